@@ -1,0 +1,1 @@
+"""The hardware and its memory map: display, keyboard, beeper, speech and clock."""

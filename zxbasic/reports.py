@@ -1,0 +1,95 @@
+"""The reports that end a BASIC program: 0 to 9 and A to R."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Code(IntEnum):
+    """A report's number, which is one more than what ERR_NR holds."""
+
+    OK = 0
+    NEXT_WITHOUT_FOR = 1
+    VARIABLE_NOT_FOUND = 2
+    SUBSCRIPT_WRONG = 3
+    OUT_OF_MEMORY = 4
+    OUT_OF_SCREEN = 5
+    NUMBER_TOO_BIG = 6
+    RETURN_WITHOUT_GOSUB = 7
+    END_OF_FILE = 8
+    STOP_STATEMENT = 9
+    INVALID_ARGUMENT = 10
+    INTEGER_OUT_OF_RANGE = 11
+    NONSENSE = 12
+    BREAK_CONT_REPEATS = 13
+    OUT_OF_DATA = 14
+    INVALID_FILE_NAME = 15
+    NO_ROOM_FOR_LINE = 16
+    STOP_IN_INPUT = 17
+    FOR_WITHOUT_NEXT = 18
+    INVALID_DEVICE = 19
+    INVALID_COLOUR = 20
+    BREAK_INTO_PROGRAM = 21
+    RAMTOP_NO_GOOD = 22
+    STATEMENT_LOST = 23
+    INVALID_STREAM = 24
+    FN_WITHOUT_DEF = 25
+    PARAMETER_ERROR = 26
+    TAPE_LOADING_ERROR = 27
+
+
+MESSAGES = (
+    "OK",
+    "NEXT without FOR",
+    "Variable not found",
+    "Subscript wrong",
+    "Out of memory",
+    "Out of screen",
+    "Number too big",
+    "RETURN without GOSUB",
+    "End of file",
+    "STOP statement",
+    "Invalid argument",
+    "Integer out of range",
+    "Nonsense in BASIC",
+    "BREAK - CONT repeats",
+    "Out of DATA",
+    "Invalid file name",
+    "No room for line",
+    "STOP in INPUT",
+    "FOR without NEXT",
+    "Invalid I/O device",
+    "Invalid colour",
+    "BREAK into program",
+    "RAMTOP no good",
+    "Statement lost",
+    "Invalid stream",
+    "FN without DEF",
+    "Parameter error",
+    "Tape loading error",
+)
+LETTERS = "0123456789ABCDEFGHIJKLMNOPQR"
+
+
+class BasicError(Exception):
+    """Ends the BASIC statement in hand with a report. The run loop turns it into a `Report`."""
+
+    def __init__(self, code: int) -> None:
+        self.code = code
+
+
+class Report(NamedTuple):
+    """How a program ended. Its string is what the Spectrum shows, such as `0 OK, 10:2`."""
+
+    code: str
+    message: str
+    line: int
+    statement: int
+
+    @classmethod
+    def numbered(cls, number: int, line: int, statement: int) -> "Report":
+        if number < len(MESSAGES):
+            return cls(LETTERS[number], MESSAGES[number], line, statement)
+        return cls("?", str(number), line, statement)  # only a POKE to ERR_NR gets past R
+
+    def __str__(self) -> str:
+        return f"{self.code} {self.message}, {self.line}:{self.statement}"

@@ -1,0 +1,1 @@
+"""Running BASIC: variables, the compiler, the run loop and what each step costs."""

@@ -1,0 +1,1 @@
+"""Tools for writing BASIC: checker, renumberer, profiler and debugger."""
