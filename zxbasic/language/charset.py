@@ -1,0 +1,35 @@
+"""The Spectrum's character set, and its nearest equals in Unicode."""
+
+from zxbasic.language.keywords import FIRST_KEYWORD, spelled
+
+ENTER = 13
+NUMBER_MARK = 14  # in a program line, five hidden bytes follow it
+FIRST_BLOCK = 128
+FIRST_UDG = 144
+
+_BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"
+_UDGS = "ⒶⒷⒸⒹⒺⒻⒼⒽⒾⒿⓀⓁⓂⓃⓄⓅⓆⓇⓈⓉⓊ"
+
+_CHARACTERS = {
+    **{code: chr(code) for code in range(32, 127)},
+    **{94: "↑", 96: "£", 127: "©"},
+    **dict(enumerate(_BLOCKS + _UDGS, FIRST_BLOCK)),
+}
+_CODES = {character: code for code, character in _CHARACTERS.items()} | {" ": 32, "^": 94, "`": 96}
+
+
+def to_unicode(code: int) -> str:
+    """A character as text: a UDG is a circled capital, a keyword is spelled out, a control code is "?"."""
+    if code >= FIRST_KEYWORD:
+        return spelled(code, after_space=False).decode()
+    return _CHARACTERS.get(code, "?")
+
+
+def from_unicode(char: str) -> int | None:
+    """The code of a character, or None if the Spectrum has nothing like it."""
+    return _CODES.get(char)
+
+
+def encode(text: str) -> bytes:
+    """Plain text, with no keywords or escapes. A character that the Spectrum lacks becomes "?"."""
+    return bytes(_CODES.get(char, ord("?")) for char in text)
