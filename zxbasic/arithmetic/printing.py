@@ -1,0 +1,67 @@
+"""From a number to the characters that PRINT and STR$ give."""
+
+from math import floor, frexp
+
+from zxbasic.arithmetic.number import MANTISSA_BITS, MINUS_65536, Number, from_hex
+from zxbasic.arithmetic.reading import shift_point
+
+_DIGITS = 8
+_LARGE = 2.0**27
+_LOG10_2 = from_hex("7F1A209A85")
+_FIXED_ONE = 2.0**MANTISSA_BITS
+_FIXED_HALF = 1 << MANTISSA_BITS - 1
+_MOST_LEADING_ZEROS = 4
+
+
+def format_number(number: Number) -> bytes:
+    """A number to eight significant digits."""
+    if type(number) is int:
+        # The ROM takes -65536 for the tiniest of fractions.
+        return b"-1E-38" if number == MINUS_65536 else b"%d" % number
+    text = _lay_out(*_significant_digits(abs(number)))
+    return b"-" + text if number < 0 else text
+
+
+def leftover(number: Number) -> Number | None:
+    """What printing a number leaves on the calculator stack: its whole part, if that is 0."""
+    if type(number) is int:
+        return 0 if number == MINUS_65536 else None
+    return 0 if -1.0 < number < 1.0 else None
+
+
+def _significant_digits(magnitude: Number) -> tuple[bytes, int]:
+    """The digits without trailing zeros, and how many places of them lie before the point."""
+    magnitude, shift = _bring_into_range(magnitude)
+    whole = floor(magnitude)
+    places = _DIGITS - (len(str(whole)) if whole else 0)
+    if places < 0:
+        rounded = (whole + 5) // 10
+    else:
+        fraction = floor((magnitude - whole) * _FIXED_ONE + 0.5)
+        rounded = ((whole << MANTISSA_BITS) + fraction) * 10**places + _FIXED_HALF >> MANTISSA_BITS
+    digits = b"%d" % rounded
+    return digits.rstrip(b"0"), len(digits) - places + shift
+
+
+def _bring_into_range(magnitude: Number) -> tuple[Number, int]:
+    """Scales to between 1/8 and 2**27 by a power of ten, and gives the power that undoes it."""
+    if magnitude < 1.0:
+        places = abs(floor((frexp(magnitude)[1] + 2) * _LOG10_2))
+        return shift_point(magnitude, places), -places
+    shift = 0
+    while magnitude >= _LARGE:
+        places = floor(frexp(magnitude)[1] * _LOG10_2) - (_DIGITS - 1)
+        magnitude = shift_point(float(floor(magnitude)), -places)
+        shift += places
+    return magnitude, shift
+
+
+def _lay_out(digits: bytes, point: int) -> bytes:
+    if not -_MOST_LEADING_ZEROS <= point <= _DIGITS:
+        return b"%bE%+d" % (_lay_out(digits, 1), point - 1)
+    if point >= len(digits):
+        return digits.ljust(point, b"0")
+    if point > 0:
+        return digits[:point] + b"." + digits[point:]
+    # The ROM puts a 0 before the point in 0.1, but not in .01.
+    return b"." + b"0" * -point + digits if point else b"0." + digits
