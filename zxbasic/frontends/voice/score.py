@@ -1,0 +1,223 @@
+"""Joins allophones into a score: the shape of the mouth and the level of each source at any moment."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zxbasic.frontends.voice.sounds import OFF, SOUNDS, Manner, Posture, Sound, Spectrum, velar_burst
+from zxbasic.machine.allophones import ALLOPHONES
+
+Floats = NDArray[np.float64]
+
+SILENCE = SOUNDS["PA"]
+NEUTRAL = SOUNDS["AX"].postures[0]
+SONORANTS = (Manner.VOWEL, Manner.GLIDE, Manner.LATERAL, Manner.NASAL)
+
+ASPIRATION = -17.0
+BREATHINESS = -32.0
+"""Decibels of breath after a voiceless stop or in H, and under the voice."""
+
+HOLD = 0.08
+OPENING = 0.04
+"""A consonant is held for at least HOLD seconds. Up to OPENING more, each side, is its way into a vowel."""
+
+
+@dataclass
+class Phone:
+    """A sound and the seconds between which it is made."""
+
+    sound: Sound
+    start: float
+    end: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+
+def phones_of(codes: Sequence[int]) -> list[Phone]:
+    """The sounds of these allophones. One that is written twice is held, unless it is a stop or a glide."""
+    phones: list[Phone] = []
+    time = 0.0
+    for code in codes:
+        sound = SOUNDS[ALLOPHONES[code].name[:2]]
+        start, time = time, time + ALLOPHONES[code].milliseconds / 1000
+        if (
+            phones
+            and phones[-1].sound is sound
+            and len(sound.postures) < 2
+            and sound.manner < Manner.AFFRICATE
+        ):
+            phones[-1].end = time
+        else:
+            phones.append(Phone(sound, start, time))
+    _open_into_vowels(phones)
+    return phones
+
+
+def _open_into_vowels(phones: list[Phone]) -> None:
+    """The chip's consonants are long and its vowels short, so a long consonant ends with the mouth open."""
+    spare = [min(OPENING, max(0.0, phone.length - HOLD) / 2) for phone in phones]
+    for index, (first, second) in enumerate(pairwise(phones)):
+        if first.sound.manner > Manner.VOWEL == second.sound.manner:
+            first.end = second.start = first.end - spare[index]
+        elif second.sound.manner > Manner.VOWEL == first.sound.manner:
+            first.end = second.start = first.end + spare[index + 1]
+
+
+def _in_context(phones: list[Phone]) -> Iterator[tuple[Sound, Phone, Sound]]:
+    sounds = [SILENCE, *(phone.sound for phone in phones), SILENCE]
+    return zip(sounds, phones, sounds[2:], strict=False)
+
+
+def _release(before: Sound, phone: Phone, after: Sound) -> float:
+    """When the closure of a stop or affricate opens."""
+    sound = phone.sound
+    if sound.manner == Manner.AFFRICATE:
+        return phone.start + 0.35 * phone.length
+    if sound.voiced or before is SOUNDS["SS"]:
+        return phone.end - sound.release - 0.004
+    if after.manner not in SONORANTS:
+        return phone.end - sound.release - 0.012
+    return phone.end - min(0.065, phone.length * (0.85 if before is SILENCE else 0.55))
+
+
+class Mouth:
+    """The formants, their bandwidths and the nasality, moving from one posture to the next."""
+
+    def __init__(self, phones: list[Phone]) -> None:
+        steps = list(self._steps(phones)) or [(0.0, Manner.VOWEL, NEUTRAL)]
+        self._starts = np.array([start for start, _, _ in steps])
+        self._ends = np.append(self._starts[1:], phones[-1].end)
+        self._targets = np.array([(*p.formants, *p.bandwidths, p.nasality) for _, _, p in steps], float)
+        self._entries, self._exits = self._targets.copy(), self._targets.copy()
+        self._entry_times, self._exit_times = np.ones(len(steps)), np.ones(len(steps))
+        for index, (first, second) in enumerate(pairwise(steps)):
+            if Manner.PAUSE not in (first[1], second[1]):
+                self._join(index, first[2], second[2], first_leads=first[1] > second[1])
+        lengths = np.maximum(self._ends - self._starts, 1e-6)
+        self._entry_times = np.minimum(self._entry_times, 0.8 * lengths)
+        self._exit_times = np.minimum(self._exit_times, 0.8 * lengths)
+
+    @staticmethod
+    def _steps(phones: list[Phone]) -> Iterator[tuple[float, Manner, Posture]]:
+        """When each posture begins. The mouth is already on its way during an H, or a stop's aspiration."""
+        early = None
+        for before, phone, after in _in_context(phones):
+            manner, postures = phone.sound.manner, phone.sound.postures
+            start, early = phone.start if early is None else early, None
+            if manner == Manner.PAUSE:
+                yield start, manner, (before.postures or (NEUTRAL,))[-1]
+            elif manner == Manner.BREATH:
+                yield start, Manner.VOWEL, (after.postures or (NEUTRAL,))[0]
+            else:
+                yield start, manner, postures[0]
+            if len(postures) > 1:
+                yield phone.start + 0.58 * phone.length, manner, postures[1]
+            if manner == Manner.STOP and after.manner in SONORANTS:
+                early = _release(before, phone, after) + phone.sound.release / 2
+
+    def _join(self, index: int, first: Posture, second: Posture, first_leads: bool) -> None:
+        """Settle where, and how slowly, two postures meet."""
+        leader, follower = (index, index + 1) if first_leads else (index + 1, index)
+        posture = first if first_leads else second
+        give = np.array((*posture.give, 0.5, 0.7, 0.7, 0.5))
+        meeting = self._targets[leader] + give * (self._targets[follower] - self._targets[leader])
+        self._exits[index] = self._entries[index + 1] = meeting
+        times = (posture.inside, posture.outside)
+        self._exit_times[index], self._entry_times[index + 1] = times if first_leads else times[::-1]
+
+    def at(self, times: Floats) -> Floats:
+        """A row for each time: three formants, three bandwidths and the nasality."""
+        step = np.maximum(np.searchsorted(self._starts, times, "right") - 1, 0)
+        entering = np.clip(1 - (times - self._starts[step]) / self._entry_times[step], 0, 1)[:, None] ** 1.5
+        leaving = np.clip(1 - (self._ends[step] - times) / self._exit_times[step], 0, 1)[:, None] ** 1.5
+        target = self._targets[step]
+        shape: Floats = target + entering * (self._entries[step] - target)
+        return shape + leaving * (self._exits[step] - target)
+
+
+class Level:
+    """The loudness of one source through time."""
+
+    def __init__(self) -> None:
+        self._times, self._amplitudes = [0.0], [0.0]
+
+    def reach(self, time: float, decibels: float) -> None:
+        """Move in a straight line to this level by this time."""
+        self._times.append(max(time, self._times[-1]))
+        self._amplitudes.append(10 ** (decibels / 20) if decibels > OFF else 0.0)
+
+    def hold(self, start: float, end: float, decibels: float, rise: float, fall: float) -> None:
+        """Be at this level from `rise` seconds after `start` until `fall` seconds before `end`."""
+        squeeze = min(1.0, (end - start) / (rise + fall))
+        self.reach(start + rise * squeeze, decibels)
+        self.reach(end - fall * squeeze, decibels)
+
+    def pulse(self, start: float, end: float, decibels: float, rise: float, fall: float) -> None:
+        """As `hold`, but from and back to silence."""
+        self.reach(start, OFF)
+        self.hold(start, end, decibels, rise, fall)
+        self.reach(end, OFF)
+
+    def at(self, times: Floats) -> Floats:
+        return np.interp(times, self._times, self._amplitudes, right=0.0)
+
+
+class Sources:
+    """What drives the mouth: the voice, breath through the whole of it, and hiss where it is narrow."""
+
+    def __init__(self, phones: list[Phone]) -> None:
+        self.voice, self.breath, self.hiss = Level(), Level(), Level()
+        self.colours: list[tuple[float, Spectrum]] = []  # of the hiss, each with the time at which it ends
+        for before, phone, after in _in_context(phones):
+            self._add_voice(before, phone, after)
+            self._add_noise(before, phone, after)
+
+    def _add_voice(self, before: Sound, phone: Phone, after: Sound) -> None:
+        sound = phone.sound
+        if not sound.voiced:
+            return
+        rise = fall = 0.03 if sound.manner == Manner.GLIDE else 0.008
+        if not before.voiced:
+            self.voice.reach(phone.start - 0.004 * (before is not SILENCE), OFF)
+            rise = 0.025 if before is SILENCE else 0.008
+        if not after.voiced:
+            fall = (
+                (0.5 if sound.manner < Manner.FRICATIVE else 0.8) * phone.length
+                if after is SILENCE
+                else 0.015
+            )
+        self.voice.hold(phone.start, phone.end, sound.voice, rise, fall)
+        if not after.voiced:
+            self.voice.reach(phone.end, OFF)
+
+    def _add_noise(self, before: Sound, phone: Phone, after: Sound) -> None:
+        sound = phone.sound
+        if sound.manner == Manner.BREATH:
+            self.breath.pulse(phone.start, phone.end + 0.01 * after.voiced, ASPIRATION, 0.04, 0.015)
+        elif sound.manner == Manner.FRICATIVE:
+            self.hiss.pulse(phone.start, phone.end, sound.hiss, 0.025, 0.04 if after is SILENCE else 0.012)
+        elif sound.manner == Manner.AFFRICATE:
+            self.hiss.pulse(_release(before, phone, after), phone.end, sound.hiss, 0.008, 0.02)
+        elif sound.manner == Manner.STOP:
+            self._add_burst(before, phone, after)
+        if sound.hiss > OFF:
+            self.colours.append((phone.end, sound.colour or _velar_colour(before, after)))
+
+    def _add_burst(self, before: Sound, phone: Phone, after: Sound) -> None:
+        sound, release = phone.sound, _release(before, phone, after)
+        level = sound.hiss - (0 if after.manner in SONORANTS else 5)
+        self.hiss.pulse(release, min(phone.end, release + 1.4 * sound.release), level, 0.001, sound.release)
+        if not sound.voiced:
+            overlap = 0.008 * after.voiced
+            self.breath.pulse(release, phone.end + overlap, level + 11 + ASPIRATION, 0.012, 0.012)
+
+
+def _velar_colour(before: Sound, after: Sound) -> Spectrum:
+    """The tongue meets the velum further forward beside a front vowel."""
+    neighbour = after.postures[0] if after.manner in SONORANTS else (before.postures or (NEUTRAL,))[-1]
+    return velar_burst(min(2700, 350 + 1.05 * neighbour.formants[1]))
