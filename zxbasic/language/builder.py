@@ -1,0 +1,300 @@
+"""Makes the syntax tree, and checks types and names as the ROM's editor does.
+
+Lark calls these functions as it goes, one for each rule or alias of grammar.lark, with a list of all
+that the rule matched: a `Symbol` for each keyword or mark, an `Operand` for each name or finished
+value, and a `Chain` for each expression.
+"""
+
+from typing import Any
+
+from zxbasic.language import ast
+from zxbasic.language.lexer import Operand, Symbol, brief
+from zxbasic.language.priorities import Chain, nest, resolve, wrong_type
+from zxbasic.language.syntax_error import BadSyntax
+
+Parts = list[Any]
+
+MAX_SUBSCRIPTS = 255
+
+# Statements
+
+
+def numeric_command(parts: Parts) -> ast.Command:
+    keyword = parts[0].word
+    return ast.Command(keyword, _numbers(parts[1::2], keyword))
+
+
+def string_command(parts: Parts) -> ast.Command:
+    keyword = parts[0].word
+    return ast.Command(keyword, tuple(_string(chain, keyword) for chain in parts[1::2]))
+
+
+def open_stream(parts: Parts) -> ast.Command:
+    keyword, stream, _, channel = parts
+    return ast.Command(keyword.word, (_number(stream, keyword.word), _string(channel, "the channel")))
+
+
+def let(parts: Parts) -> ast.Let:
+    _, target, _, chain = parts
+    value = resolve(chain)
+    if value.is_string != target.is_string:
+        raise wrong_type(value, "for this variable")
+    return ast.Let(target.node, value.node)
+
+
+def if_then(parts: Parts) -> ast.If:
+    return ast.If(_number(parts[1], "IF"))
+
+
+def for_loop(parts: Parts) -> ast.For:
+    name = _loop_name(parts[1])
+    start, limit, *step = _numbers(parts[3::2], "FOR")
+    return ast.For(name, start, limit, step[0] if step else None)
+
+
+def next_loop(parts: Parts) -> ast.Next:
+    return ast.Next(_loop_name(parts[1]))
+
+
+def dim(parts: Parts) -> ast.Dim:
+    name = _short_name(parts[1], "an array")
+    return ast.Dim(name, tuple(size.node for size in _subscripts(parts[3])))
+
+
+def read(parts: Parts) -> ast.Read:
+    return ast.Read(tuple(target.node for target in parts[1]))
+
+
+def data(parts: Parts) -> ast.Command:
+    return ast.Command("DATA", tuple([resolve(chain).node for chain in parts[1]]))
+
+
+def def_fn(parts: Parts) -> ast.DefFn:
+    name = _short_name(parts[1], "a function")
+    names = [] if isinstance(parts[3], Symbol) else parts[3]
+    parameters = tuple(_short_name(parameter, "a parameter") for parameter in names)
+    body = resolve(parts[-1])
+    if body.is_string != parts[1].is_string:
+        raise wrong_type(body, f"for FN {name}")
+    return ast.DefFn(name, parameters, body.node)
+
+
+def print_statement(parts: Parts) -> ast.Print:
+    return ast.Print(parts[0].word, tuple(parts[1]) if len(parts) > 1 else ())
+
+
+def draw(parts: Parts) -> ast.Draw:
+    keyword, *rest = parts
+    leading = rest.pop(0) if len(rest) % 2 == 0 else ()
+    return ast.Draw(keyword.word, tuple(leading), _numbers(rest[::2], keyword.word))
+
+
+def list_lines(parts: Parts) -> ast.List:
+    keyword = parts[0].word
+    return ast.List(keyword, None, _number(parts[1], keyword) if len(parts) > 1 else None)
+
+
+def list_to_stream(parts: Parts) -> ast.List:
+    keyword = parts[0].word
+    stream, *line = _numbers(parts[2::2], keyword)
+    return ast.List(keyword, stream, line[0] if line else None)
+
+
+def tape(parts: Parts) -> ast.Tape:
+    keyword, name = parts[0].word, _string(parts[1], "the file's name")
+    if len(parts) == 2:
+        return ast.Tape(keyword, name)
+    form = _tape_form(keyword, parts[2])
+    arguments = _numbers(parts[3::2], form)
+    if (keyword, form) == ("SAVE", "CODE") and len(arguments) < 2:
+        raise BadSyntax(parts[2].offset, "expected an address and a length after SAVE ... CODE")
+    return ast.Tape(keyword, name, form, arguments)
+
+
+def tape_array(parts: Parts) -> ast.Tape:
+    keyword, name = parts[0].word, _string(parts[1], "the file's name")
+    return ast.Tape(keyword, name, _tape_form(keyword, parts[2]), array=_short_name(parts[3], "an array"))
+
+
+def _tape_form(keyword: str, form: Symbol) -> str:
+    if keyword == "MERGE" or (form.word == "LINE" and keyword != "SAVE"):
+        raise BadSyntax(form.offset, f"{keyword} cannot take {form.word}")
+    return form.word
+
+
+# Lists and print items
+
+
+def first(parts: Parts) -> Parts:
+    return parts
+
+
+def another(parts: Parts) -> Parts:
+    earlier: Parts = parts[0]
+    earlier.append(parts[2])
+    return earlier
+
+
+def colours(parts: Parts) -> Parts:
+    return _extended(parts[:-3], control(parts[-3:-1]))
+
+
+def item(parts: Parts) -> Parts:
+    last = parts.pop()
+    return _extended(parts, resolve(last).node if isinstance(last, list) else last)
+
+
+def separator(parts: Parts) -> Parts:
+    mark = parts.pop()
+    return _extended(parts, ast.Control(mark.word))
+
+
+def _extended(optional_list: Parts, last: ast.Item) -> Parts:
+    items: Parts = optional_list[0] if optional_list else []
+    items.append(last)
+    return items
+
+
+def control(parts: Parts) -> ast.Control:
+    keyword = parts[0].word
+    return ast.Control(keyword, _numbers(parts[1::2], keyword))
+
+
+def question(parts: Parts) -> ast.Ask:
+    target, whole_line = parts[-1], len(parts) > 1
+    if whole_line and not target.is_string:
+        raise BadSyntax(target.offset, "expected a string variable after LINE, found a numeric one")
+    return ast.Ask(target.node, whole_line)
+
+
+def group(parts: Parts) -> ast.Group:
+    return ast.Group(tuple(parts[1]) if len(parts) > 2 else ())
+
+
+# Expressions
+
+
+def last_operand(parts: Parts) -> Chain:
+    return parts
+
+
+def infix(parts: Parts) -> Chain:
+    chain: Chain = parts[2]
+    chain += parts[1], parts[0]
+    return chain
+
+
+def prefix(parts: Parts) -> Chain:
+    chain: Chain = parts[-1]
+    chain.append(parts[0])
+    return chain
+
+
+def bare_call(parts: Parts) -> Operand:
+    function = parts[0]
+    return nest(function.offset, ast.Call(function.word), function.word.endswith("$"), 0)
+
+
+def position_call(parts: Parts) -> Operand:
+    function = parts[0]
+    x, y = (_numeric(chain, function.word) for chain in parts[2::2])
+    node = ast.Call(function.word, (x.node, y.node))
+    return nest(function.offset, node, function.word.endswith("$"), max(x.depth, y.depth))
+
+
+def fn_call(parts: Parts) -> Operand:
+    name = _short_name(parts[1], "a function")
+    arguments = [] if isinstance(parts[3], Symbol) else [resolve(chain) for chain in parts[3]]
+    node = ast.FnCall(name, tuple(argument.node for argument in arguments))
+    return nest(parts[0].offset, node, parts[1].is_string, _deepest(arguments))
+
+
+def brackets(parts: Parts) -> Operand:
+    inner = resolve(parts[1])
+    return nest(parts[0].offset, ast.Brackets(inner.node), inner.is_string, inner.depth)
+
+
+def element(parts: Parts) -> Operand:
+    name, _, *inside, closing = parts
+    letter = _short_name(name, "an array")
+    subscripts = _subscripts(inside.pop(0)) if inside and isinstance(inside[0], list) else []
+    if inside or not subscripts:  # a range, or nothing at all before the closing bracket
+        last = inside[-1] if inside and isinstance(inside[-1], Operand) else _whole(closing)
+        if not name.is_string:
+            raise BadSyntax(last.offset, f"expected a subscript of {letter}(): only strings can be sliced")
+        subscripts.append(last)
+    node = ast.Element(letter, tuple([subscript.node for subscript in subscripts]))
+    return nest(name.offset, node, name.is_string, _deepest(subscripts))
+
+
+def sliced(parts: Parts) -> Operand:
+    text, opening, inside = parts[:3]
+    if not text.is_string:
+        raise BadSyntax(opening.offset, 'expected an operator, found "(": only strings can be sliced')
+    if isinstance(inside, Symbol):
+        inside = _whole(inside)
+    subscript = inside if isinstance(inside, Operand) else _numeric(inside, "a slice")
+    return nest(text.offset, ast.Slice(text.node, subscript.node), True, max(text.depth, subscript.depth))
+
+
+def subscript_range(parts: Parts) -> Operand:
+    start, end = (
+        None if isinstance(part, Symbol) else _numeric(part, "TO") for part in (parts[0], parts[-1])
+    )
+    node = ast.Range(start.node if start else None, end.node if end else None)
+    return nest((start or parts[0]).offset, node, False, _deepest([each for each in (start, end) if each]))
+
+
+def _whole(closing: Symbol) -> Operand:
+    return nest(closing.offset, ast.Range(None, None), False, 0)
+
+
+def _deepest(operands: list[Operand]) -> int:
+    return max([operand.depth for operand in operands]) if operands else 0
+
+
+# Checks
+
+
+def _numeric(chain: Chain, owner: str) -> Operand:
+    operand = resolve(chain)
+    if operand.is_string:
+        raise wrong_type(operand, f"for {owner}")
+    return operand
+
+
+def _number(chain: Chain, owner: str) -> ast.Expression:
+    node: ast.Expression = _numeric(chain, owner).node
+    return node
+
+
+def _numbers(chains: list[Chain], owner: str) -> tuple[ast.Expression, ...]:
+    return tuple([_numeric(chain, owner).node for chain in chains])
+
+
+def _string(chain: Chain, owner: str) -> ast.Expression:
+    operand = resolve(chain)
+    if not operand.is_string:
+        raise wrong_type(operand, f"for {owner}")
+    node: ast.Expression = operand.node
+    return node
+
+
+def _subscripts(chains: list[Chain]) -> list[Operand]:
+    subscripts = [_numeric(chain, "a subscript") for chain in chains]
+    if len(subscripts) > MAX_SUBSCRIPTS:
+        raise BadSyntax(subscripts[MAX_SUBSCRIPTS].offset, f"expected at most {MAX_SUBSCRIPTS} subscripts")
+    return subscripts
+
+
+def _short_name(operand: Operand, owner: str) -> str:
+    name: str = operand.node.name
+    if len(name) > 1 + operand.is_string:
+        raise BadSyntax(operand.offset, f"expected one letter as the name of {owner}, found {brief(name)}")
+    return name
+
+
+def _loop_name(operand: Operand) -> str:
+    if operand.is_string:
+        raise wrong_type(operand, "as the loop's variable")
+    return _short_name(operand, "a loop's variable")

@@ -1,0 +1,102 @@
+"""Adds to a typed line what the ROM's editor hides in it: each literal's value, and a slot for the
+value of each parameter of a DEF FN."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from zxbasic.arithmetic import pack, read_number
+from zxbasic.language.charset import NUMBER_MARK
+from zxbasic.language.lines import BLANK, CONTROL, HIDDEN, IGNORED, QUOTED, REM
+from zxbasic.language.syntax_error import BadSyntax
+from zxbasic.reports import BasicError, Code
+
+HIDDEN_SIZE = 6
+EMPTY_SLOT = bytes([NUMBER_MARK]).ljust(HIDDEN_SIZE, b"\0")
+LARGEST_BIN = 0xFFFF
+
+_BIN, _DEF_FN = b"\xc4", b"\xce"
+_HEAD = rb"%b*+%b[^(\r]*+\(" % (BLANK, _DEF_FN)
+_PARAMETER = rb"%b*+[A-Za-z](?:%b*+\$)?(?P<slot>(?:%b)?)%b*+(?P<comma>,?)" % (BLANK, BLANK, HIDDEN, BLANK)
+
+
+def with_hidden(number: int | float) -> bytes:
+    """The mark and the five bytes that follow a literal's digits."""
+    return bytes([NUMBER_MARK]) + pack(number)
+
+
+def insertions(typed: bytes, keep_hidden: bool) -> Iterator[tuple[int, bytes]]:
+    """The offsets at which the editor puts hidden bytes, in order, and those bytes.
+
+    With `keep_hidden`, a literal or a parameter that has them already is left alone.
+    """
+    next_stop = _scanner(keep_hidden).match
+    offset = 0
+    while stop := next_stop(typed, offset):
+        offset = stop.end()
+        if stop.lastgroup == "literal":
+            yield offset, _value(stop["literal"], stop.start("literal"))
+        elif stop.lastgroup == "definition":
+            for parameter in _parameters(typed, stop.start("definition")):
+                offset = parameter.end()
+                if not parameter["slot"]:
+                    yield parameter.start("slot"), EMPTY_SLOT
+
+
+def blank_slots(statement: bytes) -> bytes:
+    """A stored DEF FN with spaces in place of its slots, which may hold anything."""
+    blanked = bytearray(statement)
+    for parameter in _parameters(statement, 0):
+        start, end = parameter.span("slot")
+        blanked[start:end] = b" " * (end - start)
+    return bytes(blanked)
+
+
+@cache
+def _scanner(keep_hidden: bool) -> re.Pattern[bytes]:
+    """Matches up to the end of the next literal or DEF FN, unless a REM or an ENTER comes first.
+
+    The ROM skips blanks after a point or an E, in a BIN and at the end of a literal, but not among the
+    digits of a whole number or an exponent.
+    """
+    gap = (BLANK if keep_hidden else IGNORED) + b"*+"
+    name = rb"[A-Za-z](?:%b[A-Za-z0-9])*+" % gap
+    other = rb'[^A-Za-z0-9.%b%b%b\r"\x10-\x17]++' % (_BIN, _DEF_FN, REM)
+    decimal = rb"(?=[0-9.])[0-9]*+(?:\.%b(?:[0-9]%b)*+)?(?:[Ee]%b[+-]?%b[0-9]*+)?" % ((gap,) * 4)
+    binary = rb"%b(?:%b[01])*+" % (_BIN, gap)
+    kept = rb"(?P<kept>%b)?" % HIDDEN if keep_hidden else b""
+    return re.compile(
+        rb"(?:%b|%b|%b|%b)*+(?:(?P<literal>(?:%b|%b)%b)%b|(?P<definition>%b))"
+        % (other, name, QUOTED, CONTROL, decimal, binary, gap, kept, _DEF_FN),
+        re.DOTALL,
+    )
+
+
+def _parameters(line: bytes, start: int) -> Iterator[re.Match[bytes]]:
+    found = re.compile(_HEAD, re.DOTALL).match(line, start)
+    while found and (found := re.compile(_PARAMETER, re.DOTALL).match(line, found.end())):
+        yield found
+        if not found["comma"]:
+            return
+
+
+def _value(literal: bytes, offset: int) -> bytes:
+    try:
+        return _read(literal)
+    except BasicError as error:
+        if error.code == Code.NONSENSE:
+            raise BadSyntax(offset, "expected a digit after this number's point or E") from None
+        largest = f"BIN can be is {LARGEST_BIN}" if literal.startswith(_BIN) else "number is about 1.7E38"
+        cause = f"this number is out of range: the largest {largest}"
+        raise BadSyntax(offset, cause, Code.NUMBER_TOO_BIG) from None
+
+
+@lru_cache(maxsize=1024)
+def _read(literal: bytes) -> bytes:
+    digits = literal if literal.isdigit() else re.sub(IGNORED, b"", literal, flags=re.DOTALL)
+    if digits.startswith(_BIN):
+        value = int(b"0" + digits[1:], 2)
+        if value > LARGEST_BIN:
+            raise BasicError(Code.NUMBER_TOO_BIG)
+        return with_hidden(value)
+    return with_hidden(read_number(digits))

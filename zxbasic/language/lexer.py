@@ -1,0 +1,141 @@
+"""Cuts a stored statement into the grammar's terminals, as the ROM reads it when running.
+
+This stands in for Lark's own lexer, which knows neither bytes to skip nor hidden numbers, and whose
+tokens are dearer to make.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import lark.lexer
+from lark.common import LexerConf
+
+from zxbasic.arithmetic import unpack
+from zxbasic.language import ast
+from zxbasic.language.charset import ENTER, NUMBER_MARK
+from zxbasic.language.keywords import CODES, KEYWORDS
+from zxbasic.language.lines import HIDDEN, IGNORED
+from zxbasic.language.syntax_error import BadSyntax
+
+NAME = rb"[A-Za-z](?:%b*+[A-Za-z0-9])*+(?:%b*+\$)?" % (IGNORED, IGNORED)
+_STRING = rb'(?:"[^"\r]*+")++'
+_LITERAL = rb"[0-9.\xc4][^\x0e]*+" + HIDDEN  # when running, the ROM passes over anything up to the mark
+_PIECES = re.compile(b"|".join((NAME, _LITERAL, _STRING, IGNORED + b"++", b".")), re.DOTALL)
+
+_LETTERS = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
+_LITERAL_STARTS = frozenset((*b"0123456789.", CODES["BIN"]))
+_QUOTE, _SPACE = b'" '
+_FIRST_CONTROL, _LAST_CONTROL = 16, 23
+
+WORDS = {code: chr(code) for code in range(33, 127)} | KEYWORDS
+
+
+class Token:
+    """What Lark needs of a token: its terminal's name. Places are kept as offsets instead of Lark's way."""
+
+    __slots__ = ("offset", "type")
+    type: str
+    offset: int
+    start_pos = end_pos = line = end_line = column = end_column = None
+
+
+class Symbol(Token):
+    """A keyword or a punctuation mark."""
+
+    __slots__ = ("word",)
+
+    def __init__(self, terminal: str, offset: int, word: str) -> None:
+        self.type = terminal
+        self.offset = offset
+        self.word = word
+
+
+class Operand(Token):
+    """A literal, a name or any other finished part of an expression, with the depth of its tree."""
+
+    __slots__ = ("depth", "is_string", "node")
+
+    def __init__(self, terminal: str, offset: int, node: Any, is_string: bool, depth: int = 1) -> None:
+        self.type = terminal
+        self.offset = offset
+        self.node = node
+        self.is_string = is_string
+        self.depth = depth
+
+
+class Lexer(lark.lexer.Lexer):
+    def __init__(self, grammar: LexerConf) -> None:
+        self._symbols = {
+            code: (terminal.name, WORDS[code])
+            for terminal in grammar.terminals
+            for code in _codes_of(terminal.pattern)
+        }
+
+    def lex(self, stored: bytes) -> Iterator[Token]:  # type: ignore[override]
+        symbols = self._symbols
+        end = 0
+        for piece in _PIECES.findall(stored):
+            start, first = end, piece[0]
+            end += len(piece)
+            if first in symbols:
+                terminal, word = symbols[first]
+                yield Symbol(terminal, start, word)
+            elif first in _LETTERS:
+                yield _name(piece, start)
+            elif first in _LITERAL_STARTS:
+                yield _number(piece, start, end)
+            elif first == _QUOTE:
+                yield _string(piece, start)
+            elif first == ENTER:
+                return
+            elif first > _SPACE or (_FIRST_CONTROL <= first <= _LAST_CONTROL and len(piece) == 1):
+                yield Symbol("STRAY", start, WORDS.get(first, f"character {first}"))
+
+
+def _codes_of(pattern: lark.lexer.Pattern) -> list[int]:
+    if isinstance(pattern, lark.lexer.PatternStr):
+        return [CODES.get(pattern.value) or ord(pattern.value)]
+    spelling = re.compile(pattern.to_regexp())
+    return [code for code, word in WORDS.items() if spelling.fullmatch(word)]
+
+
+@lru_cache(maxsize=1024)
+def _variable(piece: bytes) -> ast.Variable:
+    if not piece.removesuffix(b"$").isalnum():
+        piece = re.sub(IGNORED, b"", piece, flags=re.DOTALL)
+    return ast.Variable(piece.decode().lower())
+
+
+def _name(piece: bytes, start: int) -> Operand:
+    variable = _variable(piece)
+    is_string = piece.endswith(b"$")
+    if is_string and len(variable.name) > 2:
+        raise BadSyntax(start, f"expected one letter and $ as a string's name, found {brief(variable.name)}")
+    return Operand("NAME", start, variable, is_string)
+
+
+def _number(piece: bytes, start: int, end: int) -> Operand:
+    if len(piece) == 1:
+        raise BadSyntax(start, f"expected a number's hidden value (character {NUMBER_MARK} and five bytes)")
+    return Operand("NUMBER", start, ast.Number(unpack(piece[-5:]), start, end), False)
+
+
+def _string(piece: bytes, start: int) -> Operand:
+    if len(piece) == 1:
+        raise BadSyntax(start, "expected a closing quote for this string, found the end of the line")
+    return Operand("STRING", start, ast.String(piece[1:-1].replace(b'""', b'"')), True)
+
+
+def brief(name: str, longest: int = 24) -> str:
+    """A name, short enough for a message."""
+    return name if len(name) <= longest else name[:longest] + "..."
+
+
+def first_code(stored: bytes) -> int | None:
+    """The first character that the ROM heeds, or None if there is none before the end of the line."""
+    if stored and stored[0] > _SPACE:
+        return stored[0]
+    heeded = re.match(rb"%b*+([^\r])" % IGNORED, stored, re.DOTALL)
+    return heeded[1][0] if heeded else None

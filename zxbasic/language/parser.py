@@ -1,0 +1,165 @@
+"""From tokenised bytes to the syntax tree.
+
+The `parse_` functions read stored bytes, as the ROM does when it runs them. The `check_` functions
+read typed bytes, which have no hidden numbers yet, as its editor does. All raise `BadSyntax`.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from lark import UnexpectedToken
+
+from zxbasic.language import ast
+from zxbasic.language.expected import explain
+from zxbasic.language.hidden import EMPTY_SLOT, HIDDEN_SIZE, blank_slots, insertions
+from zxbasic.language.keywords import CODES
+from zxbasic.language.lexer import first_code
+from zxbasic.language.lines import MAX_STATEMENTS, split_statements
+from zxbasic.language.priorities import MAX_NESTING, resolve
+from zxbasic.language.syntax_error import BadSyntax
+from zxbasic.language.tables import load_parser
+
+__all__ = [
+    "MAX_NESTING",
+    "BadSyntax",
+    "check_expression",
+    "check_line",
+    "parse_expression",
+    "parse_line",
+    "parse_statement",
+]
+
+Result = TypeVar("Result")
+
+_CACHED_STATEMENTS = 16384  # more than fit in 48K
+_CACHED_EXPRESSIONS = 4096
+_LONGEST_CACHED_EXPRESSION = 256  # VAL can be given thousands of different long strings
+
+_EMPTY, _REMARK = ast.Command(""), ast.Command("REM")
+_REM, _DEF_FN = CODES["REM"], CODES["DEF FN"]
+_LEAVING = frozenset(CODES[word] for word in ("GO TO", "GO SUB", "RETURN", "RUN", "CONTINUE", "STOP", "NEW"))
+
+_lark = cache(load_parser)
+
+
+def parse_statement(stored: bytes) -> ast.Statement:
+    """One of the spans that `lines.split_statements` gives."""
+    try:
+        return _statement(stored)
+    except BadSyntax as error:
+        # A statement that goes elsewhere has gone before the ROM sees any junk that follows it.
+        if first_code(stored) in _LEAVING:
+            with suppress(BadSyntax):
+                if (statement := _statement(stored[: error.offset])) != ast.Command("RUN"):
+                    return statement
+        raise
+
+
+def parse_line(stored: bytes) -> list[ast.Statement]:
+    """The statements of a line's body, empty ones included."""
+    return _each_statement(stored, parse_statement)
+
+
+def parse_expression(stored: bytes) -> ast.Expression:
+    return (_cached_expression if len(stored) <= _LONGEST_CACHED_EXPRESSION else _expression)(stored)
+
+
+def check_line(typed: bytes) -> bytes:
+    """The stored form of a line, given without its number. Hidden numbers that it has already are kept."""
+    return _check(typed, _checked_line, keep_hidden=True)
+
+
+def check_expression(typed: bytes) -> ast.Expression:
+    """The string given to VAL, or an answer to INPUT."""
+    return (_cached_typed_expression if len(typed) <= _LONGEST_CACHED_EXPRESSION else _typed_expression)(
+        typed
+    )
+
+
+def _parse(stored: bytes, start: str) -> Any:
+    try:
+        tree = _lark().parse(stored, start)
+        return resolve(tree).node if isinstance(tree, list) else tree
+    except UnexpectedToken as error:
+        offset = getattr(error.token, "offset", len(stored))
+        raise BadSyntax(offset, explain(error, start), source=stored) from None
+    except BadSyntax as error:
+        raise error.within(stored, error.offset) from None
+
+
+def _statement(stored: bytes) -> ast.Statement:
+    code = first_code(stored)
+    if code is None:
+        return _EMPTY
+    if code == _REM:
+        return _REMARK
+    return _cached_statement(blank_slots(stored) if code == _DEF_FN else stored)
+
+
+@lru_cache(maxsize=_CACHED_STATEMENTS)
+def _cached_statement(stored: bytes) -> ast.Statement:
+    statement: ast.Statement = _parse(stored, "statement")
+    return statement
+
+
+def _expression(stored: bytes) -> ast.Expression:
+    expression: ast.Expression = _parse(stored, "expression")
+    return expression
+
+
+def _typed_expression(typed: bytes) -> ast.Expression:
+    return _check(typed, _expression, keep_hidden=False)
+
+
+_cached_expression = lru_cache(maxsize=_CACHED_EXPRESSIONS)(_expression)
+_cached_typed_expression = lru_cache(maxsize=_CACHED_EXPRESSIONS)(_typed_expression)
+
+
+def _each_statement(stored: bytes, parse: Callable[[bytes], ast.Statement]) -> list[ast.Statement]:
+    statements: list[ast.Statement] = []
+    for start, end in split_statements(stored):
+        if len(statements) == MAX_STATEMENTS:
+            raise BadSyntax(start, f"expected at most {MAX_STATEMENTS} statements in a line", source=stored)
+        try:
+            statements.append(parse(stored[start:end]))
+        except BadSyntax as error:
+            raise error.within(stored, start + error.offset) from None
+    return statements
+
+
+def _checked_line(stored: bytes) -> bytes:
+    _each_statement(stored, _statement)
+    return stored
+
+
+def _check(typed: bytes, parse: Callable[[bytes], Result], keep_hidden: bool) -> Result:
+    """Parse the stored form of `typed`, and report the first mistake at its place in `typed`."""
+    pieces, places, done = [], [], 0
+    bad_literal = None
+    try:
+        for place, hidden in insertions(typed, keep_hidden):
+            pieces += [typed[done:place], hidden]
+            places.append(done := place)
+        pieces.append(typed[done:])
+    except BadSyntax as error:
+        bad_literal = error.within(typed, error.offset)
+        pieces += [typed[done : error.offset], b"0", EMPTY_SLOT]  # an earlier mistake comes first
+    try:
+        result = parse(b"".join(pieces))
+    except BadSyntax as error:
+        offset = _typed_offset(error.offset, places)
+        if bad_literal is None or offset <= bad_literal.offset:
+            raise error.within(typed, offset) from None
+    if bad_literal:
+        raise bad_literal
+    return result
+
+
+def _typed_offset(offset: int, places: list[int]) -> int:
+    for place in places:
+        if offset <= place:
+            break
+        offset = max(place, offset - HIDDEN_SIZE)
+    return offset
