@@ -1,0 +1,93 @@
+"""Help on keywords, reports and basics, read from the language page of the manual."""
+
+import difflib
+import re
+import textwrap
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+_PLACES = (_PACKAGE / "docs" / "language.md", _PACKAGE.parent / "docs" / "language.md")  # wheel, checkout
+_REPORTS = "Reports"
+_ALIASES = {"CONT": "CONTINUE", "RAND": "RANDOMIZE", "RANDOMISE": "RANDOMIZE", "UDG": "USR"}
+_INDENT = "    "
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What stands under one heading. `text` is Markdown."""
+
+    section: str
+    title: str
+    text: str
+
+    @property
+    def names(self) -> list[str]:
+        """What it can be looked up by: its keywords, or a report's code and message."""
+        if self.section == _REPORTS:
+            return [*self.title.split(" ", 1), self.title]
+        return self.title.split(", ")
+
+    @property
+    def syntax(self) -> str:
+        """A keyword's forms on one line, or "" for any other entry."""
+        first = self.text.partition("\n")[0]
+        return first.replace("`", "") if first.startswith("`") else ""
+
+    def plain(self, width: int = 80) -> str:
+        """The entry as text for a terminal of that width."""
+        blocks = self.text.split("\n\n")
+        heading = self.syntax.replace(" / ", "\n") or self.title
+        return "\n\n".join([heading, *(_plain(block, width) for block in blocks[bool(self.syntax) :])])
+
+
+@cache
+def entries() -> list[Entry]:
+    page = next(place for place in _PLACES if place.exists()).read_text(encoding="utf-8")
+    return [
+        Entry(section, title, text.strip())
+        for section, body in _parts(page, "##")
+        for title, text in _parts(body, "###")
+    ]
+
+
+def look_up(topic: str) -> Entry | None:
+    """The entry for a keyword, a basic topic, or a report given by its code or as it was shown."""
+    key = _key(re.sub(r",\s*\d+:\d+\s*$", "", topic))
+    return _index().get(_ALIASES.get(key, key)) or _index().get(key + "S") or _index().get(key + "$")
+
+
+def similar(topic: str) -> list[str]:
+    """The titles of up to three entries whose names are near to `topic`."""
+    keys = difflib.get_close_matches(_key(topic), _index())
+    return list(dict.fromkeys(_index()[key].title for key in keys))
+
+
+@cache
+def _index() -> dict[str, Entry]:
+    return {_key(name): entry for entry in entries() for name in entry.names}
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s#]", "", name).upper()
+
+
+def _parts(page: str, marker: str) -> list[tuple[str, str]]:
+    """The title and text under each heading of one level."""
+    pieces = re.split(rf"^{marker} (.+)\n", page, flags=re.MULTILINE)
+    return list(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
+def _plain(block: str, width: int) -> str:
+    rows = block.splitlines()
+    if block.startswith("```"):
+        return "\n".join(_INDENT + row for row in rows[1:-1])
+    if block.startswith("|"):
+        return _table([row.replace("`", "").strip("| ").split(" | ") for row in (rows[0], *rows[2:])])
+    return textwrap.fill(block, width, break_on_hyphens=False)
+
+
+def _table(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join((_INDENT + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
