@@ -1,0 +1,107 @@
+"""Passes the user's keys to the machine: as text while it edits a line, and otherwise through the matrix."""
+
+from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.window import keymap
+from zxbasic.frontends.window.gamepad import Gamepads
+from zxbasic.frontends.window.strokes import Strokes
+from zxbasic.spectrum import Spectrum
+
+
+class Controls:
+    """Takes pygame's events through `handle`; `apply` then sets the machine's keyboard and joystick."""
+
+    def __init__(self, zx: Spectrum, kempston: bool) -> None:
+        self._zx = zx
+        self._keys, self._stick = Strokes(), Strokes()
+        self._gamepads = Gamepads() if kempston else None
+        self._shifts: dict[int, str] = {}
+        self._pressed: set[int] = set()  # scan codes, to tell a new press from the keyboard's own repeat
+        self._played: int | None = None  # the latest key, if it is still down and went to the matrix
+        self._held: set[str] = set()
+        self._directions: set[str] = set()
+        self.plain_arrows = False
+
+    @property
+    def busy(self) -> bool:
+        """Whether a key other than a shift is down on the Spectrum."""
+        return bool(self._keys.down)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        self._hand_over_to_editor()
+        if event.type == pygame.KEYDOWN:
+            self._key_down(event)
+        elif event.type == pygame.KEYUP:
+            self._key_up(event)
+        elif event.type == pygame.TEXTINPUT:
+            self._type(event.text)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.release_all()
+        elif self._gamepads:
+            self._gamepads.handle(event)
+
+    def apply(self) -> None:
+        """Only changes reach the machine, so that a script may hold keys as well."""
+        self._hand_over_to_editor()
+        now = self._zx.seconds
+        # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
+        held = self._keys.advance(now) or set(self._shifts.values())
+        directions = self._stick.advance(now) | (self._gamepads.directions if self._gamepads else set())
+        if held != self._held:
+            self._zx.hold(*held)
+        if directions != self._directions:
+            self._zx.joystick(*directions)
+        self._held, self._directions = held, directions
+
+    def release_all(self) -> None:
+        self._keys.clear()
+        self._stick.clear()
+        self._shifts.clear()
+        self._pressed.clear()
+        self._played = None
+        self.apply()
+
+    def close(self) -> None:
+        if self._gamepads:
+            self._gamepads.close()
+            self._gamepads = None
+        self.release_all()
+
+    def _hand_over_to_editor(self) -> None:
+        """What was typed just ahead of an INPUT belongs to it."""
+        if self._zx.editing:
+            self._shifts.clear()
+            if typed_ahead := self._keys.clear():
+                self._zx.type(typed_ahead)
+
+    def _key_down(self, event: pygame.event.Event) -> None:
+        is_new = event.scancode not in self._pressed
+        self._pressed.add(event.scancode)
+        if is_new:
+            self._played = None
+        if self._zx.editing:
+            self._type(keymap.EDITING.get(event.key, ""))
+        elif is_new:
+            self._play(event)
+
+    def _play(self, event: pygame.event.Event) -> None:
+        self._played = event.scancode
+        if self._gamepads and event.key in keymap.JOYSTICK:
+            self._stick.press(event.scancode, (keymap.JOYSTICK[event.key],))
+        elif event.key in keymap.SHIFTS:
+            self._shifts[event.scancode] = keymap.SHIFTS[event.key]
+        else:
+            text = keymap.EDITING.get(event.key, event.unicode if event.unicode.isprintable() else "")
+            self._keys.press(event.scancode, keymap.matrix_keys(event, self.plain_arrows), text)
+
+    def _key_up(self, event: pygame.event.Event) -> None:
+        self._pressed.discard(event.scancode)
+        self._shifts.pop(event.scancode, None)
+        self._keys.release(event.scancode)
+        self._stick.release(event.scancode)
+        if self._played == event.scancode:
+            self._played = None
+
+    def _type(self, text: str) -> None:
+        """A key still held from the game does not repeat into the INPUT that follows it."""
+        if text and self._zx.editing and self._played is None:
+            self._zx.type(text)

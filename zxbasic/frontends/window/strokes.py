@@ -1,0 +1,75 @@
+"""Times the user's key presses on the Spectrum's clock, so that a program misses none of them."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from zxbasic.machine.clock import FRAME_SECONDS
+
+TAP, HURRIED_TAP = 5, 3
+"""Frames that a key stays down at least: as a rule, and when another is waiting behind it."""
+
+DEBOUNCE = 6
+"""Frames that a key must be up before the ROM takes it for a new press."""
+
+BACKLOG = 32
+"""The most presses that may wait their turn."""
+
+
+@dataclass
+class Stroke:
+    """One press of one of the user's keys: `source` names that key, and `keys` are the Spectrum's for it."""
+
+    source: object
+    keys: tuple[str, ...]
+    text: str = ""
+    released: bool = False
+    since: float = 0.0  # when it last went down or up on the Spectrum
+
+
+class Strokes:
+    """Keys that are held together are down together. Taps go down one after another, each for long enough."""
+
+    def __init__(self) -> None:
+        self.down: list[Stroke] = []
+        self._waiting: deque[Stroke] = deque()
+        self._lifted: Stroke | None = None
+
+    def press(self, source: object, keys: tuple[str, ...], text: str = "") -> None:
+        if keys and len(self._waiting) < BACKLOG:
+            self._waiting.append(Stroke(source, keys, text))
+
+    def release(self, source: object) -> None:
+        for stroke in (*self.down, *self._waiting):
+            stroke.released |= stroke.source == source
+
+    def clear(self) -> str:
+        """Let go of everything. Returns the text of the presses that the Spectrum never saw."""
+        unseen = "".join(stroke.text for stroke in self._waiting)
+        self.down.clear()
+        self._waiting.clear()
+        return unseen
+
+    def advance(self, now: float) -> set[str]:
+        """The keys that are down for the frame that begins at `now` on the Spectrum's clock."""
+        shortest = HURRIED_TAP if self._waiting else TAP
+        lifted = [s for s in self.down if s.released and _frames(s.since, now) >= shortest]
+        for stroke in lifted:
+            self.down.remove(stroke)
+            stroke.since, self._lifted = now, stroke
+        # A frame with nothing new after a release lets a program see that the key has gone up.
+        while not lifted and self._waiting and self._may_go_down(self._waiting[0], now):
+            self._waiting[0].since = now
+            self.down.append(self._waiting.popleft())
+        return {key for stroke in self.down for key in stroke.keys}
+
+    def _may_go_down(self, stroke: Stroke, now: float) -> bool:
+        if any(other.released for other in self.down):
+            return False
+        last = self._lifted
+        return not (
+            stroke.released and last and last.keys == stroke.keys and _frames(last.since, now) < DEBOUNCE
+        )
+
+
+def _frames(start: float, end: float) -> int:
+    return round((end - start) / FRAME_SECONDS)
