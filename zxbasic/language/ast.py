@@ -9,11 +9,36 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, TypeVar, dataclass_transform
+
+_Class = TypeVar("_Class", bound=type)
+
+
+def _fields(node: Any) -> list[tuple[str, Any]]:
+    return [(name, getattr(node, name)) for name in node.__slots__]
+
+
+def _equal(node: object, other: object) -> bool:
+    return type(node) is type(other) and _fields(node) == _fields(other)
+
+
+def _shown(node: object) -> str:
+    return f"{type(node).__name__}({', '.join(f'{name}={value!r}' for name, value in _fields(node))})"
+
+
+@dataclass_transform()
+def _node(cls: _Class) -> _Class:
+    """A dataclass with slots. All share one `==` and one `repr`, since generating them slows start-up."""
+    for name, shared in (("__eq__", _equal), ("__hash__", None), ("__repr__", _shown)):
+        setattr(cls, name, shared)
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or else dataclass works one out from the signature
+    return dataclass(cls, slots=True, eq=False, repr=False)  # type: ignore[call-overload, no-any-return]
+
 
 # Expressions
 
 
-@dataclass(slots=True)
+@_node
 class Number:
     """A literal. `value` is its hidden five bytes; `start:end` is its place in the statement's bytes."""
 
@@ -22,17 +47,17 @@ class Number:
     end: int = 0
 
 
-@dataclass(slots=True)
+@_node
 class String:
     value: bytes
 
 
-@dataclass(slots=True)
+@_node
 class Variable:
     name: str
 
 
-@dataclass(slots=True)
+@_node
 class Range:
     """`first TO last`. Empty brackets are a range with neither end."""
 
@@ -40,7 +65,7 @@ class Range:
     last: Expression | None
 
 
-@dataclass(slots=True)
+@_node
 class Element:
     """A name and its first brackets: `a(1,2)`, `a$(2 TO 3)`, `a$(1,2 TO )`. Only a string's last
     subscript may be a range."""
@@ -49,7 +74,7 @@ class Element:
     subscripts: tuple[Expression | Range, ...]
 
 
-@dataclass(slots=True)
+@_node
 class Slice:
     """Brackets after any other string: `"abc"(2)`, or the second pair in `a$(1)(2 TO 3)`."""
 
@@ -57,12 +82,12 @@ class Slice:
     subscript: Expression | Range
 
 
-@dataclass(slots=True)
+@_node
 class Brackets:
     inner: Expression
 
 
-@dataclass(slots=True)
+@_node
 class Unary:
     """Negation ("-"), NOT, or a function of one operand such as SIN or USR. A leading + leaves no node."""
 
@@ -70,14 +95,14 @@ class Unary:
     operand: Expression
 
 
-@dataclass(slots=True)
+@_node
 class Binary:
     operator: str
     left: Expression
     right: Expression
 
 
-@dataclass(slots=True)
+@_node
 class Call:
     """RND, PI or INKEY$ with no arguments; INKEY$ with a stream; POINT, ATTR or SCREEN$ with two."""
 
@@ -85,7 +110,7 @@ class Call:
     arguments: tuple[Expression, ...] = ()
 
 
-@dataclass(slots=True)
+@_node
 class FnCall:
     name: str
     arguments: tuple[Expression, ...]
@@ -97,7 +122,7 @@ Target = Variable | Element | Slice
 # The items of PRINT, LPRINT and INPUT, besides expressions
 
 
-@dataclass(slots=True)
+@_node
 class Control:
     """AT, TAB, "#", a colour item such as INK, or a separator (";", "," or "'") with no arguments."""
 
@@ -105,7 +130,7 @@ class Control:
     arguments: tuple[Expression, ...] = ()
 
 
-@dataclass(slots=True)
+@_node
 class Ask:
     """A variable for INPUT to fill; `whole_line` for INPUT LINE."""
 
@@ -113,7 +138,7 @@ class Ask:
     whole_line: bool = False
 
 
-@dataclass(slots=True)
+@_node
 class Group:
     """Print items in brackets, within INPUT."""
 
@@ -125,7 +150,7 @@ Item = Expression | Control | Ask | Group
 # Statements
 
 
-@dataclass(slots=True)
+@_node
 class Command:
     """A keyword and a plain list of arguments: `BEEP 1,0`, `GO TO 10`, `RUN`, `INK 2`, `DATA 1,"a"`.
 
@@ -136,18 +161,18 @@ class Command:
     arguments: tuple[Expression, ...] = ()
 
 
-@dataclass(slots=True)
+@_node
 class Let:
     target: Target
     value: Expression
 
 
-@dataclass(slots=True)
+@_node
 class If:
     condition: Expression
 
 
-@dataclass(slots=True)
+@_node
 class For:
     name: str
     first: Expression
@@ -155,30 +180,30 @@ class For:
     step: Expression | None
 
 
-@dataclass(slots=True)
+@_node
 class Next:
     name: str
 
 
-@dataclass(slots=True)
+@_node
 class Dim:
     name: str
     sizes: tuple[Expression | Range, ...]
 
 
-@dataclass(slots=True)
+@_node
 class Read:
     targets: tuple[Target, ...]
 
 
-@dataclass(slots=True)
+@_node
 class DefFn:
     name: str
     parameters: tuple[str, ...]
     body: Expression
 
 
-@dataclass(slots=True)
+@_node
 class Print:
     """PRINT, LPRINT or INPUT."""
 
@@ -186,7 +211,7 @@ class Print:
     items: tuple[Item, ...]
 
 
-@dataclass(slots=True)
+@_node
 class Draw:
     """PLOT, DRAW or CIRCLE, with its leading colour items."""
 
@@ -195,7 +220,7 @@ class Draw:
     arguments: tuple[Expression, ...]
 
 
-@dataclass(slots=True)
+@_node
 class List:
     """LIST or LLIST."""
 
@@ -204,7 +229,7 @@ class List:
     line: Expression | None
 
 
-@dataclass(slots=True)
+@_node
 class Tape:
     """SAVE, LOAD, VERIFY or MERGE. `form` is "", "LINE", "CODE", "SCREEN$" or "DATA" (with `array`)."""
 
@@ -241,7 +266,6 @@ def walk(root: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        for field in reversed(node.__slots__):
-            value = getattr(node, field)
+        for _, value in reversed(_fields(node)):
             children = reversed(value) if isinstance(value, tuple) else (value,)
             pending.extend(child for child in children if hasattr(child, "__slots__"))

@@ -12,7 +12,9 @@ _UDGS = "ⒶⒷⒸⒹⒺⒻⒼⒽⒾⒿⓀⓁⓂⓃⓄⓅⓆⓇⓈⓉⓊ"
 
 _CHARACTERS = {
     **{code: chr(code) for code in range(32, 127)},
-    **{94: "↑", 96: "£", 127: "©"},
+    94: "↑",
+    96: "£",
+    127: "©",
     **dict(enumerate(_BLOCKS + _UDGS, FIRST_BLOCK)),
 }
 _CODES = {character: code for code, character in _CHARACTERS.items()} | {" ": 32, "^": 94, "`": 96}

@@ -1,7 +1,133 @@
-"""The Sinclair way to write what other BASICs write differently."""
+"""The Sinclair way to write what other BASICs write differently.
+
+Each pattern is tried on an outline of the bad statement. In it a keyword is in capitals between spaces,
+all else is in lower case without spaces, strings are empty, and `¦` stands at the mistake:
+
+    LET a$=LEFT$(b$, 2)+"!"     is     ` LET a$=¦left$(b$,2)+""`
+"""
 
 import re
 
+from zxbasic.language.keywords import KEYWORDS
+from zxbasic.language.lines import BLANK, HIDDEN, QUOTED, split_statements
+
+_MISTAKE = "¦"
+_LONGEST_OUTLINE = 300  # on each side of the mistake
+_NAME = r"[a-z][a-z0-9]*"
+_CALL = r"(?<![a-z0-9])"
+_ASSIGNED = rf"(?:{_NAME}\$?|[a-z]\$?\(.*\))="
+_128K = "PLAY and SPECTRUM belong to 128K BASIC; the 48K Spectrum makes its sound with BEEP seconds,pitch"
+
+_OUTSIDE_COMMANDS = (  # words that begin a statement elsewhere
+    (r"else", "there is no ELSE: put the other case on a line of its own, as IF NOT (condition) THEN ..."),
+    (r"end(?:if| IF )", "there is no END IF: an IF governs the rest of its line"),
+    (r"end$", "write STOP for END"),
+    (r"(?:while|wend|repeat|until|do$|do(?:while|until)|loop)", "loop with FOR, or IF ... THEN GO TO"),
+    (r"on.* GO (?:TO|SUB) ", "there is no ON: GO TO and GO SUB take any expression, as in GO TO 100*x"),
+    (r"(?:locate|htab|vtab)", "move the print position with PRINT AT row,column;"),
+    (r"(?:home|clg)$", "clear the screen with CLS"),
+    (r"colou?r", "set colours with INK, PAPER and BORDER"),
+    (r"sound", "make a sound with BEEP seconds,pitch"),
+    (r"(?:play|spectrum$|[\xa3\xa4])", _128K),
+    (r"(?:sleep|wait|delay)", "wait with PAUSE, which counts fiftieths of a second"),
+    (r"get", "read the key that is down with LET k$=INKEY$"),
+    (r"(?:pset|preset)", "set a pixel with PLOT x,y"),
+    (r"unplot", "UNPLOT is ZX81 BASIC: write PLOT INVERSE 1;x,y"),
+    (r"(?:fast|slow|scroll)$", "FAST, SLOW and SCROLL are ZX81 BASIC: the Spectrum needs none of them"),
+    (r"(?:call|sys)", "call machine code with RANDOMIZE USR address"),
+    (r"(?:proc|def|endproc|sub|function)", "write subroutines with GO SUB and RETURN, formulas with DEF FN"),
+    (r"swap", "exchange two values through a third: LET t=a: LET a=b: LET b=t"),
+)
+
+_AT_THE_MISTAKE = (
+    (r"^¦\?", "write PRINT for ?"),
+    (r"^¦(?:'|//|#|;)", "a comment begins with REM"),
+    (r"^ THEN ¦\d", "THEN needs a statement: write THEN GO TO and the line number"),
+    (r"^ IF .*¦ GO TO ", "IF always needs THEN: write IF ... THEN GO TO ..."),
+    (r"^ NEXT ¦$", "NEXT needs its variable, as in NEXT i"),
+    (r"^ NEXT [a-z]¦,", "each loop needs its own NEXT: write NEXT j: NEXT i"),
+    (r"^ DIM .*\)¦,", "each array needs its own DIM: write DIM a(2): DIM b(2)"),
+    (r"^ DIM [a-z0-9$]+¦?(?:$|as)", "only arrays are declared: make a variable with LET"),
+    (r"^ PLOT [^¦]*,[^¦]*¦,", "PLOT takes only x,y: give a colour as PLOT INK c;x,y"),
+    (r"^ PLOT \([^¦]*¦,", "PLOT takes no brackets: write PLOT x,y"),
+    (r"^ DRAW .*¦ TO |^¦ LINE [(\d]", "draw a line with PLOT x,y: DRAW across,up"),
+    (r"^¦ LINE  INPUT ", "write INPUT LINE a$"),
+    (r"^ PAUSE ¦$", "PAUSE needs a number: PAUSE 0 waits for a key"),
+    (r"^ BEEP [^,]*¦$", "BEEP takes a length and a pitch, as in BEEP .5,0"),
+    (r"^ (?:LOAD|SAVE|MERGE|VERIFY) ¦(?:$|[a-z])", 'a file\'s name is a string: LOAD "" takes the next one'),
+    (r"^ (?:LOAD|SAVE|MERGE|VERIFY|CAT|ERASE) ¦[!*]", "RAM disk and Microdrive commands are not 48K BASIC"),
+    (r"^ (?:FOR|NEXT) ¦[a-z][a-z0-9]", "a loop's variable is a single letter, as in FOR i=1 TO 10"),
+    (r"^ DEF FN ¦[a-z][a-z0-9]", "a function's name is a single letter, as in DEF FN f(x)=x*x"),
+    (r" FN [a-z]\$?¦(?!\()", "FN always takes brackets, even empty ones: FN f()"),
+    (r" RND ¦\(", "RND takes no argument: INT (RND*n) is a whole number from 0 to n-1"),
+    (r" AT \([^¦]*¦,", "AT takes no brackets: write AT row,column"),
+    (r" TAB \([^¦]*¦,", "TAB takes one number: write AT row,column"),
+    (r"=¦=", "compare with a single ="),
+    (r"¦!=", "write <> for !="),
+    (r"=¦[<>]|[<>]¦[=<>]", "write <=, >= and <> in that order, each as one keyword"),
+    (r"¦[-+*/]=|[-+]¦=|^¦[a-z][a-z0-9]*(?:[-+*/]=|\+\+|--)", "write it in full, as in LET a=a+1"),
+    (r"\*¦\*", "write ^ for **"),
+    (r"¦&&", "write AND for &&"),
+    (r"¦\|\|", "write OR for ||"),
+    (r"¦&h|[=,( ]¦[&$][0-9a-f]|0¦x[0-9a-f]", "there are no hexadecimal numbers: write decimal, or use BIN"),
+    (r'["$)]¦&', "join strings with +"),
+    (r"¦mod|¦%[0-9a-z(]", "there is no MOD: the remainder is a-b*INT (a/b)"),
+    (r"¦div|¦\\", "divide to a whole number with INT (a/b)"),
+    (r"[a-z0-9]¦[%!#]", "numbers have one type, and their names take no suffix"),
+    (r"[a-z0-9]¦_", "a name holds only letters, digits and spaces"),
+    (r"¦\[", "subscripts and slices take round brackets"),
+    (r"[=( ]¦'", "strings take double quotes"),
+    (r"^ DATA .*[a-z]¦", 'text in DATA needs quotes, as in DATA "text"'),
+)
+
+_OUTSIDE_FUNCTIONS = (
+    (r"left\$", "slice instead: LEFT$(a$,n) is a$( TO n)"),
+    (r"mid\$", "slice instead: MID$(a$,m,n) is a$(m TO m+n-1)"),
+    (r"right\$", "slice instead: RIGHT$(a$,n) is a$(LEN a$-n+1 TO )"),
+    (r"tl\$", "slice instead: TL$(a$) is a$(2 TO )"),
+    (r"asc\(", "write CODE for ASC"),
+    (r"sqrt\(", "write SQR for SQRT"),
+    (r"log\(", "write LN for LOG"),
+    (r"instr\(", "there is no INSTR: compare slices in a FOR loop"),
+    (r"(?:spc\(|space\$|string\$)", "move along the line with TAB, or repeat a character in a FOR loop"),
+    (r"(?:get|input)\$", "read the key that is down with INKEY$"),
+    (r"using\"", "there is no PRINT USING: shape the text with STR$ and slices"),
+)
+
+_LAST_RESORTS = (
+    (rf"^¦{_ASSIGNED}", "an assignment begins with LET"),
+    (r"else", _OUTSIDE_COMMANDS[0][1]),
+    (r"¦[a-z][a-z0-9]+\$", "a string's name is one letter and $, as in n$"),
+    (r"¦[a-z][a-z0-9]+\(", "an array's name is a single letter, as in DIM s(10)"),
+    (r'^ (?:L?PRINT|INPUT) .*(?:"¦[a-z0-9 ]|[a-z0-9$)]¦")', "put ; between the items"),
+    (r"[0-9)]¦[a-z(]", "multiplication needs its *"),
+)
+
 
 def hint_for(source: bytes, offset: int) -> str | None:
-    return "use LET" if re.match(rb"[A-Za-z]\w*\$?=", source[offset:]) else None
+    """Advice for the mistake at `offset` in a line, a statement or an expression, typed or stored."""
+    outline = _statement_outline(source, offset)
+    plain = outline.replace(_MISTAKE, "")
+    command = outline.removeprefix(" THEN ")
+    is_assignment = re.match(_MISTAKE + _ASSIGNED, command) and not re.match("¦(?:while|until|else)", command)
+    trials = [
+        (f"^{_MISTAKE}{words}", command, hint) for words, hint in _OUTSIDE_COMMANDS if not is_assignment
+    ]
+    trials += [(pattern, text, hint) for pattern, hint in _AT_THE_MISTAKE for text in (outline, command)]
+    trials += [(_CALL + function, plain, hint) for function, hint in _OUTSIDE_FUNCTIONS]
+    trials += [(pattern, command, hint) for pattern, hint in _LAST_RESORTS]
+    return next((hint for pattern, text, hint in trials if re.search(pattern, text)), None)
+
+
+def _statement_outline(source: bytes, offset: int) -> str:
+    """Begins with THEN if the statement follows one."""
+    start, end = [span for span in split_statements(source) if span[0] <= offset][-1]
+    if source[:start].endswith(b"\xcb"):
+        start -= 1
+    before, after = _outline(source[start:offset]), _outline(source[offset:end])
+    return before[-_LONGEST_OUTLINE:] + _MISTAKE + after[:_LONGEST_OUTLINE]
+
+
+def _outline(part: bytes) -> str:
+    bare = re.sub(b"(%b)|%b|%b" % (QUOTED, HIDDEN, BLANK), lambda m: b'""' if m[1] else b"", part, flags=re.S)
+    return "".join(f" {KEYWORDS[code]} " if code in KEYWORDS else chr(code).lower() for code in bare)

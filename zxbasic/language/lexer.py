@@ -139,3 +139,10 @@ def first_code(stored: bytes) -> int | None:
         return stored[0]
     heeded = re.match(rb"%b*+([^\r])" % IGNORED, stored, re.DOTALL)
     return heeded[1][0] if heeded else None
+
+
+def names_in(statement: bytes) -> Iterator[tuple[int, str]]:
+    """The offset and name of everything that looks like a variable, even in a statement that is bad."""
+    for piece in re.finditer(b"|".join((b"(%b)" % NAME, HIDDEN, _STRING, IGNORED)), statement, re.DOTALL):
+        if piece[1]:
+            yield piece.start(), _variable(piece[1]).name

@@ -37,6 +37,7 @@ _CACHED_STATEMENTS = 16384  # more than fit in 48K
 _CACHED_EXPRESSIONS = 4096
 _LONGEST_CACHED_EXPRESSION = 256  # VAL can be given thousands of different long strings
 
+_LAST_LITERAL = b"0" + EMPTY_SLOT + b"?"  # stands for a bad literal, so that an earlier mistake comes first
 _EMPTY, _REMARK = ast.Command(""), ast.Command("REM")
 _REM, _DEF_FN = CODES["REM"], CODES["DEF FN"]
 _LEAVING = frozenset(CODES[word] for word in ("GO TO", "GO SUB", "RETURN", "RUN", "CONTINUE", "STOP", "NEW"))
@@ -145,7 +146,7 @@ def _check(typed: bytes, parse: Callable[[bytes], Result], keep_hidden: bool) ->
         pieces.append(typed[done:])
     except BadSyntax as error:
         bad_literal = error.within(typed, error.offset)
-        pieces += [typed[done : error.offset], b"0", EMPTY_SLOT]  # an earlier mistake comes first
+        pieces += [typed[done : error.offset], _LAST_LITERAL]
     try:
         result = parse(b"".join(pieces))
     except BadSyntax as error:

@@ -1,0 +1,74 @@
+"""What the checker and the renumberer can tell of a program without running it."""
+
+import math
+from collections.abc import Callable
+
+from zxbasic import arithmetic
+from zxbasic.arithmetic import Number
+from zxbasic.language import ast
+from zxbasic.language.parser import BadSyntax, check_expression
+from zxbasic.reports import BasicError
+
+_DEEPEST = 20
+
+_UNARY: dict[str, Callable[[Number], Number]] = {
+    "-": arithmetic.negate,
+    "INT": arithmetic.floor,
+    "SGN": arithmetic.sign,
+    "ABS": arithmetic.absolute,
+    "NOT": lambda value: int(not value),
+}
+_BINARY: dict[str, Callable[[Number, Number], Number]] = {
+    "+": arithmetic.add,
+    "-": arithmetic.subtract,
+    "*": arithmetic.multiply,
+    "/": arithmetic.divide,
+}
+
+
+def whole_constant(node: ast.Expression) -> int | None:
+    """The nearest whole number to a constant, in the forms that save memory too: `VAL "9"`, `NOT PI`."""
+    value = constant(node)
+    return None if value is None else math.floor(value + 0.5)
+
+
+def constant(node: ast.Expression) -> Number | None:
+    try:
+        return _value(node, _DEEPEST)
+    except (_Unknown, BadSyntax, BasicError):
+        return None
+
+
+def line_operand(statement: ast.Statement) -> tuple[str, ast.Expression] | None:
+    """The keyword and the operand, if a statement names a line."""
+    match statement:
+        case ast.Command("GO TO" | "GO SUB" | "RESTORE" | "RUN" as keyword, (line,)):
+            return keyword, line
+        case ast.List(keyword, _, line) if line is not None:
+            return keyword, line
+        case ast.Tape(form="LINE", arguments=(line,)):
+            return "SAVE ... LINE", line
+    return None
+
+
+class _Unknown(Exception):
+    """An expression's value depends on the run."""
+
+
+def _value(node: ast.Expression, depth: int) -> Number:
+    match node:
+        case ast.Number(value):
+            return value
+        case ast.Call("PI"):
+            return arithmetic.PI
+        case ast.Unary("CODE", ast.String(text)):
+            return text[0] if text else 0
+        case ast.Unary("VAL", ast.String(text)) if depth:
+            return _value(check_expression(text), depth - 1)
+        case ast.Brackets(inner) if depth:
+            return _value(inner, depth - 1)
+        case ast.Unary(operator, operand) if depth and operator in _UNARY:
+            return _UNARY[operator](_value(operand, depth - 1))
+        case ast.Binary(operator, left, right) if depth and operator in _BINARY:
+            return _BINARY[operator](_value(left, depth - 1), _value(right, depth - 1))
+    raise _Unknown
