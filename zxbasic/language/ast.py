@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar, dataclass_transform
 
-_Class = TypeVar("_Class", bound=type)
+_Class = TypeVar("_Class")
 
 
 def _fields(node: Any) -> list[tuple[str, Any]]:
@@ -27,12 +27,12 @@ def _shown(node: object) -> str:
 
 
 @dataclass_transform()
-def _node(cls: _Class) -> _Class:
+def _node(cls: type[_Class]) -> type[_Class]:
     """A dataclass with slots. All share one `==` and one `repr`, since generating them slows start-up."""
     for name, shared in (("__eq__", _equal), ("__hash__", None), ("__repr__", _shown)):
         setattr(cls, name, shared)
     cls.__doc__ = cls.__doc__ or cls.__name__  # or else dataclass works one out from the signature
-    return dataclass(cls, slots=True, eq=False, repr=False)  # type: ignore[call-overload, no-any-return]
+    return dataclass(slots=True, eq=False, repr=False)(cls)
 
 
 # Expressions

@@ -7,16 +7,15 @@ from functools import cache, lru_cache
 
 from zxbasic.arithmetic import pack, read_number
 from zxbasic.language.charset import NUMBER_MARK
-from zxbasic.language.lines import BLANK, CONTROL, HIDDEN, IGNORED, QUOTED, REM
+from zxbasic.language.lines import BLANK, CONTROL, HIDDEN, HIDDEN_SIZE, IGNORED, QUOTED, REM
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import BasicError, Code
 
-HIDDEN_SIZE = 6
 EMPTY_SLOT = bytes([NUMBER_MARK]).ljust(HIDDEN_SIZE, b"\0")
 LARGEST_BIN = 0xFFFF
 
 _BIN, _DEF_FN = b"\xc4", b"\xce"
-_HEAD = rb"%b*+%b[^(\r]*+\(" % (BLANK, _DEF_FN)
+_HEAD = rb"%b*+%b[^(\r%b]*+\(" % (BLANK, _DEF_FN, _DEF_FN)
 _PARAMETER = rb"%b*+[A-Za-z](?:%b*+\$)?(?P<slot>(?:%b)?)%b*+(?P<comma>,?)" % (BLANK, BLANK, HIDDEN, BLANK)
 
 
@@ -86,7 +85,7 @@ def _value(literal: bytes, offset: int) -> bytes:
     except BasicError as error:
         if error.code == Code.NONSENSE:
             raise BadSyntax(offset, "expected a digit after this number's point or E") from None
-        largest = f"BIN can be is {LARGEST_BIN}" if literal.startswith(_BIN) else "number is about 1.7E38"
+        largest = f"BIN is {LARGEST_BIN}" if literal.startswith(_BIN) else "number is about 1.7E38"
         cause = f"this number is out of range: the largest {largest}"
         raise BadSyntax(offset, cause, Code.NUMBER_TOO_BIG) from None
 

@@ -16,10 +16,11 @@ _LONGEST_OUTLINE = 300  # on each side of the mistake
 _NAME = r"[a-z][a-z0-9]*"
 _CALL = r"(?<![a-z0-9])"
 _ASSIGNED = rf"(?:{_NAME}\$?|[a-z]\$?\(.*\))="
+_NO_ELSE = "there is no ELSE: put the other case on a line of its own, as IF NOT (condition) THEN ..."
 _128K = "PLAY and SPECTRUM belong to 128K BASIC; the 48K Spectrum makes its sound with BEEP seconds,pitch"
 
 _OUTSIDE_COMMANDS = (  # words that begin a statement elsewhere
-    (r"else", "there is no ELSE: put the other case on a line of its own, as IF NOT (condition) THEN ..."),
+    (r"else", _NO_ELSE),
     (r"end(?:if| IF )", "there is no END IF: an IF governs the rest of its line"),
     (r"end$", "write STOP for END"),
     (r"(?:while|wend|repeat|until|do$|do(?:while|until)|loop)", "loop with FOR, or IF ... THEN GO TO"),
@@ -96,7 +97,7 @@ _OUTSIDE_FUNCTIONS = (
 
 _LAST_RESORTS = (
     (rf"^¦{_ASSIGNED}", "an assignment begins with LET"),
-    (r"else", _OUTSIDE_COMMANDS[0][1]),
+    (r"¦[0-9.]*else|else[a-z0-9]*¦(?!$)", _NO_ELSE),
     (r"¦[a-z][a-z0-9]+\$", "a string's name is one letter and $, as in n$"),
     (r"¦[a-z][a-z0-9]+\(", "an array's name is a single letter, as in DIM s(10)"),
     (r'^ (?:L?PRINT|INPUT) .*(?:"¦[a-z0-9 ]|[a-z0-9$)]¦")', "put ; between the items"),

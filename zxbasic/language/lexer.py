@@ -16,13 +16,13 @@ from zxbasic.arithmetic import unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, NUMBER_MARK
 from zxbasic.language.keywords import CODES, KEYWORDS
-from zxbasic.language.lines import HIDDEN, IGNORED
+from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED
 from zxbasic.language.syntax_error import BadSyntax
 
-NAME = rb"[A-Za-z](?:%b*+[A-Za-z0-9])*+(?:%b*+\$)?" % (IGNORED, IGNORED)
+_NAME = rb"[A-Za-z](?:%b*+[A-Za-z0-9])*+(?:%b*+\$)?" % (IGNORED, IGNORED)
 _STRING = rb'(?:"[^"\r]*+")++'
-_LITERAL = rb"[0-9.\xc4][^\x0e]*+" + HIDDEN  # when running, the ROM passes over anything up to the mark
-_PIECES = re.compile(b"|".join((NAME, _LITERAL, _STRING, IGNORED + b"++", b".")), re.DOTALL)
+_LITERAL = rb"[0-9.\xc4][^\x0e]*+(?:%b)?" % HIDDEN  # the running ROM passes over anything up to the mark
+_PIECES = re.compile(b"|".join((_NAME, _LITERAL, _STRING, IGNORED + b"++", b".")), re.DOTALL)
 
 _LETTERS = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
 _LITERAL_STARTS = frozenset((*b"0123456789.", CODES["BIN"]))
@@ -117,7 +117,7 @@ def _name(piece: bytes, start: int) -> Operand:
 
 
 def _number(piece: bytes, start: int, end: int) -> Operand:
-    if len(piece) == 1:
+    if len(piece) <= HIDDEN_SIZE or piece[-HIDDEN_SIZE] != NUMBER_MARK:
         raise BadSyntax(start, f"expected a number's hidden value (character {NUMBER_MARK} and five bytes)")
     return Operand("NUMBER", start, ast.Number(unpack(piece[-5:]), start, end), False)
 
@@ -143,6 +143,6 @@ def first_code(stored: bytes) -> int | None:
 
 def names_in(statement: bytes) -> Iterator[tuple[int, str]]:
     """The offset and name of everything that looks like a variable, even in a statement that is bad."""
-    for piece in re.finditer(b"|".join((b"(%b)" % NAME, HIDDEN, _STRING, IGNORED)), statement, re.DOTALL):
+    for piece in re.finditer(b"|".join((b"(%b)" % _NAME, HIDDEN, _STRING, IGNORED)), statement, re.DOTALL):
         if piece[1]:
             yield piece.start(), _variable(piece[1]).name

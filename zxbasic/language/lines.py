@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from zxbasic.language.charset import ENTER
 
 HEADER_SIZE = 4
+HIDDEN_SIZE = 6  # the number mark and five bytes
 LAST_LINE = 9999
 MAX_STATEMENTS = 127
 END_OF_PROGRAM = 0x40  # every variable begins with at least this; no line does

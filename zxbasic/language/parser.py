@@ -13,10 +13,10 @@ from lark import UnexpectedToken
 
 from zxbasic.language import ast
 from zxbasic.language.expected import explain
-from zxbasic.language.hidden import EMPTY_SLOT, HIDDEN_SIZE, blank_slots, insertions
+from zxbasic.language.hidden import EMPTY_SLOT, blank_slots, insertions
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lexer import first_code
-from zxbasic.language.lines import MAX_STATEMENTS, split_statements
+from zxbasic.language.lines import HIDDEN_SIZE, MAX_STATEMENTS, split_statements
 from zxbasic.language.priorities import MAX_NESTING, resolve
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.language.tables import load_parser

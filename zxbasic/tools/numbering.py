@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError
 from zxbasic.language import ast
-from zxbasic.language.hidden import HIDDEN_SIZE, with_hidden
-from zxbasic.language.lines import LAST_LINE, split_statements
+from zxbasic.language.hidden import with_hidden
+from zxbasic.language.lines import HIDDEN_SIZE, LAST_LINE, split_statements
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.tools.constants import line_operand, whole_constant
 
