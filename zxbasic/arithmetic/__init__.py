@@ -1,6 +1,6 @@
 """The ROM's arithmetic, bit for bit. `number` describes the values; faults raise `BasicError`."""
 
-from zxbasic.arithmetic.comparisons import equal, greater, less
+from zxbasic.arithmetic.comparisons import equal, greater, less, orders_plainly
 from zxbasic.arithmetic.definitions import negate
 from zxbasic.arithmetic.functions import PI, acs, asn, atn, cos, exp, ln, next_random, power, sin, sqr, tan
 from zxbasic.arithmetic.geometry import arc_steps, circle_steps
@@ -10,6 +10,7 @@ from zxbasic.arithmetic.pitch import beep_parameters
 from zxbasic.arithmetic.printing import format_number, leftover
 from zxbasic.arithmetic.reading import read_number
 from zxbasic.arithmetic.rounding import (
+    ROUNDING_HALF,
     absolute,
     floor,
     round_to_integer,
@@ -21,6 +22,7 @@ from zxbasic.arithmetic.rounding import (
 __all__ = [
     "Number",
     "PI",
+    "ROUNDING_HALF",
     "absolute",
     "acs",
     "add",
@@ -42,6 +44,7 @@ __all__ = [
     "multiply",
     "negate",
     "next_random",
+    "orders_plainly",
     "pack",
     "power",
     "read_number",

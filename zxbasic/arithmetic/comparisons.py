@@ -13,20 +13,33 @@ is a power of two and the left is the lower, their difference rounds to zero: `.
 though `1/2=.5` is false.
 """
 
-from zxbasic.arithmetic.number import Number
+from zxbasic.arithmetic.number import MINUS_65536, Number
 from zxbasic.arithmetic.operators import subtract
+
+_PLAIN_LEAST, _PLAIN_LIMIT = 2.0**-96, 2.0**94
 
 
 def greater(left: Number, right: Number) -> bool:
     """The ROM's `>`."""
+    difference = left - right
+    if type(difference) is int:
+        if right != MINUS_65536:
+            return difference > 0
+    elif _PLAIN_LEAST < abs(difference) < _PLAIN_LIMIT and left != -65536.0 != right:
+        return difference > 0.0
     return subtract(left, right) > 0
 
 
 def less(left: Number, right: Number) -> bool:
     """The ROM's `<`."""
-    return subtract(right, left) > 0
+    return greater(right, left)
 
 
 def equal(left: Number, right: Number) -> bool:
     """The ROM's `=`."""
     return not subtract(left, right)
+
+
+def orders_plainly(constant: Number) -> bool:
+    """Whether Python's `<` and `>` are the ROM's between this and any number but the `int` -65536."""
+    return not constant or (_PLAIN_LEAST <= abs(constant) < _PLAIN_LIMIT and constant != MINUS_65536)

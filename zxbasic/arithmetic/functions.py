@@ -1,13 +1,20 @@
 """The transcendental functions and RND, step by step as the ROM works them out."""
 
-from math import frexp, ldexp
+from math import frexp, ldexp, ulp
 
 from zxbasic.arithmetic import series
 from zxbasic.arithmetic.definitions import negate
-from zxbasic.arithmetic.number import MINUS_65536, SMALLEST, TOO_BIG, Number, floating, from_hex
-from zxbasic.arithmetic.operators import add, divide, multiply, subtract
-from zxbasic.arithmetic.rounding import MAX_BYTE, floor, nearest
-from zxbasic.arithmetic.series import sum_series
+from zxbasic.arithmetic.number import (
+    EXPONENT_BIAS,
+    MINUS_65536,
+    SMALLEST,
+    TOO_BIG,
+    Number,
+    floating,
+    from_hex,
+)
+from zxbasic.arithmetic.operators import GRID, GROW, add, divide, multiply, subtract
+from zxbasic.arithmetic.rounding import floor, nearest
 from zxbasic.reports import BasicError, Code
 
 HALF_PI = from_hex("81490FDAA2")
@@ -16,18 +23,22 @@ _TURNS_PER_RADIAN = from_hex("7E22F9836E")
 _LN_2 = from_hex("80317217F8")
 _LOG2_E = from_hex("8138AA3B29")
 _FOUR_FIFTHS = from_hex("804CCCCCCD")
+_GRID_OF_ONE = ulp(1.0) * GRID
 
 
 def sin(angle: Number) -> Number:
     """SIN."""
-    return _sine_of_right_angles(_reduce(angle)[0])
+    right_angles = _right_angles(angle)
+    excess = _minus_one(abs(right_angles))
+    if excess > 0.0:
+        right_angles = excess - 1.0 if right_angles < 0.0 else 1.0 - excess
+    return _odd_series(right_angles, series.SIN)
 
 
 def cos(angle: Number) -> Number:
-    """COS."""
-    right_angles, reflected = _reduce(angle)
-    complement = subtract(abs(right_angles), 1.0)
-    return _sine_of_right_angles(complement if reflected else -complement)
+    """COS, as the sine of the complement."""
+    excess = _minus_one(abs(_right_angles(angle)))
+    return _odd_series(abs(excess - 1.0) - 1.0 if excess > 0.0 else -excess, series.SIN)
 
 
 def tan(angle: Number) -> Number:
@@ -35,24 +46,19 @@ def tan(angle: Number) -> Number:
     return divide(sin(angle), cos(angle))
 
 
-def _reduce(angle: Number) -> tuple[Number, bool]:
-    """An angle of -1 to 1 right angles that has the same sine, and whether it is a reflection."""
+def _right_angles(angle: Number) -> float:
+    """An angle without its whole turns, as -2 to 2 right angles."""
     turns = multiply(angle, _TURNS_PER_RADIAN)
-    right_angles = 4 * subtract(turns, floor(add(turns, 0.5)))
-    excess = subtract(abs(right_angles), 1.0)
-    if excess <= 0:
-        return right_angles, False
-    reflection = subtract(excess, 1.0)
-    return reflection if right_angles < 0 else -reflection, True
+    return 4.0 * subtract(turns, nearest(turns))
 
 
-def _sine_of_right_angles(angle: Number) -> Number:
-    return _odd_series(angle, series.SIN)
+def _minus_one(number: float) -> float:
+    """`subtract(number, 1.0)` for a number from 0 to 2**18, at a fraction of the cost."""
+    return number * GROW + _GRID_OF_ONE - _GRID_OF_ONE - 1.0
 
 
-def _odd_series(x: Number, coefficients: tuple[float, ...]) -> Number:
-    square = multiply(x, x)
-    return multiply(x, sum_series(subtract(add(square, square), 1.0), coefficients))
+def _odd_series(x: Number, terms: series.Series) -> Number:
+    return multiply(x, terms.sum(_minus_one(2.0 * multiply(x, x))))
 
 
 def atn(tangent: Number) -> Number:
@@ -81,24 +87,32 @@ def ln(number: Number) -> Number:
     mantissa, exponent = frexp(number)
     if mantissa <= _FOUR_FIFTHS:
         mantissa, exponent = 2 * mantissa, exponent - 1
-    offset = subtract(subtract(mantissa, 0.5), 0.5)
-    ratio = sum_series(subtract(multiply(offset, 2.5), 0.5), series.LN)
+    offset = mantissa - 1.0
+    ratio = series.LN.sum(subtract(multiply(offset, 2.5), 0.5))
     return add(multiply(exponent, _LN_2), multiply(offset, ratio))
 
 
 def exp(number: Number) -> Number:
-    """EXP."""
+    """EXP, as a power of two."""
     doublings = multiply(number, _LOG2_E)
     whole = floor(doublings)
     fraction = subtract(doublings, whole)
-    mantissa = sum_series(subtract(add(fraction, fraction), 1.0), series.EXP)
-    whole = nearest(whole)
-    if whole == MINUS_65536 and type(whole) is int:
-        return mantissa
-    result = ldexp(mantissa, int(max(-2 * MAX_BYTE, min(whole, 2 * MAX_BYTE))))
-    if abs(result) >= TOO_BIG:
+    if type(whole) is not int or not MINUS_65536 < whole < EXPONENT_BIAS:
+        return _exp_out_of_range(whole, fraction)
+    result = ldexp(series.EXP.sum(_minus_one(2.0 * fraction)), whole)
+    if result >= TOO_BIG:
         raise BasicError(Code.NUMBER_TOO_BIG)
-    return result if abs(result) >= SMALLEST else 0
+    return result if result >= SMALLEST else 0
+
+
+def _exp_out_of_range(whole: Number, fraction: Number) -> Number:
+    """Too big or zero, except close to 2**-65536, where the ROM's faulty INT leaves a huge fraction."""
+    mantissa = series.EXP.sum(subtract(add(fraction, fraction), 1.0))
+    if whole > 0:
+        raise BasicError(Code.NUMBER_TOO_BIG)
+    if whole == MINUS_65536:
+        return mantissa
+    return mantissa / 2 if whole == -1 else 0
 
 
 def power(base: Number, exponent: Number) -> Number:
@@ -112,7 +126,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 def sqr(number: Number) -> Number:
     """SQR."""
-    return power(number, 0.5)
+    return exp(0.5 * ln(number) or 0) if number else 0
 
 
 def next_random(seed: int) -> tuple[int, Number]:

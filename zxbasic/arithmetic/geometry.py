@@ -6,6 +6,7 @@ worked out one at a time, so a report from here also comes after the lines befor
 """
 
 from collections.abc import Iterator
+from math import floor
 from typing import NamedTuple, TypeAlias
 
 from zxbasic.arithmetic.functions import PI, cos, sin, sqr
@@ -17,6 +18,8 @@ Move: TypeAlias = tuple[int, int]
 _Vector: TypeAlias = tuple[Number, Number]
 
 _MOST_CHORDS = 252
+_SCREEN_SIZE = 256
+_MOST_GROWTH = 1.0001  # of one chord over the last; an absurd angle's sine and cosine need not agree
 
 
 class _Chords(NamedTuple):
@@ -91,7 +94,17 @@ def _rotate(x: Number, y: Number, sine: Number, cosine: Number) -> _Vector:
 
 
 def _follow(chords: _Chords, first: _Vector, pen: Move, start: _Vector, end: _Vector) -> Iterator[Move]:
-    """Walks the chords from `start`, with a last move to `end` that takes up any drift."""
+    """Follows the chords from `start`, with a last move to `end` that takes up any drift."""
+    moves = _estimate_moves(chords, first, pen, start) or _exact_moves(chords, first, pen, start)
+    pen_x, pen_y = pen
+    for move in moves:
+        yield move
+        pen_x += move[0]
+        pen_y += move[1]
+    yield _distance(pen_x, end[0]), _distance(pen_y & MAX_BYTE, end[1])
+
+
+def _exact_moves(chords: _Chords, first: _Vector, pen: Move, start: _Vector) -> Iterator[Move]:
     (across, up), (x, y), (pen_x, pen_y) = first, start, pen
     for chord in range(chords.number - 1):
         if chord:
@@ -100,7 +113,32 @@ def _follow(chords: _Chords, first: _Vector, pen: Move, start: _Vector, end: _Ve
         dx, dy = _distance(pen_x, x), _distance(pen_y, y)
         yield dx, dy
         pen_x, pen_y = pen_x + dx, pen_y + dy & MAX_BYTE  # a line from y=255 can wrap round to 0
-    yield _distance(pen_x, end[0]), _distance(pen_y, end[1])
+
+
+def _estimate_moves(chords: _Chords, first: _Vector, pen: Move, start: _Vector) -> list[Move] | None:
+    """The same moves by plain doubles, several times faster; None if any is in doubt.
+
+    Each of the ROM's rotations errs by under 8 parts in 2**32 of the chord, and each addition by 2
+    parts in 2**32 of the position. `drift` bounds the sum of these, so a corner that is further than
+    that from a pixel's edge is in the same pixel for the ROM.
+    """
+    chord, turn, position = complex(*first), complex(chords.cosine, chords.sine), complex(*start)
+    if abs(turn) > _MOST_GROWTH:
+        return None
+    drift = (chords.number + 1) * (chords.number * abs(chord) + _SCREEN_SIZE) * 2.0**-29
+    sure = 0.5 - drift
+    pen_x, pen_y = pen
+    moves = []
+    for _ in range(chords.number - 1):
+        position += chord
+        chord *= turn
+        x, y = position.real, position.imag
+        pixel_x, pixel_y = floor(x + 0.5), floor(y + 0.5)
+        if abs(x - pixel_x) > sure or abs(y - pixel_y) > sure or not 0 <= pixel_x | pixel_y <= MAX_BYTE:
+            return None
+        moves.append((pixel_x - pen_x, pixel_y - pen_y))
+        pen_x, pen_y = pixel_x, pixel_y
+    return moves
 
 
 def _distance(pen: int, target: Number) -> int:

@@ -1,8 +1,9 @@
 """From a number to the characters that PRINT and STR$ give."""
 
-from math import floor, frexp
+from math import floor, frexp, inf, nextafter, ulp
 
 from zxbasic.arithmetic.number import MANTISSA_BITS, MINUS_65536, Number, from_hex
+from zxbasic.arithmetic.operators import GRID, GROW
 from zxbasic.arithmetic.reading import shift_point
 
 _DIGITS = 8
@@ -11,6 +12,8 @@ _LOG10_2 = from_hex("7F1A209A85")
 _FIXED_ONE = 2.0**MANTISSA_BITS
 _FIXED_HALF = 1 << MANTISSA_BITS - 1
 _MOST_LEADING_ZEROS = 4
+_LEAST_UNSCALED, _MOST_WITHOUT_EXPONENT = 0.125, 99999999.0
+_FRACTION_GRID = ulp(0.5) * GRID
 
 
 def format_number(number: Number) -> bytes:
@@ -18,7 +21,14 @@ def format_number(number: Number) -> bytes:
     if type(number) is int:
         # The ROM takes -65536 for the tiniest of fractions.
         return b"-1E-38" if number == MINUS_65536 else b"%d" % number
-    text = _lay_out(*_significant_digits(abs(number)))
+    magnitude = abs(number)
+    if _LEAST_UNSCALED <= magnitude < _MOST_WITHOUT_EXPONENT:
+        # Here the ROM's digits are the true ones, once a fraction is rounded to 32 binary places.
+        if magnitude < 0.5:
+            magnitude = magnitude * GROW + _FRACTION_GRID - _FRACTION_GRID
+        text = b"%.8g" % nextafter(magnitude, inf)  # so that a tie goes up
+    else:
+        text = _lay_out(*_significant_digits(magnitude))
     return b"-" + text if number < 0 else text
 
 

@@ -9,6 +9,10 @@ from zxbasic.reports import BasicError, Code
 
 MAX_BYTE = 255
 
+# Where -65535 < x < 65535, `math.floor(x + ROUNDING_HALF)` is the ROM's INT (x+.5). The excess over a
+# half matters only to the number just below 0.5, which the ROM's addition rounds up.
+ROUNDING_HALF = 0.5 + 2.0**-33
+
 
 def floor(number: Number) -> Number:
     """INT. It is `math.floor` wherever -65536 < number < 65536."""
@@ -32,7 +36,11 @@ def sign(number: Number) -> int:
 
 def nearest(number: Number) -> Number:
     """INT (number+.5) for a number in floating form. The result is an `int` only if it fits one."""
-    return number if type(number) is int else floor(add(number, 0.5))
+    if type(number) is int:
+        return number
+    if -65535.0 < number < 65535.0:
+        return math.floor(number + ROUNDING_HALF)
+    return floor(add(number, 0.5))
 
 
 def round_to_integer(number: Number) -> int:
