@@ -1,0 +1,64 @@
+"""A zip that holds a listing, a tape, a snapshot or a screen."""
+
+import io
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from zxbasic.errors import FileError, printable
+from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes
+from zxbasic.formats.listing import Listing
+from zxbasic.formats.tape import Tape
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, OverflowError)
+
+
+def _rank(member: zipfile.ZipInfo) -> int:
+    ending = PurePosixPath(member.filename).suffix.lower()
+    return ENDINGS.index(ending) if ending in ENDINGS else len(ENDINGS)
+
+
+def _is_litter(member: zipfile.ZipInfo) -> bool:
+    """Folders, and the hidden files that macOS adds."""
+    path = PurePosixPath(member.filename)
+    return member.filename.endswith("/") or "__MACOSX" in path.parts or path.name.startswith(".")
+
+
+def _extract(data: bytes, file: str) -> tuple[bytes, list[str]]:
+    """The bytes of the likeliest member, and the names of all that are as likely, its own first."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = [member for member in archive.infolist() if not _is_litter(member)]
+        if not members:
+            raise FileError(printable(f"{file}: the zip holds no files"))
+        best = min(members, key=_rank)
+        if best.file_size > LARGEST_FILE:
+            cause = f"{best.filename} unpacks to more than the limit of {LARGEST_FILE >> 20} MB"
+            raise FileError(printable(f"{file}: {cause}"))
+        if best.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # Python unpacks the other methods with no bound, whatever size the zip declares.
+            raise FileError(printable(f"{file}: {best.filename} is packed in an unusual way; unzip it first"))
+        with archive.open(best) as stream:
+            contents = stream.read(LARGEST_FILE + 1)
+        return contents, [member.filename for member in members if _rank(member) == _rank(best)]
+
+
+def unpack(data: bytes, file: str, dialect: str | None) -> Loaded:
+    """What the zip holds. Of several files, a tape is preferred, and then the first."""
+    try:
+        contents, (name, *others) = _extract(data, file)
+    except RuntimeError:
+        raise FileError(
+            printable(f"{file}: the zip needs a password, or a feature that is missing")
+        ) from None
+    except _DAMAGE as error:
+        raise FileError(printable(f"{file}: the zip is cut short or damaged: {error}")) from None
+    if contents.startswith(b"PK"):
+        raise FileError(printable(f"{file}: {name} is another zip; unzip it first"))
+    loaded = read_bytes(contents, f"{file}/{name}", dialect)
+    if others and not isinstance(loaded, Listing | Tape):
+        raise FileError(
+            printable(f"{file}: the zip holds both {name} and {others[0]}; unzip the one you want")
+        )
+    if others and isinstance(loaded, Listing | Tape):
+        loaded.warnings.append(printable(f"{file}: read {name}, and not {', '.join(others[:5])}"))
+    return loaded

@@ -1,0 +1,179 @@
+"""From program bytes to readable text that loads back to the same bytes.
+
+Each line is written in the plainest of several styles that the reader turns back into that line.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from zxbasic.formats.escapes import BRACES, bas2tap_escape, skoolkit_escape
+from zxbasic.formats.listing import VERBATIM, scan
+from zxbasic.formats.numbers import show_number
+from zxbasic.formats.tokeniser import RAW
+from zxbasic.formats.variables import describe_variables
+from zxbasic.formats.words import SPELLINGS
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
+from zxbasic.language.keywords import CODES, FIRST_KEYWORD, KEYWORDS, spelled
+from zxbasic.language.lines import LAST_LINE
+from zxbasic.language.parser import BadSyntax, check_line
+
+# A string, a REM, a hidden number, a control code with its operands, a word, or any other byte.
+_PIECE = re.compile(
+    rb'"[^"]*"?|\xea.*|\x0e.{5}|[\x10-\x15][^"]|[\x16\x17][^"]{2}|[A-Za-z][A-Za-z0-9]*\$?|.', re.S
+)
+_TEXT_PIECE = re.compile(rb'[\x10-\x15][^"]|[\x16\x17][^"]{2}|.', re.S)
+_BYTES_A_ROW = 32
+
+Line = tuple[int, bytes]
+
+
+def _numeric(codes: bytes) -> str:
+    return "".join(f"\\{{{code}}}" for code in codes)
+
+
+def _character(code: int) -> str:
+    if code >= FIRST_KEYWORD:
+        return f"\\{{{KEYWORDS[code]}}}"
+    if code >= FIRST_UDG:
+        return "\\" + chr(ord("a") + code - FIRST_UDG)
+    if code < ord(" ") or code == FIRST_BLOCK:
+        return _numeric(bytes([code]))
+    return {ord("\\"): "\\\\", ord("^"): "^"}.get(code) or to_unicode(code)
+
+
+def _hide_brace(braces: re.Match[str]) -> str:
+    is_escape = bas2tap_escape(braces[0]) or skoolkit_escape(braces[0])
+    return _numeric(b"{") + braces[0][1:] if is_escape else braces[0]
+
+
+def show_text(codes: bytes) -> str:
+    """The characters of a string or a REM, with escapes for those that text cannot hold."""
+    pieces = _TEXT_PIECE.findall(codes)
+    text = "".join(_character(piece[0]) if len(piece) == 1 else _numeric(piece) for piece in pieces)
+    return re.sub(r"\\\\|\\\{[^}]*\}|" + BRACES, _hide_brace, text)
+
+
+def _is_hidden_number(piece: bytes) -> bool:
+    return piece[0] == NUMBER_MARK and len(piece) > 1
+
+
+def _implied(pieces: list[bytes]) -> list[bytes]:
+    """The pieces without those hidden numbers that the editor would put back just as they are."""
+    bare = [piece for piece in pieces if not _is_hidden_number(piece)]
+    try:
+        restored = _PIECE.findall(check_line(b"".join(bare)))
+    except BadSyntax:
+        return pieces
+    if len(restored) != len(pieces):
+        return pieces
+    return [
+        old for old, new in zip(pieces, restored, strict=True) if old != new or not _is_hidden_number(old)
+    ]
+
+
+def _show_piece(piece: bytes, before: str, guard_names: bool) -> str:
+    code = piece[0]
+    if code >= FIRST_KEYWORD:
+        keyword = spelled(code, after_space=before in ("", " ")).decode()
+        gap = " " * (before.isalnum() and keyword[0].isalpha())
+        return gap + keyword + show_text(piece[1:])
+    if _is_hidden_number(piece):
+        return f"\\{{={show_number(piece[1:])}}}"
+    if piece[:1].isalpha():
+        word = piece.decode()
+        return _guarded(word) if guard_names else word
+    return _numeric(piece) if piece in (b" ", b"{", b"@") else show_text(piece)
+
+
+def _guarded(word: str) -> str:
+    """A name with an escape in each run of letters that could be taken for a keyword."""
+    keywords = "|".join(map(re.escape, SPELLINGS))
+    return re.sub(f"(?={keywords}).", lambda letter: _numeric(letter[0].encode()), word, flags=re.I)
+
+
+def _show(pieces: list[bytes], guard_names: bool) -> str:
+    texts = [""]
+    for previous, piece in zip([b"\0", *pieces], pieces, strict=False):
+        if piece[:1].isalnum() and previous[0] in (CODES["RND"], CODES["PI"]):
+            texts.append(" ")
+        texts.append(_show_piece(piece, texts[-1][-1:], guard_names))
+    text = "".join(texts)
+    if pieces and len(pieces[-1]) > 1 and text.endswith(" "):  # editors trim spaces from the ends of rows
+        return text[:-1] + _numeric(b" ")
+    return text.rstrip(" ")
+
+
+_STYLES: tuple[Callable[[bytes], str], ...] = (
+    lambda body: _show(_implied(_PIECE.findall(body)), guard_names=False),
+    lambda body: _show(_implied(_PIECE.findall(body)), guard_names=True),
+    lambda body: RAW + _show(_PIECE.findall(body), guard_names=True),
+    lambda body: RAW + _numeric(body),
+)
+
+
+def _list_lines(lines: list[Line]) -> list[str]:
+    """How a word is read depends on the rest of the program, so the lines are read back together."""
+    styles = [0] * len(lines)
+    rows = [""] * len(lines)
+    wrong = list(range(len(lines)))
+    while wrong:
+        for index in wrong:
+            number, body = lines[index]
+            rows[index] = f"{number:4} {_STYLES[styles[index]](body) or RAW}"
+            styles[index] += 1
+        scanned = scan("\n".join([VERBATIM, *rows]), "<listing>", "zmakebas").lines
+        read_back = {line.source.row - 2: (line.number, line.body) for line in scanned}
+        wrong = [
+            at for at, line in enumerate(lines) if read_back.get(at) != line and styles[at] < len(_STYLES)
+        ]
+    return rows
+
+
+def list_line(number: int, body: bytes) -> str:
+    """One line as text. `body` is what lies between its length and its ENTER."""
+    return _list_lines([(number, body)])[0]
+
+
+def _split(program: bytes) -> Iterator[Line | bytes]:
+    """The lines of a program, and the bytes of any whose length does not lead to an ENTER."""
+    start = 0
+    while start < len(program):
+        end = start + 4 + int.from_bytes(program[start + 2 : start + 4], "little")
+        if start + 4 < end <= len(program) and program[end - 1] == ENTER:
+            yield int.from_bytes(program[start : start + 2], "big"), program[start + 4 : end - 1]
+        else:
+            yield program[start:end]
+        start = end
+
+
+def _hex_rows(directive: str, data: bytes) -> list[str]:
+    starts = range(0, len(data), _BYTES_A_ROW)
+    return [f"{directive} {data[at : at + _BYTES_A_ROW].hex(' ', -4).upper()}" for at in starts]
+
+
+def _preview(data: bytes) -> str:
+    """A comment that shows how a line with a bad length begins."""
+    text = _show(_implied(_PIECE.findall(data[4:].partition(bytes([ENTER]))[0][:200])), guard_names=False)
+    return f"# line {int.from_bytes(data[:2], 'big')} has a bad length: {text}".rstrip()
+
+
+def _is_as_edited(parts: list[Line | bytes]) -> bool:
+    """Whether the editor could have left the lines so: whole, in order, and none empty."""
+    numbers = [part[0] for part in parts if isinstance(part, tuple) and part[1] and part[0] <= LAST_LINE]
+    return len(numbers) == len(parts) and numbers == sorted(set(numbers))
+
+
+def list_program(program: bytes, autostart: int | None = None, variables: bytes = b"") -> str:
+    """A listing that loads back to exactly these bytes, whatever they are."""
+    parts = list(_split(bytes(program)))
+    listed = iter(_list_lines([part for part in parts if isinstance(part, tuple)]))
+    rows = [] if _is_as_edited(parts) else [VERBATIM]
+    if autostart is not None:
+        rows.append(f"#autostart {autostart}")
+    for part in parts:
+        rows += [next(listed)] if isinstance(part, tuple) else [_preview(part), *_hex_rows("#bytes", part)]
+    for variable in describe_variables(bytes(variables), show_text):
+        rows += (
+            [f"#variable {variable}"] if isinstance(variable, str) else _hex_rows("#variable bytes", variable)
+        )
+    return "".join(row + "\n" for row in rows)

@@ -1,0 +1,282 @@
+"""Reading a whole listing, or lines typed at the prompt."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from zxbasic.errors import FileError, ListingError, printable
+from zxbasic.formats.dialects import DIALECTS, detect, other_basic
+from zxbasic.formats.escapes import Escapes
+from zxbasic.formats.layout import Layout, Source, listing_layout, split_rows, typed_layout
+from zxbasic.formats.tokeniser import Problem, Tokeniser, Tokens
+from zxbasic.formats.variables import parse_variable
+from zxbasic.formats.words import Vocabulary, without_text
+from zxbasic.language.charset import NUMBER_MARK
+from zxbasic.language.lines import HIDDEN_SIZE, LAST_LINE, join_line
+
+LARGEST_LISTING = 2_000_000  # characters
+LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two
+VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
+
+_FIRST_NUMBER, _STEP = 10, 2  # how zmakebas numbers a listing that has no numbers
+_BASIN_NO_AUTOSTART = 8224  # two spaces, left in the header
+_HEAD = r"\s*(?P<number>[0-9]+)?>?\s*(?:@(?P<label>[^\s:]+):\s*)?"
+_HEX_BYTES = r"((?: +(?:[0-9A-Fa-f]{2})+)+)\s*"
+
+
+class Listing(NamedTuple):
+    """A program read from text: its program area, and its variables area without the end marker."""
+
+    program: bytes
+    variables: bytes
+    autostart: int | None
+    warnings: list[str]
+
+
+class Entry(NamedTuple):
+    """A typed line. With no number it is a direct command; with no body it deletes its line."""
+
+    number: int | None
+    body: bytes
+
+
+class Typed(NamedTuple):
+    entries: list[Entry]
+    warnings: list[str]
+
+
+class ScannedLine(NamedTuple):
+    """One line of a listing. Either `body` holds it as stored, or `error` says why it is refused."""
+
+    number: int | None
+    number_at: tuple[int, int, int] | None  # the row, column and length of its number, if that is written
+    typed: bytes
+    body: bytes | None
+    error: ListingError | None
+    source: Source
+    start: int  # the index in the source's text at which the tokens start
+    tokens: Tokens
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The row and column in the file, both from 1, of the byte at `offset` in `typed`."""
+        return self.source.place(self.start + self.tokens.position(offset))
+
+    def place_stored(self, offset: int) -> tuple[int, int]:
+        """The same for an offset in `body`, where numbers are followed by their hidden form."""
+        body, stored, typed = self.body or self.typed, 0, 0
+        while stored < min(offset, len(body)):
+            if body[stored] == NUMBER_MARK and self.typed[typed : typed + 1] != body[stored : stored + 1]:
+                stored += HIDDEN_SIZE
+            else:
+                stored, typed = stored + 1, typed + 1
+        return self.place(typed)
+
+
+class Scan(NamedTuple):
+    lines: list[ScannedLine]
+    warnings: list[str]
+
+
+class _Head(NamedTuple):
+    """What stands before a line's statements."""
+
+    source: Source
+    number: int | None
+    digits: tuple[int, int] | None
+    start: int
+
+    @property
+    def statements(self) -> str:
+        return self.source.text[self.start :]
+
+
+class _Reader:
+    """Reads the lines of one text."""
+
+    def __init__(
+        self, text: str, file: str, dialect: str | None, names: Iterable[str] = (), is_typed: bool = False
+    ) -> None:
+        if dialect not in (None, *DIALECTS):
+            raise FileError(printable(f"there is no dialect {dialect!r}: choose from {', '.join(DIALECTS)}"))
+        if len(text) > LARGEST_LISTING:
+            raise ListingError(file, 1, 1, f"a listing may have at most {LARGEST_LISTING:,} characters")
+        self._text, self._file, self._rows = text, file, split_rows(text)
+        self.is_verbatim = not is_typed and VERBATIM in map(str.strip, self._rows)
+        self.layout: Layout = (typed_layout if is_typed or self.is_verbatim else listing_layout)(self._rows)
+        self.notes = self.layout.notes
+        self.labels: dict[str, int] = {}
+        self._heads = list(self._read_heads(is_typed))
+        statements = [head.statements for head in self._heads]
+        self._vocabulary = Vocabulary("\n".join(statements), names)
+        escapes = Escapes(dialect or self._detect(statements), self.labels or None)
+        self._tokeniser = Tokeniser(self._vocabulary, escapes)
+
+    def lines(self) -> Iterator[ScannedLine]:
+        return map(self._read_line, self._heads)
+
+    def good_lines(self) -> Iterator[tuple[ScannedLine, bytes]]:
+        for line in self.lines():
+            if line.error:
+                raise line.error
+            yield line, line.body or b""
+
+    def warnings(self) -> list[str]:
+        return [printable(f"{self._file}:{row}: {note}") for row, note in sorted(set(self.notes))]
+
+    def _detect(self, statements: list[str]) -> str:
+        guess = detect(statements)
+        if guess.doubt:
+            self.notes.append((self._heads[guess.line].source.row, guess.doubt))
+        return guess.dialect
+
+    def _read_heads(self, is_typed: bool) -> Iterator[_Head]:
+        """Give each line its number, and each label the number of the line that follows it."""
+        following, waiting = _FIRST_NUMBER, []
+        for source in self.layout.lines:
+            head = re.match(_HEAD, source.text)
+            assert head is not None  # every part of the pattern is optional
+            waiting += [(head["label"], source.row)] if head["label"] else []
+            if head["label"] and not head["number"] and head.end() == len(source.text):
+                continue
+            if head["number"]:
+                number: int | None = int(head["number"].lstrip("0")[:9] or 0)
+            else:
+                number = None if is_typed or self.layout.numbered else following
+            if number is not None:
+                self._define(waiting, number)
+                following = number + _STEP
+            yield _Head(source, number, head.span("number") if head["number"] else None, head.end())
+        self._define(waiting, following)
+
+    def _define(self, labels: list[tuple[str, int]], number: int) -> None:
+        for label, row in labels:
+            if self.labels.setdefault(label, number) != number:
+                self.notes.append((row, f"the label @{label} is defined again; the first one counts"))
+        labels.clear()
+
+    def _read_line(self, head: _Head) -> ScannedLine:
+        source = head.source
+        tokens = self._tokeniser.read(head.statements) if head.statements else Tokens([], [], b"")
+        self.notes += [(source.row, note) for note in self._tokeniser.notes if head.statements]
+        self._note_foreign_operator(head)
+        problem = self._number_problem(head) or tokens.problem or _length_problem(tokens)
+        error = self._error(head, problem) if problem else None
+        number_at = (source.row, head.digits[0] + 1, head.digits[1] - head.digits[0]) if head.digits else None
+        body = None if error else tokens.body
+        return ScannedLine(head.number, number_at, tokens.typed, body, error, source, head.start, tokens)
+
+    def _note_foreign_operator(self, head: _Head) -> None:
+        """The ROM ignores spaces in names, so it takes `a MOD b` for a variable."""
+        pattern = r"\w +(MOD|XOR|DIV|ELSE) +\w"
+        if re.search(pattern, head.statements) and (
+            found := re.search(pattern, without_text(head.statements))
+        ):
+            self.notes.append(
+                (head.source.row, f"{found[1]} is not a keyword, and was read as part of a name")
+            )
+
+    def _number_problem(self, head: _Head) -> Problem | None:
+        if head.number is None:
+            return Problem(0, "this line has no line number") if self.layout.numbered else None
+        if head.number <= (0xFFFF if self.is_verbatim else LAST_LINE):
+            return None
+        position = head.digits[0] - head.start if head.digits else 0
+        return Problem(position, f"line numbers go up to {LAST_LINE}")
+
+    def _error(self, head: _Head, problem: Problem) -> ListingError:
+        row, column = head.source.place(head.start + problem.position)
+        hint = other_basic(head.source.text) or problem.hint or self._other_basic()
+        return ListingError(self._file, row, column, problem.cause, self._rows[row - 1], hint)
+
+    def _other_basic(self) -> str | None:
+        """Said once, at the first error, as the whole text has to be searched."""
+        text, self._text = self._text, ""
+        return other_basic(text)
+
+
+def _length_problem(tokens: Tokens) -> Problem | None:
+    if len(tokens.body or b"") <= LONGEST_LINE:
+        return None
+    return Problem(0, f"a line may take at most {LONGEST_LINE:,} bytes")
+
+
+def scan(text: str, file: str, dialect: str | None = None) -> Scan:
+    """Every line of a listing in the order written, bad ones included."""
+    reader = _Reader(text, file, dialect)
+    lines = list(reader.lines())
+    if not reader.is_verbatim:
+        _edit(reader, [(line, line.typed) for line in lines])
+    return Scan(lines, reader.warnings())
+
+
+def read_typed(text: str, file: str = "<text>", names: Iterable[str] = ()) -> Typed:
+    """Lines as typed at the prompt. `names` are variables that exist already. Raises ListingError."""
+    reader = _Reader(text, file, "zmakebas", names, is_typed=True)
+    entries = [Entry(line.number, body) for line, body in reader.good_lines()]
+    return Typed(entries, reader.warnings())
+
+
+def read_listing(text: str, file: str = "<text>", dialect: str | None = None) -> Listing:
+    """The program in a listing. Raises ListingError at the first bad line."""
+    reader = _Reader(text, file, dialect)
+    lines = list(reader.good_lines())
+    if reader.is_verbatim:
+        areas = {line.source.row: join_line(line.number or 0, body) for line, body in lines}
+        areas |= _raw_bytes(reader, "#bytes")
+        program = b"".join(area for _, area in sorted(areas.items()))
+    else:
+        program = b"".join(join_line(number, body) for number, body in sorted(_edit(reader, lines).items()))
+    if lines and not lines[0][0].number_at and not reader.labels:
+        reader.notes.append((lines[0][0].source.row, "no line numbers: lines were numbered 10, 12, 14..."))
+    return Listing(program, _variables(reader), _autostart(reader), reader.warnings())
+
+
+def _edit(reader: _Reader, lines: list[tuple[ScannedLine, bytes]]) -> dict[int, bytes]:
+    """What the editor is left with: a repeated number replaces its line, and a bare one deletes it."""
+    program: dict[int, bytes] = {}
+    for line, body in lines:
+        number, row = line.number, line.source.row
+        if number is None:
+            continue
+        if number in program:
+            fate = "replaces the earlier one" if body else "has no statements, and deletes the earlier one"
+            reader.notes.append((row, f"line {number} {fate}"))
+        elif not body:
+            reader.notes.append((row, f"line {number} has no statements, and was skipped"))
+        program[number] = body
+        if not body:
+            del program[number]
+    return program
+
+
+def _directives(reader: _Reader, pattern: str) -> Iterator[tuple[int, str]]:
+    """The row of each comment that matches, with the pattern's group."""
+    for comment in reader.layout.comments:
+        if found := re.fullmatch(pattern, comment.text.lstrip()):
+            yield comment.row, found[1]
+
+
+def _raw_bytes(reader: _Reader, directive: str) -> dict[int, bytes]:
+    return {row: bytes.fromhex(digits) for row, digits in _directives(reader, directive + _HEX_BYTES)}
+
+
+def _variables(reader: _Reader) -> bytes:
+    areas = _raw_bytes(reader, "#variable bytes")
+    for row, text in _directives(reader, r"(?:Var |#variable (?=\S+: (?:Num|Str)))(.*)"):
+        try:
+            areas[row] = parse_variable(text)
+        except ValueError as error:
+            reader.notes.append((row, f"skipped the saved variable {text.partition(':')[0]}: {error}"))
+    return b"".join(area for _, area in sorted(areas.items()))
+
+
+def _autostart(reader: _Reader) -> int | None:
+    for row, target in _directives(reader, r"#autostart +(@\S+|[0-9]{1,9})\s*"):
+        line = reader.labels.get(target[1:]) if target[0] == "@" else int(target)
+        if line is not None and line < 0x8000:
+            return line
+        reader.notes.append((row, f"skipped #autostart: there can be no line {target}"))
+    for _, target in _directives(reader, r"Auto ([0-9]{1,9})\s*"):
+        if int(target) != _BASIN_NO_AUTOSTART and int(target) <= LAST_LINE:
+            return int(target)
+    return None

@@ -1,0 +1,186 @@
+"""The readings of a word: as a name, as a keyword, or as several of them run together."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from zxbasic.language.keywords import CODES, FIRST_COMMAND, FIRST_KEYWORD
+
+SPELLINGS = {word.replace(" ", ""): code for word, code in CODES.items() if word[0].isalpha()}
+SPELLINGS["RANDOMISE"] = CODES["RANDOMIZE"]
+COMMANDS = tuple(word for word, code in SPELLINGS.items() if code >= FIRST_COMMAND)
+
+# A word runs on over the space inside GO TO, GO SUB, DEF FN, OPEN # and CLOSE #.
+WORD = (
+    r"[a-z][a-z0-9]*(?:(?:(?<=go)\s+(?=to|sub)|(?<=def)\s+(?=fn))[a-z0-9]+)*"
+    r"(?:\$|(?:(?<=open)|(?<=close))\s*#)?"
+)
+
+_LONGEST_KEYWORD = len("RANDOMIZE")
+_LONGEST_SPLIT = 80  # a longer word can only be a name
+_MOST_READINGS = 12
+_DEEPEST_BRACKETS = 4
+_ITEM_WORDS = ("AT", "TAB", "INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "LINE")
+_TEXT = r'"[^"\n]*"?|(?:^|(?<=[:0-9])|(?<=then))[ \t]*rem(?![a-z0-9]*\$?[ \t]*=).*'
+_LET = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]*\$?)[ \t]*[=(]"
+_LIST = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
+
+
+class Part(NamedTuple):
+    """A stretch of a word: a keyword with its code, or else a name or a number."""
+
+    text: str
+    code: int | None = None
+
+
+Reading = tuple[Part, ...]
+
+
+def codes_of(reading: Reading) -> bytes:
+    return b"".join(bytes([part.code]) if part.code else part.text.encode() for part in reading)
+
+
+def keyword_length(text: str, start: int, code: int) -> int:
+    """How many characters of `text`, from `start`, spell this keyword."""
+    for end in range(start + 1, len(text) + 1):
+        if SPELLINGS.get("".join(text[start:end].split()).upper()) == code:
+            return end - start
+    return 1
+
+
+def without_text(program: str) -> str:
+    """Lines of BASIC with their strings emptied and their REMs taken out."""
+    return re.sub(_TEXT, lambda text: '""' * (text[0][0] == '"'), program, flags=re.I | re.M)
+
+
+def _is_variable(item: str, command: str, is_last: bool) -> bool:
+    """Whether an item of READ or INPUT is a variable, rather than `TAB 5` or `INT x`."""
+    if not re.fullmatch(r"[a-z][a-z0-9 \t]*\$?", item, re.I):
+        return False
+    first, *others = re.findall(r"[a-z]+\$?|[0-9]+", item, re.I)
+    if any(word.upper() in COMMANDS or word in SPELLINGS for word in others):
+        return False
+    if command.upper() != "INPUT" or first.upper() not in SPELLINGS:
+        return True
+    if first.isupper() and SPELLINGS[first] < CODES["OR"]:
+        return False
+    return not others or (is_last and " " not in item and first.upper() in _ITEM_WORDS)
+
+
+def _assigned(code: str) -> Iterator[str]:
+    yield from re.findall(_LET, code, re.I | re.M)
+    for command, rest in set(re.findall(_LIST, code, re.I | re.M)):
+        if command.upper() not in ("READ", "INPUT"):
+            yield from re.findall(r"(?<![A-Za-z])[A-Za-z]\$?(?![A-Za-z0-9])", rest.partition("=")[0])
+            continue
+        for _ in range(_DEEPEST_BRACKETS):
+            rest = re.sub(r"\([^()]*\)", "", rest)
+        items = [item.strip() for item in re.split("[,;']", rest)]
+        for count, item in enumerate(items, 1):
+            if _is_variable(item, command, is_last=count == len(items)):
+                yield item
+
+
+class Vocabulary:
+    """What a whole program shows about its words: the names that it assigns, and the case of its keywords."""
+
+    def __init__(self, program: str = "", names: Iterable[str] = ()) -> None:
+        code = without_text(program)
+        spaced = {" ".join(name.split()) for name in {*names, *_assigned(code)}}
+        self._names = {name.replace(" ", "") for name in spaced}
+        self._folded = {name.lower() for name in self._names}
+        self._any_case = bool(re.search(r"(?:^|:|THEN)[ \t0-9]*[A-Z]?[a-z]", code, re.M))
+        self.phrases = sorted((name for name in spaced if _hides_keyword(name)), key=len, reverse=True)
+
+    def is_assigned(self, name: str) -> bool:
+        """`LET ink=1` makes names of ink and Ink, but only `LET INK=1` makes one of INK."""
+        if name.isupper() and _natural(name) != (Part(name),):
+            return name in self._names
+        return name.lower() in self._folded
+
+    def looks_like_keyword(self, text: str) -> bool:
+        """Whether `text` is in the case in which the program writes its keywords."""
+        return self._any_case or text.isupper()
+
+    def readings(self, word: str) -> list[Reading]:
+        """Every sensible reading of a word, the likeliest first."""
+        letters = "".join(word.split())
+        name, natural = (Part(letters),), _natural(word)
+        keywords = [part.text for part in natural if part.code]
+        splits = sorted(islice(self._splits(word), 200), key=self._doubt)[:_MOST_READINGS]
+        if self.is_assigned(letters):
+            order = [name, natural, *splits]
+        elif any(map(self.looks_like_keyword, keywords)):
+            order = [natural, *splits]
+        elif keywords:
+            order = [natural, name, *splits] if len(natural) == 1 else [name, natural, *splits]
+        else:
+            order = [*filter(self._is_plain_to_see, splits), name, *splits]
+        return list({codes_of(reading): reading for reading in order}.values())
+
+    def _splits(self, word: str, after_name: bool = False) -> Iterator[Reading]:
+        """Every way to cut a word into keywords, with a name or a number between any two."""
+        word = word.lstrip()
+        if not word:
+            yield ()
+        if not word or len(word) > _LONGEST_SPLIT:
+            return
+        for end in range(min(len(word), 2 * _LONGEST_KEYWORD), 1, -1):
+            code = SPELLINGS.get("".join(word[:end].split()).upper())
+            if code and code != CODES["REM"] and not word[end - 1].isspace():
+                yield from ((Part(word[:end], code), *rest) for rest in self._splits(word[end:]))
+        if after_name:
+            return
+        longest = re.match(r"[0-9]+(?:e[0-9]*)?|[a-z][a-z0-9]*\$?|", word, re.I)
+        for end in range(longest.end() if longest else 0, 0, -1):
+            yield from ((Part(word[:end]), *rest) for rest in self._splits(word[end:], after_name=True))
+
+    def _strangers(self, reading: Reading) -> list[str]:
+        names = (part.text for part in reading if not part.code and part.text[0].isalpha())
+        return [name for name in names if not self.is_assigned(name)]
+
+    def _doubt(self, reading: Reading) -> tuple[int, int]:
+        return sum(map(len, self._strangers(reading))), len(reading)
+
+    def _is_plain_to_see(self, reading: Reading) -> bool:
+        """Whether a split is likelier than a name that is never assigned: `LENa$` is, and `SCORE` is not."""
+        keywords = [part for part in reading if part.code]
+        if not keywords or not all(self.looks_like_keyword(part.text) for part in keywords):
+            return False
+        if all(part.text.isupper() for part in keywords):
+            return all(name.islower() for name in self._strangers(reading))
+        return not self._strangers(reading)
+
+
+def _hides_keyword(name: str) -> bool:
+    return " " in name and any(word.upper() in SPELLINGS for word in name.split())
+
+
+def _natural(word: str) -> Reading:
+    """The reading in which a keyword is one with no letter on either side."""
+    letters = "".join(word.split())
+    if code := SPELLINGS.get(letters.upper()):
+        return (Part(word, code),)
+    parts: list[Part] = []
+    for run in re.findall(r"(?:go\s+(?=to|sub)|def\s+(?=fn))?[a-z]+(?:\$|\s*#)?|\S", word, re.I):
+        joined = "".join(run.split())
+        if code := SPELLINGS.get(joined.upper()):
+            parts.append(Part(run, code))
+        elif parts and not parts[-1].code:
+            parts[-1] = Part(parts[-1].text + joined)
+        else:
+            parts.append(Part(joined))
+    return tuple(parts)
+
+
+def is_surprising(reading: Reading) -> bool:
+    """Whether a split could be taken for one word, as `COS T` in `COST` or `LET ter` in `letter`."""
+    for keyword, name in zip(reading, reading[1:], strict=False):
+        if keyword.code is None or name.code or not name.text[0].isalpha():
+            continue
+        is_function = FIRST_KEYWORD <= keyword.code < CODES["OR"] and keyword.code != CODES["FN"]
+        same_case = keyword.text[-1].isalpha() and keyword.text[-1].isupper() == name.text[0].isupper()
+        if keyword is reading[0] and same_case and (is_function or name.text[1:2].isalpha()):
+            return True
+    return False
