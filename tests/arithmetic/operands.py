@@ -77,7 +77,26 @@ class Operands(Random):
             case 4:
                 aim = self.choice((exponent, -exponent)) + self.choice((-128, 128))
                 return left, self.floating(aim - 2, aim + 2)
+            case 5:
+                return self.choice((self.doubtful_product, self.doubtful_quotient))()
         return left, self.number()
+
+    def doubtful_product(self):
+        """Factors whose product misses a tie by less than a double can show."""
+        factor, modulus = self.mantissa() | 1, self.choice((TOP_BIT, 2 * TOP_BIT))
+        other = (modulus // 2 + self.randint(-600, 600)) * pow(factor, -1, modulus) % modulus
+        return self._scaled(factor), self._scaled(other | TOP_BIT)
+
+    def doubtful_quotient(self):
+        """Likewise, a quotient that just misses ending at its 33rd bit."""
+        divisor = self.mantissa() | 1
+        dividend = self.randint(-600, 600) * pow(2 * TOP_BIT, -1, divisor) % divisor
+        if dividend + divisor < 2 * TOP_BIT:
+            dividend += divisor
+        return self._scaled(dividend), self._scaled(divisor)
+
+    def _scaled(self, mantissa):
+        return self.choice((1, -1)) * ldexp(mantissa, self.randint(-50, 0)) or 0
 
 
 def outcome(function, *arguments):

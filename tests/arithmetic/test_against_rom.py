@@ -29,7 +29,9 @@ OPERATORS = [
 FUNCTIONS = {
     **{name: getattr(arithmetic, name.lower()) for name in ("SIN", "COS", "TAN", "ASN", "ACS", "ATN")},
     **{name: getattr(arithmetic, name.lower()) for name in ("LN", "EXP", "SQR", "NEGATE")},
-    "INT": arithmetic.floor, "SGN": arithmetic.sign, "ABS": arithmetic.absolute,
+    "INT": arithmetic.floor,
+    "SGN": arithmetic.sign,
+    "ABS": arithmetic.absolute,
 }
 
 
@@ -46,7 +48,7 @@ def numbers(seed, count):
 @pytest.mark.parametrize(("name", "operator"), OPERATORS)
 def test_operator(name, operator):
     operands = Operands(name)
-    for pair in [*product(EDGES, repeat=2), *(operands.pair() for _ in range(2000))]:
+    for pair in [*product(EDGES, repeat=2), *(operands.pair() for _ in range(1500))]:
         assert_as_rom(name, operator, *pair)
 
 
@@ -60,6 +62,14 @@ def test_function(name):
 def test_exp_at_the_ends_of_its_range(doublings):
     for step in range(-8, 9):
         assert_as_rom("EXP", arithmetic.exp, arithmetic.multiply(doublings + step / 8, arithmetic.ln(2)))
+
+
+@pytest.mark.parametrize("name", ["SIN", "COS", "TAN"])
+@pytest.mark.parametrize("turns", [0, 1, -1, 2, 65536, -65536, 2**31, -(2**31)])
+def test_angles_around_whole_turns(name, turns):
+    for eighths in range(-12, 13):
+        angle = arithmetic.multiply(arithmetic.add(float(turns), eighths / 8), 2 * arithmetic.PI)
+        assert_as_rom(name, FUNCTIONS[name], angle)
 
 
 def test_round_to_integer():

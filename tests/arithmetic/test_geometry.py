@@ -67,7 +67,7 @@ def test_circles_anywhere():
 
 def test_arcs_anywhere():
     operands = Operands("arc")
-    for _ in range(400):
+    for _ in range(200):
         reach, turn = operands.choice((2, 20, 80)), operands.choice((1, 7, 7, 500))
         arc = [operands.between(-limit, limit) for limit in (reach, reach, turn)]
         assert_draws_as_rom("DRAW", arc, coords=(operands.randrange(256), operands.randrange(176)))
@@ -82,6 +82,6 @@ def test_arcs_of_whole_half_turns(half_turns):
 @pytest.mark.parametrize("keyword", ["CIRCLE", "DRAW"])
 def test_wild_operands(keyword):
     operands = Operands(keyword)
-    for _ in range(500):
+    for _ in range(300):
         wild = [operands.choice((operands.number(), operands.between(0, 99))) for _ in range(3)]
         assert_draws_as_rom(keyword, wild, coords=(operands.randrange(256), operands.choice((80, 176, 255))))

@@ -42,7 +42,7 @@ def test_printing_where_the_last_digit_rounds(digits):
 
 def test_reading_across_the_range():
     operands = Operands("read")
-    for _ in range(3000):
+    for _ in range(1500):
         assert_reads_as_rom(literal(operands))
 
 

@@ -53,7 +53,10 @@ def _right_angles(angle: Number) -> float:
 
 
 def _minus_one(number: float) -> float:
-    """`subtract(number, 1.0)` for a number from 0 to 2**18, at a fraction of the cost."""
+    """`subtract(number, 1.0)`, at a fraction of the cost, for a number from 0 to 2**17.
+
+    Only an angle near -65536 turns brings a larger one, and then the series overflows anyway.
+    """
     return number * GROW + _GRID_OF_ONE - _GRID_OF_ONE - 1.0
 
 

@@ -62,6 +62,7 @@ def _unpack_integer(sign: int, low: int, high: int) -> int:
     if sign == 255:
         return (high << 8 | low) + MINUS_65536
     # Only a POKE makes another sign byte. The ROM applies it regardless, as its mask for negating.
+    # Its routines then disagree about the sign; this is SGN's.
     borrow, low = divmod((low ^ sign) - sign, 256)
     magnitude = ((high + sign - borrow) & 255 ^ sign) << 8 | low
     return -magnitude if sign & 128 else magnitude

@@ -1,6 +1,6 @@
 """The Chebyshev series behind SIN, ATN, LN and EXP, with the ROM's coefficients."""
 
-from math import ulp
+from math import floor, ulp
 from typing import TypeAlias
 
 from zxbasic.arithmetic.number import Number, from_hex
@@ -9,6 +9,8 @@ from zxbasic.arithmetic.operators import GRID, GROW, SHRINK, add, multiply, subt
 _Step: TypeAlias = tuple[float, float, float, float, float]
 
 _SPARE_BITS = 21  # of a double, beyond the ROM's mantissa
+_BANDS = 8  # of z's magnitude; a smaller z leaves less in doubt, so each has its own plan
+_ROUNDING_ALLOWANCE = 1.001
 
 
 class Series:
@@ -22,12 +24,16 @@ class Series:
 
     def __init__(self, coefficients: str) -> None:
         self._first, *self._later = map(from_hex, coefficients.split())
-        self._steps: list[_Step] = []
+        self._plans = [self._plan(band / _BANDS) for band in (*range(1, _BANDS + 1), _BANDS)]
+
+    def _plan(self, z_bound: float) -> list[_Step]:
+        steps = []
         latest_bound, previous_bound = abs(self._first), 0.0
         for coefficient in self._later:
-            rest_bound = (2 * latest_bound + previous_bound) * 1.001
-            self._steps.append(_plan_step(coefficient, rest_bound))
+            rest_bound = (2 * z_bound * latest_bound + previous_bound) * _ROUNDING_ALLOWANCE
+            steps.append(_plan_step(coefficient, rest_bound))
             latest_bound, previous_bound = abs(coefficient) + rest_bound, latest_bound
+        return steps
 
     def sum_in_full(self, z: Number) -> Number:
         """The sum by the ROM's own operations."""
@@ -41,11 +47,12 @@ class Series:
 
     def sum(self, z: Number) -> Number:
         """The same sum, faster."""
-        if not -1.0 <= z <= 1.0:  # only an absurd argument reduces so badly
+        size = abs(z)
+        if size > 1.0:  # only an absurd argument reduces so badly
             return self.sum_in_full(z)
         twice = z * 2.0
         latest, previous = self._first, 0.0
-        for coefficient, raised, grid, clearance, carry_square in self._steps:
+        for coefficient, raised, grid, clearance, carry_square in self._plans[floor(size * _BANDS)]:
             older, previous = previous, latest
             estimate = previous * twice - older + raised
             latest = estimate + grid - grid
