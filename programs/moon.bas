@@ -9,7 +9,7 @@
 105 LET r=0: LET c=0: LET m=0: LET x=0: LET y=0: DIM k$(1): LET meteors=8: DIM r(meteors): DIM c(meteors)
 106 LET m$="\{16}\{2}\{19}\{1}\h\{16}\{7}\{19}\{0}\h": REM Prints a bright red meteor and rubs out the one to its right
 107 LET sky=7: LET rock=66: REM The colours that ATTR gives
-108 LET turn=0: LET ladder=0: LET hit=0: LET manx=0: LET best=0
+108 LET turn=0: LET ladder=0: LET hit=0: LET mancol=0: LET best=0
 109 LET ground=19: LET lowest=11: REM The astronaut's row, and the lowest that the ship can fly
 110 RESTORE 365: FOR i=USR "a" TO USR "l"+7: READ byte: POKE i,byte: NEXT i
 115 GO SUB 780
@@ -32,11 +32,11 @@
 142 PRINT #1;AT 0,0; INK 5;" 2 left  1 right  0 up  9 down";AT 1,0;" 3 ladder     hold 4 to climb  ";
 143 GO SUB 700: GO SUB 750: LET x=5: LET y=2: GO SUB 790
 145 IF INKEY$<>"" THEN PAUSE 10: REM Time to let go of the key that started the game
-150 LET ladder=0: LET many=ground: LET effort=0: LET vigour=.3+120/(300+score): REM Each is more tired than the last
-152 LET c=3+5*INT (RND*6): IF c=manx THEN GO TO 152
-153 LET manx=c
+150 LET ladder=0: LET manrow=ground: LET effort=0: LET vigour=.3+120/(300+score): REM Each is more tired than the last
+152 LET c=3+5*INT (RND*6): IF c=mancol THEN GO TO 152
+153 LET mancol=c
 155 GO SUB 550
-160 PRINT AT many,manx; OVER 0; BRIGHT 1; INK 4;"\f"
+160 PRINT AT manrow,mancol; OVER 0; BRIGHT 1; INK 4;"\f"
 
 # One round of the game is lines 165 to 230.
 164 REM Fly the ship to row r, column c, and look for meteors along its leading edge
@@ -49,16 +49,17 @@
 172 GO TO 180
 175 PRINT AT y-1,x;"\a";AT y,x-1;"\b\c\d"; BRIGHT 1;AT r-1,c; INK 5;"\a";AT r,c-1; INK 6;"\b\c\d": LET x=c: LET y=r: IF NOT hit THEN GO TO 210
 177 GO TO 295
-180 IF k$="3" AND x=manx THEN GO TO 240
+180 IF k$="3" AND x=mancol THEN GO TO 240
 182 GO TO 210
-184 REM The ladder is down. Steering winds it in, and 4 makes the astronaut climb
+
+184 REM The ladder is down. 4 makes the astronaut climb. Steering winds it in, and he floats down
 185 IF k$="4" THEN GO TO 190
-186 IF k$="1" OR k$="2" OR k$="9" OR k$="0" THEN GO SUB 265
+186 IF k$="1" OR k$="2" OR k$="9" OR k$="0" THEN GO SUB 265: LET manrow=ground: GO TO 160
 188 GO TO 210
 190 LET effort=effort+vigour: IF effort<1 THEN GO TO 210
-195 PRINT AT many,x; OVER 0; BRIGHT 1;"\e": LET many=many-1: LET effort=effort-1
-200 IF many=y THEN GO TO 275
-202 PRINT AT many,x; OVER 0; BRIGHT 1; INK 4;"\g": BEEP .01,40-2*many
+195 PRINT AT manrow,x; OVER 0; BRIGHT 1;"\e": LET manrow=manrow-1: LET effort=effort-1
+200 IF manrow=y THEN GO TO 275
+202 PRINT AT manrow,x; OVER 0; BRIGHT 1; INK 4;"\g": BEEP .01,40-2*manrow
 
 205 REM Move the two meteors whose turn it is. Ship and ladder have a higher ATTR than any meteor
 210 FOR m=turn+1 TO turn+2: LET r=r(m): LET c=c(m)-1
@@ -78,12 +79,13 @@
 250 IF ATTR (r,x)=rock THEN LET c=x: GO TO 295
 255 PRINT AT r,x; OVER 0; BRIGHT 1;"\e": BEEP .01,30-r
 260 NEXT r: LET ladder=1: GO TO 210
-265 REM Wind the ladder in. An astronaut who is on it floats back down
+
+265 REM Wind the ladder in
 267 FOR r=ground TO y+1 STEP -1: PRINT AT r,x; OVER 0;" ": NEXT r
-270 LET ladder=0: LET many=ground: PRINT AT many,manx; OVER 0; BRIGHT 1; INK 4;"\f": RETURN
+270 LET ladder=0: RETURN
 
 274 REM A rescue
-275 GO SUB 265: PRINT AT ground,manx; OVER 0;" "
+275 GO SUB 265
 280 LET score=score+100: IF score>best THEN LET best=score
 285 GO SUB 550: RESTORE 500: GO SUB 570
 290 GO TO 150
@@ -95,7 +97,7 @@
 315 IF r>0 AND r<17 AND c>=0 AND c<32 THEN PRINT AT r,c; BRIGHT 1; INK 2+4*(RND<.6);"\i"
 320 BEEP .02,-i-RND*10: NEXT i: BORDER 0
 325 LET ships=ships-1: GO SUB 550: PAUSE 1: PAUSE 30
-330 OVER 0: FOR r=17 TO ground: PRINT AT r,manx;" ": NEXT r
+330 OVER 0: FOR r=17 TO ground: PRINT AT r,mancol;" ": NEXT r
 335 IF ships THEN GO TO 143
 340 REM The last ship has gone
 345 GO SUB 700: PRINT BRIGHT 1; INK 2;AT 5,8;"G A M E  O V E R"; INK 7;AT 8,5;"Astronauts rescued: ";score/100

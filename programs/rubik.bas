@@ -1,6 +1,6 @@
 #autostart 10
 10 REM RUBIK CODE: the loader
-20 REM After the game by Andy Jenkinson, for the comp.sys.sinclair Crap Games Competition 2021
+20 REM After the game by Andy Jenkinson, for the Crap Games Competition 2021
 
 100 BORDER 0: PAPER 0: INK 7: BRIGHT 0: FLASH 0: INVERSE 0: OVER 0: CLS
 110 GO SUB 200: GO SUB 300: GO SUB 400
@@ -12,9 +12,9 @@
 
 200 REM The name of the game
 210 BRIGHT 1
-220 PRINT INK 2;AT 0,1;"\:'\''\. \:  \: \:'\''\. \''\:'\' \: \ .\'  \.'\''\' \.'\''\. \:'\''\. \:'\''\' "
-230 PRINT INK 6;AT 1,1;"\:'\': \:  \: \:'\''\.  \:  \:'\'.  \:   \:  \: \:  \: \:'\'' "
-240 PRINT INK 4;AT 2,1;"\'  \' \ '\'' \''\'' \''\''\' \'  \'  \ '\''\' \ '\'' \''\'' \''\''\' "
+220 PRINT INK 2;AT 0,2;"\:'\''\. \:  \: \:'\''\. \''\:'\' \: \ .\'  \.'\''\' \.'\''\. \:'\''\. \:'\''\' "
+230 PRINT INK 6;AT 1,2;"\:'\': \:  \: \:'\''\.  \:  \:'\'.  \:   \:  \: \:  \: \:'\'' "
+240 PRINT INK 4;AT 2,2;"\'  \' \ '\'' \''\'' \''\''\' \'  \'  \ '\''\' \ '\'' \''\'' \''\''\' "
 250 BRIGHT 0: PRINT AT 3,1; INK 5;"From a game by Andy Jenkinson"
 260 RETURN
 

@@ -1,6 +1,6 @@
 #autostart 10
 10 REM RUBIK CODE
-20 REM After the game by Andy Jenkinson, for the comp.sys.sinclair Crap Games Competition 2021
+20 REM After the game by Andy Jenkinson, for the Crap Games Competition 2021
 30 REM A Currah MicroSpeech says whatever is put in s$. Without one, s$ is just a string
 
 # BASIC looks for a line from the top, so the busiest routines come first.
@@ -11,8 +11,9 @@
 120 IF k$<>" " THEN RETURN
 130 GO SUB 210: GO SUB 155: GO TO 120
 
-150 REM Read a new key into k$ as a capital, or give a space. h$ is the key that is still held
-155 LET k$=INKEY$: IF k$=" " THEN LET h$=k$: RETURN
+150 REM Read a new key into k$ as a capital, or give a space. h$ is the key still held
+155 LET k$=INKEY$: IF k$=" " THEN IF INKEY$<>" " THEN LET h$=k$: RETURN
+157 IF k$=" " THEN LET k$=CHR$ 13: REM SPACE does what ENTER does
 160 LET shifted=k$<="Z": IF k$>="a" THEN LET k$=CHR$ (CODE k$-32)
 170 IF k$=h$ THEN LET k$=" ": RETURN
 180 LET h$=k$: RETURN
@@ -22,15 +23,16 @@
 220 POKE 23606,lift: PRINT AT jiggle,margin+j; INK 5+lift;j$(j): POKE 23606,0
 230 RETURN
 
-300 REM Add amount to the five cells in line with cell. A key pressed meanwhile is kept
-310 FOR i=1 TO 5: LET n=CODE c$(cell,i)-48: LET d=g(n)+amount: IF d>5 THEN LET d=d-6
+300 REM Add amount to the five digits in line with cell. A key pressed meanwhile is kept
+310 FOR i=1 TO 5: LET n=c(cell,i): LET d=g(n)+amount: IF d>5 THEN LET d=d-6
 320 LET g(n)=d: IF shown THEN GO SUB 410: IF k$=" " THEN GO SUB 155
 330 NEXT i
-340 LET solved=NOT g(1)+g(2)+g(3)+g(4)+g(5)+g(6)+g(7)+g(8)+g(9): RETURN
+335 FOR i=1 TO 9: IF g(i)=0 THEN NEXT i: REM Stops short at the first digit that is not 0
+340 LET solved=i>9: RETURN
 
-400 REM Draw tile n in the colour of its digit d, with its key. Tiles 10 to 12 hold initials
-410 LET t$=f$(d+17)
-415 LET y=y(n): LET x=x(n)
+400 REM Draw tile n with the digit d, or from 420 with the big character t$
+410 LET t$=f$(d+17): REM The font starts at the space, so "0" is its 17th character
+420 LET y=y(n): LET x=x(n)
 430 PRINT PAPER 7-d;z$;AT y,x;"\a   \b";AT y+1,x;" ";t$(1 TO 3);" ";AT y+2,x;" ";t$(4 TO 6);" ";AT y+3,x;" ";t$(7 TO 9);q$(n);AT y+4,x;"\c   \d"
 440 RETURN
 
@@ -40,11 +42,13 @@
 530 NEXT i: RETURN
 
 1000 REM Set up. An array, unlike a string, keeps its place among the variables
-1010 DIM k$(1): DIM h$(1): DIM t$(9): LET x=0: LET y=0: LET n=0: LET d=0: LET i=0: LET j=0: LET lift=0
-1015 DIM g(9): DIM x(12): DIM y(12): DIM c$(9,5): DIM f$(59,9)
-1020 LET q$="QWEASDZXC   ": REM The tiles' keys, row by row
+1010 LET x=0: LET y=0: LET n=0: LET d=0: DIM t$(9): DIM k$(1): DIM h$(1): LET i=0: DIM g(9): DIM c(9,5)
+1015 DIM x(12): DIM y(12): DIM f$(59,9): LET cell=0: LET amount=0: LET shown=0
+1017 LET j=0: LET lift=0: LET history=0: DIM k(255)
+1020 LET q$="QWEASDZXC   ": FOR n=1 TO 9: LET k(CODE q$(n))=n: NEXT n: REM Each tile's key, and each key's tile
 1025 LET z$=CHR$ 16+CHR$ 0+CHR$ 19+CHR$ 1: REM INK 0 and BRIGHT 1, but quicker to print
-1030 LET history=0: RESTORE 7800: FOR n=1 TO 9: READ c$(n): NEXT n: FOR n=1 TO 12: READ y(n),x(n): NEXT n
+1030 RESTORE 7800: FOR n=1 TO 9: READ c(n,1),c(n,2),c(n,3),c(n,4),c(n,5): NEXT n
+1035 FOR n=1 TO 12: READ y(n),x(n): NEXT n
 1040 LET keys=0: POKE 23658,0: REM No spoken key names and no caps lock
 1050 FOR i=USR "a" TO USR "d"+7: READ byte: POKE i,byte: NEXT i
 1060 DIM n$(5,3): DIM s(5): FOR i=1 TO 5: READ n$(i),s(i): NEXT i: REM The high scores
@@ -97,11 +101,10 @@
 3210 PRINT AT 3,20; BRIGHT 1;"MOVES ";moves
 3220 IF solved THEN GO TO 4000
 3230 GO SUB 120: IF k$="0" THEN GO TO 5000
-3240 LET cell=(k$="Q")+2*(k$="W")+3*(k$="E")+4*(k$="A")+5*(k$="S")+6*(k$="D")+7*(k$="Z")+8*(k$="X")+9*(k$="C")
-3250 LET k$=" ": IF NOT cell THEN BEEP .05,-20: GO TO 3230
-3260 LET amount=1+4*shifted: REM Adding 5 is the same as taking 1 away
-3270 BEEP .02,12+cell-12*shifted: GO SUB 300: LET moves=moves+1
-3280 GO TO 3210
+3240 LET cell=k(CODE k$): LET k$=" ": IF NOT cell THEN BEEP .05,-20: GO TO 3230
+3250 LET amount=1+4*shifted: REM Adding 5 is the same as taking 1 away
+3260 BEEP .01,12+cell-3*amount: GO SUB 310: LET moves=moves+1
+3270 GO TO 3210
 
 4000 REM Solved: play the Ode to Joy. Each move over par costs points
 4010 LET history=2: LET score=100*par-10*(moves-par): IF score<20*par THEN LET score=20*par
@@ -121,7 +124,7 @@
 4170 IF typed<3 AND (k$>="A" AND k$<="Z" OR k$>="0" AND k$<="9") THEN LET typed=typed+1: LET d=typed: LET i$(d)=k$: GO SUB 4250
 4180 GO TO 4150
 4250 REM Draw initial number d
-4260 LET n=9+d: LET t$=f$(CODE i$(d)-31): GO TO 415
+4260 LET n=9+d: LET t$=f$(CODE i$(d)-31): GO TO 420
 
 4300 REM Put the score in its place, and move the lower ones down
 4310 LET place=5
@@ -191,9 +194,11 @@
 7710 DATA 2,16,2,16,2,17,2,19,2,19,2,17,2,16,2,14,2,12,2,12,2,14,2,16,3,16,1,14,4,14
 7720 DATA 2,16,2,16,2,17,2,19,2,19,2,17,2,16,2,14,2,12,2,12,2,14,2,16,3,14,1,12,6,12
 
-7790 REM The cells in line with each cell, then each tile's row and column on the screen
-7800 DATA "12347","21358","31269","45617","54628","64539","78914","87925","97836"
-7810 DATA 3,1,3,7,3,13,9,1,9,7,9,13,15,1,15,7,15,13,10,7,10,13,10,19
+7790 REM The cells in line with each cell, then where the nine tiles and three initials go
+7800 DATA 1,2,3,4,7, 2,1,3,5,8, 3,1,2,6,9
+7802 DATA 4,5,6,1,7, 5,4,6,2,8, 6,4,5,3,9
+7804 DATA 7,8,9,1,4, 8,7,9,2,5, 9,7,8,3,6
+7810 DATA 3,1, 3,7, 3,13, 9,1, 9,7, 9,13, 15,1, 15,7, 15,13, 10,7, 10,13, 10,19
 
 7990 REM The four graphics: a tile's rounded corners
 8000 DATA 248,224,192,128,128,0,0,0
