@@ -10,8 +10,8 @@ import numpy as np
 
 from zxbasic.errors import ZXBasicWarning
 from zxbasic.frontends.devices import Device, Source, open_device
-from zxbasic.frontends.mixer import RATE, Mixer, Samples, Sound
-from zxbasic.machine.beeper import Edge, Tone
+from zxbasic.frontends.mixer import RATE, Mixer, Samples
+from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.speech import Utterance
 from zxbasic.spectrum import Spectrum

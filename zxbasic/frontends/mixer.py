@@ -10,10 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from zxbasic.machine.beeper import Edge, Tone
+from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.speech import Utterance
 
-Sound = Tone | Edge | Utterance
 Samples = NDArray[np.int16]
 Floats = NDArray[np.float64]
 

@@ -46,7 +46,7 @@ class Pace:
         self._seconds = None
 
     def wait(self, seconds: float, idle: bool = False, meanwhile: Callable[[], bool] | None = None) -> int:
-        """Sleep until the Spectrum's clock should read `seconds`. Returns the frames to run before the next call.
+        """Sleep until the Spectrum's clock should read `seconds`. Returns the frames to run next.
 
         During a long sleep `meanwhile` is called every frame's time, and may end it by returning False.
         """

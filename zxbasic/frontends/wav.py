@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Self
 
 from zxbasic.errors import FileError, ZXBasicWarning, printable
-from zxbasic.frontends.mixer import RATE, Mixer, Sound
-from zxbasic.machine.beeper import Edge
+from zxbasic.frontends.mixer import RATE, Mixer
+from zxbasic.machine.beeper import Edge, Sound
 from zxbasic.spectrum import Spectrum
 
 LONGEST = 3600.0

@@ -1,7 +1,7 @@
 """The Spectrum in a window, through pygame.
 
-`window` is the frame hook, and `player` runs programs in it. `view` draws, with `lettering` and `captions`.
-`controls` takes the user's input: `keymap` and `gamepad` translate it, and `strokes` times it.
+`window` is the frame hook. `painter` decides what is on show, and `view` draws it. `shortcuts` takes the keys
+that are the window's own, and `controls` the rest: `keymap` translates them, and `strokes` times them.
 """
 
 from zxbasic.frontends.window.window import Window, WindowError

@@ -26,7 +26,7 @@ class Captions:
             self._coming.append(sound)
 
     def text(self, seconds: float, wall: float) -> str:
-        """The caption at `seconds` on the Spectrum's clock. It is read, and so expires, by the `wall` clock."""
+        """The caption at `seconds` on the Spectrum's clock. It expires by the reader's `wall` clock."""
         while self._coming and self._coming[0].start <= seconds:
             self._current = self._coming.popleft()
             self._expires = wall + self._current.duration + LINGER

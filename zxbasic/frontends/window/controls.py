@@ -6,6 +6,9 @@ from zxbasic.frontends.window.gamepad import Gamepads
 from zxbasic.frontends.window.strokes import Strokes
 from zxbasic.spectrum import Spectrum
 
+KEY_REPEAT = (400, 35)
+"""Milliseconds before a held editing key repeats, and between repeats."""
+
 
 class Controls:
     """Takes pygame's events through `handle`; `apply` then sets the machine's keyboard and joystick."""
@@ -20,6 +23,7 @@ class Controls:
         self._held: set[str] = set()
         self._directions: set[str] = set()
         self.plain_arrows = False
+        pygame.key.set_repeat(*KEY_REPEAT)
 
     @property
     def busy(self) -> bool:
@@ -51,6 +55,11 @@ class Controls:
         if directions != self._directions:
             self._zx.joystick(*directions)
         self._held, self._directions = held, directions
+
+    def forget_taps(self) -> None:
+        """Drop the presses that came and went unseen, as they do during a pause."""
+        self._keys.forget_taps()
+        self._stick.forget_taps()
 
     def release_all(self) -> None:
         self._keys.clear()

@@ -3,6 +3,7 @@
 from string import ascii_lowercase
 
 from zxbasic.frontends.sdl import pygame
+from zxbasic.language.charset import from_unicode
 from zxbasic.machine import keyboard
 
 EDITING = {
@@ -55,14 +56,12 @@ def matrix_keys(event: pygame.event.Event, plain_arrows: bool = False) -> tuple[
     if event.key in _NAMED:
         return _NAMED[event.key]
     text = event.unicode
-    if text and text.isprintable() and not event.mod & pygame.KMOD_CTRL and (keys := keyboard.keys_for(text)):
-        return keys
-    if text.isascii() and text.isprintable() and text and not event.mod & pygame.KMOD_CTRL:
-        return ()  # such as [ and ~, which need extended mode
-    return _unshifted_keys(event)
+    if text and from_unicode(text) is not None and not _has_command_modifier(event):
+        return keyboard.keys_for(text)
+    return _labelled_keys(event)
 
 
-def _unshifted_keys(event: pygame.event.Event) -> tuple[str, ...]:
+def _labelled_keys(event: pygame.event.Event) -> tuple[str, ...]:
     """For a key that types nothing of use, as with Ctrl or a Greek layout: its label, or else its place."""
     label = chr(event.key) if event.key < 128 else ""
     name = label if label.isalnum() else _PLACES.get(event.scancode)
@@ -75,5 +74,9 @@ def _unshifted_keys(event: pygame.event.Event) -> tuple[str, ...]:
 def is_paste(event: pygame.event.Event) -> bool:
     if event.key == pygame.K_INSERT:
         return bool(event.mod & pygame.KMOD_SHIFT)
-    command = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT
-    return bool(command) and _unshifted_keys(event)[-1:] == ("v",)
+    return _has_command_modifier(event) and "v" in _labelled_keys(event)
+
+
+def _has_command_modifier(event: pygame.event.Event) -> bool:
+    """Ctrl or Cmd, but not the Ctrl with Alt by which Windows reports AltGr."""
+    return bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)) and not event.mod & pygame.KMOD_ALT

@@ -42,6 +42,9 @@ class Strokes:
         for stroke in (*self.down, *self._waiting):
             stroke.released |= stroke.source == source
 
+    def forget_taps(self) -> None:
+        self._waiting = deque(stroke for stroke in self._waiting if not stroke.released)
+
     def clear(self) -> str:
         """Let go of everything. Returns the text of the presses that the Spectrum never saw."""
         unseen = "".join(stroke.text for stroke in self._waiting)
@@ -66,9 +69,9 @@ class Strokes:
         if any(other.released for other in self.down):
             return False
         last = self._lifted
-        return not (
-            stroke.released and last and last.keys == stroke.keys and _frames(last.since, now) < DEBOUNCE
-        )
+        if stroke.released and last and last.keys == stroke.keys:
+            return _frames(last.since, now) >= DEBOUNCE
+        return True
 
 
 def _frames(start: float, end: float) -> int:

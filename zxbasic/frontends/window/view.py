@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from zxbasic.errors import printable
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import lettering
 from zxbasic.machine.picture import HEIGHT, PALETTE, WIDTH, pixels
@@ -21,7 +22,7 @@ class Scene(NamedTuple):
     border: int
     flash: bool
     notice: str = ""
-    help: str = ""
+    panel: str = ""
     caption: str = ""
 
 
@@ -29,6 +30,8 @@ class View:
     """A resizable window that shows the picture at the largest whole scale that fits."""
 
     def __init__(self, scale: int | None, captions: bool) -> None:
+        pygame.display.init()
+        pygame.display.set_allow_screensaver(True)
         self._strip = CAPTION_HEIGHT * captions
         self._desktop = pygame.display.get_desktop_sizes()[0]
         if scale is None:
@@ -36,18 +39,24 @@ class View:
             scale = min(USUAL_SCALE, self._scale_within(*room))
         self._windowed_size = (WIDTH * scale, (HEIGHT + self._strip) * scale)
         self._shown: Scene | None = None
-        self.full_screen = False
+        self._title = ""
+        self._full_screen = False
         pygame.display.set_icon(lettering.panel(["ZX", "48"], 2))
         pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
 
+    def set_title(self, title: str) -> None:
+        if title != self._title:
+            self._title = title
+            pygame.display.set_caption(printable(title))
+
     def toggle_full_screen(self) -> None:
-        if self.full_screen:
+        if self._full_screen:
             pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
         else:
             self._windowed_size = pygame.display.get_window_size()
             pygame.display.set_mode(self._desktop, pygame.FULLSCREEN)
-        self.full_screen = not self.full_screen
-        pygame.mouse.set_visible(not self.full_screen)
+        self._full_screen = not self._full_screen
+        pygame.mouse.set_visible(not self._full_screen)
         self.invalidate()
 
     def invalidate(self) -> None:
@@ -68,7 +77,8 @@ class View:
             strip = pygame.Rect(area.bottomleft, (area.width, self._strip * scale))
             surface.fill(lettering.PAPER, strip)
             _draw_text(surface, strip, "center", scene.caption, text_scale)
-        _draw_text(surface, area, "center", scene.help, text_scale)
+        # One line fits in the border, where it hides nothing.
+        _draw_text(surface, area, "center" if "\n" in scene.panel else "midbottom", scene.panel, text_scale)
         _draw_text(surface, area, "midtop", scene.notice, text_scale)
         pygame.display.flip()
 

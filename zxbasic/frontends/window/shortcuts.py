@@ -1,0 +1,124 @@
+"""The keys that belong to the window: BREAK, paste and the function keys."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.window.clipboard import clipboard_text
+from zxbasic.frontends.window.controls import Controls
+from zxbasic.frontends.window.keymap import is_paste
+from zxbasic.frontends.window.screenshots import save_screenshot
+from zxbasic.frontends.window.view import View
+from zxbasic.spectrum import Spectrum
+
+HELP = """\
+F1   This help
+F2   Full speed, on or off
+F3   Pause, on or off
+F4   Arrows: cursor keys or 5 to 8
+F11  Full screen, on or off
+F12  Save a screenshot
+
+Esc     BREAK
+Shift   CAPS SHIFT
+Ctrl    SYMBOL SHIFT
+Ctrl+V  Paste
+
+Drop a file here to run it.
+After a report, type commands and
+lines, with keywords in full."""
+
+PAUSED = "Paused: F3 carries on"
+
+
+class Shortcuts:
+    def __init__(
+        self, zx: Spectrum, view: View, controls: Controls, pace: Pace, notify: Callable[[str], None]
+    ) -> None:
+        self._zx, self._controls, self._pace, self._notify = zx, controls, pace, notify
+        self._usual_speed = 1.0
+        self._down: set[int] = set()
+        self._paused = self._helping = False
+        self._actions = {
+            pygame.K_ESCAPE: self._escape,
+            pygame.K_F1: self._toggle_help,
+            pygame.K_F2: self._toggle_full_speed,
+            pygame.K_F3: self._toggle_pause,
+            pygame.K_F4: self._toggle_arrows,
+            pygame.K_F11: view.toggle_full_screen,
+            pygame.K_F12: self._take_screenshot,
+        }
+
+    @property
+    def holding(self) -> bool:
+        """Whether the machine is to stand still."""
+        return self._paused or self._helping
+
+    @property
+    def panel(self) -> str:
+        """The text that stands over the picture."""
+        return HELP if self._helping else PAUSED * self._paused
+
+    @property
+    def status(self) -> str:
+        """What the title should say of the speed, if it is not the Spectrum's own."""
+        if self.holding:
+            return "paused"
+        if self._pace.speed is None:
+            return "full speed"
+        return "" if self._pace.speed == 1 else f"speed {self._pace.speed:g}"
+
+    def carry_on(self) -> None:
+        self._paused = self._helping = False
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """Act on the event if it is one of these keys, and say whether it was. They do not repeat."""
+        if event.type == pygame.KEYUP:
+            self._down.discard(event.key)
+        if event.type != pygame.KEYDOWN:
+            return False
+        action = self._paste if self._zx.editing and is_paste(event) else self._actions.get(event.key)
+        if not action or event.mod & pygame.KMOD_ALT:  # Alt+F4 and the like are the desktop's
+            return False
+        if event.key not in self._down:
+            self._down.add(event.key)
+            action()
+        return True
+
+    def _escape(self) -> None:
+        if self._helping:
+            self._helping = False
+            return
+        self._paused = False
+        self._zx.press_break()
+
+    def _toggle_help(self) -> None:
+        self._helping = not self._helping
+
+    def _toggle_pause(self) -> None:
+        self._paused = not self._paused
+
+    def _toggle_full_speed(self) -> None:
+        if self._pace.speed:
+            self._usual_speed, self._pace.speed = self._pace.speed, None
+            self._notify("Full speed")
+        else:
+            self._pace.speed = self._usual_speed
+            self._notify(f"Speed {self._usual_speed:g}")
+
+    def _toggle_arrows(self) -> None:
+        plain = self._controls.plain_arrows = not self._controls.plain_arrows
+        self._notify("The arrows are 5, 6, 7 and 8" if plain else "The arrows are the cursor keys")
+
+    def _take_screenshot(self) -> None:
+        try:
+            self._notify(f"Saved {save_screenshot(self._zx, Path())}")
+        except OSError as error:
+            self._notify(f"Cannot save a screenshot in the current folder: {error.strerror}")
+
+    def _paste(self) -> None:
+        if text := clipboard_text():
+            self._zx.type(text)
+        else:
+            self._notify("There is no text to paste")
