@@ -4,7 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from zxbasic.machine import sysvars as sv
 from zxbasic.machine.allophones import ALLOPHONES, RAISED, BadSpeech, parse
+from zxbasic.machine.memory import set_word, word
 
 ACCEPTED, REFUSED = b"*", b"?"
 
@@ -13,7 +15,6 @@ QUEUE_TOP = 65361
 QUEUE_POINTER = 65364
 UNIT_FLAGS = 65367
 KEY_VOICES_ON = 0b10
-RAMTOP_VARIABLE = 23730
 
 KEY_BACKLOG = 1.0
 """Seconds that a key's name may wait behind others. The real unit keeps up by cutting the last one short."""
@@ -112,16 +113,14 @@ class SpeechUnit:
         """Drop what has been said, and bring the queue pointer at 65364 up to date."""
         while self._ends and self._ends[0] <= now:
             self._ends.popleft()
-        pointer = QUEUE_TOP - len(self._ends)
-        self._memory[QUEUE_POINTER : QUEUE_POINTER + 2] = pointer.to_bytes(2, "little")
+        set_word(self._memory, QUEUE_POINTER, QUEUE_TOP - len(self._ends))
 
     def _next_start(self, now: float) -> float:
         return max(now, self._ends[-1]) if self._ends else now
 
     def _capacity(self) -> int:
         """The queue reaches down to RAMTOP, so CLEAR can make it longer."""
-        ramtop = int.from_bytes(self._memory[RAMTOP_VARIABLE : RAMTOP_VARIABLE + 2], "little")
-        return QUEUE_TOP - min(ramtop or self.RAMTOP, self.RAMTOP)
+        return QUEUE_TOP - min(word(self._memory, sv.RAMTOP), self.RAMTOP)
 
     def _enqueue(self, utterance: Utterance, now: float) -> bool:
         """Queue the whole utterance or none of it, and say which."""

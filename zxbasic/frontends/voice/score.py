@@ -82,7 +82,7 @@ def _release(before: Sound, phone: Phone, after: Sound) -> float:
         return phone.end - sound.release - 0.004
     if after.manner not in SONORANTS:
         return phone.end - sound.release - 0.012
-    return phone.end - min(0.065, phone.length * (0.85 if before is SILENCE else 0.55))
+    return phone.end - min(0.065, phone.length * (0.85 if before is SILENCE else 0.58))
 
 
 class Mouth:
@@ -137,7 +137,8 @@ class Mouth:
         leaving = np.clip(1 - (self._ends[step] - times) / self._exit_times[step], 0, 1)[:, None] ** 1.5
         target = self._targets[step]
         shape: Floats = target + entering * (self._entries[step] - target)
-        return shape + leaving * (self._exits[step] - target)
+        shape += leaving * (self._exits[step] - target)
+        return shape
 
 
 class Level:
@@ -164,7 +165,8 @@ class Level:
         self.reach(end, OFF)
 
     def at(self, times: Floats) -> Floats:
-        return np.interp(times, self._times, self._amplitudes, right=0.0)
+        amplitudes: Floats = np.interp(times, self._times, self._amplitudes, right=0.0)
+        return amplitudes
 
 
 class Sources:
@@ -182,15 +184,14 @@ class Sources:
         if not sound.voiced:
             return
         rise = fall = 0.03 if sound.manner == Manner.GLIDE else 0.008
+        if before is SILENCE:
+            rise = 0.025
+        if after is SILENCE:
+            fall = phone.length * (0.4 if sound.manner in SONORANTS else 0.8)
+        elif not after.voiced:
+            fall = 0.015
         if not before.voiced:
-            self.voice.reach(phone.start - 0.004 * (before is not SILENCE), OFF)
-            rise = 0.025 if before is SILENCE else 0.008
-        if not after.voiced:
-            fall = (
-                (0.5 if sound.manner < Manner.FRICATIVE else 0.8) * phone.length
-                if after is SILENCE
-                else 0.015
-            )
+            self.voice.reach(phone.start if before is SILENCE else phone.start - 0.004, OFF)
         self.voice.hold(phone.start, phone.end, sound.voice, rise, fall)
         if not after.voiced:
             self.voice.reach(phone.end, OFF)
@@ -202,7 +203,7 @@ class Sources:
         elif sound.manner == Manner.FRICATIVE:
             self.hiss.pulse(phone.start, phone.end, sound.hiss, 0.025, 0.04 if after is SILENCE else 0.012)
         elif sound.manner == Manner.AFFRICATE:
-            self.hiss.pulse(_release(before, phone, after), phone.end, sound.hiss, 0.008, 0.02)
+            self.hiss.pulse(_release(before, phone, after), phone.end, sound.hiss, 0.003, 0.045)
         elif sound.manner == Manner.STOP:
             self._add_burst(before, phone, after)
         if sound.hiss > OFF:
@@ -220,4 +221,4 @@ class Sources:
 def _velar_colour(before: Sound, after: Sound) -> Spectrum:
     """The tongue meets the velum further forward beside a front vowel."""
     neighbour = after.postures[0] if after.manner in SONORANTS else (before.postures or (NEUTRAL,))[-1]
-    return velar_burst(min(2700, 350 + 1.05 * neighbour.formants[1]))
+    return velar_burst(min(2700, 250 + 1.08 * neighbour.formants[1]))

@@ -65,7 +65,7 @@ VELUM = Posture((220, 2350, 2400), (80, 130, 180), (0.2, 0.5, 0.45), 0.02, 0.07)
 PUFF: Spectrum = ((0, -6), (400, 0), (1100, 0), (2500, -9), (5000, -17), (8000, -26))
 FLAT: Spectrum = ((0, -16), (1000, -5), (1800, -1), (4000, -2), (8000, 0))
 LISP: Spectrum = ((0, -22), (1400, -10), (3000, -7), (5500, -1), (8000, 0))
-CLICK: Spectrum = ((0, -18), (1200, -18), (1800, -10), (2700, -5), (3900, 0), (5200, -2), (8000, -12))
+CLICK: Spectrum = ((0, -18), (1200, -18), (1800, -13), (2700, -9), (4000, -1), (5500, 0), (8000, -7))
 SHARP: Spectrum = ((0, -38), (2500, -30), (3600, -16), (4600, -2), (5800, 0), (8000, -4))
 HUSH: Spectrum = ((0, -34), (1300, -28), (1900, -10), (2600, 0), (3500, 0), (5000, -6), (8000, -18))
 
@@ -73,7 +73,7 @@ HUSH: Spectrum = ((0, -34), (1300, -28), (1900, -10), (2600, 0), (3500, 0), (500
 def velar_burst(formant: float) -> Spectrum:
     """The burst of K and G has one narrow peak, at the second formant on leaving the velum."""
     skirt = ((0.0, -22.0), (0.7 * formant, -20.0), (formant, 0.0), (1.12 * formant, 0.0))
-    return (*skirt, (1.5 * formant, -17), (4300, -11), (5200, -21), (8000, -32))
+    return (*skirt, (1.5 * formant, -17), (4300, -16), (5200, -25), (8000, -32))
 
 
 def _vowel(*targets: Triple, level: float = 0.0) -> Sound:
@@ -85,7 +85,7 @@ def _glide(formants: Triple, level: float) -> Sound:
 
 
 def _nasal(place: Posture, bandwidths: Triple) -> Sound:
-    return Sound(Manner.NASAL, (place._replace(bandwidths=bandwidths, inside=0.012, nasality=1.0),), -6)
+    return Sound(Manner.NASAL, (place._replace(bandwidths=bandwidths, inside=0.012, nasality=1.0),), -5)
 
 
 def _fricative(place: Posture, colour: Spectrum, hiss: float, voice: float = OFF) -> Sound:
@@ -105,8 +105,8 @@ SOUNDS = {
     "HH": Sound(Manner.BREATH),
     "IY": _vowel((300, 2200, 2900), (275, 2300, 3000), level=-2),
     "IH": _vowel((410, 1900, 2570), level=-1),
-    "EH": _vowel((570, 1750, 2500)),
-    "AE": _vowel((700, 1680, 2430)),
+    "EH": _vowel((610, 1730, 2500)),
+    "AE": _vowel((730, 1660, 2430)),
     "AA": _vowel((750, 1330, 2480)),
     "AX": _vowel((600, 1260, 2520)),
     "AO": _vowel((650, 1000, 2550)),
@@ -116,7 +116,7 @@ SOUNDS = {
     "AY": _vowel((740, 1220, 2500), (430, 1950, 2550)),
     "OY": _vowel((500, 820, 2480), (390, 1950, 2550)),
     "AW": _vowel((730, 1450, 2480), (480, 950, 2380)),
-    "OW": _vowel((540, 1080, 2400), (390, 800, 2350)),
+    "OW": _vowel((520, 1100, 2400), (370, 800, 2350)),
     "ER": _vowel(_R_COLOUR, level=-1),
     "AR": _vowel((700, 1120, 2450), (520, 1280, 1700)),
     "OR": _vowel((470, 780, 2400), (460, 1150, 1680)),
@@ -128,9 +128,9 @@ SOUNDS = {
     "YY": _glide((260, 2200, 3050), -5),
     "RR": _glide((330, 1050, 1400), -4),
     "LL": Sound(Manner.LATERAL, (_L,), -4),
-    "MM": _nasal(LIPS._replace(formants=(420, 1000, 2200)), (80, 220, 280)),
-    "NN": _nasal(GUM._replace(formants=(420, 1600, 2650)), (80, 400, 280)),
-    "NG": _nasal(VELUM._replace(formants=(420, 2250, 2500)), (100, 300, 300)),
+    "MM": _nasal(LIPS._replace(formants=(390, 1000, 2200)), (100, 220, 280)),
+    "NN": _nasal(GUM._replace(formants=(390, 1650, 2650)), (100, 300, 320)),
+    "NG": _nasal(VELUM._replace(formants=(390, 2250, 2500)), (100, 300, 300)),
     "FF": _fricative(LIP_AND_TEETH, FLAT, -26),
     "VV": _fricative(LIP_AND_TEETH, FLAT, -30, voice=-13),
     "TH": _fricative(TEETH, LISP, -28),

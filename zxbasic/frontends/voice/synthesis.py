@@ -47,7 +47,7 @@ class _Band:
     def __init__(self, size: int, rate: int) -> None:
         self.size = size
         hertz = np.fft.rfftfreq(size, 1 / rate)
-        self.hertz = hertz[hertz < TOP]
+        self.hertz: Floats = hertz[hertz < TOP].astype(float)
         self._delay = np.exp(-1j * np.pi * self.hertz / TOP)
         self._upper = np.prod([self._resonance(*formant) for formant in UPPER_FORMANTS], axis=0)
         self._upper *= self._resonance(NASAL_POLE, NASAL_BANDWIDTH)
