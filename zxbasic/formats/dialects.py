@@ -39,7 +39,7 @@ def detect(lines: list[str]) -> Guess:
     bas2tap = [escape for escape in braces if bas2tap_escape(escape)]
     if len(bas2tap) > len(good):
         return _braces_or_text(lines, bas2tap, len(braces))
-    if len(bad) > len(good) and not any(len(escape) > 3 for escape in backslashes):
+    if bad and len(bad) >= len(good) and not any(len(escape) > 3 for escape in backslashes):
         doubt = f"{bad[0]} is not an escape, so backslashes were read as text"
         return _doubted("plain", doubt, "zmakebas", lines, bad[0]) if good else Guess("plain")
     if bas2tap:

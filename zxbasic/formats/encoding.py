@@ -14,17 +14,18 @@ _MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes firs
 }
 _OLD_ENCODINGS = ("cp1252", "cp437", "mac_roman")
 _PUNCTUATION = "“”‘’–—…\u00a0"
+_TERMINAL_COLOUR = r"\x1b\[[0-9;]*m"
 _CONTROL = "[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]"
 
 
 def decode(data: bytes) -> str | None:
     """The text in a file, or None if it does not hold text."""
-    text = _decode(data)
+    text = re.sub(_TERMINAL_COLOUR, "", _decode(data))
     text = re.sub("\x1a[^\n]{0,127}\\s*\\Z", "", text) if "\x1a" in text else text  # CP/M pads after Ctrl-Z
     text = text.rstrip("\0")
     if "\0" in text or len(re.findall(_CONTROL, text)) > 2 + len(text) // 10:
         return None
-    return _undo_double_encoding(text)
+    return text if text.isascii() else _composed(_undo_double_encoding(text))
 
 
 def _decode(data: bytes) -> str:
@@ -39,6 +40,13 @@ def _decode(data: bytes) -> str:
     except UnicodeDecodeError:
         guesses = [data.decode(encoding, "replace") for encoding in ("utf-8", *_OLD_ENCODINGS)]
         return min(guesses, key=_strangeness)
+
+
+def _composed(text: str) -> str:
+    """macOS may save é as an e and an accent."""
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text)
 
 
 def _strangeness(text: str) -> int:

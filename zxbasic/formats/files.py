@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zxbasic.errors import FileError, printable
 from zxbasic.formats import snapshot, tape
 from zxbasic.formats.encoding import decode
+from zxbasic.formats.extensions import remark_on_128k
 from zxbasic.formats.listing import LARGEST_LISTING, Listing, read_listing
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape
@@ -90,8 +91,14 @@ def read_bytes(data: bytes, name: str, dialect: str | None = None) -> Loaded:
         return unpack(data, name, dialect)
     if not data:
         raise _refusal(name, "the file is empty")
-    if signed := _read_signed(data, name):
-        return signed
+    loaded = _read_signed(data, name) or _read_unsigned(data, name, dialect)
+    if isinstance(loaded, Tape):
+        remarks = map(remark_on_128k, tape.programs(loaded.blocks))
+        loaded.warnings.extend(printable(f"{name}: {remark}") for remark in remarks if remark)
+    return loaded
+
+
+def _read_unsigned(data: bytes, name: str, dialect: str | None) -> Loaded:
     text = decode(data) if len(data) <= 4 * LARGEST_LISTING else None
     if text is None or (len(data) == SCREEN_SIZE and "\n" not in text and "\r" not in text):
         return _read_binary(data, name)
@@ -138,6 +145,9 @@ def _read_binary(data: bytes, file: str) -> Loaded:
         raise _refusal(file, "this is a ZX81 program; zxbasic runs the BASIC of the 48K Spectrum")
     if _is_bare_program(data):
         return Listing(data, b"", None, [])
+    if 0 in data and data.count(0) < len(data) // 50 and decode(data.replace(b"\0", b"")):
+        row = data.count(b"\n", 0, data.index(0)) + 1
+        raise _refusal(file, f"line {row} holds a NUL byte, so the text is damaged")
     raise _refusal(file, "this is not a listing, a tape, a snapshot or a screen")
 
 

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from zxbasic.formats.words import COMMANDS, without_text
+from zxbasic.formats.words import COMMANDS, ends_in, without_text
 
 _NUMBERED = r"\s*[0-9]"
 _DIRECTIVE = r"\s*(?:#|```|~~~|Check [0-9A-Fa-f]{8}\s*$|Auto -?[0-9]+\s*$|Var [A-Za-z][^:]*:)"
 _LABELLED = r"\s*@[^\s:]+:"
 _USUAL_WIDTHS = (32, 40, 42, 51, 64, 72, 76, 78, 79, 80, 132)
 _NARROWEST = 20
+_MOSTLY = 0.7
+_MOST_ROWS = 1000  # that are joined by guesswork into one line
 # The ends of a line that cannot be its end, and the starts of a row that cannot start a statement.
 _OPEN_END = (
     r"(?:[-+*/^=<>(,:]|\b(?:THEN|TO|STEP|AND|OR|NOT|AT|TAB|IF|LET|FOR|NEXT|GO|SUB|GOTO|GOSUB|DEF|FN|INT|"
@@ -21,10 +23,11 @@ _OPEN_START = r"""\s*(?:[:;,'"()]|[-+*/^=<>]+\s*[\w("]|(?:THEN|TO|STEP|AND|OR|AT
 
 
 class Span(NamedTuple):
-    """From `index` on, a line's text comes from this row of the file."""
+    """From `start` on, a line's text comes from this row and column of the file."""
 
-    index_in_line: int
+    start: int
     row: int
+    column: int = 1
 
 
 class Source:
@@ -38,14 +41,24 @@ class Source:
     def row(self) -> int:
         return self.spans[0].row
 
+    @property
+    def last_row(self) -> int:
+        return self.spans[-1].row
+
     def extend(self, row: int, text: str, glue: str = "") -> None:
         self.spans.append(Span(len(self.text) + len(glue), row))
         self.text += glue + text
 
+    def extend_wrapped(self, row: int, text: str) -> None:
+        """Join a row that was broken off between words, and perhaps indented."""
+        self.text = self.text.rstrip() + " "
+        self.spans.append(Span(len(self.text), row, 1 + len(text) - len(text.lstrip())))
+        self.text += text.lstrip()
+
     def place(self, index: int) -> tuple[int, int]:
         """The row and column, both from 1, of a character of the text."""
-        span = max(span for span in self.spans if span.index_in_line <= index)
-        return span.row, index - span.index_in_line + 1
+        span = max(span for span in self.spans if span.start <= index)
+        return span.row, index - span.start + span.column
 
 
 class Layout(NamedTuple):
@@ -56,46 +69,45 @@ class Layout(NamedTuple):
 
 
 def split_rows(text: str) -> list[str]:
-    return re.split("\r*\n|[\r\x85\u2028\u2029]", text.replace("\f", "").removeprefix("\ufeff"))
+    text = re.sub("[\u00a0\u2007\u2009\u202f]", " ", text.replace("\f", "").removeprefix("\ufeff"))
+    return re.split("\r*\n|[\r\x85\u2028\u2029]", text)
 
 
-def _is_statement(text: str) -> bool:
+def is_statement(text: str) -> bool:
     return "".join(text[:24].split()).upper().startswith(COMMANDS)
 
 
 def _starts_line(row: str) -> bool:
     """Whether a row has a number and then a statement, which the tail of a wrapped line does not."""
     number = re.match(r"\s*[0-9]+(?:( +[:\\{])|>?)", row)
-    return number is not None and (bool(number[1]) or _is_statement(row[number.end() :]))
+    return number is not None and (bool(number[1]) or is_statement(row[number.end() :]))
 
 
 def _is_continued(row: str, following: str) -> bool:
     """Whether a row ends in zmakebas's backslash, and not in an escaped one or a REM's drawing."""
-    row = row.rstrip(" \t") if row.endswith(("\\ ", "\t")) and '"' not in row[-3:] else row
+    row = row if row.endswith("\\  ") else row.rstrip(" \t")  # with two spaces it is a blank graphic
     return (len(row) - len(row.rstrip("\\"))) % 2 == 1 and bool(following) and not _starts_line(following)
 
 
-def _in_string(text: str) -> bool:
-    return text.count('"') % 2 == 1 and without_text(text).endswith('""') and not _in_remark(text)
-
-
-def _in_remark(text: str) -> bool:
-    return not without_text(text + '"\0"\0').endswith(('"', "\0"))
+def _cuts(rows: list[str], starts: list[bool]) -> Iterator[int]:
+    """The length of each row of a line that is followed at once by another row with no number."""
+    in_line = False
+    for row, is_start, following, next_is_start in zip(rows, starts, rows[1:], starts[1:], strict=False):
+        in_line = is_start or (in_line and bool(row))
+        if not in_line or next_is_start or not following.strip() or row.endswith("\\"):
+            continue
+        if not re.match(r"\s*(?:#(?![0-9])|```)", following) and not re.match(_DIRECTIVE, row):
+            yield len(row)
 
 
 def _wrap_width(rows: list[str], starts: list[bool]) -> int | None:
     """The width at which a screen or a printer cut the lines, wherever in a word that fell."""
-    cuts = Counter(
-        len(row)
-        for (row, following), is_start in zip(pairwise(rows), starts[1:], strict=True)
-        if row.strip() and following.strip() and not is_start and not row.endswith("\\")
-        if not re.match(_DIRECTIVE, row) and not re.match(r"\s*#(?![0-9])", following)
-    )
+    cuts = Counter(_cuts(rows, starts))
     width = max((len(row) for row, is_start in zip(rows, starts, strict=True) if is_start), default=0)
     width += cuts[width + 1] > 0  # an editor may have trimmed a space from the end of every first row
     if width < _NARROWEST or cuts[width] < (1 if width in _USUAL_WIDTHS else 2):
         return None
-    return width if cuts[width] + cuts[width - 1] > 0.7 * cuts.total() else None
+    return width if cuts[width] + cuts[width - 1] > _MOSTLY * cuts.total() else None
 
 
 def typed_layout(rows: list[str]) -> Layout:
@@ -109,7 +121,7 @@ def typed_layout(rows: list[str]) -> Layout:
 
 
 def _continue_at_backslash(layout: Layout, rows: list[str], index: int) -> bool:
-    if not layout.lines or layout.lines[-1].spans[-1].row != index:
+    if not layout.lines or layout.lines[-1].last_row != index:
         return False
     if not _is_continued(rows[index - 1], rows[index]):
         return False
@@ -126,7 +138,8 @@ def listing_layout(rows: list[str]) -> Layout:
         return typed_layout(rows)
     layout = Layout([], [], [], numbered=True)
     first = _read_title(layout, rows, starts.index(True))
-    width = None if all(starts[first:-1]) and not rows[-1] else _wrap_width(rows[first:], starts[first:])
+    last = len(starts) - 1 - starts[::-1].index(True)
+    width = _wrap_width(rows[first:], starts[first:])
     for index in range(first, len(rows)):
         row = rows[index]
         if width and _continue_at_width(layout, rows, index, width):
@@ -134,19 +147,29 @@ def listing_layout(rows: list[str]) -> Layout:
         if starts[index]:
             layout.lines.append(Source(index + 1, row))
         elif not _continue_at_backslash(layout, rows, index) and row.strip():
-            _place_stray_row(layout, rows, index, is_footer=True not in starts[index:])
+            _place_stray_row(layout, rows, index, is_footer=index > last)
+    _trim_padding(layout.lines)
     if width:
         layout.notes.append((first + 1, f"lines were wrapped at {width} columns, and have been joined"))
     return layout
+
+
+def _trim_padding(lines: list[Source]) -> None:
+    """Spaces at the end of a REM are its own, unless every line has been padded with them."""
+    if len(lines) > 1 and all(line.text[-1] in " \t" for line in lines):
+        for line in lines:
+            line.text = line.text.rstrip(" \t")
 
 
 def _read_title(layout: Layout, rows: list[str], first: int) -> int:
     """Pass over what stands above the listing, and return the index of its first row."""
     first_number = int(re.findall("[0-9]{1,9}", rows[first])[0])
     for index, row in enumerate(rows[:first]):
-        number = re.match(r"\s*([0-9]{1,9})(?:\s|$)", row)
-        if number and (int(number[1]) <= first_number or re.search('[="]', row)):
+        number = re.match(r"\s*([0-9]{1,9})([\s\\{]|$)?", row)
+        if number and ((number[2] is not None and int(number[1]) <= first_number) or re.search('[="]', row)):
             return index  # a line with a mistake in it, not a title such as "1984 edition"
+        if re.match(r'\s*(?:LET|FOR|IF|DIM|PRINT|let|for|if|dim|print) .*[="(]', row):
+            return index  # a line that has lost its number
         if re.match(_DIRECTIVE, row):
             layout.comments.append(Source(index + 1, row))
         elif row.strip():
@@ -154,50 +177,66 @@ def _read_title(layout: Layout, rows: list[str], first: int) -> int:
     return first
 
 
+def _open_line(layout: Layout) -> Source | None:
+    """The last line so far, if more may be joined to it."""
+    return layout.lines[-1] if layout.lines and len(layout.lines[-1].spans) < _MOST_ROWS else None
+
+
 def _continue_at_width(layout: Layout, rows: list[str], index: int, width: int) -> bool:
     """Join the tail of a wrapped line, with any spaces that were trimmed from the row before."""
-    if not layout.lines or layout.lines[-1].spans[-1].row != index:
+    line, row, short = _open_line(layout), rows[index], width - len(rows[index - 1])
+    if line is None or line.last_row != index:
         return False
-    line, row, short = layout.lines[-1], rows[index], width - len(rows[index - 1])
-    in_string = _in_string(line.text)
-    if _starts_line(row) and not (in_string and short == 0):
-        return False
-    if not in_string and (short > 1 or not row.strip() or re.match(r"```|#[ !]", row)):
-        return False
-    line.extend(index + 1, row, glue=" " * short)
-    return True
+    ending = ends_in(line.text)
+    if _starts_line(row):
+        is_tail = ending == "string" and short == 0
+    elif ending == "string":
+        is_tail = True
+    elif not row or re.match(r"```|#[ !]", row):
+        is_tail = False
+    else:
+        is_tail = short <= 1 or (ending == "remark" and _is_prose(row) and bool(row.strip()))
+    if is_tail:
+        line.extend(index + 1, row, glue=" " * short)
+    return is_tail
 
 
 def _place_stray_row(layout: Layout, rows: list[str], index: int, is_footer: bool) -> None:
     """A row with no number and statement is a comment, the rest of a line, a footer or a mistake."""
-    row, line = rows[index], layout.lines[-1] if layout.lines else None
-    follows = line is not None and line.spans[-1].row == index
-    if line and follows and _in_string(line.text) and not re.match(r"\s*[0-9]+ ", row):
+    line, row = _open_line(layout), rows[index]
+    follows = line is not None and line.last_row == index
+    if line and follows and ends_in(line.text) == "string" and not re.match(r"\s*[0-9]+ ", row):
         layout.notes.append((index + 1, "a string runs on from the row above, and was joined with one space"))
-        line.extend(index + 1, row, glue=" " * (not line.text.endswith(" ")))
+        line.extend_wrapped(index + 1, row)
     elif re.match(_DIRECTIVE, row):
         layout.comments.append(Source(index + 1, row))
     elif line and _runs_on(line.text, row):
-        line.extend(index + 1, row, glue=" ")
-    elif line and follows and _in_remark(line.text) and _is_prose(row) and not is_footer:
+        line.extend_wrapped(index + 1, row)
+    elif line and follows and _remark_runs_on(line.text, row, is_footer):
         layout.notes.append((index + 1, "this row has no line number, and was joined to the REM above"))
-        line.extend(index + 1, row.lstrip(), glue=" ")
+        line.extend_wrapped(index + 1, row)
     elif is_footer and _is_footer(row, follows):
         layout.notes.append((index + 1, f"skipped text below the listing: {row.strip()[:60]}"))
     else:
         layout.lines.append(Source(index + 1, row))
 
 
+def _remark_runs_on(text: str, row: str, is_footer: bool) -> bool:
+    if ends_in(text) != "remark" or re.match(r"\s*[0-9]+(?:\s|$)", row):
+        return False
+    return (text.rstrip().endswith(":") and row[0].isspace()) or (_is_prose(row) and not is_footer)
+
+
 def _runs_on(text: str, row: str) -> bool:
-    if _in_remark(text):
+    if ends_in(text) == "remark":
         return False
     code = without_text(text).rstrip()
     if re.match(_NUMBERED, row) and (code.endswith(":") or re.fullmatch(r"\s*[0-9]+\s*", row)):
         return code.endswith(("=", "TO", "SUB"))
     if code.count("(") > code.count(")") or re.search(_OPEN_END, code[-20:], re.I):
         return True
-    is_bare_number = code.strip().isdigit() and _is_statement(row)
-    return is_bare_number or code.endswith(";") and row[0].isspace() or bool(re.match(_OPEN_START, row))
+    is_bare_number = code.strip().isdigit() and is_statement(row)
+    return is_bare_number or (code.endswith(";") and row[0].isspace()) or bool(re.match(_OPEN_START, row))
 
 
 def _is_prose(row: str) -> bool:

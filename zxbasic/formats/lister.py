@@ -6,8 +6,10 @@ Each line is written in the plainest of several styles that the reader turns bac
 import re
 from collections.abc import Callable, Iterator
 
+from zxbasic.formats.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM
 from zxbasic.formats.escapes import BRACES, bas2tap_escape, skoolkit_escape
-from zxbasic.formats.listing import VERBATIM, scan
+from zxbasic.formats.extensions import with_hidden_numbers
+from zxbasic.formats.listing import scan
 from zxbasic.formats.numbers import show_number
 from zxbasic.formats.tokeniser import RAW
 from zxbasic.formats.variables import describe_variables
@@ -15,7 +17,7 @@ from zxbasic.formats.words import SPELLINGS
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
 from zxbasic.language.keywords import CODES, FIRST_KEYWORD, KEYWORDS, spelled
 from zxbasic.language.lines import LAST_LINE
-from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.language.parser import BadSyntax
 
 # A string, a REM, a hidden number, a control code with its operands, a word, or any other byte.
 _PIECE = re.compile(
@@ -61,7 +63,7 @@ def _implied(pieces: list[bytes]) -> list[bytes]:
     """The pieces without those hidden numbers that the editor would put back just as they are."""
     bare = [piece for piece in pieces if not _is_hidden_number(piece)]
     try:
-        restored = _PIECE.findall(check_line(b"".join(bare)))
+        restored = _PIECE.findall(with_hidden_numbers(b"".join(bare)))
     except BadSyntax:
         return pieces
     if len(restored) != len(pieces):
@@ -158,8 +160,8 @@ def _preview(data: bytes) -> str:
 
 
 def _is_as_edited(parts: list[Line | bytes]) -> bool:
-    """Whether the editor could have left the lines so: whole, in order, and none empty."""
-    numbers = [part[0] for part in parts if isinstance(part, tuple) and part[1] and part[0] <= LAST_LINE]
+    """Whether the editor could have left the lines so: whole and in order."""
+    numbers = [part[0] for part in parts if isinstance(part, tuple) and part[0] <= LAST_LINE]
     return len(numbers) == len(parts) and numbers == sorted(set(numbers))
 
 
@@ -169,11 +171,11 @@ def list_program(program: bytes, autostart: int | None = None, variables: bytes 
     listed = iter(_list_lines([part for part in parts if isinstance(part, tuple)]))
     rows = [] if _is_as_edited(parts) else [VERBATIM]
     if autostart is not None:
-        rows.append(f"#autostart {autostart}")
+        rows.append(f"{AUTOSTART} {autostart}")
     for part in parts:
-        rows += [next(listed)] if isinstance(part, tuple) else [_preview(part), *_hex_rows("#bytes", part)]
+        rows += [next(listed)] if isinstance(part, tuple) else [_preview(part), *_hex_rows(BYTES, part)]
     for variable in describe_variables(bytes(variables), show_text):
         rows += (
-            [f"#variable {variable}"] if isinstance(variable, str) else _hex_rows("#variable bytes", variable)
+            [f"{VARIABLE} {variable}"] if isinstance(variable, str) else _hex_rows(VARIABLE_BYTES, variable)
         )
     return "".join(row + "\n" for row in rows)

@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from zxbasic.errors import FileError, ListingError, printable
+from zxbasic.formats import directives
 from zxbasic.formats.dialects import DIALECTS, detect, other_basic
 from zxbasic.formats.escapes import Escapes
-from zxbasic.formats.layout import Layout, Source, listing_layout, split_rows, typed_layout
+from zxbasic.formats.extensions import store_with_interface_1
+from zxbasic.formats.layout import Layout, Source, is_statement, listing_layout, split_rows, typed_layout
 from zxbasic.formats.tokeniser import Problem, Tokeniser, Tokens
-from zxbasic.formats.variables import parse_variable
 from zxbasic.formats.words import Vocabulary, without_text
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN_SIZE, LAST_LINE, join_line
 
 LARGEST_LISTING = 2_000_000  # characters
 LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two
-VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
 
+_FEW_LINES = 3
 _FIRST_NUMBER, _STEP = 10, 2  # how zmakebas numbers a listing that has no numbers
-_BASIN_NO_AUTOSTART = 8224  # two spaces, left in the header
 _HEAD = r"\s*(?P<number>[0-9]+)?>?\s*(?:@(?P<label>[^\s:]+):\s*)?"
-_HEX_BYTES = r"((?: +(?:[0-9A-Fa-f]{2})+)+)\s*"
 
 
 class Listing(NamedTuple):
@@ -100,16 +100,17 @@ class _Reader:
             raise FileError(printable(f"there is no dialect {dialect!r}: choose from {', '.join(DIALECTS)}"))
         if len(text) > LARGEST_LISTING:
             raise ListingError(file, 1, 1, f"a listing may have at most {LARGEST_LISTING:,} characters")
-        self._text, self._file, self._rows = text, file, split_rows(text)
-        self.is_verbatim = not is_typed and VERBATIM in map(str.strip, self._rows)
+        self._file, self._rows = file, split_rows(text)
+        self._is_typed = is_typed
+        self.is_verbatim = not is_typed and directives.VERBATIM in map(str.strip, self._rows)
         self.layout: Layout = (typed_layout if is_typed or self.is_verbatim else listing_layout)(self._rows)
         self.notes = self.layout.notes
         self.labels: dict[str, int] = {}
-        self._heads = list(self._read_heads(is_typed))
+        self._heads = list(self._read_heads())
         statements = [head.statements for head in self._heads]
-        self._vocabulary = Vocabulary("\n".join(statements), names)
         escapes = Escapes(dialect or self._detect(statements), self.labels or None)
-        self._tokeniser = Tokeniser(self._vocabulary, escapes)
+        vocabulary = Vocabulary("\n".join(statements), [*names, *directives.variable_names(self.layout)])
+        self._tokeniser = Tokeniser(vocabulary, escapes)
 
     def lines(self) -> Iterator[ScannedLine]:
         return map(self._read_line, self._heads)
@@ -120,6 +121,14 @@ class _Reader:
                 raise line.error
             yield line, line.body or b""
 
+    def refuse_prose(self) -> None:
+        """A syntax error in the first line would be no help to someone who has named the wrong file."""
+        statements = sum(head.digits is not None or is_statement(head.statements) for head in self._heads)
+        if len(self._heads) > max(_FEW_LINES, 4 * statements):
+            row = self._heads[0].source.row
+            cause = "this is not a listing: hardly a line starts with a number or a command"
+            raise ListingError(self._file, row, 1, cause, self._rows[row - 1], self._other_basic)
+
     def warnings(self) -> list[str]:
         return [printable(f"{self._file}:{row}: {note}") for row, note in sorted(set(self.notes))]
 
@@ -129,7 +138,7 @@ class _Reader:
             self.notes.append((self._heads[guess.line].source.row, guess.doubt))
         return guess.dialect
 
-    def _read_heads(self, is_typed: bool) -> Iterator[_Head]:
+    def _read_heads(self) -> Iterator[_Head]:
         """Give each line its number, and each label the number of the line that follows it."""
         following, waiting = _FIRST_NUMBER, []
         for source in self.layout.lines:
@@ -141,7 +150,7 @@ class _Reader:
             if head["number"]:
                 number: int | None = int(head["number"].lstrip("0")[:9] or 0)
             else:
-                number = None if is_typed or self.layout.numbered else following
+                number = None if self._is_typed or self.layout.numbered else following
             if number is not None:
                 self._define(waiting, number)
                 following = number + _STEP
@@ -159,6 +168,9 @@ class _Reader:
         tokens = self._tokeniser.read(head.statements) if head.statements else Tokens([], [], b"")
         self.notes += [(source.row, note) for note in self._tokeniser.notes if head.statements]
         self._note_foreign_operator(head)
+        if tokens.problem and not self._is_typed and (stored := store_with_interface_1(tokens.typed)):
+            self.notes.append((source.row, "a statement here needs Interface 1, and will give a report"))
+            tokens = tokens._replace(body=stored, problem=None)
         problem = self._number_problem(head) or tokens.problem or _length_problem(tokens)
         error = self._error(head, problem) if problem else None
         number_at = (source.row, head.digits[0] + 1, head.digits[1] - head.digits[0]) if head.digits else None
@@ -185,13 +197,14 @@ class _Reader:
 
     def _error(self, head: _Head, problem: Problem) -> ListingError:
         row, column = head.source.place(head.start + problem.position)
-        hint = other_basic(head.source.text) or problem.hint or self._other_basic()
+        foreign = other_basic(head.source.text) or self._other_basic
+        hint = "; ".join(filter(None, (foreign, problem.hint))) or None
         return ListingError(self._file, row, column, problem.cause, self._rows[row - 1], hint)
 
+    @cached_property
     def _other_basic(self) -> str | None:
-        """Said once, at the first error, as the whole text has to be searched."""
-        text, self._text = self._text, ""
-        return other_basic(text)
+        includes = [line for line in self.layout.comments if line.text.startswith(("#include", "#define"))]
+        return other_basic("\n".join(line.text for line in includes + self.layout.lines))
 
 
 def _length_problem(tokens: Tokens) -> Problem | None:
@@ -213,22 +226,26 @@ def read_typed(text: str, file: str = "<text>", names: Iterable[str] = ()) -> Ty
     """Lines as typed at the prompt. `names` are variables that exist already. Raises ListingError."""
     reader = _Reader(text, file, "zmakebas", names, is_typed=True)
     entries = [Entry(line.number, body) for line, body in reader.good_lines()]
+    directives.note_ignored(reader.layout)
     return Typed(entries, reader.warnings())
 
 
 def read_listing(text: str, file: str = "<text>", dialect: str | None = None) -> Listing:
     """The program in a listing. Raises ListingError at the first bad line."""
     reader = _Reader(text, file, dialect)
+    reader.refuse_prose()
     lines = list(reader.good_lines())
     if reader.is_verbatim:
         areas = {line.source.row: join_line(line.number or 0, body) for line, body in lines}
-        areas |= _raw_bytes(reader, "#bytes")
+        areas |= directives.raw_bytes(reader.layout, directives.BYTES)
         program = b"".join(area for _, area in sorted(areas.items()))
     else:
         program = b"".join(join_line(number, body) for number, body in sorted(_edit(reader, lines).items()))
     if lines and not lines[0][0].number_at and not reader.labels:
         reader.notes.append((lines[0][0].source.row, "no line numbers: lines were numbered 10, 12, 14..."))
-    return Listing(program, _variables(reader), _autostart(reader), reader.warnings())
+    variables = directives.read_variables(reader.layout)
+    autostart = directives.read_autostart(reader.layout, reader.labels)
+    return Listing(program, variables, autostart, reader.warnings())
 
 
 def _edit(reader: _Reader, lines: list[tuple[ScannedLine, bytes]]) -> dict[int, bytes]:
@@ -238,45 +255,13 @@ def _edit(reader: _Reader, lines: list[tuple[ScannedLine, bytes]]) -> dict[int, 
         number, row = line.number, line.source.row
         if number is None:
             continue
+        is_bare = not line.tokens.pieces
         if number in program:
-            fate = "replaces the earlier one" if body else "has no statements, and deletes the earlier one"
+            fate = "has no statements, and deletes the earlier one" if is_bare else "replaces the earlier one"
             reader.notes.append((row, f"line {number} {fate}"))
-        elif not body:
+        elif is_bare:
             reader.notes.append((row, f"line {number} has no statements, and was skipped"))
         program[number] = body
-        if not body:
+        if is_bare:
             del program[number]
     return program
-
-
-def _directives(reader: _Reader, pattern: str) -> Iterator[tuple[int, str]]:
-    """The row of each comment that matches, with the pattern's group."""
-    for comment in reader.layout.comments:
-        if found := re.fullmatch(pattern, comment.text.lstrip()):
-            yield comment.row, found[1]
-
-
-def _raw_bytes(reader: _Reader, directive: str) -> dict[int, bytes]:
-    return {row: bytes.fromhex(digits) for row, digits in _directives(reader, directive + _HEX_BYTES)}
-
-
-def _variables(reader: _Reader) -> bytes:
-    areas = _raw_bytes(reader, "#variable bytes")
-    for row, text in _directives(reader, r"(?:Var |#variable (?=\S+: (?:Num|Str)))(.*)"):
-        try:
-            areas[row] = parse_variable(text)
-        except ValueError as error:
-            reader.notes.append((row, f"skipped the saved variable {text.partition(':')[0]}: {error}"))
-    return b"".join(area for _, area in sorted(areas.items()))
-
-
-def _autostart(reader: _Reader) -> int | None:
-    for row, target in _directives(reader, r"#autostart +(@\S+|[0-9]{1,9})\s*"):
-        line = reader.labels.get(target[1:]) if target[0] == "@" else int(target)
-        if line is not None and line < 0x8000:
-            return line
-        reader.notes.append((row, f"skipped #autostart: there can be no line {target}"))
-    for _, target in _directives(reader, r"Auto ([0-9]{1,9})\s*"):
-        if int(target) != _BASIN_NO_AUTOSTART and int(target) <= LAST_LINE:
-            return int(target)
-    return None

@@ -4,7 +4,7 @@ A block is a flag byte (0 for a header, 255 for data), its bytes, and a checksum
 """
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import xor
 from typing import NamedTuple
@@ -76,6 +76,13 @@ def first_program(blocks: list[bytes]) -> int | None:
     """The index of the first header of a program."""
     headers = map(Header.parse, blocks)
     return next((index for index, header in enumerate(headers) if header and header.kind == PROGRAM), None)
+
+
+def programs(blocks: list[bytes]) -> Iterator[bytes]:
+    """The program area of each program on a tape."""
+    for header, data in zip(map(Header.parse, blocks), blocks[1:], strict=False):
+        if header and header.kind == PROGRAM:
+            yield data[1:-1][: header.second]
 
 
 def tap_bytes(blocks: Iterable[bytes]) -> bytes:

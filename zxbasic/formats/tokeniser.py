@@ -1,7 +1,7 @@
 """From the text of one line to the codes that typing it on a Spectrum would give."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import accumulate
 from typing import NamedTuple
@@ -25,7 +25,7 @@ RAW = r"\{raw}"  # at the start of a line: store it as written, unchecked and wi
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _HEX = r"bin\s*0x[0-9a-f]{1,8}"
-_REM = r'"[^"]*"?|(?:^|:|then)(?:\s|\\?\{[^{}"]*\})*(rem(?![a-z0-9]+\$?\s*=|\s*=\s*\w))'
+_REM = r'"[^"]*"?|(?:^|:|then)(?:\s|\\?\{[^{}"]*\})*((?-i:REM[a-z])|rem(?![a-z0-9]+\$?\s*=))'
 _CURLY_QUOTES = str.maketrans(dict.fromkeys("“”„″", '"'))
 _SYMBOLS = {
     **{sign: bytes([CODES[sign]]) for sign in ("<=", ">=", "<>")},
@@ -222,18 +222,25 @@ class Tokeniser:
 
     def _fault(self, pieces: list[str], codes: list[bytes], chosen: dict[int, Reading]) -> int | None:
         """The index of the piece at which a reading of a statement goes wrong."""
-        faults = [at for at, reading in chosen.items() if self._is_swallowed(reading, at, codes)]
+        faults = [fault for at, reading in chosen.items() for fault in self._swallowed(reading, at, codes)]
         try:
             check_line(b"".join(codes))
         except BadSyntax as error:
             faults.append(sum(end <= error.offset for end in accumulate(map(len, codes))))
         return min(faults, default=None)
 
-    def _is_swallowed(self, reading: Reading, at: int, codes: list[bytes]) -> bool:
-        """Spaces are dropped, so `ink 2` could pass as the name ink2 in a program that has a variable ink."""
+    def _swallowed(self, reading: Reading, at: int, codes: list[bytes]) -> Iterator[int]:
+        """Where a keyword, read as a name, runs into its neighbour.
+
+        Spaces are dropped, so `ink 2` would pass as the name ink2 in a program that has a variable ink.
+        """
         if not _is_keyword_as_name(reading) or not self._vocabulary.looks_like_keyword(reading[0].text):
-            return False
-        return b"".join(codes[:at])[-1:].isalnum() or b"".join(codes[at + 1 :])[:1].isalnum()
+            return
+        if b"".join(codes[:at])[-1:].isalnum():
+            yield at
+        following = next((index for index in range(at + 1, len(codes)) if codes[index]), None)
+        if following and codes[following][:1].isalnum():
+            yield following
 
     def _note_surprises(self, pieces: list[str], chosen: dict[int, Reading]) -> None:
         for at, reading in chosen.items():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from zxbasic.language.keywords import CODES, FIRST_COMMAND, FIRST_KEYWORD
 
@@ -19,11 +19,13 @@ WORD = (
 
 _LONGEST_KEYWORD = len("RANDOMIZE")
 _LONGEST_SPLIT = 80  # a longer word can only be a name
+_MOST_SPLITS = 200
 _MOST_READINGS = 12
 _DEEPEST_BRACKETS = 4
 _ITEM_WORDS = ("AT", "TAB", "INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "LINE")
-_TEXT = r'"[^"\n]*"?|(?:^|(?<=[:0-9])|(?<=then))[ \t]*rem(?![a-z0-9]*\$?[ \t]*=).*'
+_TEXT = r'"[^"\n]*"?|(?:^|(?<=[:0-9}])|(?<=then))[ \t]*(?:(?-i:REM[a-z])|rem(?![a-z0-9]+\$?[ \t]*=)).*'
 _LET = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]*\$?)[ \t]*[=(]"
+_NAMESAKE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b)"  # PAPER PAPER needs a variable
 _LIST = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
 
 
@@ -54,12 +56,24 @@ def without_text(program: str) -> str:
     return re.sub(_TEXT, lambda text: '""' * (text[0][0] == '"'), program, flags=re.I | re.M)
 
 
+def ends_in(line: str) -> Literal["code", "string", "remark"]:
+    """What is still open at the end of the text of a line."""
+    texts = re.findall(_TEXT, line, re.I)
+    if not texts:
+        return "code"
+    if texts[-1][0] != '"':
+        return "remark"
+    return "string" if texts[-1].count('"') == 1 else "code"
+
+
 def _is_variable(item: str, command: str, is_last: bool) -> bool:
     """Whether an item of READ or INPUT is a variable, rather than `TAB 5` or `INT x`."""
     if not re.fullmatch(r"[a-z][a-z0-9 \t]*\$?", item, re.I):
         return False
     first, *others = re.findall(r"[a-z]+\$?|[0-9]+", item, re.I)
     if any(word.upper() in COMMANDS or word in SPELLINGS for word in others):
+        return False
+    if command.upper() == "INPUT" and re.match(f"(?:{'|'.join(_ITEM_WORDS)})[a-z]", item):
         return False
     if command.upper() != "INPUT" or first.upper() not in SPELLINGS:
         return True
@@ -70,6 +84,7 @@ def _is_variable(item: str, command: str, is_last: bool) -> bool:
 
 def _assigned(code: str) -> Iterator[str]:
     yield from re.findall(_LET, code, re.I | re.M)
+    yield from re.findall(_NAMESAKE, code, re.I)
     for command, rest in set(re.findall(_LIST, code, re.I | re.M)):
         if command.upper() not in ("READ", "INPUT"):
             yield from re.findall(r"(?<![A-Za-z])[A-Za-z]\$?(?![A-Za-z0-9])", rest.partition("=")[0])
@@ -108,9 +123,13 @@ class Vocabulary:
         letters = "".join(word.split())
         name, natural = (Part(letters),), _natural(word)
         keywords = [part.text for part in natural if part.code]
-        splits = sorted(islice(self._splits(word), 200), key=self._doubt)[:_MOST_READINGS]
+        splits = sorted(filter(self._is_sound, islice(self._splits(word), _MOST_SPLITS)), key=self._doubt)
+        del splits[_MOST_READINGS:]
         if self.is_assigned(letters):
             order = [name, natural, *splits]
+        elif re.match("[A-Z]{2,}[a-z]", word):  # the change of case tells ATn from ATN
+            marked = [split for split in splits if split[0].code and split[0].text.isupper()]
+            order = [*filter(self._is_plain_to_see, marked + splits), natural, name, *splits]
         elif any(map(self.looks_like_keyword, keywords)):
             order = [natural, *splits]
         elif keywords:
@@ -139,6 +158,10 @@ class Vocabulary:
     def _strangers(self, reading: Reading) -> list[str]:
         names = (part.text for part in reading if not part.code and part.text[0].isalpha())
         return [name for name in names if not self.is_assigned(name)]
+
+    def _is_sound(self, reading: Reading) -> bool:
+        """A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass."""
+        return not any(name.upper() in SPELLINGS for name in self._strangers(reading))
 
     def _doubt(self, reading: Reading) -> tuple[int, int]:
         return sum(map(len, self._strangers(reading))), len(reading)

@@ -1,0 +1,44 @@
+"""Statements of other Sinclair machines that turn up in programs for the 48K Spectrum."""
+
+import re
+
+from zxbasic.language.hidden import insertions
+from zxbasic.language.lines import BLANK, split_program, split_statements
+from zxbasic.language.parser import BadSyntax, check_line
+
+# SAVE *, LOAD *, VERIFY * and MERGE *; CLS # and CLEAR #; CAT 1; FORMAT, MOVE, ERASE and OPEN # with a ";".
+_INTERFACE_1 = rb"[\xf8\xef\xd6\xd5]\*|[\xfb\xfd]#|\xcf.|[\xd0-\xd3].*;"
+_WORDS_OF_128K = {0xA3: "SPECTRUM", 0xA4: "PLAY"}  # on a 48K these codes are the last two UDGs
+
+
+def with_hidden_numbers(typed: bytes) -> bytes:
+    """A line with the hidden numbers that the editor adds, whatever its syntax. Raises BadSyntax."""
+    pieces, done = [], 0
+    for place, hidden in insertions(typed, keep_hidden=True):
+        pieces += [typed[done:place], hidden]
+        done = place
+    return b"".join([*pieces, typed[done:]])
+
+
+def store_with_interface_1(typed: bytes) -> bytes | None:
+    """The stored form of a line whose only fault is that it uses a Microdrive or the network."""
+    statements = [typed[start:end] for start, end in split_statements(typed)]
+    ordinary = [statement for statement in statements if not re.match(_INTERFACE_1, statement, re.S)]
+    if len(ordinary) == len(statements):
+        return None
+    try:
+        check_line(b":".join(ordinary))
+        return with_hidden_numbers(typed)
+    except BadSyntax:
+        return None
+
+
+def remark_on_128k(program: bytes) -> str | None:
+    """A warning for a stored program with a statement that only 128K BASIC has."""
+    for _, number, body in split_program(program):
+        if _WORDS_OF_128K.keys().isdisjoint(body):
+            continue
+        for start, _ in split_statements(body):
+            if word := re.match(BLANK + rb"*+([\xa3\xa4])", body[start:], re.S):
+                return f"line {number} has {_WORDS_OF_128K[word[1][0]]}, which only 128K BASIC can run"
+    return None
