@@ -1,0 +1,40 @@
+"""The `zxbasic` command.
+
+`running` and `files` declare the commands, with options from `parameters`. Each imports its machinery only
+when it runs, which keeps start-up short. A run is described by `settings`, set up as a `job`, and carried out
+by a `session`.
+"""
+
+import click
+
+from zxbasic.cli import files, running
+from zxbasic.cli.messages import PlainGroup
+
+COMMANDS = (
+    running.run,
+    running.demo,
+    running.repl,
+    running.profile,
+    files.list_,
+    files.convert,
+    files.check,
+    files.renumber,
+)
+
+
+@click.group(
+    "zxbasic",
+    cls=PlainGroup,
+    commands=COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="zxbasic-interpreter", message="zxbasic %(version)s")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Sinclair BASIC for the 48K ZX Spectrum. With no command, it opens the interactive prompt.
+
+    A FILE is a listing, a tape or a snapshot, or - for standard input.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(running.repl)

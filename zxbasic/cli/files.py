@@ -1,0 +1,116 @@
+"""The commands that work on files without running them: list, convert, check and renumber."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
+from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file
+from zxbasic.errors import FileError, ZXBasicError
+
+_LINE_NUMBER = click.IntRange(1, 9999)
+
+
+@click.command("list")
+@click.argument("file", type=FILE)
+@dialect_option
+def list_(file: str, dialect: str | None) -> None:
+    """Write a program as text that loads back to the same bytes."""
+    from zxbasic import formats
+
+    listing = formats.program_of(formats.read(file, dialect), _name(file))
+    warn(listing.warnings)
+    write_listing(formats.list_program(listing.program, listing.autostart, listing.variables))
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@click.option("-o", "--output", type=output_file, metavar="OUT", required=True, help="A .tap, .bas or .scr.")
+@click.option("--autostart", type=click.IntRange(0, 9999), metavar="N", help="The line to run on loading.")
+@dialect_option
+def convert(files: tuple[str, ...], output: Path, autostart: int | None, dialect: str | None) -> None:
+    """Make a tape, a listing or a screen from other files.
+
+    Several files make one tape, in order. A file that OUT replaces is kept as OUT.bak.
+    """
+    from zxbasic import formats
+
+    warn(formats.convert(files, output, autostart, dialect))
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@flag("--strict", "Fail on warnings too.")
+@dialect_option
+def check(files: tuple[str, ...], strict: bool, dialect: str | None) -> None:
+    """Find every syntax error, and likely mistakes.
+
+    The status is 1 if there is a syntax error, and 2 if a file cannot be read.
+    """
+    sys.exit(max(_check_file(file, strict, dialect) for file in files))
+
+
+def _check_file(file: str, strict: bool, dialect: str | None) -> Exit:
+    from zxbasic.tools.check import check
+
+    try:
+        findings = check(file, dialect)
+    except ZXBasicError as error:
+        say(describe(error))
+        return Exit.UNUSABLE
+    for finding in findings:
+        print(finding)
+    return Exit.ERROR_REPORT if any(strict or each.severity == "error" for each in findings) else Exit.OK
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--start", type=_LINE_NUMBER, metavar="N", default=10, help="The first line.  [default: 10]")
+@click.option("--step", type=_LINE_NUMBER, metavar="N", default=10, help="Between lines.  [default: 10]")
+@click.option("-o", "--output", type=output_file, metavar="OUT", help="Write the listing to a new file.")
+@flag("--force", "Let OUT replace a file, which is kept as OUT.bak.")
+@flag("--in-place", "Rewrite FILE, and keep the old one as FILE.bak.")
+@dialect_option
+def renumber(
+    file: str, start: int, step: int, output: Path | None, force: bool, in_place: bool, dialect: str | None
+) -> None:
+    """Renumber a program and its jumps, keeping its comments.
+
+    The new listing goes to standard output, unless --output or --in-place is given.
+    """
+    from zxbasic.formats.folder import write_safely
+    from zxbasic.tools.renumber import renumber_text
+
+    if in_place and (output or file == "-"):
+        raise click.UsageError("--in-place needs a FILE to rewrite, and no --output.")
+    if output and os.path.lexists(output) and not force:
+        raise FileError(f"{output} exists: add --force to replace it")
+    text, is_as_written = _listing_text(file, dialect)
+    if in_place and not is_as_written:
+        raise FileError(f"{file} is not a listing, so it cannot be rewritten: use --output NAME.bas")
+    renumbered, warnings = renumber_text(text, start, step, _name(file), dialect if is_as_written else None)
+    warn(warnings)
+    if target := os.path.realpath(file) if in_place else output:
+        write_safely(target, renumbered.encode())
+    else:
+        write_listing(renumbered)
+
+
+def _listing_text(file: str, dialect: str | None) -> tuple[str, bool]:
+    """A listing's own text, or else the text of the program in any other file; and whether it is the first."""
+    from zxbasic import formats
+    from zxbasic.formats.encoding import decode
+    from zxbasic.formats.files import read_data
+
+    data = read_data(file)
+    loaded = formats.read_bytes(data, _name(file), dialect)
+    if isinstance(loaded, formats.Listing) and (text := decode(data)):
+        return text, True
+    listing = formats.program_of(loaded, _name(file))
+    return formats.list_program(listing.program, listing.autostart, listing.variables), False
+
+
+def _name(file: str) -> str:
+    return "<stdin>" if file == "-" else file

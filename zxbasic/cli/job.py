@@ -1,0 +1,110 @@
+"""A machine set up as the options ask, with its program, answers and key script; and how its run ended."""
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from zxbasic.cli.messages import Exit, notice
+from zxbasic.cli.settings import Settings
+from zxbasic.errors import FileError
+from zxbasic.formats.encoding import decode
+from zxbasic.formats.files import read_data
+from zxbasic.frontends.headless import Answers, Headless
+from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.spectrum import Result, Spectrum
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.keyplayer import KeyPlayer
+
+_GOOD_REPORTS = ("0", "9")
+_LIKE_A_FILE = r"[^\s;]*[./\\][^\s;]*"
+
+
+class Job:
+    """Raises ZXBasicError if the program or the key script is no good."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._answers = Answers(settings.inputs)
+        self.zx = Spectrum(
+            self._answers,
+            currah=settings.currah,
+            kempston=settings.kempston,
+            save_dir=settings.save_dir or os.curdir,
+            load_dir=os.path.dirname(settings.file) or os.curdir,
+        )
+        self._script = (
+            None if settings.keys is None else _key_player(self.zx, settings.keys, settings.kempston)
+        )
+        self.load(settings.file)
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Load a program, and start the answers, the script and the time limit afresh."""
+        self.zx.load(path, self._settings.dialect)
+        self._answers.restart()
+        if self._script:
+            self._script.restart()
+        seconds = self._settings.seconds
+        self._deadline = None if seconds is None else self.zx.seconds + seconds
+
+    def try_out(self, path: str | os.PathLike[str]) -> None:
+        """Load a file on a spare machine, to see whether it raises."""
+        Spectrum().load(path, self._settings.dialect)
+
+    def headless(self, speed: float | None = None, quiet: bool = False) -> Headless:
+        front_end = Headless(
+            self.zx,
+            speed=speed,
+            max_seconds=self._settings.seconds,
+            quiet=quiet,
+            scripted=lambda: self._script is not None and self._script.has_keys,
+        )
+        self._answers.ask = front_end.ask
+        return front_end
+
+    def play_keys(self) -> int | None:
+        """A frame callback."""
+        return self._script.frame() if self._script else None
+
+    def keep_time(self) -> int | None:
+        """A frame callback that stops the run at `--seconds`, for front ends that set no limit themselves."""
+        if self._deadline is None:
+            return None
+        if (frames := round((self._deadline - self.zx.seconds) / FRAME_SECONDS)) > 0:
+            return frames
+        self.lift_time_limit()
+        self.zx.stop()
+        return None
+
+    def lift_time_limit(self) -> None:
+        self._deadline = None
+
+    def ending(self, result: Result) -> str:
+        """The report, or else why there is none."""
+        if result.report:
+            return str(result.report)
+        place = " at {}:{}".format(*self.zx.position) if self.zx.position else ""
+        if result.status == "limit":
+            return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")
+        if result.status == "reset":
+            return notice("the program has reset the machine")
+        return notice(f"left waiting{place}: INPUT needs --input, a key needs --keys, and LOAD needs a file")
+
+
+def exit_status(result: Result) -> Exit:
+    if result.report:
+        return Exit.OK if result.report.code in _GOOD_REPORTS else Exit.ERROR_REPORT
+    return Exit.WAITING if result.status == "waiting" else Exit.OK
+
+
+def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
+    """`script` is the script itself, or the name of a file that holds it."""
+    from zxbasic.frontends.keyplayer import KeyPlayer
+    from zxbasic.frontends.keyscript import parse
+
+    if not (os.path.exists(script) or re.fullmatch(_LIKE_A_FILE, script)):
+        return KeyPlayer(zx, parse(script), kempston)
+    text = decode(read_data(script))
+    if text is None:
+        raise FileError(f"{script}: a key script must be text")
+    return KeyPlayer(zx, parse(text, script), kempston)

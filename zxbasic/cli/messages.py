@@ -1,0 +1,117 @@
+"""How the command speaks and ends: plain messages on standard error, and the exit statuses."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+from typing import Any, NoReturn
+
+import click
+
+from zxbasic.errors import ListingError, ZXBasicError, ZXBasicWarning, printable
+
+
+class Exit(IntEnum):
+    OK = 0
+    ERROR_REPORT = 1
+    UNUSABLE = 2
+    WAITING = 3
+    INTERRUPTED = 130  # these two are what a shell shows for a process that the signal has killed
+    CLOSED_PIPE = 141
+
+
+class PlainGroup(click.Group):
+    """Commands whose failures are a message and a status, never a traceback."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        _prepare_streams()
+        with _plain_failures(), notices_to(say):
+            return super().main(*arguments, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _plain_failures():  # before click makes its own status of a closed pipe or Ctrl-C
+            return super().invoke(ctx)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and os.path.isfile(args[0]):
+            ctx.fail(printable(f"{args[0]} is a file, not a command. To run it: zxbasic run {args[0]}"))
+        return super().resolve_command(ctx, args)
+
+
+def say(text: object) -> None:
+    """Write a message to standard error. If that is closed, there is nobody to tell."""
+    with suppress(OSError):
+        print(text, file=sys.stderr, flush=True)
+
+
+def warn(notices: Iterable[str]) -> None:
+    for text in notices:
+        say(notice(text))
+
+
+def notice(text: object) -> str:
+    return "zxbasic: " + printable(str(text))
+
+
+def describe(error: ZXBasicError) -> str:
+    """A mistake in a listing begins with its place, as editors expect."""
+    return str(error) if isinstance(error, ListingError) else notice(error)
+
+
+def write_listing(text: str) -> None:
+    """To a file or a pipe it goes as UTF-8, whatever the locale, so that it loads back the same."""
+    if sys.stdout.isatty():
+        sys.stdout.writelines(printable(row) + "\n" for row in text.splitlines())
+    else:
+        sys.stdout.buffer.write(text.encode())
+
+
+@contextmanager
+def notices_to(show: Callable[[str], object]) -> Iterator[None]:
+    """Show each distinct warning once, as one plain line."""
+    with warnings.catch_warnings(action="default", category=ZXBasicWarning):
+        warnings.showwarning = lambda message, *_, **__: show(notice(message))  # type: ignore[assignment]
+        yield
+
+
+def _prepare_streams() -> None:
+    """Any stream may be closed, and in any encoding."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (it lasts as long as the process)
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+@contextmanager
+def _plain_failures() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except ZXBasicError as error:
+        say(describe(error))
+        sys.exit(Exit.UNUSABLE)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+    except BrokenPipeError:
+        _abandon_output(Exit.CLOSED_PIPE)
+    except OSError as error:
+        say(notice(f"{error.filename or 'cannot write the output'}: {error.strerror or error}"))
+        _abandon_output(Exit.UNUSABLE)
+
+
+def _abandon_output(status: Exit) -> NoReturn:
+    """Python flushes the streams as it exits, and would complain of the same failure again."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)

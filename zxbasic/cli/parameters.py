@@ -1,0 +1,138 @@
+"""The kinds of value that options take, and the options that several commands share."""
+
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from zxbasic.errors import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FLAT_OUT = math.inf
+SLOWEST, LARGEST_SCALE = 0.01, 16
+
+
+def _number(text: str) -> float:
+    """Text that is no number gives NaN, which fails every comparison."""
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def seconds(text: str) -> float:
+    if not 0 <= _number(text) < math.inf:
+        raise ValueError(f"{text!r} is not a number of seconds, 0 or more")
+    return float(text)
+
+
+def speed(text: str) -> float:
+    if text.lower() == "max":
+        return FLAT_OUT
+    if not SLOWEST <= _number(text) < math.inf:
+        raise ValueError(f"{text!r} is neither max nor a number from {SLOWEST} up, such as 2 or 0.5")
+    return float(text)
+
+
+def dialect(text: str) -> str:
+    from zxbasic.formats import DIALECTS
+
+    if text.lower() not in DIALECTS:
+        raise ValueError(f"{text!r} is not one of {', '.join(DIALECTS)}")
+    return text.lower()
+
+
+def folder(text: str) -> Path:
+    if not os.path.isdir(text):
+        raise ValueError(printable(f"there is no folder {text}"))
+    return Path(text)
+
+
+def output_file(text: str) -> Path:
+    """A file that can be written, as far as can be told without touching it."""
+    path = Path(text)
+    if text == "-":
+        cause = "this output needs a file of its own"
+    elif os.path.isdir(path) or text.endswith(os.sep):
+        cause = "it is a folder"
+    elif os.path.exists(path):
+        cause = "" if os.access(path, os.W_OK) else "it is read-only"
+    else:
+        cause = _why_not_created(os.path.realpath(path))
+    if cause:
+        raise ValueError(printable(f"{text} cannot be written: {cause}"))
+    return path
+
+
+def _why_not_created(path: str) -> str:
+    try:
+        open(path, "xb").close()
+        os.remove(path)
+    except FileNotFoundError:
+        return "its folder does not exist"
+    except OSError as error:
+        return str(error.strerror).lower()
+    return ""
+
+
+def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def flag(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, is_flag=True, help=help)
+
+
+def output(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, type=output_file, metavar=metavar, help=help)
+
+
+FILE = click.Path(readable=False, allow_dash=True)  # the readers say what is wrong with one
+
+dialect_option = click.option(
+    "--dialect", type=dialect, metavar="NAME", help="Read listings as plain, zmakebas, basin and so on."
+)
+machine_options = options(
+    flag("--currah", "Attach a Currah MicroSpeech."),
+    flag("--kempston", "Attach a Kempston joystick: the arrow keys and Tab."),
+    dialect_option,
+    click.option("--save-dir", type=folder, metavar="FOLDER", help="Where SAVE writes.  [default: here]"),
+)
+display_options = options(
+    click.option("--speed", type=speed, metavar="N|max", help="Times the speed of a real Spectrum."),
+    click.option(
+        "--scale",
+        type=click.IntRange(1, LARGEST_SCALE),
+        metavar="N",
+        help="The size of a pixel in the window, a screenshot or a GIF.",
+    ),
+    flag("--mute", "Play no sound."),
+)
+unattended_options = options(
+    click.option("--input", "inputs", multiple=True, metavar="TEXT", help="An answer for INPUT. Repeatable."),
+    click.option(
+        "--keys",
+        metavar="SCRIPT",
+        help="Play a script, or a file of one: 'enter 1; wait 2; press a b; hold p 0.5; at 9; type yes'.",
+    ),
+    click.option(
+        "--seconds", type=seconds, metavar="N", help="Stop after N seconds on the Spectrum's clock."
+    ),
+)
+recording_options = options(
+    output("--screenshot", "F.png", "Save the last picture."),
+    output("--wav", "F.wav", "Record the sound."),
+    output("--gif", "F.gif", "Record the screen."),
+    output("--printer", "FILE", "Keep what is sent to the printer: as text, or as dots in a .png."),
+)

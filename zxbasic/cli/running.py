@@ -1,0 +1,97 @@
+"""The commands that run a program: run, demo, repl and profile."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from zxbasic.cli import parameters
+from zxbasic.cli.messages import say
+from zxbasic.cli.parameters import FILE, FLAT_OUT, flag
+from zxbasic.cli.settings import Settings
+
+GAMES = {
+    "runaway": "Runaway Robot: steer a robot that cannot stop to every battery in the circuit",
+    "moon": "Moon Rescue: dodge the meteors, and lift the astronauts to safety",
+    "rubik": "Rubik Code: turn a grid of numbers to zeros. With --currah, it speaks",
+}
+
+_run_options = parameters.options(
+    flag("--headless", "Show no screen: run flat out, and write printed text to standard output."),
+    flag("--terminal", "Show the screen in this terminal."),
+    parameters.display_options,
+    parameters.machine_options,
+    parameters.unattended_options,
+    parameters.recording_options,
+)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@_run_options
+@flag("--watch", "Run it again whenever FILE is saved.")
+def run(**options: Any) -> None:
+    """Run a program, in a window at the Spectrum's own speed.
+
+    With no display for a window it runs in the terminal, and with no terminal either, headless.
+    """
+    from zxbasic.cli.session import Session
+
+    sys.exit(Session(Settings(**options)).run())
+
+
+@click.command()
+@click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False), required=False)
+@_run_options
+@click.pass_context
+def demo(context: click.Context, /, game: str | None, **options: Any) -> None:
+    """List the three bundled games, or run one."""
+    if game:
+        context.invoke(run, file=str(_programs() / f"{game}.bas"), **options)
+        return
+    for name, description in GAMES.items():
+        print(f"zxbasic demo {name:9} {description}")
+
+
+def _programs() -> Path:
+    """A wheel holds the games inside the package, and a checkout holds them beside it."""
+    package = Path(__file__).parent.parent
+    return (package if (package / "programs").is_dir() else package.parent) / "programs"
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+@parameters.display_options
+@parameters.machine_options
+def repl(file: str | None, speed: float | None, **options: Any) -> None:
+    """Open the interactive prompt, with a program if one is given."""
+    from zxbasic.frontends.repl import main
+
+    if speed:
+        options["speed"] = None if speed == FLAT_OUT else speed
+    sys.exit(main(file, **options))
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N dearest lines.")
+@parameters.unattended_options
+@parameters.machine_options
+def profile(top: int | None, **options: Any) -> None:
+    """Show the Spectrum's time on each line, the dearest first.
+
+    The program runs headless, and its own text is not shown. Ctrl-C ends it and shows the time so far.
+    """
+    from zxbasic.cli.job import Job, exit_status
+    from zxbasic.frontends.signals import handling
+    from zxbasic.tools.profile import profile
+
+    settings = Settings(**options)
+    job = Job(settings)
+    with job.headless(quiet=True) as front_end, handling(lambda *_: job.zx.press_break(), "SIGINT"):
+        front_end.on_frame(job.play_keys)
+        measured = profile(job.zx, settings.seconds)
+    print(measured.table(top), flush=True)
+    say(job.ending(measured.result))
+    sys.exit(exit_status(measured.result))

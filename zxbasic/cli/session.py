@@ -1,0 +1,140 @@
+"""One `zxbasic run`: a job, its front end, and the recorders and watcher that ride on the frames."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zxbasic.cli.job import Job, exit_status
+from zxbasic.cli.messages import Exit, describe, notice, notices_to, say
+from zxbasic.cli.parameters import FLAT_OUT
+from zxbasic.cli.recordings import start_recordings
+from zxbasic.cli.settings import Settings, mode_without_window
+from zxbasic.errors import printable
+from zxbasic.frontends.signals import handling
+from zxbasic.spectrum import Result
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.stage import Stage
+    from zxbasic.frontends.window import Window
+
+_INSTEAD = {"terminal": "running in this terminal", "headless": "running headless, as there is no terminal"}
+
+
+class Session:
+    """Raises UsageError or ZXBasicError before anything runs, if the options or the files are no good."""
+
+    def __init__(self, settings: Settings) -> None:
+        settings.check()
+        self._settings, self._mode = settings, settings.mode
+        self._job = Job(settings)
+        self._status = Exit.OK
+        self._running, self._interrupted = True, False
+        self._held_back: list[str] = []  # messages that wait until the terminal is the user's again
+
+    def run(self) -> Exit:
+        with ExitStack() as stack:
+            stack.enter_context(handling(_terminate, "SIGTERM", "SIGHUP", "SIGQUIT"))
+            stack.callback(self._say_what_was_held_back)
+            self._front_end = front_end = self._open_front_end(stack)
+            stack.enter_context(handling(self._interrupt, "SIGINT"))
+            stack.enter_context(notices_to(self._tell))
+            front_end.load, front_end.check = self._load, self._job.try_out
+            front_end.on_frame(self._job.play_keys)
+            if self._mode != "headless":
+                front_end.on_frame(self._job.keep_time)
+            if self._settings.watch:
+                self._watch()
+            start_recordings(self._job.zx, self._settings, stack, front_end.on_frame)
+            front_end.play(self._ended)
+        return self._status
+
+    def _open_front_end(self, stack: ExitStack) -> "Stage | Window":
+        settings, zx = self._settings, self._job.zx
+        speed = None if settings.speed == FLAT_OUT else settings.speed or 1.0
+        if self._mode == "window" and (window := self._open_window(stack, speed)):
+            return window
+        if self._mode != "window" and not (settings.headless or settings.terminal):
+            say(notice(f"there is no display for a window: {_INSTEAD[self._mode]}"))
+        if self._mode == "window":
+            self._mode = mode_without_window()
+        if self._mode == "headless":
+            return stack.enter_context(self._job.headless(speed if settings.speed else None))
+
+        from zxbasic.frontends.terminal import Terminal
+
+        terminal = Terminal(
+            zx, speed=speed, mute=settings.mute, captions=settings.currah, kempston=settings.kempston
+        )
+        return stack.enter_context(terminal)
+
+    def _open_window(self, stack: ExitStack, speed: float | None) -> "Window | None":
+        from zxbasic.frontends.window import Window, WindowError
+
+        settings = self._settings
+        window = Window(
+            self._job.zx,
+            "zxbasic" if settings.file == "-" else printable(Path(settings.file).name),
+            speed=speed,
+            scale=settings.scale,
+            mute=settings.mute,
+            captions=settings.currah,
+            kempston=settings.kempston,
+        )
+        try:
+            return stack.enter_context(window)
+        except WindowError as error:
+            say(notice(f"{error}: {_INSTEAD[mode_without_window()]}"))
+            return None
+
+    def _watch(self) -> None:
+        from zxbasic.frontends.watch import Watcher
+
+        def reload() -> None:
+            if error := self._front_end.reload(self._settings.file):
+                self._tell(describe(error))
+
+        self._front_end.on_frame(Watcher(self._settings.file, reload).frame)
+
+    def _load(self, path: Path) -> None:
+        self._job.load(path)
+        self._running = True
+
+    def _ended(self, result: Result) -> None:
+        """A run is over. If someone is there to see the screen it stays, and leaving it is no failure."""
+        was_running, self._running = self._running, False
+        self._job.lift_time_limit()
+        unattended = self._mode == "headless" or self._settings.seconds is not None
+        is_last = self._interrupted or (unattended and not self._settings.watch)
+        if was_running and (result.status != "limit" or (unattended and not self._front_end.closed)):
+            self._tell(self._job.ending(result), on_screen=False)
+        if is_last:
+            self._status = exit_status(result)
+            self._front_end.quit()
+
+    def _interrupt(self, *signal: object) -> None:
+        """Ctrl-C is BREAK, and the command ends with the report. A second Ctrl-C does not wait for that."""
+        if self._interrupted:
+            raise KeyboardInterrupt
+        self._interrupted = True
+        if self._running:
+            self._job.zx.press_break()
+        else:
+            self._front_end.quit()
+
+    def _tell(self, text: str, on_screen: bool = True) -> None:
+        if on_screen or self._mode == "headless":
+            self._front_end.notify(text)
+        if self._mode == "terminal":
+            self._held_back.append(text)
+        elif self._mode == "window":
+            say(text)
+
+    def _say_what_was_held_back(self) -> None:
+        for text in dict.fromkeys(self._held_back):
+            say(text)
+
+
+def _terminate(number: int, frame: object) -> None:
+    """Unwind, so that the terminal is restored and the recordings are finished."""
+    sys.exit(128 + number)

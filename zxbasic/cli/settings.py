@@ -1,0 +1,85 @@
+"""What was asked of a run, whether it makes sense, and where the run is to be shown."""
+
+import os
+import sys
+from itertools import combinations
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from click import UsageError
+
+from zxbasic.errors import printable
+
+Mode = Literal["window", "terminal", "headless"]
+
+_RECORDINGS = ("screenshot", "wav", "gif", "printer")
+
+
+class Settings(NamedTuple):
+    """The options of `zxbasic run`, under their own names."""
+
+    file: str
+    headless: bool = False
+    terminal: bool = False
+    speed: float | None = None
+    scale: int | None = None
+    mute: bool = False
+    currah: bool = False
+    kempston: bool = False
+    dialect: str | None = None
+    save_dir: Path | None = None
+    inputs: tuple[str, ...] = ()
+    keys: str | None = None
+    seconds: float | None = None
+    screenshot: Path | None = None
+    wav: Path | None = None
+    gif: Path | None = None
+    printer: Path | None = None
+    watch: bool = False
+
+    def check(self) -> None:
+        """Raises UsageError if the options contradict one another."""
+        if self.headless and self.terminal:
+            raise UsageError("Give --headless or --terminal, not both.")
+        if self.terminal and not has_terminal():
+            raise UsageError("--terminal needs standard output to be a terminal that can move its cursor.")
+        if self.scale and (self.headless or self.terminal) and not (self.screenshot or self.gif):
+            raise UsageError("--scale needs a window, --screenshot or --gif.")
+        if self.watch and self.file == "-":
+            raise UsageError("--watch needs a file, not standard input.")
+        self._check_files_differ()
+
+    def _check_files_differ(self) -> None:
+        files = {"FILE": self.file, "--keys": self.keys}
+        files |= {f"--{name}": getattr(self, name) for name in _RECORDINGS}
+        for (first, one), (second, other) in combinations(files.items(), 2):
+            if one and other and second != "--keys" and _same_file(one, other):
+                raise UsageError(printable(f"{second} would overwrite {first}: both are {other}."))
+
+    @property
+    def mode(self) -> Mode:
+        if self.headless or self.terminal:
+            return "headless" if self.headless else "terminal"
+        return "window" if has_display() else mode_without_window()
+
+
+def mode_without_window() -> Mode:
+    return "terminal" if has_terminal() else "headless"
+
+
+def has_terminal() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def has_display() -> bool:
+    """Left to itself, SDL would open a window that nobody can see."""
+    if any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+        return True
+    return sys.platform in ("win32", "darwin") and "SSH_CONNECTION" not in os.environ
+
+
+def _same_file(one: str, other: str) -> bool:
+    """A device such as /dev/null may be named twice."""
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.isfile(one) and os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -1,0 +1,122 @@
+"""No screen at all: printed text goes to standard output, and INPUT is answered from standard input."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self
+
+from zxbasic.errors import printable
+from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.signals import handling
+from zxbasic.frontends.stage import Stage
+from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.spectrum import Result, Spectrum
+
+LONGEST_ANSWER = 65536  # characters; more than the Spectrum has room for
+
+
+class Answers(Iterator[str]):
+    """A machine's `inputs`: those given, and then whatever `ask` returns. It can go on after running dry."""
+
+    def __init__(self, given: Sequence[str]) -> None:
+        self.ask: Callable[[], str | None] = lambda: None
+        self._given = given
+        self.restart()
+
+    def restart(self) -> None:
+        self._left = iter(self._given)
+
+    def __next__(self) -> str:
+        answer = next(self._left, None)
+        if answer is None and (answer := self.ask()) is None:
+            raise StopIteration
+        return answer
+
+
+class Headless(Stage):
+    """Streams a machine's text for the length of a `with` block. A `speed` of None is flat out.
+
+    `max_seconds` limits each run, and `quiet` drops the text.
+    `scripted` says whether a key script may yet press a key. Until it is over, standard input is not read.
+    """
+
+    has_viewer = False
+
+    def __init__(
+        self,
+        zx: Spectrum,
+        *,
+        speed: float | None = None,
+        max_seconds: float | None = None,
+        quiet: bool = False,
+        scripted: Callable[[], bool] = lambda: False,
+    ) -> None:
+        super().__init__(zx)
+        self._pace, self._scripted = Pace(speed), scripted
+        self._max_seconds, self._quiet = max_seconds, quiet
+        self._mid_line = False
+
+    def __enter__(self) -> Self:
+        self.zx.attach(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.zx.attach(None)
+
+    @property
+    def has_keys(self) -> bool:
+        return self._scripted()
+
+    def notify(self, text: str) -> None:
+        """Write a message to standard error, after all that has been printed so far."""
+        self._end_line()
+        print(text, file=sys.stderr, flush=True)
+
+    def ask(self) -> str | None:
+        """The next line of standard input, if there is one. Ctrl-C while it waits is BREAK."""
+        if self._scripted():
+            return None
+        self._write_output()
+        if sys.stdin.isatty():
+            self._end_line()
+            print(printable(self.zx.question) or "? ", end="", file=sys.stderr, flush=True)
+        try:
+            with handling(signal.default_int_handler, "SIGINT"):
+                line = sys.stdin.readline(LONGEST_ANSWER)
+        except KeyboardInterrupt:
+            line = ""
+            self.zx.press_break()
+        except OSError:  # it is not open for reading, as under nohup
+            line = ""
+        if sys.stdin.isatty() and not line.endswith("\n"):
+            print(file=sys.stderr)
+        return line.rstrip("\r\n") if line else None
+
+    def _write_output(self) -> None:
+        if (text := self.zx.read_output()) and not self._quiet:
+            sys.stdout.write(text)
+            sys.stdout.flush()
+            self._mid_line = not text.endswith("\n")
+
+    def _end_line(self) -> None:
+        """On a terminal, start a new row without adding to the program's own text."""
+        self._write_output()
+        if self._mid_line and sys.stdout.isatty():
+            print(file=sys.stderr)
+        self._mid_line = False
+
+    def _run(self) -> Result:
+        self._pace.restart()
+        result = self.zx.run(max_seconds=self._max_seconds)
+        self._end_line()
+        return result
+
+    def _attend(self) -> int:
+        self._write_output()
+        return self._pace.wait(self.zx.seconds)
+
+    def _between_runs(self) -> None:
+        time.sleep(FRAME_SECONDS)
+        for callback in self._callbacks:
+            callback()

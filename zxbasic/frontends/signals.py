@@ -1,0 +1,17 @@
+"""Signal handlers that last for a `with` block."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
+
+
+@contextmanager
+def handling(handler: Callable[[int, FrameType | None], object], *names: str) -> Iterator[None]:
+    """Signals that this system lacks are passed over, and so are those ignored on purpose, as by nohup."""
+    with ExitStack() as restore:
+        for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                with suppress(ValueError):  # only the main thread has signals
+                    restore.callback(signal.signal, number, signal.signal(number, handler))
+        yield

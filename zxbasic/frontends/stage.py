@@ -1,0 +1,90 @@
+"""What the terminal display and the headless front end share: running a program, and running it afresh."""
+
+import os
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+
+from zxbasic.errors import ZXBasicError
+from zxbasic.spectrum import Result, Spectrum
+
+FrameCallback = Callable[[], int | None]
+
+
+class Stage(ABC):
+    """A front end that is driven in the same way as a `Window`."""
+
+    def __init__(self, zx: Spectrum) -> None:
+        self.zx = zx
+        self.closed = False
+        self.load: Callable[[Path], object] = zx.load
+        """Loads a file for `reload`. Replace it to do more."""
+        self.check: Callable[[Path], object] = lambda path: Spectrum().load(path)
+        """Tries such a file first, on a spare machine, since this one may be in the middle of a statement."""
+        self._callbacks: list[FrameCallback] = []
+        self._next_file: Path | None = None
+
+    def on_frame(self, callback: FrameCallback) -> None:
+        """Call this whenever the front end is called. It may return the most frames until its next turn."""
+        self._callbacks.append(callback)
+
+    def quit(self) -> None:
+        """Stop the run, and make `play` return."""
+        self.closed = True
+
+    def reload(self, path: str | os.PathLike[str]) -> ZXBasicError | None:
+        """Stop, load a file and run it. If it is bad, return the error and leave the machine be."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.check(Path(path))
+        except ZXBasicError as error:
+            return error
+        self._next_file = Path(path)
+        return None
+
+    def play(self, on_result: Callable[[Result], object]) -> None:
+        """Run the program, and stay until `quit`."""
+        step: Callable[[], Result | None] = self._run
+        while not self.closed:
+            if result := step():
+                on_result(result)
+            step = self._run if self._load_next_file() else self._between_runs
+
+    def frame(self) -> int:
+        """The frame hook. Returns how many frames may pass before the next call."""
+        limits = [callback() for callback in self._callbacks]
+        limits.append(self._attend())
+        if self._must_stop:
+            self.zx.stop()
+        return max(1, min(limit for limit in limits if limit is not None))
+
+    @abstractmethod
+    def notify(self, text: str) -> None:
+        """Show a message from zxbasic itself."""
+
+    @abstractmethod
+    def _run(self) -> Result:
+        """Run the program."""
+
+    @abstractmethod
+    def _attend(self) -> int:
+        """The front end's own part of `frame`."""
+
+    @abstractmethod
+    def _between_runs(self) -> Result | None:
+        """Pass some time after the program has ended."""
+
+    @property
+    def _must_stop(self) -> bool:
+        return self.closed or self._next_file is not None
+
+    def _load_next_file(self) -> bool:
+        path, self._next_file = self._next_file, None
+        try:
+            if path:
+                self.load(path)
+        except ZXBasicError as error:  # the file has changed again since it was tried
+            self.notify(str(error))
+            return False
+        return path is not None

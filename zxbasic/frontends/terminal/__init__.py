@@ -1,0 +1,10 @@
+"""The Spectrum in a terminal, in colour.
+
+`terminal` is the frame hook, and `console` borrows the user's terminal. `layout` places the picture, `glyphs`
+chooses characters for each cell, and `painter` writes those that changed. `controls` takes the keys, and
+`holds` times them.
+"""
+
+from zxbasic.frontends.terminal.terminal import Terminal
+
+__all__ = ["Terminal"]

@@ -1,0 +1,105 @@
+"""Turns the Spectrum's screen into text and escape codes for a terminal, redrawing only what has changed."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from zxbasic.errors import printable
+from zxbasic.frontends.terminal.glyphs import Glyphs
+from zxbasic.frontends.terminal.layout import COLUMNS, ROWS, Box, lay_out
+from zxbasic.machine.display import ATTRIBUTES_OFFSET, cell
+
+PLAIN = "\x1b[0m"
+CLEAR = PLAIN + "\x1b[2J"
+ERASE = "\x1b[K"  # to the end of the row
+FLASH, BRIGHT = 0x80, 0x40
+
+
+class Painter:
+    """Each method returns what must be written to bring one part of the terminal up to date."""
+
+    def __init__(self, width: int, height: int, glyphs: Glyphs) -> None:
+        self.layout = lay_out(width, height)
+        self._glyphs = glyphs
+        self._cells: dict[tuple[int, int], tuple[bytes, int]] = {}
+        self._screen: tuple[bytes, bool] | None = None
+        self._border: int | None = None
+        self._panel: list[str] = []
+        self._cursor: tuple[int, int] | None = None
+        self._pen = ""
+
+    def screen(self, display: bytes, flash: bool) -> str:
+        if (display, flash) == self._screen:
+            return ""
+        self._screen = display, flash
+        return "".join(self._changed_cells(display, flash))
+
+    def border(self, colour: int) -> str:
+        if colour == self._border:
+            return ""
+        self._border = colour
+        pen = _pen(colour, colour, bright=False)
+        strips = _strips(self.layout.border, self.layout.screen)
+        return "".join(self._put(left, top, " " * width, pen) for left, top, width in strips if width)
+
+    def panel(self, paragraphs: Sequence[str]) -> str:
+        """Show the paragraphs, each on rows of its own, as far as they fit."""
+        box = self.layout.panel
+        if not box.width:
+            return ""
+        rows = [row for text in paragraphs for row in textwrap.wrap(printable(text), box.width) or [""]]
+        rows = (rows + [""] * box.height)[: box.height]
+        if rows == self._panel:
+            return ""
+        self._panel = rows
+        self._cursor, self._pen = None, PLAIN
+        return PLAIN + "".join(_move(box.left, box.top + y) + ERASE + row for y, row in enumerate(rows))
+
+    def _changed_cells(self, display: bytes, flash: bool) -> Iterator[str]:
+        zoom, box = self.layout.zoom, self.layout.screen
+        for row in range(min(ROWS, box.height)):
+            for column in range(min(COLUMNS, box.width)):
+                attribute = display[ATTRIBUTES_OFFSET + row * COLUMNS + column]
+                state = cell(display, row, column), attribute if flash else attribute & ~FLASH
+                if self._cells.get((row, column)) != state:
+                    self._cells[row, column] = state
+                    yield from self._cell(box.left + column * zoom.columns, box.top + row * zoom.rows, *state)
+
+    def _cell(self, left: int, top: int, pixels: bytes, attribute: int) -> Iterator[str]:
+        look = self._glyphs.look(pixels, self.layout.zoom)
+        ink, paper = attribute & 7, attribute >> 3 & 7
+        if look.inverse != bool(attribute & FLASH):
+            ink, paper = paper, ink
+        pen = _pen(ink, paper, bool(attribute & BRIGHT))
+        for y, text in enumerate(look.rows):
+            yield self._put(left, top + y, text, pen)
+
+    def _put(self, left: int, top: int, text: str, pen: str) -> str:
+        """The text, after a move and a change of colour if they are needed."""
+        move = "" if self._cursor == (left, top) else _move(left, top)
+        colour = "" if self._pen == pen else pen
+        self._cursor, self._pen = (left + len(text), top), pen
+        return move + colour + text
+
+
+def _strips(outer: Box, inner: Box) -> Iterator[tuple[int, int, int]]:
+    """The left, top and width of each part of a row that is in one box and not in the other."""
+    for top in range(outer.top, outer.top + outer.height):
+        if inner.top <= top < inner.top + inner.height:
+            yield outer.left, top, inner.left - outer.left
+            yield inner.left + inner.width, top, inner.left - outer.left
+        else:
+            yield outer.left, top, outer.width
+
+
+def _move(left: int, top: int) -> str:
+    return f"\x1b[{top + 1};{left + 1}H"
+
+
+def _pen(ink: int, paper: int, bright: bool) -> str:
+    return f"\x1b[38;5;{_cube(ink, bright)};48;5;{_cube(paper, bright)}m"
+
+
+def _cube(colour: int, bright: bool) -> int:
+    """A colour's place in the terminal's 6x6x6 cube, whose top two levels are the Spectrum's own."""
+    blue, red, green = colour & 1, colour >> 1 & 1, colour >> 2
+    return 16 + (5 if bright else 4) * (36 * red + 6 * green + blue)
