@@ -135,6 +135,7 @@ def test_a_compressed_z80_of_version_1():
 
 def test_a_screen_and_a_listing_of_the_same_size():
     assert read_bytes(bytes(6144) + b"8" * 768, "picture") == Screen(bytes(6144) + b"8" * 768)
+    assert read_bytes(b"U" * 6144 + b"\n" * 768, "picture") == Screen(b"U" * 6144 + b"\n" * 768)
     assert read_bytes(b"10 CLS\n".ljust(6912, b"\n"), "picture").program == PROGRAM
 
 

@@ -29,6 +29,7 @@ ONE = b"1\x0e\0\0\1\0\0"
         "  10 CLS\n#variable top: Num = 0.1\n#variable a: NumArray(1, 2) = 1, 2\n",
         '  10 CLS\n#variable b$: StrArray(1) = " "\n',
         "#verbatim\n  20 CLS\n  10 CLS\n  10 STOP\n12000 STOP\n",
+        '  10 \\{raw}PRINT "open\n#variable a: Num = 1\n',
         "  10 CLS\n#variable bytes 01020304 05\n",
     ],
 )

@@ -9,7 +9,8 @@ from zxbasic.errors import FileError, printable
 from zxbasic.formats import snapshot, tape
 from zxbasic.formats.encoding import decode
 from zxbasic.formats.extensions import remark_on_128k
-from zxbasic.formats.listing import LARGEST_LISTING, Listing, read_listing
+from zxbasic.formats.layout import is_statement, split_rows
+from zxbasic.formats.listing import Listing, read_listing
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape
 from zxbasic.language.charset import encode
@@ -99,13 +100,18 @@ def read_bytes(data: bytes, name: str, dialect: str | None = None) -> Loaded:
 
 
 def _read_unsigned(data: bytes, name: str, dialect: str | None) -> Loaded:
-    text = decode(data) if len(data) <= 4 * LARGEST_LISTING else None
-    if text is None or (len(data) == SCREEN_SIZE and "\n" not in text and "\r" not in text):
+    text = decode(data)
+    if text is None or (len(data) == SCREEN_SIZE and not _has_statement(text)):
         return _read_binary(data, name)
     listing = read_listing(text, name, dialect)
     if not listing.program and not listing.variables:
         raise _refusal(name, "the file holds no lines of BASIC")
     return listing
+
+
+def _has_statement(text: str) -> bool:
+    """A screen with no blank byte in it would otherwise pass for text."""
+    return any(is_statement(row.lstrip(" \t0123456789")) for row in split_rows(text))
 
 
 def _read_signed(data: bytes, file: str) -> Loaded | None:

@@ -13,7 +13,7 @@ _LABELLED = r"\s*@[^\s:]+:"
 _USUAL_WIDTHS = (32, 40, 42, 51, 64, 72, 76, 78, 79, 80, 132)
 _NARROWEST = 20
 _MOSTLY = 0.7
-_MOST_ROWS = 1000  # that are joined by guesswork into one line
+_MOST_ROWS = 500  # that are joined by guesswork into one line
 # The ends of a line that cannot be its end, and the starts of a row that cannot start a statement.
 _OPEN_END = (
     r"(?:[-+*/^=<>(,:]|\b(?:THEN|TO|STEP|AND|OR|NOT|AT|TAB|IF|LET|FOR|NEXT|GO|SUB|GOTO|GOSUB|DEF|FN|INT|"
@@ -70,7 +70,7 @@ class Layout(NamedTuple):
 
 def split_rows(text: str) -> list[str]:
     text = re.sub("[\u00a0\u2007\u2009\u202f]", " ", text.replace("\f", "").removeprefix("\ufeff"))
-    return re.split("\r*\n|[\r\x85\u2028\u2029]", text)
+    return re.split("\r?\r?\n|[\r\x85\u2028\u2029]", text)
 
 
 def is_statement(text: str) -> bool:
@@ -205,11 +205,11 @@ def _place_stray_row(layout: Layout, rows: list[str], index: int, is_footer: boo
     """A row with no number and statement is a comment, the rest of a line, a footer or a mistake."""
     line, row = _open_line(layout), rows[index]
     follows = line is not None and line.last_row == index
-    if line and follows and ends_in(line.text) == "string" and not re.match(r"\s*[0-9]+ ", row):
+    if re.match(_DIRECTIVE, row):
+        layout.comments.append(Source(index + 1, row))
+    elif line and follows and ends_in(line.text) == "string" and not re.match(r"\s*[0-9]+ ", row):
         layout.notes.append((index + 1, "a string runs on from the row above, and was joined with one space"))
         line.extend_wrapped(index + 1, row)
-    elif re.match(_DIRECTIVE, row):
-        layout.comments.append(Source(index + 1, row))
     elif line and _runs_on(line.text, row):
         line.extend_wrapped(index + 1, row)
     elif line and follows and _remark_runs_on(line.text, row, is_footer):

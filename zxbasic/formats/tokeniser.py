@@ -43,6 +43,7 @@ _REM_CODE = bytes([CODES["REM"]])
 _UNKNOWN = b"?"  # the parser refuses it wherever it stands
 _PATIENCE = 40  # readings of a statement that may be tried without getting any further along it
 _MOST_TRIES = 400
+_REACH = 12  # words before a mistake that may be to blame for it
 
 
 class Problem(NamedTuple):
@@ -212,7 +213,7 @@ class Tokeniser:
                 self._note_surprises(pieces, chosen)
                 return trial
             furthest, patience = (fault, _PATIENCE) if fault > furthest else (furthest, patience - 1)
-            for at in (at for at in options if at <= fault):
+            for at in [at for at in options if at <= fault][-_REACH:]:
                 for rank in range(1, len(options[at])):
                     changed = tuple(sorted({**dict(changes), at: rank}.items()))
                     if changed not in seen:

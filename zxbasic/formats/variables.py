@@ -13,7 +13,7 @@ _LONG_NAME = 0xA0
 _LETTER = 0x1F
 _LAST_LETTER = 0x80
 _FOR_SIZE = 3 * SIZE + 3
-_DEFINITION = r"([A-Za-z][A-Za-z0-9 ]*)\$?: *(\w+)(?:\(([0-9, ]+)\))? *= *(.*?)\s*"
+_DEFINITION = r"([A-Za-z][A-Za-z0-9 ]*)\$?: *(\w+)(?:\(([0-9, ]+)\))? *= *(.*)"
 
 
 def _word(value: int) -> bytes:
@@ -56,7 +56,7 @@ def _value(kind: str, shape: list[int], text: str) -> bytes:
 
 def parse_variable(text: str) -> bytes:
     """One variable as it lies in the variables area. Raises ValueError."""
-    found = re.fullmatch(_DEFINITION, text)
+    found = re.fullmatch(_DEFINITION, text.strip())
     if not found or found[2] not in _KINDS:
         raise ValueError("it is not of the form name: Kind = value")
     name, kind = found[1].replace(" ", "").lower().encode(), found[2]

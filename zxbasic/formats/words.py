@@ -24,7 +24,7 @@ _MOST_READINGS = 12
 _DEEPEST_BRACKETS = 4
 _ITEM_WORDS = ("AT", "TAB", "INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "LINE")
 _TEXT = r'"[^"\n]*"?|(?:^|(?<=[:0-9}])|(?<=then))[ \t]*(?:(?-i:REM[a-z])|rem(?![a-z0-9]+\$?[ \t]*=)).*'
-_LET = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]*\$?)[ \t]*[=(]"
+_LET = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]{0,255}\$?)[ \t]*[=(]"
 _NAMESAKE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b)"  # PAPER PAPER needs a variable
 _LIST = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
 
