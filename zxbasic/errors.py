@@ -1,4 +1,8 @@
-"""The exceptions and warnings that the library raises. A BASIC error is a report, never one of these."""
+"""The exceptions and warnings that the library raises. A program's errors are reports, not these."""
+
+import warnings
+
+from zxbasic.reports import Report
 
 
 class ZXBasicError(Exception):
@@ -32,6 +36,17 @@ class ListingError(ZXBasicError):
         return "\n".join(rows)
 
 
+class EvaluationError(ZXBasicError):
+    """An expression given to `Spectrum.evaluate` ended in a report, which is `report`."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return f"{self.report.code} {self.report.message}"
+
+
 class ZXBasicWarning(UserWarning):
     """Something was skipped, replaced or is missing, and the work goes on."""
 
@@ -39,3 +54,8 @@ class ZXBasicWarning(UserWarning):
 def printable(text: str) -> str:
     """Users' text with nothing left in it that a terminal would obey, character for character."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def notify(message: str) -> None:
+    """Tell the user something, as a `ZXBasicWarning`."""
+    warnings.warn(printable(message), ZXBasicWarning, stacklevel=2)

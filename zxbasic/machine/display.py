@@ -1,0 +1,108 @@
+"""The layout of the display file and the attributes, and moving whole rows of them.
+
+The screen is three thirds of eight rows. Within a third, the top pixel lines of all eight rows come
+first, then all their second lines, and so on: the bytes of one character cell lie 256 apart.
+"""
+
+from functools import cache
+
+from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG, to_unicode
+from zxbasic.machine.font import FONT
+
+ROWS, COLUMNS = 24, 32
+DISPLAY = 16384
+ATTRIBUTES_OFFSET = 6144
+ATTRIBUTES = DISPLAY + ATTRIBUTES_OFFSET
+DISPLAY_SIZE = ATTRIBUTES_OFFSET + ROWS * COLUMNS
+DISPLAY_END = DISPLAY + DISPLAY_SIZE
+LINE_STEP = 256
+THIRD = 2048
+PLOT_HEIGHT = 176
+
+INVERTED = bytes(range(255, -1, -1))  # a table for bytes.translate
+UNKNOWN_CELL = "▒"
+
+# Rows past 23 give the addresses that the ROM would work out for them, which are off the screen.
+ROW_ADDRESSES = [DISPLAY + THIRD * (row >> 3 & 3) + COLUMNS * (row & 7) for row in range(256)]
+LINE_ADDRESSES = [ROW_ADDRESSES[line >> 3] + LINE_STEP * (line & 7) for line in range(8 * ROWS)]
+
+_BLANK_LINE = bytes(COLUMNS)
+
+
+def _block_glyph(quarters: int) -> bytes:
+    top, bottom = (
+        (0x0F if half & 1 else 0) | (0xF0 if half & 2 else 0) for half in (quarters, quarters >> 2)
+    )
+    return bytes([top] * 4 + [bottom] * 4)
+
+
+# The glyph of each code below the UDGs, when CHARS points at the ROM's font.
+GLYPHS = [
+    *[b""] * 32,
+    *(FONT[at : at + 8] for at in range(0, len(FONT), 8)),
+    *(_block_glyph(quarters) for quarters in range(FIRST_UDG - FIRST_BLOCK)),
+]
+
+
+def attribute_address(address: int) -> int:
+    """The attribute that colours the display byte at `address`."""
+    return ATTRIBUTES + (address >> 3 & 0x300) + (address & 255)
+
+
+def cell(display: bytes, row: int, column: int) -> bytes:
+    """The eight bytes of a character cell, from a copy of the screen."""
+    top = ROW_ADDRESSES[row] - DISPLAY + column
+    return display[top : top + THIRD : LINE_STEP]
+
+
+def read_text(display: bytes, graphics: bytes = b"") -> list[str]:
+    """The screen as 24 rows of text. `graphics` holds the UDGs, if they are to be recognised too."""
+    shapes = {graphics[at : at + 8]: to_unicode(FIRST_UDG + at // 8) for at in range(0, len(graphics), 8)}
+    shapes |= _known_shapes()
+    return [
+        "".join(shapes.get(cell(display, row, column), UNKNOWN_CELL) for column in range(COLUMNS)).rstrip()
+        for row in range(ROWS)
+    ]
+
+
+@cache
+def _known_shapes() -> dict[bytes, str]:
+    shapes = {GLYPHS[code].translate(INVERTED): to_unicode(code) for code in range(33, FIRST_BLOCK)}
+    return shapes | {GLYPHS[code]: to_unicode(code) for code in range(32, FIRST_UDG)}
+
+
+def clear_rows(memory: bytearray, first: int, attribute: int) -> None:
+    """Blank every row from `first` to the bottom."""
+    if first == 0:
+        memory[DISPLAY:ATTRIBUTES] = bytes(ATTRIBUTES_OFFSET)
+    else:
+        for line in LINE_ADDRESSES[8 * first :]:
+            memory[line : line + COLUMNS] = _BLANK_LINE
+    memory[ATTRIBUTES + COLUMNS * first : DISPLAY_END] = bytes([attribute]) * (COLUMNS * (ROWS - first))
+
+
+def colour_row(memory: bytearray, row: int, attribute: int) -> None:
+    start = ATTRIBUTES + COLUMNS * row
+    memory[start : start + COLUMNS] = attribute.to_bytes() * COLUMNS
+
+
+def scroll_rows(memory: bytearray, top: int, attribute: int) -> None:
+    """Move the rows below `top` up by one, losing row `top`, and blank the bottom row."""
+    if top == 0:
+        _scroll_all_pixels(memory)
+    else:
+        for upper, lower in zip(LINE_ADDRESSES[8 * top :], LINE_ADDRESSES[8 * top + 8 :], strict=False):
+            memory[upper : upper + COLUMNS] = memory[lower : lower + COLUMNS]
+        for line in LINE_ADDRESSES[-8:]:
+            memory[line : line + COLUMNS] = _BLANK_LINE
+    start = ATTRIBUTES + COLUMNS * top
+    memory[start:DISPLAY_END] = memory[start + COLUMNS : DISPLAY_END] + attribute.to_bytes() * COLUMNS
+
+
+def _scroll_all_pixels(memory: bytearray) -> None:
+    """For speed: one shift of the whole file puts all but the last row of each third in place."""
+    words = memoryview(memory)[DISPLAY:ATTRIBUTES].cast("Q")
+    before = memoryview(memory[DISPLAY + THIRD : ATTRIBUTES] + bytes(THIRD)).cast("Q")
+    words[:-4] = words[4:]
+    for quarter in range(4):
+        words[28 + quarter :: 32] = before[quarter::32]

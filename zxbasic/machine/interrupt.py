@@ -1,0 +1,98 @@
+"""What the ROM does fifty times a second: count FRAMES, and scan the keyboard into LAST K.
+
+None of it is done until something needs the result; then all the frames since are made up at once.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.keyboard import Keyboard
+from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS, FLAGS2, FRAMES, KSTATE, LAST_K, NEW_KEY, REPDEL, REPPER
+
+# KSTATE has two slots, each of: a key's main code, frames to its release, frames to its repeat, its code.
+_SLOTS = (KSTATE + 4, KSTATE)
+_FREE = 0x80
+_RELEASE, _REPEAT, _CODE = 1, 2, 3
+_RELEASE_FRAMES = 5
+_LONGEST_DELAY = 256
+
+
+class Interrupt:
+    def __init__(self, memory: bytearray, clock: Clock, keyboard: Keyboard) -> None:
+        self._memory, self._clock, self._keyboard = memory, clock, keyboard
+        self._served = 0
+        self.enabled = True
+        self.on_new_key: Callable[[int], None] = lambda code: None
+
+    def catch_up(self) -> None:
+        frames = self._clock.frame - self._served
+        self._served += frames
+        if frames <= 0 or not self.enabled:
+            return
+        memory = self._memory
+        count = int.from_bytes(memory[FRAMES : FRAMES + 3], "little") + frames
+        memory[FRAMES : FRAMES + 3] = (count & 0xFFFFFF).to_bytes(3, "little")
+        if frames > 2 * _LONGEST_DELAY:  # by then a held key only goes round its cycle of repeats
+            frames = _LONGEST_DELAY + (frames - _LONGEST_DELAY) % (memory[REPPER] or 256)
+        while frames and self.has_keys_to_scan():
+            self._scan()
+            frames -= 1
+
+    @contextmanager
+    def disabled(self) -> Iterator[None]:
+        self.catch_up()
+        self.enabled = False
+        try:
+            yield
+        finally:
+            self.skip()
+            self.enabled = True
+
+    def skip(self) -> None:
+        """Pass over the frames so far: interrupts were off, or the real ROM has served them."""
+        self._served = self._clock.frame
+
+    def has_keys_to_scan(self) -> bool:
+        if self._keyboard.confused:
+            return False
+        return bool(self._keyboard.main_code or not self._memory[KSTATE] & self._memory[KSTATE + 4] & _FREE)
+
+    def take_key(self) -> int | None:
+        """The code of the key pressed since the last was taken, if any."""
+        self.catch_up()
+        if not self._memory[FLAGS] & NEW_KEY:
+            return None
+        self._memory[FLAGS] &= ~NEW_KEY
+        return self._memory[LAST_K]
+
+    def _scan(self) -> None:
+        memory, key = self._memory, self._keyboard.main_code
+        for slot in _SLOTS:
+            if not memory[slot] & _FREE and self._count_down(slot + _RELEASE):
+                memory[slot] = 255
+        if not key:
+            return None
+        for slot in _SLOTS:
+            if memory[slot] == key:
+                return self._repeat(slot)
+        for slot in _SLOTS:
+            if memory[slot] & _FREE:
+                (code,) = self._keyboard.character(memory[FLAGS2] & CAPS_LOCK)
+                memory[slot : slot + 4] = (key, _RELEASE_FRAMES, memory[REPDEL], code)
+                self.on_new_key(code)
+                return self._announce(code)
+
+    def _repeat(self, slot: int) -> None:
+        self._memory[slot + _RELEASE] = _RELEASE_FRAMES
+        if self._count_down(slot + _REPEAT):
+            self._memory[slot + _REPEAT] = self._memory[REPPER]
+            self._announce(self._memory[slot + _CODE])
+
+    def _count_down(self, address: int) -> bool:
+        self._memory[address] = self._memory[address] - 1 & 255
+        return not self._memory[address]
+
+    def _announce(self, code: int) -> None:
+        self._memory[LAST_K] = code
+        self._memory[FLAGS] |= NEW_KEY

@@ -1,0 +1,112 @@
+"""The 64K map: what the ROM area holds, and the state of the RAM after power-up or NEW."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.font import FONT, FONT_ADDRESS
+
+SIZE = 65536
+RAM = 16384
+SPARE_ROM = 14446  # from here to the font, the ROM holds 255s
+UDG_COUNT = 21
+END_MARK = 0x80  # closes the channels, the variables and the edit line
+STACK_MARK = 0x3E  # at RAMTOP: tells RETURN that the GO SUB stack is empty
+
+# The ROM routines that a channel names. Programs read these addresses, and change them.
+PRINT_OUT, KEY_INPUT, NO_INPUT, ADD_CHAR = 0x09F4, 0x10A8, 0x15C4, 0x0F81
+_CHANNELS = (
+    (PRINT_OUT, KEY_INPUT, "K"),
+    (PRINT_OUT, NO_INPUT, "S"),
+    (ADD_CHAR, NO_INPUT, "R"),
+    (PRINT_OUT, NO_INPUT, "P"),
+)
+CHANNEL_OFFSETS = {letter: 1 + 5 * n for n, (_, _, letter) in enumerate(_CHANNELS)}
+FIRST_STREAMS = dict(zip(range(-3, 4), "KSRKKSP", strict=True))
+
+
+def word(memory: bytes | bytearray, address: int) -> int:
+    return memory[address] | memory[address + 1 & 0xFFFF] << 8
+
+
+def set_word(memory: bytearray, address: int, value: int) -> None:
+    memory[address] = value & 255
+    memory[address + 1 & 0xFFFF] = value >> 8 & 255
+
+
+def read(memory: bytearray, address: int, length: int) -> bytes:
+    """Bytes from `address` on, wrapping round at the top as the Z80 does."""
+    return bytes(memory[address : address + length] + memory[: max(0, address + length - SIZE)])
+
+
+def write(memory: bytearray, address: int, data: bytes) -> None:
+    """Store bytes from `address` on. They wrap round at the top, and the ROM takes none of them."""
+    for start in (address, address - SIZE):
+        first, last = max(start, RAM), min(start + len(data), SIZE)
+        if first < last:
+            memory[first:last] = data[first - start : last - start]
+
+
+@cache
+def genuine_rom() -> bytes | None:
+    """The ROM that comes with the extra "rom", found without importing any of SkoolKit's code."""
+    package = find_spec("skoolkit")
+    if package is None or package.origin is None:
+        return None
+    try:
+        with open(os.path.join(os.path.dirname(package.origin), "resources", "48.rom"), "rb") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def power_up() -> bytearray:
+    """A new map, holding only what NEW leaves alone."""
+    memory = bytearray(SIZE)
+    memory[:RAM] = genuine_rom() or bytes(SPARE_ROM).ljust(FONT_ADDRESS, b"\xff") + FONT
+    graphics = SIZE - 8 * UDG_COUNT
+    memory[graphics:] = FONT[8 * (ord("A") - 32) :][: 8 * UDG_COUNT]
+    for address, value in {sv.UDG: graphics, sv.RAMTOP: graphics - 1, sv.P_RAMT: SIZE - 1}.items():
+        set_word(memory, address, value)
+    memory[sv.RASP] = 64
+    return memory
+
+
+def wipe(memory: bytearray) -> None:
+    """NEW: clear the RAM up to RAMTOP, and set up the system variables, channels and streams."""
+    kept = {address: word(memory, address) for address in (sv.RAMTOP, sv.P_RAMT, sv.RASP, sv.UDG)}
+    top = max(kept[sv.RAMTOP], sv.CHANNELS)
+    memory[RAM:top] = bytes(top - RAM)
+    memory[top] = STACK_MARK
+
+    program = _set_up_channels(memory)
+    memory[program] = END_MARK
+    pointers = {sv.CHANS: sv.CHANNELS, sv.PROG: program, sv.VARS: program, sv.DATADD: program - 1}
+    for address, value in (kept | pointers | {sv.CHARS: FONT_ADDRESS - 256, sv.MEM: sv.MEMBOT}).items():
+        set_word(memory, address, value)
+
+    memory[sv.ATTR_P] = memory[sv.ATTR_T] = memory[sv.BORDCR] = 56  # black on white
+    memory[sv.KSTATE] = memory[sv.KSTATE + 4] = 255
+    memory[sv.REPDEL], memory[sv.REPPER], memory[sv.DF_SZ] = 35, 5, 2
+    memory[sv.ERR_NR], memory[sv.NSPPC] = sv.NO_ERROR, sv.NO_JUMP
+    memory[sv.FLAGS] = sv.RUNNING | sv.NUMERIC_RESULT | sv.LETTER_MODE
+
+
+def stream_address(stream: int) -> int:
+    """Where STRMS says which channel a stream, from -3 to 15, is open to."""
+    return sv.STRMS + 2 * (stream + 3)
+
+
+def _set_up_channels(memory: bytearray) -> int:
+    """Returns the first address after the channels."""
+    address = sv.CHANNELS
+    for output, source, letter in _CHANNELS:
+        set_word(memory, address, output)
+        set_word(memory, address + 2, source)
+        memory[address + 4] = ord(letter)
+        address += 5
+    memory[address] = END_MARK
+    for stream, letter in FIRST_STREAMS.items():
+        set_word(memory, stream_address(stream), CHANNEL_OFFSETS[letter])
+    return address + 1

@@ -1,0 +1,39 @@
+"""The I/O ports: the ULA on every even one, and a Kempston joystick if one is attached."""
+
+from collections.abc import Iterable
+
+from zxbasic.machine.beeper import Beeper
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.keyboard import Keyboard
+
+JOYSTICK_BITS = {"right": 1, "left": 2, "down": 4, "up": 8, "fire": 16}
+
+_NO_KEYS = 191  # an issue 3 board with a silent EAR socket
+_NO_DEVICE = 255
+_KEMPSTON_LINE = 0x20  # the interface answers any port with this address line low
+_SPEAKER = 0x10
+
+
+class Ports:
+    def __init__(self, clock: Clock, keyboard: Keyboard, beeper: Beeper, kempston: bool) -> None:
+        self._clock, self._keyboard, self._beeper, self._kempston = clock, keyboard, beeper, kempston
+        self._joystick = 0
+        self.border = 7
+
+    def push_joystick(self, directions: Iterable[str]) -> None:
+        pushed = set(directions)
+        if unknown := pushed - JOYSTICK_BITS.keys():
+            raise ValueError(f"a joystick has no {min(unknown)!r}: use {', '.join(JOYSTICK_BITS)}")
+        self._joystick = sum(JOYSTICK_BITS[direction] for direction in pushed)
+
+    def read(self, port: int) -> int:
+        if not port & 1:
+            return _NO_KEYS ^ self._keyboard.read(port >> 8)
+        if self._kempston and not port & _KEMPSTON_LINE:
+            return self._joystick
+        return _NO_DEVICE
+
+    def write(self, port: int, value: int) -> None:
+        if not port & 1:
+            self.border = value & 7
+            self._beeper.set_level(self._clock.seconds, bool(value & _SPEAKER))
