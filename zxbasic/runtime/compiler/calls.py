@@ -1,0 +1,156 @@
+"""FN and VAL: the expressions that evaluate another expression."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from zxbasic.arithmetic import read_number
+from zxbasic.language import ast
+from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
+from zxbasic.machine.clock import Clock
+from zxbasic.reports import Code
+from zxbasic.runtime import costs
+from zxbasic.runtime.compiler.terms import Apply, Constant, Term, Thunk, failure
+from zxbasic.runtime.program import Statement
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.compiler.expressions import Compiler
+    from zxbasic.runtime.runtime import Runtime
+
+_PLAIN_NUMBER = re.compile(rb"\d+\.?\d*|\.\d+")
+_DIGITS = re.compile(rb"\d")
+_CACHED_STRINGS = 512
+_SHALLOW = 4  # calls nested deeper than this are watched, in case they never end
+_STACK_PER_CALL = 10  # bytes
+
+
+class Parameter(Term):
+    """A DEF FN has one slot for each parameter, so a call within a call overwrites it, as in the ROM."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.value: Any = b"" if name.endswith("$") else 0
+
+    def closure(self, clock: Clock) -> Thunk:
+        return lambda: self.value
+
+
+class UserFunction:
+    def __init__(self, definition: Statement, names: Sequence[str], search: float) -> None:
+        self.definition = definition
+        self.parameters = [Parameter(name) for name in names]
+        self.cost = search
+        self.body: Term = Constant(0)
+        self.evaluate: Thunk = lambda: 0
+        self.litters = self.runs_machine_code = False
+        self.makes_calls = True  # until its body is known
+
+
+class Invocation(Term):
+    def __init__(self, rt: "Runtime", function: UserFunction, arguments: Sequence[Term]) -> None:
+        self.rt, self.function, self.arguments = rt, function, arguments
+
+    def closure(self, clock: Clock) -> Thunk:
+        rt, function = self.rt, self.function
+        arguments = [argument.closure(clock) for argument in self.arguments]
+        pairs = list(zip(function.parameters, arguments, strict=True))
+
+        def invoke() -> Any:
+            for parameter, evaluate in pairs:
+                parameter.value = evaluate()
+            clock.work += function.cost
+            return _nested(rt, function, function.evaluate)
+
+        return invoke
+
+
+def invocation(compiler: "Compiler", node: ast.FnCall) -> Term:
+    """FN."""
+    function = _user_function(compiler, node.name)
+    if function is None:
+        return failure(Code.FN_WITHOUT_DEF)
+    compiler.cost += costs.FN + costs.FN_ARGUMENT * len(node.arguments)
+    compiler.makes_calls = True
+    compiler.litterers += function.litters
+    compiler.runs_machine_code |= function.runs_machine_code
+    arguments = [compiler.expression(argument) for argument in node.arguments]
+
+    wanted = [parameter.name.endswith("$") for parameter in function.parameters]
+    given = [ast.is_string(argument) for argument in node.arguments]
+    if wanted == given:
+        return Invocation(compiler.rt, function, arguments)
+    return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *arguments[: len(wanted)])
+
+
+def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:
+    """VAL or VAL$. The string sees the same parameters as the expression that it is in."""
+    if isinstance(text, Constant):
+        return _compile_text(compiler, text.value, gives_string)
+    compiler.makes_calls = True
+    compiler.litterers += 1
+    rt = compiler.rt
+
+    @lru_cache(_CACHED_STRINGS)
+    def compiled(source: bytes) -> tuple[Thunk, float]:
+        inner = type(compiler)(rt, compiler.parameters, compiler.defadd_poked)
+        return _compile_text(inner, source, gives_string).closure(rt.clock), inner.cost
+
+    def val(source: bytes) -> Any:
+        if not gives_string and _PLAIN_NUMBER.fullmatch(source):  # for speed: most are, and few come twice
+            rt.clock.work += _reading_cost(source) + costs.EXPRESSION + costs.NUMBER
+            return read_number(source)
+        evaluate, cost = compiled(source)
+        rt.clock.work += cost
+        return _nested(rt, None, evaluate)
+
+    return Apply(val, text, looks=True)
+
+
+def _nested(rt: "Runtime", function: UserFunction | None, evaluate: Thunk) -> Any:
+    calls = rt.calls
+    calls.append(function)
+    if len(calls) > _SHALLOW:
+        rt.variables.need(_STACK_PER_CALL * len(calls))
+        if rt.clock.work >= rt.clock.due:
+            rt.supervisor.tick_in_expression()
+    value = evaluate()
+    calls.pop()
+    return value
+
+
+def _reading_cost(source: bytes) -> float:
+    return costs.DIGIT_READ * len(_DIGITS.findall(source)) + costs.VAL_BYTE * len(source)
+
+
+def _compile_text(compiler: "Compiler", source: bytes, gives_string: bool) -> Term:
+    try:
+        node = check_expression(source)
+    except BadSyntax as error:
+        return failure(error.code)
+    if ast.is_string(node) != gives_string:
+        return failure(Code.NONSENSE)
+    compiler.cost += _reading_cost(source)
+    return compiler.expression(node)
+
+
+def _user_function(compiler: "Compiler", name: str) -> UserFunction | None:
+    """The first definition of `name` in the program, compiled once."""
+    rt = compiler.rt
+    if name in rt.user_functions:
+        return rt.user_functions[name]
+    for statement, search in rt.program.search("DEF FN", rt.program.find(0)):
+        try:
+            node = parse_statement(statement.source)
+        except BadSyntax:
+            continue
+        if isinstance(node, ast.DefFn) and node.name == name:
+            function = rt.user_functions[name] = UserFunction(statement, node.parameters, search)
+            inner = type(compiler)(rt, {each.name: each for each in reversed(function.parameters)})
+            function.body = inner.expression(node.body)
+            function.evaluate = function.body.closure(rt.clock)
+            function.cost += inner.cost
+            function.litters, function.makes_calls = inner.litterers > 0, inner.makes_calls
+            function.runs_machine_code = inner.runs_machine_code
+            return function
+    return None

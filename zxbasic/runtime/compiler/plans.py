@@ -1,0 +1,118 @@
+"""Plans: what a statement does, and where it goes next. Each makes the closure that runs it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
+
+from zxbasic.runtime import flow
+from zxbasic.runtime.compiler.terms import Term
+from zxbasic.runtime.program import Place, Statement
+from zxbasic.runtime.supervisor import Suspended
+from zxbasic.runtime.variables import Scalar
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+Run: TypeAlias = Callable[[], Statement]
+
+
+class Plan:
+    runs_machine_code = False  # which may change any variable half-way through the statement
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        raise NotImplementedError
+
+
+class Steps(Plan):
+    """Evaluate terms for their effect, then go on."""
+
+    def __init__(self, *steps: Term) -> None:
+        self.steps = steps
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        steps, following = [step.closure(rt.clock) for step in self.steps], statement.following
+
+        def run() -> Statement:
+            for step in steps:
+                step()
+            return following
+
+        return run
+
+
+class Dialogue(Plan):
+    """Steps that may have to wait for an answer. The one that waited is tried again on resuming."""
+
+    def __init__(self, steps: Sequence[Term]) -> None:
+        self.steps = steps
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        steps = [step.closure(rt.clock) for step in self.steps]
+
+        def run(first: int = 0) -> Statement:
+            for index in range(first, len(steps)):
+                try:
+                    steps[index]()
+                except Suspended as suspension:
+                    suspension.resume = suspension.resume and partial(run, index)
+                    raise
+            return statement.following
+
+        return run
+
+
+class Transfer(Plan):
+    """Evaluate a term that gives the next statement, or None to go on."""
+
+    def __init__(self, choice: Term) -> None:
+        self.choice = choice
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        choose, following = self.choice.closure(rt.clock), statement.following
+        return lambda: choose() or following
+
+
+class Branch(Plan):
+    """IF."""
+
+    def __init__(self, condition: Term) -> None:
+        self.condition = condition
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        condition = self.condition.closure(rt.clock)
+        then, otherwise = statement.following, statement.line.skip_rest(statement.number)
+        return lambda: then if condition() else otherwise
+
+
+class Jump(Plan):
+    """GO TO a fixed place; or GO SUB, if there is a place to come `back` to."""
+
+    def __init__(self, place: Place, back: Place | None = None) -> None:
+        self.place, self.back = place, back
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        if self.back:
+            return partial(flow.call, rt, self.place, self.back)
+        return partial(flow.jump, rt, self.place)
+
+
+class Return(Plan):
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        return partial(flow.come_back, rt)
+
+
+class Loop(Plan):
+    """NEXT."""
+
+    def __init__(self, variable: Scalar) -> None:
+        self.variable = variable
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        variable, following, clock = self.variable, statement.following, rt.clock
+
+        def run() -> Statement:
+            clock.work += variable.search
+            place = flow.step_loop(clock, variable)
+            return flow.jump(rt, place) if place else following
+
+        return run

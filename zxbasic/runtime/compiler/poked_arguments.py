@@ -1,0 +1,82 @@
+"""Variables while a program has POKEd DEFADD.
+
+The ROM then takes the bytes at DEFADD for a DEF FN's parameters, and looks there first for any name of
+one letter. A string found so may lie anywhere in memory, which makes LET a fast way to copy bytes.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from zxbasic.arithmetic import pack, unpack
+from zxbasic.language.charset import NUMBER_MARK
+from zxbasic.machine.memory import word
+from zxbasic.machine.sysvars import DEFADD
+from zxbasic.runtime import costs, strings
+from zxbasic.runtime.compiler.terms import Apply, Term
+from zxbasic.runtime.variables import NUMBER_SIZE
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+_LONGEST_LIST = 1024  # bytes; the ROM would search the whole of memory for the closing bracket
+
+
+def load(rt: "Runtime", name: str, ordinary: Term) -> Term:
+    return load_part(rt, name, (), ordinary)
+
+
+def load_part(rt: "Runtime", name: str, ends: Sequence[Term], ordinary: Term) -> Term:
+    fall_back, evaluators = ordinary.closure(rt.clock), [end.closure(rt.clock) for end in ends]
+
+    def load_argument() -> Any:
+        slot = _find_slot(rt, name)
+        if slot is None:
+            return fall_back()
+        five = rt.addresses.read(slot, NUMBER_SIZE)
+        if not name.endswith("$"):
+            return unpack(five)
+        text = rt.addresses.read(word(five, 1), word(five, 3))
+        return strings.cut(text, *(evaluate() for evaluate in evaluators)) if evaluators else text
+
+    return Apply(load_argument, looks=True)
+
+
+def store(rt: "Runtime", name: str, value: Term, ordinary: Term) -> Term:
+    fall_back, evaluate = ordinary.closure(rt.clock), value.closure(rt.clock)
+
+    def store_argument() -> None:
+        slot = _find_slot(rt, name)
+        if slot is None:
+            fall_back()
+        elif name.endswith("$"):
+            five = rt.addresses.read(slot, NUMBER_SIZE)
+            rt.addresses.write(word(five, 1), strings.fitted(evaluate(), word(five, 3)))
+            rt.clock.work += costs.SLICE_ASSIGNMENT + 3 * costs.BYTE_COPIED * word(five, 3)
+        else:
+            rt.addresses.write(slot, pack(evaluate()))
+
+    return Apply(store_argument, looks=True)
+
+
+def _find_slot(rt: "Runtime", name: str) -> int | None:
+    """The address of the five bytes that follow `name` and its number mark."""
+    start = word(rt.memory, DEFADD)
+    listed = rt.addresses.read(start, _LONGEST_LIST) + b")" * 16
+    at = 0
+    while listed[at] != ord(")"):
+        found = chr(listed[at] | 0x60)
+        at += 1
+        if listed[at] != NUMBER_MARK:
+            found, at = found + "$", _skip_blanks(listed, at) + 1
+        if found == name:
+            return start + at + 1 & 0xFFFF
+        at = _skip_blanks(listed, at + 1 + NUMBER_SIZE)
+        if listed[at] != ord(")"):
+            at = _skip_blanks(listed, at + 1)
+    return None
+
+
+def _skip_blanks(listed: bytes, at: int) -> int:
+    while listed[at] <= ord(" "):
+        at += 1
+    return at

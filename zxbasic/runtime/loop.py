@@ -1,0 +1,209 @@
+"""The run loop: one statement after another, until a report, a wait or a limit."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from zxbasic.language.charset import encode
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.memory import CHANNEL_OFFSETS, set_word, stream_address, word
+from zxbasic.reports import BasicError, Code, Report
+from zxbasic.runtime import flow, statements
+from zxbasic.runtime.compiler.plans import Run
+from zxbasic.runtime.headroom import headroom
+from zxbasic.runtime.hot import HOT, HotCode
+from zxbasic.runtime.output.channels import COMMANDS
+from zxbasic.runtime.program import Ending, Statement
+from zxbasic.runtime.runtime import Runtime
+from zxbasic.runtime.supervisor import Continuation, Status, Suspended
+from zxbasic.runtime.variables import LITTLE_ROOM
+
+Tracer: TypeAlias = Callable[[int, int], bool | None]
+
+_NO_LIMIT = sys.maxsize
+_PYTHON_FRAMES = 200_000  # FN can nest some 4,000 deep before the Spectrum's memory is full
+_UNBREAKABLE = ("IF", "REM")  # the ROM does not look at the BREAK key after these
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+class Loop:
+    def __init__(self, rt: Runtime) -> None:
+        self._rt = rt
+        self._hot = HotCode(rt)
+        self.next: Statement | None = None  # None when there is nothing to carry on with
+        self.unfinished: Continuation | None = None  # the rest of `next`, if it stopped half-way
+        self.status: Status = "finished"
+        self.report: Report | None = None
+        self.tracer: Tracer | None = None
+        self._traced: Statement | None = None
+        self._edition = rt.edition
+        self._with_defadd: dict[Statement, tuple[Run, float]] = {}
+
+    def begin(self, command: bytes) -> None:
+        """Make ready to run a direct command, as pressing ENTER does."""
+        rt = self._rt
+        rt.program.set_direct(command, rt.addresses.edit_line)
+        rt.addresses.note_layout()
+        rt.channels.clear_lower()
+        rt.memory[sv.SCR_CT] = rt.channels.upper.row + 1 & 255
+        rt.memory[sv.ERR_NR], rt.memory[sv.NSPPC] = sv.NO_ERROR, sv.NO_JUMP
+        rt.supervisor.take_break()
+        self.start_at(rt.program.direct.statement_after(0))
+
+    def start_at(self, statement: Statement) -> None:
+        self.next, self.unfinished, self._traced = statement, None, None
+
+    def stand_by(self) -> None:
+        """Have nothing to run, and nothing to report but that all is well."""
+        self.next = self.unfinished = None
+        self.status, self.report = "finished", Report.numbered(Code.OK, 0, 1)
+
+    def go(self, max_statements: int | None = None, max_seconds: float | None = None) -> None:
+        """Run on from `next`. How it ends is left in `status` and `report`."""
+        rt = self._rt
+        if self.next is None:
+            return
+        rt.supervisor.begin(max_seconds)
+        self.status, self.report = "limit", None
+        try:
+            with deep_recursion():
+                self._run(_NO_LIMIT if max_statements is None else rt.executed + max_statements)
+        except BasicError as error:
+            self.end(error.code)
+        except RecursionError:
+            self.end(Code.OUT_OF_MEMORY)
+        except Suspended as suspension:
+            self.status, self.unfinished = suspension.status, suspension.resume
+            self.next = rt.current if suspension.resume else None
+        finally:
+            rt.calls.clear()
+            rt.litter = deque(maxlen=0)
+
+    def end(self, code: int) -> None:
+        """Show a report, and note where CONTINUE is to go."""
+        rt, memory = self._rt, self._rt.memory
+        current = rt.current or Ending(rt.program.direct, 1)
+        if code == Code.BREAK_INTO_PROGRAM and self.next and self.next is not current:
+            self.note_continue(self.next.line.number, self.next.number + isinstance(self.next, Ending))
+        elif code != Code.OK:
+            moves_on = code in (Code.STOP_STATEMENT, Code.BREAK_INTO_PROGRAM)
+            self.note_continue(current.line.number, current.number + moves_on)
+        self.status, self.report = "finished", Report.numbered(code, rt.line_number, current.number & 255)
+        self.next = self.unfinished = rt.editor = None
+
+        rt.addresses.refresh(sv.PPC, sv.SUBPPC)
+        rt.current = None
+        memory[sv.ERR_NR], memory[sv.NSPPC] = code - 1 & 255, sv.NO_JUMP
+        set_word(memory, sv.DEFADD, 0)
+        set_word(memory, stream_address(COMMANDS), CHANNEL_OFFSETS["K"])
+        rt.program.set_direct(b"", rt.addresses.edit_line)
+        rt.channels.buffer.flush()
+        try:
+            rt.channels.clear_lower()
+            rt.channels.write(encode(str(self.report)))
+        except (BasicError, Suspended):
+            pass  # POKEs have spoilt the channel; the result still has the report
+
+    def note_continue(self, line: int, statement: int) -> None:
+        set_word(self._rt.memory, sv.OLDPPC, line)
+        self._rt.memory[sv.OSPPC] = statement & 255
+
+    def _run(self, last: int) -> None:
+        rt = self._rt
+        if self.unfinished and self.next:
+            rt.current, finish, self.unfinished = self.next, self.unfinished, None
+            self.next = finish() or rt.current.following
+            self._attend(rt.current)
+        else:
+            self._attend(None)
+        while statement := self.next:
+            if isinstance(statement, Ending):
+                rt.current = statement
+                raise BasicError(statement.code or rt.memory[sv.ERR_NR] + 1 & 255)
+            if rt.executed >= last or rt.supervisor.must_stop:
+                return
+            if self.tracer or rt.memory[sv.DEFADD + 1] or rt.variables.room < LITTLE_ROOM:
+                if self._is_stopped_at(statement):
+                    return
+                self._step(statement)
+                self._attend(statement)
+            else:
+                self._attend(self._race(statement, last))
+
+    def _race(self, statement: Statement, last: int) -> Statement | None:
+        """Run until the alarm, the limit or the end. Returns the last statement that ran, if it is known.
+
+        This is where the time goes, so it makes one test of the clock and has all else come through that.
+        """
+        rt, clock = self._rt, self._rt.clock
+        while True:
+            statement.visits += 1
+            if statement.visits > HOT and (after := self._hot.run(statement, last)):
+                done, statement = None, after
+            else:
+                rt.current = done = statement
+                run = statement.run or self._compile(statement)
+                rt.executed += 1
+                clock.work += statement.cost
+                statement = run()
+            if clock.work >= clock.due or rt.executed >= last or not statement.keyword:
+                self.next = statement
+                return done
+
+    def _step(self, statement: Statement) -> None:
+        """Run one statement, with the checks that `_race` leaves out."""
+        rt = self._rt
+        rt.current = statement
+        rt.executed += 1
+        if rt.variables.room < LITTLE_ROOM:
+            rt.variables.need(headroom(statement.source))
+        if rt.memory[sv.DEFADD + 1]:
+            if statement not in self._with_defadd:
+                plan, cost = statements.plan(rt, statement, defadd_poked=True)
+                self._with_defadd[statement] = plan.closure(rt, statement), cost
+            run, cost = self._with_defadd[statement]
+        else:
+            run, cost = statement.run or self._compile(statement), statement.cost
+        rt.clock.work += cost
+        self.next = run()
+
+    def _is_stopped_at(self, statement: Statement) -> bool:
+        """Ask the tracer, unless it has just stopped the run here."""
+        asked, self._traced = self._traced, None
+        if self.tracer and statement is not asked and self.tracer(statement.line.label, statement.number):
+            self._traced = statement
+        return self._traced is not None
+
+    def _compile(self, statement: Statement) -> Run:
+        statement.plan, statement.cost = statements.plan(self._rt, statement)
+        statement.run = statement.plan.closure(self._rt, statement)
+        return statement.run
+
+    def _attend(self, done: Statement | None) -> None:
+        """Deal with whatever set off the alarm."""
+        rt, memory = self._rt, self._rt.memory
+        rt.clock.silence()
+        rt.supervisor.tick()
+        if self._edition != rt.edition and self.next:
+            self._edition = rt.edition
+            self._with_defadd.clear()
+            self.next = rt.program.current_form(self.next)
+        if memory[sv.NSPPC] < 128:  # a jump, by POKE
+            number, memory[sv.NSPPC] = memory[sv.NSPPC], sv.NO_JUMP
+            self.next = flow.jump(rt, rt.program.place(word(memory, sv.NEWPPC), number))
+        if rt.supervisor.break_wanted:
+            if done and done.keyword not in _UNBREAKABLE:
+                rt.supervisor.take_break()
+                raise BasicError(Code.BREAK_INTO_PROGRAM)
+            rt.clock.ring()

@@ -1,0 +1,231 @@
+"""Streams and channels, and the meaning of each code that is sent down one."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
+from zxbasic.language.keywords import CODES, FIRST_KEYWORD, spelled
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.display import COLUMNS
+from zxbasic.machine.interrupt import Interrupt
+from zxbasic.machine.memory import PRINT_OUT, read, set_word, stream_address, word, write
+from zxbasic.machine.printer import Printer
+from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import costs
+from zxbasic.runtime.output import colours
+from zxbasic.runtime.output.devices import Device, LowerScreen, PrinterBuffer, UpperScreen
+from zxbasic.runtime.output.glyphs import Glyphs
+from zxbasic.runtime.supervisor import Supervisor
+
+SYSTEM_KEYBOARD, SYSTEM_SCREEN, COMMANDS, INPUT_STREAM, SCREEN_STREAM, PRINTER_STREAM = -3, -2, 0, 1, 2, 3
+LAST_STREAM = 15
+
+COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
+
+# While a control code waits for operands, the ROM points the channel at one of these.
+_WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
+
+_PRINTABLE = re.compile(rb"[\x20-\xa4]*")
+_BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
+_STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
+
+
+class Channels:
+    def __init__(
+        self,
+        memory: bytearray,
+        clock: Clock,
+        glyphs: Glyphs,
+        printer: Printer,
+        interrupt: Interrupt,
+        supervisor: Supervisor,
+    ) -> None:
+        self._memory, self._clock, self._interrupt, self._supervisor = memory, clock, interrupt, supervisor
+        self.upper = UpperScreen(memory, clock, glyphs, self._ask_to_scroll)
+        self.lower = LowerScreen(memory, clock, glyphs, self.upper)
+        self.buffer = PrinterBuffer(memory, clock, glyphs, printer)
+        self.device: Device = self.upper
+        self.call_routine: Callable[[int, int], None] = lambda address, code: None  # a program's own driver
+        self._routine = PRINT_OUT
+        self._on_screen_stream = False
+
+    # Choosing a channel
+
+    def open(self, stream: int) -> None:
+        """Send all further output down this stream."""
+        offset = word(self._memory, stream_address(stream)) if stream <= LAST_STREAM else 0
+        if not offset:
+            raise BasicError(Code.INVALID_STREAM)
+        self.select(word(self._memory, sv.CHANS) + offset - 1 & 0xFFFF)
+        self._on_screen_stream = stream == SCREEN_STREAM and self.device is self.upper
+
+    def open_screen(self) -> None:
+        """The start of a PRINT. For speed, the channel is not looked up if it is the current one."""
+        if not self._on_screen_stream:
+            self.open(SCREEN_STREAM)
+        colours.use_permanent(self._memory)
+
+    def select(self, channel: int) -> None:
+        memory = self._memory
+        set_word(memory, sv.CURCHL, channel)
+        memory[sv.FLAGS2] &= ~sv.KEYBOARD_CHANNEL
+        letter = self.letter
+        if letter == "K":
+            self._interrupt.take_key()
+            memory[sv.FLAGS2] |= sv.KEYBOARD_CHANNEL
+            memory[sv.TV_FLAG] |= sv.LOWER_SCREEN_IN_USE
+        elif letter == "S":
+            memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
+        elif letter == "P":
+            memory[FLAGS] |= sv.PRINTER_IN_USE
+        if letter in "KS":
+            memory[FLAGS] &= ~sv.PRINTER_IN_USE
+        self.take_back()
+        if letter in "KS":
+            self.device.reset_colours()
+
+    @contextmanager
+    def borrowed(self, stream: int) -> Iterator[None]:
+        """Use a stream for a moment, and go back to the current channel."""
+        channel = word(self._memory, sv.CURCHL)
+        self.open(stream)
+        yield
+        self.select(channel)
+
+    def reselect(self) -> None:
+        """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
+        if self.device is not self.buffer:
+            self.device.reset_colours()
+
+    def take_back(self) -> None:
+        """Read the current channel from memory."""
+        memory = self._memory
+        on_lower = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
+        self.device = (
+            self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
+        )
+        self._routine = word(memory, word(memory, sv.CURCHL))
+        self._on_screen_stream = False
+
+    @property
+    def letter(self) -> str:
+        return chr(read(self._memory, word(self._memory, sv.CURCHL), 5)[4])
+
+    # Clearing
+
+    def clear_screen(self) -> None:
+        set_word(self._memory, sv.COORDS, 0)
+        self.open(SYSTEM_SCREEN)
+        self._set_routine(PRINT_OUT)
+        self.upper.clear()
+        self.clear_lower()
+
+    def clear_lower(self) -> None:
+        """Clear the lower screen, and leave it as the current channel."""
+        self.lower.clear()
+        self.open(SYSTEM_KEYBOARD)
+        self._set_routine(PRINT_OUT)
+
+    # Sending
+
+    def write(self, text: bytes) -> None:
+        if self._routine == PRINT_OUT and _PRINTABLE.fullmatch(text):
+            self._print(text)
+            return
+        at = 0
+        while at < len(text):
+            run = _PRINTABLE.match(text, at) if self._routine == PRINT_OUT else None
+            if run and run[0]:
+                self._print(run[0])
+                at = run.end()
+            else:
+                self.send(text[at])
+                at += 1
+
+    def send(self, code: int) -> None:
+        """One code, as RST 16 takes it."""
+        if self._routine != PRINT_OUT:
+            self._send_elsewhere(code)
+        elif code == ENTER:
+            self.device.new_line()
+        elif code >= FIRST_KEYWORD:
+            self._print(spelled(code, bool(self._memory[FLAGS] & AFTER_SPACE)))
+        elif code >= 32:
+            self._print(bytes([code]))
+        elif code == COMMA:
+            self._tab(COLUMNS - 1 - self.device.column & 16)
+        elif code == BACKSPACE:
+            self.device.back()
+        elif code == FORWARD:
+            self.device.forward()
+            self._memory[FLAGS] |= AFTER_SPACE
+        elif colours.INK <= code <= TAB:
+            self._memory[sv.TVDATA] = code
+            self._set_routine(_WANTS_TWO if code >= AT else _WANTS_ONE)
+        else:
+            self._print(b"?")
+
+    def at(self, row: int, column: int) -> None:
+        if self._routine != PRINT_OUT:
+            return self.write(bytes((AT, row, column)))
+        if column >= COLUMNS:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        self._clock.work += costs.POSITION
+        return self.device.at(row, column)
+
+    def tab(self, column: int) -> None:
+        if self._routine != PRINT_OUT:
+            return self.write(bytes((TAB, column & 255, column >> 8)))
+        self._clock.work += costs.POSITION
+        return self._tab(column)
+
+    def colour(self, control: int, value: int) -> None:
+        if self._routine != PRINT_OUT:
+            return self.write(bytes((control, value)))
+        self._clock.work += costs.COLOUR
+        return colours.change(self._memory, control, value)
+
+    def _print(self, text: bytes) -> None:
+        self.device.write(text)
+        # A keyword gets a space before it unless there is one already. Block graphics do not count.
+        if last := text.rstrip(_BLOCKS):
+            self._memory[FLAGS] = self._memory[FLAGS] & ~AFTER_SPACE | (last[-1] == 32)
+
+    def _tab(self, column: int) -> None:
+        self._print(b" " * ((column - self.device.column) % COLUMNS))
+
+    def _send_elsewhere(self, code: int) -> None:
+        memory = self._memory
+        if self._routine == _WANTS_TWO:
+            memory[sv.TVDATA + 1] = code
+            self._set_routine(_WANTS_ONE)
+        elif self._routine == _WANTS_ONE:
+            self._set_routine(PRINT_OUT)
+            control, first = memory[sv.TVDATA : sv.TVDATA + 2]
+            if control == AT:
+                self.at(first, code)
+            elif control > AT:
+                self.tab(first)
+            else:
+                self.colour(control, code)
+        else:
+            self.call_routine(self._routine, code)
+
+    def _set_routine(self, address: int) -> None:
+        self._routine = address
+        write(self._memory, word(self._memory, sv.CURCHL), address.to_bytes(2, "little"))
+
+    def _ask_to_scroll(self) -> None:
+        memory = self._memory
+        temporary = memory[sv.ATTR_T : sv.P_FLAG + 1]
+        self.open(SYSTEM_KEYBOARD)
+        self.write(b"scroll?")
+        key = self._supervisor.wait_at_prompt()
+        self.clear_lower()
+        if key in _STOP_SCROLLING:
+            raise BasicError(Code.BREAK_CONT_REPEATS)
+        self.open(SYSTEM_SCREEN)
+        memory[sv.ATTR_T : sv.P_FLAG + 1] = temporary

@@ -1,0 +1,100 @@
+"""Pixels and straight lines. The origin is at the bottom left, and COORDS holds the last point."""
+
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.display import LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
+from zxbasic.machine.sysvars import ATTR_P, ATTR_T, COORDS, MASK_P, MASK_T, P_FLAG
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import costs
+from zxbasic.runtime.output import colours
+from zxbasic.runtime.output.colours import INK_BITS, INVERSE_FLAG, OVER_FLAG, PAPER_9_FLAG
+
+_PIXEL_ROWS = LINE_ADDRESSES[:PLOT_HEIGHT][::-1]
+_COLOUR_ROWS = [attribute_address(address) for address in _PIXEL_ROWS]
+_BITS = [0x80 >> (x & 7) for x in range(256)]
+_NONE, _ALL, _OTHERS = [0] * 256, [255] * 256, [255 ^ bit for bit in _BITS]
+
+# A pixel's byte becomes `byte & keep[x] ^ flip[x]`, by the state of OVER and INVERSE.
+_MODES = {
+    0: (_OTHERS, _BITS),
+    OVER_FLAG: (_ALL, _BITS),
+    INVERSE_FLAG: (_OTHERS, _NONE),
+    OVER_FLAG | INVERSE_FLAG: (_ALL, _NONE),
+}
+
+
+class Pen:
+    def __init__(self, memory: bytearray, clock: Clock) -> None:
+        self._memory, self._clock = memory, clock
+        self._permanent: tuple[int, int, int] | None = None
+        self.dip()
+
+    def reset_colours(self) -> None:
+        """Drawing changes only a cell's ink, unless the statement has colour items that say more."""
+        memory = self._memory
+        colours.use_permanent(memory)
+        memory[MASK_T] |= 255 ^ INK_BITS
+        memory[P_FLAG] &= ~PAPER_9_FLAG
+
+    def dip(self) -> None:
+        """Take up the temporary colours, and leave the permanent ones in their place."""
+        memory = self._memory
+        self._keep, self._flip = _MODES[memory[P_FLAG] & (OVER_FLAG | INVERSE_FLAG)]
+        self._recolour = colours.recolouring(memory[ATTR_T], memory[MASK_T], memory[P_FLAG])
+        self._permanent = None
+        colours.use_permanent(memory)
+
+    def dip_in_permanent(self) -> None:
+        """For a statement with no colour items. For speed, the pen keeps them until they change."""
+        memory = self._memory
+        if (memory[ATTR_P], memory[MASK_P], memory[P_FLAG]) != self._permanent:
+            self.reset_colours()
+            self.dip()
+            self._permanent = memory[ATTR_P], memory[MASK_P], memory[P_FLAG]
+
+    def point(self, x: int, y: int) -> int:
+        if y >= PLOT_HEIGHT:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        return 1 if self._memory[_PIXEL_ROWS[y] + (x >> 3)] & _BITS[x] else 0
+
+    def plot(self, x: int, y: int) -> None:
+        memory = self._memory
+        memory[COORDS], memory[COORDS + 1] = x, y
+        if y >= PLOT_HEIGHT:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        at = _PIXEL_ROWS[y] + (x >> 3)
+        memory[at] = memory[at] & self._keep[x] ^ self._flip[x]
+        at = _COLOUR_ROWS[y] + (x >> 3)
+        memory[at] = self._recolour[memory[at]]
+
+    def line(self, dx: int, dy: int) -> None:
+        """A line from the last point, which is not plotted again."""
+        memory = self._memory
+        x, y = memory[COORDS], memory[COORDS + 1]
+        steps = max(abs(dx), abs(dy))
+        points = zip(_travel(x, dx, steps), _travel(y, dy, steps), strict=False)
+        if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
+            # For speed, a line that stays on the screen is plotted without `plot` and its checks.
+            keep, flip, recolour = self._keep, self._flip, self._recolour
+            for across, up in points:
+                at = _PIXEL_ROWS[up] + (across >> 3)
+                memory[at] = memory[at] & keep[across] ^ flip[across]
+                at = _COLOUR_ROWS[up] + (across >> 3)
+                memory[at] = recolour[memory[at]]
+            memory[COORDS], memory[COORDS + 1] = x + dx, y + dy
+        else:
+            for across, up in points:
+                if not 0 <= across <= 255:
+                    raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+                self.plot(across, up & 255)
+        self._clock.spend(costs.PIXEL * steps)
+
+
+def _travel(start: int, distance: int, steps: int) -> range | list[int]:
+    """One coordinate after each step of a line, as Bresenham's method spreads `distance` over them."""
+    sign = -1 if distance < 0 else 1
+    if abs(distance) == steps:
+        return range(start + sign, start + distance + sign, sign)
+    if not distance:
+        return [start] * steps
+    size, half = abs(distance), steps >> 1
+    return [start + sign * (gone // steps) for gone in range(half + size, half + size * steps + 1, size)]

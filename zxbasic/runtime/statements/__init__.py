@@ -1,0 +1,45 @@
+"""The statements, a file for each family. Importing this package registers them all."""
+
+from typing import TYPE_CHECKING
+
+from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.runtime import costs
+from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.plans import Plan, Steps
+from zxbasic.runtime.compiler.terms import failure
+from zxbasic.runtime.program import Statement, scanning_cost
+from zxbasic.runtime.statements import (  # noqa: F401
+    assignment,
+    control,
+    data,
+    drawing,
+    hardware,
+    input,
+    printing,
+    tape,
+)
+from zxbasic.runtime.statements.registry import PLANNERS
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+_PASSED_OVER = ("REM", "DATA", "DEF FN")  # the ROM does not read these when it meets them
+
+
+def plan(rt: "Runtime", statement: Statement, defadd_poked: bool = False) -> tuple[Plan, float]:
+    """What a statement does, and the part of its cost that is the same every time."""
+    cost = (
+        costs.STATEMENT + costs.STATEMENTS.get(statement.keyword, 0.0) + costs.LINE * (statement.number == 1)
+    )
+    if statement.keyword in _PASSED_OVER:
+        return Steps(), cost + (statement.keyword != "REM") * scanning_cost(statement.source)
+    try:
+        node = parse_statement(statement.source)
+    except BadSyntax as error:
+        return Steps(failure(error.code)), cost
+    if rt.observer:
+        rt.observer(node)
+    compiler = Compiler(rt, defadd_poked=defadd_poked)
+    planned = PLANNERS[statement.keyword](compiler, statement, node)
+    planned.runs_machine_code = compiler.runs_machine_code
+    return planned, cost + compiler.cost + costs.SOURCE_BYTE * len(statement.source)

@@ -1,0 +1,58 @@
+"""PLOT, DRAW and CIRCLE."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from zxbasic.arithmetic import Number, arc_steps, circle_steps
+from zxbasic.language import ast
+from zxbasic.machine.sysvars import COORDS
+from zxbasic.runtime import costs
+from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.plans import Plan, Steps
+from zxbasic.runtime.compiler.terms import COORDINATE, SIGNED_BYTE, Apply, Term, bound
+from zxbasic.runtime.program import Statement
+from zxbasic.runtime.statements.printing import print_items
+from zxbasic.runtime.statements.registry import plans
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+
+@plans("PLOT", "DRAW", "CIRCLE")
+def plan_drawing(compiler: Compiler, _: Statement, node: ast.Draw) -> Plan:
+    pen = compiler.rt.pen
+    if not node.colours:
+        return Steps(Apply(pen.dip_in_permanent), _shape(compiler, node))
+    colours = [*print_items(compiler, node.colours)]
+    return Steps(Apply(pen.reset_colours), *colours, Apply(pen.dip), _shape(compiler, node))
+
+
+def _shape(compiler: Compiler, node: ast.Draw) -> Term:
+    rt, arguments = compiler.rt, node.arguments
+    if node.keyword == "PLOT":
+        return Apply(rt.pen.plot, *compiler.arguments(arguments, (COORDINATE, COORDINATE)))
+    if len(arguments) == 2:
+        return Apply(rt.pen.line, *compiler.arguments(arguments, (SIGNED_BYTE, SIGNED_BYTE)))
+    return bound(circle if node.keyword == "CIRCLE" else arc, rt, *compiler.arguments(arguments))
+
+
+def circle(rt: "Runtime", x: Number, y: Number, radius: Number) -> None:
+    start_x, start_y, moves = circle_steps(x, y, radius)
+    if moves is None:
+        rt.pen.plot(start_x, start_y)
+        return
+    rt.clock.spend(costs.CIRCLE)
+    rt.memory[COORDS], rt.memory[COORDS + 1] = start_x, start_y
+    _draw_chords(rt, moves)
+
+
+def arc(rt: "Runtime", x: Number, y: Number, angle: Number) -> None:
+    """DRAW x,y,angle."""
+    rt.clock.spend(costs.ARC)
+    _draw_chords(rt, arc_steps(x, y, angle, rt.memory[COORDS], rt.memory[COORDS + 1]))
+
+
+def _draw_chords(rt: "Runtime", moves: Iterable[tuple[int, int]]) -> None:
+    for dx, dy in moves:
+        rt.clock.work += costs.CHORD
+        rt.pen.line(dx, dy)

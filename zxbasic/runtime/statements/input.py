@@ -1,0 +1,123 @@
+"""INPUT, answered from the machine's list of answers or else at the keyboard."""
+
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from zxbasic import formats
+from zxbasic.errors import notify
+from zxbasic.language import ast
+from zxbasic.language.charset import encode
+from zxbasic.language.keywords import CODES
+from zxbasic.language.parser import BadSyntax, check_expression
+from zxbasic.machine.display import ROWS
+from zxbasic.machine.keyboard import DOWN
+from zxbasic.machine.sysvars import DF_SZ, SCR_CT
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import costs
+from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.plans import Dialogue, Plan
+from zxbasic.runtime.compiler.terms import Constant, Term, bound
+from zxbasic.runtime.editor import BREAK, EDIT, ENTER_KEY, TIME_UP, Editor
+from zxbasic.runtime.output.channels import INPUT_STREAM
+from zxbasic.runtime.program import Statement
+from zxbasic.runtime.statements.printing import print_items
+from zxbasic.runtime.statements.registry import plans
+from zxbasic.runtime.supervisor import Suspended
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+_MOST_REFUSED = 1000  # the answers may never end, and never be good
+_STOP = bytes([CODES["STOP"]])
+
+
+@plans("INPUT")
+def plan_input(compiler: Compiler, _: Statement, node: ast.Print) -> Plan:
+    rt = compiler.rt
+    steps: list[Term] = [bound(_begin, rt)]
+    for item in node.items:
+        if isinstance(item, ast.Ask):
+            steps.append(compiler.assignment(item.target, bound(ask, rt, Constant(item))))
+        else:
+            steps += print_items(compiler, [item])
+    return Dialogue([*steps, bound(_end, rt)])
+
+
+def _begin(rt: "Runtime") -> None:
+    rt.channels.open(INPUT_STREAM)
+    rt.channels.clear_lower()
+    rt.editor = None
+
+
+def _end(rt: "Runtime") -> None:
+    """The upper screen may now fill once more before it asks "scroll?"."""
+    upper = rt.channels.upper
+    height = ROWS - rt.memory[DF_SZ]
+    if upper.row >= height:
+        upper.move_to(height, 0)
+    upper.move_to(upper.row, upper.column)
+    rt.memory[SCR_CT] = upper.row + 1 & 255
+    rt.channels.clear_lower()
+
+
+def ask(rt: "Runtime", item: ast.Ask) -> Any:
+    """The value of one answer. A number may be any expression."""
+    if rt.channels.letter != "K":
+        raise BasicError(Code.INVALID_DEVICE)
+    is_text = ast.is_string(item.target)
+    editor = rt.editor = rt.editor or Editor(rt, quote=b'"' if is_text and not item.whole_line else b"")
+    codes = _supplied(rt, is_text)
+    if codes is None:
+        codes = _typed(rt, editor, is_text)
+    editor.finish(codes)
+    rt.editor = None
+    rt.channels.lower.forget_text()
+    rt.interrupt.take_key()
+    rt.clock.spend(costs.KEY_TYPED * (len(codes) + 1))
+    if is_text:
+        return codes
+    if codes.startswith(_STOP):
+        raise BasicError(Code.STOP_IN_INPUT)
+    return Compiler(rt).expression(check_expression(codes)).closure(rt.clock)()
+
+
+def _supplied(rt: "Runtime", is_text: bool) -> bytes | None:
+    for answer in islice(rt.answers(), _MOST_REFUSED):
+        try:
+            return _text_codes(answer) if is_text else _number_codes(rt, answer)
+        except BadSyntax as error:
+            notify(f"INPUT in line {rt.line_number} refused the answer {answer[:60]!r}: {error.cause}")
+    return None
+
+
+def _typed(rt: "Runtime", editor: Editor, is_text: bool) -> bytes:
+    while True:
+        key = editor.edit()
+        if key == TIME_UP:
+            raise Suspended("limit" if rt.supervisor.must_stop else "waiting", lambda: None)
+        if key == BREAK or (key == DOWN and is_text and rt.keyboard.held):
+            raise BasicError(Code.STOP_IN_INPUT)
+        if key == EDIT:
+            editor.set_text("")
+        elif key == ENTER_KEY:
+            try:
+                return encode(editor.text) if is_text else _number_codes(rt, editor.text)
+            except BadSyntax as error:
+                editor.refuse(error.offset)
+
+
+def _text_codes(answer: str) -> bytes:
+    try:
+        return formats.characters(answer)
+    except ValueError:
+        return encode(answer)
+
+
+def _number_codes(rt: "Runtime", answer: str) -> bytes:
+    try:
+        codes = formats.tokenise(answer, [variable.name for variable in rt.variables.order])
+    except ValueError as error:
+        raise BadSyntax(0, str(error)) from None
+    if not codes.startswith(_STOP) and ast.is_string(check_expression(codes)):
+        raise BadSyntax(0, "expected a number, found a string")
+    return codes

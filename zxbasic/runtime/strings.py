@@ -1,0 +1,114 @@
+"""Strings at run time: slicing, joining, and the rows and parts of string variables.
+
+A range comes as its two ends, with None for one that was left out; `a$(n)` has n for both.
+"""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import costs
+from zxbasic.runtime.variables import Text
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+Span: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
+
+_STACK_FOR_JOIN = 36  # how deep the two stacks are when the ROM makes room for the result
+_SHORT = 200  # so short a string cannot use up LITTLE_ROOM
+
+
+def narrow(span: Span, *ends: int | None) -> Span:
+    """The part of a span that a range or an index names. A backward range is empty, wherever it lies."""
+    (start, end), first, last = span, ends[0], ends[-1]
+    first = 1 if first is None else first
+    last = end - start if last is None else last
+    if last < first:
+        return start, start
+    if first < 1 or last > end - start:
+        raise BasicError(Code.SUBSCRIPT_WRONG)
+    return start + first - 1, start + last
+
+
+def cut(text: bytes, *ends: int | None) -> bytes:
+    start, end = narrow((0, len(text)), *ends)
+    return text[start:end]
+
+
+def join(rt: "Runtime", left: bytes, right: bytes) -> bytes:
+    joined = left + right
+    rt.clock.work += costs.BYTE_COPIED * len(joined)
+    if len(joined) > _SHORT:
+        rt.variables.need(len(joined) + _STACK_FOR_JOIN)
+    return joined
+
+
+def whole(rt: "Runtime", variable: Text) -> bytes:
+    """A string variable without subscripts."""
+    if variable.value is None:
+        return read(variable, locate(rt, variable, False))
+    rt.clock.work += variable.search
+    return variable.value
+
+
+def element(rt: "Runtime", variable: Text, index: int) -> bytes:
+    """`a$(n)`: a character of a string, or a row of an array."""
+    text = variable.value
+    if text is None or not 0 < index <= len(text):
+        return read(variable, locate(rt, variable, False, index))
+    rt.clock.work += variable.search
+    return text[index - 1 : index]
+
+
+def locate(rt: "Runtime", variable: Text, has_range: bool, *subscripts: int | None) -> Span:
+    """The characters that a variable's subscripts name. With `has_range`, the last two are its ends."""
+    if variable.rank < 0:
+        raise BasicError(Code.VARIABLE_NOT_FOUND)
+    rt.clock.work += variable.search
+    *rows, length = variable.sizes or (len(variable.value or b""),)
+    indices = subscripts[:-2] if has_range else subscripts
+
+    row = 0
+    for size, index in zip(rows, indices, strict=False):
+        if not index or index > size:
+            raise BasicError(Code.SUBSCRIPT_WRONG)
+        row = row * size + index - 1
+    if len(indices) < len(rows):
+        nothing_to_read = has_range and subscripts[-2] is None
+        raise BasicError(Code.NONSENSE if nothing_to_read else Code.SUBSCRIPT_WRONG)
+    if len(indices) + has_range > len(rows) + 1:
+        raise BasicError(Code.NONSENSE)
+
+    span = row * length, (row + 1) * length
+    if has_range:
+        return narrow(span, *subscripts[-2:])
+    return narrow(span, indices[-1]) if len(indices) > len(rows) else span
+
+
+def read(variable: Text, span: Span) -> bytes:
+    start, end = span
+    return bytes(variable.cells[start:end]) if variable.value is None else variable.value[start:end]
+
+
+def fitted(text: bytes, length: int) -> bytes:
+    """Cut short or padded with spaces: what the manual calls Procrustean assignment."""
+    return text[:length].ljust(length)
+
+
+def overwrite(rt: "Runtime", variable: Text, span: Span, text: bytes) -> None:
+    start, end = span
+    rt.clock.work += costs.SLICE_ASSIGNMENT + 3 * costs.BYTE_COPIED * (end - start)
+    if end - start > _SHORT:
+        rt.variables.need(end - start + _STACK_FOR_JOIN)
+    if variable.value is None:
+        variable.cells[start:end] = fitted(text, end - start)
+    else:
+        variable.value = variable.value[:start] + fitted(text, end - start) + variable.value[end:]
+
+
+def assign(rt: "Runtime", variable: Text, text: bytes, in_workspace: bool) -> None:
+    """LET a$=text. A string that was made by joining is still in the workspace, taking up room."""
+    if variable.sizes:
+        overwrite(rt, variable, locate(rt, variable, False), text)
+    else:
+        rt.variables.set_string(variable, text, len(text) if in_workspace else 0)
