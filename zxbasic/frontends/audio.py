@@ -2,13 +2,12 @@
 
 import threading
 import time
-import warnings
 from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 
-from zxbasic.errors import ZXBasicWarning
+from zxbasic.errors import notify
 from zxbasic.frontends.devices import Device, Source, open_device
 from zxbasic.frontends.mixer import RATE, Mixer, Samples
 from zxbasic.machine.beeper import Edge, Sound, Tone
@@ -54,7 +53,7 @@ class Speaker:
         if self._device:
             zx.listen(self._hear)
         else:
-            warnings.warn("no sound device was found, so there is no sound", ZXBasicWarning, stacklevel=2)
+            notify("no sound device was found, so there is no sound")
 
     def __enter__(self) -> Self:
         return self

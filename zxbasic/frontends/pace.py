@@ -25,13 +25,13 @@ class Pace:
     def __init__(
         self,
         speed: float | None = 1.0,
-        clock: Callable[[], float] = time.perf_counter,
-        sleep: Callable[[float], None] = time.sleep,
+        clock: Callable[[], float] | None = None,
+        sleep: Callable[[float], None] | None = None,
     ) -> None:
         if speed is not None and not 0 < speed < math.inf:
             raise ValueError(f"a speed must be a number above 0, or None for flat out, not {speed}")
         self.speed = speed
-        self._clock, self._sleep = clock, sleep
+        self._clock, self._sleep = clock or time.perf_counter, sleep or time.sleep
         self._seconds: float | None = None  # the Spectrum's clock at the last call
         self._due = 0.0  # the wall time at which it should have read that
         self._woke = 0.0

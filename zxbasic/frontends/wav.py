@@ -1,12 +1,11 @@
 """Records all that a machine sounds into a WAV file, on the Spectrum's own clock."""
 
 import os
-import warnings
 import wave
 from contextlib import suppress
 from typing import Self
 
-from zxbasic.errors import FileError, ZXBasicWarning, printable
+from zxbasic.errors import FileError, notify, printable
 from zxbasic.frontends.mixer import RATE, Mixer
 from zxbasic.machine.beeper import Edge, Sound
 from zxbasic.spectrum import Spectrum
@@ -78,8 +77,7 @@ class WavRecorder:
             return
         if until > self._limit:
             self._recording = False
-            notice = f"{self._path}: the recording stops at its limit of {self._longest:g} seconds"
-            warnings.warn(printable(notice), ZXBasicWarning, stacklevel=1)
+            notify(f"{self._path}: the recording stops at its limit of {self._longest:g} seconds")
 
     def _file_error(self, error: OSError) -> FileError:
         return FileError(printable(f"{self._path}: cannot write the sound: {error.strerror or error}"))

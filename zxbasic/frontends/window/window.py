@@ -2,7 +2,6 @@
 
 import os
 import time
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
@@ -11,6 +10,7 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.audio import Speaker
 from zxbasic.frontends.pace import Pace
 from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.stage import Stage
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.painter import Painter
 from zxbasic.frontends.window.shortcuts import Shortcuts
@@ -18,14 +18,12 @@ from zxbasic.frontends.window.view import View
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
 
-FrameCallback = Callable[[], int | None]
-
 
 class WindowError(ZXBasicError):
     """The window cannot be opened."""
 
 
-class Window:
+class Window(Stage):
     """A machine's screen, keyboard and speaker. `open` it, or use it in a `with` statement.
 
     `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` adds a strip for what the
@@ -45,19 +43,12 @@ class Window:
         captions: bool = False,
         kempston: bool = False,
     ) -> None:
-        self.zx, self.title = zx, title
-        self.closed = False
-        """Whether the user, or `quit`, has closed it."""
-        self.load: Callable[[Path], object] = zx.load
-        """Loads a file that is dropped or reloaded. Replace it to do more."""
-        self.check: Callable[[Path], object] = lambda path: Spectrum().load(path)
-        """Tries such a file first, on a spare machine, since this one may be in the middle of a statement."""
+        super().__init__(zx)
+        self.title = title
         self._scale, self._mute, self._captions, self._kempston = scale, mute, captions, kempston
         self._pace = Pace(speed)
         self._painter = Painter(zx, captions)
         self._speaker: Speaker | None = None
-        self._callbacks: list[FrameCallback] = []
-        self._next_file: Path | None = None
         self._is_open = self._waiting = False
 
     def __enter__(self) -> Self:
@@ -103,39 +94,30 @@ class Window:
     def speed(self, speed: float | None) -> None:
         self._pace.speed = speed
 
-    def on_frame(self, callback: FrameCallback) -> None:
-        """Call this at each frame that the window sees. It may return the most frames until its next turn."""
-        self._callbacks.append(callback)
-
     def notify(self, text: str) -> None:
         """Show a message over the top of the picture for a few seconds."""
         self._painter.notify(text)
 
-    def quit(self) -> None:
-        """As if the user had closed the window: the run stops, and `play` returns."""
-        self.closed = True
-
     def reload(self, path: str | os.PathLike[str]) -> ZXBasicError | None:
         """Stop, load a file and run it. If it is bad, show and return the error, and leave the machine be."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self.check(Path(path))
-        except ZXBasicError as error:
-            self.notify(str(error))
-            return error
-        self._next_file = Path(path)
-        return None
+        error = super().reload(path)
+        self.notify(str(error or ""))
+        if not error:
+            self.title = Path(path).name
+            self._shortcuts.carry_on()
+        return error
 
-    def play(self, on_result: Callable[[Result], object] | None = None) -> Result | None:
+    def play(self, on_result: Callable[[Result], object] | None = None) -> Result | None:  # type: ignore[override]
         """Run the program, then take commands until the window is closed. Returns the last result."""
         last = None
-        step: Callable[[], Result | None] = self.zx.run
-        while not self.closed:
-            if result := step():
-                last = result
-                if on_result:
-                    on_result(result)
-            step = self.zx.run if self._load_next_file() else self.zx.command_line
+
+        def note(result: Result) -> None:
+            nonlocal last
+            last = result
+            if on_result:
+                on_result(result)
+
+        super().play(note)
         return last
 
     def pump(self) -> None:
@@ -150,9 +132,13 @@ class Window:
         self._show(on_pace=False)
         self._pace.restart()
 
-    def frame(self) -> int:
-        """The frame hook. Returns how many frames may pass before the next call."""
-        limits = [callback() for callback in self._callbacks]
+    def _run(self) -> Result:
+        return self.zx.run()
+
+    def _between_runs(self) -> Result | None:
+        return self.zx.command_line()
+
+    def _attend(self) -> int:
         # The key that ends a wait is not hurried either, or it would repeat and end the next wait too.
         self._waiting = self.zx.idle or (self._waiting and self._controls.busy)
         speed = self._pace.speed_when(self._waiting)
@@ -163,13 +149,7 @@ class Window:
         self._sit_out_pause()
         self._controls.apply()
         self._show(on_pace=speed is not None and speed <= 1)
-        if self._must_stop:
-            self.zx.stop()
-        return min([stride, *(max(1, limit) for limit in limits if limit is not None)])
-
-    @property
-    def _must_stop(self) -> bool:
-        return self.closed or self._next_file is not None
+        return stride
 
     def _stay_alive(self) -> bool:
         """Attend to the user while the machine stands still, and say whether it should go on standing."""
@@ -182,20 +162,6 @@ class Window:
             self._controls.forget_taps()
             self._pace.restart()
             time.sleep(FRAME_SECONDS)
-
-    def _load_next_file(self) -> bool:
-        path, self._next_file = self._next_file, None
-        if path is None:
-            return False
-        self.notify("")
-        self._shortcuts.carry_on()
-        try:
-            self.load(path)
-        except ZXBasicError as error:  # the file has changed since it was tried
-            self.notify(str(error))
-            return False
-        self.title = path.name
-        return True
 
     def _take_events(self) -> None:
         for event in pygame.event.get():

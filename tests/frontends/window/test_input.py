@@ -1,0 +1,68 @@
+import pytest
+
+from tests.frontends.window.user import down, event, tap, typing, up
+from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.window import clipboard
+
+ECHO = """
+10 LET k$=INKEY$: IF k$="" THEN GO TO 10
+20 PRINT CODE k$;" ";
+30 IF INKEY$=k$ THEN GO TO 30
+40 GO TO 10"""
+ASK = "10 INPUT LINE a$: PRINT a$"
+
+
+def test_inkey_sees_every_quick_tap_as_it_was_typed(desk):
+    assert desk(ECHO).play(typing('aA+"ll\n'), 100).output == "97 65 43 34 108 108 13 "
+
+
+def test_the_arrows_are_the_cursor_keys_or_plain_digits(desk):
+    left = tap(pygame.K_LEFT)
+    assert desk(ECHO).play(left, 20, tap(pygame.K_F4), left).output == "8 53 "
+
+
+def test_shift_alone_is_caps_shift_but_a_shifted_symbol_is_not(desk):
+    at, seen = desk("10 LET caps=IN 65278: GO TO 10"), []
+
+    def look():
+        seen.append(at.zx.variables["caps"] & 1 == 0)
+
+    at.play(down(pygame.K_LSHIFT), 5, look, down("1", "!", pygame.KMOD_LSHIFT), 5, look)
+    assert seen == [True, False]
+
+
+def test_keys_go_up_when_the_window_loses_focus(desk):
+    program = '10 IF INKEY$="" THEN GO TO 10\n20 IF INKEY$="p" THEN GO TO 20'
+    assert desk(program).play(down("p", "p"), 20).status == "limit"
+    assert desk(program).play(down("p", "p"), 20, event(pygame.WINDOWFOCUSLOST)).status == "finished"
+
+
+def test_the_arrows_as_a_kempston_joystick(desk):
+    at = desk("10 LET j=IN 31: LET k$=INKEY$: GO TO 10", kempston=True)
+    at.play(down(pygame.K_UP), down(pygame.K_RIGHT), down(pygame.K_TAB), up(pygame.K_UP))
+    assert (at.zx.variables["j"], at.zx.variables["k$"]) == (0b10001, "")
+
+
+def test_input_is_edited(desk):
+    left, home = tap(pygame.K_LEFT), tap(pygame.K_HOME)
+    keys = typing("xa[c") + left + typing("\bb") + home + tap(pygame.K_DELETE) + typing("\n")
+    assert desk(ASK).play(20, keys).output == "abc\n"
+
+
+def test_a_key_held_over_from_a_game_does_not_repeat_into_input(desk):
+    held = down("p", "p")
+    assert desk(f"5 PAUSE 0\n{ASK}").play(20, held, 60, held, held, typing("ok\n")).output == "ok\n"
+
+
+def test_keys_typed_just_ahead_of_input_reach_it(desk):
+    assert desk(f"5 PAUSE 0\n{ASK}").play(20, typing(" ok\n"), 20).output == "ok\n"
+
+
+def test_a_pasted_listing_is_entered_after_a_report(desk, monkeypatch):
+    monkeypatch.setattr(clipboard, "_read", lambda: '10\tPRINT "£";\r\n20 PRINT 2\x1b\r\nRUN\r\n')
+    assert desk().play(20, tap("v", mod=pygame.KMOD_LCTRL), 100).output == "£2\n"
+
+
+@pytest.mark.parametrize(("program", "code"), [("10 GO TO 10", "L"), ("10 PAUSE 0", "L"), (ASK, "H")])
+def test_escape_is_break(desk, program, code):
+    assert desk(program).play(20, tap(pygame.K_ESCAPE)).report.code == code

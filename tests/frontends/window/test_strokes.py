@@ -1,0 +1,50 @@
+from itertools import groupby
+
+from zxbasic.frontends.window.strokes import BACKLOG, DEBOUNCE, HURRIED_TAP, TAP, Strokes
+from zxbasic.machine.clock import FRAME_SECONDS
+
+
+def tapped(keys):
+    strokes = Strokes()
+    for key in keys:
+        strokes.press(key, (key,), key)
+        strokes.release(key)
+    return strokes
+
+
+def timeline(strokes, first=0, last=400):
+    """What is down, and for how many frames."""
+    frames = ("".join(sorted(strokes.advance(n * FRAME_SECONDS))) for n in range(first, last))
+    return [(keys, len(list(run))) for keys, run in groupby(frames)]
+
+
+def test_a_tap_shorter_than_a_frame_lasts():
+    assert timeline(tapped("p"))[0] == ("p", TAP)
+
+
+def test_quick_taps_come_one_by_one():
+    assert timeline(tapped("ab"))[:3] == [("a", HURRIED_TAP), ("", 1), ("b", TAP)]
+
+
+def test_a_doubled_letter_leaves_the_rom_time_to_see_two():
+    assert timeline(tapped("ll"))[:3] == [("l", HURRIED_TAP), ("", DEBOUNCE), ("l", TAP)]
+
+
+def test_held_keys_are_down_together_and_go_up_at_once():
+    strokes = Strokes()
+    strokes.press(1, ("p",))
+    strokes.press(2, ("q",))
+    assert timeline(strokes, 0, 50) == [("pq", 50)]
+    strokes.release(1)
+    assert timeline(strokes, 50, 60) == [("q", 10)]
+
+
+def test_clearing_gives_back_what_was_never_seen():
+    strokes = tapped("abc")
+    strokes.advance(0)
+    assert strokes.clear() == "bc"
+    assert strokes.advance(0) == set()
+
+
+def test_the_backlog_is_bounded():
+    assert len(tapped("ab" * 100).clear()) == BACKLOG
