@@ -271,6 +271,11 @@ class Spectrum:
         """Whether INPUT or the command line is waiting for `type`."""
         return self._rt.is_editing
 
+    @property
+    def edit_line(self) -> str:
+        """What has been typed for INPUT so far. An answer that is refused stays here."""
+        return self._rt.editor.text if self._rt.editor else ""
+
     # For tools
 
     @property
@@ -291,6 +296,7 @@ class Spectrum:
     @observer.setter
     def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
         self._rt.observer = observer
+        self._rt.program.reindex()  # so that it hears of statements that are compiled already
 
     @property
     def position(self) -> tuple[int, int] | None:
