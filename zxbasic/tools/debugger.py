@@ -1,0 +1,258 @@
+"""Breakpoints, stepping, watches and a trace, for a program in a Spectrum."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Literal, NamedTuple, TypeVar
+
+from zxbasic.errors import EvaluationError, ZXBasicError
+from zxbasic.formats import read_typed, tokenise
+from zxbasic.language import ast
+from zxbasic.language.lines import LAST_LINE, split_statements
+from zxbasic.language.parser import BadSyntax, check_expression, parse_line
+from zxbasic.machine.sysvars import OLDPPC, OSPPC, SEED
+from zxbasic.reports import Report
+from zxbasic.spectrum import Result, Spectrum
+
+Place = tuple[int, int]  # a line, and a statement in it counted from 1
+Value = int | float | str
+Outcome = TypeVar("Outcome", bound=Result | None)
+
+
+class Stop(NamedTuple):
+    """Why the debugger stopped the program, and before which statement.
+
+    `error` is the report that a breakpoint's condition gave in place of an answer.
+    """
+
+    reason: Literal["breakpoint", "condition", "step"]
+    line: int
+    statement: int
+    condition: str | None = None
+    error: Report | None = None
+
+
+class Debugger:
+    """Runs a machine's program under control. When it stops the program, the result's status is "limit".
+
+    The machine is traced only during this object's calls, and only if there is something to look out for.
+    """
+
+    def __init__(self, zx: Spectrum) -> None:
+        self.zx = zx
+        self.breakpoints: dict[Place, str | None] = {}
+        """Each with its condition, if any."""
+        self.conditions: dict[str, bool] = {}
+        """Those of `break_when`, each with whether it held when last tried."""
+        self.watches: list[str] = []
+        self.trace: Callable[[int, int], object] | None = None
+        """Called with the line and statement of each statement that is about to run."""
+        self.stop: Stop | None = None
+        """Set if it was the debugger that ended the latest run."""
+        self._place: Place | None = None
+        self._stopped_at: Place | None = None
+        self._step_is_over: Callable[[], bool] | None = None
+        self._passing = False
+        self._resumed_at: float | None = None
+
+    def break_at(self, line: int, statement: int = 1, condition: str | None = None) -> None:
+        """Stop before a statement, if the condition holds. Raises ZXBasicError if either is unsound."""
+        if line not in self.zx.lines:
+            raise ZXBasicError(f"there is no line {line}")
+        if not self.statement_at((line, statement)):
+            raise ZXBasicError(f"line {line} has no statement {statement}")
+        if condition is not None:
+            self._check_condition(condition)
+        self.breakpoints[line, statement] = condition
+
+    def break_when(self, condition: str) -> None:
+        """Stop wherever the program is, each time the condition becomes true."""
+        self._check_condition(condition)
+        self.conditions[condition] = self._holds(condition) is True
+
+    def watch(self, expression: str) -> None:
+        """Add to what `watched` gives. Raises ZXBasicError if it is no expression."""
+        self.look(expression)
+        if expression not in self.watches:
+            self.watches.append(expression)
+
+    def watched(self) -> dict[str, Value | Report]:
+        return {expression: self._value(expression) for expression in self.watches}
+
+    def look(self, expression: str) -> Value | Report:
+        """An expression's value, or the report that it gives. The program cannot tell that it was asked."""
+        self._check(expression)
+        return self._value(expression)
+
+    @property
+    def place(self) -> Place | None:
+        """The statement that would run next, or None if no program is under way."""
+        place = self.zx.position
+        if place is None or place[0] < 0:
+            place = self._place
+        return place and self._first_statement_from(place)
+
+    @property
+    def stack(self) -> list[Place]:
+        """The GO SUB statements that have yet to be returned to, innermost last."""
+        return [(line, statement - 1) for line, statement in self.zx.gosub_stack]
+
+    def statement_at(self, place: Place) -> bytes:
+        """A statement as it is stored, or nothing if it is empty or missing."""
+        body = self.zx.lines.get(place[0], b"")
+        spans = dict(enumerate(split_statements(body), 1))
+        return body[slice(*spans.get(place[1], (0, 0)))].strip(b" ")
+
+    def run(self, max_seconds: float | None = None) -> Result:
+        """Run the program from its start."""
+        self._place = self._stopped_at = None
+        return self._control(partial(self.zx.run, max_seconds=max_seconds))
+
+    def resume(self, max_seconds: float | None = None) -> Result:
+        """Carry on after a stop, a limit or a wait; or, as CONTINUE does, after STOP, BREAK or an error."""
+        return self._carry_on(None, max_seconds)
+
+    def step(self, max_seconds: float | None = None) -> Result:
+        """Run one statement. With no program under way, start it and stop before its first statement."""
+        return self._carry_on(lambda: True, max_seconds)
+
+    def step_over(self, max_seconds: float | None = None) -> Result:
+        """Like `step`, but a GO SUB runs until it returns."""
+        depth = len(self.zx.gosub_stack)
+        return self._carry_on(lambda: len(self.zx.gosub_stack) <= depth, max_seconds)
+
+    def step_out(self, max_seconds: float | None = None) -> Result:
+        """Run until the present subroutine returns."""
+        depth = len(self.zx.gosub_stack)
+        if not depth or self.place is None:
+            raise ZXBasicError("the program is not in a subroutine")
+        return self._carry_on(lambda: len(self.zx.gosub_stack) < depth, max_seconds)
+
+    def enter(self, text: str, max_seconds: float | None = None) -> Result | None:
+        """As `Spectrum.enter`, with breakpoints in force. A command that fails leaves CONTINUE its place."""
+        passing = self._stopped_at is not None and self._says_continue(text)
+        return self._control(partial(self.zx.enter, text, max_seconds=max_seconds), passing=passing)
+
+    def forget_run(self) -> None:
+        """No program is under way any longer: it has been replaced or renumbered."""
+        self._place = self._stopped_at = None
+
+    def _check(self, expression: str) -> ast.Expression:
+        """Raises ZXBasicError for what is no expression, or might call machine code."""
+        try:
+            tree = check_expression(tokenise(expression, self.zx.variables))
+        except (BadSyntax, ValueError) as error:
+            raise ZXBasicError(f"this is not an expression: {error}") from None
+        nodes = list(ast.walk(tree))
+        if any(isinstance(node, ast.FnCall) for node in nodes):
+            nodes += (node for definition in self._definitions() for node in ast.walk(definition))
+        if any(map(calls_machine_code, nodes)):
+            raise ZXBasicError("the debugger cannot look at USR, as machine code may change anything")
+        return tree
+
+    def _check_condition(self, condition: str) -> None:
+        if ast.is_string(self._check(condition)):
+            raise ZXBasicError("a condition must give a number, not a string")
+
+    def _definitions(self) -> Iterator[ast.DefFn]:
+        for body in self.zx.lines.values():
+            with suppress(BadSyntax):
+                yield from (statement for statement in parse_line(body) if isinstance(statement, ast.DefFn))
+
+    def _value(self, expression: str) -> Value | Report:
+        memory, seed = self.zx.memory, slice(SEED, SEED + 2)
+        before = memory[seed]
+        try:
+            return self.zx.evaluate(expression)
+        except EvaluationError as error:
+            return error.report
+        finally:
+            if memory[seed] != before:
+                memory[seed] = before
+
+    def _holds(self, condition: str) -> bool | Report:
+        value = self._value(condition)
+        return value if isinstance(value, Report) else value != 0
+
+    def _says_continue(self, text: str) -> bool:
+        commands = (line for line in read_typed(text, names=self.zx.variables).entries if line.number is None)
+        return any(ast.Command("CONTINUE") in parse_line(command.body) for command in commands)
+
+    def _carry_on(self, step_is_over: Callable[[], bool] | None, max_seconds: float | None) -> Result:
+        passing = bool(step_is_over or self._stopped_at)
+        if position := self.zx.position:
+            self._resumed_at = self.zx.seconds if passing else None
+            if self.trace and self._stopped_at:
+                self.trace(*position)
+            return self._control(partial(self.zx.resume, max_seconds=max_seconds), step_is_over)
+        if self._place is None:
+            return self._control(partial(self.zx.run, max_seconds=max_seconds), step_is_over)
+        go_on = partial(self.zx.enter, "CONTINUE", max_seconds=max_seconds)
+        result = self._control(go_on, step_is_over, passing)
+        assert result is not None  # a direct command always has one
+        return result
+
+    def _control(
+        self, go: Callable[[], Outcome], step_is_over: Callable[[], bool] | None = None, passing: bool = False
+    ) -> Outcome:
+        """Run the machine. With `passing`, the first statement of the program does not stop it."""
+        self.stop, self._step_is_over, self._passing = None, step_is_over, passing
+        earlier_tracer = self.zx.tracer
+        if self.breakpoints or self.conditions or self.trace or step_is_over:
+            self.zx.tracer = self._before
+        try:
+            result = go()
+        finally:
+            self.zx.tracer, self._resumed_at = earlier_tracer, None
+        if isinstance(result, Result):
+            self._note_place(result)
+        return result
+
+    def _before(self, line: int, statement: int) -> bool:
+        if line < 0 or self.zx.seconds == self._resumed_at:
+            return False
+        if not self._passing:
+            self.stop = self._reason_to_stop(line, statement)
+        self._passing = False
+        if self.trace and not self.stop:
+            self.trace(line, statement)
+        return self.stop is not None
+
+    def _reason_to_stop(self, line: int, statement: int) -> Stop | None:
+        for condition, held in self.conditions.items():
+            self.conditions[condition] = self._holds(condition) is True
+            if self.conditions[condition] and not held:
+                return Stop("condition", line, statement, condition)
+        if (line, statement) in self.breakpoints:
+            guard = self.breakpoints[line, statement]
+            if answer := guard is None or self._holds(guard):
+                return Stop("breakpoint", line, statement, guard, None if answer is True else answer)
+        if self._step_is_over and self._step_is_over():
+            return Stop("step", line, statement)
+        return None
+
+    def _note_place(self, result: Result) -> None:
+        """Keep the place where CONTINUE looks for it, so that it outlasts direct commands."""
+        position, report, memory = self.zx.position, result.report, self.zx.memory
+        if position and position[0] >= 0 and not report:
+            self._place, self._stopped_at = position, position if self.stop else None
+        elif result.status == "reset" or (report and report.line and report.code == "0"):
+            self.forget_run()
+        elif report and report.line:
+            self._place, self._stopped_at = (memory[OLDPPC] + 256 * memory[OLDPPC + 1], memory[OSPPC]), None
+        if self._place:
+            memory[OLDPPC + 1], memory[OLDPPC] = divmod(self._place[0], 256)
+            memory[OSPPC] = self._place[1]
+
+    def _first_statement_from(self, place: Place) -> Place | None:
+        """CONTINUE may be aimed past the end of a line, or at a line that is missing."""
+        for line, body in self.zx.lines.items():
+            if place[0] <= line <= LAST_LINE:
+                for statement in range(1, len(split_statements(body)) + 1):
+                    if (line, statement) >= place and self.statement_at((line, statement)):
+                        return line, statement
+        return None
+
+
+def calls_machine_code(node: ast.Node) -> bool:
+    return isinstance(node, ast.Unary) and node.operator == "USR" and not ast.is_string(node.operand)
