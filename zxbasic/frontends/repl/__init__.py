@@ -1,21 +1,10 @@
-"""The interactive prompt: one live Spectrum, at a terminal or through a pipe."""
+"""The interactive prompt: one live Spectrum, at a terminal or through a pipe.
 
-from pathlib import Path
+`loop` gives each line to BASIC (`session`) or to one of the tables of `commands`. `console` is the plain
+input and output. At a terminal it is `prompt` with `editing`, and `monitor` is the machine's front end.
+`workspace` looks after the program's file.
+"""
 
+from zxbasic.frontends.repl.start import main
 
-def main(
-    file: str | Path | None = None,
-    *,
-    speed: float | None = 1.0,
-    scale: int | None = None,
-    mute: bool = False,
-    currah: bool = False,
-    kempston: bool = False,
-    dialect: str | None = None,
-    save_dir: str | Path | None = None,
-) -> int:
-    """Take lines until the user leaves, and return the exit status. A `speed` of None is flat out.
-
-    Raises ZXBasicError if `file` cannot be opened.
-    """
-    raise NotImplementedError
+__all__ = ["main"]

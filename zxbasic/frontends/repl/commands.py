@@ -1,0 +1,46 @@
+"""The table of commands beyond BASIC. Each begins with a full stop, which no line of BASIC can."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.repl.session import Session
+
+Action = Callable[..., None]
+
+
+class Command(NamedTuple):
+    """`pattern` matches what may follow the name. The action is given the session and its groups."""
+
+    name: str
+    usage: str
+    pattern: str
+    action: Action
+
+    @property
+    def summary(self) -> str:
+        return (self.action.__doc__ or "").partition("\n")[0].removesuffix(".")
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.usage}".rstrip()
+
+    def obey(self, session: Session, argument: str) -> None:
+        if not (found := re.fullmatch(self.pattern, argument, re.IGNORECASE)):
+            raise ZXBasicError(f"usage: {self}")
+        self.action(session, *found.groups())
+
+
+class CommandTable(dict[str, Command]):
+    def add(self, name: str, usage: str = "", pattern: str = "") -> Callable[[Action], Action]:
+        """A decorator. The first row of the function's docstring is the command's help."""
+
+        def register(action: Action) -> Action:
+            self[name] = Command(name, usage, pattern, action)
+            return action
+
+        return register
+
+
+NUMBER = r"([0-9]{1,9})"
+ANYTHING = r"(.+)?"

@@ -1,0 +1,47 @@
+"""Where the REPL's lines come from and its text goes. This one is plain, for a pipe."""
+
+import sys
+from collections.abc import Iterator
+from typing import Literal
+
+from zxbasic.errors import printable
+
+Kind = Literal["text", "basic", "note", "error"]
+
+
+class Console:
+    """Has no prompts and writes no escape codes. Notes and errors go to standard error."""
+
+    def __init__(self) -> None:
+        self._mid_row = False
+
+    def read(self) -> str | None:
+        """The next line, or several that were pasted; None when there are no more."""
+        return next(self.rows(), None)
+
+    def rows(self) -> Iterator[str]:
+        while sys.stdin and (row := sys.stdin.readline()):
+            yield row.rstrip("\r\n").removeprefix("\ufeff")
+
+    def offer(self, text: str, cursor: int | None = None) -> bool:
+        """Put text at the next prompt for editing, and say whether there is a prompt to put it at."""
+        return False
+
+    def write(self, text: str) -> None:
+        """What the program printed."""
+        if text:
+            sys.stdout.write(text)
+            sys.stdout.flush()
+            self._mid_row = not text.endswith("\n")
+
+    def end_row(self) -> None:
+        if self._mid_row:
+            self.write("\n")
+
+    def say(self, text: str, kind: Kind = "text") -> None:
+        """The REPL's own words, on rows of their own."""
+        self.end_row()
+        self._show([printable(row) for row in text.split("\n")], kind)
+
+    def _show(self, rows: list[str], kind: Kind) -> None:
+        print(*rows, sep="\n", file=sys.stderr if kind in ("note", "error") else sys.stdout, flush=True)

@@ -1,0 +1,103 @@
+"""What the prompt does as one types: highlighting, completion, and the syntax of the latest keyword."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.styles import Style
+
+from zxbasic.language.keywords import CODES, FIRST_COMMAND
+from zxbasic.tools import manual
+
+STYLE = Style.from_dict(
+    {
+        "command": "ansimagenta",
+        "label": "ansiyellow",
+        "remark": "italic ansibrightblack",
+        "string": "ansigreen",
+        "keyword": "bold ansicyan",
+        "number": "ansiyellow",
+        "error": "ansired",
+        "note": "ansibrightblack",
+    }
+)
+
+_WORDS = sorted((word for word in CODES if word[0].isalpha()), key=len, reverse=True)
+_KEYWORD = "|".join(
+    re.escape(word).replace(r"\ ", " *") + r"(?![\w$])" * word[-1].isalpha() for word in _WORDS
+)
+_PIECE = re.compile(
+    rf"""(?P<command>^\s*\.[a-z]*) | (?P<label>^\s*\d+) | (?P<remark>REM\b.*|^\s*\#.*) | (?P<string>"[^"]*"?)
+    | (?P<keyword>(?-x:{_KEYWORD})) | (?P<name>[a-z]\w*\$?) | (?P<number>[\d.]+(?:e[-+]?\d+)?)
+    | (?P<other>.)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_STATEMENT_START = re.compile(r"(^\s*\d*|:|\bTHEN)\s*$", re.IGNORECASE)
+_LAST_WORD = re.compile(r"(?:\b(?:go|def) +[a-z]*|[a-z]\w*\$?)$", re.IGNORECASE)
+_FILE_COMMANDS = (".open", ".save", ".save!", ".screenshot", ".screenshot!")
+
+
+def highlighted(row: str) -> StyleAndTextTuples:
+    return [(f"class:{piece.lastgroup}", piece[0]) for piece in _PIECE.finditer(row)]
+
+
+def syntax_hint(before_cursor: str) -> str:
+    """The forms of the statement that is being typed."""
+    for piece in reversed(list(_PIECE.finditer(before_cursor))):
+        if piece[0] == ":":
+            break
+        entry = manual.look_up(piece[0]) if piece.lastgroup == "keyword" else None
+        if entry and CODES[entry.names[0]] >= FIRST_COMMAND:
+            return entry.syntax
+    return ""
+
+
+class BasicLexer(Lexer):
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        return lambda row: highlighted(document.lines[row])
+
+
+class BasicCompleter(Completer):
+    """Completes commands, their files and topics, the keywords that fit the place, and variables."""
+
+    def __init__(self, commands: Mapping[str, str], variables: Callable[[], Iterable[str]]) -> None:
+        self._commands = commands
+        self._variables = variables
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
+        typed = document.current_line_before_cursor.lstrip()
+        command, space, argument = typed.partition(" ")
+        if command.startswith(".") and not space:
+            return _matching(command, self._commands)
+        if command in _FILE_COMMANDS:
+            return PathCompleter(expanduser=True).get_completions(Document(argument), complete_event)
+        if command == ".help":
+            return _matching(argument, {name: "" for entry in manual.entries() for name in entry.names})
+        return self._basic(typed)
+
+    def _basic(self, typed: str) -> Iterable[Completion]:
+        word = _LAST_WORD.search(typed)
+        if not word or highlighted(typed)[-1][0] in ("class:string", "class:remark"):
+            return ()
+        at_start = bool(_STATEMENT_START.search(typed[: word.start()]))
+        choices = {} if at_start else {name.removesuffix(")"): "variable" for name in self._variables()}
+        for keyword in sorted(_WORDS):
+            if _fits(keyword, at_start) and (entry := manual.look_up(keyword)):
+                choices[keyword] = entry.syntax
+        return _matching(word[0], choices)
+
+
+def _fits(keyword: str, at_start: bool) -> bool:
+    """Colours are both statements and items; any other keyword is one or the other."""
+    code = CODES[keyword]
+    return CODES["INK"] <= code <= CODES["OVER"] or at_start == (code >= FIRST_COMMAND)
+
+
+def _matching(typed: str, choices: Mapping[str, str]) -> Iterator[Completion]:
+    start = typed.replace(" ", "").lower()
+    for choice, meaning in choices.items():
+        if choice.replace(" ", "").lower().startswith(start):
+            yield Completion(choice, -len(typed), display_meta=meaning)

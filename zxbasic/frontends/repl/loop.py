@@ -1,0 +1,125 @@
+"""Reads lines, and gives each to BASIC or to a command."""
+
+import difflib
+import re
+import shutil
+import textwrap
+from functools import partial
+from itertools import groupby
+
+from zxbasic.errors import ListingError, ZXBasicError
+from zxbasic.frontends.repl import debug_commands, machine_commands, program_commands
+from zxbasic.frontends.repl.commands import ANYTHING, Command, CommandTable
+from zxbasic.frontends.repl.session import Session
+from zxbasic.tools import manual
+
+_GENERAL = CommandTable()
+_SHORT = {".b": ".break", ".c": ".continue", ".e": ".edit", ".s": ".step", ".exit": ".quit", ".load": ".open"}
+_WIDEST_HELP = 100
+
+
+@_GENERAL.add(".help", "[TOPIC]", ANYTHING)
+def help_(session: Session, topic: str | None) -> None:
+    """Explain a keyword, a report or a command; `.help language` lists the topics."""
+    width = min(shutil.get_terminal_size().columns - 1, _WIDEST_HELP)
+    if not topic:
+        session.console.say("\n\n".join(_command_rows(*table.values()) for table in _TABLES))
+    elif topic.lower() == "language":
+        session.console.say(_topics(width))
+    elif entry := manual.look_up(topic):
+        session.console.say(entry.plain(width))
+    elif topic.startswith(".") or f".{topic.lower()}" in COMMANDS:
+        session.console.say(_command_rows(find_command("." + topic.removeprefix("."))))
+    else:
+        guesses = " or ".join(manual.similar(topic)) or ".help language"
+        raise ZXBasicError(f"there is no help on {topic}: try {guesses}")
+
+
+@_GENERAL.add(".quit")
+def quit_(session: Session) -> None:
+    """Leave, as Ctrl-D does. Unsaved lines are kept."""
+    session.finished = True
+
+
+_TABLES = (program_commands.COMMANDS, debug_commands.COMMANDS, machine_commands.COMMANDS, _GENERAL)
+COMMANDS = {name: command for table in _TABLES for name, command in table.items()}
+
+
+def _command_rows(*commands: Command) -> str:
+    return "\n".join(f"{command!s:26} {command.summary}" for command in commands)
+
+
+def _topics(width: int) -> str:
+    sections = groupby(manual.entries(), lambda entry: entry.section)
+    return "\n\n".join(
+        textwrap.fill(f"{section}: {', '.join(entry.title for entry in entries)}", width)
+        for section, entries in sections
+    )
+
+
+def find_command(name: str) -> Command:
+    """A command by its name, or by enough of its name."""
+    name = _SHORT.get(name.lower(), name.lower())
+    fitting = [name] if name in COMMANDS else [each for each in COMMANDS if each.startswith(name)]
+    fitting = [each for each in fitting if not each.endswith("!") or each == name]
+    if len(fitting) == 1:
+        return COMMANDS[fitting[0]]
+    guesses = " or ".join(fitting if 0 < len(fitting) < 5 else difflib.get_close_matches(name, COMMANDS, 1))
+    raise ZXBasicError(f"there is no command {name}: try {guesses or '.help'}")
+
+
+def converse(session: Session) -> None:
+    """Take lines until the user leaves."""
+    while not session.finished and (text := session.console.read()) is not None:
+        take(session, text)
+
+
+def take(session: Session, text: str) -> None:
+    """One typed line, or many pasted ones. At a mistake, what has not been taken comes back for editing."""
+    pieces = _pieces(text)
+    for index, piece in enumerate(pieces):
+        try:
+            _take_piece(session, piece)
+        except ListingError as error:
+            _show_mistake(session, error, piece, "\n".join(pieces[index:]))
+            return
+        except ZXBasicError as error:
+            session.console.say(str(error), "error")
+        if session.finished:
+            return
+
+
+def _pieces(text: str) -> list[str]:
+    """Each command by itself, and each run of numbered lines together, as a word may be a name in another."""
+    rows = re.split(r"(?<!\\)\n", text.replace("\r\n", "\n").replace("\r", "\n"))
+    pieces: list[str] = []
+    for is_numbered, group in groupby(filter(str.strip, rows), _is_numbered):
+        run = list(group)
+        pieces += ["\n".join(run)] if is_numbered else run
+    return pieces
+
+
+def _is_numbered(text: str) -> bool:
+    return re.match(r"\s*[0-9]", text) is not None
+
+
+def _take_piece(session: Session, piece: str) -> None:
+    if _is_numbered(piece):
+        session.store(piece)
+    elif command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
+        find_command(command[1]).obey(session, command[2])
+    else:
+        session.run(partial(session.debugger.enter, piece))
+
+
+def _show_mistake(session: Session, error: ListingError, piece: str, untaken: str) -> None:
+    if piece.lstrip().startswith(".") and error.text not in piece:
+        session.console.say(str(error), "error")  # it is in a file
+        return
+    name = "." + piece.split()[0].lower()
+    hint = f"the command is {_SHORT.get(name, name)}" if name in {*COMMANDS, *_SHORT} else error.hint
+    shown = ListingError(error.file, error.line, error.column, error.cause, error.text, hint)
+    row_start = sum(len(row) + 1 for row in piece.split("\n")[: error.line - 1])
+    cursor = max(0, piece.find(error.text, row_start)) + error.column - 1
+    session.console.say("\n".join([error.cause, *str(shown).split("\n")[1:]]), "error")
+    session.console.offer(untaken, cursor)

@@ -1,0 +1,189 @@
+"""The REPL's front end at a terminal. It opens the window and the speaker when a program needs them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.desktop import has_display
+from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.repl.keys import TerminalKeys
+from zxbasic.frontends.repl.needs import Need, needs
+from zxbasic.frontends.repl.prompt import Interrupted, Prompt, Question
+from zxbasic.language import ast
+from zxbasic.machine.keyboard import END
+from zxbasic.spectrum import Spectrum
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.audio import Speaker
+    from zxbasic.frontends.window import Window
+
+GAME = Need.SCREEN | Need.KEYS
+TURN_SECONDS = 0.005  # of each frame, given to INPUT's prompt
+
+
+class Settings(NamedTuple):
+    speed: float | None = 1.0
+    scale: int | None = None
+    mute: bool = False
+    currah: bool = False
+    kempston: bool = False
+
+
+class Monitor:
+    """Passes printed text to the terminal, asks for INPUT there, and keeps the machine to its speed."""
+
+    has_keys = True
+    has_viewer = False  # the terminal keeps what scrolls away, so "scroll?" waits only in a game
+
+    def __init__(self, zx: Spectrum, prompt: Prompt, settings: Settings) -> None:
+        self._zx, self._prompt, self._settings = zx, prompt, settings
+        self._pace = Pace(settings.speed)
+        self._needs = Need.NOTHING
+        self._window: Window | None = None
+        self._speaker: Speaker | None = None
+        self._keys: TerminalKeys | None = None
+        self._question: Question | None = None
+        self._asked = ""
+        self._lacks_display = False
+        zx.attach(self)
+        prompt.meanwhile = self._stay_alive
+
+    @property
+    def speed(self) -> float | None:
+        return self._window.speed if self._window else self._pace.speed
+
+    @speed.setter
+    def speed(self, speed: float | None) -> None:
+        self._pace = Pace(speed)
+        if self._window:
+            self._window.speed = speed
+
+    def open_window(self) -> None:
+        """Raises ZXBasicError if there is no display."""
+        if self._window:
+            return
+        if not has_display():
+            raise ZXBasicError("there is no display for a window")
+        from zxbasic.frontends.window import Window
+
+        _, scale, _, currah, kempston = self._settings
+        window = Window(
+            self._zx, speed=self.speed, scale=scale, mute=True, captions=currah, kempston=kempston
+        )
+        window.load = lambda path: self._prompt.interject(f'.open "{path}"')
+        window.open()
+        self._window = window
+        self._zx.attach(self)
+
+    def close_window(self) -> None:
+        if window := self._window:
+            self._window, self._pace = None, Pace(window.speed)
+            window.close()
+            self._zx.attach(self)
+
+    def close(self) -> None:
+        self.close_window()
+        if self._speaker:
+            self._speaker.close()
+
+    def begin_run(self) -> None:
+        self._zx.observer = self._observe
+        self._pace.restart()
+        if self._speaker:
+            self._speaker.update(self.speed)
+        if self._settings.currah:
+            self._open_speaker()
+
+    def end_run(self) -> None:
+        self._drop_question()
+        self._drop_keys()
+        self._pass_on_text()
+        self._needs, self.has_viewer = Need.NOTHING, False
+        if self._window and self._window.closed:
+            self.close_window()
+
+    def frame(self) -> int:
+        zx = self._zx
+        self._attend_to_input()
+        if self._speaker:
+            self._speaker.update(self.speed)
+        if self._window:
+            return self._window.frame()
+        stride = self._pace.wait(zx.seconds, zx.idle)
+        if Need.KEYS in self._needs and not zx.editing:
+            self._keys = self._keys or TerminalKeys(zx, self._settings.kempston)
+            return 1 if self._keys.update() else stride
+        return stride
+
+    def _observe(self, statement: ast.Statement) -> None:
+        need = needs(statement)
+        self._needs |= need
+        if Need.SOUND in need:
+            self._open_speaker()
+        if need & GAME and not self._lacks_display:
+            self._try_window()
+        if self._window and GAME in self._needs and not self.has_viewer:
+            self._pass_on_text()
+            self.has_viewer = True
+
+    def _try_window(self) -> None:
+        try:
+            self.open_window()
+        except ZXBasicError as error:
+            self._lacks_display = True
+            self._pass_on_text()
+            self._prompt.say(f"Note: {error}. Keys are read from here; .screen shows the picture.", "note")
+
+    def _open_speaker(self) -> None:
+        if not self._speaker and not self._settings.mute:
+            from zxbasic.frontends.audio import Speaker
+
+            self._speaker = Speaker(self._zx, self.speed)
+
+    def _stay_alive(self) -> bool:
+        if self._speaker:
+            self._speaker.update(None)
+        if self._window:
+            self._window.pump()
+        if self._window and self._window.closed:
+            self.close_window()
+        return bool(self._window or self._speaker)
+
+    def _pass_on_text(self) -> None:
+        """A game redraws its screen all the time, and that is best left to the window."""
+        text = self._zx.read_output()
+        if text and not self.has_viewer:
+            self._drop_question()
+            self._prompt.write(text)
+
+    def _attend_to_input(self) -> None:
+        """INPUT may be answered at the terminal or in the window, whichever comes first."""
+        zx = self._zx
+        self._pass_on_text()
+        if not zx.editing or zx.question != self._asked:
+            self._drop_question()
+        if not zx.editing:
+            return
+        self._drop_keys()
+        if not self._question:
+            if zx.edit_line:
+                self._prompt.say("INPUT wants a number here, or an expression that gives one.", "error")
+            self._question, self._asked = self._prompt.ask(zx.question, zx.edit_line), zx.question
+        try:
+            if (answer := self._question.answer(TURN_SECONDS)) is None:
+                return
+            zx.type(END + "\b" * len(zx.edit_line) + answer + "\n")
+        except (Interrupted, EOFError):
+            zx.press_break()
+        self._question = None
+
+    def _drop_question(self) -> None:
+        question, self._question = self._question, None
+        if question:
+            question.withdraw()
+
+    def _drop_keys(self) -> None:
+        keys, self._keys = self._keys, None
+        if keys:
+            keys.close()

@@ -1,0 +1,130 @@
+"""The console at a terminal, through prompt_toolkit."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import PromptSession, print_formatted_text
+from prompt_toolkit.completion import Completer
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+
+from zxbasic.errors import printable
+from zxbasic.frontends.repl.console import Console, Kind
+from zxbasic.frontends.repl.editing import STYLE, BasicLexer, highlighted, syntax_hint
+from zxbasic.machine.clock import FRAME_SECONDS
+
+PROMPT = "> "
+MENU_ROWS = 5
+_STYLES = {"text": "", "note": "class:note", "error": "class:error"}
+
+
+class Interrupted(Exception):
+    """Ctrl-C was pressed at a prompt."""
+
+
+class Question:
+    """A prompt that is kept going in short turns, so that the machine and its window run meanwhile."""
+
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, session: PromptSession[str], message: str, default: Document
+    ) -> None:
+        self._loop, self._app = loop, session.app
+        self._task = loop.create_task(session.prompt_async(message, default=default, handle_sigint=False))
+
+    def answer(self, wait: float | None) -> str | None:
+        """The line, if it is entered within `wait` seconds. Raises Interrupted or EOFError."""
+        self._loop.run_until_complete(asyncio.wait([self._task], timeout=wait))
+        return self._task.result() if self._task.done() else None
+
+    def withdraw(self) -> None:
+        with suppress(Interrupted, EOFError, OSError):
+            while self.answer(FRAME_SECONDS / 20) is None:
+                if self._app.is_running and not self._app.is_done:
+                    self._app.exit(result="")
+
+
+class Prompt(Console):
+    """`meanwhile` is called between turns of the prompt, and returns whether it wants another soon."""
+
+    def __init__(self, history: Path, completer: Completer) -> None:
+        super().__init__()
+        self.meanwhile: Callable[[], bool] = lambda: False
+        self._loop = asyncio.new_event_loop()
+        self._offered = Document()
+        self._interjection: str | None = None
+        self._answers: PromptSession[str] = PromptSession(interrupt_exception=Interrupted)
+        self._lines: PromptSession[str] = PromptSession(
+            history=_open_history(history),
+            completer=completer,
+            lexer=BasicLexer(),
+            style=STYLE,
+            complete_while_typing=False,
+            reserve_space_for_menu=MENU_ROWS,
+            enable_history_search=True,
+            enable_suspend=True,
+            rprompt=self._hint,
+            interrupt_exception=Interrupted,
+        )
+
+    def close(self) -> None:
+        self._loop.close()
+
+    def read(self) -> str | None:
+        self.end_row()
+        question = Question(self._loop, self._lines, PROMPT, self._offered)
+        self._offered = Document()
+        try:
+            while (line := question.answer(FRAME_SECONDS if self.meanwhile() else None)) is None:
+                if line := self._interjection:
+                    self._offered, self._interjection = self._lines.default_buffer.document, None
+                    break
+        except Interrupted:
+            return ""
+        except EOFError:
+            return None
+        finally:
+            question.withdraw()
+        return line
+
+    def interject(self, command: str) -> None:
+        """Have a command taken at once. What was being typed comes back after it."""
+        self._interjection = command
+
+    def ask(self, prompt: str, answer: str) -> Question:
+        """Begin to ask for an answer to INPUT."""
+        self.end_row()
+        return Question(self._loop, self._answers, printable(prompt).lstrip() or "? ", Document(answer))
+
+    def offer(self, text: str, cursor: int | None = None) -> bool:
+        self._offered = Document(text, None if cursor is None else min(cursor, len(text)))
+        return True
+
+    def _show(self, rows: list[str], kind: Kind) -> None:
+        pieces = FormattedText()
+        for row in rows:
+            pieces += [*(highlighted(row) if kind == "basic" else [(_STYLES[kind], row)]), ("", "\n")]
+        print_formatted_text(pieces, end="", style=STYLE, output=self._lines.output)
+        sys.stdout.flush()
+
+    def _hint(self) -> FormattedText:
+        typed = self._lines.default_buffer.document.current_line_before_cursor
+        return FormattedText([] if self._lines.app.is_done else [("class:note", syntax_hint(typed))])
+
+
+class _LastingHistory(FileHistory):
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):  # a full disk must not cost the line that was typed
+            super().store_string(string)
+
+
+def _open_history(path: Path) -> History:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("a+b").close()
+    except OSError:
+        return InMemoryHistory()
+    return _LastingHistory(path)

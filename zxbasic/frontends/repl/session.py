@@ -1,0 +1,169 @@
+"""One live machine, and what happens when BASIC is typed at it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zxbasic.arithmetic import format_number
+from zxbasic.errors import FileError
+from zxbasic.formats import list_line
+from zxbasic.frontends.repl.console import Console
+from zxbasic.frontends.repl.workspace import Workspace
+from zxbasic.frontends.signals import handling
+from zxbasic.reports import Report
+from zxbasic.spectrum import Result, Spectrum
+from zxbasic.tools.debugger import Debugger, Place, Stop
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.repl.monitor import Monitor
+
+LONGEST_VALUE = 70  # characters
+
+
+class Session:
+    """`monitor` is None through a pipe, where the machine is headless."""
+
+    def __init__(self, zx: Spectrum, console: Console, workspace: Workspace, monitor: Monitor | None) -> None:
+        self.zx, self.console, self.workspace, self.monitor = zx, console, workspace, monitor
+        self.debugger = Debugger(zx)
+        self.last_report: Report | None = None
+        self.left_waiting = False
+        self.finished = False
+        self._printed = zx.printer.text
+
+    def store(self, text: str) -> None:
+        """Store or delete numbered lines. Raises ListingError, and changes nothing, if any is bad."""
+        if result := self.zx.enter(text):
+            self._show_end(result)
+        self.note_edit()
+
+    def note_edit(self) -> None:
+        lines, breakpoints = self.zx.lines, self.debugger.breakpoints
+        for place in [place for place in breakpoints if place[0] not in lines]:
+            del breakpoints[place]
+        try:
+            self.workspace.note_edit()
+        except FileError as error:
+            self.console.say(f"No draft of this change could be kept: {error}", "error")
+
+    def run(self, go: Callable[[], Result | None]) -> None:
+        """Let the machine run, with Ctrl-C as BREAK, and say how it ended."""
+        before = self.zx.lines
+        with self._running():
+            result = go()
+        if result:
+            self._show_end(result)
+        if _is_another_program(before, self.zx.lines):
+            self.mention_draft()
+            self.workspace.start_afresh()
+            self.debugger.breakpoints.clear()
+
+    def open(self, path: Path, draft: bool = False) -> None:
+        unsaved = self.workspace.draft
+        (self.workspace.recover if draft else self.workspace.open)(path)
+        self.debugger.forget_run()
+        self.debugger.breakpoints.clear()
+        if not self.workspace.draft or draft:
+            self._mention(unsaved)
+        self.console.say(f"Opened {path}: {counted(len(self.zx.lines), 'line')}.", "note")
+
+    def mention_draft(self) -> None:
+        self._mention(self.workspace.draft)
+
+    def _mention(self, draft: Path | None) -> None:
+        if draft:
+            self.console.say(f"Unsaved lines are kept in {draft}\n.recover brings them back.", "note")
+
+    def show_place(self, place: Place, heading: str = "") -> None:
+        text = _statement_text(self.debugger.statement_at(place))
+        self.console.say(f"{heading}{place_text(place)}  {text}".rstrip(), "basic")
+
+    def show_watches(self) -> None:
+        for expression, value in self.debugger.watched().items():
+            self.console.say(f"  {expression} = {value_text(value)}", "basic")
+
+    def trace(self, line: int, statement: int) -> None:
+        self.console.write(self.zx.read_output())
+        self.show_place((line, statement), "  ")
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with handling(lambda *_: self.zx.press_break(), "SIGINT"):
+            if self.monitor:
+                self.monitor.begin_run()
+            try:
+                yield
+            finally:
+                if self.monitor:
+                    self.monitor.end_run()
+                self.console.write(self.zx.read_output())
+
+    def _show_end(self, result: Result) -> None:
+        self._show_printer()
+        self.left_waiting = result.status == "waiting"
+        if self.debugger.stop:
+            self._show_stop(self.debugger.stop)
+        elif report := result.report:
+            self.last_report = report
+            self.console.say(str(report), "text" if report.code in "09DHL" else "error")
+        elif result.status != "reset":
+            place = self.debugger.place
+            state = "Left waiting" if self.left_waiting else "Stopped"
+            self.console.say(
+                f"{state} at {place_text(place)}; CONTINUE carries on." if place else state, "note"
+            )
+        if self.debugger.stop or (result.report and result.report.line):
+            self.show_watches()
+
+    def _show_stop(self, stop: Stop) -> None:
+        if stop.error:
+            self.console.say(f"The condition {stop.condition} gave {value_text(stop.error)}.", "error")
+        elif stop.reason == "condition":
+            self.console.say(f"{stop.condition} has become true.")
+        self.show_place((stop.line, stop.statement), "Breakpoint " * (stop.reason == "breakpoint"))
+
+    def _show_printer(self) -> None:
+        shown, self._printed = self._printed, self.zx.printer.text
+        for row in self._printed.removeprefix(shown).splitlines():
+            self.console.say(f"printer: {row}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def place_text(place: Place) -> str:
+    """As in a report, where a direct command is line 0."""
+    return f"{max(place[0], 0)}:{place[1]}"
+
+
+def value_text(value: object) -> str:
+    """A value as BASIC would write it, cut short if it is long."""
+    text = _literal(value)
+    return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
+
+
+def _literal(value: object) -> str:
+    match value:
+        case Report(code, message):
+            return f"({code} {message})"
+        case list():
+            return f"[{', '.join(map(_literal, value[:LONGEST_VALUE]))}]"
+        case int() | float():
+            return format_number(value).decode()
+    return '"' + str(value).replace('"', '""') + '"'
+
+
+@lru_cache(maxsize=1024)
+def _statement_text(stored: bytes) -> str:
+    return re.sub(r"^\s*1 ", "", list_line(1, stored)) if stored else ""
+
+
+def _is_another_program(before: dict[int, bytes], after: dict[int, bytes]) -> bool:
+    """After NEW or LOAD, next to nothing is left of a program; after MERGE or a POKE, most of it is."""
+    return 2 * len(before.items() & after.items()) < len(before)
