@@ -1,0 +1,5 @@
+10 REM Moire: lines that cancel where they cross
+20 BORDER 1: PAPER 1: INK 6: CLS : OVER 1
+30 FOR x=0 TO 255 STEP 3: PLOT x,0: DRAW 255-2*x,175: NEXT x
+40 FOR y=0 TO 175 STEP 3: PLOT 0,y: DRAW 255,175-2*y: NEXT y
+50 OVER 0
