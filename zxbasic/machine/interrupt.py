@@ -75,13 +75,15 @@ class Interrupt:
             return None
         for slot in _SLOTS:
             if memory[slot] == key:
-                return self._repeat(slot)
+                self._repeat(slot)
+                return
         for slot in _SLOTS:
             if memory[slot] & _FREE:
                 (code,) = self._keyboard.character(memory[FLAGS2] & CAPS_LOCK)
                 memory[slot : slot + 4] = (key, _RELEASE_FRAMES, memory[REPDEL], code)
                 self.on_new_key(code)
-                return self._announce(code)
+                self._announce(code)
+                return
 
     def _repeat(self, slot: int) -> None:
         self._memory[slot + _RELEASE] = _RELEASE_FRAMES

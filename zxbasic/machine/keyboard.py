@@ -23,13 +23,10 @@ LEFT, RIGHT, UP, DOWN, HOME, END, DELETE_RIGHT = "\x02", "\x06", "\x10", "\x0e",
 EXTENDED_MODE = 14
 _UNSHIFTED = {"ENTER": ENTER, "SPACE": 32}
 _WITH_CAPS = dict(zip("0123456789", (12, 7, 6, 4, 5, 8, 10, 11, 9, 15), strict=True))
+_RED_LEGENDS = "_ ! @ # $ % & ' ( ) STOP * ? STEP >= TO THEN ^ AT - + = . , ; \" <= < NOT > OR / <> ` AND :"
 _WITH_SYMBOL = {
     key: CODES.get(legend) or ord(legend)
-    for key, legend in zip(
-        "0123456789abcdefghijklmnopqrstuvwxyz",
-        ["_", "!", "@", "#", "$", "%", "&", "'", "(", ")", "STOP", "*", "?", "STEP", ">=", "TO", "THEN", "^", "AT", "-", "+", "=", ".", ",", ";", '"', "<=", "<", "NOT", ">", "OR", "/", "<>", "`", "AND", ":"],
-        strict=True,
-    )
+    for key, legend in zip("0123456789abcdefghijklmnopqrstuvwxyz", _RED_LEGENDS.split(), strict=True)
 }
 
 

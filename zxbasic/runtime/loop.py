@@ -13,7 +13,7 @@ from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime import flow, statements
 from zxbasic.runtime.compiler.plans import Run
 from zxbasic.runtime.headroom import headroom
-from zxbasic.runtime.hot import HOT, HotCode
+from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.output.channels import COMMANDS
 from zxbasic.runtime.program import Ending, Statement
 from zxbasic.runtime.runtime import Runtime
@@ -149,7 +149,7 @@ class Loop:
         rt, clock = self._rt, self._rt.clock
         while True:
             statement.visits += 1
-            if statement.visits > HOT and (after := self._hot.run(statement, last)):
+            if statement.visits > 1 and (after := self._hot.run(statement, last)):
                 done, statement = None, after
             else:
                 rt.current = done = statement

@@ -106,13 +106,16 @@ class Loop(Plan):
 
     def __init__(self, variable: Scalar) -> None:
         self.variable = variable
+        self.last_place: Place | None = None  # where it last went back to, and so probably will again
 
     def closure(self, rt: "Runtime", statement: Statement) -> Run:
         variable, following, clock = self.variable, statement.following, rt.clock
 
         def run() -> Statement:
             clock.work += variable.search
-            place = flow.step_loop(clock, variable)
-            return flow.jump(rt, place) if place else following
+            if place := flow.step_loop(clock, variable):
+                self.last_place = place
+                return flow.jump(rt, place)
+            return following
 
         return run

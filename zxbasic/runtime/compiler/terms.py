@@ -130,7 +130,7 @@ class Arithmetic(Term):
     """+, - or *. The ROM tries small integers first, and they cost it much less."""
 
     EXACT = {"+": arithmetic.add, "-": arithmetic.subtract, "*": arithmetic.multiply}
-    _PLAIN = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+    PLAIN = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
     def __init__(self, symbol: str, left: Term, right: Term) -> None:
         self.symbol, self.left, self.right = symbol, left, right
@@ -138,12 +138,13 @@ class Arithmetic(Term):
 
     def closure(self, clock: Clock) -> Thunk:
         left, right = self.left.closure(clock), self.right.closure(clock)
-        plain, exact, floating_cost = self._PLAIN[self.symbol], self.EXACT[self.symbol], self.floating_cost
+        plain, exact, floating_cost = self.PLAIN[self.symbol], self.EXACT[self.symbol], self.floating_cost
+        never_negated = self.symbol != "-"
 
         def calculate() -> Number:
             a, b = left(), right()
             result = plain(a, b)
-            if type(result) is int and -65536 < result < 65536 and b != -65536:
+            if type(result) is int and -65536 < result < 65536 and (never_negated or b != -65536):
                 return result
             clock.work += floating_cost
             return exact(a, b)
@@ -171,7 +172,7 @@ class Comparison(Term):
 
         def compare() -> int:
             a, b = left(), right()
-            if type(a) is not int or type(b) is not int:
+            if type(a) is not int or type(b) is not int or a == -65536 or b == -65536:
                 clock.work += costs.FLOAT_COMPARE
             return 1 if test(a, b) != opposite else 0
 

@@ -1,14 +1,10 @@
-"""Generated code for the statements that run most."""
+"""The fast tier: closures built from generated Python source, for the statements that run most.
 
-from zxbasic.runtime.program import Statement
-from zxbasic.runtime.runtime import Runtime
+A region of statements becomes one function, with integer arithmetic, variables, arrays and jumps in
+line, and calls to the ordinary runtime for the rest. It gives the same results and charges the same
+time as the plain closures. It checks limits only now and then, so it runs only while they are far off.
+"""
 
-HOT = 1 << 60
+from zxbasic.runtime.hot.policy import HotCode
 
-
-class HotCode:
-    def __init__(self, rt: Runtime) -> None:
-        self._rt = rt
-
-    def run(self, statement: Statement, last: int) -> Statement | None:
-        return None
+__all__ = ["HotCode"]
