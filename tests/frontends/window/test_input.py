@@ -58,6 +58,22 @@ def test_keys_typed_just_ahead_of_input_reach_it(desk):
     assert desk(f"5 PAUSE 0\n{ASK}").play(20, typing(" ok\n"), 20).output == "ok\n"
 
 
+def test_no_key_is_lost_while_a_line_is_redrawn_or_between_two_inputs(desk):
+    text = "The quick [brown] fox jumps over the lazy dog, and all its {fellows}\n" * 2
+    at = desk("10 INPUT LINE a$: FOR n=1 TO 20: NEXT n: INPUT LINE b$")
+    at.play(20, *map(typing, text), 50)
+    assert [at.zx.variables["a$"], at.zx.variables["b$"]] == text.splitlines()
+
+
+def test_no_key_is_lost_while_a_long_program_is_listed(desk):
+    at = desk("\n".join(f"{n} REM {'x' * 20}" for n in range(10, 50)))
+    assert at.play(20, *map(typing, f"50 REM\nPRINT {'1+' * 40}1\n"), 100).output == "41\n"
+
+
+def test_a_key_just_after_input_reaches_the_game(desk):
+    assert desk(f"5 INPUT n{ECHO}").play(20, typing("1\n"), 3, typing("p"), 50).output == "112 "
+
+
 def test_a_pasted_listing_is_entered_after_a_report(desk, monkeypatch):
     monkeypatch.setattr(clipboard, "_read", lambda: '10\tPRINT "£";\r\n20 PRINT 2\x1b\r\nRUN\r\n')
     assert desk().play(20, tap("v", mod=pygame.KMOD_LCTRL), 100).output == "£2\n"

@@ -9,9 +9,12 @@ from zxbasic.spectrum import Spectrum
 KEY_REPEAT = (400, 35)
 """Milliseconds before a held editing key repeats, and between repeats."""
 
+TYPE_AHEAD = 25
+"""Frames that keys are held back once editing stops, in case it soon starts again and they are text too."""
+
 
 class Controls:
-    """Takes pygame's events through `handle`; `apply` then sets the machine's keyboard and joystick."""
+    """Takes pygame's events through `handle`; `apply`, each frame, sets the keyboard and joystick."""
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx = zx
@@ -22,6 +25,7 @@ class Controls:
         self._played: int | None = None  # the latest key, if it is still down and went to the matrix
         self._held: set[str] = set()
         self._directions: set[str] = set()
+        self._frames_held_back = 0
         self.plain_arrows = False
         pygame.key.set_repeat(*KEY_REPEAT)
 
@@ -47,8 +51,11 @@ class Controls:
         """Only changes reach the machine, so that a script may hold keys as well."""
         self._hand_over_to_editor()
         now = self._zx.seconds
-        # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
-        held = self._keys.advance(now) or set(self._shifts.values())
+        held: set[str] = set()
+        self._frames_held_back -= 1
+        if not self._zx.editing and (self._zx.idle or self._frames_held_back < 0):
+            # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
+            held = self._keys.advance(now) or set(self._shifts.values())
         directions = self._stick.advance(now) | (self._gamepads.directions if self._gamepads else set())
         if held != self._held:
             self._zx.hold(*held)
@@ -77,10 +84,13 @@ class Controls:
 
     def _hand_over_to_editor(self) -> None:
         """What was typed just ahead of an INPUT belongs to it."""
-        if self._zx.editing:
-            self._shifts.clear()
-            if typed_ahead := self._keys.clear():
-                self._zx.type(typed_ahead)
+        if not self._zx.editing:
+            return
+        self._frames_held_back = TYPE_AHEAD
+        self._shifts.clear()
+        if typed_ahead := self._keys.clear():
+            self._zx.type(typed_ahead)
+            self._played = None
 
     def _key_down(self, event: pygame.event.Event) -> None:
         is_new = event.scancode not in self._pressed

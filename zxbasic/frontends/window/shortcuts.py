@@ -78,7 +78,7 @@ class Shortcuts:
             self._down.discard(event.key)
         if event.type != pygame.KEYDOWN:
             return False
-        action = self._paste if self._zx.editing and is_paste(event) else self._actions.get(event.key)
+        action = self._paste if is_paste(event) else self._actions.get(event.key)
         if not action or event.mod & pygame.KMOD_ALT:  # Alt+F4 and the like are the desktop's
             return False
         if event.key not in self._down:

@@ -35,7 +35,7 @@ class Strokes:
         self._lifted: Stroke | None = None
 
     def press(self, source: object, keys: tuple[str, ...], text: str = "") -> None:
-        if keys and len(self._waiting) < BACKLOG:
+        if (keys or text) and len(self._waiting) < BACKLOG:
             self._waiting.append(Stroke(source, keys, text))
 
     def release(self, source: object) -> None:

@@ -1,5 +1,6 @@
 """Draws the picture, and the window's own text around and over it."""
 
+import os
 from typing import NamedTuple
 
 from zxbasic.errors import printable
@@ -31,6 +32,8 @@ class View:
 
     def __init__(self, scale: int | None, captions: bool) -> None:
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":  # going through OpenGL would cost several times as much
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_allow_screensaver(True)
         self._strip = CAPTION_HEIGHT * captions
         self._desktop = pygame.display.get_desktop_sizes()[0]
@@ -51,7 +54,8 @@ class View:
 
     def toggle_full_screen(self) -> None:
         if self._full_screen:
-            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
+            for _ in ("leave full screen", "take the size"):  # SDL ignores a size given with the first
+                pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
         else:
             self._windowed_size = pygame.display.get_window_size()
             pygame.display.set_mode(self._desktop, pygame.FULLSCREEN)
