@@ -5,6 +5,9 @@ when it runs, which keeps start-up short. A run is described by `settings`, set 
 by a `session`.
 """
 
+import atexit
+import gc
+
 import click
 
 from zxbasic.cli import files, running
@@ -36,5 +39,6 @@ def main(context: click.Context) -> None:
 
     A FILE is a listing, a tape or a snapshot, or - for standard input.
     """
+    atexit.register(gc.freeze)  # spares Python a last search for garbage, which is slow and gains nothing
     if context.invoked_subcommand is None:
         context.invoke(running.repl)

@@ -99,7 +99,7 @@ def renumber(
 
 
 def _listing_text(file: str, dialect: str | None) -> tuple[str, bool]:
-    """A listing's own text, or else the text of the program in any other file; and whether it is the first."""
+    """The program as text, and whether that is the file's own text and not a tape's or a snapshot's."""
     from zxbasic import formats
     from zxbasic.formats.encoding import decode
     from zxbasic.formats.files import read_data

@@ -57,10 +57,15 @@ class Job:
             speed=speed,
             max_seconds=self._settings.seconds,
             quiet=quiet,
-            scripted=lambda: self._script is not None and self._script.has_keys,
+            script=self._script,
         )
         self._answers.ask = front_end.ask
         return front_end
+
+    def press_break(self) -> None:
+        """For Ctrl-C. An INPUT that is just beginning must see it, and not wait for standard input."""
+        self._answers.ask = lambda: None
+        self.zx.press_break()
 
     def play_keys(self) -> int | None:
         """A frame callback."""

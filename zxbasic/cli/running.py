@@ -89,7 +89,7 @@ def profile(top: int | None, **options: Any) -> None:
 
     settings = Settings(**options)
     job = Job(settings)
-    with job.headless(quiet=True) as front_end, handling(lambda *_: job.zx.press_break(), "SIGINT"):
+    with job.headless(quiet=True) as front_end, handling(lambda *_: job.press_break(), "SIGINT"):
         front_end.on_frame(job.play_keys)
         measured = profile(job.zx, settings.seconds)
     print(measured.table(top), flush=True)

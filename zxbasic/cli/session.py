@@ -3,7 +3,6 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from zxbasic.cli.job import Job, exit_status
 from zxbasic.cli.messages import Exit, describe, notice, notices_to, say
@@ -12,11 +11,8 @@ from zxbasic.cli.recordings import start_recordings
 from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import printable
 from zxbasic.frontends.signals import handling
+from zxbasic.frontends.stage import Stage
 from zxbasic.spectrum import Result
-
-if TYPE_CHECKING:
-    from zxbasic.frontends.stage import Stage
-    from zxbasic.frontends.window import Window
 
 _INSTEAD = {"terminal": "running in this terminal", "headless": "running headless, as there is no terminal"}
 
@@ -49,7 +45,7 @@ class Session:
             front_end.play(self._ended)
         return self._status
 
-    def _open_front_end(self, stack: ExitStack) -> "Stage | Window":
+    def _open_front_end(self, stack: ExitStack) -> Stage:
         settings, zx = self._settings, self._job.zx
         speed = None if settings.speed == FLAT_OUT else settings.speed or 1.0
         if self._mode == "window" and (window := self._open_window(stack, speed)):
@@ -68,7 +64,7 @@ class Session:
         )
         return stack.enter_context(terminal)
 
-    def _open_window(self, stack: ExitStack, speed: float | None) -> "Window | None":
+    def _open_window(self, stack: ExitStack, speed: float | None) -> Stage | None:
         from zxbasic.frontends.window import Window, WindowError
 
         settings = self._settings
@@ -118,7 +114,7 @@ class Session:
             raise KeyboardInterrupt
         self._interrupted = True
         if self._running:
-            self._job.zx.press_break()
+            self._job.press_break()
         else:
             self._front_end.quit()
 

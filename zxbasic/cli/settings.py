@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from click import UsageError
 
 from zxbasic.errors import printable
+from zxbasic.frontends.desktop import has_display
 
 Mode = Literal["window", "terminal", "headless"]
 
@@ -69,13 +70,6 @@ def mode_without_window() -> Mode:
 
 def has_terminal() -> bool:
     return sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
-
-
-def has_display() -> bool:
-    """Left to itself, SDL would open a window that nobody can see."""
-    if any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
-        return True
-    return sys.platform in ("win32", "darwin") and "SSH_CONNECTION" not in os.environ
 
 
 def _same_file(one: str, other: str) -> bool:

@@ -30,7 +30,8 @@ class GifRecorder:
     def __init__(self, zx: Spectrum, path: str | os.PathLike[str], scale: int = 1) -> None:
         self._zx, self._path, self._scale = zx, path, scale
         self._start = zx.seconds
-        self._scene, self._since = self._look(), 0
+        self._scene: _Scene | None = None  # the one on show, which is written once its length is known
+        self._since = 0
         self._written: Image.Image | None = None
         self._recording = True
         self._failure: OSError | None = None
@@ -61,7 +62,7 @@ class GifRecorder:
         """Finish the file. Raises FileError if any write failed."""
         if self._recording:
             self._take_picture()
-        self._write_scene(max(self._now - self._since, LAST_PICTURE))
+        self._write_scene(self._scene or self._look(), max(self._now - self._since, LAST_PICTURE))
         self._write(_TRAILER)
         with suppress(OSError):  # it would only repeat the failure
             self._file.close()
@@ -81,12 +82,12 @@ class GifRecorder:
         scene = self._look()
         if scene == self._scene:
             return
-        if self._now > self._since:
-            self._write_scene(self._now - self._since)
+        if self._scene and self._now > self._since:
+            self._write_scene(self._scene, self._now - self._since)
         self._scene, self._since = scene, self._now
 
-    def _write_scene(self, hundredths: int) -> None:
-        picture = image(*self._scene, scale=self._scale)
+    def _write_scene(self, scene: _Scene, hundredths: int) -> None:
+        picture = image(*scene, scale=self._scale)
         if self._written is None:
             header, _ = GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})
             self._write(b"".join(header))

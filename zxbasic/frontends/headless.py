@@ -4,7 +4,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from zxbasic.errors import printable
 from zxbasic.frontends.pace import Pace
@@ -12,6 +12,9 @@ from zxbasic.frontends.signals import handling
 from zxbasic.frontends.stage import Stage
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.keyplayer import KeyPlayer
 
 LONGEST_ANSWER = 65536  # characters; more than the Spectrum has room for
 
@@ -37,8 +40,8 @@ class Answers(Iterator[str]):
 class Headless(Stage):
     """Streams a machine's text for the length of a `with` block. A `speed` of None is flat out.
 
-    `max_seconds` limits each run, and `quiet` drops the text.
-    `scripted` says whether a key script may yet press a key. Until it is over, standard input is not read.
+    `max_seconds` limits each run, and `quiet` drops the text. Standard input is not read until the key
+    `script`, if there is one, is over.
     """
 
     has_viewer = False
@@ -50,12 +53,13 @@ class Headless(Stage):
         speed: float | None = None,
         max_seconds: float | None = None,
         quiet: bool = False,
-        scripted: Callable[[], bool] = lambda: False,
+        script: "KeyPlayer | None" = None,
     ) -> None:
         super().__init__(zx)
-        self._pace, self._scripted = Pace(speed), scripted
+        self._pace, self._script = Pace(speed), script
         self._max_seconds, self._quiet = max_seconds, quiet
         self._mid_line = False
+        self._put_off = False  # an INPUT has been left to the script
 
     def __enter__(self) -> Self:
         self.zx.attach(self)
@@ -66,7 +70,7 @@ class Headless(Stage):
 
     @property
     def has_keys(self) -> bool:
-        return self._scripted()
+        return self._script is not None and self._script.has_keys
 
     def notify(self, text: str) -> None:
         """Write a message to standard error, after all that has been printed so far."""
@@ -75,23 +79,25 @@ class Headless(Stage):
 
     def ask(self) -> str | None:
         """The next line of standard input, if there is one. Ctrl-C while it waits is BREAK."""
-        if self._scripted():
+        self._put_off = self._script is not None and not self._script.finished
+        if self._put_off:
             return None
+        try:
+            with handling(signal.default_int_handler, "SIGINT"):
+                self._show_question()
+                line = _read_line()
+        except KeyboardInterrupt:
+            line = ""
+            self.zx.press_break()
+        if sys.stdin.isatty() and not line.endswith("\n"):
+            print(file=sys.stderr)
+        return line.rstrip("\r\n") if line else None
+
+    def _show_question(self) -> None:
         self._write_output()
         if sys.stdin.isatty():
             self._end_line()
             print(printable(self.zx.question) or "? ", end="", file=sys.stderr, flush=True)
-        try:
-            with handling(signal.default_int_handler, "SIGINT"):
-                line = sys.stdin.readline(LONGEST_ANSWER)
-        except KeyboardInterrupt:
-            line = ""
-            self.zx.press_break()
-        except OSError:  # it is not open for reading, as under nohup
-            line = ""
-        if sys.stdin.isatty() and not line.endswith("\n"):
-            print(file=sys.stderr)
-        return line.rstrip("\r\n") if line else None
 
     def _write_output(self) -> None:
         if (text := self.zx.read_output()) and not self._quiet:
@@ -109,6 +115,9 @@ class Headless(Stage):
     def _run(self) -> Result:
         self._pace.restart()
         result = self.zx.run(max_seconds=self._max_seconds)
+        if result.status == "waiting" and self._put_off and self._script and self._script.finished:
+            left = None if self._max_seconds is None else max(0.0, self._max_seconds - result.seconds)
+            result = self.zx.resume(max_seconds=left)
         self._end_line()
         return result
 
@@ -120,3 +129,10 @@ class Headless(Stage):
         time.sleep(FRAME_SECONDS)
         for callback in self._callbacks:
             callback()
+
+
+def _read_line() -> str:
+    try:
+        return sys.stdin.readline(LONGEST_ANSWER)
+    except OSError:  # it is not open for reading, as under nohup
+        return ""

@@ -22,19 +22,19 @@ class KeyPlayer:
 
     def restart(self) -> None:
         self._start = self._due = self._zx.seconds
-        self._finished = self._wants_input = False
+        self.finished = self._wants_input = False
         self._turns = self._play()
         self._hold(())
 
     @property
     def has_keys(self) -> bool:
         """Whether the script may yet end a wait. One that stands at `enter` can end only an INPUT."""
-        return not self._finished and (self._zx.editing or not self._wants_input)
+        return not self.finished and (self._zx.editing or not self._wants_input)
 
     def frame(self) -> int | None:
         """Do what is due. Returns the frames until there is more to do, or None at the end of the script."""
         frames = next(self._turns, None)
-        self._finished = frames is None
+        self.finished = frames is None
         return frames
 
     def _play(self) -> Iterator[int]:

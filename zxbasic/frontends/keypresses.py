@@ -1,4 +1,4 @@
-"""Keys by their names in scripts and terminals, and what each is to the matrix, the joystick or the editor."""
+"""Keys by their names in scripts and terminals, and what each is to the matrix, joystick and editor."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""What the terminal display and the headless front end share: running a program, and running it afresh."""
+"""What every front end shares: running a program, calling back each frame, and running a file afresh."""
 
 import os
 import warnings
@@ -13,7 +13,7 @@ FrameCallback = Callable[[], int | None]
 
 
 class Stage(ABC):
-    """A front end that is driven in the same way as a `Window`."""
+    """A front end with a run loop: the window, the terminal display, or headless."""
 
     def __init__(self, zx: Spectrum) -> None:
         self.zx = zx

@@ -67,6 +67,7 @@ class Console:
     def _leave_screen(self) -> None:
         output = self._output
         output.reset_attributes()
+        output.erase_screen()
         output.disable_bracketed_paste()
         output.enable_autowrap()
         output.show_cursor()

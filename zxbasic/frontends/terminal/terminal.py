@@ -53,7 +53,7 @@ class Terminal(Stage):
         self._notice, self._notice_expires = "", 0.0
         self._glyphs = Glyphs(self._console.has_unicode)
         self._size, self._drawn = (0, 0), 0.0
-        self._waiting = self._at_prompt = False
+        self._waiting = self._at_report = False
         self._restore = ExitStack()
         self._shortcuts: dict[str, Callable[[], None]] = {
             Key.ControlQ: self.quit,
@@ -85,23 +85,23 @@ class Terminal(Stage):
         self._notice, self._notice_expires = text.partition("\n")[0], time.monotonic() + NOTICE_SECONDS
 
     def _run(self) -> Result:
-        self._at_prompt = False
+        self._at_report = False
         return self.zx.run()
 
     def _between_runs(self) -> Result | None:
-        self._at_prompt = True
+        self._at_report = True
         return self.zx.command_line()
 
     def _attend(self) -> int:
         # The key that ends a wait is not hurried either, so that it is up again before the next wait.
         self._waiting = self.zx.idle or (self._waiting and self._controls.busy)
-        self._at_prompt = self._at_prompt and self.zx.editing
         if self._speaker:
             self._speaker.update(self._pace.speed_when(self._waiting))
+        speed = self._pace.speed
         stride = self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
         self._stay_alive()
         self._controls.apply(time.monotonic())
-        return 1 if self._controls.busy else stride
+        return 1 if self._controls.busy or self._pace.speed != speed else stride
 
     def _stay_alive(self) -> bool:
         """Attend to the user, and say whether the machine should go on."""
@@ -110,6 +110,7 @@ class Terminal(Stage):
             if shortcut := self._shortcuts.get(press.key):
                 shortcut()
             else:
+                self._at_report = False
                 self._controls.handle(press, now)
         if self._console.gone:
             self.quit()
@@ -119,7 +120,7 @@ class Terminal(Stage):
 
     def _interrupt(self) -> None:
         """Ctrl-C is BREAK, and with nothing left to break it leaves."""
-        if self._at_prompt:
+        if self._at_report:
             self.quit()
         else:
             self.zx.press_break()

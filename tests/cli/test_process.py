@@ -1,0 +1,97 @@
+"""The command as a process: pipes, signals and what it imports."""
+
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+from tests.cli.user import COMMAND, PATIENCE, User
+
+
+@contextmanager
+def started(listing, *options):
+    Path("p.bas").write_text(listing)
+    command = [*COMMAND, "run", "--headless", "p.bas", *options]
+    with subprocess.Popen(
+        command,
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_text_streams_and_answers_are_read_only_when_needed():
+    with started("10 PRINT 1: INPUT a: PRINT a*2\n20 GO TO 20") as process:
+        assert process.stdout.readline() == "1\n"
+        print(21, file=process.stdin, flush=True)
+        assert process.stdout.readline() == "42\n"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 1
+        assert process.stderr.read().startswith("L BREAK into program")
+
+
+def test_ctrl_c_ends_a_wait_for_standard_input():
+    with started("10 PRINT 1: INPUT a") as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 1
+        assert process.stderr.read().startswith(("H STOP in INPUT", "L BREAK"))
+
+
+def test_a_closed_pipe_ends_the_run_quietly_and_keeps_the_recordings():
+    with started("10 LPRINT 1\n20 PRINT 2: GO TO 20", "--printer", "out.txt") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(PATIENCE), process.stderr.read()) == (141, "")
+    assert Path("out.txt").read_text() == "1\n"
+
+
+def test_watch_starts_each_run_afresh():
+    with started("10 INPUT a: PRINT a: POKE 40000,9", "--watch", "--input", "5") as process:
+        assert process.stdout.readline() == "5\n"
+        Path("p.bas").write_text("10 INPUT a: PRINT a+1+PEEK 40000")
+        assert process.stdout.readline() == "6\n"
+        assert [process.stderr.readline() for _ in range(2)] == ["0 OK, 10:3\n", "0 OK, 10:2\n"]
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 0
+
+
+def test_a_terminal_is_shown_the_question():
+    Path("p.bas").write_text('10 INPUT "Age? ";a: PRINT a+1')
+    with User("run", "--headless", "p.bas") as user:
+        user.sees("Age?")
+        user.type("41\n")
+        user.sees("42")
+        assert user.exit_status() == 0
+
+
+@pytest.mark.parametrize(
+    ("redirection", "status", "message"),
+    [("<&- >&-", 3, "left waiting"), ("</dev/null >/dev/full", 2, "cannot write the output")],
+)
+def test_closed_and_full_streams(redirection, status, message):
+    if "full" in redirection and not Path("/dev/full").exists():
+        pytest.skip("needs a device that is always full")
+    Path("p.bas").write_text("10 PRINT 1: INPUT a")
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "run", "--headless", "p.bas"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, len(result.stderr.splitlines())) == (status, 1)
+    assert message in result.stderr
+
+
+def test_a_headless_run_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "zxbasic", "run", "--headless", "-"]
+    result = subprocess.run(command, input="10 PRINT 1", capture_output=True, text=True)
+    packages = {row.split("|")[-1].strip().partition(".")[0] for row in result.stderr.splitlines()}
+    assert "click" in packages
+    assert not packages & {"numpy", "PIL", "pygame", "prompt_toolkit", "sounddevice", "skoolkit"}
