@@ -30,6 +30,7 @@ def display_after(commands):
         (A[1:] + b"\0", USUAL, Look(("A ",))),
         (b"\xf0" * 4 + b"\xff" * 4, USUAL, Look(("█▄",))),
         (b"\x80" + bytes(7), USUAL, Look(("⠁ ",))),
+        (b"\x7f" + b"\xff" * 7, USUAL, Look(("⠁ ",), inverse=True)),
         (bytes(1 << n for n in range(8)), LARGE, Look(("  ⡠⠊", "⡠⠊  "))),
     ],
 )

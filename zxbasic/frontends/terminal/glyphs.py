@@ -9,6 +9,8 @@ from zxbasic.machine.font import FONT
 FIRST_CHARACTER = 32
 SPARSE = 20
 """In a cell with no more pixels than this, one pixel is enough for a dot, so that thin lines stay whole."""
+DENSE = 50
+"""A cell with this many is drawn as dots of paper on ink, since braille dots cannot fill a character."""
 LIKENESS = 0.5
 """The share of pixels that a program's own glyph must have in common with the ROM's to be that letter."""
 
@@ -54,10 +56,13 @@ class Glyphs:
             self._font, self._own_letters = font, _letters_in(font)
 
     def look(self, cell: bytes, zoom: Zoom) -> Look:
-        for inverse, shape in ((False, cell), (True, bytes(byte ^ 255 for byte in cell))):
+        negative = bytes(byte ^ 255 for byte in cell)
+        for inverse, shape in ((False, cell), (True, negative)):
             if letter := self._letters.get(shape) or self._own_letters.get(shape):
                 shown = letter if self._unicode else letter.translate(_ASCII_LETTERS)
                 return Look((shown.ljust(zoom.columns), *[" " * zoom.columns] * (zoom.rows - 1)), inverse)
+        if int.from_bytes(cell).bit_count() >= DENSE:
+            return Look(_picture(negative, zoom, self._unicode), inverse=True)
         return Look(_picture(cell, zoom, self._unicode))
 
 
