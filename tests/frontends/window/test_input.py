@@ -79,6 +79,17 @@ def test_a_pasted_listing_is_entered_after_a_report(desk, monkeypatch):
     assert desk().play(20, tap("v", mod=pygame.KMOD_LCTRL), 100).output == "£2\n"
 
 
+def test_a_paste_keeps_its_place_among_the_keys(desk, monkeypatch):
+    monkeypatch.setattr(clipboard, "_read", lambda: "PASTE")
+    keys = [*map(typing, "x" * 60 + "ab"), tap("v", mod=pygame.KMOD_LCTRL), typing("c\n")]
+    assert desk(ASK).play(20, *keys, 50).output.endswith("abPASTEc\n")
+
+
+def test_a_paste_into_a_game_is_not_kept_for_later(desk, monkeypatch):
+    monkeypatch.setattr(clipboard, "_read", lambda: "PRINT 1\n")
+    assert desk("10 PAUSE 30: PRINT 2").play(10, tap("v", mod=pygame.KMOD_LCTRL), 50).output == "2\n"
+
+
 @pytest.mark.parametrize(("program", "code"), [("10 GO TO 10", "L"), ("10 PAUSE 0", "L"), (ASK, "H")])
 def test_escape_is_break(desk, program, code):
     assert desk(program).play(20, tap(pygame.K_ESCAPE)).report.code == code

@@ -25,7 +25,7 @@ class Controls:
         self._played: int | None = None  # the latest key, if it is still down and went to the matrix
         self._held: set[str] = set()
         self._directions: set[str] = set()
-        self._frames_held_back = 0
+        self._frames_held_back = -1
         self.plain_arrows = False
         pygame.key.set_repeat(*KEY_REPEAT)
 
@@ -62,6 +62,13 @@ class Controls:
         if directions != self._directions:
             self._zx.joystick(*directions)
         self._held, self._directions = held, directions
+
+    def paste(self, text: str) -> bool:
+        """Type text after the keys pressed so far, if a line is being edited. Says whether one was."""
+        if not self._zx.editing and self._frames_held_back < 0:
+            return False
+        self._zx.type(self._keys.clear() + text)
+        return True
 
     def forget_taps(self) -> None:
         """Drop the presses that came and went unseen, as they do during a pause."""

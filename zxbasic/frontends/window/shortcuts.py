@@ -118,7 +118,7 @@ class Shortcuts:
             self._notify(f"Cannot save a screenshot in the current folder: {error.strerror}")
 
     def _paste(self) -> None:
-        if text := clipboard_text():
-            self._zx.type(text)
-        else:
+        if not (text := clipboard_text()):
             self._notify("There is no text to paste")
+        elif not self._controls.paste(text):
+            self._notify("Paste works in INPUT and after a report")
