@@ -8,16 +8,18 @@ The Z80 runs freely between breakpoints. Those stand in for the typist, the tape
 printer, and take no time, so a tape block loads in an instant.
 """
 
+import re
 from collections import deque
 from functools import cache, reduce
 from operator import xor
 from typing import NamedTuple
 
 from skoolkit import ROM48, CCMIOSimulator, CSimulator, read_bin_file
-from skoolkit.simutils import PC, SP, A, B, D, F, H, IXh, T, from_memory
+from skoolkit.simutils import PC, SP, A, B, D, F, H, IXh, L, T, from_memory
 
 from zxbasic.formats import characters, tokenise
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.display import COLUMNS
 from zxbasic.machine.keyboard import HALF_ROWS
 from zxbasic.reports import Report
 
@@ -37,7 +39,8 @@ LINE_CHECKED, PROGRAM_ENDED, KEY_WANTED, STATEMENT_BEGINS, PAUSE_TICKS = (
 
 RESTART_0, RESTART_T_STATES = 0xC7, 11  # the instruction that makes a breakpoint
 EDIT, ENTER, END_MARKER = 7, 13, 0x80
-IN_INPUT, INPUT_LINE = 0x20, 0x80  # bits of FLAGX
+IN_INPUT, INPUT_NUMBER, INPUT_LINE = 0x20, 0x40, 0x80  # bits of FLAGX
+TYPING_LETTERS = 0x0C  # the bits of FLAGS that typing a keyword leaves set
 NO_KEYS, CARRY = 0xBF, 1
 
 
@@ -177,7 +180,8 @@ class Machine:
         )
 
     def _print_row(self):
-        self.printer_rows.append(bytes(self.memory[self._pair(H) : self._pair(H) + 32]))
+        self.printer_rows.append(self._peek(self._pair(H), COLUMNS))
+        self.registers[H], self.registers[L] = divmod(self._pair(H) + COLUMNS, 256)
 
     def _press_key(self):
         """INPUT is given its next answer. Anything else that asks for a key is given ENTER."""
@@ -192,7 +196,7 @@ class Machine:
         return None
 
     def _keys_of_answer(self, answer):
-        if self.memory[sv.FLAGS] & sv.NUMERIC_RESULT:
+        if self.memory[sv.FLAGX] & INPUT_NUMBER:
             holds_refused_answer = self.memory[self.word(sv.WORKSP)] != ENTER
             return bytes([EDIT] * holds_refused_answer) + tokenise(answer)
         return characters(answer if self.memory[sv.FLAGX] & INPUT_LINE else answer.replace('"', '""'))
@@ -225,7 +229,12 @@ class Machine:
 
     def _submit(self, text):
         """Puts a line where the editor builds it, and has the ROM check it."""
-        line, start = tokenise(text) + bytes([ENTER, END_MARKER]), self.word(sv.E_LINE)
+        number, statements = re.fullmatch(r"\s*(\d*)\s*(.*)", text).groups()
+        line, start = (
+            number.encode() + tokenise(statements) + bytes([ENTER, END_MARKER]),
+            self.word(sv.E_LINE),
+        )
+        self.memory[sv.FLAGS] |= TYPING_LETTERS
         self._poke(start, line)
         self._poke_word(sv.K_CUR, start)
         for pointer in (sv.WORKSP, sv.STKBOT, sv.STKEND):
