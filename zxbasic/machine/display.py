@@ -26,7 +26,8 @@ UNKNOWN_CELL = "▒"
 ROW_ADDRESSES = [DISPLAY + THIRD * (row >> 3 & 3) + COLUMNS * (row & 7) for row in range(256)]
 LINE_ADDRESSES = [ROW_ADDRESSES[line >> 3] + LINE_STEP * (line & 7) for line in range(8 * ROWS)]
 
-_BLANK_LINE = bytes(COLUMNS)
+_BLANK_LINE = bytearray(COLUMNS)
+_COLOURED_ROWS = [bytearray([attribute]) * COLUMNS for attribute in range(256)]
 
 
 def _block_glyph(quarters: int) -> bytes:
@@ -83,26 +84,33 @@ def clear_rows(memory: bytearray, first: int, attribute: int) -> None:
 
 def colour_row(memory: bytearray, row: int, attribute: int) -> None:
     start = ATTRIBUTES + COLUMNS * row
-    memory[start : start + COLUMNS] = attribute.to_bytes() * COLUMNS
+    memory[start : start + COLUMNS] = _COLOURED_ROWS[attribute]
 
 
-def scroll_rows(memory: bytearray, top: int, attribute: int) -> None:
-    """Move the rows below `top` up by one, losing row `top`, and blank the bottom row."""
-    if top == 0:
-        _scroll_all_pixels(memory)
-    else:
-        for upper, lower in zip(LINE_ADDRESSES[8 * top :], LINE_ADDRESSES[8 * top + 8 :], strict=False):
-            memory[upper : upper + COLUMNS] = memory[lower : lower + COLUMNS]
-        for line in LINE_ADDRESSES[-8:]:
-            memory[line : line + COLUMNS] = _BLANK_LINE
-    start = ATTRIBUTES + COLUMNS * top
-    memory[start:DISPLAY_END] = memory[start + COLUMNS : DISPLAY_END] + attribute.to_bytes() * COLUMNS
+class Scroller:
+    def __init__(self, memory: bytearray) -> None:
+        self._memory = memory
+        # For speed, the whole screen is scrolled by a few copies between these views. Shifting the file
+        # by 32 bytes moves all but the last row of each third, whose lines are then 7 lines further on.
+        words = memoryview(memory)[DISPLAY:ATTRIBUTES].cast("Q")
+        self._copies = [(words[:-4], words[4:])]
+        for quarter in range(4):
+            last_rows = words[28 + quarter :: 32]
+            self._copies += [
+                (last_rows[:16], last_rows[7:23]),
+                (last_rows[16:], memoryview(bytes(64)).cast("Q")),
+            ]
 
-
-def _scroll_all_pixels(memory: bytearray) -> None:
-    """For speed: one shift of the whole file puts all but the last row of each third in place."""
-    words = memoryview(memory)[DISPLAY:ATTRIBUTES].cast("Q")
-    before = memoryview(memory[DISPLAY + THIRD : ATTRIBUTES] + bytes(THIRD)).cast("Q")
-    words[:-4] = words[4:]
-    for quarter in range(4):
-        words[28 + quarter :: 32] = before[quarter::32]
+    def scroll(self, top: int, attribute: int) -> None:
+        """Move the rows below `top` up by one, losing row `top`, and blank the bottom row."""
+        memory = self._memory
+        if top == 0:
+            for target, source in self._copies:
+                target[:] = source
+        else:
+            for upper, lower in zip(LINE_ADDRESSES[8 * top :], LINE_ADDRESSES[8 * top + 8 :], strict=False):
+                memory[upper : upper + COLUMNS] = memory[lower : lower + COLUMNS]
+            for line in LINE_ADDRESSES[-8:]:
+                memory[line : line + COLUMNS] = _BLANK_LINE
+        start = ATTRIBUTES + COLUMNS * top
+        memory[start:DISPLAY_END] = memory[start + COLUMNS : DISPLAY_END] + _COLOURED_ROWS[attribute]

@@ -90,7 +90,7 @@ def wipe(memory: bytearray) -> None:
     memory[sv.KSTATE] = memory[sv.KSTATE + 4] = 255
     memory[sv.REPDEL], memory[sv.REPPER], memory[sv.DF_SZ] = 35, 5, 2
     memory[sv.ERR_NR], memory[sv.NSPPC] = sv.NO_ERROR, sv.NO_JUMP
-    memory[sv.FLAGS] = sv.RUNNING | sv.NUMERIC_RESULT | sv.LETTER_MODE
+    memory[sv.FLAGS] = sv.RUNNING | sv.NUMERIC_RESULT | sv.LETTER_MODES
 
 
 def stream_address(stream: int) -> int:

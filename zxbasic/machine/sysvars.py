@@ -67,7 +67,7 @@ CHANNELS = 23734
 # Bits of FLAGS
 AFTER_SPACE = 0x01
 PRINTER_IN_USE = 0x02
-LETTER_MODE = 0x08
+LETTER_MODES = 0x0C  # keys and the cursor are in L mode, not K
 NEW_KEY = 0x20
 NUMERIC_RESULT = 0x40
 RUNNING = 0x80

@@ -17,7 +17,7 @@ from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.output.channels import COMMANDS
 from zxbasic.runtime.program import Ending, Statement
 from zxbasic.runtime.runtime import Runtime
-from zxbasic.runtime.supervisor import Continuation, Status, Suspended
+from zxbasic.runtime.supervisor import Continuation, Diverted, Status, Suspended
 from zxbasic.runtime.variables import LITTLE_ROOM
 
 Tracer: TypeAlias = Callable[[int, int], bool | None]
@@ -75,10 +75,11 @@ class Loop:
         if self.next is None:
             return
         rt.supervisor.begin(max_seconds)
+        rt.supervisor.counts_statements = max_statements is not None and max_seconds is None
         self.status, self.report = "limit", None
         try:
             with deep_recursion():
-                self._run(_NO_LIMIT if max_statements is None else rt.executed + max_statements)
+                self._run_on(_NO_LIMIT if max_statements is None else rt.executed + max_statements)
         except BasicError as error:
             self.end(error.code)
         except RecursionError:
@@ -109,15 +110,34 @@ class Loop:
         set_word(memory, stream_address(COMMANDS), CHANNEL_OFFSETS["K"])
         rt.program.set_direct(b"", rt.addresses.edit_line)
         rt.channels.buffer.flush()
+        if rt.currah:
+            rt.currah.look()  # the ROM waits for one more interrupt
+        work = rt.clock.work
         try:
             rt.channels.clear_lower()
             rt.channels.write(encode(str(self.report)))
         except (BasicError, Suspended):
             pass  # POKEs have spoilt the channel; the result still has the report
+        rt.clock.work = work  # the run is over before its report is printed
 
     def note_continue(self, line: int, statement: int) -> None:
         set_word(self._rt.memory, sv.OLDPPC, line)
         self._rt.memory[sv.OSPPC] = statement & 255
+
+    def _run_on(self, last: int) -> None:
+        """Run, and go on from wherever machine code sends BASIC, as a program's own error routine may."""
+        rt = self._rt
+        while True:
+            try:
+                try:
+                    return self._run(last)
+                except BasicError as error:
+                    if rt.addresses.errors_are_trapped:
+                        rt.machine_code.catch(error.code)
+                    raise
+            except Diverted as diversion:
+                rt.calls.clear()
+                self.start_at(diversion.statement)
 
     def _run(self, last: int) -> None:
         rt = self._rt

@@ -50,7 +50,7 @@ class Runtime:
         self.variables = Variables(clock)
         self.area = VariableArea(memory, self.variables, self.program.place)
         self.addresses = Addresses(self)
-        self.glyphs = Glyphs(memory, self.addresses.refresh)
+        self.glyphs = Glyphs(memory, self.addresses)
         self.channels = Channels(memory, clock, self.glyphs, self.printer, self.interrupt, self.supervisor)
         self.channels.call_routine = lambda address, code: self.machine_code.send(address, code)
         self.pen = Pen(memory, clock)

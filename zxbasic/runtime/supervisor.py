@@ -25,12 +25,21 @@ class Suspended(Exception):
         self.status, self.resume = status, resume
 
 
+class Diverted(Suspended):
+    """Abandons the statement in hand: machine code has sent BASIC on from another."""
+
+    def __init__(self, statement: "Statement") -> None:
+        super().__init__("limit")
+        self.statement = statement
+
+
 class Supervisor:
     def __init__(self, clock: Clock, keyboard: Keyboard, interrupt: Interrupt) -> None:
         self._clock, self._keyboard, self._interrupt = clock, keyboard, interrupt
         self._front_end: FrontEnd | None = None
         self._deadline = self._next_call = self._next_frame = inf
-        self._each_frame: Callable[[], None] = lambda: None
+        self._each_frame: list[Callable[[], None]] = []
+        self.counts_statements = False  # whether that is the only limit, which machine code would never reach
         self._stopping = self._break_pressed = False
         self.idle = False
         clock.on_alarm = self.tick
@@ -40,9 +49,10 @@ class Supervisor:
         self._next_call = self._frame_start(1) if front_end else inf
         self._set_alarm()
 
-    def every_frame(self, action: Callable[[], None]) -> None:
-        """For hardware that acts on each interrupt."""
-        self._each_frame, self._next_frame = action, self._frame_start(1)
+    def every_frame(self, action: Callable[[], None], wanted: bool = True) -> None:
+        """For whatever acts on each interrupt. It is dropped again when not `wanted`."""
+        self._each_frame = [other for other in self._each_frame if other != action] + [action] * wanted
+        self._next_frame = min(self._next_frame, self._frame_start(1)) if self._each_frame else inf
         self._set_alarm()
 
     def begin(self, max_seconds: float | None) -> None:
@@ -85,8 +95,8 @@ class Supervisor:
         now = self._clock.now + 0.001
         if now >= self._next_frame:
             self._next_frame = self._frame_start(1)
-            if self._interrupt.enabled:
-                self._each_frame()
+            for action in self._each_frame if self._interrupt.enabled else ():
+                action()
         if now >= self._next_call:
             self._interrupt.catch_up()
             self._next_call = inf

@@ -1,6 +1,6 @@
 """Terms as lines of Python. Each follows its closure in `compiler.terms`, test for test and cost for cost."""
 
-from math import frexp
+from math import floor, frexp
 from typing import TYPE_CHECKING, NamedTuple
 
 from zxbasic import arithmetic
@@ -212,6 +212,8 @@ class ExpressionWriter:
         source, function = self._source, _function_of(term)
         if function is functions.logical_not:
             return Value(source.assign(f"not {self.condition(term.operands[0])}"), is_truth=True)
+        if function is functions.integer:
+            return self._integer(term)
         operands = [self.value(operand) for operand in term.operands]
         call = f"{source.name(term.function)}({', '.join(operand.code for operand in operands)})"
         if function is functions.peek:
@@ -231,6 +233,29 @@ class ExpressionWriter:
             self._let_look()
             self.may_take_long = True
         return Value(source.assign(call), _RESULTS.get(function))
+
+    def _integer(self, term: terms.Apply) -> Value:
+        """INT. The ROM's quotient of two small integers is too close to the true one to pass a whole number."""
+        source, (operand,) = self._source, term.operands
+        general = source.name(term.function)
+        match operand:
+            case terms.Apply(
+                function=arithmetic.divide, operands=(left, terms.Constant(value=int(divisor)))
+            ) if divisor > 0:
+                number = self.value(left).code
+                test, quick = f"type({number}) is int and {number} > 0", f"{number} // {divisor}"
+                slow = f"{general}({source.name(arithmetic.divide)}({number}, {divisor}))"
+            case _:
+                number = self.value(operand).code
+                test, quick = (
+                    f"type({number}) is float and 0.0 < {number} < 65536.0",
+                    f"{source.name(floor)}({number})",
+                )
+                slow = f"{general}({number})"
+        result = source.temporary()
+        source.line(f"if {test}: {result} = {quick}; clock.work += {costs.TRUNCATION!r}")
+        source.line(f"else: {result} = {slow}")
+        return Value(result)
 
     def _peek(self, address: Value, call: str) -> Value:
         source, owed = self._source, self._source.owed

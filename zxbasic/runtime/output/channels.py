@@ -29,6 +29,7 @@ COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
 _WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
 
 _PRINTABLE = re.compile(rb"[\x20-\xa4]*")
+is_printable = _PRINTABLE.fullmatch
 _BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
 _STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
 
@@ -132,18 +133,30 @@ class Channels:
     # Sending
 
     def write(self, text: bytes) -> None:
-        if self._routine == PRINT_OUT and _PRINTABLE.fullmatch(text):
-            self._print(text)
+        if is_printable(text):
+            self.print(text)
             return
         at = 0
         while at < len(text):
             run = _PRINTABLE.match(text, at) if self._routine == PRINT_OUT else None
             if run and run[0]:
-                self._print(run[0])
+                self.print(run[0])
                 at = run.end()
             else:
                 self.send(text[at])
                 at += 1
+
+    def print(self, text: bytes) -> None:
+        """Characters that are known to be from 32 to 164."""
+        if self._routine != PRINT_OUT:
+            for code in text:
+                self.send(code)
+            return
+        self.device.write(text)
+        if not text.isascii():
+            self._clock.work += costs.BLOCK * (len(text) - len(text := text.translate(None, _BLOCKS)))
+        if text:  # A keyword gets a space before it unless there is one already. Blocks do not count.
+            self._memory[FLAGS] = self._memory[FLAGS] & ~AFTER_SPACE | (text[-1] == 32)
 
     def send(self, code: int) -> None:
         """One code, as RST 16 takes it."""
@@ -152,12 +165,15 @@ class Channels:
         elif code == ENTER:
             self.device.new_line()
         elif code >= FIRST_KEYWORD:
-            self._print(spelled(code, bool(self._memory[FLAGS] & AFTER_SPACE)))
+            self._clock.work += costs.KEYWORD + costs.KEYWORD_PASSED * (code - FIRST_KEYWORD)
+            self.print(spelled(code, bool(self._memory[FLAGS] & AFTER_SPACE)))
         elif code >= 32:
-            self._print(bytes([code]))
+            self.print(bytes([code]))
         elif code == COMMA:
+            self._clock.work += costs.CURSOR_MOVE
             self._tab(COLUMNS - 1 - self.device.column & 16)
         elif code == BACKSPACE:
+            self._clock.work += costs.CURSOR_MOVE
             self.device.back()
         elif code == FORWARD:
             self.device.forward()
@@ -166,7 +182,7 @@ class Channels:
             self._memory[sv.TVDATA] = code
             self._set_routine(_WANTS_TWO if code >= AT else _WANTS_ONE)
         else:
-            self._print(b"?")
+            self.print(b"?")
 
     def at(self, row: int, column: int) -> None:
         if self._routine != PRINT_OUT:
@@ -188,14 +204,8 @@ class Channels:
         self._clock.work += costs.COLOUR
         return colours.change(self._memory, control, value)
 
-    def _print(self, text: bytes) -> None:
-        self.device.write(text)
-        # A keyword gets a space before it unless there is one already. Block graphics do not count.
-        if last := text.rstrip(_BLOCKS):
-            self._memory[FLAGS] = self._memory[FLAGS] & ~AFTER_SPACE | (last[-1] == 32)
-
     def _tab(self, column: int) -> None:
-        self._print(b" " * ((column - self.device.column) % COLUMNS))
+        self.print(b" " * ((column - self.device.column) % COLUMNS))
 
     def _send_elsewhere(self, code: int) -> None:
         memory = self._memory

@@ -26,8 +26,8 @@ _TEMPORARY, _PERMANENT = 0x55, 0xAA
 
 def use_permanent(memory: bytearray) -> None:
     memory[ATTR_T], memory[MASK_T] = memory[ATTR_P], memory[MASK_P]
-    permanent = memory[P_FLAG] & _PERMANENT
-    memory[P_FLAG] = permanent | permanent >> 1
+    if flags := memory[P_FLAG]:
+        memory[P_FLAG] = flags & _PERMANENT | (flags & _PERMANENT) >> 1
 
 
 def use_border(memory: bytearray) -> None:
@@ -44,17 +44,16 @@ def make_permanent(memory: bytearray) -> None:
 
 def change(memory: bytearray, control: int, value: int) -> None:
     """Act on a colour item, such as INK 2."""
-    attribute, mask, flags = effect(control, value)
+    (attribute_kept, attribute), (mask_kept, mask), (flags_kept, flags) = _effect(control, value)
     if value == CONTRAST:
-        bits = INK_BITS if control == INK else PAPER_BITS
-        memory[ATTR_T] = _contrasted(memory[ATTR_T], bits)
-    memory[ATTR_T] = memory[ATTR_T] & attribute[0] | attribute[1]
-    memory[MASK_T] = memory[MASK_T] & mask[0] | mask[1]
-    memory[P_FLAG] = memory[P_FLAG] & flags[0] | flags[1]
+        memory[ATTR_T] = _contrasted(memory[ATTR_T], INK_BITS if control == INK else PAPER_BITS)
+    memory[ATTR_T] = memory[ATTR_T] & attribute_kept | attribute
+    memory[MASK_T] = memory[MASK_T] & mask_kept | mask
+    memory[P_FLAG] = memory[P_FLAG] & flags_kept | flags
 
 
 @cache
-def effect(control: int, value: int) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
+def _effect(control: int, value: int) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
     """The bits that a colour item keeps and sets, in ATTR_T, in MASK_T and in P_FLAG."""
     untouched = (255, 0)
     if control in (INVERSE, OVER) and value <= 1:

@@ -13,7 +13,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.printer import Printer
-from zxbasic.machine.sysvars import ATTR_P, DF_SZ, SCR_CT
+from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_SZ, S_POSN, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.output import colours
@@ -24,15 +24,15 @@ _LAST_AT_ROW = 22
 
 
 class Device(ABC):
-    POSITION: int  # the system variable that counts its columns
-
-    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs) -> None:
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
+        """`position` is the system variable that counts its columns; `cursor` has its next cell's address."""
         self._memory, self._clock, self._glyphs = memory, clock, glyphs
+        self._position, self._cursor = position, cursor
 
     @property
     def column(self) -> int:
         """From 0 to 32: a full row waits for another character before it ends."""
-        return COLUMNS + 1 - self._memory[self.POSITION]
+        return COLUMNS + 1 - self._memory[self._position]
 
     @abstractmethod
     def write(self, text: bytes) -> None:
@@ -55,37 +55,31 @@ class Device(ABC):
 
 
 class Screen(Device):
-    CURSOR: int  # the system variable that holds the address of its next cell
-
-    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, record: bytearray) -> None:
-        super().__init__(memory, clock, glyphs)
-        self._record = record
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
+        super().__init__(memory, clock, glyphs, position, cursor)
+        self._record = bytearray()
+        self._scroller = display.Scroller(memory)
 
     @property
     def row(self) -> int:
-        return ROWS - self._memory[self.POSITION + 1]
+        return ROWS - self._memory[self._position + 1]
 
     def write(self, text: bytes) -> None:
-        memory, position, cursor = self._memory, self.POSITION, self.CURSOR
+        memory, position, cursor = self._memory, self._position, self._cursor
         self._record += text
         while text:
             room = memory[position] - 1
             if not 0 < room < COLUMNS:
                 self._start_row()
                 room = COLUMNS
-            piece, text = text[:room], text[room:]
+            piece, text = (text, b"") if len(text) <= room else (text[:room], text[room:])
             count = len(piece)
-            address = memory[cursor] | memory[cursor + 1] << 8
+            address = memory[cursor] + 256 * memory[cursor + 1]
             self._glyphs.draw(address, piece)
             address += count
             memory[cursor], memory[cursor + 1] = address & 255, address >> 8 & 255
             memory[position] = room + 1 - count
             self._clock.spend(costs.CHARACTER * count)
-
-    def new_line(self) -> None:
-        self._record.append(NEWLINE)
-        self.move_to(self._make_room(self.row) + 1, 0)
-        self._clock.work += costs.NEW_ROW
 
     def back(self) -> None:
         if self.column:
@@ -97,20 +91,14 @@ class Screen(Device):
         if self.column in (0, COLUMNS):
             self._start_row()
         flags, self._memory[sv.P_FLAG] = self._memory[sv.P_FLAG], colours.OVER_FLAG
-        self._glyphs.draw(word(self._memory, self.CURSOR), b" ")
+        self._glyphs.draw(word(self._memory, self._cursor), b" ")
         self._memory[sv.P_FLAG] = flags
 
-    def move_to(self, row: int, column: int) -> None:
-        memory, position, cursor = self._memory, self.POSITION, self.CURSOR
-        memory[position], memory[position + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
-        address = ROW_ADDRESSES[row + self._top() & 255] + column
-        memory[cursor], memory[cursor + 1] = address & 255, address >> 8
+    @abstractmethod
+    def move_to(self, row: int, column: int) -> None: ...
 
     def _start_row(self) -> None:
         self.move_to(self._make_room(self.row + (self.column == COLUMNS)), 0)
-
-    def _top(self) -> int:
-        return 0
 
     @abstractmethod
     def _make_room(self, row: int) -> int:
@@ -118,23 +106,32 @@ class Screen(Device):
 
 
 class UpperScreen(Screen):
-    POSITION, CURSOR = sv.S_POSN, sv.DF_CC
-
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, ask: Callable[[], None]) -> None:
+        super().__init__(memory, clock, glyphs, S_POSN, DF_CC)
         self.transcript = Transcript()
-        super().__init__(memory, clock, glyphs, self.transcript.codes)
+        self._record = self.transcript.codes
         self._ask_to_scroll = ask
 
     def at(self, row: int, column: int) -> None:
-        memory = self._memory
         if row > _LAST_AT_ROW:
             raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-        if row + memory[DF_SZ] >= ROWS:
+        if row + self._memory[DF_SZ] >= ROWS:
             raise BasicError(Code.OUT_OF_SCREEN)
-        memory[sv.S_POSN], memory[sv.S_POSN + 1] = COLUMNS + 1 - column, ROWS - row
-        address = ROW_ADDRESSES[row] + column
-        memory[sv.DF_CC], memory[sv.DF_CC + 1] = address & 255, address >> 8
         self._record.append(MOVE)
+        self.move_to(row, column)
+
+    def new_line(self) -> None:
+        self._record.append(NEWLINE)
+        row = ROWS - self._memory[S_POSN + 1]
+        if row + self._memory[DF_SZ] >= ROWS:
+            row = self._make_room(row)
+        self.move_to(row + 1, 0)
+        self._clock.work += costs.NEW_ROW
+
+    def move_to(self, row: int, column: int) -> None:
+        memory, address = self._memory, ROW_ADDRESSES[row & 255] + column
+        memory[S_POSN], memory[S_POSN + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
+        memory[DF_CC], memory[DF_CC + 1] = address & 255, address >> 8
         if len(self._record) > LONGEST:
             self.transcript.digest()
 
@@ -147,8 +144,6 @@ class UpperScreen(Screen):
 
     def _make_room(self, row: int) -> int:
         memory = self._memory
-        if len(self._record) > LONGEST:
-            self.transcript.digest()
         height = ROWS - memory[DF_SZ]
         if row < height:
             return row
@@ -160,7 +155,7 @@ class UpperScreen(Screen):
             self._ask_to_scroll()
 
         # The whole screen moves up; then the new row and the bottom one exchange their colours.
-        display.scroll_rows(memory, 0, memory[ATTR_P])
+        self._scroller.scroll(0, memory[ATTR_P])
         row = max(0, ROWS - 1 - memory[DF_SZ])
         lower_colour = memory[display.ATTRIBUTES + COLUMNS * row]
         display.colour_row(memory, ROWS - 1, lower_colour)
@@ -172,10 +167,8 @@ class UpperScreen(Screen):
 class LowerScreen(Screen):
     """Its rows count from its own top, and it grows upwards as it fills."""
 
-    POSITION, CURSOR = sv.S_POSNL, sv.DF_CCL
-
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, upper: UpperScreen) -> None:
-        super().__init__(memory, clock, glyphs, bytearray())
+        super().__init__(memory, clock, glyphs, sv.S_POSNL, sv.DF_CCL)
         self._upper = upper
 
     @property
@@ -215,8 +208,15 @@ class LowerScreen(Screen):
     def reset_colours(self) -> None:
         colours.use_border(self._memory)
 
-    def _top(self) -> int:
-        return ROWS - self._memory[DF_SZ]
+    def new_line(self) -> None:
+        self._record.append(NEWLINE)
+        self.move_to(self._make_room(self.row) + 1, 0)
+        self._clock.work += costs.NEW_ROW
+
+    def move_to(self, row: int, column: int) -> None:
+        memory = self._memory
+        memory[sv.S_POSNL], memory[sv.S_POSNL + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
+        set_word(memory, sv.DF_CCL, ROW_ADDRESSES[ROWS - memory[DF_SZ] + row & 255] + column)
 
     def _make_room(self, row: int) -> int:
         memory, upper = self._memory, self._upper
@@ -229,7 +229,7 @@ class LowerScreen(Screen):
             if upper.row >= top:  # it has reached the upper screen's text, which must move up too
                 top = 0
                 upper.move_to(upper.row - 1, upper.column)
-            display.scroll_rows(memory, top, memory[sv.BORDCR])
+            self._scroller.scroll(top, memory[sv.BORDCR])
             self._clock.spend(costs.ROW_SCROLLED * (ROWS - 1 - top))
         return row
 
@@ -237,28 +237,30 @@ class LowerScreen(Screen):
 class PrinterBuffer(Device):
     """One row of characters at 23296, sent to the printer when it is full or ended."""
 
-    POSITION = sv.P_POSN
-
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, printer: Printer) -> None:
-        super().__init__(memory, clock, glyphs)
+        super().__init__(memory, clock, glyphs, sv.P_POSN, sv.PR_CC)
         self._printer = printer
         self._text = bytearray(b" " * COLUMNS)
 
     def write(self, text: bytes) -> None:
+        memory = self._memory
         for code in text:
             if not 0 <= self.column < COLUMNS:
                 self.new_line()
-            column = self.column
-            self._glyphs.overlay(sv.PRINTER_BUFFER + column, COLUMNS, code)
-            self._text[column] = code
-            self._memory[sv.FLAGS2] |= sv.PRINTER_BUFFER_USED
-            self.at(0, column + 1)
-        self._clock.spend(costs.CHARACTER * len(text))
+            # Programs POKE PR_CC to point at the screen, where this draws tall letters.
+            cursor = word(memory, sv.PR_CC)
+            self._glyphs.overlay((cursor & 0xFF00 | cursor + COLUMNS * line & 255 for line in range(8)), code)
+            self._text[self.column] = code
+            set_word(memory, sv.PR_CC, cursor + 1)
+            memory[sv.P_POSN] -= 1
+            memory[sv.FLAGS2] |= sv.PRINTER_BUFFER_USED
+        self._clock.spend(costs.PRINTER_CHARACTER * len(text))
 
     def new_line(self) -> None:
         dots = bytes(self._memory[sv.PRINTER_BUFFER : sv.KSTATE])
         rows = (dots[start : start + COLUMNS] for start in range(0, len(dots), COLUMNS))
         self._printer.feed(rows, [decode(self._text).rstrip()])
+        self._clock.work += costs.PRINTER_ROW
         self.clear()
 
     def flush(self) -> None:

@@ -7,6 +7,7 @@ from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HIDDEN
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import AFTER_SPACE, E_PPC, FLAGS
+from zxbasic.runtime import costs
 from zxbasic.runtime.output.channels import Channels
 from zxbasic.runtime.program import Line
 
@@ -26,6 +27,7 @@ def list_from(rt: "Runtime", number: int) -> None:
 
 
 def list_line(rt: "Runtime", line: Line) -> None:
+    rt.clock.work += costs.LINE_LISTED + costs.BYTE_LISTED * len(_HIDDEN.sub(b"", line.body))
     thousands, rest = divmod(line.number, 1000)  # past 9999, the ROM counts on from "9" into punctuation
     rt.channels.write(bytes([ord("0") + thousands]) + b"%03d" % rest if thousands else b"%4d" % rest)
     if line.number == word(rt.memory, E_PPC):

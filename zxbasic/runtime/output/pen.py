@@ -1,7 +1,11 @@
 """Pixels and straight lines. The origin is at the bottom left, and COORDS holds the last point."""
 
+from collections.abc import Iterable
+from itertools import repeat
+from operator import floordiv
+
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.display import LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
+from zxbasic.machine.display import COLUMNS, LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
 from zxbasic.machine.sysvars import ATTR_P, ATTR_T, COORDS, MASK_P, MASK_T, P_FLAG
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
@@ -10,6 +14,7 @@ from zxbasic.runtime.output.colours import INK_BITS, INVERSE_FLAG, OVER_FLAG, PA
 
 _PIXEL_ROWS = LINE_ADDRESSES[:PLOT_HEIGHT][::-1]
 _COLOUR_ROWS = [attribute_address(address) for address in _PIXEL_ROWS]
+_COLUMNS = [x >> 3 for x in range(256)]
 _BITS = [0x80 >> (x & 7) for x in range(256)]
 _NONE, _ALL, _OTHERS = [0] * 256, [255] * 256, [255 ^ bit for bit in _BITS]
 
@@ -54,16 +59,16 @@ class Pen:
     def point(self, x: int, y: int) -> int:
         if y >= PLOT_HEIGHT:
             raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-        return 1 if self._memory[_PIXEL_ROWS[y] + (x >> 3)] & _BITS[x] else 0
+        return 1 if self._memory[_PIXEL_ROWS[y] + _COLUMNS[x]] & _BITS[x] else 0
 
     def plot(self, x: int, y: int) -> None:
         memory = self._memory
         memory[COORDS], memory[COORDS + 1] = x, y
         if y >= PLOT_HEIGHT:
             raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-        at = _PIXEL_ROWS[y] + (x >> 3)
+        at = _PIXEL_ROWS[y] + _COLUMNS[x]
         memory[at] = memory[at] & self._keep[x] ^ self._flip[x]
-        at = _COLOUR_ROWS[y] + (x >> 3)
+        at = _COLOUR_ROWS[y] + _COLUMNS[x]
         memory[at] = self._recolour[memory[at]]
 
     def line(self, dx: int, dy: int) -> None:
@@ -73,13 +78,7 @@ class Pen:
         steps = max(abs(dx), abs(dy))
         points = zip(_travel(x, dx, steps), _travel(y, dy, steps), strict=False)
         if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
-            # For speed, a line that stays on the screen is plotted without `plot` and its checks.
-            keep, flip, recolour = self._keep, self._flip, self._recolour
-            for across, up in points:
-                at = _PIXEL_ROWS[up] + (across >> 3)
-                memory[at] = memory[at] & keep[across] ^ flip[across]
-                at = _COLOUR_ROWS[up] + (across >> 3)
-                memory[at] = recolour[memory[at]]
+            self._plot_all(points, recolouring=not self._is_inked(y, y + dy))
             memory[COORDS], memory[COORDS + 1] = x + dx, y + dy
         else:
             for across, up in points:
@@ -88,13 +87,29 @@ class Pen:
                 self.plot(across, up & 255)
         self._clock.spend(costs.PIXEL * steps)
 
+    def _plot_all(self, points: Iterable[tuple[int, int]], recolouring: bool) -> None:
+        """For speed: `plot` for points that are known to be on the screen."""
+        memory, keep, flip, recolour = self._memory, self._keep, self._flip, self._recolour
+        for x, y in points:
+            at = _PIXEL_ROWS[y] + _COLUMNS[x]
+            memory[at] = memory[at] & keep[x] ^ flip[x]
+            if recolouring:
+                at = _COLOUR_ROWS[y] + _COLUMNS[x]
+                memory[at] = recolour[memory[at]]
 
-def _travel(start: int, distance: int, steps: int) -> range | list[int]:
+    def _is_inked(self, y: int, other_y: int) -> bool:
+        """Whether all the cells between two heights have the pen's colours already."""
+        cells = self._memory[_COLOUR_ROWS[max(y, other_y)] : _COLOUR_ROWS[min(y, other_y)] + COLUMNS]
+        return cells.translate(self._recolour) == cells
+
+
+def _travel(start: int, distance: int, steps: int) -> Iterable[int]:
     """One coordinate after each step of a line, as Bresenham's method spreads `distance` over them."""
-    sign = -1 if distance < 0 else 1
-    if abs(distance) == steps:
-        return range(start + sign, start + distance + sign, sign)
     if not distance:
-        return [start] * steps
-    size, half = abs(distance), steps >> 1
-    return [start + sign * (gone // steps) for gone in range(half + size, half + size * steps + 1, size)]
+        return repeat(start, steps)
+    if distance == steps:
+        return range(start + 1, start + steps + 1)
+    if distance == -steps:
+        return range(start - 1, start - steps - 1, -1)
+    origin = start * steps + (steps // 2 if distance > 0 else steps - 1 - steps // 2)
+    return map(floordiv, range(origin + distance, origin + distance * (steps + 1), distance), repeat(steps))

@@ -10,12 +10,13 @@ from zxbasic.machine import display
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import CHANNEL_OFFSETS, FIRST_STREAMS, set_word, stream_address
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.terms import BYTE, COORDINATE, WORD, Apply, Constant, Term, bound
 from zxbasic.runtime.functions import digits
 from zxbasic.runtime.output import colours
-from zxbasic.runtime.output.channels import COMMA, LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM
+from zxbasic.runtime.output.channels import COMMA, LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM, is_printable
 from zxbasic.runtime.output.listing import list_from
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.registry import command, plans
@@ -38,6 +39,7 @@ def plan_print(compiler: Compiler, _: Statement, node: ast.Print) -> Plan:
 def print_items(compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]:
     channels = compiler.rt.channels
     for item in items:
+        compiler.cost += _cost_of(item)
         match item:
             case ast.Control(separator) if separator in _SEPARATORS:
                 if code := _SEPARATORS[separator]:
@@ -57,13 +59,23 @@ def print_items(compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]
             case ast.Control() | ast.Ask():
                 raise AssertionError(item)
             case _ if ast.is_string(item):
-                yield Apply(channels.write, compiler.expression(item))
+                text = compiler.expression(item)
+                is_plain = isinstance(text, Constant) and is_printable(text.value)
+                yield Apply(channels.print if is_plain else channels.write, text)
             case _:
                 yield bound(_print_number, compiler.rt, compiler.expression(item))
 
 
+def _cost_of(item: ast.Item) -> float:
+    if isinstance(item, ast.Group | ast.Ask):
+        return 0.0
+    if isinstance(item, ast.Control):
+        return costs.PRINT_ITEMS[item.keyword]
+    return costs.PRINT_ITEMS["string" if ast.is_string(item) else "number"]
+
+
 def _print_number(rt: "Runtime", number: Number) -> None:
-    rt.channels.write(digits(rt, number))
+    rt.channels.print(digits(rt, number))
 
 
 def _open_printer(rt: "Runtime") -> None:
@@ -92,7 +104,7 @@ def plan_colour(compiler: Compiler, _: Statement, node: ast.Command) -> Plan:
 def set_colour(rt: "Runtime", control: int, value: int) -> None:
     """INK, PAPER, FLASH, BRIGHT, INVERSE or OVER as a statement of its own."""
     colours.use_permanent(rt.memory)
-    colours.change(rt.memory, control, value)
+    rt.channels.colour(control, value)
     colours.make_permanent(rt.memory)
 
 
