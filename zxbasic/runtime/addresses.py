@@ -4,16 +4,20 @@ Most addresses are plain bytes. The rest stand for state that is held elsewhere 
 written back before a read and taken in again after a write.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from zxbasic.errors import notify
+from zxbasic.language.lines import HEADER_SIZE
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.font import FONT_ADDRESS
-from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, set_word, word
+from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, STACK_MARK, set_word, word
 from zxbasic.runtime import costs
 
 if TYPE_CHECKING:
+    from zxbasic.runtime.program import Line
     from zxbasic.runtime.runtime import Runtime
 
 PLAIN, ROM, INTERRUPT, CONTROL, LAYOUT, CHANNEL, BASIC_AREA, SPEECH = range(8)
@@ -25,7 +29,9 @@ _WATCHED_VARIABLES = {
     CHANNEL: ((sv.STRMS, 38), (sv.TV_FLAG, 1), (sv.CHANS, 4), (sv.CHANNELS, 21)),
 }
 _PROGRAM_START = sv.CHANNELS + 21
-_ERROR_RETURN = 0x1303  # the ROM's address for showing a report, kept on the stack at ERR_SP
+SHOW_REPORT = 0x1303  # the ROM's address for showing a report, kept on the stack at ERR_SP
+_UNWATCHED = bytearray([ROM]) * RAM + bytes(SIZE - RAM)
+_LINE_PAGES = (*range(40), sv.DIRECT_LINE >> 8)  # the high bytes of the lines that a GO SUB can be in
 _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
 _CONTENDED_END = 32768
 
@@ -40,10 +46,20 @@ class Addresses:
                 self.watch(kind, address, address + length)
         self._stack_top = _PROGRAM_START  # RAMTOP as it was at the last CLEAR
         self._error_pointer = 0  # what ERR_SP was last given, to tell whether a program has changed it
+        self._error_return = SHOW_REPORT  # the address on top of the GO SUB stack
         self._rom_is_missing = ram.genuine_rom() is None
 
     def watch(self, kind: int, start: int, end: int) -> None:
         self.watched[start:end] = bytes([kind]) * (end - start)
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """While machine code runs, memory is the whole truth, and nothing may be written back over it."""
+        watched, self.watched = self.watched, _UNWATCHED
+        try:
+            yield
+        finally:
+            self.watched = watched
 
     # The layout above the program
 
@@ -64,9 +80,33 @@ class Addresses:
         """Start an empty GO SUB stack below `top`."""
         self.watch(PLAIN, _PROGRAM_START, max(self._stack_top, _PROGRAM_START))
         self.watch(BASIC_AREA, _PROGRAM_START, max(top, _PROGRAM_START))
-        self._stack_top = top
+        self._stack_top, self._error_pointer = top, 0
         self._rt.variables.gosub_stack.clear()
         self.note_layout()
+
+    def adopt_stack(self, pointer: int) -> None:
+        """Take the GO SUB stack that the ROM has built above `pointer`, if what is there looks like one."""
+        memory, entry = self._memory, pointer + 2
+        while RAM <= entry < SIZE - 4 and memory[entry + 1] in _LINE_PAGES:
+            entry += 3
+        if self.workspace < pointer and entry < SIZE - 1 and memory[entry + 1] == STACK_MARK:
+            self.move_stack(entry + 1)
+            self._take_back_stack((entry - pointer - 2) // 3)
+            self._error_pointer = pointer
+
+    @property
+    def errors_are_trapped(self) -> bool:
+        """Whether the program has arranged for an error to go somewhere other than to a report."""
+        pointer = word(self._memory, sv.ERR_SP)
+        is_moved = self._error_pointer == self.stack_bottom != pointer
+        return is_moved or self._error_return != SHOW_REPORT
+
+    def untrap_errors(self) -> None:
+        self._error_return, self._error_pointer = SHOW_REPORT, 0
+
+    def text_address(self, line: "Line") -> int:
+        """Where a line's text begins. A direct command moves as the variables grow."""
+        return self.edit_line if line.number == sv.DIRECT_LINE else line.address + HEADER_SIZE
 
     def note_layout(self) -> None:
         """Work out again how much room there is, and how much of the ROM's work is in contended memory."""
@@ -104,7 +144,18 @@ class Addresses:
 
     def write_back(self) -> None:
         """Make all of memory true."""
-        self.refresh(0, SIZE)
+        if self.watched is not _UNWATCHED:
+            self._rt.area.write_back()
+            self.write_back_state()
+
+    def write_back_state(self) -> None:
+        """Make all of memory true, but for the variables."""
+        self._rt.interrupt.catch_up()
+        self._write_control()
+        self._write_edit_line()
+        self._write_stack()
+        if self._rt.currah:
+            self._rt.currah.sync()
 
     def _refresh(self, kind: int, start: int, end: int) -> None:
         rt = self._rt
@@ -115,7 +166,7 @@ class Addresses:
         elif kind == BASIC_AREA:
             rt.area.write_back(start, end)
             if end > self.edit_line and start < self.workspace:
-                ram.write(self._memory, self.edit_line, rt.program.direct.body + bytes([13, END_MARK]))
+                self._write_edit_line()
             if end > self.stack_bottom and start < self._stack_top:
                 self._write_stack()
         elif kind == SPEECH and rt.currah:
@@ -127,23 +178,27 @@ class Addresses:
             set_word(memory, sv.NEWPPC, jump.line)
             rt.program.last_jump = None
         if statement := rt.current:
-            line = statement.line
+            line, text = statement.line, self.text_address(statement.line)
             set_word(memory, sv.PPC, line.number)
             memory[sv.SUBPPC] = statement.number & 255
-            set_word(memory, sv.NXTLIN, line.address + len(line.body) + 5)
-            set_word(memory, sv.CH_ADD, statement.end_address)
-        if self._error_pointer != self.stack_bottom:
-            self._error_pointer = self.stack_bottom
-            set_word(memory, sv.ERR_SP, self._error_pointer)
+            set_word(memory, sv.NXTLIN, text + len(line.body) + 1)
+            set_word(memory, sv.CH_ADD, text + statement.start + len(statement.source))
+        if self._error_pointer != (bottom := self.stack_bottom):
+            self._error_pointer = bottom
+            set_word(memory, sv.ERR_SP, bottom)
+        workspace = self.workspace
         set_word(memory, sv.E_LINE, self.edit_line)
-        set_word(memory, sv.K_CUR, self.workspace - 2)
+        set_word(memory, sv.K_CUR, workspace - 2)
         for pointer in (sv.WORKSP, sv.STKBOT, sv.STKEND):
-            set_word(memory, pointer, self.workspace)
+            set_word(memory, pointer, workspace)
+
+    def _write_edit_line(self) -> None:
+        ram.write(self._memory, self.edit_line, self._rt.program.direct.body + bytes([13, END_MARK]))
 
     def _write_stack(self) -> None:
         places = reversed(self._rt.variables.gosub_stack)
         entries = b"".join(place.line.to_bytes(2, "little") + bytes([place.statement]) for place in places)
-        ram.write(self._memory, self.stack_bottom, _ERROR_RETURN.to_bytes(2, "little") + entries)
+        ram.write(self._memory, self.stack_bottom, self._error_return.to_bytes(2, "little") + entries)
 
     # Writing
 
@@ -179,7 +234,11 @@ class Addresses:
     def take_back(self) -> None:
         """Read everything again from memory, which must have been written back before it was changed."""
         self._take_back_areas()
-        self._take_back_stack()
+        self.take_back_state()
+
+    def take_back_state(self) -> None:
+        """Read everything again but the program and the variables."""
+        self._take_back_stack(len(self._rt.variables.gosub_stack))
         self._rt.channels.take_back()
         self._rt.clock.ring()
 
@@ -187,10 +246,10 @@ class Addresses:
         rt, memory = self._rt, self._memory
         if word(memory, sv.VARS) <= address < self.edit_line:
             rt.area.poke(address, value)
-        elif address >= self.stack_bottom + 2:
+        elif address >= self.stack_bottom:
             self._write_stack()
             memory[address] = value
-            self._take_back_stack()
+            self._take_back_stack(len(rt.variables.gosub_stack))
         elif memory[address] != value:
             memory[address] = value
             if word(memory, sv.PROG) <= address < word(memory, sv.VARS):
@@ -201,10 +260,8 @@ class Addresses:
         self._rt.area.take_back()
         self.note_layout()
 
-    def _take_back_stack(self) -> None:
-        stack = self._rt.variables.gosub_stack
-        addresses = range(self._stack_top - 4, self.stack_bottom + 1, -3)
-        stack[:] = [
-            self._rt.program.place(word(self._memory, at), self._memory[at + 2])
-            for at in addresses[: len(stack)]
-        ]
+    def _take_back_stack(self, depth: int) -> None:
+        memory, place = self._memory, self._rt.program.place
+        entries = range(self._stack_top - 4, 0, -3)[:depth]
+        self._rt.variables.gosub_stack[:] = [place(word(memory, at), memory[at + 2]) for at in entries]
+        self._error_return = word(memory, self.stack_bottom)

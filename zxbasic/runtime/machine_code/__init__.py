@@ -1,0 +1,177 @@
+"""Machine code, by one path: write BASIC's state back, run a Z80 with the real ROM, read the state again.
+
+call_site   what the ROM would have on its stacks, and in CH_ADD and DEFADD, at a USR
+exchange    the writing back and the reading again
+processor   the Z80 on the Spectrum's clock, with the front end, the limits and BREAK
+services    the ROM routines that need a tape or a key, or that print or beep
+handover    where BASIC goes on, when the code has jumped into the ROM's interpreter
+z80         SkoolKit's Z80, which comes with the extra "rom"
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NoReturn
+
+from zxbasic.errors import notify
+from zxbasic.machine import memory as ram
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.memory import word
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.machine_code import handover, landmarks
+from zxbasic.runtime.machine_code.call_site import CallSite
+from zxbasic.runtime.machine_code.exchange import Exchange
+from zxbasic.runtime.supervisor import Diverted, Suspended
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.machine_code.processor import Processor
+    from zxbasic.runtime.machine_code.z80 import Z80
+    from zxbasic.runtime.runtime import Runtime
+
+_RET = 0xC9
+_RETS_IN_ROM = (0x0052, 0x096F)  # loaders point a channel at these, to keep "Bytes:" off their picture
+_ROM_INTERRUPT_PAGE = 0x3F
+_STACK_IN_STATEMENT = 16  # bytes: about what the ROM has on its stack when it prints, or is interrupted
+_LONGEST_INTERRUPT = 50  # frames
+
+
+def is_available() -> bool:
+    return ram.genuine_rom() is not None
+
+
+class MachineCode:
+    def __init__(self, rt: "Runtime") -> None:
+        self._rt = rt
+        self._exchange, self._site = Exchange(rt), CallSite(rt)
+        self._serves_interrupts = False
+
+    def usr(self, address: int) -> int:
+        """Call a routine, and give what it leaves in BC."""
+        if address == landmarks.RESET:
+            self._start_afresh(self._rt.power_up)
+        z80 = self._prepare(f"USR {address}")
+        z80.sp = self._site.enter()
+        z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self._rt.memory, sv.STKEND)
+        z80.hl, z80.hl2 = landmarks.AFTER_USR, landmarks.END_CALCULATION
+        self._run(home=z80.sp + 2 & 0xFFFF, tidy_up=self._site.leave)
+        self._site.follow_text()
+        return z80.bc
+
+    def send(self, routine: int, code: int) -> None:
+        """Give a character to a channel whose output routine the program has replaced."""
+        if routine in _RETS_IN_ROM or self._rt.addresses.peek(routine) == _RET:
+            return
+        if routine == ram.NO_INPUT:
+            raise BasicError(Code.INVALID_DEVICE)
+        z80 = self._prepare(f"the channel's routine at {routine}")
+        z80.pc, z80.a = landmarks.PRINT_A, code
+        self._run(home=self._push_return(z80))
+
+    def catch(self, code: int) -> None:
+        """Give an error to the routine that the program has put in its way. Returns if it cannot have it."""
+        rt = self._rt
+        if code != Code.BREAK_INTO_PROGRAM and is_available():  # BREAK must always get out
+            z80 = self._prepare("an error routine")
+            z80.sp = word(rt.memory, sv.ERR_SP) if code else rt.addresses.stack_bottom
+            if word(rt.memory, z80.sp) != landmarks.RESET:
+                rt.memory[sv.ERR_NR] = code - 1 & 255
+                z80.pc, z80.sp = word(rt.memory, z80.sp), z80.sp + 2 & 0xFFFF
+                self._run(home=None)
+            notify("the program has POKEd ERR_SP so that a real Spectrum would crash at this report")
+        rt.addresses.untrap_errors()
+
+    def carry_on(self, memory: bytes, registers: Mapping[str, int]) -> None:
+        """Go on from a snapshot. Like all code that has nowhere to return to, it ends in an exception."""
+        z80 = self._prepare("the snapshot")
+        self._rt.memory[ram.RAM :] = memory
+        for name, value in registers.items():
+            setattr(z80, name, value)
+        self._run(home=None)
+
+    def set_interrupts(self, mode: int, page: int) -> None:
+        """In mode 2, the program's own interrupt routine runs each frame, while BASIC does too."""
+        if is_available() and (mode == 2 or self._serves_interrupts):
+            self._processor.z80.im, self._processor.z80.i = mode, page
+            self._serves_interrupts = mode == 2
+            self._rt.supervisor.every_frame(self._interrupt, wanted=mode == 2)
+
+    @cached_property
+    def _processor(self) -> "Processor":
+        from zxbasic.runtime.machine_code.processor import Processor
+
+        return Processor(self._rt)
+
+    def _prepare(self, caller: str) -> "Z80":
+        if not is_available():
+            notify(f'{caller} needs a Z80 and the ROM: install zxbasic with the extra "rom"')
+            raise BasicError(Code.INVALID_ARGUMENT)
+        self._exchange.write_back()
+        z80 = self._processor.z80
+        z80.iy, z80.iff, z80.halted = sv.ERR_NR, 1, 0
+        if not self._serves_interrupts:
+            z80.im = 1
+        return z80
+
+    def _push_return(self, z80: "Z80") -> int:
+        home = self._rt.addresses.stack_bottom - _STACK_IN_STATEMENT & 0xFFFF
+        z80.sp = home - 2 & 0xFFFF
+        ram.write(self._rt.memory, z80.sp, landmarks.AFTER_USR.to_bytes(2, "little"))
+        return home
+
+    def _run(self, home: int | None, tidy_up: Callable[[], None] = lambda: None) -> None:
+        """Returns if the code does."""
+        rt, z80 = self._rt, self._processor.z80
+        try:
+            try:
+                self._processor.run(home)
+            finally:
+                tidy_up()
+                self._exchange.take_back()
+        except (BasicError, Suspended):
+            self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
+            rt.addresses.untrap_errors()
+            raise
+        self.set_interrupts(z80.im, z80.i)
+        if z80.pc != landmarks.AFTER_USR:
+            self._take_over(z80)
+
+    def _take_over(self, z80: "Z80") -> NoReturn:
+        """The code has gone into the ROM's BASIC. Do what that was about to."""
+        rt = self._rt
+        if z80.pc in (landmarks.RESET, landmarks.NEW):
+            self._start_afresh(rt.restart if z80.pc == landmarks.NEW else rt.power_up)
+        handover.take_position(rt)
+        if z80.pc == landmarks.DISPATCH_STATEMENT and not rt.supervisor.take_break():
+            statement = handover.statement_at(rt, word(rt.memory, sv.CH_ADD))
+            rt.addresses.adopt_stack(z80.sp)
+            raise Diverted(statement if statement.keyword else statement.following)
+        rt.addresses.adopt_stack(z80.sp - 2)
+        rt.addresses.untrap_errors()
+        reports = {
+            landmarks.SHOW_REPORT: rt.memory[sv.ERR_NR] + 1 & 255,
+            landmarks.SHOW_REPORT_A: z80.a,
+            landmarks.WAIT_FOR_COMMAND: Code.OK,
+            landmarks.DISPATCH_STATEMENT: Code.BREAK_INTO_PROGRAM,
+        }
+        raise BasicError(reports[z80.pc])
+
+    def _start_afresh(self, restart: Callable[[], None]) -> NoReturn:
+        self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
+        restart()
+        self._rt.addresses.untrap_errors()
+        raise Suspended("reset")
+
+    def _interrupt(self) -> None:
+        """Run the program's interrupt routine, which takes the place of the ROM's."""
+        rt = self._rt
+        rt.interrupt.skip()
+        z80 = self._prepare("an interrupt")
+        z80.pc, z80.iff = word(rt.memory, z80.i << 8 | 255), 0
+        try:
+            self._processor.run(self._push_return(z80), _LONGEST_INTERRUPT)
+            has_returned = z80.pc == landmarks.AFTER_USR
+        except (BasicError, Suspended):
+            has_returned = False
+        self._exchange.take_back()
+        if not has_returned:
+            notify("the program's interrupt routine did not return, and has been switched off")
+        self.set_interrupts(z80.im if has_returned else 1, z80.i)

@@ -1,0 +1,108 @@
+"""Running the Z80 on the Spectrum's memory and clock, until it comes back to BASIC."""
+
+from math import ceil
+from typing import TYPE_CHECKING
+
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import FRAME
+from zxbasic.machine.memory import RAM
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.machine_code import landmarks
+from zxbasic.runtime.machine_code.services import Services
+from zxbasic.runtime.machine_code.z80 import INTERRUPT_LENGTH, Z80
+from zxbasic.runtime.supervisor import Suspended
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.runtime import Runtime
+
+_WAYS_OUT = frozenset(
+    (
+        landmarks.RESET,
+        landmarks.NEW,
+        landmarks.WAIT_FOR_COMMAND,
+        landmarks.SHOW_REPORT,
+        landmarks.SHOW_REPORT_A,
+    )
+)
+
+# In frames
+_TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
+_LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
+_ENDLESS = 30_000  # ten minutes in one call use up any limit on statements
+
+
+class Processor:
+    def __init__(self, rt: "Runtime") -> None:
+        self._rt = rt
+        self.z80 = Z80(rt.memory, rt.ports.read)
+        self._services = Services(rt, self.z80).routines
+        self._stops = {*_WAYS_OUT, *self._services, landmarks.AFTER_USR, landmarks.DISPATCH_STATEMENT}
+        self._own_ram, self._basic_ram = memoryview(self.z80.memory)[RAM:], memoryview(rt.memory)[RAM:]
+        self._frames = self._frames_of_break = 0
+
+    def run(self, home: int | None, most_frames: int | None = None) -> None:
+        """Run until BASIC has control again, at the landmark that is left in PC.
+
+        A routine has returned when it reaches AFTER_USR with the stack pointer at `home`.
+        With `most_frames`, nothing outside is attended to, and to take longer is to reach a limit.
+        """
+        rt, z80 = self._rt, self.z80
+        now = ceil(rt.clock.now)
+        z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # this frame's interrupt has been served
+        self._frames = self._frames_of_break = 0
+        self._own_ram[:] = self._basic_ram
+        with rt.interrupt.disabled(), rt.addresses.unwatched():
+            try:
+                while not self._is_back(home):
+                    self._advance(most_frames)
+            finally:
+                self._basic_ram[:] = self._own_ram
+
+    def _is_back(self, home: int | None) -> bool:
+        z80, pc = self.z80, self.z80.pc
+        if pc == landmarks.AFTER_USR:
+            return z80.sp == home
+        if pc == landmarks.DISPATCH_STATEMENT:
+            return bool(z80.memory[sv.FLAGS] & sv.RUNNING)  # else the ROM is only checking syntax
+        return pc in _WAYS_OUT
+
+    def _advance(self, most_frames: int | None) -> None:
+        z80, pc = self.z80, self.z80.pc
+        frame_end = (z80.time // FRAME + 1) * FRAME
+        if pc not in self._stops:
+            z80.run(frame_end, self._stops, landmarks.AFTER_USR)
+        else:
+            if service := self._services.get(pc):
+                service()
+            if z80.pc == pc:
+                z80.step()
+        self._pass_time()
+        if z80.time < frame_end:
+            return
+        self._frames += 1
+        if most_frames is None:
+            self._attend()
+        elif self._frames > most_frames:
+            raise Suspended("limit")
+
+    def _pass_time(self) -> None:
+        clock, outputs = self._rt.clock, self.z80.outputs
+        for time, port, value in outputs:
+            clock.wait(max(0.0, time - clock.now))
+            self._rt.ports.write(port, value)
+        outputs.clear()
+        clock.wait(max(0.0, self.z80.time - clock.now))
+
+    def _attend(self) -> None:
+        """Between frames: the front end, the limits and BREAK."""
+        supervisor = self._rt.supervisor
+        self._basic_ram[:] = self._own_ram
+        supervisor.tick()
+        self._own_ram[:] = self._basic_ram
+        if supervisor.must_stop or (self._frames > _ENDLESS and supervisor.counts_statements):
+            raise Suspended("limit")
+        self._frames_of_break = self._frames_of_break + 1 if supervisor.break_wanted else 0
+        if self._frames_of_break > _TIME_TO_FINISH and (
+            supervisor.take_break() or self._frames_of_break > _LONG_PRESS
+        ):
+            raise BasicError(Code.BREAK_INTO_PROGRAM)

@@ -1,0 +1,130 @@
+"""The ROM routines that need the outside world: the tape, a key, and the records of print and sound.
+
+Each is called with the Z80 at the routine, and either takes note or does the routine's whole work.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import xor
+from typing import TYPE_CHECKING
+
+from zxbasic.errors import ZXBasicError, notify
+from zxbasic.formats.tape import Header
+from zxbasic.language.charset import ENTER
+from zxbasic.language.keywords import FIRST_KEYWORD
+from zxbasic.machine import memory as ram
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.beeper import Tone
+from zxbasic.machine.clock import T_STATES_PER_SECOND
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.machine_code import landmarks
+from zxbasic.runtime.output.channels import AT
+from zxbasic.runtime.output.transcript import LONGEST, MOVE, NEWLINE
+from zxbasic.runtime.supervisor import Suspended
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.machine_code.z80 import Z80
+    from zxbasic.runtime.runtime import Runtime
+
+_CARRY = 0x01
+_RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in range(32, FIRST_KEYWORD)}
+
+
+class Services:
+    def __init__(self, rt: "Runtime", z80: "Z80") -> None:
+        self._rt, self._z80 = rt, z80
+        self._header: Header | None = None  # saved, and waiting for its data
+        self.routines: dict[int, Callable[[], None]] = {
+            ram.PRINT_OUT: self._note_character,
+            landmarks.CLEAR_SCREEN: lambda: self._record(MOVE),
+            landmarks.BEEPER: self._note_tone,
+            landmarks.WAIT_FOR_KEY: self._wait_for_key,
+            landmarks.PAUSE_LOOP.start: self._pause,
+            landmarks.LOAD_BYTES: self._load_bytes,
+            landmarks.SAVE_BYTES: self._save_bytes,
+        }
+
+    def _note_character(self) -> None:
+        """Keywords and tabs need no note: the ROM comes back here with each of their characters."""
+        memory, code = self._z80.memory, self._z80.a
+        is_elsewhere = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE or memory[sv.FLAGS] & sv.PRINTER_IN_USE
+        if code in _RECORDED_AS and not is_elsewhere:
+            self._record(_RECORDED_AS[code])
+
+    def _record(self, code: int) -> None:
+        transcript = self._rt.channels.upper.transcript
+        transcript.codes.append(code)
+        if len(transcript.codes) > LONGEST:
+            transcript.digest()
+
+    def _note_tone(self) -> None:
+        """The sound itself comes from the routine's OUTs."""
+        rt, z80 = self._rt, self._z80
+        if z80.return_address != landmarks.AFTER_KEY_CLICK:
+            period = (8 * z80.hl + 236) / T_STATES_PER_SECOND
+            rt.beeper.tones.append(Tone(rt.clock.seconds - rt.began, (z80.de + 1) * period, 1 / period))
+
+    def _wait_for_key(self) -> None:
+        is_prompt = self._z80.return_address in landmarks.AFTER_PROMPTS
+        if not self._rt.supervisor.has_viewer if is_prompt else self._skips_wait():
+            self._z80.a = ENTER
+            self._finish(carry=True)
+
+    def _pause(self) -> None:
+        if not self._z80.bc and self._skips_wait():
+            self._z80.memory[sv.FLAGS] |= sv.NEW_KEY
+
+    def _skips_wait(self) -> bool:
+        """Whether a wait for a key is to end at once. If no key can ever come, the run ends."""
+        rt = self._rt
+        if rt.skip_waits:
+            return True
+        if rt.supervisor.has_keys or rt.keyboard.held or self._z80.memory[sv.FLAGS] & sv.NEW_KEY:
+            return False
+        raise Suspended("waiting")
+
+    def _load_bytes(self) -> None:
+        """Load DE bytes at IX, or verify them. By now the flag byte and that choice are in AF'."""
+        z80 = self._z80
+        block = self._rt.deck.play()
+        if block is None:
+            notify("machine code wants to load a block, and the tape has no more")
+            raise Suspended("waiting")
+        if not block or block[0] != z80.af2 >> 8:
+            return self._finish(carry=False)
+        data, checked = block[1 : z80.de + 1], block[: z80.de + 2]
+        is_good = len(checked) == z80.de + 2 and not reduce(xor, checked)
+        if z80.af2 & _CARRY:
+            ram.write(z80.memory, z80.ix, data)
+        else:
+            is_good &= ram.read(z80.memory, z80.ix, len(data)) == data
+        z80.ix, z80.de = z80.ix + len(data), z80.de - len(data)
+        return self._finish(carry=is_good)
+
+    def _save_bytes(self) -> None:
+        """Save DE bytes from IX, after the flag byte in A."""
+        z80 = self._z80
+        block = bytes([z80.a]) + ram.read(z80.memory, z80.ix, z80.de)
+        self._save(block + bytes([reduce(xor, block)]))
+        z80.ix, z80.de = z80.ix + z80.de + 1, 0xFFFF
+        self._finish(carry=True)
+
+    def _save(self, block: bytes) -> None:
+        deck = self._rt.deck
+        if deck.save_dir is None:
+            deck.blocks.append(block)
+            return
+        header, self._header = self._header, None if self._header else Header.parse(block)
+        try:
+            if header:
+                deck.record(header, block)
+            elif not self._header:
+                notify("machine code saved a block with no header: it is on the tape, but in no file")
+                deck.blocks.append(block)
+        except ZXBasicError as error:
+            notify(f"SAVE failed, and nothing in memory is lost: {error}")
+            raise BasicError(Code.BREAK_CONT_REPEATS) from None
+
+    def _finish(self, carry: bool) -> None:
+        self._z80.f = self._z80.f & ~_CARRY | carry
+        self._z80.leave_routine()

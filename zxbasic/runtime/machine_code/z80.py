@@ -1,0 +1,115 @@
+"""SkoolKit's Z80, made to stop at any of several addresses. Nothing else imports SkoolKit."""
+
+from collections.abc import Callable, Set
+from typing import Any
+
+import skoolkit
+from skoolkit import simutils
+
+from zxbasic.machine.clock import FRAME
+from zxbasic.machine.memory import RAM, word, write
+
+INTERRUPT_LENGTH = 32  # T-states
+_SHORTEST_STRETCH = 1024  # T-states
+
+
+class _Register:
+    def __init__(self, index: int) -> None:
+        self._index = index
+
+    def __get__(self, z80: "Z80", _: type) -> int:
+        value: int = z80.registers[self._index]
+        return value
+
+    def __set__(self, z80: "Z80", value: int) -> None:
+        z80.registers[self._index] = value
+
+
+class _Pair(_Register):
+    def __get__(self, z80: "Z80", _: type) -> int:
+        value: int = z80.registers[self._index] << 8 | z80.registers[self._index + 1]
+        return value
+
+    def __set__(self, z80: "Z80", value: int) -> None:
+        z80.registers[self._index], z80.registers[self._index + 1] = value >> 8 & 255, value & 255
+
+
+class Z80:
+    """It has its own copy of memory. `outputs` gathers the time, port and value of each OUT."""
+
+    af, bc, de, hl = map(_Pair, (simutils.A, simutils.B, simutils.D, simutils.H))
+    af2, bc2, de2, hl2 = map(_Pair, (simutils.xA, simutils.xB, simutils.xD, simutils.xH))
+    ix, iy = map(_Pair, (simutils.IXh, simutils.IYh))
+    a, f, i, r = map(_Register, (simutils.A, simutils.F, simutils.I, simutils.R))
+    sp, pc, time = map(_Register, (simutils.SP, simutils.PC, simutils.T))
+    iff, im, halted = map(_Register, (simutils.IFF, simutils.IM, simutils.HALT))
+
+    border = 0  # SkoolKit wants whatever serves its ports to have one
+
+    def __init__(self, memory: bytearray, read_port: Callable[[int], int]) -> None:
+        self._core = simutils.from_memory(skoolkit.CCMIOSimulator or _python_core(), bytearray(memory))
+        self.memory: bytearray = self._core.memory
+        self.registers = self._core.registers
+        self.outputs: list[tuple[int, int, int]] = []
+        self.read_port = lambda _, port: read_port(port)
+        self._core.set_tracer(self)
+        self._trace = getattr(self._core, "trace", self._trace_in_python)
+        self._stretch = FRAME
+
+    def write_port(self, registers: Any, port: int, value: int, delay: int) -> None:
+        self.outputs.append((registers[simutils.T] + delay, port, value))
+
+    @property
+    def return_address(self) -> int:
+        return word(self.memory, self.sp)
+
+    def push(self, value: int) -> None:
+        self.sp = self.sp - 2 & 0xFFFF
+        write(self.memory, self.sp, value.to_bytes(2, "little"))
+
+    def leave_routine(self) -> None:
+        """RET."""
+        self.pc, self.sp = self.return_address, self.sp + 2 & 0xFFFF
+
+    def step(self) -> None:
+        self._run(None, self.time + 1, None)
+
+    def run(self, until: int, stops: Set[int], likeliest: int) -> None:
+        """Run towards the time `until`, but not past any of the `stops`.
+
+        The core can stop at only one address, and planting traps would change a ROM that programs read.
+        So it notes where it has been, and a stretch that has passed a stop is run again, to end there.
+        """
+        ram, registers, outputs = self.memory[RAM:], self.registers[:], len(self.outputs)
+        until, stop = min(until, self.time + self._stretch), likeliest
+        while True:
+            visited: set[int] = set()
+            self._run(stop, until, visited)
+            if visited.isdisjoint(stops):
+                break
+            stop = min(visited.intersection(stops))
+            self.memory[RAM:], self.registers[:] = ram, registers
+            del self.outputs[outputs:]
+        self._stretch = min(2 * self._stretch, FRAME) if stop == likeliest else _SHORTEST_STRETCH
+
+    def _run(self, stop: int | None, until: int, visited: set[int] | None) -> None:
+        self._trace(self.pc, stop, 0, until, True, None, visited, None, None, None)
+
+    def _trace_in_python(self, pc: int, stop: int | None, _: int, until: int, *options: Any) -> None:
+        """What the C core's `trace` does, for a SkoolKit that was built without it."""
+        core, visited = self._core, options[2]
+        while True:
+            core.opcodes[self.memory[pc]]()
+            if visited is not None:
+                visited.add(pc)
+            if self.iff and self.time % FRAME < INTERRUPT_LENGTH:
+                core.accept_interrupt(self.registers, self.memory, pc)
+            pc = self.pc
+            if pc == stop or self.time >= until:
+                return
+
+
+def _python_core() -> Any:
+    from skoolkit.cmiosimulator import CMIOSimulator
+
+    return CMIOSimulator
