@@ -112,6 +112,9 @@ class Runtime:
         self.program.reindex()
         self.program.last_jump = self.current = None
         self.addresses.move_stack(word(self.memory, sv.RAMTOP))
+        self.addresses.untrap_errors()
+        if "machine_code" in vars(self):
+            self.machine_code.reset_interrupts()
         self.channels.buffer.clear()
         self.channels.clear_screen()
         self.channels.write(b"\x7f 1982 Sinclair Research Ltd")

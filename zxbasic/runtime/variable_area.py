@@ -168,7 +168,7 @@ class VariableArea:
         offset = address - word(self._memory, VARS)
         for variable in self._variables.order:
             if offset < variable.size:
-                if self._poke_contents(variable, offset, value):
+                if self.poke_contents(variable, offset, value):
                     self._memory[address] = value
                     return
                 break
@@ -177,7 +177,7 @@ class VariableArea:
         self._memory[address] = value
         self.take_back()
 
-    def _poke_contents(self, variable: Variable, offset: int, value: int) -> bool:
+    def poke_contents(self, variable: Variable, offset: int, value: int) -> bool:
         """False if the byte is part of a name or a length, on which the rest of the area depends."""
         if isinstance(variable, Scalar) and offset >= len(variable.name):
             stored = bytearray(image(variable))

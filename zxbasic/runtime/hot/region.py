@@ -135,14 +135,18 @@ class _RegionWriter:
         self._go(statement)
         return None
 
-    def _branch(self, statement: Statement, plan: Branch) -> Statement:
+    def _branch(self, statement: Statement, plan: Branch) -> Statement | None:
         source = self.source
         condition = self.expressions.condition(plan.condition)
         owed = source.owed
         with source.block(f"if {condition}:"):
             if _ends_line(statement) or self._rest_of_line(statement.following):
                 source.settle(leaving=owed)
-        return statement.line.skip_rest(statement.number)
+        otherwise = statement.line.skip_rest(statement.number)
+        if isinstance(otherwise, Ending):  # each IF of the last line ends the program under its own number
+            self._go(otherwise)
+            return None
+        return otherwise
 
     def _statement(self, statement: Statement) -> bool:
         """Returns whether the next statement can follow it."""

@@ -81,7 +81,7 @@ class Exchange:
     def _take_byte(self, offset: int, value: int) -> bool:
         for variable in self._rt.variables.order:
             if offset < variable.size:
-                return self._rt.area._poke_contents(variable, offset, value)
+                return self._rt.area.poke_contents(variable, offset, value)
             offset -= variable.size
         return False
 

@@ -1,0 +1,126 @@
+"""Generated code must do just what the closures do, to the byte and to the T-state."""
+
+from random import Random
+
+import pytest
+
+import zxbasic
+from zxbasic.runtime.hot.region import Region
+
+SETUP = (
+    'LET a=1: LET b=2.5: LET total=-3: LET m=-65535-1: LET s$="abc": LET u$="": DIM v(4): DIM w(2,3): '
+    'DIM t$(2,4): DEF FN f(x)=x/3+b: DEF FN g(x,y)=x-y: DEF FN h(x)=FN f(x)+1: DEF FN c$(x$)=x$+"!"'
+)
+
+
+def number(r, depth=2):
+    if not depth or r.random() < 0.15:
+        return r.choice("a b total i i m v(2) w(2,3) 0 1 2 3 255 256 65535 .5 2.25 1e9 RND".split())
+    x, y = number(r, depth - 1), number(r, depth - 1)
+    return r.choice(
+        [
+            f"({x}{r.choice(['+', '-', '*', '+', '-'])}{y})",
+            f"({x}{r.choice(['=', '<>', '<', '>', '<=', '>=', ' AND ', ' OR '])}{y})",
+            f"({x}/{r.choice(['2', '3', '8', '.7', '1'])})",
+            f"INT ({x}/{r.choice(['2', '7', '256'])})",
+            f"({r.choice(['INT', 'ABS', 'SGN', 'NOT', '-', 'ATN'])} {x})",
+            f"v(1+({x}>{y}))",
+            f"w(1.4,2+SGN {x})",
+            f"FN {r.choice('fh')}({x})",
+            f"FN g({x},FN g({y},1))",
+            f"({text(r, depth - 1)}{r.choice(['=', '<', '>='])}{text(r, 0)})",
+            f"{r.choice(['LEN', 'CODE'])} {text(r, depth - 1)}",
+            f"PEEK {r.choice([23672, 23621, 23623, 23641, 23618, 22528, 65400])}",
+            f"VAL STR$ INT ATN {x}",
+        ]
+    )
+
+
+def text(r, depth=1):
+    if not depth:
+        return r.choice(["s$", "u$", '"ab"', "t$(2)", "t$(1,2 TO 3)", "INKEY$"])
+    x = text(r, depth - 1)
+    return r.choice([f"({x}+{x})", f"({x} AND {number(r, 1)})", f"FN c$({x})", f"STR$ {number(r, 0)}", x])
+
+
+def statement(r, line):
+    return r.choice(
+        [
+            f"LET {r.choice(['a', 'b', 'total', 'v(2)', 'w(2,3)', 'v(i/40+.6)'])}=ATN {number(r)}*9",
+            f"LET {r.choice(['a', 'total', 'v(2)'])}=SGN {number(r)}*{r.choice([1, 200, 65535])}",
+            f"LET z={number(r, 3)}",
+            f'LET {r.choice(["s$", "u$", "t$(2)"])}=({text(r)}+"xyz")( TO 3)',
+            f"IF {number(r)} THEN LET y=i",
+            f"IF {number(r)} THEN GO TO {line + r.choice([10, 20])}",
+            f"IF {number(r)} THEN GO TO {line + 10}+10*(i>60)",
+            f"GO SUB {r.choice(['900', '910', '900+10*(a>0)'])}",
+            f"FOR j={r.choice(['1 TO 3', '2 TO 1', '3 TO 1 STEP -1', '0 TO 1 STEP .5'])}: LET y=j: NEXT j",
+            f"PRINT AT i/10,3;INK i>50;{number(r, 1)};{text(r, 0)}",
+            f"POKE {r.choice([40000, 65400, 22528, 23672])},i",
+            "PLOT i,i: DRAW 3,4",
+            "RESTORE : READ y,u$",
+            r.choice(["PAUSE 1", "BEEP .001,0", "DIM v(4)", "REM", "DATA 1"]),
+        ]
+    )
+
+
+def program(seed):
+    r = Random(seed)
+    lines = {10: SETUP, 20: 'DATA i*2,"d"', 30: "FOR i=1 TO 150"}
+    for line in range(100, 160, 10):
+        lines[line] = ": ".join(statement(r, line) for _ in range(r.randrange(1, 4)))
+    lines[200] = f"IF i=140 THEN {r.choice(['PRINT 1/0', 'LET a=v(i)', 'RETURN', 'NEXT b', 'CLEAR', 'REM'])}"
+    lines |= {210: "NEXT i: STOP", 900: "LET y=a", 910: "IF i>90 THEN RETURN", 920: "RETURN"}
+    return "\n".join(f"{line} {body}" for line, body in lines.items())
+
+
+def outcome(listing, closures_only, **limits):
+    zx = zxbasic.Spectrum()
+    zx.enter(listing)
+    if closures_only:
+        zx.tracer = lambda line, statement: False
+    return zx.run(**limits), zx.position, bytes(zx.memory)
+
+
+@pytest.fixture
+def regions_run(monkeypatch):
+    ran, run = [], Region.run
+    monkeypatch.setattr(
+        Region, "run", lambda region, *arguments: ran.append(region) or run(region, *arguments)
+    )
+    return ran
+
+
+@pytest.mark.parametrize("first_seed", range(0, 120, 20))
+def test_random_loops(first_seed, regions_run):
+    for seed in range(first_seed, first_seed + 20):
+        listing = program(seed)
+        assert outcome(listing, closures_only=False) == outcome(listing, closures_only=True), listing
+    assert len(set(regions_run)) >= 10
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "10 LET n=0\n20 LET n=n+1: GO SUB 20",
+        "10 LET n=65000\n20 LET n=n+1: IF n<66000 THEN GO TO 20",
+        "10 LET n=-65000\n20 LET n=n-1: LET k=5-n: LET c=n<-3: IF n>-65540 THEN IF k<>5 THEN GO TO 20",
+        "10 FOR i=1 TO 900: NEXT i: FOR i=5 TO 2000 STEP 2: NEXT i:",
+        "10 FOR i=1 TO 900: IF i<900 THEN NEXT i",
+        '10 LET a$="a": IF PEEK 23764=97 THEN FOR i=1 TO 900\n20 POKE 23764,97+(i>800): NEXT i: GO TO 10*(a$="a")+30*(a$="b")',
+        '10 FOR i=1 TO 900: LET a$="x": IF i>700 THEN LET b=1: LET c$=a$\n20 NEXT i',
+        "10 FOR i=1 TO 500: NEXT i: POKE 65400,PEEK 65400+1: IF PEEK 65400<90 THEN RUN",
+        "10 FOR i=1 TO 900: IF i=800 THEN POKE 23618,30: POKE 23620,0\n20 NEXT i\n30 PRINT i",
+        "10 FOR i=1 TO 900: IF i=800 THEN PAUSE 0\n20 NEXT i",
+    ],
+)
+def test_awkward_loops(listing, regions_run):
+    assert outcome(listing, closures_only=False) == outcome(listing, closures_only=True)
+    assert regions_run
+
+
+@pytest.mark.parametrize("limits", [{"max_statements": 5001}, {"max_seconds": 17.3}])
+def test_limits_are_exact(limits, regions_run):
+    listing = "10 LET k=0\n20 LET k=k+1: GO SUB 40\n30 GO TO 20\n40 RETURN"
+    assert outcome(listing, False, **limits) == outcome(listing, True, **limits)
+    assert regions_run
