@@ -79,9 +79,9 @@ class MachineCode:
             notify("the program has POKEd ERR_SP so that a real Spectrum would crash at this report")
         rt.addresses.untrap_errors()
 
-    def carry_on(self, memory: bytes, registers: Mapping[str, int]) -> None:
+    def carry_on(self, memory: bytes, registers: Mapping[str, int], name: str) -> None:
         """Go on from a snapshot. Like all code that has nowhere to return to, it ends in an exception."""
-        z80 = self._prepare("the snapshot")
+        z80 = self._prepare(f"the machine code in {name}")
         self._rt.memory[ram.RAM :] = memory
         for name, value in registers.items():
             setattr(z80, name, value)
@@ -93,6 +93,9 @@ class MachineCode:
             self._processor.z80.im, self._processor.z80.i = mode, page
             self._serves_interrupts = mode == 2
             self._rt.supervisor.every_frame(self._interrupt, wanted=mode == 2)
+
+    def reset_interrupts(self) -> None:
+        self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
 
     @cached_property
     def _processor(self) -> "Processor":
@@ -127,7 +130,7 @@ class MachineCode:
                 tidy_up()
                 self._exchange.take_back()
         except (BasicError, Suspended):
-            self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
+            self.reset_interrupts()
             rt.addresses.untrap_errors()
             raise
         self.set_interrupts(z80.im, z80.i)
@@ -155,7 +158,7 @@ class MachineCode:
         raise BasicError(reports[z80.pc])
 
     def _start_afresh(self, restart: Callable[[], None]) -> NoReturn:
-        self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
+        self.reset_interrupts()
         restart()
         self._rt.addresses.untrap_errors()
         raise Suspended("reset")

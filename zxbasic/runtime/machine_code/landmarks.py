@@ -15,20 +15,22 @@ LOAD_BYTES = 0x0562
 CLEAR_SCREEN = 0x0DAF
 WAIT_FOR_KEY = 0x15DE
 PAUSE_LOOP = range(0x1F3D, 0x1F4F)
-KEY_SCAN = range(0x028E, 0x03B5)
 
 # What the ROM's callers of those services leave on the stack
 AFTER_KEY_CLICK = 0x0F47
 AFTER_PROMPTS = (0x0CB6, 0x0984)  # "scroll?" and "Start tape"
 AFTER_KEY_SCAN = 0x004D
+AFTER_LOOP_TEST = 0x1DC7  # NEXT has added the step by then
 
 # The main loop
+MAIN_LOOP = range(0x12A2, 0x1391)
 WAIT_FOR_COMMAND = 0x12AC
-AFTER_COMMAND_EDITED = 0x12B4
 SHOW_REPORT_A = 0x1313  # takes the report's number from the A register
-EDITOR_ERROR = 0x107F
+NESTED_ERRORS = (0x107F, 0x1167, 0x213A)  # the editor's and INPUT's; the old ERR_SP is stacked above each
 
 # The interpreter
+STATEMENT_COUNTED = range(0x1B2F, 0x1B41)  # SUBPPC names the statement that is about to run
+LINE_ENDED = range(0x1BB2, 0x1BD2)
 DISPATCH_STATEMENT = 0x1B3D
 AFTER_STATEMENT = 0x1B76
 AFTER_USR = 0x2D2B  # puts BC on the calculator stack
