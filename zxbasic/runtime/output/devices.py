@@ -230,7 +230,7 @@ class LowerScreen(Screen):
                 top = 0
                 upper.move_to(upper.row - 1, upper.column)
             self._scroller.scroll(top, memory[sv.BORDCR])
-            self._clock.spend(costs.ROW_SCROLLED * (ROWS - 1 - top))
+            self._clock.spend(costs.LOWER_SCREEN_GROWN + costs.ROW_SCROLLED * (ROWS - 1 - top))
         return row
 
 
