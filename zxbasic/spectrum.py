@@ -225,6 +225,15 @@ class Spectrum:
         return list(self._rt.deck.blocks)
 
     @property
+    def load_dir(self) -> Folder:
+        """Where LOAD looks for what is not on the tape."""
+        return self._rt.deck.load_dir
+
+    @load_dir.setter
+    def load_dir(self, folder: Folder) -> None:
+        self._rt.deck.load_dir = folder
+
+    @property
     def question(self) -> str:
         """What the current INPUT has printed."""
         return self._rt.channels.lower.text
