@@ -10,7 +10,7 @@ from zxbasic.formats import read_typed, tokenise
 from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_statements
 from zxbasic.language.parser import BadSyntax, check_expression, parse_line
-from zxbasic.machine.sysvars import OLDPPC, OSPPC, SEED
+from zxbasic.machine.sysvars import DIRECT_LINE, OLDPPC, OSPPC, SEED
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
 
@@ -52,7 +52,7 @@ class Debugger:
         self._place: Place | None = None
         self._stopped_at: Place | None = None
         self._step_is_over: Callable[[], bool] | None = None
-        self._passing = False
+        self._passing = self._is_forgotten = False
         self._resumed_at: float | None = None
 
     def break_at(self, line: int, statement: int = 1, condition: str | None = None) -> None:
@@ -87,7 +87,7 @@ class Debugger:
     @property
     def place(self) -> Place | None:
         """The statement that would run next, or None if no program is under way."""
-        place = self.zx.position
+        place = self._position
         if place is None or place[0] < 0:
             place = self._place
         return place and self._first_statement_from(place)
@@ -105,7 +105,7 @@ class Debugger:
 
     def run(self, max_seconds: float | None = None) -> Result:
         """Run the program from its start."""
-        self._place = self._stopped_at = None
+        self.forget_run()
         return self._control(partial(self.zx.run, max_seconds=max_seconds))
 
     def resume(self, max_seconds: float | None = None) -> Result:
@@ -136,6 +136,11 @@ class Debugger:
     def forget_run(self) -> None:
         """No program is under way any longer: it has been replaced or renumbered."""
         self._place = self._stopped_at = None
+        self._is_forgotten = True
+
+    @property
+    def _position(self) -> Place | None:
+        return None if self._is_forgotten else self.zx.position
 
     def _check(self, expression: str) -> ast.Expression:
         """Raises ZXBasicError for what is no expression, or might call machine code."""
@@ -180,7 +185,7 @@ class Debugger:
 
     def _carry_on(self, step_is_over: Callable[[], bool] | None, max_seconds: float | None) -> Result:
         passing = bool(step_is_over or self._stopped_at)
-        if position := self.zx.position:
+        if position := self._position:
             self._resumed_at = self.zx.seconds if passing else None
             if self.trace and self._stopped_at:
                 self.trace(*position)
@@ -197,7 +202,7 @@ class Debugger:
     ) -> Outcome:
         """Run the machine. With `passing`, the first statement of the program does not stop it."""
         self.stop, self._step_is_over, self._passing = None, step_is_over, passing
-        earlier_tracer = self.zx.tracer
+        earlier_tracer, earlier_target = self.zx.tracer, self._continue_target
         if self.breakpoints or self.conditions or self.trace or step_is_over:
             self.zx.tracer = self._before
         try:
@@ -206,6 +211,8 @@ class Debugger:
             self.zx.tracer, self._resumed_at = earlier_tracer, None
         if isinstance(result, Result):
             self._note_place(result)
+            if self._place or self._continue_target[0] == DIRECT_LINE:
+                self._continue_target = self._place or earlier_target
         return result
 
     def _before(self, line: int, statement: int) -> bool:
@@ -232,17 +239,24 @@ class Debugger:
         return None
 
     def _note_place(self, result: Result) -> None:
-        """Keep the place where CONTINUE looks for it, so that it outlasts direct commands."""
-        position, report, memory = self.zx.position, result.report, self.zx.memory
+        position, report = self.zx.position, result.report
+        self._is_forgotten &= report is not None
         if position and position[0] >= 0 and not report:
             self._place, self._stopped_at = position, position if self.stop else None
-        elif result.status == "reset" or (report and report.line and report.code == "0"):
+        elif report and report.line and report.code != "0" and self._continue_target[0] != DIRECT_LINE:
+            self._place, self._stopped_at = self._continue_target, None
+        elif result.status == "reset" or (report and report.line):
             self.forget_run()
-        elif report and report.line:
-            self._place, self._stopped_at = (memory[OLDPPC] + 256 * memory[OLDPPC + 1], memory[OSPPC]), None
-        if self._place:
-            memory[OLDPPC + 1], memory[OLDPPC] = divmod(self._place[0], 256)
-            memory[OSPPC] = self._place[1]
+
+    @property
+    def _continue_target(self) -> Place:
+        """The ROM would aim CONTINUE at a failed direct command, where it finds itself and never ends."""
+        memory = self.zx.memory
+        return memory[OLDPPC] + 256 * memory[OLDPPC + 1], memory[OSPPC]
+
+    @_continue_target.setter
+    def _continue_target(self, place: Place) -> None:
+        self.zx.memory[OLDPPC : OSPPC + 1] = [place[0] % 256, place[0] // 256, place[1] % 256]
 
     def _first_statement_from(self, place: Place) -> Place | None:
         """CONTINUE may be aimed past the end of a line, or at a line that is missing."""

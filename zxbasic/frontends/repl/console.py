@@ -6,14 +6,14 @@ from typing import Literal
 
 from zxbasic.errors import printable
 
-Kind = Literal["text", "basic", "note", "error"]
+Kind = Literal["text", "basic", "failure", "note", "error"]  # a failure is a report of a BASIC error
 
 
 class Console:
     """Has no prompts and writes no escape codes. Notes and errors go to standard error."""
 
     def __init__(self) -> None:
-        self._mid_row = False
+        self.mid_row = False
 
     def read(self) -> str | None:
         """The next line, or several that were pasted; None when there are no more."""
@@ -32,10 +32,10 @@ class Console:
         if text:
             sys.stdout.write(text)
             sys.stdout.flush()
-            self._mid_row = not text.endswith("\n")
+            self.mid_row = not text.endswith("\n")
 
     def end_row(self) -> None:
-        if self._mid_row:
+        if self.mid_row:
             self.write("\n")
 
     def say(self, text: str, kind: Kind = "text") -> None:

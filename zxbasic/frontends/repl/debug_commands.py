@@ -35,7 +35,7 @@ def _with_sizes(name: str, value: object) -> str:
 
 @COMMANDS.add(".break", "[LINE[:N]] [IF x]", rf"(?:{PLACE})?\s*(?:if\b\s*(.+))?")
 def break_(session: Session, line: str | None, statement: str | None, condition: str | None) -> None:
-    """Stop at a line, or wherever x becomes true; alone, list the breakpoints."""
+    """Stop at a line, or when x is true; alone, list."""
     debugger = session.debugger
     if line:
         debugger.break_at(int(line), int(statement or 1), condition)
@@ -46,7 +46,7 @@ def break_(session: Session, line: str | None, statement: str | None, condition:
 
 @COMMANDS.add(".unbreak", "[LINE[:N] | IF]", rf"(?:{PLACE}|(if)\b.*)?")
 def unbreak(session: Session, line: str | None, statement: str | None, anywhere: str | None) -> None:
-    """Remove a line's breakpoints, or those with no line; alone, all."""
+    """Remove breakpoints; alone, all of them."""
     debugger = session.debugger
     if line:
         places = [at for at in debugger.breakpoints if at == (int(line), int(statement or at[1]))]
@@ -119,7 +119,7 @@ def watch(session: Session, expression: str | None) -> None:
 
 @COMMANDS.add(".unwatch", "[x]", ANYTHING)
 def unwatch(session: Session, expression: str | None) -> None:
-    """Stop showing it; alone, any."""
+    """Stop showing it; alone, all of them."""
     watches = session.debugger.watches
     if expression and expression not in watches:
         raise ZXBasicError(f"{expression} is not being watched")
@@ -140,10 +140,11 @@ def profile_(session: Session, seconds: str | None) -> None:
     tables = []
 
     def measure(limit: int | None) -> Result:
+        session.debugger.forget_run()
+        session.debugger.stop = None
         measured = profile(session.zx, limit)
         tables.append(measured.table(PROFILED_LINES, shutil.get_terminal_size().columns - 1))
         return measured.result
 
-    session.debugger.forget_run()
     session.run(partial(measure, int(seconds) if seconds else None))
     session.console.say(tables[0])

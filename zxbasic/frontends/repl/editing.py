@@ -46,13 +46,13 @@ def highlighted(row: str) -> StyleAndTextTuples:
 
 def syntax_hint(before_cursor: str) -> str:
     """The forms of the statement that is being typed."""
-    for piece in reversed(list(_PIECE.finditer(before_cursor))):
-        if piece[0] == ":":
-            break
-        entry = manual.look_up(piece[0]) if piece.lastgroup == "keyword" else None
-        if entry and CODES[entry.names[0]] >= FIRST_COMMAND:
-            return entry.syntax
-    return ""
+    entry = None
+    for piece in _PIECE.finditer(before_cursor):
+        if piece[0].upper() in (":", "THEN"):
+            entry = None
+        elif piece.lastgroup == "keyword":
+            entry = entry or manual.look_up(piece[0])
+    return entry.syntax if entry and not before_cursor.lstrip().startswith(".") else ""
 
 
 class BasicLexer(Lexer):

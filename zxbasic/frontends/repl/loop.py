@@ -3,6 +3,7 @@
 import difflib
 import re
 import shutil
+import signal
 import textwrap
 from functools import partial
 from itertools import groupby
@@ -11,6 +12,7 @@ from zxbasic.errors import ListingError, ZXBasicError
 from zxbasic.frontends.repl import debug_commands, machine_commands, program_commands
 from zxbasic.frontends.repl.commands import ANYTHING, Command, CommandTable
 from zxbasic.frontends.repl.session import Session
+from zxbasic.frontends.signals import handling
 from zxbasic.tools import manual
 
 _GENERAL = CommandTable()
@@ -20,7 +22,7 @@ _WIDEST_HELP = 100
 
 @_GENERAL.add(".help", "[TOPIC]", ANYTHING)
 def help_(session: Session, topic: str | None) -> None:
-    """Explain a keyword, a report or a command; `.help language` lists the topics."""
+    """Explain a keyword or report; see .help language."""
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST_HELP)
     if not topic:
         session.console.say("\n\n".join(_command_rows(*table.values()) for table in _TABLES))
@@ -71,7 +73,11 @@ def find_command(name: str) -> Command:
 def converse(session: Session) -> None:
     """Take lines until the user leaves."""
     while not session.finished and (text := session.console.read()) is not None:
-        take(session, text)
+        try:
+            with handling(signal.default_int_handler, "SIGINT"):
+                take(session, text)
+        except KeyboardInterrupt:
+            session.console.say("Interrupted.", "note")
 
 
 def take(session: Session, text: str) -> None:
@@ -106,20 +112,22 @@ def _is_numbered(text: str) -> bool:
 def _take_piece(session: Session, piece: str) -> None:
     if _is_numbered(piece):
         session.store(piece)
-    elif command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
+        return
+    session.keep_draft()
+    if command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
         find_command(command[1]).obey(session, command[2])
     else:
         session.run(partial(session.debugger.enter, piece))
 
 
 def _show_mistake(session: Session, error: ListingError, piece: str, untaken: str) -> None:
-    if piece.lstrip().startswith(".") and error.text not in piece:
+    if piece.lstrip().startswith("."):
         session.console.say(str(error), "error")  # it is in a file
         return
     name = "." + piece.split()[0].lower()
     hint = f"the command is {_SHORT.get(name, name)}" if name in {*COMMANDS, *_SHORT} else error.hint
-    shown = ListingError(error.file, error.line, error.column, error.cause, error.text, hint)
     row_start = sum(len(row) + 1 for row in piece.split("\n")[: error.line - 1])
-    cursor = max(0, piece.find(error.text, row_start)) + error.column - 1
-    session.console.say("\n".join([error.cause, *str(shown).split("\n")[1:]]), "error")
-    session.console.offer(untaken, cursor)
+    is_offered = session.console.offer(untaken, row_start + error.column - 1)
+    text = "" if is_offered and "\n" not in untaken else error.text  # the cursor shows the place
+    _, *details = str(ListingError(error.file, error.line, error.column, error.cause, text, hint)).split("\n")
+    session.console.say("\n".join([error.cause, *details]), "error")

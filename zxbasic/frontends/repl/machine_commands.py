@@ -19,7 +19,7 @@ SCREENSHOT_SCALE = 2
 
 @COMMANDS.add(".speed", "[N|max]", r"(max|[0-9]{0,9}\.?[0-9]{1,9})?")
 def speed(session: Session, typed: str | None) -> None:
-    """Run at N times a real Spectrum's speed, or flat out."""
+    """Run at N times a Spectrum's speed, or flat out."""
     if not (monitor := session.monitor):
         session.console.say("Through a pipe, programs always run flat out.", "note")
         return
@@ -28,9 +28,7 @@ def speed(session: Session, typed: str | None) -> None:
         if wanted == 0:
             raise ZXBasicError("the speed must be above 0")
         monitor.speed = wanted
-    session.console.say(
-        f"Speed: {monitor.speed:g} times a real Spectrum's" if monitor.speed else "Speed: max"
-    )
+    session.console.say(f"Speed: {f'{monitor.speed:g}' if monitor.speed else 'max'} (a real Spectrum is 1)")
 
 
 @COMMANDS.add(".window")
@@ -43,7 +41,7 @@ def window(session: Session) -> None:
 
 @COMMANDS.add(".screen")
 def screen(session: Session) -> None:
-    """Show the Spectrum's screen here, with dots for its graphics."""
+    """Show the screen here, with dots for graphics."""
     display, glyphs, zoom = session.zx.display, Glyphs(), Zoom(1, 1)
     rows = [
         "".join(glyphs.look(cell(display, row, column), zoom).rows[0] for column in range(COLUMNS))

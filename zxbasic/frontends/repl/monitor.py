@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from zxbasic.frontends.window import Window
 
 GAME = Need.SCREEN | Need.KEYS
+SCREENFUL, LAST_ROWS = 704, 3
 TURN_SECONDS = 0.005  # of each frame, given to INPUT's prompt
 
 
@@ -44,7 +45,7 @@ class Monitor:
         self._speaker: Speaker | None = None
         self._keys: TerminalKeys | None = None
         self._question: Question | None = None
-        self._asked = ""
+        self._asked = self._held_back = ""
         self._lacks_display = False
         zx.attach(self)
         prompt.meanwhile = self._stay_alive
@@ -100,6 +101,7 @@ class Monitor:
         self._drop_keys()
         self._pass_on_text()
         self._needs, self.has_viewer = Need.NOTHING, False
+        self._pass_on_text()
         if self._window and self._window.closed:
             self.close_window()
 
@@ -151,9 +153,11 @@ class Monitor:
         return bool(self._window or self._speaker)
 
     def _pass_on_text(self) -> None:
-        """A game redraws its screen all the time, and that is best left to the window."""
-        text = self._zx.read_output()
-        if text and not self.has_viewer:
+        """A game redraws its screen all the time. That is left to the window, but for its last words."""
+        text, self._held_back = self._held_back + self._zx.read_output(), ""
+        if self.has_viewer:
+            self._held_back = "".join(text[-SCREENFUL:].splitlines(keepends=True)[-LAST_ROWS:])
+        elif text:
             self._drop_question()
             self._prompt.write(text)
 

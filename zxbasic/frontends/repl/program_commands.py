@@ -18,6 +18,8 @@ DRAFTS_SHOWN = 10
 
 def path_from(typed: str, ending: str) -> Path:
     """A file's name as typed: quotes around it, and its usual ending, may be there or not."""
+    if not typed.isprintable() or not os.path.basename(typed.strip('"')):
+        raise ZXBasicError(f"{typed} is not a file's name")
     name = os.path.expanduser(typed.strip('"'))
     return Path(name if Path(name).suffix or os.path.isfile(name) else name + ending)
 
@@ -40,7 +42,7 @@ def list_(session: Session, *limits: str | None) -> None:
 
 @COMMANDS.add(".edit", "[LINE]", NUMBER + "?")
 def edit(session: Session, typed: str | None) -> None:
-    """Bring back a line for editing; alone, the one where the program stopped."""
+    """Edit a line; alone, the one where it stopped."""
     place, report = session.debugger.place, session.last_report
     stopped = place[0] if place and session.debugger.stop else report and report.line
     if not (typed or stopped):
@@ -64,7 +66,7 @@ def delete(session: Session, *limits: str | None) -> None:
 
 @COMMANDS.add(".renumber", "[START [STEP]]", rf"(?:{NUMBER}(?:[\s,]+{NUMBER})?)?")
 def renumber(session: Session, start: str | None, step: str | None) -> None:
-    """Renumber the lines and the jumps to them, by tens unless told."""
+    """Renumber the lines and the jumps to them."""
     old, debugger = session.zx.lines, session.debugger
     new, warnings = renumber_lines(old, int(start or 10), int(step or 10))
     moved = dict(zip(sorted(old), new, strict=True))
@@ -89,13 +91,13 @@ def check(session: Session) -> None:
 
 @COMMANDS.add(".open", "FILE", r"(.+)")
 def open_(session: Session, name: str) -> None:
-    """Load a listing, tape or snapshot, without running it."""
+    """Load a listing, tape or snapshot."""
     session.open(path_from(name, ".bas"))
 
 
 @COMMANDS.add(".save", "[FILE]", ANYTHING)
 def save(session: Session, name: str | None, replace: bool = False) -> None:
-    """Save as a listing (.bas) or a tape (.tap); alone, to the same file again."""
+    """Save a listing (.bas) or a tape (.tap)."""
     path = path_from(name, ".bas") if name else session.workspace.path
     if path is None:
         raise ZXBasicError("give the file a name: .save game.bas")
@@ -105,13 +107,13 @@ def save(session: Session, name: str | None, replace: bool = False) -> None:
 
 @COMMANDS.add(".save!", "[FILE]", ANYTHING)
 def save_over(session: Session, name: str | None) -> None:
-    """Save even over another file, keeping that as a backup."""
+    """Save even over another file, with a backup."""
     save(session, name, replace=True)
 
 
 @COMMANDS.add(".recover", "[N]", NUMBER + "?")
 def recover(session: Session, number: str | None) -> None:
-    """Bring back lines that were left unsaved: the latest, or the Nth in .drafts."""
+    """Bring back unsaved lines: the latest, or draft N."""
     draft = dict(enumerate(session.workspace.drafts(), 1)).get(int(number or 1))
     if draft is None:
         raise ZXBasicError(f"there is no draft {number}" if number else "nothing was left unsaved")

@@ -19,7 +19,7 @@ from zxbasic.machine.clock import FRAME_SECONDS
 
 PROMPT = "> "
 MENU_ROWS = 5
-_STYLES = {"text": "", "note": "class:note", "error": "class:error"}
+_STYLES = {"text": "", "note": "class:note", "failure": "class:error", "error": "class:error"}
 
 
 class Interrupted(Exception):

@@ -34,20 +34,31 @@ class Session:
         self.last_report: Report | None = None
         self.left_waiting = False
         self.finished = False
+        self._is_draft_stale = False
         self._printed = zx.printer.text
 
     def store(self, text: str) -> None:
         """Store or delete numbered lines. Raises ListingError, and changes nothing, if any is bad."""
-        if result := self.zx.enter(text):
+        if result := self.debugger.enter(text):
             self._show_end(result)
         self.note_edit()
 
     def note_edit(self) -> None:
+        """A pipe may bring a thousand lines at once, so there the draft waits for `keep_draft`."""
         lines, breakpoints = self.zx.lines, self.debugger.breakpoints
         for place in [place for place in breakpoints if place[0] not in lines]:
             del breakpoints[place]
+        self._is_draft_stale = True
+        if not lines:
+            self.mention_draft()
+        if self.monitor or not lines:
+            self.keep_draft()
+
+    def keep_draft(self) -> None:
+        is_stale, self._is_draft_stale = self._is_draft_stale, False
         try:
-            self.workspace.note_edit()
+            if is_stale:
+                self.workspace.note_edit()
         except FileError as error:
             self.console.say(f"No draft of this change could be kept: {error}", "error")
 
@@ -65,11 +76,16 @@ class Session:
 
     def open(self, path: Path, draft: bool = False) -> None:
         unsaved = self.workspace.draft
-        (self.workspace.recover if draft else self.workspace.open)(path)
+        before = self.zx.lines
+        try:
+            (self.workspace.recover if draft else self.workspace.open)(path)
+        finally:
+            if self.workspace.draft != unsaved:
+                self._mention(unsaved)
+        self.zx.load_dir = Path() if draft else path.parent
         self.debugger.forget_run()
-        self.debugger.breakpoints.clear()
-        if not self.workspace.draft or draft:
-            self._mention(unsaved)
+        if self.zx.lines != before:
+            self.debugger.breakpoints.clear()
         self.console.say(f"Opened {path}: {counted(len(self.zx.lines), 'line')}.", "note")
 
     def mention_draft(self) -> None:
@@ -93,7 +109,7 @@ class Session:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        with handling(lambda *_: self.zx.press_break(), "SIGINT"):
+        with handling(self._press_break, "SIGINT"):
             if self.monitor:
                 self.monitor.begin_run()
             try:
@@ -103,6 +119,10 @@ class Session:
                     self.monitor.end_run()
                 self.console.write(self.zx.read_output())
 
+    def _press_break(self, *_: object) -> None:
+        self.zx.press_break()
+        self.console.mid_row |= self.monitor is not None  # the terminal has echoed ^C
+
     def _show_end(self, result: Result) -> None:
         self._show_printer()
         self.left_waiting = result.status == "waiting"
@@ -110,12 +130,12 @@ class Session:
             self._show_stop(self.debugger.stop)
         elif report := result.report:
             self.last_report = report
-            self.console.say(str(report), "text" if report.code in "09DHL" else "error")
+            self.console.say(str(report), "text" if report.code in "09DHL" else "failure")
         elif result.status != "reset":
             place = self.debugger.place
             state = "Left waiting" if self.left_waiting else "Stopped"
             self.console.say(
-                f"{state} at {place_text(place)}; CONTINUE carries on." if place else state, "note"
+                f"{state} at {place_text(place)}; CONTINUE carries on." if place else f"{state}.", "note"
             )
         if self.debugger.stop or (result.report and result.report.line):
             self.show_watches()

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicWarning
@@ -11,10 +11,12 @@ from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import COMMANDS, converse
 from zxbasic.frontends.repl.session import Session
 from zxbasic.frontends.repl.workspace import Workspace, state_folder
+from zxbasic.frontends.signals import handling
 from zxbasic.spectrum import Spectrum
 
-GREETING = "Sinclair BASIC, as on the 48K Spectrum. Type .help for more, and Ctrl-D to leave."
+GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
 LEFT_WAITING = 3
+KILLED = 128  # a shell adds the signal's number
 
 
 def main(
@@ -32,43 +34,51 @@ def main(
 
     Raises ZXBasicError if `file` cannot be opened.
     """
-    is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    with ExitStack() as stack:
-        console = Console()
-        zx = Spectrum(
-            inputs=() if is_terminal else console.rows(),
-            skip_waits=not is_terminal,
-            currah=currah,
-            kempston=kempston,
-            save_dir=save_dir or Path(),
-            load_dir=Path(file).parent if file else save_dir or Path(),
-        )
-        monitor = None
-        if is_terminal:
-            from zxbasic.frontends.repl.editing import BasicCompleter
-            from zxbasic.frontends.repl.monitor import Monitor, Settings
-            from zxbasic.frontends.repl.prompt import Prompt
+    at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    console = Console()
+    zx = Spectrum(
+        inputs=() if at_terminal else console.rows(),
+        skip_waits=not at_terminal,
+        currah=currah,
+        kempston=kempston,
+        save_dir=save_dir or Path(),
+        load_dir=Path(),
+    )
+    workspace = Workspace(zx, state_folder() / "drafts", dialect)
+    if not at_terminal:
+        return _hold(Session(zx, console, workspace, None), file)
 
-            summaries = {name: command.summary for name, command in COMMANDS.items()}
-            completer = BasicCompleter(summaries, lambda: zx.variables)
-            console = prompt = stack.enter_context(closing(Prompt(state_folder() / "history", completer)))
-            settings = Settings(speed, scale, mute, currah, kempston)
-            monitor = stack.enter_context(closing(Monitor(zx, prompt, settings)))
-        session = Session(zx, console, Workspace(zx, state_folder() / "drafts", dialect), monitor)
-        stack.enter_context(_notices_shown(session))
-        return _hold(session, Path(file) if file else None)
+    from zxbasic.frontends.repl.editing import BasicCompleter
+    from zxbasic.frontends.repl.monitor import Monitor, Settings
+    from zxbasic.frontends.repl.prompt import Prompt
+
+    completer = BasicCompleter({name: each.summary for name, each in COMMANDS.items()}, lambda: zx.variables)
+    with (
+        handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL
+        closing(Prompt(state_folder() / "history", completer)) as prompt,
+        closing(Monitor(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as monitor,
+    ):
+        prompt.say(GREETING, "note")
+        if not file and workspace.drafts():
+            prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
+        return _hold(Session(zx, prompt, workspace, monitor), file)
 
 
-def _hold(session: Session, file: Path | None) -> int:
-    if session.monitor:
-        session.console.say(GREETING, "note")
-    if file:
-        session.open(file)
-    elif session.monitor and session.workspace.drafts():
-        session.console.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
-    converse(session)
+def _hold(session: Session, file: str | Path | None) -> int:
+    with _notices_shown(session), handling(_leave, "SIGTERM", "SIGHUP"):
+        if file:
+            session.open(Path(file))
+        try:
+            converse(session)
+        finally:
+            session.keep_draft()
     session.mention_draft()
     return LEFT_WAITING if session.left_waiting and not session.monitor else 0
+
+
+def _leave(signal_number: int, _: object) -> None:
+    """By an exception, so that the draft is kept and the terminal restored."""
+    sys.exit(KILLED + signal_number)
 
 
 @contextmanager

@@ -40,11 +40,13 @@ class Workspace:
         loaded = read_bytes(data, str(path), self._dialect)
         before = self._program()
         self._zx.load_bytes(data, str(path), self._dialect)
-        if isinstance(loaded, Listing) and self._program() == loaded.program:  # it may not have fitted
+        if self._program() != before:
+            self.start_afresh()
+        if isinstance(loaded, Listing):
+            if self._program() != loaded.program:
+                raise FileError(printable(f"{path} is too large for the Spectrum's memory"))
             self.start_afresh()
             self.path, self._on_disk, self._saved = path, data, loaded
-        elif self._program() != before:
-            self.start_afresh()
 
     def drafts(self) -> list[Path]:
         """Those of earlier programs, the latest first."""
@@ -59,12 +61,13 @@ class Workspace:
 
     def note_edit(self) -> None:
         """Bring the draft up to date. Raises FileError if it cannot be written."""
-        if (program := self._program()) == self._saved.program:
-            self._drop_draft()
-        elif program:
-            self._write_draft()
-        else:
+        program = self._program()
+        if not program:
             self.start_afresh()  # every line was deleted, which may have been a slip
+        elif program == self._saved.program:
+            self._drop_draft()
+        else:
+            self._write_draft()
 
     def save(self, path: Path, replace: bool = False) -> bool:
         """Write a listing or a tape, and say whether a backup was made. Raises FileError."""

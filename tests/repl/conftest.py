@@ -1,0 +1,33 @@
+import io
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from zxbasic.frontends.repl import main
+
+
+class Transcript(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True)
+def drafts(tmp_path, monkeypatch):
+    """Each test has its own current folder and state folder."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    return tmp_path / "state" / "zxbasic" / "drafts"
+
+
+@pytest.fixture
+def pipe(monkeypatch, capsys):
+    """Gives the REPL these lines, as a pipe would."""
+
+    def feed(*lines, **options):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(line + "\n" for line in lines)))
+        return Transcript(main(**options), *capsys.readouterr())
+
+    return feed
