@@ -81,8 +81,9 @@ def test_each_listed_game_runs(zxbasic, game):
     assert "stopped at" in result.stderr
 
 
-def test_with_no_command_it_is_the_prompt(zxbasic):
-    assert "42" in zxbasic(stdin="PRINT 6*7\n").stdout
+@pytest.mark.parametrize("arguments", [[], ["repl", "-"]])
+def test_the_prompt_reads_standard_input(zxbasic, arguments):
+    assert "42" in zxbasic(*arguments, stdin="PRINT 6*7\n").stdout
 
 
 def test_the_prompt_opens_a_file(zxbasic):

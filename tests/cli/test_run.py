@@ -121,7 +121,7 @@ def test_a_printout_as_dots(headless):
     [
         ("--seconds nan", "not a number of seconds"),
         ("--seconds -1", "not a number of seconds"),
-        ("--seconds inf", "not a number of seconds"),
+        ("--seconds 1e308", "not a number of seconds"),
         ("--speed 0", "neither max nor a number"),
         ("--speed fast", "neither max nor a number"),
         ("--scale 0", "not in the range"),

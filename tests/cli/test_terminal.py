@@ -75,6 +75,22 @@ def test_captions_and_a_terminal_with_only_ascii():
         user.sees("L#*")
 
 
+def test_frames_that_were_run_flat_out_are_not_slept_for_later():
+    long_strides = "import zxbasic.cli as c, zxbasic.frontends.pace as p; p.LONGEST_STRIDE = 10**6; c.main()"
+    listing = """
+        10 PAUSE 60000: INPUT "Number? ";a: PAUSE 60000: PRINT a*2
+        20 PAUSE 9: IF INKEY$="" THEN GO TO 20
+    """
+    with play(listing, "--speed", "max", command=[sys.executable, "-c", long_strides]) as user:
+        user.sees("Number?")
+        user.type("21\r")
+        user.sees("42")
+        user.type(F2)
+        user.sees("Speed 1")
+        user.type("x")
+        user.sees("0 OK")
+
+
 def test_watch_runs_a_good_save_and_reports_a_bad_one():
     with play(SPIN, "--watch") as user:
         user.sees("ready")

@@ -13,7 +13,7 @@ from zxbasic.errors import printable
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FLAT_OUT = math.inf
-SLOWEST, LARGEST_SCALE = 0.01, 16
+SLOWEST, LONGEST, LARGEST_SCALE = 0.01, 1e12, 16
 
 
 def _number(text: str) -> float:
@@ -25,8 +25,8 @@ def _number(text: str) -> float:
 
 
 def seconds(text: str) -> float:
-    if not 0 <= _number(text) < math.inf:
-        raise ValueError(f"{text!r} is not a number of seconds, 0 or more")
+    if not 0 <= _number(text) <= LONGEST:
+        raise ValueError(f"{text!r} is not a number of seconds from 0 to {LONGEST:,.0f}")
     return float(text)
 
 

@@ -70,7 +70,7 @@ def repl(file: str | None, speed: float | None, **options: Any) -> None:
 
     if speed:
         options["speed"] = None if speed == FLAT_OUT else speed
-    sys.exit(main(file, **options))
+    sys.exit(main(None if file == "-" else file, **options))  # it reads standard input anyway
 
 
 @click.command()

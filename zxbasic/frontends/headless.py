@@ -58,6 +58,7 @@ class Headless(Stage):
         super().__init__(zx)
         self._pace, self._script = Pace(speed), script
         self._max_seconds, self._quiet = max_seconds, quiet
+        self.has_keys = script is not None
         self._mid_line = False
         self._put_off = False  # an INPUT has been left to the script
 
@@ -67,10 +68,6 @@ class Headless(Stage):
 
     def __exit__(self, *exception: object) -> None:
         self.zx.attach(None)
-
-    @property
-    def has_keys(self) -> bool:
-        return self._script is not None and self._script.has_keys
 
     def notify(self, text: str) -> None:
         """Write a message to standard error, after all that has been printed so far."""
@@ -114,6 +111,7 @@ class Headless(Stage):
 
     def _run(self) -> Result:
         self._pace.restart()
+        self.has_keys = self._script is not None
         result = self.zx.run(max_seconds=self._max_seconds)
         if result.status == "waiting" and self._put_off and self._script and self._script.finished:
             left = None if self._max_seconds is None else max(0.0, self._max_seconds - result.seconds)
@@ -123,6 +121,7 @@ class Headless(Stage):
 
     def _attend(self) -> int:
         self._write_output()
+        self.has_keys = self._script is not None and self._script.has_keys
         return self._pace.wait(self.zx.seconds)
 
     def _between_runs(self) -> None:

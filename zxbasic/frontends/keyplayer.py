@@ -29,7 +29,8 @@ class KeyPlayer:
     @property
     def has_keys(self) -> bool:
         """Whether the script may yet end a wait. One that stands at `enter` can end only an INPUT."""
-        return not self.finished and (self._zx.editing or not self._wants_input)
+        is_stuck = self._wants_input and self._zx.idle and not self._zx.editing
+        return not self.finished and not is_stuck
 
     def frame(self) -> int | None:
         """Do what is due. Returns the frames until there is more to do, or None at the end of the script."""

@@ -47,7 +47,7 @@ class Terminal(Stage):
         super().__init__(zx)
         self._console, self._controls = Console(), Controls(zx, kempston)
         self._pace, self._usual_speed = Pace(speed), speed or 1.0
-        self._mute = mute
+        self._last_speed, self._mute = speed, mute
         self._speaker: Speaker | None = None
         self._caption = _captions(zx) if captions else lambda seconds, wall: ""
         self._notice, self._notice_expires = "", 0.0
@@ -95,13 +95,16 @@ class Terminal(Stage):
     def _attend(self) -> int:
         # The key that ends a wait is not hurried either, so that it is up again before the next wait.
         self._waiting = self.zx.idle or (self._waiting and self._controls.busy)
+        speed = self._pace.speed_when(self._waiting)
+        if speed != self._last_speed:
+            self._pace.restart()  # or frames that were run fast would be slept for at the slower speed
+        self._last_speed = speed
         if self._speaker:
-            self._speaker.update(self._pace.speed_when(self._waiting))
-        speed = self._pace.speed
+            self._speaker.update(speed)
         stride = self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
         self._stay_alive()
         self._controls.apply(time.monotonic())
-        return 1 if self._controls.busy or self._pace.speed != speed else stride
+        return 1 if self._controls.busy else stride
 
     def _stay_alive(self) -> bool:
         """Attend to the user, and say whether the machine should go on."""
