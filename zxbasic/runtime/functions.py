@@ -12,6 +12,7 @@ from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS2, SEED, UDG
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.terms import BYTE, COORDINATE, WORD, Rounding
+from zxbasic.runtime.number_costs import DIGITS, printing_cost
 from zxbasic.runtime.output.channels import LAST_STREAM
 
 if TYPE_CHECKING:
@@ -39,8 +40,23 @@ def logical_not(number: Number) -> int:
 def integer(rt: "Runtime", number: Number) -> Number:
     """INT."""
     if type(number) is not int:
-        rt.clock.work += costs.TRUNCATION
+        rt.clock.work += costs.TRUNCATION + costs.NEGATIVE_TRUNCATION if number < 0 else costs.TRUNCATION
+    elif number < 0:
+        rt.clock.work += costs.NEGATIVE_INT
     return arithmetic.floor(number)
+
+
+def root(rt: "Runtime", number: Number) -> Number:
+    """SQR."""
+    if number:
+        rt.clock.work += costs.ROOT
+    return arithmetic.sqr(number)
+
+
+def power(rt: "Runtime", base: Number, exponent: Number) -> Number:
+    if base:
+        rt.clock.work += costs.POWER
+    return arithmetic.power(base, exponent)
 
 
 def rnd(rt: "Runtime") -> Number:
@@ -53,8 +69,11 @@ def rnd(rt: "Runtime") -> Number:
 def digits(rt: "Runtime", number: Number) -> bytes:
     """A number as PRINT shows it."""
     text = arithmetic.format_number(number)
-    start = costs.PRINT_INTEGER if type(number) is int else costs.PRINT_FLOAT
-    rt.clock.work += start + costs.DIGIT_PRINTED * len(text)
+    if type(number) is int and number > 0:  # for speed: the usual case of `printing_cost`
+        start = costs.PRINT_BYTE if number < 256 else costs.PRINT_WORD
+        rt.clock.work += start + costs.DECIMAL_PRINTED * (DIGITS - len(text))
+    else:
+        rt.clock.work += printing_cost(number)
     return text
 
 
@@ -65,7 +84,9 @@ def string_of(rt: "Runtime", number: Number) -> bytes:
         leftover = arithmetic.leftover(number)
         if leftover is not None:
             rt.litter.append(leftover)
-    return digits(rt, number)
+    text = digits(rt, number)
+    rt.clock.work += costs.DIGIT_STORED * len(text)
+    return text
 
 
 def peek(rt: "Runtime", address: int) -> int:
@@ -79,6 +100,7 @@ def port_in(rt: "Runtime", port: int) -> int:
 
 def usr(rt: "Runtime", address: int) -> int:
     """USR with a number runs machine code, and gives the BC register."""
+    rt.clock.work += costs.MACHINE_CODE_CALL
     return rt.machine_code.usr(address)
 
 
@@ -93,7 +115,10 @@ def graphic_address(rt: "Runtime", text: bytes) -> int:
 
 def inkey(rt: "Runtime") -> bytes:
     """INKEY$ reads the keys that are down at this moment."""
-    return rt.keyboard.character(rt.memory[FLAGS2] & CAPS_LOCK)
+    key = rt.keyboard.character(rt.memory[FLAGS2] & CAPS_LOCK)
+    if key:
+        rt.clock.work += costs.KEY_READ
+    return key
 
 
 def inkey_from_stream(rt: "Runtime", stream: int) -> bytes:
@@ -120,8 +145,8 @@ def screen(rt: "Runtime", row: int, column: int) -> bytes:
     top = ROW_ADDRESSES[row] ^ column
     cell, font = bytes(rt.memory[top : top + THIRD : LINE_STEP]), rt.glyphs.font()
     index = min(_glyph_index(font, cell), _glyph_index(font, cell.translate(INVERTED)))
-    rt.clock.work += costs.GLYPH_COMPARED * index
     found = CHARACTERS[32 + index] if index < len(font) // 8 else b""
+    rt.clock.work += costs.GLYPH_COMPARED * index + costs.GLYPH_FOUND * len(found)
     rt.litter.append(found)  # the ROM stacks its answer twice
     return found
 
@@ -151,7 +176,7 @@ FUNCTIONS = {
     "ATN": _pure(arithmetic.atn),
     "LN": _pure(arithmetic.ln),
     "EXP": _pure(arithmetic.exp),
-    "SQR": _pure(arithmetic.sqr),
+    "SQR": Function(root, is_pure=True),
     "PI": _pure(lambda: arithmetic.PI),
     "RND": Function(rnd),
     "LEN": _pure(len),

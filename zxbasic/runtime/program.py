@@ -10,9 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.keywords import KEYWORDS
-from zxbasic.language.lines import BLANK, HEADER_SIZE, split_program, split_statements
+from zxbasic.language.lines import BLANK, HEADER_SIZE, HIDDEN, split_program, split_statements
 from zxbasic.machine.memory import word
 from zxbasic.machine.sysvars import DIRECT_LINE, PROG, VARS
 from zxbasic.reports import BasicError, Code
@@ -22,12 +21,19 @@ if TYPE_CHECKING:
     from zxbasic.runtime.compiler.plans import Plan
 
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
+_HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
 
 
 def scanning_cost(text: bytes) -> float:
     """What the ROM spends to pass over program text. It jumps the five bytes of each number."""
-    return costs.BYTE_PASSED * max(0, len(text) - 5 * text.count(NUMBER_MARK))
+    shown, numbers = _HIDDEN.subn(b"", text)
+    blanks = shown.count(b" ")
+    return (
+        costs.BYTE_PASSED * (len(shown) - blanks)
+        + costs.BLANK_PASSED * blanks
+        + costs.LITERAL_PASSED * numbers
+    )
 
 
 class Statement:
@@ -122,7 +128,7 @@ class Place:
         if passed > len(line.statements):
             self.target = Ending(line, passed, Code.STATEMENT_LOST)
             return self.target
-        self.cost = costs.LINE_PASSED * line.index
+        self.cost = (costs.JUMP_INTO_LINE if passed else costs.JUMP) + costs.LINE_PASSED * line.index
         for statement in line.statements[:passed]:
             self.cost += costs.STATEMENT_PASSED + scanning_cost(statement.source)
         self.target = line.statement_after(passed)
@@ -192,7 +198,7 @@ class Program:
             for statement in line.statements[after:]:
                 if statement.keyword == keyword:
                     yield statement, cost
-                cost += costs.STATEMENT_PASSED + scanning_cost(statement.source)
+                cost += costs.STATEMENT_SEARCHED + scanning_cost(statement.source)
             line, after, cost = line.next, 0, cost + costs.LINE_SEARCHED
 
     def poked(self, address: int) -> Statement | None:

@@ -3,6 +3,8 @@
 A range comes as its two ends, with None for one that was left out; `a$(n)` has n for both.
 """
 
+from collections.abc import Callable
+from os.path import commonprefix
 from typing import TYPE_CHECKING, TypeAlias
 
 from zxbasic.reports import BasicError, Code
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
 Span: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
+
+BRIEF = 4  # characters, too few to be worth counting in a comparison
 
 _STACK_FOR_JOIN = 36  # how deep the two stacks are when the ROM makes room for the result
 _SHORT = 200  # so short a string cannot use up LITTLE_ROOM
@@ -35,9 +39,18 @@ def cut(text: bytes, *ends: int | None) -> bytes:
     return text[start:end]
 
 
-def join(rt: "Runtime", left: bytes, right: bytes) -> bytes:
+def compare(rt: "Runtime", test: Callable[[bytes, bytes], bool], left: bytes, right: bytes) -> int:
+    """A comparison that is charged for each character that the two strings begin with in common."""
+    if left == right:
+        rt.clock.work += costs.BYTE_COMPARED * len(left)
+    elif left[:BRIEF] == right[:BRIEF]:
+        rt.clock.work += costs.BYTE_COMPARED * len(commonprefix((left, right)))
+    return 1 if test(left, right) else 0
+
+
+def join(rt: "Runtime", byte_cost: float, left: bytes, right: bytes) -> bytes:
     joined = left + right
-    rt.clock.work += costs.BYTE_COPIED * len(joined)
+    rt.clock.work += byte_cost * len(joined)
     if len(joined) > _SHORT:
         rt.variables.need(len(joined) + _STACK_FOR_JOIN)
     return joined
@@ -67,6 +80,9 @@ def locate(rt: "Runtime", variable: Text, has_range: bool, *subscripts: int | No
     rt.clock.work += variable.search
     *rows, length = variable.sizes or (len(variable.value or b""),)
     indices = subscripts[:-2] if has_range else subscripts
+    if rows:
+        is_sliced = len(subscripts) > len(rows)
+        rt.clock.work += costs.CHARACTER_ROW * len(rows) + (0.0 if is_sliced else costs.WHOLE_ROW)
 
     row = 0
     for size, index in zip(rows, indices, strict=False):
@@ -97,7 +113,9 @@ def fitted(text: bytes, length: int) -> bytes:
 
 def overwrite(rt: "Runtime", variable: Text, span: Span, text: bytes) -> None:
     start, end = span
-    rt.clock.work += costs.SLICE_ASSIGNMENT + 3 * costs.BYTE_COPIED * (end - start)
+    rt.clock.work += costs.SLICE_ASSIGNMENT + costs.BYTE_COPIED * (
+        2 * (end - start) + min(len(text), end - start)
+    )
     if end - start > _SHORT:
         rt.variables.need(end - start + _STACK_FOR_JOIN)
     if variable.value is None:

@@ -4,6 +4,7 @@ Compiled code holds on to a variable's object, which lasts for ever: a variable 
 is merely empty. `variable_area` turns them into bytes and back when a program looks.
 """
 
+from collections import Counter
 from math import prod
 from typing import TYPE_CHECKING, TypeVar
 
@@ -49,7 +50,8 @@ class Scalar(Variable):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.passing = costs.NUMBER_PASSED + costs.NAME_LETTER_PASSED * (len(name) - 1)
+        long_name = costs.LONG_NAME_PASSED + costs.NAME_LETTER_PASSED * len(name)
+        self.passing = long_name if len(name) > 1 else costs.NUMBER_PASSED
 
     def forget(self) -> None:
         super().forget()
@@ -97,6 +99,7 @@ class Variables:
         self.capacity = 0  # the most that `size` and the GO SUB stack can come to
         self.gosub_stack: list[Place] = []
         self.search = 0.0  # what it costs to find that a variable is not there
+        self._initials: Counter[str] = Counter()  # of the long names
         self.epoch = 0  # goes up when a number or array is removed, or gets easier to find
 
     def get(self, kind: type[V], name: str) -> V:
@@ -122,9 +125,13 @@ class Variables:
         self.order.append(variable)
         self.size += size
         self.search += variable.passing
+        if len(variable.name) > 1 and type(variable) is Scalar:
+            variable.search += costs.NAMESAKE_PASSED * self._initials[variable.name[0]]
+            self._initials[variable.name[0]] += 1
 
     def remove(self, variable: Variable) -> None:
         if variable.rank >= 0:
+            self._clock.work += costs.RECLAIM + costs.BYTE_COPIED * variable.size
             self._close_gap(variable)
             variable.forget()
             self._disturb()
@@ -133,6 +140,7 @@ class Variables:
         for variable in self.order:
             variable.forget()
         self.order.clear()
+        self._initials.clear()
         self.size, self.search = 0, 0.0
         self._disturb()
 
@@ -145,7 +153,7 @@ class Variables:
     def make_control(self, variable: Scalar) -> None:
         """Give a number room, where it stands, for a loop's limit and step."""
         self.need(LOOP_SIZE + _STACK_FOR_NEW_NUMBER)
-        self._clock.work += costs.NEW_VARIABLE + costs.BYTE_COPIED * self._size_after(variable)
+        self._clock.work += costs.NEW_CONTROL + costs.BYTE_COPIED * self._size_after(variable)
         variable.size += LOOP_SIZE
         self.size += LOOP_SIZE
 
@@ -153,24 +161,28 @@ class Variables:
         """The ROM adds the new string at the end, and only then reclaims the old one."""
         size = HEADER_SIZE + len(value)
         self.need(size + workspace + _STACK_FOR_STRING)
-        self._clock.work += costs.STRING_ASSIGNMENT + costs.BYTE_COPIED * 2 * (size + workspace)
         variable.value = value
-        if variable.rank == len(self.order) - 1 >= 0:
-            self._clock.work += variable.search
+        if variable.rank < 0:
+            self._clock.work += self.search + costs.STRING_ASSIGNMENT + costs.BYTE_COPIED * size
+            self.append(variable, size)
+            return
+        moved = 2 * size + variable.size  # in reclaiming, the ROM moves as many bytes again as it frees
+        self._clock.work += (
+            variable.search + costs.STRING_ASSIGNMENT + costs.RECLAIM + costs.BYTE_COPIED * moved
+        )
+        if variable.rank == len(self.order) - 1:
             self.size += size - variable.size
             variable.size = size
-            return
-        self._clock.work += self.search if variable.rank < 0 else variable.search
-        if variable.rank >= 0:
+        else:
             self._close_gap(variable)
-        self.append(variable, size)
+            self.append(variable, size)
 
     def dimension(self, variable: Array | Text, sizes: tuple[int, ...]) -> None:
         """Make an array of zeros or spaces. Any old one must be gone already."""
         count = prod(sizes)
         size = HEADER_SIZE + 1 + 2 * len(sizes) + count * (NUMBER_SIZE if isinstance(variable, Array) else 1)
         self.need(size + _STACK_FOR_DIM + 2 * len(sizes))
-        self._clock.work += self.search + costs.BYTE_COPIED * size
+        self._clock.work += self.search + costs.DIMENSION * len(sizes) + costs.BYTE_COPIED * size
         variable.sizes = sizes
         if isinstance(variable, Array):
             variable.values = [0] * count

@@ -12,6 +12,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, Thunk, failure
+from zxbasic.runtime.number_costs import reading_cost
 from zxbasic.runtime.program import Statement
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
 _PLAIN_NUMBER = re.compile(rb"\d+\.?\d*|\.\d+")
-_DIGITS = re.compile(rb"\d")
 _CACHED_STRINGS = 512
 _SHALLOW = 4  # calls nested deeper than this are watched, in case they never end
 _STACK_PER_CALL = 10  # bytes
@@ -98,7 +98,7 @@ def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:
 
     def val(source: bytes) -> Any:
         if not gives_string and _PLAIN_NUMBER.fullmatch(source):  # for speed: most are, and few come twice
-            rt.clock.work += _reading_cost(source) + costs.EXPRESSION + costs.NUMBER
+            rt.clock.work += reading_cost(source) + costs.TERM_CHECKED + costs.NUMBER
             return read_number(source)
         evaluate, cost = compiled(source)
         rt.clock.work += cost
@@ -119,8 +119,9 @@ def _nested(rt: "Runtime", function: UserFunction | None, evaluate: Thunk) -> An
     return value
 
 
-def _reading_cost(source: bytes) -> float:
-    return costs.DIGIT_READ * len(_DIGITS.findall(source)) + costs.VAL_BYTE * len(source)
+def checking_cost(source: bytes, node: ast.Expression) -> float:
+    """What the ROM spends on the text of an expression before it starts to evaluate it."""
+    return reading_cost(source) + costs.TERM_CHECKED * sum(1 for _ in ast.walk(node))
 
 
 def _compile_text(compiler: "Compiler", source: bytes, gives_string: bool) -> Term:
@@ -130,7 +131,7 @@ def _compile_text(compiler: "Compiler", source: bytes, gives_string: bool) -> Te
         return failure(error.code)
     if ast.is_string(node) != gives_string:
         return failure(Code.NONSENSE)
-    compiler.cost += _reading_cost(source)
+    compiler.cost += checking_cost(source, node)
     return compiler.expression(node)
 
 
@@ -139,7 +140,7 @@ def _user_function(compiler: "Compiler", name: str) -> UserFunction | None:
     rt = compiler.rt
     if name in rt.user_functions:
         return rt.user_functions[name]
-    for statement, search in rt.program.search("DEF FN", rt.program.find(0)):
+    for passed, (statement, search) in enumerate(rt.program.search("DEF FN", rt.program.find(0))):
         try:
             node = parse_statement(statement.source)
         except BadSyntax:
@@ -149,7 +150,7 @@ def _user_function(compiler: "Compiler", name: str) -> UserFunction | None:
             inner = type(compiler)(rt, {each.name: each for each in reversed(function.parameters)})
             function.body = inner.expression(node.body)
             function.evaluate = function.body.closure(rt.clock)
-            function.cost += inner.cost
+            function.cost += inner.cost + costs.DEF_FN_PASSED * passed
             function.litters, function.makes_calls = inner.litterers > 0, inner.makes_calls
             function.runs_machine_code = inner.runs_machine_code
             return function

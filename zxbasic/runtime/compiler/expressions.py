@@ -1,5 +1,6 @@
 """From an expression's syntax tree to its term, adding up the fixed part of its cost on the way."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -24,10 +25,30 @@ from zxbasic.runtime.compiler.terms import (
     Whole,
     bound,
 )
+from zxbasic.runtime.number_costs import widening_cost
 from zxbasic.runtime.variables import Array, Scalar, Text
 
 if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
+
+_STRING_TESTS = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+
+
+def _is_brief(node: ast.Expression) -> bool:
+    """Whether a string is sure to be too short for its length to tell in a comparison."""
+    match node:
+        case ast.String(text):
+            return len(text) < strings.BRIEF
+        case ast.Unary(name) | ast.Call(name):
+            return name in ("CHR$", "INKEY$", "SCREEN$")
+    return False
 
 
 class Compiler:
@@ -41,17 +62,16 @@ class Compiler:
     ) -> None:
         self.rt, self.parameters, self.defadd_poked = rt, parameters, defadd_poked
         self.cost = 0.0
+        self.workspace_moves = 0  # how often the statement will shift the strings that it has joined
         self.litterers = 0  # how many terms so far may leave something on the calculator stack
         self.makes_calls = False  # to FN or VAL
         self.runs_machine_code = False
 
     def expression(self, node: ast.Expression) -> Term:
-        self.cost += costs.EXPRESSION
         return self.term(node)
 
     def arguments(self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding] = ()) -> list[Term]:
         """Expressions that the ROM evaluates in turn and then takes off its stack together."""
-        self.cost += costs.EXPRESSION * len(nodes)
         return self._operands(nodes, roundings)
 
     def whole(self, node: ast.Expression, rounding: Rounding) -> Term:
@@ -59,8 +79,8 @@ class Compiler:
 
     def term(self, node: ast.Expression) -> Term:
         match node:
-            case ast.Number(value):
-                self.cost += costs.NUMBER
+            case ast.Number(value, start, end):
+                self.cost += costs.NUMBER + costs.NUMBER_BYTE * (end - start)
                 return Constant(value)
             case ast.Variable(name):
                 return self._variable(name)
@@ -68,6 +88,7 @@ class Compiler:
                 return self._binary(node)
             case ast.String(text):
                 self.cost += costs.STRING + costs.STRING_BYTE * len(text)
+                self.cost += costs.STRING_WITH_QUOTES * (b'"' in text)
                 return Constant(text)
             case ast.Element():
                 return self._element(node)
@@ -127,15 +148,20 @@ class Compiler:
         return terms
 
     def _charge_name(self, name: str) -> None:
-        is_string = name.endswith("$")
-        self.cost += (
-            costs.STRING_VARIABLE if is_string else costs.VARIABLE + costs.NAME_LETTER * (len(name) - 1)
-        )
+        if name.endswith("$"):
+            self.cost += costs.STRING_VARIABLE
+        elif len(name) > 1:
+            self.cost += costs.LONG_NAME + costs.NAME_LETTER * len(name)
+            return  # it cannot be a parameter
+        else:
+            self.cost += costs.VARIABLE
+        self.cost += costs.PARAMETER_PASSED * len(self.parameters)
 
     def _variable(self, name: str) -> Term:
         rt = self.rt
         if name in self.parameters:
-            self.cost += costs.PARAMETER
+            self.cost += costs.STRING_PARAMETER if name.endswith("$") else costs.PARAMETER
+            self.cost += costs.PARAMETER_PASSED * list(self.parameters)[::-1].index(name)
             return self.parameters[name]
         self._charge_name(name)
         if name.endswith("$"):
@@ -150,19 +176,26 @@ class Compiler:
         term: Term
         if on_strings and symbol == "+":
             self.cost += costs.CONCATENATE
-            return bound(strings.join, self.rt, left, right)
+            byte_cost = Constant(costs.BYTE_COPIED * (1 + self.workspace_moves))
+            return bound(strings.join, self.rt, byte_cost, left, right)
         if on_strings:
-            self.cost += costs.STRING_COMPARE
-            return Ordering(symbol, left, right)
-        self.cost += costs.OPERATORS[symbol]
+            self.cost += costs.STRING_COMPARISONS[symbol]
+            if _is_brief(node.left) or _is_brief(node.right):
+                return Ordering(symbol, left, right)
+            return bound(strings.compare, self.rt, Constant(_STRING_TESTS[symbol]), left, right)
+        self.cost += costs.STRING_AND if ast.is_string(node.left) else costs.OPERATORS[symbol]
         if symbol in Arithmetic.EXACT:
             term = Arithmetic(symbol, left, right)
+            term.floating_cost += widening_cost(left, right)
         elif symbol in Comparison.TESTS:
             term = Comparison(symbol, left, right)
         elif symbol in ("AND", "OR"):
             term = Logic(symbol, left, right, b"" if ast.is_string(node.left) else 0)
+        elif symbol == "/":
+            self.cost += widening_cost(left, right)
+            term = Apply(arithmetic.divide, left, right)
         else:
-            term = Apply(arithmetic.divide if symbol == "/" else arithmetic.power, left, right)
+            term = bound(functions.power, self.rt, left, right)
         return self.folded(term, left, right)
 
     def _function(self, name: str, nodes: Sequence[ast.Expression]) -> Term:
@@ -191,7 +224,7 @@ class Compiler:
         if len(subscripts) == 1 and not isinstance(subscripts[0], ast.Range):
             self._charge_name(name)
             variable = Constant(self.rt.variables.get(Text, name))
-            term: Term = bound(strings.element, self.rt, variable, self._subscript(subscripts[0]))
+            term: Term = bound(strings.element, self.rt, variable, *self._ends(subscripts[0]))
         else:
             term = Apply(strings.read, *self._span(node))
         if len(subscripts) == 1 and self.defadd_poked:
@@ -199,22 +232,24 @@ class Compiler:
         return term
 
     def _array_element(self, node: ast.Element, value: Term | None = None) -> Term:
-        self.cost += costs.ELEMENT
+        self.cost += costs.ELEMENT_ASSIGNMENT if value else costs.ELEMENT
+        self.cost += costs.SUBSCRIPT * len(node.subscripts)
         subscripts = [self._subscript(each) for each in node.subscripts if not isinstance(each, ast.Range)]
         return Element(self.rt.variables.get(Array, node.name), subscripts, value)
 
     def _subscript(self, node: ast.Expression) -> Term:
-        self.cost += costs.SUBSCRIPT
         return self._operands([node], [WORD])[0]
 
     def _ends(self, subscript: ast.Expression | ast.Range) -> list[Term]:
         """Terms for a subscript's one index, or for its range's two ends."""
         if not isinstance(subscript, ast.Range):
+            self.cost += costs.STRING_INDEX
             return [self._subscript(subscript)]
-        self.cost += costs.SLICE
+        self.cost += costs.STRING_RANGE + costs.RANGE_END * (bool(subscript.first) + bool(subscript.last))
         return [self._subscript(end) if end else Constant(None) for end in (subscript.first, subscript.last)]
 
     def _slice(self, text: Term, subscript: ast.Expression | ast.Range) -> Term:
+        self.cost += costs.SLICE
         return Apply(strings.cut, text, *self._ends(subscript))
 
     def _span(self, node: ast.Expression) -> tuple[Term, Term]:

@@ -1,7 +1,9 @@
 """The statements, a file for each family. Importing this package registers them all."""
 
+import re
 from typing import TYPE_CHECKING
 
+from zxbasic.language.lines import HIDDEN
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.expressions import Compiler
@@ -24,12 +26,16 @@ if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
 _PASSED_OVER = ("REM", "DATA", "DEF FN")  # the ROM does not read these when it meets them
+_PRICED_AS = {"LLIST": "LIST", "PAUSE": "RANDOMIZE", "CONTINUE": "RETURN"}
+_LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 
 def plan(rt: "Runtime", statement: Statement, defadd_poked: bool = False) -> tuple[Plan, float]:
     """What a statement does, and the part of its cost that is the same every time."""
     cost = (
-        costs.STATEMENT + costs.STATEMENTS.get(statement.keyword, 0.0) + costs.LINE * (statement.number == 1)
+        costs.STATEMENT
+        + costs.STATEMENTS.get(_PRICED_AS.get(statement.keyword, statement.keyword), 0.0)
+        + costs.LINE * (statement.number == 1)
     )
     if statement.keyword in _PASSED_OVER:
         return Steps(), cost + (statement.keyword != "REM") * scanning_cost(statement.source)
@@ -42,4 +48,5 @@ def plan(rt: "Runtime", statement: Statement, defadd_poked: bool = False) -> tup
     compiler = Compiler(rt, defadd_poked=defadd_poked)
     planned = PLANNERS[statement.keyword](compiler, statement, node)
     planned.runs_machine_code = compiler.runs_machine_code
-    return planned, cost + compiler.cost + costs.SOURCE_BYTE * len(statement.source)
+    blanks = _LITERALS.sub(b"", statement.source).count(b" ")
+    return planned, cost + compiler.cost + costs.BLANK * blanks

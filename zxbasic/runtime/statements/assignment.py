@@ -21,6 +21,8 @@ _LARGEST_DIMENSION = 0xFEFF
 
 @plans("LET")
 def plan_let(compiler: Compiler, _: Statement, node: ast.Let) -> Plan:
+    if isinstance(node.target, ast.Variable) and ast.is_string(node.target):
+        compiler.workspace_moves = 2  # up to make room for a new string, and down over the old one
     is_joined = isinstance(node.value, ast.Binary) and node.value.operator == "+"
     return Steps(compiler.assignment(node.target, compiler.expression(node.value), in_workspace=is_joined))
 

@@ -9,7 +9,7 @@ from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import STACK_MARK, set_word, word, write
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime import flow
+from zxbasic.runtime import costs, flow
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Branch, Jump, Loop, Plan, Return, Transfer
 from zxbasic.runtime.compiler.terms import WORD, Apply, Constant, bound
@@ -72,6 +72,7 @@ def plan_for(compiler: Compiler, statement: Statement, node: ast.For) -> Plan:
         rt.clock.work += search
         return flow.jump(rt, place)
 
+    compiler.cost += costs.STEP if node.step else 0.0
     bounds = [node.first, node.limit, *([node.step] if node.step else [])]
     return Transfer(Apply(start_loop, *compiler.arguments(bounds)))
 
@@ -87,10 +88,10 @@ def _place_after(rt: "Runtime", statement: Statement) -> Place:
 
 def _after_next(rt: "Runtime", start: Statement, name: str) -> tuple[Place, float]:
     """Where a loop that runs no times goes on from, and the cost of finding that out."""
-    for statement, search in rt.program.search("NEXT", start.line, start.number):
+    for passed, (statement, search) in enumerate(rt.program.search("NEXT", start.line, start.number)):
         try:
             if parse_statement(statement.source) == ast.Next(name):
-                return _place_after(rt, statement), search
+                return _place_after(rt, statement), search + costs.NEXT_PASSED * (passed + 1)
         except BadSyntax:
             continue
     raise BasicError(Code.FOR_WITHOUT_NEXT)

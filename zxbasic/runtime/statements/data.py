@@ -66,7 +66,9 @@ def _find_item(rt: "Runtime", address: int) -> Item:
         before = None
         for node, end in _items(statement):
             if end > address:
-                rt.data_items[before or address] = Item(rt, node, end, 0.0 if before else search)
+                rt.data_items[before or address] = Item(
+                    rt, node, end, 0.0 if before else costs.DATA_SOUGHT + search
+                )
                 before = end
         return rt.data_items[address]
     raise BasicError(Code.OUT_OF_DATA)

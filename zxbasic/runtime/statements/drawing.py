@@ -48,7 +48,7 @@ def circle(rt: "Runtime", x: Number, y: Number, radius: Number) -> None:
 
 def arc(rt: "Runtime", x: Number, y: Number, angle: Number) -> None:
     """DRAW x,y,angle."""
-    rt.clock.spend(costs.ARC)
+    rt.clock.spend(costs.ARC if angle else costs.STRAIGHT_ARC)
     _draw_chords(rt, arc_steps(x, y, angle, rt.memory[COORDS], rt.memory[COORDS + 1]))
 
 

@@ -8,6 +8,7 @@ from zxbasic.machine.beeper import Tone
 from zxbasic.machine.clock import T_STATES_PER_SECOND
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import BORDCR, FLAGS, FRAMES, NEW_KEY, SEED
+from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.terms import WORD, WRAPPED_BYTE
 from zxbasic.runtime.statements.registry import command
 from zxbasic.runtime.supervisor import Suspended
@@ -34,8 +35,11 @@ def randomize(rt: "Runtime", seed: int) -> None:
 
 @command("BEEP")
 def beep(rt: "Runtime", duration: Number, pitch: Number) -> None:
+    if pitch % 1:
+        rt.clock.work += costs.FRACTIONAL_PITCH
     if wave := beep_parameters(duration, pitch):
         cycles, period = wave
+        rt.clock.work += costs.TONE
         tone = Tone(rt.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period)
         rt.beeper.tones.append(tone._replace(start=tone.start - rt.began))
         play(rt, tone)

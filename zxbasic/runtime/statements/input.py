@@ -9,11 +9,12 @@ from zxbasic.language import ast
 from zxbasic.language.charset import encode
 from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import BadSyntax, check_expression
-from zxbasic.machine.display import ROWS
+from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.keyboard import DOWN
 from zxbasic.machine.sysvars import DF_SZ, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
+from zxbasic.runtime.compiler.calls import checking_cost
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Dialogue, Plan
 from zxbasic.runtime.compiler.terms import Constant, Term, bound
@@ -65,20 +66,31 @@ def ask(rt: "Runtime", item: ast.Ask) -> Any:
     if rt.channels.letter != "K":
         raise BasicError(Code.INVALID_DEVICE)
     is_text = ast.is_string(item.target)
-    editor = rt.editor = rt.editor or Editor(rt, quote=b'"' if is_text and not item.whole_line else b"")
+    quote = b'"' if is_text and not item.whole_line else b""
+    editor = rt.editor = rt.editor or Editor(rt, quote)
     codes = _supplied(rt, is_text)
+    typing = 0.0 if codes is None else _typing_cost(len(codes), quote)
     if codes is None:
         codes = _typed(rt, editor, is_text)
     editor.finish(codes)
     rt.editor = None
     rt.channels.lower.forget_text()
     rt.interrupt.take_key()
-    rt.clock.spend(costs.KEY_TYPED * (len(codes) + 1))
+    rt.clock.spend(typing + (costs.STRING_ASKED if is_text else costs.NUMBER_ASKED))
     if is_text:
         return codes
     if codes.startswith(_STOP):
         raise BasicError(Code.STOP_IN_INPUT)
-    return Compiler(rt).expression(check_expression(codes)).closure(rt.clock)()
+    compiler, node = Compiler(rt), check_expression(codes)
+    term = compiler.expression(node)
+    rt.clock.work += checking_cost(codes, node) + compiler.cost
+    return term.closure(rt.clock)()
+
+
+def _typing_cost(keys: int, quote: bytes) -> float:
+    """A supplied answer takes as long as if its keys came as fast as the editor could take them."""
+    echoed = keys * min(keys, ROWS * COLUMNS) // 2 + 2 * len(quote) * keys
+    return costs.KEY_TYPED * keys + costs.KEY_ECHOED * echoed + costs.QUOTES_SHOWN * len(quote)
 
 
 def _supplied(rt: "Runtime", is_text: bool) -> bytes | None:

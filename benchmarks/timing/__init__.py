@@ -1,0 +1,1 @@
+"""Fits zxbasic's table of costs to the ROM, and checks the result. See docs/timing.md."""
