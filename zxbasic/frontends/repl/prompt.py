@@ -11,6 +11,7 @@ from prompt_toolkit.completion import Completer
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.utils import is_dumb_terminal
 
 from zxbasic.errors import printable
 from zxbasic.frontends.repl.console import Console, Kind
@@ -97,9 +98,16 @@ class Prompt(Console):
     def ask(self, prompt: str, answer: str) -> Question:
         """Begin to ask for an answer to INPUT."""
         self.end_row()
-        return Question(self._loop, self._answers, printable(prompt).lstrip() or "? ", Document(answer))
+        return Question(
+            self._loop,
+            self._answers,
+            printable(prompt).lstrip() or "? ",
+            Document("" if is_dumb_terminal() else answer),
+        )
 
     def offer(self, text: str, cursor: int | None = None) -> bool:
+        if is_dumb_terminal():
+            return False  # it would not show the text
         self._offered = Document(text, None if cursor is None else min(cursor, len(text)))
         return True
 
