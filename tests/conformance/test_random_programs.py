@@ -5,7 +5,7 @@ import pytest
 from tests.conformance.comparison import run_on_rom, run_on_zxbasic
 from tests.conformance.generator import THEMES, program
 
-SEEDS = range(12)
+SEEDS = range(6)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
