@@ -17,9 +17,11 @@ lint: $(INSTALLED)
 	$(BIN)/mypy --strict zxbasic
 
 bench: $(INSTALLED)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	$(BIN)/python -m benchmarks
 
 $(INSTALLED): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --disable-pip-version-check --editable '.[rom,dev]'
+	$(BIN)/python -m compileall -q zxbasic  # pip leaves this undone for an editable install
 	touch $@

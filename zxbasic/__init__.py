@@ -5,7 +5,8 @@
 
 from zxbasic.errors import EvaluationError, FileError, ListingError, ZXBasicError, ZXBasicWarning
 from zxbasic.reports import Report
-from zxbasic.spectrum import Result, Spectrum, parse, run
+from zxbasic.runtime.driver import Result
+from zxbasic.spectrum import Spectrum, parse, run
 
 __all__ = [
     "EvaluationError",

@@ -1,50 +1,32 @@
-"""`Spectrum`, which puts the parts together, and the `Result` of running it."""
+"""`Spectrum`, which puts the parts together, and the two calls for the simple cases."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from math import isnan
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from zxbasic import formats
-from zxbasic.errors import EvaluationError, ListingError, notify
-from zxbasic.formats.listing import Entry
-from zxbasic.formats.tape import first_program
+from zxbasic.errors import ListingError, notify
 from zxbasic.language import ast
-from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import join_line, split_program
-from zxbasic.language.parser import BadSyntax, check_expression, check_line, parse_line
+from zxbasic.language.parser import BadSyntax, parse_line
 from zxbasic.machine import display
 from zxbasic.machine.beeper import Sound, Tone
 from zxbasic.machine.clock import FLASH_FRAMES, FrontEnd
 from zxbasic.machine.deck import Deck, Folder
-from zxbasic.machine.memory import UDG_COUNT, set_word, word
+from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
-from zxbasic.machine.sysvars import DIRECT_LINE, E_PPC, UDG
-from zxbasic.reports import BasicError, Code, Report
-from zxbasic.runtime.compiler.expressions import Compiler
-from zxbasic.runtime.loop import Loop, Tracer, deep_recursion
+from zxbasic.machine.sysvars import DIRECT_LINE, UDG
+from zxbasic.runtime.driver import Driver, Limits, Result
+from zxbasic.runtime.loop import Loop, Tracer
 from zxbasic.runtime.runtime import Runtime
-from zxbasic.runtime.supervisor import Status, Suspended
-from zxbasic.views import Memory, VariablesView, to_text
+from zxbasic.views import Memory, VariablesView, evaluate
 
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance
 
-_RUN = bytes([CODES["RUN"]])
-
-
-class Result(NamedTuple):
-    """How a stretch of running ended. `output`, `seconds` and `statements` count from the run's start."""
-
-    status: Status
-    report: Report | None
-    output: str
-    seconds: float
-    statements: int
-
 
 class Spectrum:
-    """A 48K Spectrum with no window. It runs flat out on its own clock, and the same calls give the same bytes.
+    """A 48K Spectrum with no window. It runs flat out on its own clock; the same calls give the same bytes.
 
     `inputs` answers INPUT, one string an item. `skip_waits` makes PAUSE 0 return at once. `currah` and
     `kempston` attach the speech unit and the joystick. SAVE writes files only if given a `save_dir`,
@@ -69,8 +51,7 @@ class Spectrum:
         answers = [inputs] if isinstance(inputs, str) else inputs
         self._rt = Runtime(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir))
         self._loop = Loop(self._rt)
-        self._start: Callable[[], None] = lambda: self._command(_RUN)
-        self._has_run = False
+        self._driver = Driver(self._rt, self._loop)
         self.memory = Memory(self._rt)
         self.variables = VariablesView(self._rt)
 
@@ -83,18 +64,18 @@ class Spectrum:
 
         Raises `ListingError`, and changes nothing, if any line is bad.
         """
-        typed = formats.read_typed(text, names=self._names())
+        typed = formats.read_typed(text, names=self._rt.variables.names)
         for warning in typed.warnings:
             notify(warning)
-        return self._take(typed.entries, max_statements, max_seconds)
+        return self._driver.enter(typed.entries, Limits(max_statements, max_seconds).checked())
 
     def load(self, path: str | os.PathLike[str], dialect: str | None = None) -> None:
         """Take in a listing, a tape, a snapshot or a screen. Raises `FileError` or `ListingError`."""
-        self._load(formats.read(path, dialect), os.fspath(path))
+        self._driver.load(formats.read(path, dialect), os.fspath(path))
 
     def load_bytes(self, data: bytes, name: str = "<bytes>", dialect: str | None = None) -> None:
         """The same, for a file's contents."""
-        self._load(formats.read_bytes(data, name, dialect), name)
+        self._driver.load(formats.read_bytes(data, name, dialect), name)
 
     @property
     def lines(self) -> dict[int, bytes]:
@@ -102,7 +83,7 @@ class Spectrum:
         return {line.number: line.body for line in self._rt.program.lines}
 
     def replace_lines(self, lines: Mapping[int, bytes]) -> None:
-        self._install(b"".join(join_line(*line) for line in sorted(lines.items())))
+        self._driver.install(b"".join(join_line(*line) for line in sorted(lines.items())))
 
     def listing(self) -> str:
         """The program as text that loads back to the same bytes."""
@@ -112,52 +93,25 @@ class Spectrum:
 
     def run(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
         """RUN; or GO TO the autostart line; or carry on from a snapshot."""
-        _check_limits(max_statements, max_seconds)
-        if self.observer:
-            self._rt.program.reindex()
-        self._restart_counts()
-        self._start()
-        self._restart_counts()
-        return self.resume(max_statements, max_seconds)
+        return self._driver.run(Limits(max_statements, max_seconds).checked())
 
     def resume(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
         """Carry on after the status "limit" or "waiting". The limits count from this call."""
-        _check_limits(max_statements, max_seconds)
-        rt, loop = self._rt, self._loop
-        loop.go(max_statements, max_seconds)
-        if loop.status == "reset":
-            self._start = lambda: self._command(_RUN)
-        output = rt.channels.upper.transcript.text
-        return Result(loop.status, loop.report, output, rt.clock.seconds - rt.began, rt.executed)
+        return self._driver.resume(Limits(max_statements, max_seconds).checked())
 
     def command_line(self) -> Result | None:
         """With a front end: edit one line on the Spectrum's own screen, then store it or run it."""
         from zxbasic.runtime.command_line import read_entries, show_program
 
         entries = read_entries(self._rt)
-        result = self._take(entries or [], None, None)
+        result = self._driver.enter(entries or [], Limits())
         if entries is not None and result is None:
             show_program(self._rt)
         return result
 
     def evaluate(self, expression: str) -> int | float | str:
-        """The value of a BASIC expression. It takes no Spectrum time. Raises `EvaluationError` on a report."""
-        rt = self._rt
-        try:
-            node = check_expression(formats.tokenise(expression, self._names()))
-        except BadSyntax as error:
-            raise ListingError("<expression>", 1, 1, error.cause, expression, error.hint) from None
-        except ValueError as error:
-            raise ListingError("<expression>", 1, 1, str(error), expression) from None
-        work, depth, litter = rt.clock.work, len(rt.calls), rt.litter
-        try:
-            with deep_recursion():
-                value = Compiler(rt).expression(node).closure(rt.clock)()
-        except (BasicError, RecursionError, Suspended) as error:
-            raise EvaluationError(Report.numbered(getattr(error, "code", Code.OUT_OF_MEMORY), 0, 1)) from None
-        finally:
-            rt.clock.work, rt.calls[depth:], rt.litter = work, [], litter
-        return to_text(value) if isinstance(value, bytes) else value
+        """The value of a BASIC expression, in no Spectrum time. Raises `EvaluationError` on a report."""
+        return evaluate(self._rt, expression)
 
     # Keys and answers
 
@@ -319,9 +273,6 @@ class Spectrum:
         stack = self._rt.variables.gosub_stack
         return [(-2 if place.line == DIRECT_LINE else place.line, place.statement) for place in stack]
 
-    def _names(self) -> list[str]:
-        return [variable.name for variable in self._rt.variables.order]
-
     def _png(self, scale: int) -> bytes:
         from io import BytesIO
 
@@ -330,113 +281,6 @@ class Spectrum:
         stream = BytesIO()
         image(self.display, self.border, self.flash, scale).save(stream, "PNG")
         return stream.getvalue()
-
-    def _restart_counts(self) -> None:
-        rt, self._has_run = self._rt, True
-        rt.began, rt.executed = rt.clock.seconds, 0
-        rt.channels.upper.transcript.restart()
-
-    def _command(self, command: bytes) -> None:
-        """Run the one statement that starts the program. It is not counted, timed or traced."""
-        loop = self._loop
-        tracer, loop.tracer = loop.tracer, None
-        loop.begin(command)
-        loop.go(max_statements=1)
-        loop.tracer = tracer
-
-    def _take(
-        self, entries: list[Entry], max_statements: int | None, max_seconds: float | None
-    ) -> Result | None:
-        result, edits = None, {}
-        for index, (number, body) in enumerate(entries, 1):
-            if number is None:
-                result = self._run_direct(body, max_statements, max_seconds)
-                if result.status in ("limit", "waiting"):
-                    break
-                continue
-            edits[number] = body
-            if index == len(entries) or entries[index].number is None:
-                if not self._edit(edits):
-                    return self.resume()
-                edits = {}
-        return result
-
-    def _edit(self, edits: dict[int, bytes]) -> bool:
-        set_word(self._rt.memory, E_PPC, next(reversed(edits)))
-        lines = [(line.number, line.body) for line in self._rt.program.lines if line.number not in edits]
-        lines += [(number, body) for number, body in edits.items() if body]
-        return self._install(b"".join(join_line(*line) for line in sorted(lines, key=lambda line: line[0])))
-
-    def _run_direct(self, command: bytes, max_statements: int | None, max_seconds: float | None) -> Result:
-        """A program that was only paused stays so, unless the command goes into it."""
-        _check_limits(max_statements, max_seconds)
-        rt, loop = self._rt, self._loop
-        paused = loop.next if loop.next and loop.next.line.number != DIRECT_LINE else None
-        if paused:
-            loop.note_continue(paused.line.number, paused.number)
-        elif self.observer:
-            rt.program.reindex()
-        self._restart_counts()
-        loop.begin(command)
-        result = self.resume(max_statements, max_seconds)
-        if paused and result.report and result.report.line == 0:
-            loop.start_at(rt.program.current_form(paused))
-        return result
-
-    def _install(self, program: bytes, variables: bytes | None = None) -> bool:
-        """A program that does not fit leaves the old one, and report 4 now and from the next `run`."""
-        try:
-            self._rt.install(program, variables)
-        except BasicError:
-            notify(f"the program needs {len(program) + len(variables or b''):,} bytes, which do not fit")
-            start = self._start
-
-            def refuse() -> None:
-                self._start, self._rt.current = start, None
-                self._loop.end(Code.OUT_OF_MEMORY)
-
-            refuse()
-            self._start = refuse
-            return False
-        return True
-
-    def _load(self, loaded: formats.Loaded, name: str) -> None:
-        rt = self._rt
-        if isinstance(loaded, formats.Snapshot):
-            from zxbasic.runtime.snapshots import restore
-
-            self._start = restore(rt, self._loop, loaded, name)
-            return
-        if isinstance(loaded, formats.Screen):
-            rt.addresses.write(display.DISPLAY, loaded.data)
-            if not rt.program.lines:
-                self._start = self._loop.stand_by
-            return
-
-        for warning in loaded.warnings:
-            notify(warning)
-        blocks = loaded.blocks if isinstance(loaded, formats.Tape) else []
-        index = first_program(blocks)
-        if blocks and index is None:
-            rt.deck.insert(blocks)
-            if not rt.program.lines:
-                notify(f"{name} holds no BASIC program; its blocks wait for LOAD")
-            return
-        listing = formats.program_of(loaded, name)
-        if self._has_run:
-            rt.power_up()
-        self._loop.stand_by()
-        rt.deck.insert(blocks, 0 if index is None else index + 2)
-        command = (
-            _RUN if listing.autostart is None else check_line(b"%c%d" % (CODES["GO TO"], listing.autostart))
-        )
-        self._start = lambda: self._command(command)
-        self._install(listing.program, listing.variables)
-
-
-def _check_limits(*limits: float | None) -> None:
-    if any(limit is not None and (isnan(limit) or limit < 0) for limit in limits):
-        raise ValueError("max_statements and max_seconds cannot be negative")
 
 
 def run(

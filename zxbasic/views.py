@@ -1,19 +1,24 @@
-"""A Spectrum's memory and variables, as Python collections."""
+"""A Spectrum's memory, variables and expressions, as Python values."""
 
 import re
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from math import isfinite, prod
 from typing import Any, TypeAlias, overload
 
+from zxbasic import formats
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.arithmetic.number import MAX_INTEGER, SMALLEST, TOO_BIG
-from zxbasic.errors import ZXBasicError
+from zxbasic.errors import EvaluationError, ListingError, ZXBasicError
 from zxbasic.language.charset import FIRST_BLOCK, encode, from_unicode, to_unicode
 from zxbasic.language.keywords import FIRST_KEYWORD
+from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.memory import SIZE
-from zxbasic.reports import BasicError
+from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime import strings
+from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.recursion import deep_recursion
 from zxbasic.runtime.runtime import Runtime
+from zxbasic.runtime.supervisor import Suspended
 from zxbasic.runtime.variables import Array, Scalar, Text, Variable
 
 Value: TypeAlias = "int | float | str | list[Value]"
@@ -85,6 +90,22 @@ def to_number(value: Any) -> Number:
         return int(value)
     split = value * (2.0**21 + 1)  # Veltkamp's way of rounding to 32 bits
     return unpack(pack(split - (split - value))) if abs(value) >= SMALLEST else 0
+
+
+def evaluate(rt: Runtime, expression: str) -> int | float | str:
+    try:
+        node = check_expression(formats.tokenise(expression, rt.variables.names))
+    except BadSyntax as error:
+        raise ListingError("<expression>", 1, 1, error.cause, expression, error.hint) from None
+    work, depth, litter = rt.clock.work, len(rt.calls), rt.litter
+    try:
+        with deep_recursion:
+            value = Compiler(rt).expression(node).closure(rt.clock)()
+    except (BasicError, RecursionError, Suspended) as error:
+        raise EvaluationError(Report.numbered(getattr(error, "code", Code.OUT_OF_MEMORY), 0, 1)) from None
+    finally:
+        rt.clock.work, rt.calls[depth:], rt.litter = work, [], litter
+    return to_text(value) if isinstance(value, bytes) else value
 
 
 class VariablesView(MutableMapping[str, Value]):

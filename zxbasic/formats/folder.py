@@ -102,7 +102,7 @@ def find_blocks(
     With `kind`, only files that hold a header of that kind count, and it is that header which is named.
     """
     name = bytes(tape_name).rstrip(b" ")
-    for path in _candidates(folder, name) if name else []:
+    for path in _candidates(folder, name) if tape_name else []:
         blocks = blocks_of(read(path), name, str(path))
         for index, header in enumerate(map(Header.parse, blocks)):
             if header and kind in (None, header.kind):

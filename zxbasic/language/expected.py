@@ -28,7 +28,7 @@ _WORDS = {
 def explain(error: UnexpectedToken, whole: str) -> str:
     """`whole` is what was being read: "statement" or "expression"."""
     end = f"the end of the {whole}"
-    choices = _choices(set(error.accepts or error.expected), end)
+    choices = _choices(set(error.accepts or error.expected), end) or [end]
     listed = " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
     return f"expected {listed}, found {_found(error.token) or end}"
 

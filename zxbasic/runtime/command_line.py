@@ -32,8 +32,7 @@ def read_entries(rt: Runtime) -> list[Entry] | None:
     while (key := editor.edit()) != TIME_UP:
         if key == ENTER_KEY:
             try:
-                names = [variable.name for variable in rt.variables.order]
-                entries = formats.read_typed(editor.text, names=names).entries
+                entries = formats.read_typed(editor.text, names=rt.variables.names).entries
                 rt.channels.clear_lower()
                 return entries
             except ListingError as error:

@@ -2,8 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeAlias
 
 from zxbasic.language.charset import encode
@@ -16,6 +15,7 @@ from zxbasic.runtime.headroom import headroom
 from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.output.channels import COMMANDS
 from zxbasic.runtime.program import Ending, Statement
+from zxbasic.runtime.recursion import deep_recursion
 from zxbasic.runtime.runtime import Runtime
 from zxbasic.runtime.supervisor import Continuation, Diverted, Status, Suspended
 from zxbasic.runtime.variables import LITTLE_ROOM
@@ -23,18 +23,7 @@ from zxbasic.runtime.variables import LITTLE_ROOM
 Tracer: TypeAlias = Callable[[int, int], bool | None]
 
 _NO_LIMIT = sys.maxsize
-_PYTHON_FRAMES = 200_000  # FN can nest some 4,000 deep before the Spectrum's memory is full
 _UNBREAKABLE = ("IF", "REM")  # the ROM does not look at the BREAK key after these
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
 
 
 class Loop:
@@ -69,6 +58,11 @@ class Loop:
         self.next = self.unfinished = None
         self.status, self.report = "finished", Report.numbered(Code.OK, 0, 1)
 
+    def refuse(self, code: Code) -> None:
+        """Give a report that belongs to no line of the program."""
+        self._rt.current = None
+        self.end(code)
+
     def go(self, max_statements: int | None = None, max_seconds: float | None = None) -> None:
         """Run on from `next`. How it ends is left in `status` and `report`."""
         rt = self._rt
@@ -78,7 +72,7 @@ class Loop:
         rt.supervisor.counts_statements = max_statements is not None and max_seconds is None
         self.status, self.report = "limit", None
         try:
-            with deep_recursion():
+            with deep_recursion:
                 self._run_on(_NO_LIMIT if max_statements is None else rt.executed + max_statements)
         except BasicError as error:
             self.end(error.code)
@@ -109,7 +103,9 @@ class Loop:
         set_word(memory, sv.DEFADD, 0)
         set_word(memory, stream_address(COMMANDS), CHANNEL_OFFSETS["K"])
         rt.program.set_direct(b"", rt.addresses.edit_line)
-        rt.channels.buffer.flush()
+        if memory[sv.FLAGS2] & sv.PRINTER_BUFFER_USED:
+            rt.channels.buffer.print_row()
+            rt.channels.clear_buffer()
         if rt.currah:
             rt.currah.look()  # the ROM waits for one more interrupt
         work = rt.clock.work

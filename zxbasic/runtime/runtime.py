@@ -116,6 +116,7 @@ class Runtime:
         if "machine_code" in vars(self):
             self.machine_code.reset_interrupts()
         self.channels.buffer.clear()
+        self.channels.buffer.at(0, 0)
         self.channels.clear_screen()
         self.channels.write(b"\x7f 1982 Sinclair Research Ltd")
 

@@ -5,6 +5,7 @@ is merely empty. `variable_area` turns them into bytes and back when a program l
 """
 
 from collections import Counter
+from itertools import accumulate
 from math import prod
 from typing import TYPE_CHECKING, TypeVar
 
@@ -21,6 +22,7 @@ LOOP_SIZE = 13  # a control variable's limit, step, line and statement
 HEADER_SIZE = 3  # a string's or array's letter and length
 
 LITTLE_ROOM = 250
+_LETTERS_COMPARED = 32  # the most of a name that counts towards the cost of a search
 
 # How deep the machine stack is when the ROM tests for room, in bytes
 _STACK_FOR_NEW_NUMBER = 17
@@ -99,7 +101,8 @@ class Variables:
         self.capacity = 0  # the most that `size` and the GO SUB stack can come to
         self.gosub_stack: list[Place] = []
         self.search = 0.0  # what it costs to find that a variable is not there
-        self._initials: Counter[str] = Counter()  # of the long names
+        self.byte_cost = costs.BYTE_COPIED  # of moving a byte, which depends on where the area ends
+        self._prefixes: Counter[str] = Counter()  # of the long names
         self.epoch = 0  # goes up when a number or array is removed, or gets easier to find
 
     def get(self, kind: type[V], name: str) -> V:
@@ -107,6 +110,10 @@ class Variables:
         if not isinstance(variable, kind):
             variable = self._named[kind, name] = kind(name)
         return variable
+
+    @property
+    def names(self) -> list[str]:
+        return [variable.name for variable in self.order]
 
     @property
     def room(self) -> int:
@@ -126,12 +133,11 @@ class Variables:
         self.size += size
         self.search += variable.passing
         if len(variable.name) > 1 and type(variable) is Scalar:
-            variable.search += costs.NAMESAKE_PASSED * self._initials[variable.name[0]]
-            self._initials[variable.name[0]] += 1
+            variable.search += self._note_long_name(variable.name)
 
     def remove(self, variable: Variable) -> None:
         if variable.rank >= 0:
-            self._clock.work += costs.RECLAIM + costs.BYTE_COPIED * variable.size
+            self._clock.work += costs.RECLAIM + self.byte_cost * variable.size
             self._close_gap(variable)
             variable.forget()
             self._disturb()
@@ -140,7 +146,7 @@ class Variables:
         for variable in self.order:
             variable.forget()
         self.order.clear()
-        self._initials.clear()
+        self._prefixes.clear()
         self.size, self.search = 0, 0.0
         self._disturb()
 
@@ -153,7 +159,7 @@ class Variables:
     def make_control(self, variable: Scalar) -> None:
         """Give a number room, where it stands, for a loop's limit and step."""
         self.need(LOOP_SIZE + _STACK_FOR_NEW_NUMBER)
-        self._clock.work += costs.NEW_CONTROL + costs.BYTE_COPIED * self._size_after(variable)
+        self._clock.work += costs.NEW_CONTROL + self.byte_cost * self._size_after(variable)
         variable.size += LOOP_SIZE
         self.size += LOOP_SIZE
 
@@ -163,13 +169,11 @@ class Variables:
         self.need(size + workspace + _STACK_FOR_STRING)
         variable.value = value
         if variable.rank < 0:
-            self._clock.work += self.search + costs.STRING_ASSIGNMENT + costs.BYTE_COPIED * size
+            self._clock.work += self.search + costs.STRING_ASSIGNMENT + self.byte_cost * size
             self.append(variable, size)
             return
         moved = 2 * size + variable.size  # in reclaiming, the ROM moves as many bytes again as it frees
-        self._clock.work += (
-            variable.search + costs.STRING_ASSIGNMENT + costs.RECLAIM + costs.BYTE_COPIED * moved
-        )
+        self._clock.work += variable.search + costs.STRING_ASSIGNMENT + costs.RECLAIM + self.byte_cost * moved
         if variable.rank == len(self.order) - 1:
             self.size += size - variable.size
             variable.size = size
@@ -182,13 +186,20 @@ class Variables:
         count = prod(sizes)
         size = HEADER_SIZE + 1 + 2 * len(sizes) + count * (NUMBER_SIZE if isinstance(variable, Array) else 1)
         self.need(size + _STACK_FOR_DIM + 2 * len(sizes))
-        self._clock.work += self.search + costs.DIMENSION * len(sizes) + costs.BYTE_COPIED * size
+        self._clock.work += self.search + costs.DIMENSION * len(sizes) + self.byte_cost * size
         variable.sizes = sizes
         if isinstance(variable, Array):
             variable.values = [0] * count
         else:
             variable.cells = bytearray(b" " * count)
         self.append(variable, size)
+
+    def _note_long_name(self, name: str) -> float:
+        """Returns what the ROM will spend on comparing it with earlier names that begin as it does."""
+        prefixes = [*accumulate(name[:_LETTERS_COMPARED])]
+        namesakes, *letters = (self._prefixes[prefix] for prefix in prefixes)
+        self._prefixes.update(prefixes)
+        return costs.NAMESAKE_PASSED * namesakes + costs.NAME_LETTER_MATCHED * sum(letters)
 
     def _size_after(self, variable: Variable) -> int:
         return sum(later.size for later in self.order[variable.rank + 1 :])
@@ -200,7 +211,7 @@ class Variables:
         for later in self.order[variable.rank :]:
             later.rank -= 1
             later.search -= variable.passing
-            self._clock.work += costs.BYTE_COPIED * later.size
+            self._clock.work += self.byte_cost * later.size
             if type(later) is not Text:
                 self._disturb()
 

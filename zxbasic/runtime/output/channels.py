@@ -8,7 +8,7 @@ from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
 from zxbasic.language.keywords import CODES, FIRST_KEYWORD, spelled
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.display import COLUMNS
+from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import PRINT_OUT, read, set_word, stream_address, word, write
 from zxbasic.machine.printer import Printer
@@ -16,7 +16,7 @@ from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.output import colours
-from zxbasic.runtime.output.devices import Device, LowerScreen, PrinterBuffer, UpperScreen
+from zxbasic.runtime.output.devices import Device, LowerScreen, PrinterBuffer, Screen, UpperScreen
 from zxbasic.runtime.output.glyphs import Glyphs
 from zxbasic.runtime.supervisor import Supervisor
 
@@ -129,6 +129,14 @@ class Channels:
         self.lower.clear()
         self.open(SYSTEM_KEYBOARD)
         self._set_routine(PRINT_OUT)
+
+    def clear_buffer(self) -> None:
+        """Empty the printer's buffer. The ROM then resets the position of whichever device is current."""
+        self.buffer.clear()
+        if isinstance(self.device, Screen):
+            self.device.move_to(ROWS, 0)
+        else:
+            self.buffer.at(0, 0)
 
     # Sending
 

@@ -257,21 +257,21 @@ class PrinterBuffer(Device):
         self._clock.spend(costs.PRINTER_CHARACTER * len(text))
 
     def new_line(self) -> None:
+        self.print_row()
+        self.clear()
+        self.at(0, 0)
+
+    def print_row(self) -> None:
         dots = bytes(self._memory[sv.PRINTER_BUFFER : sv.KSTATE])
         rows = (dots[start : start + COLUMNS] for start in range(0, len(dots), COLUMNS))
         self._printer.feed(rows, [decode(self._text).rstrip()])
         self._clock.work += costs.PRINTER_ROW
-        self.clear()
-
-    def flush(self) -> None:
-        if self._memory[sv.FLAGS2] & sv.PRINTER_BUFFER_USED:
-            self.new_line()
 
     def clear(self) -> None:
         self._memory[sv.PRINTER_BUFFER : sv.KSTATE] = bytes(8 * COLUMNS)
         self._memory[sv.FLAGS2] &= ~sv.PRINTER_BUFFER_USED
+        self._memory[sv.PR_CC] = 0
         self._text[:] = b" " * COLUMNS
-        self.at(0, 0)
 
     def at(self, row: int, column: int) -> None:
         self._memory[sv.P_POSN] = COLUMNS + 1 - column & 255

@@ -129,7 +129,7 @@ def copy(rt: "Runtime") -> None:
     rows = [bytes(memory[at : at + display.COLUMNS]) for at in display.LINE_ADDRESSES[: display.PLOT_HEIGHT]]
     text = display.read_text(bytes(memory[display.DISPLAY : display.DISPLAY_END]))
     rt.printer.feed(rows, text[: display.PLOT_HEIGHT // 8])
-    rt.channels.buffer.clear()
+    rt.channels.clear_buffer()
 
 
 @command("OPEN #", BYTE)
