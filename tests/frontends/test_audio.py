@@ -127,7 +127,6 @@ def test_with_no_device_there_is_one_notice():
     with pytest.warns(ZXBasicWarning, match="no sound device") as notices:
         speaker = Speaker(zxbasic.Spectrum(), connect=lambda source: None)
         speaker.update()
-        speaker.finish()
         speaker.close()
     assert len(notices) == 1
 

@@ -65,8 +65,17 @@ def test_the_stride_has_a_limit():
 @pytest.mark.parametrize("speed", [None, 100])
 def test_waiting_for_a_key_is_never_hurried(speed):
     bench = Bench(speed)
-    bench.run(100, idle=True)
-    assert bench.wall == pytest.approx(bench.seconds, abs=0.002)
+    bench.run(101, idle=True)
+    assert bench.wall == pytest.approx(100 * FRAME_SECONDS, abs=0.002)
+
+
+@pytest.mark.parametrize(("speed", "idle"), [(1, False), (None, True)])
+def test_frames_that_ran_flat_out_are_not_slept_for_afterwards(speed, idle):
+    bench = Bench(None)
+    bench.run(20, cost_of_a_frame=0)
+    bench.pace.speed = speed
+    bench.pace.wait(bench.seconds + bench.stride * FRAME_SECONDS, idle)
+    assert (bench.stride, bench.slept) == (LONGEST_STRIDE, 0)
 
 
 def test_a_long_sleep_can_be_cut_short():

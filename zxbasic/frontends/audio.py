@@ -80,15 +80,6 @@ class Speaker:
         if not self._speed:
             self._mixer.hush_beeper()
 
-    def finish(self) -> None:
-        """Wait until all that the machine has sounded, speech included, has been heard."""
-        self.update(None)
-        while self._device and self._played < self._mixer.speech_ends:
-            time.sleep(FRAME_SECONDS)
-            self.update(None)
-        if self._device:
-            time.sleep(self._buffer.drain())
-
     def close(self) -> None:
         """Stop at once and let go of the device."""
         device, self._device = self._device, None
@@ -159,10 +150,6 @@ class Buffer:
             _let_fall(block[len(ready) :], block[len(ready) - 1] if len(ready) else self._last)
         self._last = block[-1]
         return block
-
-    def drain(self) -> float:
-        """Seconds until all that is in hand has been played."""
-        return len(self._samples) / RATE + CUSHION
 
 
 def _faded_in(samples: Samples) -> Samples:

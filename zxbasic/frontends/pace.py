@@ -33,6 +33,7 @@ class Pace:
         self.speed = speed
         self._clock, self._sleep = clock or time.perf_counter, sleep or time.sleep
         self._seconds: float | None = None  # the Spectrum's clock at the last call
+        self._last_speed = speed  # what the frames since then were meant to run at
         self._due = 0.0  # the wall time at which it should have read that
         self._woke = 0.0
         self._stride = 1.0  # how many frames the machine can get through in a TURN
@@ -50,19 +51,20 @@ class Pace:
 
         During a long sleep `meanwhile` is called every frame's time, and may end it by returning False.
         """
-        now, speed = self._clock(), self.speed_when(idle)
+        now = self._clock()
         passed = 0.0 if self._seconds is None else seconds - self._seconds
         self._adapt_stride(passed / FRAME_SECONDS, now - self._woke)
-        if speed is None or self._seconds is None:
+        if self._last_speed is None or self._seconds is None:
             self._due = now
         else:
-            self._due += passed / speed
+            self._due += passed / self._last_speed
         self._seconds = seconds
         self._sleep_until_due(meanwhile)
         self._woke = self._clock()
         if self._woke - self._due > STALL:
             self._due = self._woke
-        return max(1, int(min(self._stride, speed or math.inf)))
+        self._last_speed = self.speed_when(idle)
+        return max(1, int(min(self._stride, self._last_speed or math.inf)))
 
     def _adapt_stride(self, frames: float, took: float) -> None:
         """The stride shrinks at once, so that keys are answered, but only doubles when it grows."""

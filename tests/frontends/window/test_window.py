@@ -113,6 +113,7 @@ def test_a_dropped_file_is_run(desk, program):
     Path("new.bas").write_text('10 PRINT "new"')
     assert desk(program).play(20, event(pygame.DROPFILE, file="new.bas"), 20).output == "new\n"
     assert pygame.display.get_caption()[0] == "new.bas"
+    assert time.perf_counter() < 2  # the imaginary clock: nothing waited for the old program's BEEP
 
 
 @pytest.mark.parametrize("name", ["bad.bas", "missing.bas", "."])
@@ -176,6 +177,13 @@ def test_a_caption_waits_its_turn_and_expires():
 def test_no_display_gives_a_clear_error(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "none-such")
     with pytest.raises(WindowError, match="cannot open a window: none-such"):
+        Window(zxbasic.Spectrum()).open()
+
+
+def test_a_window_that_nobody_could_see_is_refused(monkeypatch):
+    pygame.display.init()
+    monkeypatch.delenv("SDL_VIDEODRIVER")
+    with pytest.raises(WindowError, match="there is no display"):
         Window(zxbasic.Spectrum()).open()
 
 

@@ -31,10 +31,7 @@ class View:
     """A resizable window that shows the picture at the largest whole scale that fits."""
 
     def __init__(self, scale: int | None, captions: bool) -> None:
-        pygame.display.init()
-        if pygame.display.get_driver() == "x11":  # going through OpenGL would cost several times as much
-            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        pygame.display.set_allow_screensaver(True)
+        _start_display()
         self._strip = CAPTION_HEIGHT * captions
         self._desktop = pygame.display.get_desktop_sizes()[0]
         if scale is None:
@@ -88,6 +85,16 @@ class View:
 
     def _scale_within(self, width: int, height: int) -> int:
         return max(1, min(width // WIDTH, height // (HEIGHT + self._strip)))
+
+
+def _start_display() -> None:
+    pygame.display.init()
+    driver = pygame.display.get_driver()
+    if driver in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
+        raise pygame.error("there is no display")  # SDL's last resort is a window that nobody can see
+    if driver == "x11":  # OpenGL gains nothing for so plain a picture, and without a graphics card it is dear
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    pygame.display.set_allow_screensaver(True)
 
 
 def _draw_picture(surface: pygame.Surface, area: pygame.Rect, scene: Scene, scale: int) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from zxbasic import Result, Spectrum
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.audio import Speaker
 from zxbasic.frontends.pace import Pace
@@ -16,7 +17,6 @@ from zxbasic.frontends.window.painter import Painter
 from zxbasic.frontends.window.shortcuts import Shortcuts
 from zxbasic.frontends.window.view import View
 from zxbasic.machine.clock import FRAME_SECONDS
-from zxbasic.spectrum import Result, Spectrum
 
 
 class WindowError(ZXBasicError):
@@ -133,6 +133,7 @@ class Window(Stage):
         self._pace.restart()
 
     def _run(self) -> Result:
+        self._pace.restart()  # a stopped run finishes its statement at once, and that is not to be slept for
         return self.zx.run()
 
     def _between_runs(self) -> Result | None:
