@@ -14,7 +14,7 @@ from zxbasic.runtime.compiler.plans import Run
 from zxbasic.runtime.headroom import headroom
 from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.output.channels import COMMANDS
-from zxbasic.runtime.program import Ending, Statement
+from zxbasic.runtime.program import Ending, Place, Statement
 from zxbasic.runtime.recursion import deep_recursion
 from zxbasic.runtime.runtime import Runtime
 from zxbasic.runtime.supervisor import Continuation, Diverted, Status, Suspended
@@ -23,6 +23,7 @@ from zxbasic.runtime.variables import LITTLE_ROOM
 Tracer: TypeAlias = Callable[[int, int], bool | None]
 
 _NO_LIMIT = sys.maxsize
+_JUMPS = ("GO TO", "GO SUB", "RETURN", "FOR", "NEXT", "RUN", "CONTINUE", "LOAD", "POKE")
 _UNBREAKABLE = ("IF", "REM")  # the ROM does not look at the BREAK key after these
 
 
@@ -89,8 +90,8 @@ class Loop:
         """Show a report, and note where CONTINUE is to go."""
         rt, memory = self._rt, self._rt.memory
         current = rt.current or Ending(rt.program.direct, 1)
-        if code == Code.BREAK_INTO_PROGRAM and self.next and self.next is not current:
-            self.note_continue(self.next.line.number, self.next.number + isinstance(self.next, Ending))
+        if jump := self._jump_in_hand(code, current):
+            self.note_continue(jump.line, jump.statement)
         elif code != Code.OK:
             moves_on = code in (Code.STOP_STATEMENT, Code.BREAK_INTO_PROGRAM)
             self.note_continue(current.line.number, current.number + moves_on)
@@ -119,6 +120,14 @@ class Loop:
     def note_continue(self, line: int, statement: int) -> None:
         set_word(self._rt.memory, sv.OLDPPC, line)
         self._rt.memory[sv.OSPPC] = statement & 255
+
+    def _jump_in_hand(self, code: int, current: Statement) -> Place | None:
+        """The jump that a report has cut short, if any. CONTINUE will make it."""
+        jump = self._rt.program.last_jump
+        if code == Code.STATEMENT_LOST and not isinstance(current, Ending):
+            return jump
+        has_jumped = jump and jump.target is self.next is not current and current.keyword in _JUMPS
+        return jump if code == Code.BREAK_INTO_PROGRAM and has_jumped else None
 
     def _run_on(self, last: int) -> None:
         """Run, and go on from wherever machine code sends BASIC, as a program's own error routine may."""
