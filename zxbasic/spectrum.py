@@ -24,6 +24,8 @@ from zxbasic.views import Memory, VariablesView, evaluate
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance
 
+__all__ = ["Result", "Spectrum", "parse", "run"]
+
 
 class Spectrum:
     """A 48K Spectrum with no window. It runs flat out on its own clock; the same calls give the same bytes.
@@ -228,6 +230,11 @@ class Spectrum:
     def idle(self) -> bool:
         """Whether it is in a wait that only a key will end."""
         return self._rt.supervisor.idle
+
+    @property
+    def keys_seen(self) -> bool:
+        """Whether the program has read the keys that are being held."""
+        return self._rt.keyboard.seen
 
     @property
     def editing(self) -> bool:

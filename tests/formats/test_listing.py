@@ -200,3 +200,8 @@ def test_damaged_text_raises_only_the_librarys_errors(scraps, place):
             read_bytes(text.encode(), "x")
         except ZXBasicError as error:
             assert str(error).startswith("x:")
+
+
+def test_a_listing_that_holds_the_spectrums_own_bytes():
+    raw = read_bytes(b'  10 PRINT "\x85\x14\x01\x90\x14\x00"\n  20 STOP\n', "raw.bas")
+    assert raw.program == read_listing('10 PRINT "\\ :\\{20}\\{1}\\a\\{20}\\{0}"\n20 STOP').program

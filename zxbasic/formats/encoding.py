@@ -16,6 +16,8 @@ _OLD_ENCODINGS = ("cp1252", "cp437", "mac_roman")
 _PUNCTUATION = "“”‘’–—…\u00a0"
 _TERMINAL_COLOUR = r"\x1b\[[0-9;]*m"
 _CONTROL = "[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]"
+_RAW_LISTING = re.compile(rb" *[0-9]+ .*?[\x10-\x15][\x00-\x09]", re.DOTALL)
+_RAW_CODES = re.compile(rb"[\x10-\x15].|[\x16\x17]..|[\x7f-\xff]", re.DOTALL)
 
 
 def decode(data: bytes) -> str | None:
@@ -35,6 +37,8 @@ def _decode(data: bytes) -> str:
     for encoding, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[:200:2])):
         if high_bytes.count(0) > 0.8 * len(high_bytes):
             return data.decode(encoding, "replace")
+    if _RAW_LISTING.match(data):  # some listers write the Spectrum's own colour codes and graphics
+        return _RAW_CODES.sub(lambda codes: b"".join(b"\\{%d}" % code for code in codes[0]), data).decode()
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:

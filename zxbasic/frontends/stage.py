@@ -43,13 +43,15 @@ class Stage(ABC):
         self._next_file = Path(path)
         return None
 
-    def play(self, on_result: Callable[[Result], object]) -> None:
-        """Run the program, and stay until `quit`."""
+    def play(self, on_result: Callable[[Result], object] = lambda result: None) -> Result | None:
+        """Run the program, and stay until `quit`. Returns the last result."""
         step: Callable[[], Result | None] = self._run
+        last = None
         while not self.closed:
             if result := step():
-                on_result(result)
+                on_result(last := result)
             step = self._run if self._load_next_file() else self._between_runs
+        return last
 
     def frame(self) -> int:
         """The frame hook. Returns how many frames may pass before the next call."""

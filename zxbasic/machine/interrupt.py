@@ -64,6 +64,7 @@ class Interrupt:
         if not self._memory[FLAGS] & NEW_KEY:
             return None
         self._memory[FLAGS] &= ~NEW_KEY
+        self._keyboard.seen = True
         return self._memory[LAST_K]
 
     def _scan(self) -> None:
@@ -72,14 +73,14 @@ class Interrupt:
             if not memory[slot] & _FREE and self._count_down(slot + _RELEASE):
                 memory[slot] = 255
         if not key:
-            return None
+            return
         for slot in _SLOTS:
             if memory[slot] == key:
                 self._repeat(slot)
                 return
         for slot in _SLOTS:
             if memory[slot] & _FREE:
-                (code,) = self._keyboard.character(memory[FLAGS2] & CAPS_LOCK)
+                (code,) = self._keyboard.characters[bool(memory[FLAGS2] & CAPS_LOCK)]
                 memory[slot : slot + 4] = (key, _RELEASE_FRAMES, memory[REPDEL], code)
                 self.on_new_key(code)
                 self._announce(code)

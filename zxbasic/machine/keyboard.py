@@ -62,6 +62,7 @@ class Keyboard:
         if unknown := held - KEYS:
             raise ValueError(f"no key is called {min(unknown)!r}: use a-z, 0-9, ENTER, SPACE, CAPS or SYMBOL")
         self.held = held
+        self.seen = False  # by the program
         self.break_held = held >= {"CAPS", "SPACE"}
         self._bits = [sum(1 << n for n, key in enumerate(row) if key in held) for row in HALF_ROWS]
 
@@ -69,18 +70,19 @@ class Keyboard:
         plain, shifts = held - _SHIFTS, held & _SHIFTS
         self.confused = len(plain) > 1 or len(held) > 2
         self.main_code = 0
-        self._characters = (b"", b"")
+        self.characters = (b"", b"")
         if held == _SHIFTS:
             self.main_code = EXTENDED_MODE
-            self._characters = (bytes([EXTENDED_MODE]),) * 2
+            self.characters = (bytes([EXTENDED_MODE]),) * 2
         elif plain and not self.confused:
             (key,) = plain
             self.main_code = decode(key, frozenset(), caps_lock=True)
-            self._characters = bytes([decode(key, shifts, False)]), bytes([decode(key, shifts, True)])
+            self.characters = bytes([decode(key, shifts, False)]), bytes([decode(key, shifts, True)])
 
     def character(self, caps_lock: int) -> bytes:
         """What INKEY$ gives."""
-        return self._characters[caps_lock != 0]
+        self.seen = True
+        return self.characters[caps_lock != 0]
 
     def read(self, half_rows: int) -> int:
         """A 1 for each key that is down, in the half-rows whose address line is low."""
@@ -89,4 +91,5 @@ class Keyboard:
             for line, bits in enumerate(self._bits):
                 if not half_rows >> line & 1:
                     pressed |= bits
+            self.seen |= pressed != 0
         return pressed

@@ -24,10 +24,8 @@ def read_entries(rt: Runtime) -> list[Entry] | None:
     The up and down keys move the current line, and EDIT, or ENTER on an empty line, is as on a Spectrum.
     """
     rt.supervisor.begin(None)
-    key = Editor(rt).wait_for_key()  # the report stays until then
-    if key == TIME_UP:
+    if not Editor(rt).wait_for_key():  # the report stays until then
         return None
-    rt.keyboard.typed.appendleft(key)
     editor = _fresh_editor(rt)
     while (key := editor.edit()) != TIME_UP:
         if key == ENTER_KEY:

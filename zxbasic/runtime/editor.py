@@ -1,6 +1,7 @@
 """The line editor on the lower screen, for INPUT and for commands. It takes text, not keywords."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from zxbasic.language.charset import encode, to_unicode
@@ -41,30 +42,42 @@ class Editor:
 
     def edit(self) -> str:
         """Take keys until one that the caller must act on: ENTER_KEY, BREAK, EDIT, UP, DOWN or TIME_UP."""
-        while True:
-            if not self._rt.keyboard.typed:
-                self._show_with_cursor()
-            key = self.wait_for_key()
-            self._is_wrong = False
-            if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, TIME_UP):
-                return key
-            self.press(key)
+        with self._taking_text():
+            while True:
+                if not self._rt.keyboard.typed:
+                    self._show_with_cursor()
+                key = self._await_key()
+                self._is_wrong = False
+                if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, TIME_UP):
+                    return key
+                self._press(key)
 
-    def wait_for_key(self) -> str:
-        rt = self._rt
-        rt.is_editing = True
+    def wait_for_key(self) -> bool:
+        """Show nothing until there is a key, which is left for `edit`. False if time is up first."""
+        with self._taking_text():
+            key = self._await_key()
+        self._rt.keyboard.typed.extendleft(key)
+        return key != TIME_UP
+
+    @contextmanager
+    def _taking_text(self) -> Iterator[None]:
+        self._rt.is_editing = True
         try:
-            while (key := self._next_key()) is None:
-                if rt.supervisor.must_stop or not rt.supervisor.has_keys:
-                    return TIME_UP
-                rt.supervisor.wait_idly()
+            yield
         finally:
-            rt.is_editing = False
+            self._rt.is_editing = False
+
+    def _await_key(self) -> str:
+        rt = self._rt
+        while (key := self._next_key()) is None:
+            if rt.supervisor.must_stop or not rt.supervisor.has_keys:
+                return TIME_UP
+            rt.supervisor.wait_idly()
         if not rt.keyboard.typed:
             self._sound(rt.memory[sv.PIP], _CLICK_HERTZ)
         return key
 
-    def press(self, key: str) -> None:
+    def _press(self, key: str) -> None:
         before, after = self.text[: self.cursor], self.text[self.cursor :]
         moves = {
             LEFT: max(0, self.cursor - 1),
@@ -85,6 +98,7 @@ class Editor:
 
     def finish(self, codes: bytes) -> None:
         """Leave the finished line on the screen, with the print position just after it."""
+        codes = codes.replace(self._quote, 2 * self._quote)
         self._show(codes, b"L", b"")  # as it last stood, which may have made the lower screen grow
         self._rt.channels.lower.move_to(*self._show(codes, b"", b""))
 

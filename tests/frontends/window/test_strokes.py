@@ -1,6 +1,6 @@
 from itertools import groupby
 
-from zxbasic.frontends.window.strokes import BACKLOG, DEBOUNCE, HURRIED_TAP, TAP, Strokes
+from zxbasic.frontends.window.strokes import BACKLOG, DEBOUNCE, HURRIED_TAP, TAP, UNSEEN_TAP, Strokes
 from zxbasic.machine.clock import FRAME_SECONDS
 
 
@@ -48,3 +48,11 @@ def test_clearing_gives_back_what_was_never_seen():
 
 def test_the_backlog_is_bounded():
     assert len(tapped("ab" * 100).clear()) == BACKLOG
+
+
+def test_a_tap_waits_for_a_busy_program_to_read_it():
+    def frames_down(read_at):
+        strokes = tapped("p")
+        return sum(bool(strokes.advance(n * FRAME_SECONDS, seen=n >= read_at)) for n in range(50))
+
+    assert (frames_down(1), frames_down(9), frames_down(99)) == (TAP, 10, UNSEEN_TAP)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from prompt_toolkit.keys import Keys as Key
 
+from zxbasic.frontends.captions import Captions
 from zxbasic.frontends.pace import Pace
 from zxbasic.frontends.stage import Stage
 from zxbasic.frontends.terminal.console import Console
@@ -47,9 +48,11 @@ class Terminal(Stage):
         super().__init__(zx)
         self._console, self._controls = Console(), Controls(zx, kempston)
         self._pace, self._usual_speed = Pace(speed), speed or 1.0
-        self._last_speed, self._mute = speed, mute
+        self._mute = mute
         self._speaker: Speaker | None = None
-        self._caption = _captions(zx) if captions else lambda seconds, wall: ""
+        self._captions = Captions()
+        if captions:
+            zx.listen(self._captions.hear)
         self._notice, self._notice_expires = "", 0.0
         self._glyphs = Glyphs(self._console.has_unicode)
         self._size, self._drawn = (0, 0), 0.0
@@ -96,9 +99,6 @@ class Terminal(Stage):
         # The key that ends a wait is not hurried either, so that it is up again before the next wait.
         self._waiting = self.zx.idle or (self._waiting and self._controls.busy)
         speed = self._pace.speed_when(self._waiting)
-        if speed != self._last_speed:
-            self._pace.restart()  # or frames that were run fast would be slept for at the slower speed
-        self._last_speed = speed
         if self._speaker:
             self._speaker.update(speed)
         stride = self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
@@ -154,13 +154,6 @@ class Terminal(Stage):
     def _paragraphs(self) -> list[str]:
         layout, now = self._painter.layout, time.monotonic()
         hints = [*HINTS, ""] if layout.panel.height >= layout.screen.height else ["   ".join(HINTS)]
-        message = self._caption(self.zx.seconds, now) or (self._notice if now < self._notice_expires else "")
+        notice = self._notice if now < self._notice_expires else ""
+        message = self._captions.text(self.zx.seconds, now) or notice
         return [*hints, message if layout.fits else f"The picture needs {COLUMNS} columns and {ROWS} rows"]
-
-
-def _captions(zx: Spectrum) -> Callable[[float, float], str]:
-    from zxbasic.frontends.window.captions import Captions
-
-    captions = Captions()
-    zx.listen(captions.hear)
-    return captions.text

@@ -55,7 +55,7 @@ class Controls:
         self._frames_held_back -= 1
         if not self._zx.editing and (self._zx.idle or self._frames_held_back < 0):
             # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
-            held = self._keys.advance(now) or set(self._shifts.values())
+            held = self._keys.advance(now, self._zx.keys_seen) or set(self._shifts.values())
         directions = self._stick.advance(now) | (self._gamepads.directions if self._gamepads else set())
         if held != self._held:
             self._zx.hold(*held)

@@ -8,6 +8,9 @@ from zxbasic.machine.clock import FRAME_SECONDS
 TAP, HURRIED_TAP = 5, 3
 """Frames that a key stays down at least: as a rule, and when another is waiting behind it."""
 
+UNSEEN_TAP = 15
+"""Frames that a key stays down for a program that is too busy to have read it."""
+
 DEBOUNCE = 6
 """Frames that a key must be up before the ROM takes it for a new press."""
 
@@ -33,6 +36,7 @@ class Strokes:
         self.down: list[Stroke] = []
         self._waiting: deque[Stroke] = deque()
         self._lifted: Stroke | None = None
+        self._seen = True
 
     def press(self, source: object, keys: tuple[str, ...], text: str = "") -> None:
         if (keys or text) and len(self._waiting) < BACKLOG:
@@ -52,9 +56,13 @@ class Strokes:
         self._waiting.clear()
         return unseen
 
-    def advance(self, now: float) -> set[str]:
-        """The keys that are down for the frame that begins at `now` on the Spectrum's clock."""
-        shortest = HURRIED_TAP if self._waiting else TAP
+    def advance(self, now: float, seen: bool = True) -> set[str]:
+        """The keys that are down for the frame that begins at `now` on the Spectrum's clock.
+
+        `seen` says whether the program has read the keys that are down.
+        """
+        shortest = HURRIED_TAP if self._waiting else TAP if seen and self._seen else UNSEEN_TAP
+        self._seen = seen  # a frame late, since programs often test INKEY$ and then read it again
         lifted = [s for s in self.down if s.released and _frames(s.since, now) >= shortest]
         for stroke in lifted:
             self.down.remove(stroke)

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -106,19 +105,6 @@ class Window(Stage):
             self.title = Path(path).name
             self._shortcuts.carry_on()
         return error
-
-    def play(self, on_result: Callable[[Result], object] | None = None) -> Result | None:  # type: ignore[override]
-        """Run the program, then take commands until the window is closed. Returns the last result."""
-        last = None
-
-        def note(result: Result) -> None:
-            nonlocal last
-            last = result
-            if on_result:
-                on_result(result)
-
-        super().play(note)
-        return last
 
     def pump(self) -> None:
         """Keep the window alive while the machine is not running. Call it about fifty times a second."""
