@@ -30,6 +30,7 @@ _WATCHED_VARIABLES = {
 }
 _PROGRAM_START = sv.CHANNELS + 21
 SHOW_REPORT = 0x1303  # the ROM's address for showing a report, kept on the stack at ERR_SP
+_DEFADD = (sv.DEFADD, sv.DEFADD + 1)
 _UNWATCHED = bytearray([ROM]) * RAM + bytes(SIZE - RAM)
 _LINE_PAGES = (*range(40), sv.DIRECT_LINE >> 8)  # the high bytes of the lines that a GO SUB can be in
 _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
@@ -39,8 +40,7 @@ _CONTENDED_END = 32768
 class Addresses:
     def __init__(self, rt: "Runtime") -> None:
         self._rt, self._memory = rt, rt.memory
-        self.watched = bytearray(SIZE)
-        self.watched[:RAM] = bytes([ROM]) * RAM
+        self.watched = self._kinds = bytearray(_UNWATCHED)
         for kind, places in _WATCHED_VARIABLES.items():
             for address, length in places:
                 self.watch(kind, address, address + length)
@@ -50,7 +50,7 @@ class Addresses:
         self._rom_is_missing = ram.genuine_rom() is None
 
     def watch(self, kind: int, start: int, end: int) -> None:
-        self.watched[start:end] = bytes([kind]) * (end - start)
+        self._kinds[start:end] = bytes([kind]) * (end - start)
 
     @contextmanager
     def unwatched(self) -> Iterator[None]:
@@ -60,6 +60,10 @@ class Addresses:
             yield
         finally:
             self.watched = watched
+
+    def let_go(self) -> None:
+        """Leave memory alone until BASIC next has use for it."""
+        self.watched = _UNWATCHED
 
     # The layout above the program
 
@@ -93,6 +97,8 @@ class Addresses:
             self.move_stack(entry + 1)
             self._take_back_stack((entry - pointer - 2) // 3)
             self._error_pointer = pointer
+        else:
+            self.untrap_errors()
 
     @property
     def errors_are_trapped(self) -> bool:
@@ -110,7 +116,7 @@ class Addresses:
 
     def note_layout(self) -> None:
         """Work out again how much room there is, and how much of the ROM's work is in contended memory."""
-        variables = self._rt.variables
+        variables, self.watched = self._rt.variables, self._kinds
         variables.capacity = self._stack_top - 3 - _SAFETY_MARGIN - (self.workspace - variables.size)
         if self._stack_top <= _CONTENDED_END:
             self._rt.clock.set_rate(costs.RATE_WITH_LOW_STACK)
@@ -129,6 +135,8 @@ class Addresses:
                     f'PEEK gives 0 below {FONT_ADDRESS} without the ROM: install the extra "rom" to have it'
                 )
             self._refresh(kind, address, address + 1)
+            if address in _DEFADD and (function := next(filter(None, reversed(self._rt.calls)), None)):
+                return self._rt.machine_code.site.show_arguments(function) >> 8 * _DEFADD.index(address) & 255
         return self._memory[address]
 
     def read(self, address: int, length: int) -> bytes:
@@ -228,8 +236,11 @@ class Addresses:
             ram.write(self._memory, address, data)
         else:
             self.write_back()
+            position = self._memory[sv.PPC : sv.SUBPPC + 1]
             ram.write(self._memory, address, data)
             self.take_back()
+            if address <= sv.PPC and end > sv.STKEND and position != self._memory[sv.PPC : sv.SUBPPC + 1]:
+                self._go_on_after_save()
 
     def take_back(self) -> None:
         """Read everything again from memory, which must have been written back before it was changed."""
@@ -241,6 +252,15 @@ class Addresses:
         self._take_back_stack(len(self._rt.variables.gosub_stack))
         self._rt.channels.take_back()
         self._rt.clock.ring()
+
+    def _go_on_after_save(self) -> None:
+        """CODE that includes the system variables starts itself: BASIC goes on from after its SAVE."""
+        memory = self._memory
+        self._rt.program.set_direct(
+            bytes(memory[self.edit_line : word(memory, sv.WORKSP) - 2]), self.edit_line
+        )
+        set_word(memory, sv.NEWPPC, word(memory, sv.PPC))
+        memory[sv.NSPPC] = memory[sv.SUBPPC] + 1 & 255
 
     def _poke_basic_area(self, address: int, value: int) -> None:
         rt, memory = self._rt, self._memory

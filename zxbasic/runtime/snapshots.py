@@ -8,7 +8,7 @@ from zxbasic.language import ast
 from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.memory import END_MARK, RAM, set_word, word
+from zxbasic.machine.memory import RAM, set_word, word
 from zxbasic.runtime import flow, machine_code
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.loop import Loop
@@ -20,7 +20,6 @@ from zxbasic.runtime.statements.hardware import pause
 from zxbasic.runtime.statements.registry import PLANNERS
 from zxbasic.runtime.variables import Scalar
 
-_AREAS = (sv.CHANS, sv.PROG, sv.VARS, sv.E_LINE, sv.WORKSP, sv.STKEND)
 _WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE")  # the ROM would not get their keys or tape
 
 
@@ -42,6 +41,7 @@ class _Moment:
     def __init__(self, rt: Runtime, snapshot: Snapshot, name: str) -> None:
         self._rt, self._name, self._registers = rt, name, snapshot.registers
         self._memory = memory = rt.memory[:RAM] + snapshot.ram
+        self._has_basic = handover.holds_basic(memory)
         self._bottom = word(memory, sv.ERR_SP)
         for _ in landmarks.NESTED_ERRORS:
             if word(memory, self._bottom) in landmarks.NESTED_ERRORS:
@@ -71,7 +71,7 @@ class _Moment:
         rt.addresses.move_stack(word(memory, sv.RAMTOP))
         rt.addresses.take_back()
         rt.addresses.untrap_errors()
-        if self._has_basic():
+        if self._has_basic:
             handover.adopt_edit_line(rt)
             rt.addresses.adopt_stack(self._bottom)
             if self._trail[0] in landmarks.MAIN_LOOP:
@@ -80,18 +80,14 @@ class _Moment:
             memory[sv.FLAGX] = 0
             set_word(memory, sv.DEFADD, 0)
             set_word(memory, sv.MEM, sv.MEMBOT)
-        rt.addresses.write_back()
-
-    def _has_basic(self) -> bool:
-        """A game in machine code may have used the system variables for something else."""
-        areas = [word(self._memory, pointer) for pointer in _AREAS]
-        is_closed = self._memory[word(self._memory, sv.E_LINE) - 1] == END_MARK
-        return is_closed and sorted(areas) == areas and areas[0] >= sv.CHANNELS
+            rt.addresses.write_back()
+        else:
+            rt.addresses.let_go()
 
     def _is_in_basic(self) -> bool:
         in_usr = (landmarks.CALCULATOR_LOOP, landmarks.AFTER_USR) in pairwise(self._trail[:-1])
         on_its_stack = word(self._memory, sv.STKEND) < self._registers["sp"] <= self._bottom + 2
-        return self._has_basic() and self._registers["pc"] < RAM and on_its_stack and not in_usr
+        return self._has_basic and self._registers["pc"] < RAM and on_its_stack and not in_usr
 
     def _is_at_prompt(self) -> bool:
         is_running = self._trail[0] == landmarks.SHOW_REPORT or self._trail[0] not in landmarks.MAIN_LOOP
@@ -108,7 +104,7 @@ class _Moment:
         rt.addresses.write_back()
         own_state = (range(sv.ERR_NR, sv.FLAGS2), range(word(memory, sv.E_LINE), self._bottom + 2))
         for address in differences(self._installed, rt.memory):
-            if not self._has_basic() or not any(address in part for part in own_state):
+            if not self._has_basic or not any(address in part for part in own_state):
                 memory[address] = rt.memory[address]
         rt.machine_code.carry_on(bytes(memory[RAM:]), self._registers, self._name)
         return None
@@ -128,7 +124,9 @@ class _Moment:
         if memory[sv.NSPPC] < 128:
             return rt.program.place(word(memory, sv.NEWPPC), memory[sv.NSPPC]).find()
         if statement:
-            return self._after_next(statement) if landmarks.AFTER_LOOP_TEST in self._trail[2:3] else statement
+            places = (*self._trail[2:], self._registers["hl"], self._registers["hl2"])
+            has_stepped = statement.keyword == "NEXT" and any(at in landmarks.LOOP_STEPPED for at in places)
+            return self._after_next(statement) if has_stepped else statement
         if self._trail[1] in landmarks.LINE_ENDED:
             return rt.program.place(line + 1).find() if line != sv.DIRECT_LINE else None
         return rt.program.place(line, number + (self._trail[1] not in landmarks.STATEMENT_COUNTED)).find()

@@ -1,6 +1,8 @@
 """Machine code, by one path: write BASIC's state back, run a Z80 with the real ROM, read the state again.
 
 call_site   what the ROM would have on its stacks, and in CH_ADD and DEFADD, at a USR
+pending     the part of a statement that is unfinished at a USR
+landmarks   the ROM's addresses
 exchange    the writing back and the reading again
 processor   the Z80 on the Spectrum's clock, with the front end, the limits and BREAK
 services    the ROM routines that need a tape or a key, or that print or beep
@@ -12,6 +14,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
+from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
@@ -21,6 +24,7 @@ from zxbasic.runtime.machine_code import handover, landmarks
 from zxbasic.runtime.machine_code.call_site import CallSite
 from zxbasic.runtime.machine_code.exchange import Exchange
 from zxbasic.runtime.supervisor import Diverted, Suspended
+from zxbasic.runtime.variables import NUMBER_SIZE
 
 if TYPE_CHECKING:
     from zxbasic.runtime.machine_code.processor import Processor
@@ -38,23 +42,30 @@ def is_available() -> bool:
     return ram.genuine_rom() is not None
 
 
+def _start_afresh(restart: Callable[[], None]) -> NoReturn:
+    restart()
+    raise Suspended("reset")
+
+
 class MachineCode:
     def __init__(self, rt: "Runtime") -> None:
         self._rt = rt
-        self._exchange, self._site = Exchange(rt), CallSite(rt)
+        self._exchange, self.site = Exchange(rt), CallSite(rt)
         self._serves_interrupts = False
 
-    def usr(self, address: int) -> int:
-        """Call a routine, and give what it leaves in BC."""
+    def usr(self, address: int) -> Number:
+        """Call a routine. It gives BC, unless it bypasses the ROM and stacks a result of its own."""
         if address == landmarks.RESET:
-            self._start_afresh(self._rt.power_up)
+            _start_afresh(self._rt.power_up)
         z80 = self._prepare(f"USR {address}")
-        z80.sp = self._site.enter()
+        z80.sp = self.site.enter()
         z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self._rt.memory, sv.STKEND)
         z80.hl, z80.hl2 = landmarks.AFTER_USR, landmarks.END_CALCULATION
-        self._run(home=z80.sp + 2 & 0xFFFF, tidy_up=self._site.leave)
-        self._site.follow_text()
-        return z80.bc
+        self._run(home=z80.sp + 2 + landmarks.CALCULATOR_FRAME, tidy_up=self.site.leave)
+        self.site.follow_text()
+        if z80.pc == landmarks.AFTER_USR:
+            return z80.bc
+        return unpack(ram.read(z80.memory, word(z80.memory, sv.STKEND) - NUMBER_SIZE & 0xFFFF, NUMBER_SIZE))
 
     def send(self, routine: int, code: int) -> None:
         """Give a character to a channel whose output routine the program has replaced."""
@@ -72,7 +83,7 @@ class MachineCode:
         if code != Code.BREAK_INTO_PROGRAM and is_available():  # BREAK must always get out
             z80 = self._prepare("an error routine")
             z80.sp = word(rt.memory, sv.ERR_SP) if code else rt.addresses.stack_bottom
-            if word(rt.memory, z80.sp) != landmarks.RESET:
+            if z80.sp >= ram.RAM and word(rt.memory, z80.sp) != landmarks.RESET:
                 rt.memory[sv.ERR_NR] = code - 1 & 255
                 z80.pc, z80.sp = word(rt.memory, z80.sp), z80.sp + 2 & 0xFFFF
                 self._run(home=None)
@@ -83,8 +94,8 @@ class MachineCode:
         """Go on from a snapshot. Like all code that has nowhere to return to, it ends in an exception."""
         z80 = self._prepare(f"the machine code in {name}")
         self._rt.memory[ram.RAM :] = memory
-        for name, value in registers.items():
-            setattr(z80, name, value)
+        for register, value in registers.items():
+            setattr(z80, register, value)
         self._run(home=None)
 
     def set_interrupts(self, mode: int, page: int) -> None:
@@ -117,7 +128,7 @@ class MachineCode:
     def _push_return(self, z80: "Z80") -> int:
         home = self._rt.addresses.stack_bottom - _STACK_IN_STATEMENT & 0xFFFF
         z80.sp = home - 2 & 0xFFFF
-        ram.write(self._rt.memory, z80.sp, landmarks.AFTER_USR.to_bytes(2, "little"))
+        ram.write(self._rt.memory, z80.sp, landmarks.AFTER_CALCULATION.to_bytes(2, "little"))
         return home
 
     def _run(self, home: int | None, tidy_up: Callable[[], None] = lambda: None) -> None:
@@ -132,36 +143,31 @@ class MachineCode:
         except (BasicError, Suspended):
             self.reset_interrupts()
             rt.addresses.untrap_errors()
+            if not handover.holds_basic(rt.memory):
+                rt.addresses.let_go()
             raise
         self.set_interrupts(z80.im, z80.i)
-        if z80.pc != landmarks.AFTER_USR:
+        if not self._processor.has_returned:
             self._take_over(z80)
 
     def _take_over(self, z80: "Z80") -> NoReturn:
         """The code has gone into the ROM's BASIC. Do what that was about to."""
         rt = self._rt
         if z80.pc in (landmarks.RESET, landmarks.NEW):
-            self._start_afresh(rt.restart if z80.pc == landmarks.NEW else rt.power_up)
+            _start_afresh(rt.restart if z80.pc == landmarks.NEW else rt.power_up)
         handover.take_position(rt)
-        if z80.pc == landmarks.DISPATCH_STATEMENT and not rt.supervisor.take_break():
+        if z80.pc == landmarks.DISPATCH_STATEMENT:
             statement = handover.statement_at(rt, word(rt.memory, sv.CH_ADD))
             rt.addresses.adopt_stack(z80.sp)
-            raise Diverted(statement if statement.keyword else statement.following)
-        rt.addresses.adopt_stack(z80.sp - 2)
+            if statement.keyword and not rt.supervisor.take_break():
+                raise Diverted(statement)
+            code: int = Code.BREAK_INTO_PROGRAM if statement.keyword else Code.NONSENSE
+        else:
+            rt.addresses.adopt_stack(z80.sp - 2)
+            reports = {landmarks.SHOW_REPORT: rt.memory[sv.ERR_NR] + 1 & 255, landmarks.SHOW_REPORT_A: z80.a}
+            code = reports.get(z80.pc, Code.OK)
         rt.addresses.untrap_errors()
-        reports = {
-            landmarks.SHOW_REPORT: rt.memory[sv.ERR_NR] + 1 & 255,
-            landmarks.SHOW_REPORT_A: z80.a,
-            landmarks.WAIT_FOR_COMMAND: Code.OK,
-            landmarks.DISPATCH_STATEMENT: Code.BREAK_INTO_PROGRAM,
-        }
-        raise BasicError(reports[z80.pc])
-
-    def _start_afresh(self, restart: Callable[[], None]) -> NoReturn:
-        self.reset_interrupts()
-        restart()
-        self._rt.addresses.untrap_errors()
-        raise Suspended("reset")
+        raise BasicError(code)
 
     def _interrupt(self) -> None:
         """Run the program's interrupt routine, which takes the place of the ROM's."""
@@ -171,7 +177,7 @@ class MachineCode:
         z80.pc, z80.iff = word(rt.memory, z80.i << 8 | 255), 0
         try:
             self._processor.run(self._push_return(z80), _LONGEST_INTERRUPT)
-            has_returned = z80.pc == landmarks.AFTER_USR
+            has_returned = self._processor.has_returned
         except (BasicError, Suspended):
             has_returned = False
         self._exchange.take_back()

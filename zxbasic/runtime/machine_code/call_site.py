@@ -52,11 +52,13 @@ class CallSite:
         self._function = function = next(filter(None, reversed(rt.calls)), None)
         words = _STATEMENT_WORDS.get(rt.current.keyword if rt.current else "", _OTHER_STATEMENT_WORDS)
         if function:
-            self._show_arguments(function)
+            self._defadd = word(memory, sv.DEFADD)
+            set_word(memory, sv.DEFADD, self.show_arguments(function))
         if statement := function.definition if function else rt.current:
             pending, operands = self._pending(statement)
             words += pending.words + _FN_WORDS * len(rt.calls)
-            self._stack(operands)
+            if operands:
+                self._stack(operands)
             set_word(memory, sv.CH_ADD, self._address_of(statement) + pending.end)
         self._to_next_line = word(memory, sv.NXTLIN) - word(memory, sv.CH_ADD)
         frame = _USR_FRAME + _FILLER * words
@@ -126,18 +128,20 @@ class CallSite:
         write(rt.memory, bottom, stacked)
         set_word(rt.memory, sv.STKEND, bottom + len(stacked))
 
-    def _show_arguments(self, function: UserFunction) -> None:
+    def show_arguments(self, function: UserFunction) -> int:
+        """Fill a DEF FN's slots. Returns the address of its first parameter, which is what DEFADD holds."""
         memory, source = self._rt.memory, function.definition.source
         start, at = self._address_of(function.definition), source.find(b"(") + 1
-        self._defadd, self._program_end, self._slots = word(memory, sv.DEFADD), word(memory, sv.VARS), []
-        set_word(memory, sv.DEFADD, start + len(source) - len(source[at:].lstrip()))
+        first = start + len(source) - len(source[at:].lstrip())
+        self._program_end, self._slots = word(memory, sv.VARS), []
         for parameter in function.parameters:
             at = source.find(NUMBER_MARK, at) + 1
             if not at:
-                return
+                break
             self._slots.append(_Slot(parameter, start + at, read(memory, start + at, NUMBER_SIZE)))
             write(memory, start + at, self._five_bytes(parameter.value))
             at += NUMBER_SIZE
+        return first
 
     def _five_bytes(self, value: Number | bytes) -> bytes:
         if isinstance(value, bytes):

@@ -5,11 +5,22 @@ from typing import TYPE_CHECKING
 from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE, split_statements
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.memory import word
+from zxbasic.machine.memory import END_MARK, word
 from zxbasic.runtime.program import Ending, Line, Statement
 
 if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
+
+
+_AREAS = (sv.CHANS, sv.PROG, sv.VARS, sv.E_LINE, sv.WORKSP, sv.STKEND)
+_LONGEST_STRAY_LINE = 1024  # text that the code keeps for itself may have no end
+
+
+def holds_basic(memory: bytearray) -> bool:
+    """False if machine code has used the system variables for something else, as a game may."""
+    areas = [word(memory, pointer) for pointer in _AREAS]
+    is_closed = all(memory[word(memory, following) - 1] == END_MARK for following in (sv.E_LINE, sv.WORKSP))
+    return is_closed and sorted(areas) == areas and areas[0] >= sv.CHANNELS
 
 
 def statement_at(rt: "Runtime", address: int) -> Statement:
@@ -40,7 +51,7 @@ def _adopt_command(rt: "Runtime", address: int) -> tuple[Line, int]:
     start, end = word(memory, sv.E_LINE), word(memory, sv.WORKSP) - 2
     if not start <= address <= end or memory[end] != ENTER:
         start = address
-        end = start + split_statements(bytes(memory[start:]))[-1][1]
+        end = start + split_statements(bytes(memory[start : start + _LONGEST_STRAY_LINE]))[-1][1]
     rt.program.set_direct(bytes(memory[start:end]), start)
     rt.addresses.note_layout()
     return rt.program.direct, start

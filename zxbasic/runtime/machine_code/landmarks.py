@@ -13,14 +13,15 @@ BEEPER = 0x03B5
 SAVE_BYTES = 0x04C6  # these two are a few instructions in, where loaders with their own borders join
 LOAD_BYTES = 0x0562
 CLEAR_SCREEN = 0x0DAF
+PRINT_DOTS = 0x0EF4
 WAIT_FOR_KEY = 0x15DE
 PAUSE_LOOP = range(0x1F3D, 0x1F4F)
+PAUSE_COUNTS = 0x1F3E  # just after the loop's HALT
 
 # What the ROM's callers of those services leave on the stack
 AFTER_KEY_CLICK = 0x0F47
 AFTER_PROMPTS = (0x0CB6, 0x0984)  # "scroll?" and "Start tape"
 AFTER_KEY_SCAN = 0x004D
-AFTER_LOOP_TEST = 0x1DC7  # NEXT has added the step by then
 
 # The main loop
 MAIN_LOOP = range(0x12A2, 0x1391)
@@ -30,9 +31,12 @@ NESTED_ERRORS = (0x107F, 0x1167, 0x213A)  # the editor's and INPUT's; the old ER
 
 # The interpreter
 STATEMENT_COUNTED = range(0x1B2F, 0x1B41)  # SUBPPC names the statement that is about to run
+LOOP_STEPPED = range(0x1DC3, 0x1DEA)  # the part of NEXT that follows its addition
 LINE_ENDED = range(0x1BB2, 0x1BD2)
 DISPATCH_STATEMENT = 0x1B3D
 AFTER_STATEMENT = 0x1B76
 AFTER_USR = 0x2D2B  # puts BC on the calculator stack
 CALCULATOR_LOOP = 0x3365
+CALCULATOR_FRAME = 4  # bytes: that address and H'L', which leave the stack before AFTER_CALCULATION
 END_CALCULATION = 0x2758
+AFTER_CALCULATION = 0x2759

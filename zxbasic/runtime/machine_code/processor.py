@@ -25,6 +25,11 @@ _WAYS_OUT = frozenset(
     )
 )
 
+_RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
+
+# For speed, these are looked at once a frame: code may pass them all the time, and to miss one does no harm
+_BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
+
 # In frames
 _TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
 _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
@@ -36,20 +41,22 @@ class Processor:
         self._rt = rt
         self.z80 = Z80(rt.memory, rt.ports.read)
         self._services = Services(rt, self.z80).routines
-        self._stops = {*_WAYS_OUT, *self._services, landmarks.AFTER_USR, landmarks.DISPATCH_STATEMENT}
+        self._stops = {*_WAYS_OUT, *_RETURNS, *self._services, landmarks.DISPATCH_STATEMENT}
         self._own_ram, self._basic_ram = memoryview(self.z80.memory)[RAM:], memoryview(rt.memory)[RAM:]
-        self._frames = self._frames_of_break = 0
+        self._frames = self._frames_of_break = self._likeliest = 0
 
     def run(self, home: int | None, most_frames: int | None = None) -> None:
         """Run until BASIC has control again, at the landmark that is left in PC.
 
-        A routine has returned when it reaches AFTER_USR with the stack pointer at `home`.
+        A routine has returned when it reaches AFTER_CALCULATION with the stack pointer at `home`,
+        or AFTER_USR on its way there.
         With `most_frames`, nothing outside is attended to, and to take longer is to reach a limit.
         """
         rt, z80 = self._rt, self.z80
         now = ceil(rt.clock.now)
         z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # this frame's interrupt has been served
-        self._frames = self._frames_of_break = 0
+        self._frames, self._frames_of_break, self._likeliest = 0, 0, landmarks.AFTER_USR
+        self._stops.update(_BUSY)
         self._own_ram[:] = self._basic_ram
         with rt.interrupt.disabled(), rt.addresses.unwatched():
             try:
@@ -60,8 +67,8 @@ class Processor:
 
     def _is_back(self, home: int | None) -> bool:
         z80, pc = self.z80, self.z80.pc
-        if pc == landmarks.AFTER_USR:
-            return z80.sp == home
+        if pc in _RETURNS:
+            return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == home
         if pc == landmarks.DISPATCH_STATEMENT:
             return bool(z80.memory[sv.FLAGS] & sv.RUNNING)  # else the ROM is only checking syntax
         return pc in _WAYS_OUT
@@ -70,20 +77,32 @@ class Processor:
         z80, pc = self.z80, self.z80.pc
         frame_end = (z80.time // FRAME + 1) * FRAME
         if pc not in self._stops:
-            z80.run(frame_end, self._stops, landmarks.AFTER_USR)
+            z80.run(frame_end, self._stops, self._likeliest)
         else:
-            if service := self._services.get(pc):
-                service()
-            if z80.pc == pc:
-                z80.step()
+            self._pass_stop(pc)
         self._pass_time()
         if z80.time < frame_end:
             return
         self._frames += 1
+        self._stops.update(_BUSY)
         if most_frames is None:
             self._attend()
         elif self._frames > most_frames:
             raise Suspended("limit")
+
+    def _pass_stop(self, pc: int) -> None:
+        if service := self._services.get(pc):
+            service()
+        if self.z80.pc == pc:
+            self.z80.step()
+        if pc in _BUSY:
+            self._stops.remove(pc)
+        else:
+            self._likeliest = pc  # for speed: code that has printed a character will mostly print another
+
+    @property
+    def has_returned(self) -> bool:
+        return self.z80.pc in _RETURNS
 
     def _pass_time(self) -> None:
         clock, outputs = self._rt.clock, self.z80.outputs

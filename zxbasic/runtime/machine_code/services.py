@@ -1,4 +1,4 @@
-"""The ROM routines that need the outside world: the tape, a key, and the records of print and sound.
+"""The ROM routines that need the outside world: tape, printer, keys, and the records of print and sound.
 
 Each is called with the Z80 at the routine, and either takes note or does the routine's whole work.
 """
@@ -16,6 +16,7 @@ from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.beeper import Tone
 from zxbasic.machine.clock import T_STATES_PER_SECOND
+from zxbasic.machine.display import COLUMNS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.output.channels import AT
@@ -37,9 +38,10 @@ class Services:
         self.routines: dict[int, Callable[[], None]] = {
             ram.PRINT_OUT: self._note_character,
             landmarks.CLEAR_SCREEN: lambda: self._record(MOVE),
+            landmarks.PRINT_DOTS: self._print_dots,
             landmarks.BEEPER: self._note_tone,
             landmarks.WAIT_FOR_KEY: self._wait_for_key,
-            landmarks.PAUSE_LOOP.start: self._pause,
+            landmarks.PAUSE_COUNTS: self._pause,
             landmarks.LOAD_BYTES: self._load_bytes,
             landmarks.SAVE_BYTES: self._save_bytes,
         }
@@ -56,6 +58,12 @@ class Services:
         transcript.codes.append(code)
         if len(transcript.codes) > LONGEST:
             transcript.digest()
+
+    def _print_dots(self) -> None:
+        """One row of the printer's dots, from HL."""
+        self._rt.printer.feed([ram.read(self._z80.memory, self._z80.hl, COLUMNS)], [])
+        self._z80.hl += COLUMNS
+        self._z80.leave_routine()
 
     def _note_tone(self) -> None:
         """The sound itself comes from the routine's OUTs."""
