@@ -110,9 +110,12 @@ def test_in_input(last_item):
 
 
 @pytest.mark.usefixtures("either_way")
-@pytest.mark.parametrize("seconds", [1.5, 1.5 + 0.0001])
-def test_in_pause(seconds):
-    result = loaded(started("10 PAUSE 100: STOP", max_seconds=seconds)).run()
+@pytest.mark.parametrize("address", [0x1F3D, 0x02A1], ids=["halted", "in the key scan"])
+def test_in_pause(address):
+    rom = started("10 PAUSE 100: STOP", max_seconds=1.5)
+    while abs(rom.registers[PC] - address) > 16:
+        rom.resume(max_seconds=0.00005)
+    result = loaded(rom).run()
     assert (result.report.code, result.seconds) == ("9", pytest.approx(0.5, abs=0.05))
 
 
