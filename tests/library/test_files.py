@@ -135,3 +135,17 @@ def test_a_damaged_block_is_a_loading_error():
     with pytest.warns(ZXBasicWarning):
         zx.load_bytes(bytes(tape))
     assert zx.run().report.code == "R"
+
+
+def test_a_program_carries_on_after_merging_lines_ahead_of_itself():
+    zx = spectrum('10 PRINT 1\nSAVE "p"\n10\n50 MERGE "p": PRINT 2: STOP')
+    assert str(zx.run().report) == "9 STOP statement, 50:3"
+
+
+def test_a_program_saved_as_code_carries_on_after_its_save():
+    saver = spectrum('10 LET a=5: SAVE "p" CODE 23552,500: PRINT AT 9,0;a')
+    saver.run()
+    zx = Spectrum()
+    zx.load_bytes(tape_of('10 LOAD "" CODE\nSAVE "loader"') + tap_bytes(saver.tape))
+    assert str(zx.run().report) == "0 OK, 10:3"
+    assert (rows(zx)[9], len(zx.tape)) == ("5", 6)
