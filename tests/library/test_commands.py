@@ -68,3 +68,9 @@ def test_a_paused_run_takes_up_an_edited_line():
     zx.enter("5 REM\n20 PRINT a+1: STOP")
     result = zx.resume(max_statements=9)
     assert (result.output[-4:], result.report.code) == ("1\n2\n", "9")
+
+
+def test_a_command_survives_the_loss_of_the_keyboard_stream():
+    zx = spectrum("POKE 23568,0")
+    assert zx.enter("POKE 23568,1").status == "finished"
+    assert zx.enter("PRINT 1").output == "1\n"

@@ -127,3 +127,9 @@ def test_evaluate_leaves_a_paused_run_alone():
     with pytest.raises(EvaluationError):
         zx.evaluate("i/0")
     assert zx.resume().output == "123"
+
+
+def test_a_name_spoilt_by_a_poke_does_not_hide_the_other_variables():
+    zx = spectrum("LET total=1: LET a=2")
+    zx.memory[word(zx, sv.VARS) + 1] = 14
+    assert dict(zx.variables)["a"] == 2
