@@ -1,6 +1,7 @@
 """python -m benchmarks.timing"""
 
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from statistics import mean, median
 
@@ -20,12 +21,13 @@ def main() -> None:
 @main.command("fit")
 def refit() -> None:
     """Time the micro-programs on the ROM, and rewrite zxbasic/runtime/costs.py."""
+    rates = fit.rates()
     with ProcessPoolExecutor() as pool:
-        samples = list(pool.map(fit.measure, fit.micro_programs(), chunksize=20))
+        samples = list(pool.map(fit.measure, fit.micro_programs(), repeat(rates), chunksize=20))
     figures = fit.solve(samples)
     if missed := table().keys() - figures.keys():
         raise click.ClickException(f"no micro-program charges {sorted(missed)}")
-    fit.save(figures | fit.rates())
+    fit.save(figures | rates)
 
     samples.sort(key=lambda sample: -abs(sample.error(figures)))
     for sample in samples[:WORST_SHOWN]:

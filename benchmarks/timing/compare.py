@@ -24,6 +24,15 @@ class Comparison(NamedTuple):
         return self.seconds / self.rom_seconds - 1
 
 
+class _Player:
+    """A front end that shows nothing. With one attached, PAUSE 0 waits for a held key to repeat."""
+
+    has_keys, has_viewer = True, False
+
+    def frame(self) -> int:
+        return 50
+
+
 def to_the_end(listing: str) -> Comparison:
     rom, zx = Machine(cycle(ANSWERS), contended=True), Spectrum(cycle(ANSWERS))
     rom.install(formats.read_listing(listing).program)
@@ -42,20 +51,22 @@ def in_play(path: Path, statements: int) -> Comparison:
     rom.install(listing.program, listing.variables or b"")
     rom.tape.extend(blocks[2:])
     zx.load(path)
+    zx.attach(_Player())
     start = "RUN" if listing.autostart is None else f"GO TO {listing.autostart}"
     began = rom.command(start, max_statements=1).seconds
     zx.run(max_statements=0)
 
     keys, agreed = Random(0), Comparison(0.0, 0.0)
-    for _ in range(statements // STRETCH):
+    for done in range(STRETCH, statements + 1, STRETCH):
         key = keys.choice(KEYS)
         rom.hold(key)
         zx.hold(key)
         theirs, ours = rom.resume(STRETCH), zx.resume(STRETCH, max_seconds=600)
-        if theirs.status != ours.status or ours.status == "limit" and not _in_step(rom, zx):
+        goes_on = ours.status == "limit"
+        if theirs.status != ours.status or (goes_on and (ours.statements < done or not _in_step(rom, zx))):
             break
         agreed = Comparison(theirs.seconds - began, ours.seconds)
-        if ours.status != "limit":
+        if not goes_on:
             break
     return agreed
 

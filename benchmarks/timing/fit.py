@@ -20,7 +20,7 @@ from zxbasic.runtime import costs
 SEEDS = 3  # programs of each kind
 LONG_ENOUGH = 12 * FRAME  # for contention and the interrupt to average out
 RIDGE = 1e-3  # just enough to settle how costs that always come together are shared out
-LAYOUTS = {"RATE_WITH_LOW_STACK": "CLEAR 32000", "RATE_WITH_HIGH_WORKSPACE": "DIM z(2000)"}
+LAYOUTS = {"RATE_WITH_LOW_STACK": kinds.LOW_STACK, "RATE_WITH_HIGH_WORKSPACE": kinds.HIGH_WORKSPACE}
 
 
 class Sample(NamedTuple):
@@ -36,10 +36,10 @@ class Sample(NamedTuple):
         return (charged + self.waited) / self.t_states - 1
 
 
-def measure(micro: Micro) -> Sample:
+def measure(micro: Micro, contention: dict[Entry, float]) -> Sample:
     """Only the difference between many rounds and one is used, so the setting up does not count."""
     rounds, t_states = _extra_rounds(micro)
-    with using(tallies()):
+    with using(tallies() | contention):
         ours = _our_time(micro, rounds) - _our_time(micro, 1)
     counts = {entry: count for entry, count in ours.counts.items() if abs(count) > 1e-6}
     figures = table()
@@ -105,7 +105,7 @@ def micro_programs() -> list[Micro]:
 def _rates(layout: str) -> Iterable[float]:
     for kind in kinds.mixtures():
         # The usual layout gets a like statement, so that each search is as long in both.
-        usual = "CLEAR" if layout.startswith("CLEAR") else "DIM z(1)"
+        usual = "CLEAR" if layout == kinds.LOW_STACK else "DIM z(1)"
         moved, plain = (Micro(kind._replace(before=f"{first}|{kind.before}"), 0) for first in (layout, usual))
         rounds, t_states = _extra_rounds(plain)
         yield (_rom_time(moved, rounds) - _rom_time(moved, 1)) / t_states

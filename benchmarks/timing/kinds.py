@@ -7,6 +7,7 @@ from benchmarks.timing.micro import Kind
 
 COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 COLOURS = {"INK": 7, "PAPER": 7, "FLASH": 1, "BRIGHT": 1, "INVERSE": 1, "OVER": 1}
+LOW_STACK, HIGH_WORKSPACE = "CLEAR 32000", "DIM z(2000)"
 NO_PROMPT = "POKE 23692,0: "  # for "scroll?"
 
 
@@ -23,7 +24,16 @@ def _string(name: str, length: int) -> str:
 
 
 def statements() -> Iterator[Kind]:
-    yield from _each("REM", "REM {text30}", "", "IF 0 THEN STOP", "IF 1 THEN REM", "IF 1 THEN IF 0 THEN STOP")
+    yield from _each(
+        "REM",
+        "REM {text30}",
+        "",
+        "RANDOMIZE ::::",
+        "IF 1 THEN ",
+        "IF 0 THEN STOP",
+        "IF 1 THEN REM",
+        "IF 1 THEN IF 0 THEN STOP",
+    )
     yield from _each(
         "LET x=1: LET x=2: LET x=3: LET x=4",
         "LET x=\\{32}1\\{32}+\\{32}\\{32}2",
@@ -57,16 +67,17 @@ def operands() -> Iterator[Kind]:
         yield from _values(element, f"{element}+{element}", before=f"DIM {array}")
         yield Kind(f"LET {element}=1", f"DIM {array}")
     yield from _values("a({index250})", "a({index200}+{fraction})", "a({index200}/1)", before="DIM a(250)")
-    for size in ("1", "1,1", "1,1,1", "200", "30,30"):
+    for size in ("1", "1,1", "1,1,1", "200", "20,20"):
         yield from _each(f"DIM a({size})", f"DIM a$({size})", f"DIM a({size}): DIM b({size})")
 
 
 def operators() -> Iterator[Kind]:
     for symbol in ("+", "-", "*", "/", *COMPARISONS, " AND ", " OR "):
-        yield from _values(f"{{int}}{symbol}{{int}}", f"{{upto3}}{symbol}{{index3}}")
+        yield from _values(f"{{int}}{symbol}{{int}}", f"{{index3}}{symbol}{{index3}}")
         yield from _values(f"{{float}}{symbol}{{operand}}", f"{{operand}}{symbol}{{sign}}{{float}}")
     yield from _values("{word}*{word}", "{word}/256", "{fraction}*{int}", "{int}^2", "{float}^{float3}")
     yield from _values("2^{index15}", "0^2", "{float}^2")
+    yield from _values("{float}*(y>{upto3})", "(y={upto3})*{float}", before="LET y=1")
     for name in ("-", "NOT ", "ABS ", "SGN ", "INT "):
         yield from _values(*(name + each for each in ("{int}", "{float}", "-{int}", "-{float}")))
     yield from _values("INT {fraction}", "INT (RND*{int})", "INT ({word}/256)", "INT ({int}/{index10})")
@@ -80,16 +91,34 @@ def functions() -> Iterator[Kind]:
     yield from _values(
         "ATN {float}", "EXP {sign}{float10}", "LN {float}", "LN {int}", "SQR {float}", "SQR {int}"
     )
-    yield from _values("SQR {word}", "SQR 0", "PEEK 4{digits4}", "IN 65278", 'USR "a"', "USR 82")
+    yield from _values("SQR {word}", "PEEK 4{digits4}", "IN 65278", 'USR "a"')
     yield from _values("ATTR ({upto21},{upto31})", "POINT ({upto255},{upto175})", "POINT ({float},{float})")
-    yield from _values('LEN "a"', 'CODE "a"', "LEN CHR$ {upto255}", "LEN INKEY$")
+    yield from _values('LEN "a"', 'CODE "a"', "LEN CHR$ {upto255}", "LEN INKEY$", "LEN INKEY$#0")
     yield from _values("LEN INKEY$", keys=("p",))
     for cells in ("        ", "01234567", "ABEHMPSX", "aehmpsxz", "{graphics8}"):
         yield from _values("LEN SCREEN$ (0,{upto7})", before=f'PRINT "{cells}"')
     numbers = ("{digits1}", "{digits2}", "{digits3}", "2{digits4}", ".{digits1}", "{digits2}.{digits3}")
-    others = ("{digits1}e{index4}", "1e{index30}", "x", "x+x*x", "{digits2}+{digits2}", "      x      ")
+    others = (
+        "{digits1}e{index4}",
+        "1e{index30}",
+        "1e-{index30}",
+        "{digits2}e-{index4}",
+        "x",
+        "x+x*x",
+        "{digits2}+{digits2}",
+        "      x      ",
+    )
     yield from _values(*(f'VAL "{text}"' for text in (*numbers, *others)), 'LEN VAL$ """a"""')
     yield from _values("VAL a$", before='LET a$="{digits3}"')
+
+
+def zeros() -> Iterator[Kind]:
+    yield from _values(*(f"{name} 0" for name in ("SIN", "COS", "TAN", "EXP", "SQR")))
+
+
+def high_memory() -> Iterator[Kind]:
+    before = f"{HIGH_WORKSPACE}|{_string('b$', 250)}"
+    yield from _each("LET a$=b$", "LET a$=b$+b$", "DIM a(200)", before=before)
 
 
 def strings() -> Iterator[Kind]:
@@ -129,10 +158,15 @@ def variable_searches() -> Iterator[Kind]:
         "LET @b=1",
         "LET @bcdefgh=1",
         "LET z@=1",
+        "LET zzzzzz@=1",
     ):
         crowd = "|".join(made.replace("@", letter) for letter in letters)
         yield from _each(
-            "LET z=q+q+q", "LET zz=1: LET zz=zz+zz", 'LET z$="": IF z$=z$ THEN REM', before=crowd
+            "LET z=q+q+q",
+            "LET zz=1: LET zz=zz+zz",
+            "LET zzzzzzz=1",
+            'LET z$="": IF z$=z$ THEN REM',
+            before=crowd,
         )
 
 
@@ -141,6 +175,7 @@ def line_searches() -> Iterator[Kind]:
         padding = "|".join(["REM {text20}"] * count)
         yield from _each("GO TO {ahead1}", "RESTORE {ahead0}", "GO SUB 5000", before=padding, after="RETURN")
     yield from _each("GO SUB 5000: REM", "GO SUB 5000: GO SUB 5000: GO SUB 5000", after="RETURN")
+    yield from _each("GO SUB 5100", "RESTORE 5100", after="REM|" * 100 + "RETURN")
     fillers = (
         "CLS : CLS : CLS : CLS : CLS : CLS",
         "CLS:CLS:CLS:CLS:CLS:CLS",
@@ -249,13 +284,14 @@ def drawing() -> Iterator[Kind]:
     for reach in (0, 4, 20, 80):
         yield Kind(f"PLOT 128,88: DRAW {{sign}}{{upto{reach}}},{{sign}}{{upto{reach}}}")
     yield from _each(
-        "PLOT 0,0: DRAW {upto255},0", "PLOT 0,0: DRAW 0,{upto175}", "PLOT 0,0: DRAW {float},{float}"
+        "PLOT 0,0: DRAW {upto255},0", "PLOT {upto255},0: DRAW 0,{upto175}", "PLOT 0,0: DRAW {float},{float}"
     )
+    yield from _each("PLOT 128,88: DRAW -{float80},{float80}", "PLOT 128,88: DRAW -{float80},-{float80}")
     yield from _each("CIRCLE 128,88,0", "PLOT 0,0: DRAW {upto9},{upto9},0")
     for radius in ("{index4}", "1{upto9}", "4{upto9}", "7{upto9}"):
         yield Kind(f"CIRCLE 12{{upto9}},88,{radius}", copies=3)
     for reach, angle in product(("{index9}", "3{upto9}"), ("{fraction}", "PI", "-2.{digits2}")):
-        yield Kind(f"PLOT 100,70: DRAW {reach},{reach},{angle}", copies=3)
+        yield Kind(f"PLOT 128,88: DRAW {{sign}}{reach},{{sign}}{reach},{angle}", copies=3)
 
 
 def mixtures() -> Iterator[Kind]:
@@ -272,6 +308,8 @@ FAMILIES = (
     operands,
     operators,
     functions,
+    zeros,
+    high_memory,
     strings,
     variable_searches,
     line_searches,

@@ -46,13 +46,6 @@ def integer(rt: "Runtime", number: Number) -> Number:
     return arithmetic.floor(number)
 
 
-def root(rt: "Runtime", number: Number) -> Number:
-    """SQR."""
-    if number:
-        rt.clock.work += costs.ROOT
-    return arithmetic.sqr(number)
-
-
 def power(rt: "Runtime", base: Number, exponent: Number) -> Number:
     if base:
         rt.clock.work += costs.POWER
@@ -98,9 +91,8 @@ def port_in(rt: "Runtime", port: int) -> int:
     return rt.ports.read(port)
 
 
-def usr(rt: "Runtime", address: int) -> int:
+def usr(rt: "Runtime", address: int) -> Number:
     """USR with a number runs machine code, and gives the BC register."""
-    rt.clock.work += costs.MACHINE_CODE_CALL
     return rt.machine_code.usr(address)
 
 
@@ -125,6 +117,7 @@ def inkey_from_stream(rt: "Runtime", stream: int) -> bytes:
     """INKEY$#n. Opening a keyboard channel drops any key that was waiting, so it all but never finds one."""
     if stream > LAST_STREAM:
         raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+    rt.clock.work += costs.STREAM_READ
     with rt.channels.borrowed(stream):
         if rt.channels.letter != "K":
             raise BasicError(Code.INVALID_DEVICE)
@@ -162,21 +155,30 @@ def _pure(call: Callable[..., Any], *roundings: Rounding) -> Function:
     return Function(call, roundings, takes_runtime=False, is_pure=True)
 
 
+def _quick_at_zero(name: str, calculate: Callable[[Number], Number]) -> Function:
+    def call(rt: "Runtime", number: Number) -> Number:
+        if number:
+            rt.clock.work += costs.UNLESS_ZERO[name]
+        return calculate(number)
+
+    return Function(call, is_pure=True)
+
+
 FUNCTIONS = {
     "-": _pure(arithmetic.negate),
     "NOT": _pure(logical_not),
     "ABS": _pure(arithmetic.absolute),
     "SGN": _pure(arithmetic.sign),
     "INT": Function(integer, is_pure=True),
-    "SIN": _pure(arithmetic.sin),
-    "COS": _pure(arithmetic.cos),
-    "TAN": _pure(arithmetic.tan),
+    "SIN": _quick_at_zero("SIN", arithmetic.sin),
+    "COS": _quick_at_zero("COS", arithmetic.cos),
+    "TAN": _quick_at_zero("TAN", arithmetic.tan),
     "ASN": _pure(arithmetic.asn),
     "ACS": _pure(arithmetic.acs),
     "ATN": _pure(arithmetic.atn),
     "LN": _pure(arithmetic.ln),
-    "EXP": _pure(arithmetic.exp),
-    "SQR": Function(root, is_pure=True),
+    "EXP": _quick_at_zero("EXP", arithmetic.exp),
+    "SQR": _quick_at_zero("SQR", arithmetic.sqr),
     "PI": _pure(lambda: arithmetic.PI),
     "RND": Function(rnd),
     "LEN": _pure(len),

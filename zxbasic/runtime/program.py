@@ -128,7 +128,8 @@ class Place:
         if passed > len(line.statements):
             self.target = Ending(line, passed, Code.STATEMENT_LOST)
             return self.target
-        self.cost = (costs.JUMP_INTO_LINE if passed else costs.JUMP) + costs.LINE_PASSED * line.index
+        self.cost = costs.JUMP_INTO_LINE if passed else costs.JUMP
+        self.cost += 0.0 if direct else self._program.finding_cost(self.line)
         for statement in line.statements[:passed]:
             self.cost += costs.STATEMENT_PASSED + scanning_cost(statement.source)
         self.target = line.statement_after(passed)
@@ -176,6 +177,12 @@ class Program:
         """The first line in memory with this number or a higher one."""
         index = bisect_left(self._highest, number)
         return self.lines[index] if index < len(self.lines) else None
+
+    def finding_cost(self, number: int) -> float:
+        """What the ROM spends to find a line. It compares low bytes only where the high bytes agree."""
+        passed = bisect_left(self._highest, number)
+        near = passed - bisect_left(self._highest, number & ~255)
+        return costs.LINE_PASSED * passed + costs.NEAR_LINE_PASSED * near
 
     def line_at(self, address: int) -> Line | None:
         index = bisect_right(self.lines, address, key=lambda line: line.address) - 1

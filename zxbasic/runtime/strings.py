@@ -48,9 +48,9 @@ def compare(rt: "Runtime", test: Callable[[bytes, bytes], bool], left: bytes, ri
     return 1 if test(left, right) else 0
 
 
-def join(rt: "Runtime", byte_cost: float, left: bytes, right: bytes) -> bytes:
+def join(rt: "Runtime", copies: int, left: bytes, right: bytes) -> bytes:
     joined = left + right
-    rt.clock.work += byte_cost * len(joined)
+    rt.clock.work += rt.variables.byte_cost * (copies * len(joined))
     if len(joined) > _SHORT:
         rt.variables.need(len(joined) + _STACK_FOR_JOIN)
     return joined
@@ -113,7 +113,7 @@ def fitted(text: bytes, length: int) -> bytes:
 
 def overwrite(rt: "Runtime", variable: Text, span: Span, text: bytes) -> None:
     start, end = span
-    rt.clock.work += costs.SLICE_ASSIGNMENT + costs.BYTE_COPIED * (
+    rt.clock.work += costs.SLICE_ASSIGNMENT + rt.variables.byte_cost * (
         2 * (end - start) + min(len(text), end - start)
     )
     if end - start > _SHORT:

@@ -25,7 +25,7 @@ from zxbasic.runtime.compiler.terms import (
     Whole,
     bound,
 )
-from zxbasic.runtime.number_costs import widening_cost
+from zxbasic.runtime.number_costs import floating_cost, widening_cost
 from zxbasic.runtime.variables import Array, Scalar, Text
 
 if TYPE_CHECKING:
@@ -176,8 +176,7 @@ class Compiler:
         term: Term
         if on_strings and symbol == "+":
             self.cost += costs.CONCATENATE
-            byte_cost = Constant(costs.BYTE_COPIED * (1 + self.workspace_moves))
-            return bound(strings.join, self.rt, byte_cost, left, right)
+            return bound(strings.join, self.rt, Constant(1 + self.workspace_moves), left, right)
         if on_strings:
             self.cost += costs.STRING_COMPARISONS[symbol]
             if _is_brief(node.left) or _is_brief(node.right):
@@ -186,7 +185,7 @@ class Compiler:
         self.cost += costs.STRING_AND if ast.is_string(node.left) else costs.OPERATORS[symbol]
         if symbol in Arithmetic.EXACT:
             term = Arithmetic(symbol, left, right)
-            term.floating_cost += widening_cost(left, right)
+            term.floating_cost = floating_cost(term)
         elif symbol in Comparison.TESTS:
             term = Comparison(symbol, left, right)
         elif symbol in ("AND", "OR"):

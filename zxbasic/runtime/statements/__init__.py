@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
 _PASSED_OVER = ("REM", "DATA", "DEF FN")  # the ROM does not read these when it meets them
+_JUMPS = ("GO TO", "RETURN", "NEXT")
 _PRICED_AS = {"LLIST": "LIST", "PAUSE": "RANDOMIZE", "CONTINUE": "RETURN"}
 _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
@@ -37,6 +38,7 @@ def plan(rt: "Runtime", statement: Statement, defadd_poked: bool = False) -> tup
         + costs.STATEMENTS.get(_PRICED_AS.get(statement.keyword, statement.keyword), 0.0)
         + costs.LINE * (statement.number == 1)
     )
+    cost += costs.EMPTY_STATEMENT * _empty_after(statement)
     if statement.keyword in _PASSED_OVER:
         return Steps(), cost + (statement.keyword != "REM") * scanning_cost(statement.source)
     try:
@@ -50,3 +52,12 @@ def plan(rt: "Runtime", statement: Statement, defadd_poked: bool = False) -> tup
     planned.runs_machine_code = compiler.runs_machine_code
     blanks = _LITERALS.sub(b"", statement.source).count(b" ")
     return planned, cost + compiler.cost + costs.BLANK * blanks
+
+
+def _empty_after(statement: Statement) -> int:
+    """How many empty statements come next in its line. They are never run, so it pays for them."""
+    if statement.keyword in _JUMPS:
+        return 0
+    following = statement.following
+    end = following.number if following.line is statement.line and following.keyword else None
+    return (end or len(statement.line.statements) + 1) - statement.number - 1

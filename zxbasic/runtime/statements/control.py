@@ -72,7 +72,7 @@ def plan_for(compiler: Compiler, statement: Statement, node: ast.For) -> Plan:
         rt.clock.work += search
         return flow.jump(rt, place)
 
-    compiler.cost += costs.STEP if node.step else 0.0
+    compiler.cost += 0.0 if node.step else costs.NO_STEP
     bounds = [node.first, node.limit, *([node.step] if node.step else [])]
     return Transfer(Apply(start_loop, *compiler.arguments(bounds)))
 

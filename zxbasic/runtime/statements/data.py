@@ -54,7 +54,7 @@ def read(rt: "Runtime", wants_string: bool) -> Any:
 @command("RESTORE", WORD)
 def restore(rt: "Runtime", number: int) -> None:
     line = rt.program.find(number)
-    rt.clock.work += costs.LINE_PASSED * (line.index if line else len(rt.program.lines))
+    rt.clock.work += rt.program.finding_cost(number)
     set_word(rt.memory, DATADD, (line.address if line else word(rt.memory, VARS)) - 1)
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from zxbasic.arithmetic import Number, arc_steps, circle_steps
+from zxbasic.arithmetic import Number, arc_steps, circle_steps, round_to_signed_byte
 from zxbasic.language import ast
 from zxbasic.machine.sysvars import COORDS
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Steps
-from zxbasic.runtime.compiler.terms import COORDINATE, SIGNED_BYTE, Apply, Term, bound
+from zxbasic.runtime.compiler.terms import COORDINATE, Apply, Term, bound
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.printing import print_items
 from zxbasic.runtime.statements.registry import plans
@@ -32,8 +32,25 @@ def _shape(compiler: Compiler, node: ast.Draw) -> Term:
     if node.keyword == "PLOT":
         return Apply(rt.pen.plot, *compiler.arguments(arguments, (COORDINATE, COORDINATE)))
     if len(arguments) == 2:
-        return Apply(rt.pen.line, *compiler.arguments(arguments, (SIGNED_BYTE, SIGNED_BYTE)))
+        return bound(line, rt, *compiler.arguments(arguments))
     return bound(circle if node.keyword == "CIRCLE" else arc, rt, *compiler.arguments(arguments))
+
+
+def line(rt: "Runtime", x: Number, y: Number) -> None:
+    """DRAW x,y."""
+    dx, dy = _distance(rt, x), _distance(rt, y)
+    across, up = abs(dx), abs(dy)
+    # The ROM finds a pixel's bit by shifting, from 0 to 7 places. Only an upright line keeps to one bit.
+    half_shifts = 7 * max(across, up) if dx else 2 * (rt.memory[COORDS] & 7) * up
+    rt.clock.work += costs.HALF_SHIFT * half_shifts + costs.DIAGONAL_STEP * min(across, up)
+    rt.pen.line(dx, dy)
+
+
+def _distance(rt: "Runtime", number: Number) -> int:
+    if type(number) is int and -256 < number < 256:
+        return number
+    rt.clock.work += costs.ROUNDING + costs.NEGATIVE_TRUNCATION * (number < -0.5)
+    return round_to_signed_byte(number)
 
 
 def circle(rt: "Runtime", x: Number, y: Number, radius: Number) -> None:
@@ -54,5 +71,5 @@ def arc(rt: "Runtime", x: Number, y: Number, angle: Number) -> None:
 
 def _draw_chords(rt: "Runtime", moves: Iterable[tuple[int, int]]) -> None:
     for dx, dy in moves:
-        rt.clock.work += costs.CHORD
+        rt.clock.work += costs.CHORD + costs.NEGATIVE_TRUNCATION * ((dx < 0) + (dy < 0))
         rt.pen.line(dx, dy)

@@ -35,11 +35,9 @@ def randomize(rt: "Runtime", seed: int) -> None:
 
 @command("BEEP")
 def beep(rt: "Runtime", duration: Number, pitch: Number) -> None:
-    if pitch % 1:
-        rt.clock.work += costs.FRACTIONAL_PITCH
+    rt.clock.work += costs.DURATION * bool(duration) + costs.FRACTIONAL_PITCH * bool(pitch % 1)
     if wave := beep_parameters(duration, pitch):
         cycles, period = wave
-        rt.clock.work += costs.TONE
         tone = Tone(rt.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period)
         rt.beeper.tones.append(tone._replace(start=tone.start - rt.began))
         play(rt, tone)
@@ -50,7 +48,8 @@ def play(rt: "Runtime", tone: Tone) -> None:
     rt.ports.write(254, rt.memory[BORDCR] >> 3 & 7)  # each edge of the wave puts the border back to BORDCR
     rt.beeper.emit(tone)
     with rt.interrupt.disabled():
-        rt.supervisor.pass_time(tone.duration * T_STATES_PER_SECOND)
+        # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.
+        rt.supervisor.pass_time((tone.duration - 0.5 / tone.hertz) * T_STATES_PER_SECOND)
 
 
 @command("PAUSE", WORD)
