@@ -13,6 +13,7 @@ PROGRAMS = Path(__file__).parents[1] / "programs"
 ANSWERS = ("1", "2", "5", "3")
 KEYS = (*"1234567890qaopmnys", "ENTER")
 STRETCH = 40  # statements for which each key is held
+LONGEST_STRETCH = 60  # seconds; machine code may never come back
 
 
 class Comparison(NamedTuple):
@@ -61,7 +62,7 @@ def in_play(path: Path, statements: int) -> Comparison:
         key = keys.choice(KEYS)
         rom.hold(key)
         zx.hold(key)
-        theirs, ours = rom.resume(STRETCH), zx.resume(STRETCH, max_seconds=600)
+        theirs, ours = rom.resume(STRETCH, LONGEST_STRETCH), zx.resume(STRETCH, LONGEST_STRETCH)
         goes_on = ours.status == "limit"
         if theirs.status != ours.status or (goes_on and (ours.statements < done or not _in_step(rom, zx))):
             break
