@@ -118,6 +118,7 @@ class Addresses:
         """Work out again how much room there is, and how much of the ROM's work is in contended memory."""
         variables, self.watched = self._rt.variables, self._kinds
         variables.capacity = self._stack_top - 3 - _SAFETY_MARGIN - (self.workspace - variables.size)
+        variables.byte_cost = costs.BYTE_COPIED if self.workspace < _CONTENDED_END else costs.HIGH_BYTE_COPIED
         if self._stack_top <= _CONTENDED_END:
             self._rt.clock.set_rate(costs.RATE_WITH_LOW_STACK)
         else:
