@@ -8,7 +8,9 @@ import pytest
 import zxbasic
 
 PACKAGE = Path(zxbasic.__file__).parent
-LAYERS = "reports errors arithmetic language formats machine runtime views spectrum tools frontends cli".split()
+LAYERS = (
+    "reports errors arithmetic language formats machine runtime views spectrum tools frontends cli".split()
+)
 OUTSIDE_WORLD = {"pygame", "sounddevice", "time", "prompt_toolkit"}
 
 
@@ -23,7 +25,9 @@ def imports(layer):
 
 
 def test_every_part_is_a_layer():
-    parts = {path.stem for path in PACKAGE.iterdir() if path.suffix == ".py" or (path / "__init__.py").exists()}
+    parts = {
+        path.stem for path in PACKAGE.iterdir() if path.suffix == ".py" or (path / "__init__.py").exists()
+    }
     assert parts - {"__init__", "__main__"} == set(LAYERS)
 
 

@@ -115,7 +115,8 @@ class VariablesView(MutableMapping[str, Value]):
         self._rt, self._variables = rt, rt.variables
 
     def __iter__(self) -> Iterator[str]:
-        return iter([_key(variable) for variable in self._variables.order if variable.name])
+        keys = map(_key, self._variables.order)
+        return iter([key for key in keys if _NAME.fullmatch(key)])  # a POKE can make any other name
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -148,7 +149,7 @@ class VariablesView(MutableMapping[str, Value]):
             elif key.endswith(")"):
                 self._set_array(variable, value)
             elif isinstance(variable, Text):
-                strings.assign(self._rt, variable, _string(value), in_workspace=False)
+                strings.assign(self._rt, variable, _string(value), has_joined=False)
         except BasicError:
             raise ZXBasicError(f"4 Out of memory: there is no room for {key}") from None
 

@@ -148,4 +148,4 @@ def test_a_program_saved_as_code_carries_on_after_its_save():
     zx = Spectrum()
     zx.load_bytes(tape_of('10 LOAD "" CODE\nSAVE "loader"') + tap_bytes(saver.tape))
     assert str(zx.run().report) == "0 OK, 10:3"
-    assert (rows(zx)[9], len(zx.tape)) == ("5", 6)
+    assert (rows(zx)[9], len(zx.tape)) == ("5", 4)  # so nothing was saved again

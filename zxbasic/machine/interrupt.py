@@ -26,9 +26,9 @@ class Interrupt:
         self.on_new_key: Callable[[int], None] = lambda code: None
 
     def catch_up(self) -> None:
-        frames = self._clock.frame - self._served
+        frames = max(0, self._clock.frame - self._served)
         self._served += frames
-        if frames <= 0 or not self.enabled:
+        if not frames or not self.enabled:
             return
         memory = self._memory
         count = int.from_bytes(memory[FRAMES : FRAMES + 3], "little") + frames

@@ -47,6 +47,7 @@ class Addresses:
         self._stack_top = _PROGRAM_START  # RAMTOP as it was at the last CLEAR
         self._error_pointer = 0  # what ERR_SP was last given, to tell whether a program has changed it
         self._error_return = SHOW_REPORT  # the address on top of the GO SUB stack
+        self.position_poked = False  # PPC or SUBPPC, for the run loop to take back
         self._rom_is_missing = ram.genuine_rom() is None
 
     def watch(self, kind: int, start: int, end: int) -> None:
@@ -227,7 +228,8 @@ class Addresses:
             if kind == CHANNEL or address == sv.FLAGS:
                 self._rt.channels.take_back()
             elif kind == CONTROL:
-                self._rt.clock.ring()  # the run loop looks at NSPPC and DEFADD
+                self.position_poked |= sv.PPC <= address <= sv.SUBPPC
+                self._rt.clock.ring()  # the run loop looks at that, NSPPC and DEFADD
 
     def write(self, address: int, data: bytes) -> None:
         """Many POKEs at once, as LOAD CODE makes."""

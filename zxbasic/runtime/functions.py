@@ -8,12 +8,13 @@ from zxbasic.arithmetic import Number
 from zxbasic.language.charset import FIRST_UDG
 from zxbasic.machine.display import ATTRIBUTES, INVERTED, LINE_STEP, ROW_ADDRESSES, THIRD
 from zxbasic.machine.memory import UDG_COUNT, word
-from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS2, SEED, UDG
+from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS2, SEED, STKEND, UDG
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.terms import BYTE, COORDINATE, WORD, Rounding
 from zxbasic.runtime.number_costs import DIGITS, printing_cost
 from zxbasic.runtime.output.channels import LAST_STREAM
+from zxbasic.runtime.variables import NUMBER_SIZE
 
 if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
@@ -84,6 +85,11 @@ def string_of(rt: "Runtime", number: Number) -> bytes:
 
 def peek(rt: "Runtime", address: int) -> int:
     return rt.addresses.peek(address)
+
+
+def peek_stack_end(rt: "Runtime", address: int, stacked: int) -> int:
+    """STKEND, which programs read to find the free memory, counts the values that are waiting."""
+    return (rt.addresses.workspace + NUMBER_SIZE * stacked).to_bytes(3, "little")[address - STKEND]
 
 
 def port_in(rt: "Runtime", port: int) -> int:

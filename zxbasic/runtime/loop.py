@@ -3,6 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeAlias
 
 from zxbasic.language.charset import encode
@@ -45,7 +46,8 @@ class Loop:
         rt = self._rt
         rt.program.set_direct(command, rt.addresses.edit_line)
         rt.addresses.note_layout()
-        rt.channels.clear_lower()
+        with suppress(BasicError, Suspended):  # POKEs may have spoilt the streams, and NEW must still work
+            rt.channels.clear_lower()
         rt.memory[sv.SCR_CT] = rt.channels.upper.row + 1 & 255
         rt.memory[sv.ERR_NR], rt.memory[sv.NSPPC] = sv.NO_ERROR, sv.NO_JUMP
         rt.supervisor.take_break()
@@ -110,11 +112,9 @@ class Loop:
         if rt.currah:
             rt.currah.look()  # the ROM waits for one more interrupt
         work = rt.clock.work
-        try:
+        with suppress(BasicError, Suspended):  # if POKEs have spoilt the channel, the result still has it
             rt.channels.clear_lower()
             rt.channels.write(encode(str(self.report)))
-        except (BasicError, Suspended):
-            pass  # POKEs have spoilt the channel; the result still has the report
         rt.clock.work = work  # the run is over before its report is printed
 
     def note_continue(self, line: int, statement: int) -> None:
@@ -224,6 +224,10 @@ class Loop:
             self._edition = rt.edition
             self._with_defadd.clear()
             self.next = rt.program.current_form(self.next)
+        if rt.addresses.position_poked:
+            rt.addresses.position_poked = False
+            if self.next and rt.current and self.next.line is rt.current.line:
+                self.next = self.next.renumbered(word(memory, sv.PPC), memory[sv.SUBPPC] + 1)
         if memory[sv.NSPPC] < 128:  # a jump, by POKE
             number, memory[sv.NSPPC] = memory[sv.NSPPC], sv.NO_JUMP
             self.next = flow.jump(rt, rt.program.place(word(memory, sv.NEWPPC), number))

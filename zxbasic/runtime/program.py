@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from zxbasic.language.keywords import KEYWORDS
-from zxbasic.language.lines import BLANK, HEADER_SIZE, HIDDEN, split_program, split_statements
+from zxbasic.language.lines import BLANK, HEADER_SIZE, HIDDEN, REM, split_program, split_statements
 from zxbasic.machine.memory import word
 from zxbasic.machine.sysvars import DIRECT_LINE, PROG, VARS
 from zxbasic.reports import BasicError, Code
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from zxbasic.runtime.compiler.plans import Plan
 
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
+_REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
 
@@ -36,10 +37,24 @@ def scanning_cost(text: bytes) -> float:
     )
 
 
+def _spans(body: bytes) -> list[tuple[int, int]]:
+    """A line's statements. A search of the program does not know REM, and finds more at any colons in it."""
+    spans = split_statements(body)
+    while (remark := _REMARK.match(body, spans[-1][0])) and body.find(b":", remark.end()) >= 0:
+        first, *others = (
+            (start + remark.end(), end + remark.end())
+            for start, end in split_statements(body[remark.end() :])
+        )
+        if not others:
+            break
+        spans[-1:] = [(remark.start(), first[1]), *others]
+    return spans
+
+
 class Statement:
     """`run` does what the statement says and returns the next one. It is None until first reached."""
 
-    __slots__ = ("cost", "entry", "keyword", "line", "number", "plan", "run", "source", "start", "visits")
+    __slots__ = ("cost", "keyword", "line", "number", "plan", "run", "source", "start", "visits")
 
     def __init__(self, line: "Line", number: int, start: int, source: bytes) -> None:
         self.line, self.number, self.start = line, number, start
@@ -53,7 +68,6 @@ class Statement:
         self.plan: Plan | None = None
         self.cost = 0.0
         self.visits = 0
-        self.entry: Callable[[int], Statement] | None = None  # into generated code
 
     @property
     def following(self) -> "Statement":
@@ -63,6 +77,15 @@ class Statement:
     def end_address(self) -> int:
         """The address of the colon or ENTER that ends it."""
         return self.line.address + HEADER_SIZE + self.start + len(self.source)
+
+    def renumbered(self, line_number: int, number: int) -> "Statement":
+        """The rest of the line from here on, under other numbers. The ROM goes by PPC and SUBPPC alone."""
+        old, padding = self.line, b":" * (number - 1)
+        line = Line(
+            line_number, old.address + self.start - len(padding), padding + old.body[self.start :], old.index
+        )
+        line.next = old.next
+        return line.statement_after(number - 1) if self.keyword else Ending(line, number - 1)
 
 
 class Ending(Statement):
@@ -87,7 +110,7 @@ class Line:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        spans = enumerate(split_statements(self.body), 1)
+        spans = enumerate(_spans(self.body), 1)
         return [Statement(self, number, start, self.body[start:end]) for number, (start, end) in spans]
 
     def statement_after(self, number: int) -> Statement:
@@ -173,6 +196,11 @@ class Program:
             place = self._places[line, statement] = Place(self, line, statement)
         return place
 
+    @property
+    def jump_targets(self) -> set[Statement]:
+        """Every statement that has been jumped to."""
+        return {place.target for place in self._places.values() if place.target}
+
     def find(self, number: int) -> Line | None:
         """The first line in memory with this number or a higher one."""
         index = bisect_left(self._highest, number)
@@ -194,9 +222,11 @@ class Program:
         line = self.direct if old.number == DIRECT_LINE else self.line_at(old.address)
         if line is None or line is old or isinstance(statement, Ending):
             return statement
-        if line.address != old.address:
+        if line is not self.direct and (line.address, line.body) != (old.address, old.body):
             line = self.find(old.number) or old
-        return line.statement_after(statement.number - 1)
+        found = line.statement_after(statement.number - 1)
+        was_renumbered = found.line.number != old.number and line.body == old.body and statement.number > 1
+        return found.renumbered(old.number, found.number) if was_renumbered else found
 
     def search(self, keyword: str, line: Line | None, after: int = 0) -> Iterator[tuple[Statement, float]]:
         """Each later statement that begins with `keyword`, and what the ROM has spent on reaching it."""
@@ -214,7 +244,7 @@ class Program:
         offset = address - line.address - HEADER_SIZE if line else -1
         if line and 0 <= offset < len(line.body):
             body = line.body[:offset] + bytes([self._memory[address]]) + line.body[offset + 1 :]
-            if split_statements(body) == split_statements(line.body):
+            if _spans(body) == _spans(line.body):
                 statement = next(s for s in reversed(line.statements) if s.start <= offset)
                 keyword, line.body = statement.keyword, body
                 statement.reset(body[statement.start : statement.start + len(statement.source)])
@@ -231,6 +261,4 @@ class Program:
         self.lines = [Line(number, start + offset, body, index) for index, (offset, number, body) in found]
         for line, following in zip(self.lines, self.lines[1:], strict=False):
             line.next = following
-        self._highest = list(
-            accumulate((line.number for line in self.lines), max)
-        )  # they may be out of order
+        self._highest = [*accumulate((line.number for line in self.lines), max)]  # as they may be unsorted

@@ -18,7 +18,7 @@ Span: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
 
 BRIEF = 4  # characters, too few to be worth counting in a comparison
 
-_STACK_FOR_JOIN = 36  # how deep the two stacks are when the ROM makes room for the result
+_STACK_FOR_JOIN = 43  # how deep the two stacks are when the ROM makes room for the result
 _SHORT = 200  # so short a string cannot use up LITTLE_ROOM
 
 
@@ -48,18 +48,26 @@ def compare(rt: "Runtime", test: Callable[[bytes, bytes], bool], left: bytes, ri
     return 1 if test(left, right) else 0
 
 
-def join(rt: "Runtime", copies: int, left: bytes, right: bytes) -> bytes:
-    joined = left + right
-    rt.clock.work += rt.variables.byte_cost * (copies * len(joined))
-    if len(joined) > _SHORT:
-        rt.variables.need(len(joined) + _STACK_FOR_JOIN)
+def join(rt: "Runtime", copies: int, is_first: bool, left: bytes, right: bytes) -> bytes:
+    """Each result stays in the workspace, after those that the statement has made before it."""
+    joined, variables = left + right, rt.variables
+    rt.clock.work += variables.byte_cost * (copies * len(joined))
+    variables.workspace = used = len(joined) if is_first else len(joined) + variables.workspace
+    if used > _SHORT:
+        variables.need(used + _STACK_FOR_JOIN)
     return joined
+
+
+def found(variable: Text) -> Text:
+    if variable.rank < 0:
+        raise BasicError(Code.VARIABLE_NOT_FOUND)
+    return variable
 
 
 def whole(rt: "Runtime", variable: Text) -> bytes:
     """A string variable without subscripts."""
     if variable.value is None:
-        return read(variable, locate(rt, variable, False))
+        return read(variable, locate(rt, found(variable), False))
     rt.clock.work += variable.search
     return variable.value
 
@@ -73,10 +81,33 @@ def element(rt: "Runtime", variable: Text, index: int) -> bytes:
     return text[index - 1 : index]
 
 
+def part(rt: "Runtime", variable: Text, first: int | None, last: int | None) -> bytes:
+    """`a$(first TO last)`."""
+    if variable.value is None:
+        return read(variable, locate(rt, variable, True, first, last))
+    rt.clock.work += variable.search
+    return cut(variable.value, first, last)
+
+
+def checked_row(variable: Text, position: int, index: int) -> int:
+    """The ROM checks each row's subscript before it evaluates the next."""
+    if position < len(variable.sizes) - 1 and not 0 < index <= variable.sizes[position]:
+        raise BasicError(Code.SUBSCRIPT_WRONG)
+    return index
+
+
+def locate_cell(rt: "Runtime", variable: Text, row: int, column: int) -> Span:
+    """For speed: `locate` for `a$(row,column)`, the usual way to keep a map."""
+    match variable.sizes:
+        case (rows, columns) if 0 < row <= rows and 0 < column <= columns:
+            rt.clock.work += variable.search + costs.CHARACTER_ROW
+            end = (row - 1) * columns + column
+            return end - 1, end
+    return locate(rt, variable, False, row, column)
+
+
 def locate(rt: "Runtime", variable: Text, has_range: bool, *subscripts: int | None) -> Span:
     """The characters that a variable's subscripts name. With `has_range`, the last two are its ends."""
-    if variable.rank < 0:
-        raise BasicError(Code.VARIABLE_NOT_FOUND)
     rt.clock.work += variable.search
     *rows, length = variable.sizes or (len(variable.value or b""),)
     indices = subscripts[:-2] if has_range else subscripts
@@ -124,9 +155,9 @@ def overwrite(rt: "Runtime", variable: Text, span: Span, text: bytes) -> None:
         variable.value = variable.value[:start] + fitted(text, end - start) + variable.value[end:]
 
 
-def assign(rt: "Runtime", variable: Text, text: bytes, in_workspace: bool) -> None:
-    """LET a$=text. A string that was made by joining is still in the workspace, taking up room."""
+def assign(rt: "Runtime", variable: Text, text: bytes, has_joined: bool) -> None:
+    """LET a$=text. What the statement has joined is still in the workspace, taking up room."""
     if variable.sizes:
         overwrite(rt, variable, locate(rt, variable, False), text)
     else:
-        rt.variables.set_string(variable, text, len(text) if in_workspace else 0)
+        rt.variables.set_string(variable, text, rt.variables.workspace if has_joined else 0)

@@ -25,8 +25,8 @@ LITTLE_ROOM = 250
 _LETTERS_COMPARED = 32  # the most of a name that counts towards the cost of a search
 
 # How deep the machine stack is when the ROM tests for room, in bytes
-_STACK_FOR_NEW_NUMBER = 17
-_STACK_FOR_STRING = 16
+_STACK_FOR_NEW_NUMBER = 15
+_STACK_FOR_STRING = 20
 _STACK_FOR_DIM = 14
 
 
@@ -99,6 +99,7 @@ class Variables:
         self.order: list[Variable] = []
         self.size = 0
         self.capacity = 0  # the most that `size` and the GO SUB stack can come to
+        self.workspace = 0  # bytes, after the latest join of two strings
         self.gosub_stack: list[Place] = []
         self.search = 0.0  # what it costs to find that a variable is not there
         self.byte_cost = costs.BYTE_COPIED  # of moving a byte, which depends on where the area ends

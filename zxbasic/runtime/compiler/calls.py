@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING, Any
 
 from zxbasic.arithmetic import read_number
@@ -80,7 +82,9 @@ def invocation(compiler: "Compiler", node: ast.FnCall) -> Term:
     given = [ast.is_string(argument) for argument in node.arguments]
     if wanted == given:
         return Invocation(compiler.rt, function, arguments)
-    return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *arguments[: len(wanted)])
+    agreeing = len(list(takewhile(bool, map(eq, wanted, given))))
+    evaluated = arguments[: min(agreeing + 1, len(wanted))]
+    return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *evaluated)
 
 
 def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
+from zxbasic.machine.memory import set_word, word
+from zxbasic.machine.sysvars import SEED
+from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import flow
 from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.program import Place, Statement
@@ -49,14 +52,35 @@ class Dialogue(Plan):
     def closure(self, rt: "Runtime", statement: Statement) -> Run:
         steps = [step.closure(rt.clock) for step in self.steps]
 
-        def run(first: int = 0) -> Statement:
+        def run(first: int = 0, seed: int | None = None) -> Statement:
+            if seed is not None:
+                set_word(rt.memory, SEED, seed)  # so that a subscript with RND in it comes out the same again
             for index in range(first, len(steps)):
+                seed = word(rt.memory, SEED)
                 try:
                     steps[index]()
                 except Suspended as suspension:
-                    suspension.resume = suspension.resume and partial(run, index)
+                    suspension.resume = suspension.resume and partial(run, index, seed)
                     raise
             return statement.following
+
+        return run
+
+
+class Spoilt(Plan):
+    """A good statement with junk after it. The ROM finds that out only when it looks for the colon."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+        good, following = self.plan.closure(rt, statement), statement.following
+
+        def run() -> Statement:
+            chosen = good()
+            if (chosen.line, chosen.number) == (following.line, following.number):
+                raise BasicError(Code.NONSENSE)
+            return chosen
 
         return run
 

@@ -182,7 +182,7 @@ class Comparison(Term):
 class Ordering(Term):
     """A comparison of strings, which is by their codes, as Python's is."""
 
-    _TESTS = {
+    TESTS = {
         "=": operator.eq,
         "<>": operator.ne,
         "<": operator.lt,
@@ -195,7 +195,7 @@ class Ordering(Term):
         self.symbol, self.left, self.right = symbol, left, right
 
     def closure(self, clock: Clock) -> Thunk:
-        test, left, right = self._TESTS[self.symbol], self.left.closure(clock), self.right.closure(clock)
+        test, left, right = self.TESTS[self.symbol], self.left.closure(clock), self.right.closure(clock)
         return lambda: 1 if test(left(), right()) else 0
 
 

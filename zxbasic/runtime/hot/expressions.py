@@ -224,6 +224,9 @@ class ExpressionWriter:
             return Value(result)
         if function is arithmetic.negate:
             return Value(source.assign(f"-{operands[0].code} if {operands[0].code} != -65536 else {call}"))
+        if function is strings.found:
+            source.line(f"if {operands[0].code}.rank < 0: {call}")
+            return operands[0]
         if function is strings.whole:
             result = source.assign(f"{operands[0].code}.value")
             self._unless([f"{result} is None"], result, call)
@@ -235,7 +238,7 @@ class ExpressionWriter:
         return Value(source.assign(call), _RESULTS.get(function))
 
     def _integer(self, term: terms.Apply) -> Value:
-        """INT. The ROM's quotient of two small integers is too close to the true one to pass a whole number."""
+        """INT. The ROM's quotient of two small integers never errs enough to pass a whole number."""
         source, (operand,) = self._source, term.operands
         general = source.name(term.function)
         match operand:

@@ -1,11 +1,11 @@
-"""A set of statements as one function: a loop round a choice of blocks, one for each place that is jumped to."""
+"""A set of statements as one function: a loop round a choice of blocks, one for each target of a jump."""
 
 from collections.abc import Callable, Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING
 
 from zxbasic.runtime import flow
-from zxbasic.runtime.compiler.plans import Branch, Dialogue, Jump, Loop, Return, Steps, Transfer
+from zxbasic.runtime.compiler.plans import Branch, Dialogue, Jump, Loop, Return, Spoilt, Steps, Transfer
 from zxbasic.runtime.hot.expressions import ExpressionWriter, Unwritable
 from zxbasic.runtime.hot.source import Source
 from zxbasic.runtime.program import Ending, Place, Statement
@@ -20,7 +20,12 @@ _IN_TIME = "clock.work < clock.soon and n < last"
 def is_suitable(statement: Statement) -> bool:
     """Generated code takes it that no variable goes away in the middle of a statement."""
     plan = statement.plan
-    if plan is None or plan.runs_machine_code or isinstance(plan, Dialogue) or statement.keyword == "DIM":
+    if (
+        plan is None
+        or plan.runs_machine_code
+        or isinstance(plan, Dialogue | Spoilt)
+        or statement.keyword == "DIM"
+    ):
         return False
     if sum(each.keyword == "IF" for each in statement.line.statements) > _MOST_IFS:
         return False
@@ -97,10 +102,10 @@ class _RegionWriter:
                 reached.add(statement.line.skip_rest(statement.number))
             if not isinstance(statement.plan, Jump | Return):
                 reached.add(statement.following)
-        targets = {place.target for place in self._rt.program._places.values()}
+        targets = self._rt.program.jump_targets
         leaders = {each for each in self._members if each in targets or each not in reached}
         for leader in list(leaders):  # an IF before a leader makes two blocks that go on to the next line
-            if any(each.keyword == "IF" for each in leader.line.statements[: leader.number - 1]):
+            if any(isinstance(each.plan, Branch) for each in leader.line.statements[: leader.number - 1]):
                 leaders |= {leader.line.skip_rest(leader.number)} & self._members
         return leaders
 

@@ -96,10 +96,18 @@ class Channels:
         yield
         self.select(channel)
 
+    def leave_lower(self) -> None:
+        """What a colour statement does first. The channel stays as it is."""
+        if self._memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE:
+            self._memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
+            self.take_back()
+
     def reselect(self) -> None:
         """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
-        if self.device is not self.buffer:
-            self.device.reset_colours()
+        if self._on_screen_stream:
+            colours.use_permanent(self._memory)
+        else:
+            self.select(word(self._memory, sv.CURCHL))
 
     def take_back(self) -> None:
         """Read the current channel from memory."""

@@ -261,6 +261,11 @@ class PrinterBuffer(Device):
         self.clear()
         self.at(0, 0)
 
+    def reset_colours(self) -> None:
+        """Opening the printer's channel does not say which screen is in use, so the last one counts."""
+        on_lower = self._memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
+        (colours.use_border if on_lower else colours.use_permanent)(self._memory)
+
     def print_row(self) -> None:
         dots = bytes(self._memory[sv.PRINTER_BUFFER : sv.KSTATE])
         rows = (dots[start : start + COLUMNS] for start in range(0, len(dots), COLUMNS))

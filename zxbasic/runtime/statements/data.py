@@ -1,6 +1,6 @@
 """READ and RESTORE. DATADD, in memory, holds the address of the character before the next item."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from zxbasic.language import ast
@@ -78,17 +78,23 @@ def _items(statement: Statement) -> Iterator[tuple[ast.Expression | None, int]]:
     """Each item's tree, or None if it makes no sense, and the address of its end."""
     source, spans = statement.source, split_items(statement.source)
     start_address = statement.end_address - len(source)
+    nodes = _parsed_together(source)
+    if len(nodes) != len(spans):
+        nodes = [_parsed(source[start:end]) for start, end in spans]
+    return zip(nodes, (start_address + end for _, end in spans), strict=True)
+
+
+def _parsed_together(source: bytes) -> Sequence[ast.Expression | None]:
+    """For speed: a listing's statements have been parsed already."""
     try:
-        whole = parse_statement(source)
+        node = parse_statement(source)
     except BadSyntax:
-        whole = None
-    for index, (start, end) in enumerate(spans):
-        try:
-            node = (
-                whole.arguments[index]
-                if isinstance(whole, ast.Command)
-                else parse_expression(source[start:end])
-            )
-        except BadSyntax:
-            node = None
-        yield node, start_address + end
+        return ()
+    return node.arguments if isinstance(node, ast.Command) else ()
+
+
+def _parsed(item: bytes) -> ast.Expression | None:
+    try:
+        return parse_expression(item)
+    except BadSyntax:
+        return None

@@ -1,6 +1,7 @@
 """PLOT, DRAW and CIRCLE."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from types import MethodType
 from typing import TYPE_CHECKING
 
 from zxbasic.arithmetic import Number, arc_steps, circle_steps, round_to_signed_byte
@@ -9,7 +10,8 @@ from zxbasic.machine.sysvars import COORDS
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Steps
-from zxbasic.runtime.compiler.terms import COORDINATE, Apply, Term, bound
+from zxbasic.runtime.compiler.terms import COORDINATE, Apply, Constant, Term, bound
+from zxbasic.runtime.output.pen import Pen
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.printing import print_items
 from zxbasic.runtime.statements.registry import plans
@@ -21,19 +23,30 @@ if TYPE_CHECKING:
 @plans("PLOT", "DRAW", "CIRCLE")
 def plan_drawing(compiler: Compiler, _: Statement, node: ast.Draw) -> Plan:
     pen = compiler.rt.pen
-    if not node.colours:
-        return Steps(Apply(pen.dip_in_permanent), _shape(compiler, node))
     colours = [*print_items(compiler, node.colours)]
-    return Steps(Apply(pen.reset_colours), *colours, Apply(pen.dip), _shape(compiler, node))
+    litterers = compiler.litterers
+    shape, arguments = _shape(compiler, node)
+    if compiler.litterers > litterers:  # STR$ resets the temporary colours, so the pen must wait for it
+        return Steps(
+            Apply(pen.reset_colours), *colours, bound(_dip_and_draw, pen, Constant(shape), *arguments)
+        )
+    dipping = (
+        [Apply(pen.reset_colours), *colours, Apply(pen.dip)] if colours else [Apply(pen.dip_in_permanent)]
+    )
+    return Steps(*dipping, Apply(shape, *arguments))
 
 
-def _shape(compiler: Compiler, node: ast.Draw) -> Term:
-    rt, arguments = compiler.rt, node.arguments
+def _shape(compiler: Compiler, node: ast.Draw) -> tuple[Callable[..., None], list[Term]]:
+    rt = compiler.rt
     if node.keyword == "PLOT":
-        return Apply(rt.pen.plot, *compiler.arguments(arguments, (COORDINATE, COORDINATE)))
-    if len(arguments) == 2:
-        return bound(line, rt, *compiler.arguments(arguments))
-    return bound(circle if node.keyword == "CIRCLE" else arc, rt, *compiler.arguments(arguments))
+        return rt.pen.plot, compiler.arguments(node.arguments, (COORDINATE, COORDINATE))
+    draw = circle if node.keyword == "CIRCLE" else line if len(node.arguments) == 2 else arc
+    return MethodType(draw, rt), compiler.arguments(node.arguments)
+
+
+def _dip_and_draw(pen: Pen, shape: Callable[..., None], *arguments: Number) -> None:
+    pen.dip()
+    shape(*arguments)
 
 
 def line(rt: "Runtime", x: Number, y: Number) -> None:

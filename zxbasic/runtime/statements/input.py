@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from zxbasic import formats
 from zxbasic.errors import notify
 from zxbasic.language import ast
-from zxbasic.language.charset import encode
+from zxbasic.language.charset import ENTER, encode
 from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.keyboard import DOWN
-from zxbasic.machine.sysvars import DF_SZ, SCR_CT
+from zxbasic.machine.sysvars import BORDCR, DF_SZ, ERR_NR, LAST_K, NO_ERROR, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.compiler.calls import checking_cost
@@ -75,7 +75,7 @@ def ask(rt: "Runtime", item: ast.Ask) -> Any:
     editor.finish(codes)
     rt.editor = None
     rt.channels.lower.forget_text()
-    rt.interrupt.take_key()
+    _note_enter(rt)
     rt.clock.spend(typing + (costs.STRING_ASKED if is_text else costs.NUMBER_ASKED))
     if is_text:
         return codes
@@ -87,6 +87,13 @@ def ask(rt: "Runtime", item: ast.Ask) -> Any:
     return term.closure(rt.clock)()
 
 
+def _note_enter(rt: "Runtime") -> None:
+    """What the ROM's editor leaves behind. Its key click, like any BEEP, puts the border back."""
+    rt.interrupt.take_key()
+    rt.memory[LAST_K], rt.memory[ERR_NR] = ENTER, NO_ERROR
+    rt.ports.write(254, rt.memory[BORDCR] >> 3 & 7)
+
+
 def _typing_cost(keys: int, quote: bytes) -> float:
     """A supplied answer takes as long as if its keys came as fast as the editor could take them."""
     echoed = keys * min(keys, ROWS * COLUMNS) // 2 + 2 * len(quote) * keys
@@ -96,7 +103,7 @@ def _typing_cost(keys: int, quote: bytes) -> float:
 def _supplied(rt: "Runtime", is_text: bool) -> bytes | None:
     for answer in islice(rt.answers(), _MOST_REFUSED):
         try:
-            return _text_codes(answer) if is_text else _number_codes(rt, answer)
+            return formats.characters(answer) if is_text else _number_codes(rt, answer)
         except BadSyntax as error:
             notify(f"INPUT in line {rt.line_number} refused the answer {answer[:60]!r}: {error.cause}")
     return None
@@ -118,18 +125,8 @@ def _typed(rt: "Runtime", editor: Editor, is_text: bool) -> bytes:
                 editor.refuse(error.offset)
 
 
-def _text_codes(answer: str) -> bytes:
-    try:
-        return formats.characters(answer)
-    except ValueError:
-        return encode(answer)
-
-
 def _number_codes(rt: "Runtime", answer: str) -> bytes:
-    try:
-        codes = formats.tokenise(answer, [variable.name for variable in rt.variables.order])
-    except ValueError as error:
-        raise BadSyntax(0, str(error)) from None
+    codes = formats.tokenise(answer, rt.variables.names)
     if not codes.startswith(_STOP) and ast.is_string(check_expression(codes)):
         raise BadSyntax(0, "expected a number, found a string")
     return codes

@@ -103,6 +103,7 @@ def plan_colour(compiler: Compiler, _: Statement, node: ast.Command) -> Plan:
 
 def set_colour(rt: "Runtime", control: int, value: int) -> None:
     """INK, PAPER, FLASH, BRIGHT, INVERSE or OVER as a statement of its own."""
+    rt.channels.leave_lower()
     colours.use_permanent(rt.memory)
     rt.channels.colour(control, value)
     colours.make_permanent(rt.memory)

@@ -24,7 +24,7 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import flow, variable_area
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Transfer
-from zxbasic.runtime.compiler.terms import WORD, Constant, bound
+from zxbasic.runtime.compiler.terms import WORD, Apply, Constant, bound
 from zxbasic.runtime.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.registry import plans
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
 _TITLES = (b"\rProgram: ", b"\rNumber array: ", b"\rCharacter array: ", b"\rBytes: ")
+_ANY_NAME = b"\xff"  # how the ROM marks an empty name
 _UNUSED = 0x8000  # in a header's last field
 _GAP_FRAMES = 50  # between a header and its data
 _HIGHEST_AUTOSTART = 0x3FFF
@@ -55,15 +56,24 @@ class Request(NamedTuple):
 @plans("SAVE", "LOAD", "VERIFY", "MERGE")
 def plan_tape(compiler: Compiler, _: Statement, node: ast.Tape) -> Plan:
     name = compiler.expression(node.name)
+    if node.keyword == "SAVE":
+        name = Apply(_name_to_save, name)
     numbers = compiler.arguments(node.arguments, (WORD, WORD))
     return Transfer(bound(_use_tape, compiler.rt, Constant(node), name, *numbers, looks=True))
 
 
-def _use_tape(rt: "Runtime", node: ast.Tape, name: bytes, *numbers: int) -> Statement | None:
-    if node.keyword == "SAVE" and not 0 < len(name) <= NAME_LENGTH:
+def _name_to_save(name: bytes) -> bytes:
+    if not 0 < len(name) <= NAME_LENGTH:
         raise BasicError(Code.INVALID_FILE_NAME)
+    return name
+
+
+def _use_tape(
+    rt: "Runtime", node: ast.Tape, name: bytes, start: int = 0, length: int = 0
+) -> Statement | None:
+    is_any = node.keyword != "SAVE" and name[:1] in (b"", _ANY_NAME)
     request = Request(
-        node.keyword, PROGRAM, name[:NAME_LENGTH].ljust(NAME_LENGTH) if name else None, *numbers
+        node.keyword, PROGRAM, None if is_any else name[:NAME_LENGTH].ljust(NAME_LENGTH), start, length
     )
     if node.form == "SCREEN$":
         request = request._replace(kind=CODE, start=DISPLAY, length=DISPLAY_SIZE)
@@ -71,7 +81,7 @@ def _use_tape(rt: "Runtime", node: ast.Tape, name: bytes, *numbers: int) -> Stat
         request = request._replace(kind=CODE)
     elif node.form == "DATA":
         is_text = node.array.endswith("$")
-        array: Array | Text = rt.variables.get(Text if is_text else Array, node.array)
+        array = rt.variables.get(Text, node.array) if is_text else rt.variables.get(Array, node.array)
         if array.rank < 0 and node.keyword != "LOAD":
             raise BasicError(Code.VARIABLE_NOT_FOUND)
         request = request._replace(kind=CHARACTER_ARRAY if is_text else NUMBER_ARRAY, array=array)
