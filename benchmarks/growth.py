@@ -32,9 +32,8 @@ def peeks(elements: int) -> str:
 
 def main() -> None:
     print(f"a jump over 3,000 lines, against 3:    {seconds(jumps(3000)) / seconds(jumps(3)):.2f}")
-    print(
-        f"PEEK in 35K of variables, against 50:  {seconds(peeks(7000), 30_000) / seconds(peeks(10), 30_000):.2f}"
-    )
+    large, small = (seconds(peeks(elements), 30_000) for elements in (7000, 10))
+    print(f"PEEK in 35K of variables, against 50:  {large / small:.2f}")
     print(f"ten times the statements:              {seconds(MIXED, 1_000_000) / seconds(MIXED, 100_000):.2f}")
     print(f"memory for 6M statements, against 3M:  {peak_memory(6_000_000) / peak_memory(3_000_000):.2f}")
 

@@ -45,10 +45,10 @@ def peer_time(listing: str) -> float | None:
     signal.signal(signal.SIGALRM, give_up)
     signal.alarm(PEER_SECONDS)
     try:
-        from spectrum_basic.core import parse_string
-        from spectrum_basic.run import run_program
+        with redirect_stdout(io.StringIO()):  # before the import, as it keeps the stream that it finds
+            from spectrum_basic.core import parse_string
+            from spectrum_basic.run import run_program
 
-        with redirect_stdout(io.StringIO()):
             return fastest(lambda: parse_string(listing), run_program, rounds=1)[0]
     except Exception:
         return None

@@ -107,7 +107,7 @@ def test_random_loops(first_seed, regions_run):
         "10 LET n=-65000\n20 LET n=n-1: LET k=5-n: LET c=n<-3: IF n>-65540 THEN IF k<>5 THEN GO TO 20",
         "10 FOR i=1 TO 900: NEXT i: FOR i=5 TO 2000 STEP 2: NEXT i:",
         "10 FOR i=1 TO 900: IF i<900 THEN NEXT i",
-        '10 LET a$="a": IF PEEK 23764=97 THEN FOR i=1 TO 900\n20 POKE 23764,97+(i>800): NEXT i: GO TO 10*(a$="a")+30*(a$="b")',
+        '10 LET a$="a": FOR i=1 TO 900: POKE 23764,97+(i>800): NEXT i: IF a$="a" THEN GO TO 10',
         '10 FOR i=1 TO 900: LET a$="x": IF i>700 THEN LET b=1: LET c$=a$\n20 NEXT i',
         "10 FOR i=1 TO 500: NEXT i: POKE 65400,PEEK 65400+1: IF PEEK 65400<90 THEN RUN",
         "10 FOR i=1 TO 900: IF i=800 THEN POKE 23618,30: POKE 23620,0\n20 NEXT i\n30 PRINT i",

@@ -18,6 +18,7 @@ from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
 from zxbasic.runtime.addresses import Addresses
 from zxbasic.runtime.output.channels import Channels
+from zxbasic.runtime.output.express import Express
 from zxbasic.runtime.output.glyphs import Glyphs
 from zxbasic.runtime.output.pen import Pen
 from zxbasic.runtime.program import Program, Statement
@@ -53,6 +54,7 @@ class Runtime:
         self.glyphs = Glyphs(memory, self.addresses)
         self.channels = Channels(memory, clock, self.glyphs, self.printer, self.interrupt, self.supervisor)
         self.channels.call_routine = lambda address, code: self.machine_code.send(address, code)
+        self.express = Express(memory, clock, self.channels, self.glyphs)
         self.pen = Pen(memory, clock)
 
         # What has been compiled from the program, besides its statements

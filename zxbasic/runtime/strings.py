@@ -34,9 +34,15 @@ def narrow(span: Span, *ends: int | None) -> Span:
     return start + first - 1, start + last
 
 
-def cut(text: bytes, *ends: int | None) -> bytes:
-    start, end = narrow((0, len(text)), *ends)
+def cut(text: bytes, first: int | None, last: int | None) -> bytes:
+    if first and last and first <= last <= len(text):  # for speed: the usual case of `narrow`
+        return text[first - 1 : last]
+    start, end = narrow((0, len(text)), first, last)
     return text[start:end]
+
+
+def character(text: bytes, index: int) -> bytes:
+    return cut(text, index, index)
 
 
 def compare(rt: "Runtime", test: Callable[[bytes, bytes], bool], left: bytes, right: bytes) -> int:
@@ -76,7 +82,7 @@ def element(rt: "Runtime", variable: Text, index: int) -> bytes:
     """`a$(n)`: a character of a string, or a row of an array."""
     text = variable.value
     if text is None or not 0 < index <= len(text):
-        return read(variable, locate(rt, variable, False, index))
+        return read(variable, locate_row(rt, variable, index))
     rt.clock.work += variable.search
     return text[index - 1 : index]
 
@@ -96,6 +102,15 @@ def checked_row(variable: Text, position: int, index: int) -> int:
     return index
 
 
+def locate_row(rt: "Runtime", variable: Text, row: int) -> Span:
+    """For speed: `locate` for `a$(row)`, the usual way to keep a list of words."""
+    sizes = variable.sizes
+    if len(sizes) != 2 or not 0 < row <= sizes[0]:
+        return locate(rt, variable, False, row)
+    rt.clock.work += variable.search + costs.CHARACTER_ROW + costs.WHOLE_ROW
+    return (row - 1) * sizes[1], row * sizes[1]
+
+
 def locate_cell(rt: "Runtime", variable: Text, row: int, column: int) -> Span:
     """For speed: `locate` for `a$(row,column)`, the usual way to keep a map."""
     match variable.sizes:
@@ -109,6 +124,8 @@ def locate_cell(rt: "Runtime", variable: Text, row: int, column: int) -> Span:
 def locate(rt: "Runtime", variable: Text, has_range: bool, *subscripts: int | None) -> Span:
     """The characters that a variable's subscripts name. With `has_range`, the last two are its ends."""
     rt.clock.work += variable.search
+    if len(variable.sizes) < 2 and len(subscripts) == 1 + has_range:  # for speed: a plain slice
+        return narrow((0, len(variable.value or variable.cells)), *subscripts)
     *rows, length = variable.sizes or (len(variable.value or b""),)
     indices = subscripts[:-2] if has_range else subscripts
     if rows:

@@ -36,7 +36,8 @@ def load_part(rt: "Runtime", name: str, ends: Sequence[Term], ordinary: Term) ->
         if not name.endswith("$"):
             return unpack(five)
         text = rt.addresses.read(word(five, 1), word(five, 3))
-        return strings.cut(text, *(evaluate() for evaluate in evaluators)) if evaluators else text
+        subscripts = [evaluate() for evaluate in evaluators]
+        return strings.cut(text, subscripts[0], subscripts[-1]) if subscripts else text
 
     return Apply(load_argument, looks=True)
 

@@ -38,7 +38,8 @@ def string_element(compiler: "Compiler", node: ast.Element) -> Term:
 
 def sliced(compiler: "Compiler", text: Term, subscript: Subscript) -> Term:
     compiler.cost += costs.SLICE
-    return Apply(strings.cut, text, *_ends(compiler, subscript))
+    cut = strings.cut if isinstance(subscript, ast.Range) else strings.character
+    return Apply(cut, text, *_ends(compiler, subscript))
 
 
 def span(compiler: "Compiler", node: ast.Expression) -> tuple[Term, Term]:
@@ -55,8 +56,9 @@ def span(compiler: "Compiler", node: ast.Expression) -> tuple[Term, Term]:
         if not all(isinstance(each, ast.Number | ast.Variable) for each in subscripts[position + 1 :]):
             terms[-1] = Apply(strings.checked_row, variable, Constant(position), terms[-1])
     has_range = isinstance(subscripts[-1], ast.Range)
-    if len(subscripts) == 2 and not has_range:
-        return variable, bound(strings.locate_cell, rt, _found(compiler, node.name), *terms)
+    if len(subscripts) <= 2 and not has_range:
+        locate = strings.locate_row if len(subscripts) == 1 else strings.locate_cell
+        return variable, bound(locate, rt, _found(compiler, node.name), *terms)
     return variable, bound(strings.locate, rt, _found(compiler, node.name), Constant(has_range), *terms)
 
 

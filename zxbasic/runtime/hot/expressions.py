@@ -11,7 +11,7 @@ from zxbasic.runtime import costs, functions, strings
 from zxbasic.runtime.compiler import terms
 from zxbasic.runtime.compiler.calls import Invocation, Parameter
 from zxbasic.runtime.compiler.terms import Term
-from zxbasic.runtime.hot.source import Source
+from zxbasic.runtime.hot.source import Owed, Source
 from zxbasic.runtime.statements import hardware
 from zxbasic.runtime.variables import Array, Scalar
 
@@ -280,7 +280,7 @@ class ExpressionWriter:
 
     def _let_look(self) -> None:
         source = self._source
-        source.settle(leaving=source.owed._replace(work=0.0))
+        source.settle(leaving=Owed(0.0, source.owed.statements))
         source.line(f"rt.current = {source.name(source.statement)}")
 
 

@@ -12,8 +12,8 @@ LARGEST_REGION = 400  # statements
 
 # Generating a statement costs about as much as running its closure a hundred times. Waiting for a
 # part of that first keeps programs that never settle from spending most of their time on it.
-PATIENCE = 40
-_LEAST_PATIENCE = 200
+PATIENCE = 20
+_LEAST_PATIENCE = 100
 
 
 class HotCode:

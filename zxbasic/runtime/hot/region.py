@@ -89,9 +89,9 @@ class _RegionWriter:
 
     def write(self) -> Callable[[int, int, int], tuple[Statement, int, float]]:
         source, rt, leaders = self.source, self._rt, list(self.labels)
-        with source.block(f"while {_IN_TIME}:"):
+        with source.block("while True:"):  # Python 3.11 optimises a running loop only if it has this form
+            source.line(f"if not ({_IN_TIME}): return {source.name(leaders)}[at], n, 0.0")
             self._choose(leaders)
-        source.line(f"return {source.name(leaders)}[at], n, 0.0")
         return source.build(rt=rt, clock=rt.clock, program=rt.program, stack=rt.variables.gosub_stack)
 
     def _leaders(self) -> set[Statement]:

@@ -68,7 +68,7 @@ class Source:
         self.owed = Owed(self.owed.work + statement.cost, self.owed.statements + 1)
 
     def owe(self, work: float) -> None:
-        self.owed = self.owed._replace(work=self.owed.work + work)
+        self.owed = Owed(self.owed.work + work, self.owed.statements)
 
     def settle(self, leaving: Owed = Owed()) -> None:  # noqa: B008
         """Add to the clock and the count until only `leaving` is owed."""

@@ -20,7 +20,7 @@ from zxbasic.machine.display import COLUMNS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.output.channels import AT
-from zxbasic.runtime.output.transcript import LONGEST, MOVE, NEWLINE
+from zxbasic.runtime.output.transcript import MOVE, NEWLINE
 from zxbasic.runtime.supervisor import Suspended
 
 if TYPE_CHECKING:
@@ -56,8 +56,7 @@ class Services:
     def _record(self, code: int) -> None:
         transcript = self._rt.channels.upper.transcript
         transcript.codes.append(code)
-        if len(transcript.codes) > LONGEST:
-            transcript.digest()
+        transcript.keep_short()
 
     def _print_dots(self) -> None:
         """One row of the printer's dots, from HL."""

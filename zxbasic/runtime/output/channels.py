@@ -51,7 +51,7 @@ class Channels:
         self.device: Device = self.upper
         self.call_routine: Callable[[int, int], None] = lambda address, code: None  # a program's own driver
         self._routine = PRINT_OUT
-        self._on_screen_stream = False
+        self.is_usual = False  # stream 2 is current, goes to the upper screen, and awaits no operand
 
     # Choosing a channel
 
@@ -61,13 +61,14 @@ class Channels:
         if not offset:
             raise BasicError(Code.INVALID_STREAM)
         self.select(word(self._memory, sv.CHANS) + offset - 1 & 0xFFFF)
-        self._on_screen_stream = stream == SCREEN_STREAM and self.device is self.upper
+        self.is_usual = stream == SCREEN_STREAM and self.device is self.upper and self._routine == PRINT_OUT
 
     def open_screen(self) -> None:
         """The start of a PRINT. For speed, the channel is not looked up if it is the current one."""
-        if not self._on_screen_stream:
+        if not self.is_usual:
             self.open(SCREEN_STREAM)
         colours.use_permanent(self._memory)
+        self.upper.transcript.keep_short()
 
     def select(self, channel: int) -> None:
         memory = self._memory
@@ -104,7 +105,7 @@ class Channels:
 
     def reselect(self) -> None:
         """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
-        if self._on_screen_stream:
+        if self.is_usual:
             colours.use_permanent(self._memory)
         else:
             self.select(word(self._memory, sv.CURCHL))
@@ -117,7 +118,7 @@ class Channels:
             self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
         )
         self._routine = word(memory, word(memory, sv.CURCHL))
-        self._on_screen_stream = False
+        self.is_usual = False
 
     @property
     def letter(self) -> str:
@@ -241,7 +242,7 @@ class Channels:
             self.call_routine(self._routine, code)
 
     def _set_routine(self, address: int) -> None:
-        self._routine = address
+        self._routine, self.is_usual = address, False
         write(self._memory, word(self._memory, sv.CURCHL), address.to_bytes(2, "little"))
 
     def _ask_to_scroll(self) -> None:

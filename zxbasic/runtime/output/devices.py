@@ -18,7 +18,7 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.output import colours
 from zxbasic.runtime.output.glyphs import Glyphs
-from zxbasic.runtime.output.transcript import LONGEST, MOVE, NEWLINE, Transcript, decode
+from zxbasic.runtime.output.transcript import MOVE, NEWLINE, Transcript, decode
 
 _LAST_AT_ROW = 22
 
@@ -132,8 +132,7 @@ class UpperScreen(Screen):
         memory, address = self._memory, ROW_ADDRESSES[row & 255] + column
         memory[S_POSN], memory[S_POSN + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
         memory[DF_CC], memory[DF_CC + 1] = address & 255, address >> 8
-        if len(self._record) > LONGEST:
-            self.transcript.digest()
+        self.transcript.keep_short()
 
     def clear(self) -> None:
         display.clear_rows(self._memory, 0, self._memory[ATTR_P])

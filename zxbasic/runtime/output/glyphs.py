@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG
 from zxbasic.machine.display import (
-    ATTRIBUTES,
     COLUMNS,
     GLYPHS,
     INVERTED,
@@ -23,16 +22,18 @@ from zxbasic.runtime.output.colours import INVERSE_FLAG, OVER_FLAG, recolouring
 if TYPE_CHECKING:
     from zxbasic.runtime.addresses import Addresses
 
-_ROM_FONT_PAGE = FONT_ADDRESS // 256 - 1  # CHARS points 256 bytes below the first glyph
+ROM_FONT_PAGE = FONT_ADDRESS // 256 - 1  # CHARS points 256 bytes below the first glyph
 
-# For speed: each cell's eight bytes as a slice, and its attribute; the ROM's glyphs in the type that
-# Python copies fastest; and tables for `bytes.translate`, which draws a long run a pixel line at a time.
-_CELLS = {
-    top: (slice(top, top + THIRD, LINE_STEP), ATTRIBUTES + COLUMNS * row + top % COLUMNS)
+# For speed, by the address of its top byte: each cell's eight bytes as a slice, its attribute's address,
+# and the two bytes of S_POSN that go with it.
+CELLS = {
+    top: (slice(top, top + THIRD, LINE_STEP), attribute_address(top), COLUMNS + 1 - top % COLUMNS, ROWS - row)
     for row, start in enumerate(ROW_ADDRESSES[:ROWS])
     for top in range(start, start + COLUMNS)
 }
-_ROM_GLYPHS = [bytearray(glyph) for glyph in GLYPHS]
+# The ROM's glyphs, in the type that Python copies fastest
+ROM_GLYPHS = [bytearray(glyph) for glyph in GLYPHS]
+# Tables for `bytes.translate`, which draws a long run a pixel line at a time
 _LINES = [
     (LINE_STEP * line, bytes(glyph[line] if glyph else 0 for glyph in GLYPHS).ljust(256)) for line in range(8)
 ]
@@ -51,8 +52,8 @@ class Glyphs:
         memory = self._memory
         if code >= FIRST_UDG:
             glyph = self._read(memory[UDG] + 256 * memory[UDG + 1] + 8 * (code - FIRST_UDG))
-        elif code >= FIRST_BLOCK or (memory[CHARS + 1] == _ROM_FONT_PAGE and not memory[CHARS]):
-            glyph = _ROM_GLYPHS[code]
+        elif code >= FIRST_BLOCK or (memory[CHARS + 1] == ROM_FONT_PAGE and not memory[CHARS]):
+            glyph = ROM_GLYPHS[code]
         else:
             glyph = self._read(memory[CHARS] + 256 * memory[CHARS + 1] + 8 * code)
         return glyph.translate(INVERTED) if memory[P_FLAG] & INVERSE_FLAG else glyph
@@ -61,19 +62,19 @@ class Glyphs:
         """Print characters side by side, from the cell whose top byte is at `address`."""
         memory, count = self._memory, len(text)
         flags = memory[P_FLAG]
-        if flags & OVER_FLAG or address not in _CELLS or address + count - 1 not in _CELLS:
+        if flags & OVER_FLAG or address not in CELLS or address + count - 1 not in CELLS:
             self._draw_bytewise(address, text)
             return
 
-        pixels, colour = _CELLS[address]
+        pixels, colour, _, _ = CELLS[address]
         if count == 1:
             memory[pixels] = self.shape(text[0])
-        elif flags or memory[CHARS] or memory[CHARS + 1] != _ROM_FONT_PAGE or not text.isascii():
+        elif flags or memory[CHARS] or memory[CHARS + 1] != ROM_FONT_PAGE or not text.isascii():
             for top, code in enumerate(text, address):
-                memory[_CELLS[top][0]] = self.shape(code)
+                memory[CELLS[top][0]] = self.shape(code)
         elif count < _LONG_RUN:
             for top, code in enumerate(text, address):
-                memory[_CELLS[top][0]] = _ROM_GLYPHS[code]
+                memory[CELLS[top][0]] = ROM_GLYPHS[code]
         else:
             for offset, line in _LINES:
                 self._view[address + offset : address + offset + count] = text.translate(line)

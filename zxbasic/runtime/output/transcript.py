@@ -38,6 +38,10 @@ class Transcript:
         unread, self._unread = self._unread, ""
         return unread
 
+    def keep_short(self) -> None:
+        if len(self.codes) > LONGEST:
+            self.digest()
+
     def digest(self) -> None:
         if not self.codes:
             return

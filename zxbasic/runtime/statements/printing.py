@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from zxbasic.arithmetic import Number
 from zxbasic.language import ast
-from zxbasic.language.charset import ENTER
 from zxbasic.machine import display
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import CHANNEL_OFFSETS, FIRST_STREAMS, set_word, stream_address
@@ -16,7 +15,7 @@ from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.terms import BYTE, COORDINATE, WORD, Apply, Constant, Term, bound
 from zxbasic.runtime.functions import digits
 from zxbasic.runtime.output import colours
-from zxbasic.runtime.output.channels import COMMA, LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM, is_printable
+from zxbasic.runtime.output.channels import COMMA, LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM
 from zxbasic.runtime.output.listing import list_from
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.registry import command, plans
@@ -24,28 +23,31 @@ from zxbasic.runtime.statements.registry import command, plans
 if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
-_SEPARATORS = {";": None, ",": COMMA, "'": ENTER}
+_SEPARATORS = (";", ",", "'")
 
 
 @plans("PRINT", "LPRINT")
 def plan_print(compiler: Compiler, _: Statement, node: ast.Print) -> Plan:
     rt = compiler.rt
-    steps = [Apply(rt.channels.open_screen) if node.keyword == "PRINT" else bound(_open_printer, rt)]
+    steps = [Apply(rt.express.begin) if node.keyword == "PRINT" else bound(_open_printer, rt)]
     last = node.items[-1] if node.items else None
     ends_line = not (isinstance(last, ast.Control) and last.keyword in _SEPARATORS)
     return Steps(*steps, *print_items(compiler, [*node.items, *[ast.Control("'")] * ends_line]))
 
 
 def print_items(compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]:
-    channels = compiler.rt.channels
+    channels, express = compiler.rt.channels, compiler.rt.express
     for item in items:
         compiler.cost += _cost_of(item)
         match item:
-            case ast.Control(separator) if separator in _SEPARATORS:
-                if code := _SEPARATORS[separator]:
-                    yield Apply(channels.send, Constant(code))
+            case ast.Control(";"):
+                pass
+            case ast.Control(","):
+                yield Apply(channels.send, Constant(COMMA))
+            case ast.Control("'"):
+                yield Apply(express.new_line)
             case ast.Control("AT", place):
-                yield Apply(channels.at, *compiler.arguments(place, (COORDINATE, COORDINATE)))
+                yield Apply(express.at, *compiler.arguments(place, (COORDINATE, COORDINATE)))
             case ast.Control("TAB", (column,)):
                 yield Apply(channels.tab, compiler.whole(column, WORD))
             case ast.Control("#", (stream,)):
@@ -59,9 +61,7 @@ def print_items(compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]
             case ast.Control() | ast.Ask():
                 raise AssertionError(item)
             case _ if ast.is_string(item):
-                text = compiler.expression(item)
-                is_plain = isinstance(text, Constant) and is_printable(text.value)
-                yield Apply(channels.print if is_plain else channels.write, text)
+                yield Apply(express.write, compiler.expression(item))
             case _:
                 yield bound(_print_number, compiler.rt, compiler.expression(item))
 
@@ -75,7 +75,7 @@ def _cost_of(item: ast.Item) -> float:
 
 
 def _print_number(rt: "Runtime", number: Number) -> None:
-    rt.channels.print(digits(rt, number))
+    rt.express.write(digits(rt, number))
 
 
 def _open_printer(rt: "Runtime") -> None:
