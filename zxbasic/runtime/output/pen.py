@@ -88,12 +88,18 @@ class Pen:
         self._clock.spend(costs.PIXEL * steps)
 
     def _plot_all(self, points: Iterable[tuple[int, int]], recolouring: bool) -> None:
-        """For speed: `plot` for points that are known to be on the screen."""
+        """For speed: `plot` for points known to be on the screen, with a loop for each usual case."""
         memory, keep, flip, recolour = self._memory, self._keep, self._flip, self._recolour
-        for x, y in points:
-            at = _PIXEL_ROWS[y] + _COLUMNS[x]
-            memory[at] = memory[at] & keep[x] ^ flip[x]
-            if recolouring:
+        if keep is _ALL and not recolouring:
+            for x, y in points:
+                memory[_PIXEL_ROWS[y] + _COLUMNS[x]] ^= flip[x]
+        elif flip is _BITS and not recolouring:
+            for x, y in points:
+                memory[_PIXEL_ROWS[y] + _COLUMNS[x]] |= flip[x]
+        else:
+            for x, y in points:
+                at = _PIXEL_ROWS[y] + _COLUMNS[x]
+                memory[at] = memory[at] & keep[x] ^ flip[x]
                 at = _COLOUR_ROWS[y] + _COLUMNS[x]
                 memory[at] = recolour[memory[at]]
 
