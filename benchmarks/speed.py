@@ -1,10 +1,9 @@
 """Processor time for each of benchmarks/programs, beside the ROM on SkoolKit's C core and spectrum-basic."""
 
-import io
-import signal
+import subprocess
+import sys
 import time
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import geometric_mean
 from typing import TypeVar
@@ -16,14 +15,22 @@ from zxbasic.machine.display import DISPLAY, DISPLAY_END
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.bas"))
 ROUNDS = 3
 PEER_SECONDS = 10
+PEER = """
+import sys, time
+from spectrum_basic.core import parse_string
+from spectrum_basic.run import run_program
+program, start = parse_string(sys.argv[1]), time.process_time()
+run_program(program)
+print(time.process_time() - start, file=sys.stderr)
+"""
 
 T = TypeVar("T")
 
 
-def fastest(prepare: Callable[[], T], run: Callable[[T], object], rounds: int = ROUNDS) -> tuple[float, T]:
+def fastest(prepare: Callable[[], T], run: Callable[[T], object]) -> tuple[float, T]:
     """The least processor time that `run` takes, and what it last ran on."""
     times = []
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         subject = prepare()
         start = time.process_time()
         run(subject)
@@ -38,22 +45,11 @@ def entered(machine: T, listing: str) -> T:
 
 def peer_time(listing: str) -> float | None:
     """None if spectrum-basic is missing, or cannot run the program. Its results are not checked."""
-
-    def give_up(*_: object) -> None:
-        raise TimeoutError
-
-    signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(PEER_SECONDS)
+    command = [sys.executable, "-c", PEER, listing]
     try:
-        with redirect_stdout(io.StringIO()):  # before the import, as it keeps the stream that it finds
-            from spectrum_basic.core import parse_string
-            from spectrum_basic.run import run_program
-
-            return fastest(lambda: parse_string(listing), run_program, rounds=1)[0]
-    except Exception:
+        return float(subprocess.run(command, capture_output=True, check=True, timeout=PEER_SECONDS).stderr)
+    except (subprocess.SubprocessError, ValueError):
         return None
-    finally:
-        signal.alarm(0)
 
 
 def main() -> None:
