@@ -14,7 +14,7 @@ from zxbasic.machine.display import (
     THIRD,
     attribute_address,
 )
-from zxbasic.machine.font import FONT_ADDRESS
+from zxbasic.machine.font import FONT, FONT_ADDRESS
 from zxbasic.machine.memory import RAM, SIZE, word
 from zxbasic.machine.sysvars import ATTR_T, CHARS, MASK_T, P_FLAG, UDG
 from zxbasic.runtime.output.colours import INVERSE_FLAG, OVER_FLAG, recolouring
@@ -45,7 +45,8 @@ class Glyphs:
         self._memory, self._view, self._addresses = memory, memoryview(memory), addresses
 
     def font(self) -> bytes:
-        return self._addresses.read(word(self._memory, CHARS) + 8 * 32 & 0xFFFF, 8 * 96)
+        address = word(self._memory, CHARS) + 8 * 32 & 0xFFFF
+        return FONT if address == FONT_ADDRESS else self._addresses.read(address, len(FONT))
 
     def shape(self, code: int) -> bytearray:
         """A character's eight bytes, inverted if INVERSE is on."""
@@ -62,12 +63,18 @@ class Glyphs:
         """Print characters side by side, from the cell whose top byte is at `address`."""
         memory, count = self._memory, len(text)
         flags = memory[P_FLAG]
-        if flags & OVER_FLAG or address not in CELLS or address + count - 1 not in CELLS:
+        if address not in CELLS or address + count - 1 not in CELLS:
             self._draw_bytewise(address, text)
             return
 
         pixels, colour, _, _ = CELLS[address]
-        if count == 1:
+        if flags & OVER_FLAG:
+            for top, code in enumerate(text, address):
+                pixels = CELLS[top][0]
+                memory[pixels] = (int.from_bytes(memory[pixels]) ^ int.from_bytes(self.shape(code))).to_bytes(
+                    8
+                )
+        elif count == 1:
             memory[pixels] = self.shape(text[0])
         elif flags or memory[CHARS] or memory[CHARS + 1] != ROM_FONT_PAGE or not text.isascii():
             for top, code in enumerate(text, address):
@@ -96,7 +103,7 @@ class Glyphs:
                 memory[address] = memory[address] & keep ^ byte
 
     def _draw_bytewise(self, address: int, text: bytes) -> None:
-        """For OVER, and for a print position that has been POKEd anywhere at all."""
+        """For a print position that has been POKEd anywhere at all."""
         memory = self._memory
         table = recolouring(memory[ATTR_T], memory[MASK_T], memory[P_FLAG])
         for top, code in enumerate(text, address):

@@ -25,6 +25,7 @@ _MODES = {
     INVERSE_FLAG: (_OTHERS, _NONE),
     OVER_FLAG | INVERSE_FLAG: (_ALL, _NONE),
 }
+_LONG_LINE = 10  # pixels; a shorter one takes less time to recolour than to find that there is no need
 
 
 class Pen:
@@ -75,10 +76,10 @@ class Pen:
         """A line from the last point, which is not plotted again."""
         memory = self._memory
         x, y = memory[COORDS], memory[COORDS + 1]
-        steps = max(abs(dx), abs(dy))
+        steps = max(dx, -dx, dy, -dy)
         points = zip(_travel(x, dx, steps), _travel(y, dy, steps), strict=False)
         if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
-            self._plot_all(points, recolouring=not self._is_inked(y, y + dy))
+            self._plot_all(points, recolouring=steps < _LONG_LINE or not self._is_inked(y, y + dy))
             memory[COORDS], memory[COORDS + 1] = x + dx, y + dy
         else:
             for across, up in points:
