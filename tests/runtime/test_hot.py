@@ -124,3 +124,12 @@ def test_limits_are_exact(limits, regions_run):
     listing = "10 LET k=0\n20 LET k=k+1: GO SUB 40\n30 GO TO 20\n40 RETURN"
     assert outcome(listing, False, **limits) == outcome(listing, True, **limits)
     assert regions_run
+
+
+def test_a_new_command_does_not_return_into_the_last_one(regions_run):
+    zx = zxbasic.Spectrum()
+    zx.enter("10 RETURN")
+    zx.enter("LET a=0: FOR i=1 TO 900: GO SUB 10: LET a=a+1: NEXT i")
+    zx.enter("LET b=0: FOR i=1 TO 900: GO SUB 10: LET b=b+2: NEXT i")
+    assert (zx.variables["a"], zx.variables["b"]) == (900, 1800)
+    assert regions_run

@@ -12,6 +12,7 @@ from zxbasic.runtime.compiler import terms
 from zxbasic.runtime.compiler.calls import Invocation, Parameter
 from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.hot.source import Owed, Source
+from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements import hardware
 from zxbasic.runtime.variables import Array, Scalar
 
@@ -29,10 +30,6 @@ _RESULTS: dict[object, tuple[int, int]] = {
     functions.point: _BYTE,
     functions.port_in: _BYTE,
 }
-
-
-class Unwritable(Exception):
-    """The term can only give a report, as things stand."""
 
 
 class Value(NamedTuple):
@@ -68,12 +65,13 @@ class ExpressionWriter:
     def __init__(self, rt: "Runtime", source: Source) -> None:
         self._rt, self._source = rt, source
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
+        self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
         self.may_take_long = False  # or set off the alarm, so that the clock must be checked after it
 
     def variable(self, variable: Scalar | Array) -> str:
         """The name of a variable that the code takes to exist, and to stay where it is."""
         if variable.rank < 0:
-            raise Unwritable
+            self.failing.add(self._source.statement)
         self.assumptions[variable] = variable.search, getattr(variable, "sizes", ())
         self._source.owe(variable.search)
         return self._source.name(variable)
@@ -139,9 +137,9 @@ class ExpressionWriter:
     def _element(self, term: terms.Element) -> Value:
         source, sizes = self._source, term.array.sizes
         if len(sizes) != len(term.subscripts):
-            raise Unwritable
+            self.failing.add(self._source.statement)
         array, index, offset = self.variable(term.array), "", 0
-        for size, subscript in zip(sizes, term.subscripts, strict=True):
+        for size, subscript in zip(sizes, term.subscripts, strict=False):
             number = self.value(subscript.number if isinstance(subscript, terms.Whole) else subscript)
             tests = number.not_int() + _outside(number.code, number.bounds or _ANY_INT, 1, size)
             code = source.assign(number.code) if tests and number.constant is not None else number.code

@@ -19,7 +19,7 @@ _LEAST_PATIENCE = 100
 class HotCode:
     def __init__(self, rt: "Runtime") -> None:
         self._rt, self._clock = rt, rt.clock
-        self._edition = rt.edition
+        self._edition, self._command = rt.edition, rt.program.direct
         self._entries: dict[Statement, tuple[Region, int]] = {}
         self._start_watching()
 
@@ -28,8 +28,8 @@ class HotCode:
         rt = self._rt
         if self._clock.work >= self._clock.soon or rt.executed + LARGEST_REGION >= last:
             return None
-        if self._edition != rt.edition:
-            self._edition = rt.edition
+        if self._edition != rt.edition or self._command is not rt.program.direct:
+            self._edition, self._command = rt.edition, rt.program.direct
             self._entries.clear()
             self._start_watching()
         if entry := self._entries.get(statement):
@@ -58,9 +58,8 @@ class HotCode:
         known = {statement for region in busy for statement in region.statements}
         fresh = {statement for statement in self._missed - known if is_suitable(statement)}
         wanted = fresh | known if len(fresh | known) <= LARGEST_REGION else fresh
-        chosen = sorted(wanted, key=lambda each: (-each.visits, each.line.address, each.number))[
-            :LARGEST_REGION
-        ]
+        busiest_first = sorted(wanted, key=lambda each: (-each.visits, each.line.address, each.number))
+        chosen = busiest_first[:LARGEST_REGION]
         self._next_review = PATIENCE * len(chosen)
         if fresh and self._misses <= self._next_review:
             return
