@@ -1,11 +1,11 @@
 """Putting characters' shapes into memory, from the font that CHARS names and the graphics at UDG."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG
 from zxbasic.machine.display import (
     COLUMNS,
+    DISPLAY_END,
     GLYPHS,
     INVERTED,
     LINE_STEP,
@@ -15,12 +15,10 @@ from zxbasic.machine.display import (
     attribute_address,
 )
 from zxbasic.machine.font import FONT, FONT_ADDRESS
-from zxbasic.machine.memory import RAM, SIZE, word
+from zxbasic.machine.memory import RAM, SIZE, UDG_COUNT, word
 from zxbasic.machine.sysvars import ATTR_T, CHARS, MASK_T, P_FLAG, UDG
+from zxbasic.runtime.addresses import ROM, Addresses
 from zxbasic.runtime.output.colours import INVERSE_FLAG, OVER_FLAG, recolouring
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.addresses import Addresses
 
 ROM_FONT_PAGE = FONT_ADDRESS // 256 - 1  # CHARS points 256 bytes below the first glyph
 
@@ -37,11 +35,13 @@ ROM_GLYPHS = [bytearray(glyph) for glyph in GLYPHS]
 _LINES = [
     (LINE_STEP * line, bytes(glyph[line] if glyph else 0 for glyph in GLYPHS).ljust(256)) for line in range(8)
 ]
-_LONG_RUN = 10
+_BLOCKS = b"".join(GLYPHS[FIRST_BLOCK:])
+_PLACES = [slice(8 * (code - 32), 8 * (code - 31)) for code in range(256)]  # of a shape, in the whole set
+_SHORT_RUN, _LONG_RUN = 4, 10
 
 
 class Glyphs:
-    def __init__(self, memory: bytearray, addresses: "Addresses") -> None:
+    def __init__(self, memory: bytearray, addresses: Addresses) -> None:
         self._memory, self._view, self._addresses = memory, memoryview(memory), addresses
 
     def font(self) -> bytes:
@@ -69,16 +69,14 @@ class Glyphs:
 
         pixels, colour, _, _ = CELLS[address]
         if flags & OVER_FLAG:
-            for top, code in enumerate(text, address):
+            for top, shape in enumerate(self._shapes(text), address):
                 pixels = CELLS[top][0]
-                memory[pixels] = (int.from_bytes(memory[pixels]) ^ int.from_bytes(self.shape(code))).to_bytes(
-                    8
-                )
+                memory[pixels] = (int.from_bytes(memory[pixels]) ^ int.from_bytes(shape)).to_bytes(8)
         elif count == 1:
             memory[pixels] = self.shape(text[0])
         elif flags or memory[CHARS] or memory[CHARS + 1] != ROM_FONT_PAGE or not text.isascii():
-            for top, code in enumerate(text, address):
-                memory[CELLS[top][0]] = self.shape(code)
+            for top, shape in enumerate(self._shapes(text), address):
+                memory[CELLS[top][0]] = shape
         elif count < _LONG_RUN:
             for top, code in enumerate(text, address):
                 memory[CELLS[top][0]] = ROM_GLYPHS[code]
@@ -102,6 +100,17 @@ class Glyphs:
             if address >= RAM:
                 memory[address] = memory[address] & keep ^ byte
 
+    def _shapes(self, text: bytes) -> Iterable[bytearray]:
+        """`shape` for each character. For speed, all are read at once, unless they lie on the screen."""
+        memory = self._memory
+        font, graphics = word(memory, CHARS) + 8 * 32, word(memory, UDG)
+        if len(text) < _SHORT_RUN or FONT_ADDRESS < font < DISPLAY_END or graphics < DISPLAY_END:
+            return map(self.shape, text)
+        shapes = self._read(font, len(FONT)) + _BLOCKS + self._read(graphics, 8 * UDG_COUNT)
+        if memory[P_FLAG] & INVERSE_FLAG:
+            shapes = shapes.translate(INVERTED)
+        return map(shapes.__getitem__, map(_PLACES.__getitem__, text))
+
     def _draw_bytewise(self, address: int, text: bytes) -> None:
         """For a print position that has been POKEd anywhere at all."""
         memory = self._memory
@@ -111,8 +120,8 @@ class Glyphs:
             colour = attribute_address(top + 7 * LINE_STEP)
             memory[colour] = table[memory[colour]]
 
-    def _read(self, address: int) -> bytearray:
-        watched = self._addresses.watched
-        if address > SIZE - 8 or watched[address] or watched[address + 7]:  # it may be in a variable
-            return bytearray(self._addresses.read(address & 0xFFFF, 8))
-        return self._memory[address : address + 8]
+    def _read(self, address: int, length: int = 8) -> bytearray:
+        watched, end = self._addresses.watched, address + length
+        if end > SIZE or watched[address] > ROM or watched[end - 1] > ROM:  # it may be in a variable
+            return bytearray(self._addresses.read(address & 0xFFFF, length))
+        return self._memory[address:end]
