@@ -31,6 +31,7 @@ class Pace:
         if speed is not None and not 0 < speed < math.inf:
             raise ValueError(f"a speed must be a number above 0, or None for flat out, not {speed}")
         self.speed = speed
+        self._usual_speed = 1.0  # to go back to from flat out
         self._clock, self._sleep = clock or time.perf_counter, sleep or time.sleep
         self._seconds: float | None = None  # the Spectrum's clock at the last call
         self._last_speed = speed  # what the frames since then were meant to run at
@@ -41,6 +42,14 @@ class Pace:
     def speed_when(self, idle: bool) -> float | None:
         """The speed in force. Waiting for a key is never hurried: that would only heat the processor."""
         return min(self.speed or 1.0, 1.0) if idle else self.speed
+
+    def toggle_full_speed(self) -> str:
+        """Go flat out, or back to the speed before. Returns a message that says which."""
+        if self.speed:
+            self._usual_speed, self.speed = self.speed, None
+            return "Full speed"
+        self.speed = self._usual_speed
+        return f"Speed {self.speed:g}"
 
     def restart(self) -> None:
         """Forget how early or late the machine is, as after a pause or between two runs."""

@@ -75,18 +75,18 @@ def test_a_key_just_after_input_reaches_the_game(desk):
 
 
 def test_a_pasted_listing_is_entered_after_a_report(desk, monkeypatch):
-    monkeypatch.setattr(clipboard, "_read", lambda: '10\tPRINT "£";\r\n20 PRINT 2\x1b\r\nRUN\r\n')
+    monkeypatch.setattr(clipboard, "read", lambda: '10\tPRINT "£";\r\n20 PRINT 2\x1b\r\nRUN\r\n')
     assert desk().play(20, tap("v", mod=pygame.KMOD_LCTRL), 100).output == "£2\n"
 
 
 def test_a_paste_keeps_its_place_among_the_keys(desk, monkeypatch):
-    monkeypatch.setattr(clipboard, "_read", lambda: "PASTE")
+    monkeypatch.setattr(clipboard, "read", lambda: "PASTE")
     keys = [*map(typing, "x" * 60 + "ab"), tap("v", mod=pygame.KMOD_LCTRL), typing("c\n")]
     assert desk(ASK).play(20, *keys, 50).output.endswith("abPASTEc\n")
 
 
 def test_a_paste_into_a_game_is_not_kept_for_later(desk, monkeypatch):
-    monkeypatch.setattr(clipboard, "_read", lambda: "PRINT 1\n")
+    monkeypatch.setattr(clipboard, "read", lambda: "PRINT 1\n")
     assert desk("10 PAUSE 30: PRINT 2").play(10, tap("v", mod=pygame.KMOD_LCTRL), 50).output == "2\n"
 
 

@@ -99,10 +99,10 @@ def test_a_screenshot_never_overwrites_a_file(desk, scenes):
 
 
 def test_a_screenshot_that_fails_gives_a_message(desk, scenes, monkeypatch):
-    def disk_full(path, data):
+    def disk_full(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", disk_full)
+    monkeypatch.setattr("os.fsync", disk_full)
     desk(COUNT).play(tap(pygame.K_F12))
     assert "No space left" in scenes[-1].notice
     assert not list(Path().iterdir())

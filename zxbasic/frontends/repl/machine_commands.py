@@ -1,20 +1,14 @@
 """Commands for the machine's speed and its picture."""
 
-import io
-import os
-from itertools import count, filterfalse
-from pathlib import Path
-
 from zxbasic.errors import ZXBasicError, printable
-from zxbasic.formats.folder import write_safely
 from zxbasic.frontends.repl.commands import ANYTHING, CommandTable
 from zxbasic.frontends.repl.program_commands import path_from
 from zxbasic.frontends.repl.session import Session
+from zxbasic.frontends.screenshots import save_screenshot
 from zxbasic.frontends.terminal.glyphs import Glyphs, Zoom
 from zxbasic.machine.display import COLUMNS, ROWS, cell
 
 COMMANDS = CommandTable()
-SCREENSHOT_SCALE = 2
 
 
 @COMMANDS.add(".speed", "[N|max]", r"(max|[0-9]{0,9}\.?[0-9]{1,9})?")
@@ -54,15 +48,7 @@ def screen(session: Session) -> None:
 @COMMANDS.add(".screenshot", "[FILE]", ANYTHING)
 def screenshot(session: Session, name: str | None) -> None:
     """Save the screen as a PNG."""
-    from zxbasic.machine.picture import image
-
-    numbered = (Path(f"zxbasic-{number:03}.png") for number in count(1))
-    path = path_from(name, ".png") if name else next(filterfalse(os.path.lexists, numbered))
-    if path.suffix.lower() != ".png":
+    path = path_from(name, ".png") if name else None
+    if path and path.suffix.lower() != ".png":
         raise ZXBasicError(printable(f"{path}: the name must end in .png"))
-    if os.path.lexists(path):
-        raise ZXBasicError(printable(f"{path} already exists: choose another name"))
-    png = io.BytesIO()
-    image(session.zx.display, session.zx.border, scale=SCREENSHOT_SCALE).save(png, "PNG")
-    write_safely(path, png.getvalue())
-    session.console.say(f"Saved {path}.", "note")
+    session.console.say(f"Saved {save_screenshot(session.zx, path)}.", "note")

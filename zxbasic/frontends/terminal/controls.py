@@ -3,11 +3,13 @@
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys as Key
 
-from zxbasic.frontends.keypresses import Keys, hold, text_of
-from zxbasic.frontends.terminal.holds import Holds
+from zxbasic.frontends.keypresses import hold, text_of
+from zxbasic.frontends.typist import Typist
 from zxbasic.machine import keyboard
-from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Spectrum
+
+REPEAT_SECONDS = 0.1
+"""A terminal never says when a key is let go. One that comes again sooner than this is being held."""
 
 _NAMES: dict[str, str] = {
     Key.ControlM: "ENTER",
@@ -33,39 +35,55 @@ class Controls:
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx, self._kempston = zx, kempston
-        self._holds = Holds()
-        self._down: Keys = ()
+        self._typist = Typist(zx)
+        self._strokes = self._typist.strokes
+        self._last_key, self._last_time = "", 0.0
+        self._is_repeating = False
+        self._down: set[str] = set()
 
     @property
     def busy(self) -> bool:
+        """Whether a key is down on the Spectrum."""
+        return bool(self._strokes.down)
+
+    @property
+    def is_tapping(self) -> bool:
         """Whether a tap is being timed, so that every frame counts."""
-        return self._holds.busy
+        return self.busy and not self._is_repeating
 
     def handle(self, press: KeyPress, now: float) -> None:
+        """`now` is the wall clock."""
         key = _NAMES.get(press.key, press.key)
         is_spectrum_key = press.key in _NAMES or (len(key) == 1 and key.isprintable())
-        self._hand_over_to_editor()
+        self._typist.hand_over()
         if press.key == Key.BracketedPaste:
-            self._paste(press.data)
+            self._typist.paste(press.data)
         elif self._zx.editing:
             self._zx.type(text_of((key,)) if is_spectrum_key else _ONLY_FOR_EDITING.get(key, ""))
         elif is_spectrum_key:
-            self._holds.typed((key,), now)
+            self._play(key, now)
 
     def apply(self, now: float) -> None:
         """Only changes reach the machine, so that a script may hold keys as well."""
-        self._hand_over_to_editor()
-        down = self._holds.down(round(self._zx.seconds / FRAME_SECONDS), now)
+        if now - self._last_time >= REPEAT_SECONDS:
+            self._let_go()
+        down = self._typist.advance()
         if down != self._down:
             self._down = down
-            hold(self._zx, down, self._kempston)
+            hold(self._zx, tuple(down), self._kempston)
 
-    def _paste(self, text: str) -> None:
-        if self._zx.editing:
-            lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
-            self._zx.type("".join(char for char in lines if char.isprintable() or char == "\n"))
+    def _play(self, key: str, now: float) -> None:
+        is_repeat = key == self._last_key and 0 < now - self._last_time < REPEAT_SECONDS
+        self._last_time = now
+        if is_repeat and self._is_repeating:
+            return
+        self._let_go()
+        self._last_key, self._is_repeating = key, is_repeat
+        if not (is_repeat and self._strokes.prolong(key)):
+            self._strokes.press(key, (key,), text_of((key,)))
+        if not is_repeat:
+            self._let_go()
 
-    def _hand_over_to_editor(self) -> None:
-        """What was typed just ahead of an INPUT belongs to it."""
-        if self._zx.editing and (waiting := self._holds.take_waiting()):
-            self._zx.type("".join(map(text_of, waiting)))
+    def _let_go(self) -> None:
+        self._strokes.release(self._last_key)
+        self._is_repeating = False

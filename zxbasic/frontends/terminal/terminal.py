@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from prompt_toolkit.keys import Keys as Key
 
 from zxbasic.frontends.captions import Captions
-from zxbasic.frontends.pace import Pace
-from zxbasic.frontends.stage import Stage
+from zxbasic.frontends.live import LiveStage
 from zxbasic.frontends.terminal.console import Console
 from zxbasic.frontends.terminal.controls import Controls
 from zxbasic.frontends.terminal.glyphs import FIRST_CHARACTER, Glyphs
@@ -19,22 +18,17 @@ from zxbasic.machine.font import FONT
 from zxbasic.machine.sysvars import CHARS
 from zxbasic.spectrum import Result, Spectrum
 
-if TYPE_CHECKING:
-    from zxbasic.frontends.audio import Speaker
-
 HINTS = ("Ctrl-Q leave", "Esc BREAK", "F2 speed")
 DRAW_SECONDS = 0.03  # the least time between two pictures, to spare a slow link
 NOTICE_SECONDS = 6.0
 
 
-class Terminal(Stage):
+class Terminal(LiveStage):
     """A machine's screen and keyboard in the user's terminal, for the length of a `with` block.
 
     `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` shows what the speech
     unit says, and `kempston` makes the arrow keys and Tab a joystick.
     """
-
-    has_keys = has_viewer = True
 
     def __init__(
         self,
@@ -45,18 +39,15 @@ class Terminal(Stage):
         captions: bool = False,
         kempston: bool = False,
     ) -> None:
-        super().__init__(zx)
+        super().__init__(zx, speed, mute)
         self._console, self._controls = Console(), Controls(zx, kempston)
-        self._pace, self._usual_speed = Pace(speed), speed or 1.0
-        self._mute = mute
-        self._speaker: Speaker | None = None
         self._captions = Captions()
         if captions:
             zx.listen(self._captions.hear)
         self._notice, self._notice_expires = "", 0.0
         self._glyphs = Glyphs(self._console.has_unicode)
         self._size, self._drawn = (0, 0), 0.0
-        self._waiting = self._at_report = False
+        self._at_report = False
         self._restore = ExitStack()
         self._shortcuts: dict[str, Callable[[], None]] = {
             Key.ControlQ: self.quit,
@@ -64,19 +55,15 @@ class Terminal(Stage):
             Key.Escape: zx.press_break,
             Key.ControlC: self._interrupt,
             Key.ControlL: self._redraw,
-            Key.F2: self._toggle_full_speed,
+            Key.F2: lambda: self.notify(self._pace.toggle_full_speed()),
         }
 
     def __enter__(self) -> Self:
         with ExitStack() as restore:
-            if not self._mute:
-                from zxbasic.frontends.audio import Speaker
-
-                self._speaker = restore.enter_context(Speaker(self.zx, self._pace.speed))
+            self._attach()  # first, so that a notice about sound stays on the user's own screen
+            restore.callback(self._detach)
             restore.enter_context(self._console)
             self._draw()
-            self.zx.attach(self)
-            restore.callback(self.zx.attach, None)
             self._restore = restore.pop_all()
         return self
 
@@ -89,25 +76,19 @@ class Terminal(Stage):
 
     def _run(self) -> Result:
         self._at_report = False
-        return self.zx.run()
+        return super()._run()
 
     def _between_runs(self) -> Result | None:
         self._at_report = True
-        return self.zx.command_line()
+        return super()._between_runs()
 
     def _attend(self) -> int:
-        # The key that ends a wait is not hurried either, so that it is up again before the next wait.
-        self._waiting = self.zx.idle or (self._waiting and self._controls.busy)
-        speed = self._pace.speed_when(self._waiting)
-        if self._speaker:
-            self._speaker.update(speed)
-        stride = self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
+        stride = self._keep_pace(self._controls.busy)
         self._stay_alive()
         self._controls.apply(time.monotonic())
-        return 1 if self._controls.busy else stride
+        return 1 if self._controls.is_tapping else stride
 
     def _stay_alive(self) -> bool:
-        """Attend to the user, and say whether the machine should go on."""
         now = time.monotonic()
         for press in self._console.read_keys():
             if shortcut := self._shortcuts.get(press.key):
@@ -130,10 +111,6 @@ class Terminal(Stage):
 
     def _redraw(self) -> None:
         self._size = (0, 0)
-
-    def _toggle_full_speed(self) -> None:
-        self._pace.speed = None if self._pace.speed else self._usual_speed
-        self.notify(f"Speed {self._pace.speed:g}" if self._pace.speed else "Full speed")
 
     def _draw(self) -> None:
         zx, size, changes = self.zx, self._console.size, ""

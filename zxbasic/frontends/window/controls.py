@@ -1,16 +1,14 @@
 """Passes the user's keys to the machine: as text while it edits a line, and otherwise through the matrix."""
 
 from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.strokes import Strokes
+from zxbasic.frontends.typist import Typist
 from zxbasic.frontends.window import keymap
 from zxbasic.frontends.window.gamepad import Gamepads
-from zxbasic.frontends.window.strokes import Strokes
 from zxbasic.spectrum import Spectrum
 
 KEY_REPEAT = (400, 35)
 """Milliseconds before a held editing key repeats, and between repeats."""
-
-TYPE_AHEAD = 25
-"""Frames that keys are held back once editing stops, in case it soon starts again and they are text too."""
 
 
 class Controls:
@@ -18,14 +16,14 @@ class Controls:
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx = zx
-        self._keys, self._stick = Strokes(), Strokes()
+        self.typist = Typist(zx)
+        self._keys, self._stick = self.typist.strokes, Strokes()
         self._gamepads = Gamepads() if kempston else None
         self._shifts: dict[int, str] = {}
         self._pressed: set[int] = set()  # scan codes, to tell a new press from the keyboard's own repeat
         self._played: int | None = None  # the latest key, if it is still down and went to the matrix
         self._held: set[str] = set()
         self._directions: set[str] = set()
-        self._frames_held_back = -1
         self.plain_arrows = False
         pygame.key.set_repeat(*KEY_REPEAT)
 
@@ -50,25 +48,16 @@ class Controls:
     def apply(self) -> None:
         """Only changes reach the machine, so that a script may hold keys as well."""
         self._hand_over_to_editor()
-        now = self._zx.seconds
-        held: set[str] = set()
-        self._frames_held_back -= 1
-        if not self._zx.editing and (self._zx.idle or self._frames_held_back < 0):
-            # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
-            held = self._keys.advance(now, self._zx.keys_seen) or set(self._shifts.values())
-        directions = self._stick.advance(now) | (self._gamepads.directions if self._gamepads else set())
+        # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
+        held = self.typist.advance() or set(self._shifts.values())
+        directions = self._stick.advance(self._zx.seconds)
+        if self._gamepads:
+            directions |= self._gamepads.directions
         if held != self._held:
             self._zx.hold(*held)
         if directions != self._directions:
             self._zx.joystick(*directions)
         self._held, self._directions = held, directions
-
-    def paste(self, text: str) -> bool:
-        """Type text after the keys pressed so far, if a line is being edited. Says whether one was."""
-        if not self._zx.editing and self._frames_held_back < 0:
-            return False
-        self._zx.type(self._keys.clear() + text)
-        return True
 
     def forget_taps(self) -> None:
         """Drop the presses that came and went unseen, as they do during a pause."""
@@ -90,13 +79,9 @@ class Controls:
         self.release_all()
 
     def _hand_over_to_editor(self) -> None:
-        """What was typed just ahead of an INPUT belongs to it."""
-        if not self._zx.editing:
-            return
-        self._frames_held_back = TYPE_AHEAD
-        self._shifts.clear()
-        if typed_ahead := self._keys.clear():
-            self._zx.type(typed_ahead)
+        if self._zx.editing:
+            self._shifts.clear()
+        if self.typist.hand_over():
             self._played = None
 
     def _key_down(self, event: pygame.event.Event) -> None:

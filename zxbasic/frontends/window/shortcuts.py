@@ -1,14 +1,14 @@
 """The keys that belong to the window: BREAK, paste and the function keys."""
 
 from collections.abc import Callable
-from pathlib import Path
 
+from zxbasic.errors import FileError
 from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.screenshots import save_screenshot
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window.clipboard import clipboard_text
+from zxbasic.frontends.window import clipboard
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.keymap import is_paste
-from zxbasic.frontends.window.screenshots import save_screenshot
 from zxbasic.frontends.window.view import View
 from zxbasic.spectrum import Spectrum
 
@@ -37,13 +37,12 @@ class Shortcuts:
         self, zx: Spectrum, view: View, controls: Controls, pace: Pace, notify: Callable[[str], None]
     ) -> None:
         self._zx, self._controls, self._pace, self._notify = zx, controls, pace, notify
-        self._usual_speed = 1.0
         self._down: set[int] = set()
         self._paused = self._helping = False
         self._actions = {
             pygame.K_ESCAPE: self._escape,
             pygame.K_F1: self._toggle_help,
-            pygame.K_F2: self._toggle_full_speed,
+            pygame.K_F2: lambda: notify(pace.toggle_full_speed()),
             pygame.K_F3: self._toggle_pause,
             pygame.K_F4: self._toggle_arrows,
             pygame.K_F11: view.toggle_full_screen,
@@ -99,26 +98,18 @@ class Shortcuts:
     def _toggle_pause(self) -> None:
         self._paused = not self._paused
 
-    def _toggle_full_speed(self) -> None:
-        if self._pace.speed:
-            self._usual_speed, self._pace.speed = self._pace.speed, None
-            self._notify("Full speed")
-        else:
-            self._pace.speed = self._usual_speed
-            self._notify(f"Speed {self._usual_speed:g}")
-
     def _toggle_arrows(self) -> None:
         plain = self._controls.plain_arrows = not self._controls.plain_arrows
         self._notify("The arrows are 5, 6, 7 and 8" if plain else "The arrows are the cursor keys")
 
     def _take_screenshot(self) -> None:
         try:
-            self._notify(f"Saved {save_screenshot(self._zx, Path())}")
-        except OSError as error:
-            self._notify(f"Cannot save a screenshot in the current folder: {error.strerror}")
+            self._notify(f"Saved {save_screenshot(self._zx)}")
+        except FileError as error:
+            self._notify(str(error))
 
     def _paste(self) -> None:
-        if not (text := clipboard_text()):
+        if not (text := clipboard.read()):
             self._notify("There is no text to paste")
-        elif not self._controls.paste(text):
+        elif not self._controls.typist.paste(text):
             self._notify("Paste works in INPUT and after a report")

@@ -5,12 +5,10 @@ import time
 from pathlib import Path
 from typing import Self
 
-from zxbasic import Result, Spectrum
+from zxbasic import Spectrum
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.audio import Speaker
-from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.live import LiveStage
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.stage import Stage
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.painter import Painter
 from zxbasic.frontends.window.shortcuts import Shortcuts
@@ -22,14 +20,12 @@ class WindowError(ZXBasicError):
     """The window cannot be opened."""
 
 
-class Window(Stage):
+class Window(LiveStage):
     """A machine's screen, keyboard and speaker. `open` it, or use it in a `with` statement.
 
     `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` adds a strip for what the
     speech unit says, and `kempston` makes the arrow keys and gamepads a joystick.
     """
-
-    has_keys = has_viewer = True
 
     def __init__(
         self,
@@ -42,13 +38,11 @@ class Window(Stage):
         captions: bool = False,
         kempston: bool = False,
     ) -> None:
-        super().__init__(zx)
+        super().__init__(zx, speed, mute)
         self.title = title
-        self._scale, self._mute, self._captions, self._kempston = scale, mute, captions, kempston
-        self._pace = Pace(speed)
+        self._scale, self._captions, self._kempston = scale, captions, kempston
         self._painter = Painter(zx, captions)
-        self._speaker: Speaker | None = None
-        self._is_open = self._waiting = False
+        self._is_open = False
 
     def __enter__(self) -> Self:
         self.open()
@@ -70,28 +64,16 @@ class Window(Stage):
         self._shortcuts = Shortcuts(self.zx, self._view, self._controls, self._pace, self.notify)
         self._is_open, self.closed = True, False
         self._show()
-        self._speaker = None if self._mute else Speaker(self.zx, self.speed)
-        self._pace.restart()
-        self.zx.attach(self)
+        self._attach()
 
     def close(self) -> None:
         """Take the window away and detach it. It can be opened again."""
         if not self._is_open:
             return
         self._is_open = False
-        self.zx.attach(None)
+        self._detach()
         self._controls.close()
-        if self._speaker:
-            self._speaker.close()
         pygame.display.quit()
-
-    @property
-    def speed(self) -> float | None:
-        return self._pace.speed
-
-    @speed.setter
-    def speed(self, speed: float | None) -> None:
-        self._pace.speed = speed
 
     def notify(self, text: str) -> None:
         """Show a message over the top of the picture for a few seconds."""
@@ -118,20 +100,9 @@ class Window(Stage):
         self._show(on_pace=False)
         self._pace.restart()
 
-    def _run(self) -> Result:
-        self._pace.restart()  # a stopped run finishes its statement at once, and that is not to be slept for
-        return self.zx.run()
-
-    def _between_runs(self) -> Result | None:
-        return self.zx.command_line()
-
     def _attend(self) -> int:
-        # The key that ends a wait is not hurried either, or it would repeat and end the next wait too.
-        self._waiting = self.zx.idle or (self._waiting and self._controls.busy)
+        stride = self._keep_pace(self._controls.busy)
         speed = self._pace.speed_when(self._waiting)
-        if self._speaker:
-            self._speaker.update(speed)
-        stride = self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
         self._take_events()
         self._sit_out_pause()
         self._controls.apply()
@@ -139,7 +110,6 @@ class Window(Stage):
         return stride
 
     def _stay_alive(self) -> bool:
-        """Attend to the user while the machine stands still, and say whether it should go on standing."""
         self._take_events()
         self._show()
         return not self._must_stop

@@ -46,6 +46,14 @@ class Strokes:
         for stroke in (*self.down, *self._waiting):
             stroke.released |= stroke.source == source
 
+    def prolong(self, source: object) -> bool:
+        """Make the latest press a hold, if it is of this key and not yet over. Says whether it was."""
+        pending = [*self.down, *self._waiting]
+        if not pending or pending[-1].source != source:
+            return False
+        pending[-1].released = False
+        return True
+
     def forget_taps(self) -> None:
         self._waiting = deque(stroke for stroke in self._waiting if not stroke.released)
 

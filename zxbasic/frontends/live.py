@@ -1,0 +1,65 @@
+"""What the window and the terminal display share: a user who watches, listens and presses keys."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING
+
+from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.stage import Stage
+from zxbasic.spectrum import Result, Spectrum
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.audio import Speaker
+
+
+class LiveStage(Stage):
+    """Keeps the machine to its speed, with sound, and offers the command line between runs."""
+
+    has_keys = has_viewer = True
+
+    def __init__(self, zx: Spectrum, speed: float | None, mute: bool) -> None:
+        super().__init__(zx)
+        self._pace, self._mute = Pace(speed), mute
+        self._speaker: Speaker | None = None
+        self._waiting = False
+
+    @property
+    def speed(self) -> float | None:
+        """A multiple of the Spectrum's own, or None for flat out."""
+        return self._pace.speed
+
+    @speed.setter
+    def speed(self, speed: float | None) -> None:
+        self._pace.speed = speed
+
+    @abstractmethod
+    def _stay_alive(self) -> bool:
+        """Attend to the user while the machine stands still, and say whether it should go on standing."""
+
+    def _attach(self) -> None:
+        if not self._mute:
+            from zxbasic.frontends.audio import Speaker
+
+            self._speaker = Speaker(self.zx, self.speed)
+        self._pace.restart()
+        self.zx.attach(self)
+
+    def _detach(self) -> None:
+        self.zx.attach(None)
+        if self._speaker:
+            self._speaker.close()
+            self._speaker = None
+
+    def _run(self) -> Result:
+        self._pace.restart()  # a stopped run finishes its statement at once, and that is not to be slept for
+        return self.zx.run()
+
+    def _between_runs(self) -> Result | None:
+        return self.zx.command_line()
+
+    def _keep_pace(self, is_key_down: bool) -> int:
+        """Sound the frames that have passed, and sleep until they are due. Returns the frames to run next."""
+        # The key that ends a wait is not hurried either, or it would repeat and end the next wait too.
+        self._waiting = self.zx.idle or (self._waiting and is_key_down)
+        if self._speaker:
+            self._speaker.update(self._pace.speed_when(self._waiting))
+        return self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)

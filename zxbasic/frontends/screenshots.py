@@ -1,0 +1,20 @@
+"""Saves the screenshots that a user asks for, and never over another file."""
+
+import os
+from itertools import count, filterfalse
+from pathlib import Path
+
+from zxbasic.errors import FileError, printable
+from zxbasic.spectrum import Spectrum
+
+SCALE = 2
+
+
+def save_screenshot(zx: Spectrum, path: Path | None = None) -> Path:
+    """With no `path`, it takes the first zxbasic-NNN.png that is free. Raises FileError."""
+    numbered = (Path(f"zxbasic-{number:03}.png") for number in count(1))
+    path = path or next(filterfalse(os.path.lexists, numbered))
+    if os.path.lexists(path):
+        raise FileError(printable(f"{path} already exists: choose another name"))
+    zx.screenshot(path, SCALE)
+    return path
