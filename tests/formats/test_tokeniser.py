@@ -102,6 +102,9 @@ def test_a_variable_that_exists_already_is_a_name():
         ("letter=5", "letter was read as let ter"),
         ("REMARKABLE", "REMARKABLE was read as REM"),
         ("PRINT a MOD b", "MOD is not a keyword"),
+        ("print a mod b", "mod is not a keyword"),
+        ("GOTOO 10", "GOTOO 10 was read as GOTO O10"),
+        ("FOR i=1 too 1e6", "too 1e6 was read as to o1e6"),
         ('PRINT "café"', "no 'é', so it became 'e'"),
         (r'PRINT "\x"', r"\x is not an escape"),
         ("#autostart 10", "skipped #autostart"),
@@ -111,6 +114,13 @@ def test_a_guess_gets_a_warning(text, warning):
     (message,) = read_typed(text).warnings
     assert message.startswith("<text>:1: ")
     assert warning in message
+
+
+@pytest.mark.parametrize(
+    "text", ["IF mod THEN STOP", "FOR i=a TO div STEP 2", "LET a mod b=1: PRINT a mod b"]
+)
+def test_a_name_that_another_basic_reserves_gets_no_warning(text):
+    assert read_typed(text).warnings == []
 
 
 def test_answers_are_tokenised_without_checking():

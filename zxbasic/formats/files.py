@@ -9,8 +9,8 @@ from zxbasic.errors import FileError, printable
 from zxbasic.formats import snapshot, tape
 from zxbasic.formats.encoding import decode
 from zxbasic.formats.extensions import remark_on_128k
-from zxbasic.formats.layout import is_statement, split_rows
 from zxbasic.formats.listing import Listing, read_listing
+from zxbasic.formats.rows import is_statement, split_rows
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape
 from zxbasic.language.charset import encode

@@ -10,9 +10,11 @@ from zxbasic.formats import directives
 from zxbasic.formats.dialects import DIALECTS, detect, other_basic
 from zxbasic.formats.escapes import Escapes
 from zxbasic.formats.extensions import store_with_interface_1
-from zxbasic.formats.layout import Layout, Source, is_statement, listing_layout, split_rows, typed_layout
+from zxbasic.formats.layout import Layout, listing_layout, typed_layout
+from zxbasic.formats.rows import is_statement, split_rows
+from zxbasic.formats.source import Source
 from zxbasic.formats.tokeniser import Problem, Tokeniser, Tokens
-from zxbasic.formats.words import Vocabulary, without_text
+from zxbasic.formats.words import SPELLINGS, Vocabulary, without_text
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN_SIZE, LAST_LINE, join_line
 
@@ -22,6 +24,8 @@ LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two
 _FEW_LINES = 3
 _FIRST_NUMBER, _STEP = 10, 2  # how zmakebas numbers a listing that has no numbers
 _HEAD = r"\s*(?P<number>[0-9]+)?>?\s*(?:@(?P<label>[^\s:]+):\s*)?"
+_FOREIGN_OPERATOR = r"(?i)\b([a-z][a-z0-9]*) +(MOD|XOR|DIV|ELSE) +(\w+)"
+_AFTER_A_NAME = ("THEN", "TO", "STEP", "AND", "OR")
 
 
 class Listing(NamedTuple):
@@ -109,8 +113,9 @@ class _Reader:
         self._heads = list(self._read_heads())
         statements = [head.statements for head in self._heads]
         escapes = Escapes(dialect or self._detect(statements), self.labels or None)
-        vocabulary = Vocabulary("\n".join(statements), [*names, *directives.variable_names(self.layout)])
-        self._tokeniser = Tokeniser(vocabulary, escapes)
+        names = [*names, *directives.variable_names(self.layout)]
+        self._vocabulary = Vocabulary("\n".join(statements), names)
+        self._tokeniser = Tokeniser(self._vocabulary, escapes)
 
     def lines(self) -> Iterator[ScannedLine]:
         return map(self._read_line, self._heads)
@@ -179,13 +184,14 @@ class _Reader:
 
     def _note_foreign_operator(self, head: _Head) -> None:
         """The ROM ignores spaces in names, so it takes `a MOD b` for a variable."""
-        pattern = r"\w +(MOD|XOR|DIV|ELSE) +\w"
-        if re.search(pattern, head.statements) and (
-            found := re.search(pattern, without_text(head.statements))
-        ):
-            self.notes.append(
-                (head.source.row, f"{found[1]} is not a keyword, and was read as part of a name")
-            )
+        if not re.search(_FOREIGN_OPERATOR, head.statements):
+            return
+        for before, word, after in re.findall(_FOREIGN_OPERATOR, without_text(head.statements)):
+            is_operand = before.upper() not in (*SPELLINGS, "SUB") and after.upper() not in _AFTER_A_NAME
+            if is_operand and not self._vocabulary.is_assigned(before + word + after):
+                self.notes.append(
+                    (head.source.row, f"{word} is not a keyword, and was read as part of a name")
+                )
 
     def _number_problem(self, head: _Head) -> Problem | None:
         if head.number is None:
@@ -198,7 +204,7 @@ class _Reader:
     def _error(self, head: _Head, problem: Problem) -> ListingError:
         row, column = head.source.place(head.start + problem.position)
         foreign = other_basic(head.source.text) or self._other_basic
-        hint = "; ".join(filter(None, (foreign, problem.hint))) or None
+        hint = "; ".join(filter(None, (problem.hint, foreign))) or None
         return ListingError(self._file, row, column, problem.cause, self._rows[row - 1], hint)
 
     @cached_property

@@ -210,7 +210,7 @@ class Tokeniser:
             trial = [codes_of(chosen[at]) if at in chosen else code for at, code in enumerate(codes)]
             fault = self._fault(pieces, trial, chosen)
             if fault is None:
-                self._note_surprises(pieces, chosen)
+                self._note_surprises(pieces, trial, chosen)
                 return trial
             furthest, patience = (fault, _PATIENCE) if fault > furthest else (furthest, patience - 1)
             for at in [at for at in options if at <= fault][-_REACH:]:
@@ -243,10 +243,22 @@ class Tokeniser:
         if following and codes[following][:1].isalnum():
             yield following
 
-    def _note_surprises(self, pieces: list[str], chosen: dict[int, Reading]) -> None:
+    def _note_surprises(self, pieces: list[str], codes: list[bytes], chosen: dict[int, Reading]) -> None:
         for at, reading in chosen.items():
-            if is_surprising(reading):
-                self.notes.append(f"{pieces[at]} was read as {' '.join(part.text for part in reading)}")
+            parts = " ".join(part.text for part in reading)
+            if following := self._run_into(reading, pieces[at + 1 :], codes[at + 1 :]):
+                self.notes.append(f"{pieces[at]} {following} was read as {parts}{following}")
+            elif is_surprising(reading):
+                self.notes.append(f"{pieces[at]} was read as {parts}")
+
+    def _run_into(self, reading: Reading, pieces: list[str], codes: list[bytes]) -> str | None:
+        """The next word, if what is left over from a keyword makes a new name with it, as in `GOTOO 10`."""
+        if len(reading) == 1 or reading[-1].code:
+            return None
+        following = next((piece for piece, code in zip(pieces, codes, strict=True) if code), "")
+        is_joined = b"".join(codes)[:1].isalnum()
+        is_known = self._vocabulary.is_assigned(reading[-1].text + following)
+        return following if is_joined and not is_known else None
 
 
 def _is_keyword_as_name(reading: Reading) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from zxbasic.errors import FileError, printable
-from zxbasic.formats.layout import split_rows
 from zxbasic.formats.listing import ScannedLine, read_listing, scan
+from zxbasic.formats.rows import split_rows
 from zxbasic.formats.tokeniser import RAW
 from zxbasic.tools.numbering import Changes, Numbering
 
