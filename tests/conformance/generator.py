@@ -45,6 +45,12 @@ RULES = {
     "code": (
         *("CHR$ {5..14}", "CHR$ 8", "CHR$ 6", "CHR$ {16..17}+CHR$ {0..9}", "CHR$ {18..21}+CHR$ {0..1}"),
         *("CHR$ 22+CHR$ {1..21}+CHR$ {0..31}", "CHR$ 23+CHR$ {0..255}+CHR$ {0..255}", "CHR$ {128..255}"),
+        *(
+            "{code}+{code}",
+            "CHR$ {16..17};CHR$ {0..9}+{code}",
+            'CHR$ 23;"{word}ab"+{code}',
+            "CHR$ 22+CHR$ 3;CHR$ 16",
+        ),
     ),
     "question": ("{variable}", "{string}", "LINE {string}", "{low_item}", "{question}{gap}{question}"),
     "stream": ("0", "1", "2", "2", "3", "4"),
@@ -83,6 +89,7 @@ THEMES = {
     "drawing": (
         *("PLOT {pen}{90..160},{70..100}: DRAW {pen}{-60..60},{-60..60}", "{colour}", "PRINT {items}"),
         *("PLOT {90..160},{70..100}: DRAW {pen}{-30..30},{-30..30},{-30..30}/10",),
+        *("PLOT {90..160},{80..90}: DRAW {pen}{-90..95},0", "PLOT {0..255},{0..175}: DRAW {pen}0,{-20..20}"),
         *("CIRCLE {pen}{70..180},{60..110},{0..200}/7", "LET a=POINT ({0..255},{0..175})+ATTR ({0..23},9)"),
     ),
     "control": (

@@ -55,7 +55,7 @@ class Runtime:
         self.channels = Channels(memory, clock, self.glyphs, self.printer, self.interrupt, self.supervisor)
         self.channels.call_routine = lambda address, code: self.machine_code.send(address, code)
         self.express = Express(memory, clock, self.channels, self.glyphs)
-        self.pen = Pen(memory, clock)
+        self.pen = Pen(memory, clock, self.channels.leave_lower)
 
         # What has been compiled from the program, besides its statements
         self.user_functions: dict[str, UserFunction] = {}

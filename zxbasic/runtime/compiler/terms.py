@@ -229,7 +229,6 @@ class Rounding(NamedTuple):
 
 WORD = Rounding(0, 65535, arithmetic.round_unsigned)
 BYTE = Rounding(0, 255, lambda number: arithmetic.round_unsigned(number, 255))
-SIGNED_BYTE = Rounding(-255, 255, arithmetic.round_to_signed_byte)
 WRAPPED_BYTE = Rounding(0, 255, lambda number: arithmetic.round_to_signed_byte(number) & 255)
 COORDINATE = Rounding(0, 255, lambda number: abs(arithmetic.round_to_signed_byte(number)))
 

@@ -10,7 +10,7 @@ from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.interrupt import Interrupt
-from zxbasic.machine.memory import PRINT_OUT, read, set_word, stream_address, word, write
+from zxbasic.machine.memory import PRINT_OUT, RAM, set_word, stream_address, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
 from zxbasic.reports import BasicError, Code
@@ -27,9 +27,11 @@ COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
 
 # While a control code waits for operands, the ROM points the channel at one of these.
 _WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
+_LETTER = 4  # where a channel has its name, after its two routines
 
-_PRINTABLE = re.compile(rb"[\x20-\xa4]*")
-is_printable = _PRINTABLE.fullmatch
+is_printable = re.compile(rb"[\x20-\xa4]*").fullmatch
+# A run of characters, or a control code with all its operands, or else any one code
+_PIECES = re.compile(rb"([\x20-\xa4]+)|([\x10-\x15].|[\x16\x17]..)|(.)", re.S)
 _BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
 _STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
 
@@ -74,20 +76,23 @@ class Channels:
         memory = self._memory
         set_word(memory, sv.CURCHL, channel)
         memory[sv.FLAGS2] &= ~sv.KEYBOARD_CHANNEL
-        letter = self.letter
+        letter = chr(memory[channel + _LETTER & 0xFFFF])
         if letter == "K":
             self._interrupt.take_key()
             memory[sv.FLAGS2] |= sv.KEYBOARD_CHANNEL
             memory[sv.TV_FLAG] |= sv.LOWER_SCREEN_IN_USE
+            self._use_screen(self.lower, channel)
         elif letter == "S":
             memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
-        elif letter == "P":
-            memory[FLAGS] |= sv.PRINTER_IN_USE
-        if letter in "KS":
-            memory[FLAGS] &= ~sv.PRINTER_IN_USE
-        self.take_back()
-        if letter in "KS":
-            self.device.reset_colours()
+            self._use_screen(self.upper, channel)
+        else:
+            memory[FLAGS] |= sv.PRINTER_IN_USE if letter == "P" else 0
+            self.take_back()
+
+    def _use_screen(self, screen: Screen, channel: int) -> None:
+        self._memory[FLAGS] &= ~sv.PRINTER_IN_USE
+        self.device, self._routine, self.is_usual = screen, word(self._memory, channel), False
+        screen.reset_colours()
 
     @contextmanager
     def borrowed(self, stream: int) -> Iterator[None]:
@@ -122,7 +127,7 @@ class Channels:
 
     @property
     def letter(self) -> str:
-        return chr(read(self._memory, word(self._memory, sv.CURCHL), 5)[4])
+        return chr(self._memory[word(self._memory, sv.CURCHL) + _LETTER & 0xFFFF])
 
     # Clearing
 
@@ -153,23 +158,25 @@ class Channels:
         if is_printable(text):
             self.print(text)
             return
-        at = 0
-        while at < len(text):
-            run = _PRINTABLE.match(text, at) if self._routine == PRINT_OUT else None
-            if run and run[0]:
-                self.print(run[0])
-                at = run.end()
+        for characters, control, other in _PIECES.findall(text):
+            if characters:
+                self.print(characters)
+            elif control and self._routine == PRINT_OUT:  # for speed: there is no need to await operands
+                self._memory[sv.TVDATA : sv.TVDATA + len(control) - 1] = control[:-1]
+                self._obey(control[-1])
             else:
-                self.send(text[at])
-                at += 1
+                for code in control or other:
+                    self.send(code)
 
     def print(self, text: bytes) -> None:
         """Characters that are known to be from 32 to 164."""
-        if self._routine != PRINT_OUT:
-            for code in text:
-                self.send(code)
-            return
-        self.device.write(text)
+        if self._routine == PRINT_OUT:
+            self.device.write(text)
+            self.note_printed(text)
+        else:
+            self._print_elsewhere(text)
+
+    def note_printed(self, text: bytes) -> None:
         if not text.isascii():
             self._clock.work += costs.BLOCK * (len(text) - len(text := text.translate(None, _BLOCKS)))
         if text:  # A keyword gets a space before it unless there is one already. Blocks do not count.
@@ -224,26 +231,37 @@ class Channels:
     def _tab(self, column: int) -> None:
         self.print(b" " * ((column - self.device.column) % COLUMNS))
 
+    def _print_elsewhere(self, text: bytes) -> None:
+        for at, code in enumerate(text):
+            if self._routine == PRINT_OUT:  # the first few were operands
+                self.print(text[at:])
+                return
+            self._send_elsewhere(code)
+
     def _send_elsewhere(self, code: int) -> None:
-        memory = self._memory
         if self._routine == _WANTS_TWO:
-            memory[sv.TVDATA + 1] = code
+            self._memory[sv.TVDATA + 1] = code
             self._set_routine(_WANTS_ONE)
         elif self._routine == _WANTS_ONE:
             self._set_routine(PRINT_OUT)
-            control, first = memory[sv.TVDATA : sv.TVDATA + 2]
-            if control == AT:
-                self.at(first, code)
-            elif control > AT:
-                self.tab(first)
-            else:
-                self.colour(control, code)
+            self._obey(code)
         else:
             self.call_routine(self._routine, code)
 
+    def _obey(self, operand: int) -> None:
+        """Act on the control code in TVDATA, now that its last operand has come."""
+        control, first = self._memory[sv.TVDATA], self._memory[sv.TVDATA + 1]
+        if control == AT:
+            self.at(first, operand)
+        elif control > AT:
+            self.tab(first)
+        else:
+            self.colour(control, operand)
+
     def _set_routine(self, address: int) -> None:
         self._routine, self.is_usual = address, False
-        write(self._memory, word(self._memory, sv.CURCHL), address.to_bytes(2, "little"))
+        if (channel := word(self._memory, sv.CURCHL)) in range(RAM, 0xFFFF):
+            set_word(self._memory, channel, address)
 
     def _ask_to_scroll(self) -> None:
         memory = self._memory

@@ -4,8 +4,7 @@ Every method checks that nothing unusual is going on, and otherwise hands over t
 the whole account of what the ROM does. Most of a game's time is spent here.
 """
 
-from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
-from zxbasic.language.keywords import FIRST_KEYWORD
+from zxbasic.language.charset import ENTER, FIRST_BLOCK
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.sysvars import (
@@ -22,13 +21,14 @@ from zxbasic.machine.sysvars import (
     S_POSN,
 )
 from zxbasic.runtime import costs
-from zxbasic.runtime.output.channels import Channels, is_printable
+from zxbasic.runtime.output.channels import COMMA, Channels, is_printable
 from zxbasic.runtime.output.glyphs import CELLS, ROM_FONT_PAGE, ROM_GLYPHS, Glyphs
 from zxbasic.runtime.output.transcript import LONGEST, MOVE, NEWLINE
 
 _S_POSN_ROW, _DF_CC_PAGE, _CHARS_PAGE = S_POSN + 1, DF_CC + 1, CHARS + 1
 _LEFT_EDGE = COLUMNS + 1  # in S_POSN
 _ROW_STARTS = [(address & 255, address >> 8) for address in ROW_ADDRESSES]
+_SPACES = [b" " * count for count in range(COLUMNS)]
 
 
 class Express:
@@ -64,6 +64,21 @@ class Express:
         self._record.append(NEWLINE)
         self._clock.work += costs.NEW_ROW
 
+    def comma(self) -> None:
+        if not self._channels.is_usual:
+            self._channels.send(COMMA)
+            return
+        self._clock.work += costs.CURSOR_MOVE
+        left = self._memory[S_POSN]
+        self.write(_SPACES[((left - 2 & 16) + left - _LEFT_EDGE) % COLUMNS])
+
+    def tab(self, column: int) -> None:
+        if not self._channels.is_usual:
+            self._channels.tab(column)
+            return
+        self._clock.work += costs.POSITION
+        self.write(_SPACES[(column + self._memory[S_POSN] - _LEFT_EDGE) % COLUMNS])
+
     def write(self, text: bytes) -> None:
         """Any string. One that is printable and fits in the row is drawn here."""
         memory, count = self._memory, len(text)
@@ -80,7 +95,7 @@ class Express:
             in_rom_font = memory[_CHARS_PAGE] == ROM_FONT_PAGE and not memory[CHARS]
             memory[cell[0]] = ROM_GLYPHS[last] if in_rom_font else self._glyphs.shape(last)
             memory[cell[1]] = memory[ATTR_T]
-        elif (count == 1 and FIRST_UDG <= last < FIRST_KEYWORD) or (text.isascii() and is_printable(text)):
+        elif is_printable(text):
             self._glyphs.draw(address, text)
         else:
             self._channels.write(text)
@@ -88,6 +103,9 @@ class Express:
 
         address += count
         memory[DF_CC], memory[_DF_CC_PAGE], memory[S_POSN] = address & 255, address >> 8, left - count
-        memory[FLAGS] = memory[FLAGS] | AFTER_SPACE if last == 32 else memory[FLAGS] & ~AFTER_SPACE
         self._record += text
+        if text.isascii():
+            memory[FLAGS] = memory[FLAGS] | AFTER_SPACE if last == 32 else memory[FLAGS] & ~AFTER_SPACE
+        else:
+            self._channels.note_printed(text)
         self._clock.spend(costs.CHARACTER * count)

@@ -15,7 +15,7 @@ from zxbasic.machine.display import (
     attribute_address,
 )
 from zxbasic.machine.font import FONT, FONT_ADDRESS
-from zxbasic.machine.memory import RAM, SIZE, UDG_COUNT, word
+from zxbasic.machine.memory import SIZE, UDG_COUNT, word
 from zxbasic.machine.sysvars import ATTR_T, CHARS, MASK_T, P_FLAG, UDG
 from zxbasic.runtime.addresses import ROM, Addresses
 from zxbasic.runtime.output.colours import INVERSE_FLAG, OVER_FLAG, recolouring
@@ -94,10 +94,12 @@ class Glyphs:
 
     def overlay(self, addresses: Iterable[int], code: int) -> None:
         """Write one shape to these eight addresses, heeding OVER."""
-        memory = self._memory
+        memory, watched = self._memory, self._addresses.watched
         keep = 255 if memory[P_FLAG] & OVER_FLAG else 0
         for address, byte in zip(addresses, self.shape(code), strict=True):
-            if address >= RAM:
+            if watched[address]:  # CHR$ 8 at the top left sends the next character into the program
+                self._addresses.poke(address, self._addresses.peek(address) & keep ^ byte)
+            else:
                 memory[address] = memory[address] & keep ^ byte
 
     def _shapes(self, text: bytes) -> Iterable[bytearray]:

@@ -1,12 +1,12 @@
 """Pixels and straight lines. The origin is at the bottom left, and COORDS holds the last point."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import repeat
 from operator import floordiv
 
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
-from zxbasic.machine.sysvars import ATTR_P, ATTR_T, COORDS, MASK_P, MASK_T, P_FLAG
+from zxbasic.machine.sysvars import ATTR_P, ATTR_T, COORDS, MASK_P, MASK_T, P_FLAG, TV_FLAG
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import costs
 from zxbasic.runtime.output import colours
@@ -29,14 +29,15 @@ _LONG_LINE = 10  # pixels; a shorter one takes less time to recolour than to fin
 
 
 class Pen:
-    def __init__(self, memory: bytearray, clock: Clock) -> None:
-        self._memory, self._clock = memory, clock
-        self._permanent: tuple[int, int, int] | None = None
+    def __init__(self, memory: bytearray, clock: Clock, leave_lower_screen: Callable[[], None]) -> None:
+        self._memory, self._clock, self._leave_lower_screen = memory, clock, leave_lower_screen
+        self._permanent: tuple[int, ...] | None = None
         self.dip()
 
     def reset_colours(self) -> None:
         """Drawing changes only a cell's ink, unless the statement has colour items that say more."""
         memory = self._memory
+        self._leave_lower_screen()
         colours.use_permanent(memory)
         memory[MASK_T] |= 255 ^ INK_BITS
         memory[P_FLAG] &= ~PAPER_9_FLAG
@@ -52,10 +53,10 @@ class Pen:
     def dip_in_permanent(self) -> None:
         """For a statement with no colour items. For speed, the pen keeps them until they change."""
         memory = self._memory
-        if (memory[ATTR_P], memory[MASK_P], memory[P_FLAG]) != self._permanent:
+        if (memory[ATTR_P], memory[MASK_P], memory[P_FLAG], memory[TV_FLAG]) != self._permanent:
             self.reset_colours()
             self.dip()
-            self._permanent = memory[ATTR_P], memory[MASK_P], memory[P_FLAG]
+            self._permanent = memory[ATTR_P], memory[MASK_P], memory[P_FLAG], memory[TV_FLAG]
 
     def point(self, x: int, y: int) -> int:
         if y >= PLOT_HEIGHT:
@@ -77,15 +78,18 @@ class Pen:
         memory = self._memory
         x, y = memory[COORDS], memory[COORDS + 1]
         steps = max(dx, -dx, dy, -dy)
-        points = zip(_travel(x, dx, steps), _travel(y, dy, steps), strict=False)
-        if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
-            self._plot_all(points, recolouring=steps < _LONG_LINE or not self._is_inked(y, y + dy))
-            memory[COORDS], memory[COORDS + 1] = x + dx, y + dy
-        else:
-            for across, up in points:
+        if not (0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT):
+            for across, up in _points(x, y, dx, dy, steps):
                 if not 0 <= across <= 255:
                     raise BasicError(Code.INTEGER_OUT_OF_RANGE)
                 self.plot(across, up & 255)
+        elif dy or steps < _LONG_LINE:
+            recolouring = steps < _LONG_LINE or not self._is_inked(y, y + dy)
+            self._plot_all(_points(x, y, dx, dy, steps), recolouring)
+            memory[COORDS], memory[COORDS + 1] = x + dx, y + dy
+        else:
+            self._plot_level(x + 1 if dx > 0 else x + dx, y, steps)
+            memory[COORDS] = x + dx
         self._clock.spend(costs.PIXEL * steps)
 
     def _plot_all(self, points: Iterable[tuple[int, int]], recolouring: bool) -> None:
@@ -104,10 +108,23 @@ class Pen:
                 at = _COLOUR_ROWS[y] + _COLUMNS[x]
                 memory[at] = recolour[memory[at]]
 
+    def _plot_level(self, left: int, y: int, length: int) -> None:
+        """For speed: a level line, with the screen's row of pixels as one number."""
+        memory, row = self._memory, slice(_PIXEL_ROWS[y], _PIXEL_ROWS[y] + COLUMNS)
+        pixels, line = int.from_bytes(memory[row]), (1 << length) - 1 << 256 - left - length
+        pixels = pixels if self._keep is _ALL else pixels & ~line
+        memory[row] = (pixels ^ line if self._flip is _BITS else pixels).to_bytes(COLUMNS)
+        cells = slice(_COLOUR_ROWS[y] + _COLUMNS[left], _COLOUR_ROWS[y] + _COLUMNS[left + length - 1] + 1)
+        memory[cells] = memory[cells].translate(self._recolour)
+
     def _is_inked(self, y: int, other_y: int) -> bool:
         """Whether all the cells between two heights have the pen's colours already."""
         cells = self._memory[_COLOUR_ROWS[max(y, other_y)] : _COLOUR_ROWS[min(y, other_y)] + COLUMNS]
         return cells.translate(self._recolour) == cells
+
+
+def _points(x: int, y: int, dx: int, dy: int, steps: int) -> Iterable[tuple[int, int]]:
+    return zip(_travel(x, dx, steps), _travel(y, dy, steps))  # noqa: B905 (a keyword makes it much slower)
 
 
 def _travel(start: int, distance: int, steps: int) -> Iterable[int]:

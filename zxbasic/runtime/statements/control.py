@@ -66,7 +66,8 @@ def plan_for(compiler: Compiler, statement: Statement, node: ast.For) -> Plan:
             rt.variables.make_control(variable)
         variable.set_loop(limit, step, loop)
         rt.clock.work += variable.search
-        if not flow.is_past_limit(variable):
+        is_plainly_within = type(first) is int and variable.lowest <= first <= variable.highest
+        if is_plainly_within or not flow.is_past_limit(variable):
             return None
         place, search = find_exit()
         rt.clock.work += search

@@ -39,13 +39,13 @@ def beep(rt: "Runtime", duration: Number, pitch: Number) -> None:
     if wave := beep_parameters(duration, pitch):
         cycles, period = wave
         tone = Tone(rt.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period)
-        rt.beeper.tones.append(tone._replace(start=tone.start - rt.began))
+        rt.beeper.tones.append(Tone(tone.start - rt.began, tone.duration, tone.hertz))
         play(rt, tone)
 
 
 def play(rt: "Runtime", tone: Tone) -> None:
     """Sound a tone to its end. Interrupts are off meanwhile, so FRAMES and the key scan stop."""
-    rt.ports.write(254, rt.memory[BORDCR] >> 3 & 7)  # each edge of the wave puts the border back to BORDCR
+    rt.ports.set_border(rt.memory[BORDCR] >> 3 & 7)  # each edge of the wave puts the border back to BORDCR
     rt.beeper.emit(tone)
     with rt.interrupt.disabled():
         # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.

@@ -91,7 +91,7 @@ def _note_enter(rt: "Runtime") -> None:
     """What the ROM's editor leaves behind. Its key click, like any BEEP, puts the border back."""
     rt.interrupt.take_key()
     rt.memory[LAST_K], rt.memory[ERR_NR] = ENTER, NO_ERROR
-    rt.ports.write(254, rt.memory[BORDCR] >> 3 & 7)
+    rt.ports.set_border(rt.memory[BORDCR] >> 3 & 7)
 
 
 def _typing_cost(keys: int, quote: bytes) -> float:

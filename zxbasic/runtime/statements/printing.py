@@ -15,7 +15,7 @@ from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.terms import BYTE, COORDINATE, WORD, Apply, Constant, Term, bound
 from zxbasic.runtime.functions import digits
 from zxbasic.runtime.output import colours
-from zxbasic.runtime.output.channels import COMMA, LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM
+from zxbasic.runtime.output.channels import LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM
 from zxbasic.runtime.output.listing import list_from
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.registry import command, plans
@@ -43,13 +43,13 @@ def print_items(compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]
             case ast.Control(";"):
                 pass
             case ast.Control(","):
-                yield Apply(channels.send, Constant(COMMA))
+                yield Apply(express.comma)
             case ast.Control("'"):
                 yield Apply(express.new_line)
             case ast.Control("AT", place):
                 yield Apply(express.at, *compiler.arguments(place, (COORDINATE, COORDINATE)))
             case ast.Control("TAB", (column,)):
-                yield Apply(channels.tab, compiler.whole(column, WORD))
+                yield Apply(express.tab, compiler.whole(column, WORD))
             case ast.Control("#", (stream,)):
                 yield Apply(channels.open, compiler.whole(stream, BYTE), looks=True)
             case ast.Control(colour, (value,)):
@@ -114,7 +114,7 @@ def border(rt: "Runtime", colour: int) -> None:
     """The lower screen takes the border's colour as its paper, with an ink that shows on it."""
     if colour > 7:
         raise BasicError(Code.INVALID_COLOUR)
-    rt.ports.write(254, colour)
+    rt.ports.set_border(colour)
     rt.memory[sv.BORDCR] = colour << 3 | (7 if colour < 4 else 0)
 
 
