@@ -119,7 +119,7 @@
 4120 PRINT AT 17,4; INK 4;"Type three, then ENTER.";AT 18,4;"DELETE rubs one out."
 4130 LET j$="ENTER YOUR INITIALS": LET jiggle=8: GO SUB 7200
 4140 FOR d=1 TO 3: GO SUB 4250: NEXT d
-4150 GO SUB 100: IF k$=CHR$ 13 AND typed THEN GO TO 4300
+4150 GO SUB 155: GO SUB 120: IF k$=CHR$ 13 AND typed THEN GO TO 4300
 4160 IF k$=CHR$ 12 AND typed THEN LET d=typed: LET typed=d-1: LET i$(d)="-": GO SUB 4250
 4170 IF typed<3 AND (k$>="A" AND k$<="Z" OR k$>="0" AND k$<="9") THEN LET typed=typed+1: LET d=typed: LET i$(d)=k$: GO SUB 4250
 4180 GO TO 4150
