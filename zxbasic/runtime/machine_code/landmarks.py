@@ -8,7 +8,6 @@ NEW = 0x11B7
 
 # Services
 PRINT_A = 0x0010
-RAISE_ERROR = 0x0058  # with ERR_NR set, goes to the address that ERR_SP points at
 BEEPER = 0x03B5
 SAVE_BYTES = 0x04C6  # these two are a few instructions in, where loaders with their own borders join
 LOAD_BYTES = 0x0562

@@ -7,7 +7,7 @@ import skoolkit
 from skoolkit import simutils
 
 from zxbasic.machine.clock import FRAME
-from zxbasic.machine.memory import RAM, word, write
+from zxbasic.machine.memory import RAM, word
 
 INTERRUPT_LENGTH = 32  # T-states
 _SHORTEST_STRETCH = 1024  # T-states
@@ -62,10 +62,6 @@ class Z80:
     @property
     def return_address(self) -> int:
         return word(self.memory, self.sp)
-
-    def push(self, value: int) -> None:
-        self.sp = self.sp - 2 & 0xFFFF
-        write(self.memory, self.sp, value.to_bytes(2, "little"))
 
     def leave_routine(self) -> None:
         """RET."""

@@ -4,7 +4,8 @@ Every method checks that nothing unusual is going on, and otherwise hands over t
 the whole account of what the ROM does. Most of a game's time is spent here.
 """
 
-from zxbasic.language.charset import ENTER, FIRST_BLOCK
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
+from zxbasic.language.keywords import FIRST_KEYWORD
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.sysvars import (
@@ -22,6 +23,7 @@ from zxbasic.machine.sysvars import (
 )
 from zxbasic.runtime import costs
 from zxbasic.runtime.output.channels import COMMA, Channels, is_printable
+from zxbasic.runtime.output.colours import INK, INK_BITS, PAPER, PAPER_BITS
 from zxbasic.runtime.output.glyphs import CELLS, ROM_FONT_PAGE, ROM_GLYPHS, Glyphs
 from zxbasic.runtime.output.transcript import LONGEST, MOVE, NEWLINE
 
@@ -79,6 +81,15 @@ class Express:
         self._clock.work += costs.POSITION
         self.write(_SPACES[(column + self._memory[S_POSN] - _LEFT_EDGE) % COLUMNS])
 
+    def colour(self, control: int, value: int) -> None:
+        memory = self._memory
+        if not self._channels.is_usual or control > PAPER or value > 7 or memory[MASK_T] or memory[P_FLAG]:
+            self._channels.colour(control, value)
+            return
+        old = memory[ATTR_T]
+        memory[ATTR_T] = old & ~INK_BITS | value if control == INK else old & ~PAPER_BITS | value << 3
+        self._clock.work += costs.COLOUR
+
     def write(self, text: bytes) -> None:
         """Any string. One that is printable and fits in the row is drawn here."""
         memory, count = self._memory, len(text)
@@ -91,12 +102,14 @@ class Express:
             return
 
         last = text[-1]
-        if count == 1 and last >= 32 and last < FIRST_BLOCK and not (memory[P_FLAG] or memory[MASK_T]):
-            in_rom_font = memory[_CHARS_PAGE] == ROM_FONT_PAGE and not memory[CHARS]
+        if count == 1 and last >= 32 and last < FIRST_KEYWORD and not (memory[P_FLAG] or memory[MASK_T]):
+            in_rom_font = last < FIRST_UDG and memory[_CHARS_PAGE] == ROM_FONT_PAGE and not memory[CHARS]
             memory[cell[0]] = ROM_GLYPHS[last] if in_rom_font else self._glyphs.shape(last)
             memory[cell[1]] = memory[ATTR_T]
+            may_have_blocks = last >= FIRST_BLOCK and last < FIRST_UDG
         elif is_printable(text):
             self._glyphs.draw(address, text)
+            may_have_blocks = not text.isascii()
         else:
             self._channels.write(text)
             return
@@ -104,8 +117,11 @@ class Express:
         address += count
         memory[DF_CC], memory[_DF_CC_PAGE], memory[S_POSN] = address & 255, address >> 8, left - count
         self._record += text
-        if text.isascii():
-            memory[FLAGS] = memory[FLAGS] | AFTER_SPACE if last == 32 else memory[FLAGS] & ~AFTER_SPACE
-        else:
+        if may_have_blocks:
             self._channels.note_printed(text)
-        self._clock.spend(costs.CHARACTER * count)
+        else:
+            memory[FLAGS] = memory[FLAGS] | AFTER_SPACE if last == 32 else memory[FLAGS] & ~AFTER_SPACE
+        clock = self._clock
+        clock.work += costs.CHARACTER * count
+        if clock.work >= clock.due:
+            clock.on_alarm()

@@ -54,7 +54,7 @@ def print_items(compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]
                 yield Apply(channels.open, compiler.whole(stream, BYTE), looks=True)
             case ast.Control(colour, (value,)):
                 yield Apply(
-                    channels.colour, Constant(colours.CONTROL_CODES[colour]), compiler.whole(value, BYTE)
+                    express.colour, Constant(colours.CONTROL_CODES[colour]), compiler.whole(value, BYTE)
                 )
             case ast.Group(inner):
                 yield from print_items(compiler, inner)
