@@ -13,9 +13,9 @@ from tests.cli.user import COMMAND, PATIENCE, User
 
 
 @contextmanager
-def started(listing, *options):
+def started(listing, *options, subcommand=("run", "--headless")):
     Path("p.bas").write_text(listing)
-    command = [*COMMAND, "run", "--headless", "p.bas", *options]
+    command = [*COMMAND, *subcommand, "p.bas", *options]
     with subprocess.Popen(
         command,
         stdin=PIPE,
@@ -56,10 +56,21 @@ def test_a_closed_pipe_ends_the_run_quietly_and_keeps_the_recordings():
     assert Path("out.txt").read_text() == "1\n"
 
 
+def test_the_prompt_streams_text_through_a_pipe_until_that_is_closed():
+    with started("10 PRINT 1: INPUT a\n20 PRINT a: GO TO 20", subcommand=["repl"]) as process:
+        print("RUN", file=process.stdin, flush=True)
+        assert process.stdout.readline() == "1\n"
+        print(2, file=process.stdin, flush=True)
+        assert process.stdout.readline() == "2\n"
+        process.stdout.close()
+        assert process.wait(PATIENCE) == 141
+
+
 def test_watch_starts_each_run_afresh():
     with started("10 INPUT a: PRINT a: POKE 40000,9", "--watch", "--input", "5") as process:
         assert process.stdout.readline() == "5\n"
-        Path("p.bas").write_text("10 INPUT a: PRINT a+1+PEEK 40000")
+        Path("new.bas").write_text("10 INPUT a: PRINT a+1+PEEK 40000")
+        Path("new.bas").replace("p.bas")  # so that it is never seen empty
         assert process.stdout.readline() == "6\n"
         assert [process.stderr.readline() for _ in range(2)] == ["0 OK, 10:3\n", "0 OK, 10:2\n"]
         process.send_signal(signal.SIGINT)

@@ -1,7 +1,6 @@
 """Where the REPL's lines come from and its text goes. This one is plain, for a pipe."""
 
 import sys
-from collections.abc import Iterator
 from typing import Literal
 
 from zxbasic.errors import printable
@@ -17,11 +16,8 @@ class Console:
 
     def read(self) -> str | None:
         """The next line, or several that were pasted; None when there are no more."""
-        return next(self.rows(), None)
-
-    def rows(self) -> Iterator[str]:
-        while sys.stdin and (row := sys.stdin.readline()):
-            yield row.rstrip("\r\n").removeprefix("\ufeff")
+        row = sys.stdin.readline() if sys.stdin else ""
+        return row.rstrip("\r\n").removeprefix("\ufeff") if row else None
 
     def offer(self, text: str, cursor: int | None = None) -> bool:
         """Put text at the next prompt for editing, and say whether there is a prompt to put it at."""

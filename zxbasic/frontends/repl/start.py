@@ -9,6 +9,7 @@ from pathlib import Path
 from zxbasic.errors import ZXBasicWarning
 from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import COMMANDS, converse
+from zxbasic.frontends.repl.relay import Relay
 from zxbasic.frontends.repl.session import Session
 from zxbasic.frontends.repl.workspace import Workspace, state_folder
 from zxbasic.frontends.signals import handling
@@ -36,8 +37,9 @@ def main(
     """
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     console = Console()
+    relay = Relay(console)
     zx = Spectrum(
-        inputs=() if at_terminal else console.rows(),
+        inputs=() if at_terminal else relay.answers(),
         skip_waits=not at_terminal,
         currah=currah,
         kempston=kempston,
@@ -46,6 +48,7 @@ def main(
     )
     workspace = Workspace(zx, state_folder() / "drafts", dialect)
     if not at_terminal:
+        relay.connect(zx)
         return _hold(Session(zx, console, workspace, None), file)
 
     from zxbasic.frontends.repl.editing import BasicCompleter

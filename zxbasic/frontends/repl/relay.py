@@ -1,0 +1,35 @@
+"""The REPL's front end through a pipe, where nobody watches or presses keys."""
+
+from collections.abc import Iterator
+
+from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.repl.console import Console
+from zxbasic.spectrum import Spectrum
+
+
+class Relay:
+    """Passes on text as it is printed, and gives INPUT the rows that follow."""
+
+    has_keys = has_viewer = False
+
+    def __init__(self, console: Console) -> None:
+        self._console, self._pace = console, Pace(None)
+
+    def connect(self, zx: Spectrum) -> None:
+        self._zx = zx
+        zx.attach(self)
+
+    def frame(self) -> int:
+        self._pass_on_text()
+        return self._pace.wait(self._zx.seconds)
+
+    def answers(self) -> Iterator[str]:
+        """Whoever is at the other end may want to read the question first."""
+        while True:
+            self._pass_on_text()
+            if (row := self._console.read()) is None:
+                return
+            yield row
+
+    def _pass_on_text(self) -> None:
+        self._console.write(self._zx.read_output())
