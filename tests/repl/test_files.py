@@ -58,6 +58,18 @@ def test_comments_go_to_one_backup_and_the_autostart_stays(pipe):
     assert folder() == {"a.bas": "#autostart 10\n  10 STOP\n  20 CLS\n  30 CLS\n", "a.bas.bak": original}
 
 
+def test_a_renumbered_program_is_saved_to_start_from_the_same_statement(pipe):
+    Path("a.bas").write_text("#autostart 2\n   1 CLS\n   2 STOP\n")
+    pipe(".renumber 100", ".save", file="a.bas")
+    assert folder() == {"a.bas": "#autostart 110\n 100 CLS\n 110 STOP\n"}
+
+
+def test_a_tape_keeps_its_autostart_line_and_variables_as_a_listing(pipe):
+    pipe("10 STOP", "20 PRINT a", "LET a=7", 'SAVE "a" LINE 20')
+    pipe(".save b", file="a.tap")
+    assert pipe(".continue", file="b.bas").out == "7\n0 OK, 20:1\n"
+
+
 def test_load_looks_beside_the_file_that_was_opened(pipe):
     Path("game").mkdir()
     Path("game/first.bas").write_text('10 LOAD "second"\n')

@@ -13,6 +13,7 @@ from zxbasic.language.parser import BadSyntax, check_expression, parse_line
 from zxbasic.machine.sysvars import DIRECT_LINE, OLDPPC, OSPPC, SEED
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
+from zxbasic.tools.profile import Profile, profile
 
 Place = tuple[int, int]  # a line, and a statement in it counted from 1
 Value = int | float | str
@@ -132,6 +133,15 @@ class Debugger:
         """As `Spectrum.enter`, with breakpoints in force. A command that fails leaves CONTINUE its place."""
         passing = self._stopped_at is not None and self._says_continue(text)
         return self._control(partial(self.zx.enter, text, max_seconds=max_seconds), passing=passing)
+
+    def profile(self, max_seconds: float | None = None) -> Profile:
+        """Run the program from its start, past any breakpoints, and time its lines."""
+        self.forget_run()
+        self.stop = None
+        measured = profile(self.zx, max_seconds)
+        self._note_place(measured.result)
+        self._continue_target = self._place or self._continue_target
+        return measured
 
     def forget_run(self) -> None:
         """No program is under way any longer: it has been replaced or renumbered."""

@@ -7,7 +7,6 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.repl.commands import ANYTHING, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session, place_text, value_text
 from zxbasic.spectrum import Result
-from zxbasic.tools.profile import profile
 
 COMMANDS = CommandTable()
 PLACE = rf"{NUMBER}(?::{NUMBER})?"
@@ -140,9 +139,7 @@ def profile_(session: Session, seconds: str | None) -> None:
     tables = []
 
     def measure(limit: int | None) -> Result:
-        session.debugger.forget_run()
-        session.debugger.stop = None
-        measured = profile(session.zx, limit)
+        measured = session.debugger.profile(limit)
         tables.append(measured.table(PROFILED_LINES, shutil.get_terminal_size().columns - 1))
         return measured.result
 

@@ -135,7 +135,7 @@ class Monitor:
         except ZXBasicError as error:
             self._lacks_display = True
             self._pass_on_text()
-            self._prompt.say(f"Note: {error}. Keys are read from here; .screen shows the picture.", "note")
+            self._prompt.say(f"Note: {error}.\nKeys are read from here; .screen shows the picture.", "note")
 
     def _open_speaker(self) -> None:
         if not self._speaker and not self._settings.mute:

@@ -9,6 +9,7 @@ from zxbasic.formats import list_line
 from zxbasic.frontends.repl.commands import ANYTHING, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session, counted
 from zxbasic.tools.check import check_text
+from zxbasic.tools.numbering import Numbering
 from zxbasic.tools.renumber import renumber_lines
 
 COMMANDS = CommandTable()
@@ -68,10 +69,13 @@ def delete(session: Session, *limits: str | None) -> None:
 def renumber(session: Session, start: str | None, step: str | None) -> None:
     """Renumber the lines and the jumps to them."""
     old, debugger = session.zx.lines, session.debugger
-    new, warnings = renumber_lines(old, int(start or 10), int(step or 10))
-    moved = dict(zip(sorted(old), new, strict=True))
+    spacing = int(start or 10), int(step or 10)
+    new, warnings = renumber_lines(old, *spacing)
+    moved = Numbering(old, *spacing).target
     session.zx.replace_lines(new)
-    debugger.breakpoints = {(moved[line], at): guard for (line, at), guard in debugger.breakpoints.items()}
+    debugger.breakpoints = {(moved(line), at): guard for (line, at), guard in debugger.breakpoints.items()}
+    if session.workspace.autostart:
+        session.workspace.autostart = moved(session.workspace.autostart)
     debugger.forget_run()
     session.last_report = None
     session.note_edit()

@@ -1,5 +1,6 @@
 """Puts the REPL together, and takes it apart however it ends."""
 
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from zxbasic.spectrum import Spectrum
 GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
 LEFT_WAITING = 3
 KILLED = 128  # a shell adds the signal's number
+_TYPED_PLACE = r"^<text>:[0-9]+: "
 
 
 def main(
@@ -90,7 +92,7 @@ def _notices_shown(session: Session) -> Iterator[None]:
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
         session.console.write(session.zx.read_output())
-        session.console.say(str(message), "note")
+        session.console.say(re.sub(_TYPED_PLACE, "", str(message)), "note")
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", ZXBasicWarning)

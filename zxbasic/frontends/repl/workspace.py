@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from zxbasic.errors import FileError, printable
-from zxbasic.formats import Listing, list_program, program_blocks, read_bytes, tap_bytes
+from zxbasic.formats import Listing, Tape, list_program, program_blocks, program_of, read_bytes, tap_bytes
 from zxbasic.formats.files import read_data, tape_name
 from zxbasic.formats.folder import write_safely
 from zxbasic.machine.sysvars import PROG, VARS
@@ -34,6 +34,7 @@ class Workspace:
         self.draft: Path | None = None
         self._on_disk = b""  # what `path` held when it was last read or written
         self._saved = Listing(self._program(), b"", None, [])
+        self.autostart: int | None = None
 
     def open(self, path: Path) -> None:
         data = read_data(path)
@@ -42,11 +43,18 @@ class Workspace:
         self._zx.load_bytes(data, str(path), self._dialect)
         if self._program() != before:
             self.start_afresh()
+            if isinstance(loaded, Tape):
+                self._adopt(program_of(loaded))
         if isinstance(loaded, Listing):
             if self._program() != loaded.program:
                 raise FileError(printable(f"{path} is too large for the Spectrum's memory"))
             self.start_afresh()
-            self.path, self._on_disk, self._saved = path, data, loaded
+            self._adopt(loaded)
+            self.path, self._on_disk = path, data
+
+    def _adopt(self, listing: Listing) -> None:
+        """Its variables and its autostart line are saved again with the program."""
+        self._saved, self.autostart = listing, listing.autostart
 
     def drafts(self) -> list[Path]:
         """Those of earlier programs, the latest first."""
@@ -79,26 +87,26 @@ class Workspace:
             cause = "has changed since it was opened" if is_own else "already exists"
             raise FileError(printable(f"{path} {cause}: .save! replaces it, and keeps a backup"))
         # A listing that was written elsewhere may have comments, labels or a layout that would be lost.
-        backup = existing not in (None, data, self._listing(self._saved.program) if is_own else None)
+        backup = existing not in (None, data, _text(self._saved) if is_own else None)
         write_safely(target, data, backup)
-        self._saved = self._saved._replace(program=self._program())
+        self._saved = self._current()
         if path.suffix.lower() != ".tap":
             self.path, self._on_disk = path, data
         self._drop_draft()
         return backup
 
     def _contents(self, path: Path) -> bytes:
-        program, saved = self._program(), self._saved
+        program, variables, autostart, _ = current = self._current()
         if not program:
             raise FileError("there is no program to save")
         if path.suffix.lower() == ".tap":
-            return tap_bytes(program_blocks(tape_name(path), program, saved.variables, saved.autostart))
+            return tap_bytes(program_blocks(tape_name(path), program, variables, autostart))
         if path.suffix.lower() in _LISTING_ENDINGS or path == self.path:
-            return self._listing(program)
+            return _text(current)
         raise FileError(printable(f"{path}: the name must end in .bas or .tap"))
 
-    def _listing(self, program: bytes) -> bytes:
-        return list_program(program, self._saved.autostart, self._saved.variables).encode()
+    def _current(self) -> Listing:
+        return self._saved._replace(program=self._program(), autostart=self.autostart)
 
     def _program(self) -> bytes:
         memory = self._zx.memory
@@ -112,7 +120,7 @@ class Workspace:
         draft = (
             self.draft or self._drafts / f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.bas"
         )
-        write_safely(draft, self._listing(self._program()), backup=False)
+        write_safely(draft, _text(self._current()), backup=False)
         self.draft = draft
 
     def _drop_draft(self) -> None:
@@ -120,3 +128,7 @@ class Workspace:
             with suppress(OSError):
                 self.draft.unlink()
         self.draft = None
+
+
+def _text(listing: Listing) -> bytes:
+    return list_program(listing.program, listing.autostart, listing.variables).encode()
