@@ -21,6 +21,8 @@ def stored(text):
         ('GO TO VAL "2": GO TO 0: RUN', 'GO TO VAL "20": GO TO 0: RUN'),
         ("GO TO 1.6: GO TO BIN 10: GO TO 2e0", "GO TO 20: GO TO 20: GO TO 20"),
         (r"GO TO 7\{=2}: STOP", "GO TO 20: STOP"),
+        (r"GO TO 2\{=2}\{32}: STOP", r"GO TO 20\{=20}\{32}: STOP"),
+        (r"GO TO 2\{32}: STOP", r"GO TO 20\{32}: STOP"),
         (r"\{raw}GO TO 2\{=2}", r"\{raw}GO TO 20\{=20}"),
         ('PRINT "GO TO 2": REM GO TO 2', 'PRINT "GO TO 2": REM GO TO 2'),
     ],

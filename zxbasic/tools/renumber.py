@@ -7,6 +7,7 @@ from zxbasic.errors import FileError, printable
 from zxbasic.formats.listing import ScannedLine, read_listing, scan
 from zxbasic.formats.rows import split_rows
 from zxbasic.formats.tokeniser import RAW
+from zxbasic.language.lines import BLANK
 from zxbasic.tools.numbering import Changes, Numbering
 
 Place = tuple[int, int]  # a row and a column, both from 1
@@ -60,6 +61,11 @@ def _reads_back(
         and (new.body == change.applied_to(old.body or b"") or (new.body and "@" in old.source.text))
         for new, old, change in zip(new_lines, lines, changes, strict=True)
     )
+
+
+def _must_show_hidden(line: ScannedLine, end: int) -> bool:
+    """The editor adds no hidden number to a raw line, and would put one after any blanks that follow."""
+    return line.source.text.startswith(RAW, line.start) or bool(re.match(BLANK, (line.body or b"")[end:]))
 
 
 class _Page:
@@ -122,8 +128,7 @@ class _Page:
                 continue  # a label moves with its line
             yield start, end, str(number)
             if hidden:
-                is_raw = line.source.text.startswith(RAW, line.start)
-                yield *self._span(line, *hidden), f"\\{{={number}}}" if is_raw else ""
+                yield *self._span(line, *hidden), f"\\{{={number}}}" * _must_show_hidden(line, hidden[1])
 
     def _span(self, line: ScannedLine, start: int, end: int) -> tuple[int, int]:
         """The text that gave some stored bytes, without any spaces or continuation after it."""
