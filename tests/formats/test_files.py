@@ -160,6 +160,7 @@ def test_a_program_with_no_header():
         (bytes(range(256)), "x.p", "ZX81"),
         (b"%PDF-1.4", "x", "PDF"),
         (b"10 CLS\n20 REM \0" + b"x" * 200, "x", "line 2 holds a NUL"),
+        (bytes(range(32, 256)) * 2 + b"\0?", "x", "this is not a listing"),
         (b"# nothing\n", "x", "no lines of BASIC"),
         (zipped({"a.tap": TAP})[:-9], "x", "zip is cut short"),
         (zipped({"a.zip": zipped({})}), "x", "another zip"),

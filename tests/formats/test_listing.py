@@ -165,6 +165,8 @@ def test_a_microdrive_line_does_not_stop_a_listing_loading():
         ("Dear Sir,\nI typed\nin your\ngame and\nit failed", 1, "not a listing"),
         ('10 PLAY "abc"', 1, "128K BASIC"),
         ("10 SCROLL", 1, "ZX81"),
+        ("10 PRINT 2**3", 1, r"write \^ for \*\*$"),
+        ("10 PRINT SQRT(4)", 1, "write SQR for SQRT"),
         ("10 LET %a=1", 1, "NextBASIC"),
         ("a=1\nDIM b AS UBYTE", 1, "Boriel"),
         pytest.param("#" * (LARGEST_LISTING + 1), 1, "at most 2,000,000", id="too large"),
@@ -175,6 +177,11 @@ def test_refusals(text, line, message):
     with pytest.raises(ListingError, match=message) as caught:
         read_listing(text)
     assert caught.value.line == line
+
+
+def test_a_sign_of_another_basic_is_given_with_the_first_error_and_on_its_own_line():
+    lines = scan("10 POKE 1\n20 POKE 2\n30 SCROLL\n40 POKE 4", "x").lines
+    assert ["ZX81" in str(line.error) for line in lines] == [True, False, True, False]
 
 
 def test_scan_goes_on_past_errors_and_maps_bytes_to_the_file():

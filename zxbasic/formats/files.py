@@ -110,7 +110,7 @@ def _read_unsigned(data: bytes, name: str, dialect: str | None) -> Loaded:
 
 
 def _has_statement(text: str) -> bool:
-    """A screen with no blank byte in it would otherwise pass for text."""
+    """Tells a listing from bytes that only happen to pass for text, as a screen's may."""
     return any(is_statement(row.lstrip(" \t0123456789")) for row in split_rows(text))
 
 
@@ -151,7 +151,7 @@ def _read_binary(data: bytes, file: str) -> Loaded:
         raise _refusal(file, "this is a ZX81 program; zxbasic runs the BASIC of the 48K Spectrum")
     if _is_bare_program(data):
         return Listing(data, b"", None, [])
-    if 0 in data and data.count(0) < len(data) // 50 and decode(data.replace(b"\0", b"")):
+    if 0 < data.count(0) < len(data) // 50 and _has_statement(decode(data.replace(b"\0", b"")) or ""):
         row = data.count(b"\n", 0, data.index(0)) + 1
         raise _refusal(file, f"line {row} holds a NUL byte, so the text is damaged")
     raise _refusal(file, "this is not a listing, a tape, a snapshot or a screen")

@@ -105,7 +105,7 @@ class _Reader:
         if len(text) > LARGEST_LISTING:
             raise ListingError(file, 1, 1, f"a listing may have at most {LARGEST_LISTING:,} characters")
         self._file, self._rows = file, split_rows(text)
-        self._is_typed = is_typed
+        self._is_typed, self._has_refused = is_typed, False
         self.is_verbatim = not is_typed and directives.VERBATIM in map(str.strip, self._rows)
         self.layout: Layout = (typed_layout if is_typed or self.is_verbatim else listing_layout)(self._rows)
         self.notes = self.layout.notes
@@ -203,7 +203,8 @@ class _Reader:
 
     def _error(self, head: _Head, problem: Problem) -> ListingError:
         row, column = head.source.place(head.start + problem.position)
-        foreign = other_basic(head.source.text) or self._other_basic
+        foreign = other_basic(head.source.text) or (None if self._has_refused else self._other_basic)
+        self._has_refused = True  # a sign elsewhere in the file is worth saying only once
         hint = "; ".join(filter(None, (problem.hint, foreign))) or None
         return ListingError(self._file, row, column, problem.cause, self._rows[row - 1], hint)
 

@@ -160,8 +160,13 @@ class Vocabulary:
         return [name for name in names if not self.is_assigned(name)]
 
     def _is_sound(self, reading: Reading) -> bool:
-        """A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass."""
-        return not any(name.upper() in SPELLINGS for name in self._strangers(reading))
+        """A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass.
+
+        Nor is another BASIC's `SQRT(4)` the root of an array that the program does not have.
+        """
+        strangers = self._strangers(reading)
+        is_foreign = strangers and "".join(part.text for part in reading) in ("SQRT", "sqrt")
+        return not is_foreign and not any(name.upper() in SPELLINGS for name in strangers)
 
     def _doubt(self, reading: Reading) -> tuple[int, int]:
         return sum(map(len, self._strangers(reading))), len(reading)
