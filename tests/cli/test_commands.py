@@ -64,6 +64,7 @@ def test_renumber_lists_a_tape_but_never_rewrites_it(zxbasic):
     zxbasic("convert", "p.bas", "-o", "p.tap")
     assert "105 IF 0 THEN GO TO 100" in zxbasic("renumber", "p.tap", "--start", "100", "--step", "5").stdout
     assert "not a listing" in zxbasic("renumber", "p.tap", "--in-place").stderr
+    assert "writes a listing" in zxbasic("renumber", "p.tap", "-o", "p.tap", "--force").stderr
 
 
 def test_profile_shows_the_dearest_line_and_not_the_programs_text(zxbasic):

@@ -130,6 +130,8 @@ def test_a_printout_as_dots(headless):
         ("--dialect cobol", "zmakebas"),
         ("--save-dir nowhere", "no folder nowhere"),
         ("--screenshot nowhere/s.png", "folder does not exist"),
+        ("--screenshot s.jpg", "must end in .png"),
+        ("--gif other.bas", "must end in .gif"),
         ("--wav .", "it is a folder"),
         ("--gif -", "a file of its own"),
         ("--printer p.bas", "--printer would overwrite FILE"),

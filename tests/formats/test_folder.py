@@ -57,6 +57,14 @@ def test_a_conversion_that_fails_writes_nothing(folder, names, output, autostart
     assert contents(folder) == before
 
 
+def test_a_read_only_file_is_not_replaced(folder, monkeypatch):
+    before = contents(folder)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # a file's mode would not stop root
+    with pytest.raises(FileError, match="read-only"):
+        write_safely(folder / "title.scr", b"new")
+    assert contents(folder) == before
+
+
 def test_every_replaced_file_is_kept(tmp_path):
     for data in (b"1", b"2", b"2", b"3"):
         write_safely(tmp_path / "a.tap", data)

@@ -80,11 +80,14 @@ def renumber(
 
     The new listing goes to standard output, unless --output or --in-place is given.
     """
+    from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS
     from zxbasic.formats.folder import write_safely
     from zxbasic.tools.renumber import renumber_text
 
     if in_place and (output or file == "-"):
         raise click.UsageError("--in-place needs a FILE to rewrite, and no --output.")
+    if output and output.suffix.lower() in set(ENDINGS) - set(LISTING_ENDINGS):
+        raise FileError(f"{output}: renumber writes a listing; use NAME.bas, and then zxbasic convert")
     if output and os.path.lexists(output) and not force:
         raise FileError(f"{output} exists: add --force to replace it")
     text, is_as_written = _listing_text(file, dialect)

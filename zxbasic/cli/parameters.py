@@ -94,8 +94,15 @@ def flag(name: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, is_flag=True, help=help)
 
 
-def output(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    return click.option(name, type=output_file, metavar=metavar, help=help)
+def recording(name: str, ending: str, help: str) -> Callable[[Command], Command]:
+    """Another ending would be untrue, and may be a slip that names a file worth keeping."""
+
+    def file(text: str) -> Path:
+        if Path(text).suffix.lower() not in ("", ending):
+            raise ValueError(printable(f"{text}: the name must end in {ending}"))
+        return output_file(text)
+
+    return click.option(name, type=file, metavar="F" + ending, help=help)
 
 
 FILE = click.Path(readable=False, allow_dash=True)  # the readers say what is wrong with one
@@ -131,8 +138,13 @@ unattended_options = options(
     ),
 )
 recording_options = options(
-    output("--screenshot", "F.png", "Save the last picture."),
-    output("--wav", "F.wav", "Record the sound."),
-    output("--gif", "F.gif", "Record the screen."),
-    output("--printer", "FILE", "Keep what is sent to the printer: as text, or as dots in a .png."),
+    recording("--screenshot", ".png", "Save the last picture."),
+    recording("--wav", ".wav", "Record the sound."),
+    recording("--gif", ".gif", "Record the screen."),
+    click.option(
+        "--printer",
+        type=output_file,
+        metavar="FILE",
+        help="Keep what is sent to the printer: as text, or as dots in a .png.",
+    ),
 )

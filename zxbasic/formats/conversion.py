@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from zxbasic.errors import FileError, printable
-from zxbasic.formats.files import SCREEN_SIZE, Loaded, Screen, program_of, read, tape_name
+from zxbasic.formats.files import LISTING_ENDINGS, SCREEN_SIZE, Loaded, Screen, program_of, read, tape_name
 from zxbasic.formats.folder import blocks_of, write_safely
 from zxbasic.formats.lister import list_program
 from zxbasic.formats.listing import Listing
@@ -23,7 +23,7 @@ def convert(
     Several files make one tape, in order. `autostart` is for the first program.
     """
     ending = os.path.splitext(output)[1].lower()
-    if ending not in (".tap", ".bas", ".txt", ".scr"):
+    if ending not in (".tap", ".scr", *LISTING_ENDINGS):
         raise FileError(printable(f"{os.fspath(output)}: the name must end in .tap, .bas or .scr"))
     if autostart is not None and not 0 <= autostart <= LAST_LINE:
         raise FileError(f"the autostart line must be from 0 to {LAST_LINE}, not {autostart}")

@@ -19,6 +19,7 @@ LARGEST_FILE = 16 * 1024 * 1024
 SCREEN_SIZE = 6912
 SCREEN_ADDRESS = 16384
 ENDINGS = (".tap", ".tzx", ".bas", ".basic", ".z80", ".sna", ".szx", ".scr", ".txt")  # the best first
+LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 _VARS, _PROG, _E_LINE = 23627, 23635, 23641
 _PLUS3_HEADER = 128

@@ -29,6 +29,8 @@ def write_safely(path: str | os.PathLike[str], data: bytes, backup: bool = True)
             stream.flush()
             os.fsync(stream.fileno())
         if target.is_file():
+            if not os.access(target, os.W_OK):  # replacing it would ask only the folder's leave
+                raise FileError(printable(f"{target}: cannot be written: it is read-only"))
             shutil.copymode(target, draft)
             if backup and target.read_bytes() != data:
                 _back_up(target)

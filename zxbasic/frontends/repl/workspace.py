@@ -7,12 +7,10 @@ from pathlib import Path
 
 from zxbasic.errors import FileError, printable
 from zxbasic.formats import Listing, Tape, list_program, program_blocks, program_of, read_bytes, tap_bytes
-from zxbasic.formats.files import read_data, tape_name
+from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
 from zxbasic.formats.folder import write_safely
 from zxbasic.machine.sysvars import PROG, VARS
 from zxbasic.spectrum import Spectrum
-
-_LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 
 def state_folder() -> Path:
@@ -101,7 +99,7 @@ class Workspace:
             raise FileError("there is no program to save")
         if path.suffix.lower() == ".tap":
             return tap_bytes(program_blocks(tape_name(path), program, variables, autostart))
-        if path.suffix.lower() in _LISTING_ENDINGS or path == self.path:
+        if path.suffix.lower() in LISTING_ENDINGS or path == self.path:
             return _text(current)
         raise FileError(printable(f"{path}: the name must end in .bas or .tap"))
 
