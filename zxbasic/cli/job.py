@@ -10,6 +10,7 @@ from zxbasic.errors import FileError
 from zxbasic.formats.encoding import decode
 from zxbasic.formats.files import read_data
 from zxbasic.frontends.headless import Answers, Headless
+from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
 
@@ -93,7 +94,18 @@ class Job:
             return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")
         if result.status == "reset":
             return notice("the program has reset the machine")
-        return notice(f"left waiting{place}: INPUT needs --input, a key needs --keys, and LOAD needs a file")
+        return notice(f"left waiting{place} {self._awaited()}")
+
+    def _awaited(self) -> str:
+        from zxbasic.tools.debugger import Debugger
+
+        statement = Debugger(self.zx).statement_at(self.zx.position or (0, 0))
+        keyword = next((KEYWORDS[code] for code in statement if code in KEYWORDS), "")
+        if keyword == "INPUT":
+            return "for an answer: give one with --input, or on standard input"
+        if keyword in ("LOAD", "MERGE", "VERIFY"):
+            return "for a file"
+        return "for a key: press one with --keys" if keyword == "PAUSE" else "for an answer, a key or a file"
 
 
 def exit_status(result: Result) -> Exit:
