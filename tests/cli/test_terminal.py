@@ -18,6 +18,10 @@ def play(listing, *options, **keywords):
     return User("run", "p.bas", "--mute", *options, **keywords)
 
 
+def command_with(module, change):
+    return [sys.executable, "-c", f"import zxbasic.cli as c, zxbasic.{module} as m; m.{change}; c.main()"]
+
+
 def test_a_whole_visit():
     with play('10 INPUT "Name? ";a$: PRINT "Hi ";a$: PAUSE 0: PRINT INKEY$\n20 GO TO 20') as user:
         user.sees("Name?")
@@ -61,8 +65,7 @@ def test_a_signal_restores_the_terminal_and_finishes_the_recordings(number):
 
 
 def test_a_crash_restores_the_terminal():
-    broken = "import zxbasic.cli as c, zxbasic.frontends.pace as p; p.Pace.wait = None; c.main()"
-    with play(SPIN, command=[sys.executable, "-c", broken]) as user:
+    with play(SPIN, command=command_with("frontends.pace", "Pace.wait = None")) as user:
         assert user.exit_status() == 1
         assert user.has_the_terminal_back
         assert "\x1b[?1049l" in user.received.partition("Traceback")[0]
@@ -71,22 +74,22 @@ def test_a_crash_restores_the_terminal():
 def test_captions_and_a_terminal_with_only_ascii():
     listing = '10 PRINT "£\\:.": LET s$="he(ll)(oo)": PAUSE 0'
     with play(listing, "--currah", PYTHONIOENCODING="ascii") as user:
-        user.sees("helloo")
+        user.is_told("helloo")
         user.sees("L#*")
 
 
 def test_frames_that_were_run_flat_out_are_not_slept_for_later():
-    long_strides = "import zxbasic.cli as c, zxbasic.frontends.pace as p; p.LONGEST_STRIDE = 10**6; c.main()"
+    long_strides = command_with("frontends.pace", "LONGEST_STRIDE = 10**6")
     listing = """
         10 PAUSE 60000: INPUT "Number? ";a: PAUSE 60000: PRINT a*2
         20 PAUSE 9: IF INKEY$="" THEN GO TO 20
     """
-    with play(listing, "--speed", "max", command=[sys.executable, "-c", long_strides]) as user:
+    with play(listing, "--speed", "max", command=long_strides) as user:
         user.sees("Number?")
         user.type("21\r")
         user.sees("42")
         user.type(F2)
-        user.sees("Speed 1")
+        user.is_told("Speed 1")
         user.type("x")
         user.sees("0 OK")
 
@@ -95,21 +98,25 @@ def test_watch_runs_a_good_save_and_reports_a_bad_one():
     with play(SPIN, "--watch") as user:
         user.sees("ready")
         Path("p.bas").write_text("10 PRINT (")
-        user.sees("p.bas:1:")
+        user.is_told("p.bas:1:")
         Path("p.bas").write_text('10 PRINT "mended"')
         user.sees("mended")
+        user.sees("0 OK")
+        assert "p.bas:1:" not in user.screen.text
 
 
 def test_runaway_robot_can_be_steered():
     game = (Path(__file__).parents[2] / "programs/runaway.bas").read_text("utf-8")
     assert "LET delay=4:" in game
-    with play(game.replace("LET delay=4:", "LET delay=4e9:"), "--speed", "4") as user:  # it waits for a key
+    patient_game = game.replace("LET delay=4:", "LET delay=4e9:")
+    every_frame_drawn = command_with("frontends.terminal.terminal", "DRAW_SECONDS = 0")
+    with play(patient_game, "--speed", "max", command=every_frame_drawn) as user:
         user.sees("How many players")
         user.screen.history.clear()
-        user.type(f"1\r{F2}")
+        user.type("1\r")
         user.sees("Get ready")
         user.type(F2)
-        user.sees("Speed 4")
+        user.is_told("Speed 1")
         x, y = robot_trail(user)[0]
         # Left to itself, the robot would take the first lane that is clear.
         lanes = {"p": (1, 0), "a": (0, 1), "o": (-1, 0), "q": (0, -1)}

@@ -64,6 +64,10 @@ class User:
         """Wait for some text, however it is spaced."""
         self.until(lambda: text.replace(" ", "") in self.screen.text.replace(" ", ""))
 
+    def is_told(self, text):
+        """Wait for a notice. It may have come and gone already, as it is shown for only a few seconds."""
+        self.until(lambda: text in self.received)
+
     def exit_status(self):
         self.until(lambda: self.process.poll() is not None)
         while self._read(0):

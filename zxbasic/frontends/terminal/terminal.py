@@ -1,5 +1,6 @@
 """The terminal as the machine's front end: each frame it sounds, sleeps, takes keys and draws."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -7,6 +8,7 @@ from typing import Self
 
 from prompt_toolkit.keys import Keys as Key
 
+from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.captions import Captions
 from zxbasic.frontends.live import LiveStage
 from zxbasic.frontends.terminal.console import Console
@@ -73,6 +75,10 @@ class Terminal(LiveStage):
     def notify(self, text: str) -> None:
         """Show a message in the panel for a few seconds."""
         self._notice, self._notice_expires = text.partition("\n")[0], time.monotonic() + NOTICE_SECONDS
+
+    def reload(self, path: str | os.PathLike[str]) -> ZXBasicError | None:
+        self._notice = ""  # it may be of a mistake that this file mends
+        return super().reload(path)
 
     def _run(self) -> Result:
         self._at_report = False
