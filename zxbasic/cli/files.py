@@ -19,8 +19,9 @@ _LINE_NUMBER = click.IntRange(1, 9999)
 def list_(file: str, dialect: str | None) -> None:
     """Write a program as text that loads back to the same bytes."""
     from zxbasic import formats
+    from zxbasic.formats.files import shown_name
 
-    listing = formats.program_of(formats.read(file, dialect), _name(file))
+    listing = formats.program_of(formats.read(file, dialect), shown_name(file))
     warn(listing.warnings)
     write_listing(formats.list_program(listing.program, listing.autostart, listing.variables))
 
@@ -80,7 +81,7 @@ def renumber(
 
     The new listing goes to standard output, unless --output or --in-place is given.
     """
-    from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS
+    from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, shown_name
     from zxbasic.formats.folder import write_safely
     from zxbasic.tools.renumber import renumber_text
 
@@ -93,7 +94,9 @@ def renumber(
     text, is_as_written = _listing_text(file, dialect)
     if in_place and not is_as_written:
         raise FileError(f"{file} is not a listing, so it cannot be rewritten: use --output NAME.bas")
-    renumbered, warnings = renumber_text(text, start, step, _name(file), dialect if is_as_written else None)
+    renumbered, warnings = renumber_text(
+        text, start, step, shown_name(file), dialect if is_as_written else None
+    )
     warn(warnings)
     if target := os.path.realpath(file) if in_place else output:
         write_safely(target, renumbered.encode())
@@ -105,15 +108,11 @@ def _listing_text(file: str, dialect: str | None) -> tuple[str, bool]:
     """The program as text, and whether that is the file's own text and not a tape's or a snapshot's."""
     from zxbasic import formats
     from zxbasic.formats.encoding import decode
-    from zxbasic.formats.files import read_data
+    from zxbasic.formats.files import read_data, shown_name
 
     data = read_data(file)
-    loaded = formats.read_bytes(data, _name(file), dialect)
+    loaded = formats.read_bytes(data, shown_name(file), dialect)
     if isinstance(loaded, formats.Listing) and (text := decode(data)):
         return text, True
-    listing = formats.program_of(loaded, _name(file))
+    listing = formats.program_of(loaded, shown_name(file))
     return formats.list_program(listing.program, listing.autostart, listing.variables), False
-
-
-def _name(file: str) -> str:
-    return "<stdin>" if file == "-" else file

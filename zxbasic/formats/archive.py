@@ -5,8 +5,8 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from zxbasic.errors import FileError, printable
-from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes
+from zxbasic.errors import printable
+from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes, refusal
 from zxbasic.formats.listing import Listing
 from zxbasic.formats.tape import Tape
 
@@ -29,14 +29,14 @@ def _extract(data: bytes, file: str) -> tuple[bytes, list[str]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = [member for member in archive.infolist() if not _is_litter(member)]
         if not members:
-            raise FileError(printable(f"{file}: the zip holds no files"))
+            raise refusal(file, "the zip holds no files")
         best = min(members, key=_rank)
         if best.file_size > LARGEST_FILE:
             cause = f"{best.filename} unpacks to more than the limit of {LARGEST_FILE >> 20} MB"
-            raise FileError(printable(f"{file}: {cause}"))
+            raise refusal(file, cause)
         if best.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods with no bound, whatever size the zip declares.
-            raise FileError(printable(f"{file}: {best.filename} is packed in an unusual way; unzip it first"))
+            raise refusal(file, f"{best.filename} is packed in an unusual way; unzip it first")
         with archive.open(best) as stream:
             contents = stream.read(LARGEST_FILE + 1)
         return contents, [member.filename for member in members if _rank(member) == _rank(best)]
@@ -47,18 +47,14 @@ def unpack(data: bytes, file: str, dialect: str | None) -> Loaded:
     try:
         contents, (name, *others) = _extract(data, file)
     except RuntimeError:
-        raise FileError(
-            printable(f"{file}: the zip needs a password, or a feature that is missing")
-        ) from None
+        raise refusal(file, "the zip needs a password, or a feature that is missing") from None
     except _DAMAGE as error:
-        raise FileError(printable(f"{file}: the zip is cut short or damaged: {error}")) from None
+        raise refusal(file, f"the zip is cut short or damaged: {error}") from None
     if contents.startswith(b"PK"):
-        raise FileError(printable(f"{file}: {name} is another zip; unzip it first"))
+        raise refusal(file, f"{name} is another zip; unzip it first")
     loaded = read_bytes(contents, f"{file}/{name}", dialect)
     if others and not isinstance(loaded, Listing | Tape):
-        raise FileError(
-            printable(f"{file}: the zip holds both {name} and {others[0]}; unzip the one you want")
-        )
+        raise refusal(file, f"the zip holds both {name} and {others[0]}; unzip the one you want")
     if others and isinstance(loaded, Listing | Tape):
         loaded.warnings.append(printable(f"{file}: read {name}, and not {', '.join(others[:5])}"))
     return loaded

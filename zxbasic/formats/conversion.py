@@ -4,7 +4,16 @@ import os
 from collections.abc import Iterable
 
 from zxbasic.errors import FileError, printable
-from zxbasic.formats.files import LISTING_ENDINGS, SCREEN_SIZE, Loaded, Screen, program_of, read, tape_name
+from zxbasic.formats.files import (
+    LISTING_ENDINGS,
+    SCREEN_SIZE,
+    Loaded,
+    Screen,
+    program_of,
+    read,
+    refusal,
+    tape_name,
+)
 from zxbasic.formats.folder import blocks_of, write_safely
 from zxbasic.formats.lister import list_program
 from zxbasic.formats.listing import Listing
@@ -12,11 +21,11 @@ from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape, first_program, tap_bytes
 from zxbasic.language.lines import LAST_LINE
 
-Path = str | os.PathLike[str]
+AnyPath = str | os.PathLike[str]
 
 
 def convert(
-    paths: Iterable[Path], output: Path, autostart: int | None = None, dialect: str | None = None
+    paths: Iterable[AnyPath], output: AnyPath, autostart: int | None = None, dialect: str | None = None
 ) -> list[str]:
     """Write the files as the kind that the ending of `output` names, and return any warnings.
 
@@ -24,12 +33,12 @@ def convert(
     """
     ending = os.path.splitext(output)[1].lower()
     if ending not in (".tap", ".scr", *LISTING_ENDINGS):
-        raise FileError(printable(f"{os.fspath(output)}: the name must end in .tap, .bas or .scr"))
+        raise refusal(output, "the name must end in .tap, .bas or .scr")
     if autostart is not None and not 0 <= autostart <= LAST_LINE:
         raise FileError(f"the autostart line must be from 0 to {LAST_LINE}, not {autostart}")
     inputs = [(os.fspath(path), read(path, dialect)) for path in paths]
     if not inputs or (ending != ".tap" and len(inputs) > 1):
-        raise FileError(printable(f"{os.fspath(output)}: give one file to convert, or several for a .tap"))
+        raise refusal(output, "give one file to convert, or several for a .tap")
     warnings = [text for _, file in inputs if isinstance(file, Listing | Tape) for text in file.warnings]
     if ending == ".tap":
         data = _tape(inputs, output, autostart, warnings)
@@ -45,7 +54,7 @@ def _note_snapshot(file: str, loaded: Loaded, warnings: list[str]) -> None:
 
 
 def _tape(
-    inputs: list[tuple[str, Loaded]], output: Path, autostart: int | None, warnings: list[str]
+    inputs: list[tuple[str, Loaded]], output: AnyPath, autostart: int | None, warnings: list[str]
 ) -> bytes:
     blocks = []
     for file, loaded in inputs:
@@ -54,7 +63,7 @@ def _tape(
     if autostart is not None:
         index = first_program(blocks)
         if index is None or not (header := Header.parse(blocks[index])):
-            raise FileError(printable(f"{os.fspath(output)}: there is no program to give an autostart line"))
+            raise refusal(output, "there is no program to give an autostart line")
         blocks[index] = header._replace(first=autostart).block()
     return tap_bytes(blocks)
 

@@ -56,8 +56,8 @@ class Screen(NamedTuple):
 Loaded = Listing | Tape | Snapshot | Screen
 
 
-def _refusal(file: str, cause: str) -> FileError:
-    return FileError(printable(f"{file}: {cause}"))
+def refusal(file: str | os.PathLike[str], cause: str) -> FileError:
+    return FileError(printable(f"{os.fspath(file)}: {cause}"))
 
 
 def read_data(path: str | os.PathLike[str]) -> bytes:
@@ -69,19 +69,24 @@ def read_data(path: str | os.PathLike[str]) -> bytes:
             with open(path, "rb") as stream:
                 data = stream.read(LARGEST_FILE + 1)
     except (OSError, ValueError) as error:
-        raise _refusal(os.fspath(path), f"cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
     _check_size(data, os.fspath(path))
     return data
 
 
 def _check_size(data: bytes, file: str) -> None:
     if len(data) > LARGEST_FILE:
-        raise _refusal(file, f"the file is larger than the limit of {LARGEST_FILE >> 20} MB")
+        raise refusal(file, f"the file is larger than the limit of {LARGEST_FILE >> 20} MB")
+
+
+def shown_name(path: str | os.PathLike[str]) -> str:
+    """What messages call a file."""
+    return "<stdin>" if path == "-" else os.fspath(path)
 
 
 def read(path: str | os.PathLike[str], dialect: str | None = None) -> Loaded:
     """Whatever a file holds. Raises FileError or ListingError."""
-    return read_bytes(read_data(path), "<stdin>" if path == "-" else os.fspath(path), dialect)
+    return read_bytes(read_data(path), shown_name(path), dialect)
 
 
 def read_bytes(data: bytes, name: str, dialect: str | None = None) -> Loaded:
@@ -92,7 +97,7 @@ def read_bytes(data: bytes, name: str, dialect: str | None = None) -> Loaded:
 
         return unpack(data, name, dialect)
     if not data:
-        raise _refusal(name, "the file is empty")
+        raise refusal(name, "the file is empty")
     loaded = _read_signed(data, name) or _read_unsigned(data, name, dialect)
     if isinstance(loaded, Tape):
         remarks = map(remark_on_128k, tape.programs(loaded.blocks))
@@ -106,7 +111,7 @@ def _read_unsigned(data: bytes, name: str, dialect: str | None) -> Loaded:
         return _read_binary(data, name)
     listing = read_listing(text, name, dialect)
     if not listing.program and not listing.variables:
-        raise _refusal(name, "the file holds no lines of BASIC")
+        raise refusal(name, "the file holds no lines of BASIC")
     return listing
 
 
@@ -128,7 +133,7 @@ def _read_signed(data: bytes, file: str) -> Loaded | None:
         return tape.read_tap(data, file)
     for signature, what in _OTHER_FILES.items():
         if data.startswith(signature):
-            raise _refusal(file, f"this is {what}, not a listing, a tape or a snapshot that zxbasic reads")
+            raise refusal(file, f"this is {what}, not a listing, a tape or a snapshot that zxbasic reads")
     return None
 
 
@@ -147,15 +152,15 @@ def _read_binary(data: bytes, file: str) -> Loaded:
     if ending == ".tap":
         return tape.read_tap(data, file)
     if ending == ".scr":
-        raise _refusal(file, f"a screen has {SCREEN_SIZE:,} bytes, but this file has {len(data):,}")
+        raise refusal(file, f"a screen has {SCREEN_SIZE:,} bytes, but this file has {len(data):,}")
     if ending in (".p", ".81", ".p81"):
-        raise _refusal(file, "this is a ZX81 program; zxbasic runs the BASIC of the 48K Spectrum")
+        raise refusal(file, "this is a ZX81 program; zxbasic runs the BASIC of the 48K Spectrum")
     if _is_bare_program(data):
         return Listing(data, b"", None, [])
     if 0 < data.count(0) < len(data) // 50 and _has_statement(decode(data.replace(b"\0", b"")) or ""):
         row = data.count(b"\n", 0, data.index(0)) + 1
-        raise _refusal(file, f"line {row} holds a NUL byte, so the text is damaged")
-    raise _refusal(file, "this is not a listing, a tape, a snapshot or a screen")
+        raise refusal(file, f"line {row} holds a NUL byte, so the text is damaged")
+    raise refusal(file, "this is not a listing, a tape, a snapshot or a screen")
 
 
 def _is_bare_program(data: bytes) -> bool:
@@ -170,13 +175,13 @@ def _is_bare_program(data: bytes) -> bool:
 
 def _read_plus3(data: bytes, file: str) -> Tape:
     if len(data) < _PLUS3_HEADER:
-        raise _refusal(file, "the +3DOS header is cut short")
+        raise refusal(file, "the +3DOS header is cut short")
     kind, length, first, second = struct.unpack_from("<BHHH", data, 15)
     if sum(data[: _PLUS3_HEADER - 1]) % 256 != data[_PLUS3_HEADER - 1] or kind > tape.CODE:
-        raise _refusal(file, "the +3DOS header is damaged: it has a bad checksum or kind")
+        raise refusal(file, "the +3DOS header is damaged: it has a bad checksum or kind")
     contents = data[_PLUS3_HEADER : _PLUS3_HEADER + length]
     if len(contents) < length:
-        raise _refusal(file, f"the file is cut short: it ends after {len(contents):,} of {length:,} bytes")
+        raise refusal(file, f"the file is cut short: it ends after {len(contents):,} of {length:,} bytes")
     return Tape([Header(kind, tape_name(file), length, first, second).block(), tape.data_block(contents)], [])
 
 

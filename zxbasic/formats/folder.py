@@ -6,8 +6,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from zxbasic.errors import FileError, printable
-from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read
+from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read, refusal
 from zxbasic.formats.tape import CODE, NAME_LENGTH, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode
 
@@ -30,16 +29,16 @@ def write_safely(path: str | os.PathLike[str], data: bytes, backup: bool = True)
             os.fsync(stream.fileno())
         if target.is_file():
             if not os.access(target, os.W_OK):  # replacing it would ask only the folder's leave
-                raise FileError(printable(f"{target}: cannot be written: it is read-only"))
+                raise refusal(target, "cannot be written: it is read-only")
             shutil.copymode(target, draft)
             if backup and target.read_bytes() != data:
                 _back_up(target)
         elif target.exists():
-            raise FileError(printable(f"{target}: cannot be written: it is not an ordinary file"))
+            raise refusal(target, "cannot be written: it is not an ordinary file")
         os.replace(draft, target)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise FileError(printable(f"{target}: cannot be written: {cause}")) from None
+        raise refusal(target, f"cannot be written: {cause}") from None
     finally:
         with suppress(OSError, ValueError):
             draft.unlink()

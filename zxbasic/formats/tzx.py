@@ -5,7 +5,6 @@ from typing import NamedTuple
 from zxbasic.errors import FileError, printable
 from zxbasic.formats.tape import Tape, checked_tape, first_program
 
-SIGNATURE = b"ZXTape!\x1a"
 _FIRST_BLOCK = 10
 
 

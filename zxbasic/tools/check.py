@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from zxbasic.errors import ListingError, printable
 from zxbasic.formats import Header, Listing, Tape, program_of, read_bytes, read_typed
 from zxbasic.formats.encoding import decode
-from zxbasic.formats.files import read_data
+from zxbasic.formats.files import read_data, shown_name
 from zxbasic.formats.listing import ScannedLine, scan
 from zxbasic.formats.tape import PROGRAM
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 def check(path: str | os.PathLike[str], dialect: str | None = None) -> list[Finding]:
     """All that is wrong with a listing, a tape or a snapshot. Raises FileError if it cannot be read."""
-    file, data = "<stdin>" if path == "-" else os.fspath(path), read_data(path)
+    file, data = shown_name(path), read_data(path)
     try:
         loaded = read_bytes(data, file, dialect)
     except ListingError as error:

@@ -13,10 +13,10 @@ from zxbasic.formats.variables import describe_variables
 from zxbasic.language import ast
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.language.lexer import brief, names_in
+from zxbasic.machine.sysvars import DF_SZ
 from zxbasic.tools.constants import line_operand, whole_constant
 from zxbasic.tools.ranges import out_of_range
 
-_DF_SZ = 23659
 _WAYS_TO_SAY_START = (0, 1)
 
 
@@ -159,7 +159,7 @@ def _needs(tree: ast.Statement) -> Iterator[tuple[str, str, str]]:
 def _pokes_screen_size(tree: ast.Statement) -> bool:
     match tree:
         case ast.Command("POKE", (address, _)):
-            return whole_constant(address) == _DF_SZ
+            return whole_constant(address) == DF_SZ
     return False
 
 

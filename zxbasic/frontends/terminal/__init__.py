@@ -1,8 +1,7 @@
 """The Spectrum in a terminal, in colour.
 
 `terminal` is the frame hook, and `console` borrows the user's terminal. `layout` places the picture, `glyphs`
-chooses characters for each cell, and `painter` writes those that changed. `controls` takes the keys, and
-`holds` times them.
+chooses characters for each cell, and `painter` writes those that changed. `controls` takes the keys.
 """
 
 from zxbasic.frontends.terminal.terminal import Terminal

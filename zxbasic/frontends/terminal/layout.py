@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from zxbasic.frontends.terminal.glyphs import Zoom
+from zxbasic.machine.display import COLUMNS, ROWS
 
-COLUMNS, ROWS = 32, 24
 ZOOMS = (Zoom(4, 2), Zoom(2, 1), Zoom(1, 1))  # at the largest, a braille dot is a pixel
 PANEL_ROWS = 2  # when it is under the screen
 PANEL_COLUMNS = 12  # the least, when it is beside it

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from zxbasic.errors import printable
 from zxbasic.frontends.terminal.glyphs import Glyphs
-from zxbasic.frontends.terminal.layout import COLUMNS, ROWS, Box, lay_out
-from zxbasic.machine.display import ATTRIBUTES_OFFSET, cell
+from zxbasic.frontends.terminal.layout import Box, lay_out
+from zxbasic.machine.display import ATTRIBUTES_OFFSET, COLUMNS, ROWS, cell
 
 PLAIN = "\x1b[0m"
 CLEAR = PLAIN + "\x1b[2J"

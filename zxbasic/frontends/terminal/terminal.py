@@ -14,8 +14,8 @@ from zxbasic.frontends.live import LiveStage
 from zxbasic.frontends.terminal.console import Console
 from zxbasic.frontends.terminal.controls import Controls
 from zxbasic.frontends.terminal.glyphs import FIRST_CHARACTER, Glyphs
-from zxbasic.frontends.terminal.layout import COLUMNS, ROWS
 from zxbasic.frontends.terminal.painter import CLEAR, Painter
+from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.font import FONT
 from zxbasic.machine.sysvars import CHARS
 from zxbasic.spectrum import Result, Spectrum
