@@ -81,3 +81,17 @@ def test_stored_lines_get_hints_too(text, advice):
     with pytest.raises(BadSyntax) as raised:
         parse_line(typed(text.replace("2", "2" + hidden(2))))
     assert advice in raised.value.hint
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("cont", "write CONTINUE"),
+        ("rand USR 0", "write RANDOMIZE"),
+        ("LET x=1 REM one", "put : before it"),
+        ("IF a&lt;2 THEN STOP", "HTML"),
+        ("DATA hello!", "needs quotes"),
+    ],
+)
+def test_slips_in_typing_and_copying(text, advice):
+    assert advice in hint(text)

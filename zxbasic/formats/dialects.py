@@ -10,7 +10,7 @@ DIALECTS = ("plain", "zmakebas", "basin", "bas2tap", "listbasic", "skoolkit")
 
 _STATEMENT = r"(?:^|:|\bTHEN)[ \t0-9]*"
 _OTHER_BASICS = {
-    "ZX81 BASIC": _STATEMENT + r"(SCROLL|FAST|SLOW|UNPLOT|RAND)\b(?![ \t]*[=$])",
+    "ZX81 BASIC": _STATEMENT + r"(SCROLL|FAST|SLOW|UNPLOT)\b(?![ \t]*[=$])",
     "Boriel's ZX BASIC, a compiler": r"\b(AS[ \t]+(?:U?BYTE|U?INTEGER|U?LONG|FIXED|FLOAT|STRING))\b"
     r"|^[ \t0-9]*(END[ \t]+(?:SUB|FUNCTION|ASM)|#include|#define)\b",
     "NextBASIC": _STATEMENT

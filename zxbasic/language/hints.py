@@ -37,6 +37,8 @@ _OUTSIDE_COMMANDS = (  # words that begin a statement elsewhere
     (r"(?:fast|slow|scroll)$", "FAST, SLOW and SCROLL are ZX81 BASIC: the Spectrum needs none of them"),
     (r"(?:call|sys)", "call machine code with RANDOMIZE USR address"),
     (r"(?:proc|def|endproc|sub|function)", "write subroutines with GO SUB and RETURN, formulas with DEF FN"),
+    (r"cont$", "keywords are typed in full: write CONTINUE"),
+    (r"rand(?![a-z])", "keywords are typed in full: write RANDOMIZE"),
     (r"swap", "exchange two values through a third: LET t=a: LET a=b: LET b=t"),
 )
 
@@ -68,17 +70,19 @@ _AT_THE_MISTAKE = (
     (r"=¦[<>]|[<>]¦[=<>]", "write <=, >= and <> in that order, each as one keyword"),
     (r"¦[-+*/]=|[-+]¦=|^¦[a-z][a-z0-9]*(?:[-+*/]=|\+\+|--)", "write it in full, as in LET a=a+1"),
     (r"\*¦\*", "write ^ for **"),
+    (r"¦&(?:lt|gt|quot|amp|nbsp);", "this is HTML: copy the listing from the page as it is shown"),
     (r"¦&&", "write AND for &&"),
     (r"¦\|\|", "write OR for ||"),
     (r"¦&h|[=,( ]¦[&$][0-9a-f]|0¦x[0-9a-f]", "there are no hexadecimal numbers: write decimal, or use BIN"),
     (r'["$)]¦&', "join strings with +"),
     (r"¦mod|¦%[0-9a-z(]", "there is no MOD: the remainder is a-b*INT (a/b)"),
     (r"¦div|¦\\", "divide to a whole number with INT (a/b)"),
+    (r"^ DATA .*[a-z]¦", 'text in DATA needs quotes, as in DATA "text"'),
     (r"[a-z0-9]¦[%!#]", "numbers have one type, and their names take no suffix"),
     (r"[a-z0-9]¦_", "a name holds only letters, digits and spaces"),
     (r"¦\[", "subscripts and slices take round brackets"),
     (r"[=( ]¦'", "strings take double quotes"),
-    (r"^ DATA .*[a-z]¦", 'text in DATA needs quotes, as in DATA "text"'),
+    (r"¦ REM ", "REM is a statement: put : before it"),
 )
 
 _OUTSIDE_FUNCTIONS = (
