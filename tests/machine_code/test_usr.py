@@ -1,5 +1,7 @@
 """What machine code finds, and what it may change, judged by the ROM."""
 
+from itertools import pairwise
+
 import pytest
 
 from tests.machine_code.bench import ORIGIN, run_beside_rom, spectrum
@@ -16,6 +18,7 @@ FIRST_ARGUMENT = "dd2a0b5c "  # LD IX,(DEFADD)
         pytest.param("10 PRINT USR 40000", "c9", "40000\n", id="BC starts as the address"),
         pytest.param("10 PRINT USR 40000", "44 4d c9", "11563\n", id="HL starts as the return address"),
         pytest.param("10 PRINT USR 40000", "c1 c5 c9", "11563\n", id="so does the top of the stack"),
+        pytest.param("10 PRINT USR 40000", "f5 c1 c9", "16468\n", id="AF"),
         pytest.param("10 PRINT USR 40000", "fde5 c1 c9", "23610\n", id="IY"),
         pytest.param("10 PRINT USR 40000", "d9 e5 d9 c1 c9", "10072\n", id="H'L'"),
         pytest.param("10 PRINT USR 40000", "e1 ef a2 38 c9", "0.5\n", id="a result of its own"),
@@ -69,6 +72,25 @@ FIRST_ARGUMENT = "dd2a0b5c "  # LD IX,(DEFADD)
             FIRST_ARGUMENT + "dd6e04 dd6605 35 c9",
             "bat\n",
             id="a string argument is the variable itself",
+        ),
+        pytest.param(
+            '10 DEF FN f(s$)=USR 40000: DEF FN g(t$)=FN f(t$): LET a$="cat": LET b$=a$: DIM c$(2,3)\n'
+            "20 LET c$(2)=a$: LET r=FN f(b$)+FN f(c$(2))+FN g(c$(2,3)): PRINT a$;b$;c$(2)",
+            FIRST_ARGUMENT + "dd6e04 dd6605 35 c9",
+            "catbatbas\n",
+            id="and not its twin, even as a row or by way of another FN",
+        ),
+        pytest.param(
+            "10 LET r=USR 40000",
+            SCREEN_CHANNEL + "061e c5 3e41 d7 3e0d d7 c1 10f6 c9",
+            "A\n" * 30,
+            id="scroll? is cleared",
+        ),
+        pytest.param(
+            '10 POKE 23613,PEEK 23730-5: PLOT 300,0: PRINT "on": STOP\n20 PRINT "and on"',
+            "c9",
+            "on\nand on\n",
+            id="the POKE that ignores errors",
         ),
         pytest.param(
             '10 DEF FN f(s$)=PEEK (PEEK 23563+256*PEEK 23564+4): LET a$="x": PRINT FN f(a$)-PEEK 23627',
@@ -141,3 +163,9 @@ def test_code_reads_the_rom_as_it_is():
 def test_the_python_core_agrees(monkeypatch):
     monkeypatch.setattr("skoolkit.CCMIOSimulator", None)
     assert run_beside_rom("10 PRINT USR 40000", SCREEN_CHANNEL + "3e48 d7 76 010700 c9").output == "H7\n"
+
+
+def test_a_brief_routine_may_finish_after_the_time_limit():
+    zx = spectrum("10 RANDOMIZE USR 3582: GO TO 10", "c9")
+    times = [zx.run(max_seconds=0.3).seconds, *(zx.resume(max_seconds=0.3).seconds for _ in range(5))]
+    assert all(0.3 <= later - earlier < 0.45 for earlier, later in pairwise(times))

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zxbasic.arithmetic import read_number
 from zxbasic.language import ast
 from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import Code
-from zxbasic.runtime import costs
+from zxbasic.runtime import costs, strings
+from zxbasic.runtime.compiler import subscripts
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, Thunk, failure
 from zxbasic.runtime.number_costs import reading_cost
 from zxbasic.runtime.program import Statement
+from zxbasic.runtime.variables import Text
 
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.expressions import Compiler
@@ -27,12 +29,20 @@ _SHALLOW = 4  # calls nested deeper than this are watched, in case they never en
 _STACK_PER_CALL = 10  # bytes
 
 
+class Origin(NamedTuple):
+    """Where in a variable a string argument lies."""
+
+    variable: Text
+    start: int
+
+
 class Parameter(Term):
     """A DEF FN has one slot for each parameter, so a call within a call overwrites it, as in the ROM."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.value: Any = b"" if name.endswith("$") else 0
+        self.origin: Origin | None = None
 
     def closure(self, clock: Clock) -> Thunk:
         return lambda: self.value
@@ -76,15 +86,36 @@ def invocation(compiler: "Compiler", node: ast.FnCall) -> Term:
     compiler.makes_calls = True
     compiler.litterers += function.litters
     compiler.runs_machine_code |= function.runs_machine_code
-    arguments = [compiler.expression(argument) for argument in node.arguments]
 
     wanted = [parameter.name.endswith("$") for parameter in function.parameters]
     given = [ast.is_string(argument) for argument in node.arguments]
+    if wanted == given and function.runs_machine_code:
+        pairs = zip(function.parameters, node.arguments, strict=True)
+        return Invocation(compiler.rt, function, [_in_place(compiler, *pair) for pair in pairs])
+    arguments = [compiler.expression(argument) for argument in node.arguments]
     if wanted == given:
         return Invocation(compiler.rt, function, arguments)
     agreeing = len(list(takewhile(bool, map(eq, wanted, given))))
     evaluated = arguments[: min(agreeing + 1, len(wanted))]
     return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *evaluated)
+
+
+def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) -> Term:
+    """An argument that notes where it lies. Machine code is given a string variable itself, to change."""
+
+    def from_variable(variable: Text, span: strings.Span) -> bytes:
+        parameter.origin = Origin(variable, span[0])
+        return strings.read(variable, span)
+
+    def from_elsewhere(outer: Parameter | None, value: Any) -> Any:
+        parameter.origin = outer.origin if outer else None
+        return value
+
+    name = node.name if isinstance(node, ast.Variable | ast.Element) else ""
+    if name.endswith("$") and name not in compiler.parameters:
+        return Apply(from_variable, *subscripts.span(compiler, node))
+    outer = compiler.parameters.get(name) if isinstance(node, ast.Variable) else None
+    return Apply(from_elsewhere, Constant(outer), compiler.expression(node))
 
 
 def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:

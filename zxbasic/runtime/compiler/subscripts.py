@@ -47,10 +47,12 @@ def span(compiler: "Compiler", node: ast.Expression) -> tuple[Term, Term]:
     if isinstance(node, ast.Slice):
         variable, outer = span(compiler, node.text)
         return variable, Apply(strings.narrow, outer, *_ends(compiler, node.subscript))
-    assert isinstance(node, ast.Element)
-    rt, subscripts = compiler.rt, node.subscripts
+    assert isinstance(node, ast.Element | ast.Variable)
+    rt = compiler.rt
     variable = Constant(rt.variables.get(Text, node.name))
-    terms: list[Term] = []
+    if isinstance(node, ast.Variable):
+        return variable, bound(strings.locate, rt, _found(compiler, node.name), Constant(False))
+    subscripts, terms = node.subscripts, list[Term]()
     for position, subscript in enumerate(subscripts):
         terms += _ends(compiler, subscript)
         if not all(isinstance(each, ast.Number | ast.Variable) for each in subscripts[position + 1 :]):

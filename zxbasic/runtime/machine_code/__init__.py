@@ -21,8 +21,9 @@ from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import handover, landmarks
-from zxbasic.runtime.machine_code.call_site import CallSite
+from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.machine_code.exchange import Exchange
+from zxbasic.runtime.program import Ending
 from zxbasic.runtime.supervisor import Diverted, Suspended
 from zxbasic.runtime.variables import NUMBER_SIZE
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 _RET = 0xC9
 _RETS_IN_ROM = (0x0052, 0x096F)  # loaders point a channel at these, to keep "Bytes:" off their picture
 _ROM_INTERRUPT_PAGE = 0x3F
+_FLAGS_AT_USR = 0x54  # Z is set, which USR 3190 counts on
 _STACK_IN_STATEMENT = 16  # bytes: about what the ROM has on its stack when it prints, or is interrupted
 _LONGEST_INTERRUPT = 50  # frames
 
@@ -60,7 +62,7 @@ class MachineCode:
         z80 = self._prepare(f"USR {address}")
         z80.sp = self.site.enter()
         z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self._rt.memory, sv.STKEND)
-        z80.hl, z80.hl2 = landmarks.AFTER_USR, landmarks.END_CALCULATION
+        z80.f, z80.hl, z80.hl2 = _FLAGS_AT_USR, landmarks.AFTER_USR, landmarks.END_CALCULATION
         self._run(home=z80.sp + 2 + landmarks.CALCULATOR_FRAME, tidy_up=self.site.leave)
         self.site.follow_text()
         if z80.pc == landmarks.AFTER_USR:
@@ -82,7 +84,10 @@ class MachineCode:
         rt = self._rt
         if code != Code.BREAK_INTO_PROGRAM and is_available():  # BREAK must always get out
             z80 = self._prepare("an error routine")
-            z80.sp = word(rt.memory, sv.ERR_SP) if code else rt.addresses.stack_bottom
+            # The usual POKE against BREAK points ERR_SP at the statement's return, so errors are ignored.
+            ram.write(rt.memory, rt.addresses.stack_bottom - 2 & 0xFFFF, RETURN_FROM_STATEMENT)
+            has_run_out = not code or (isinstance(rt.current, Ending) and not rt.current.code)
+            z80.sp = rt.addresses.stack_bottom if has_run_out else word(rt.memory, sv.ERR_SP)
             if z80.sp >= ram.RAM and word(rt.memory, z80.sp) != landmarks.RESET:
                 rt.memory[sv.ERR_NR] = code - 1 & 255
                 z80.pc, z80.sp = word(rt.memory, z80.sp), z80.sp + 2 & 0xFFFF

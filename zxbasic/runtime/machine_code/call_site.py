@@ -9,7 +9,7 @@ from zxbasic.language import ast
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import read, set_word, word, write
-from zxbasic.runtime.compiler.calls import Parameter, UserFunction
+from zxbasic.runtime.compiler.calls import Origin, Parameter, UserFunction
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.terms import Thunk
 from zxbasic.runtime.machine_code import landmarks
@@ -28,7 +28,7 @@ _FN_WORDS = 4
 
 # Innermost first: the returns into the calculator, H'L', USR's own operation, and two of lowest priority
 _USR_FRAME = struct.pack("<6H", landmarks.AFTER_USR, landmarks.CALCULATOR_LOOP, 0, 0x10ED, 0, 0)
-_FILLER = struct.pack("<H", landmarks.AFTER_STATEMENT)
+RETURN_FROM_STATEMENT = struct.pack("<H", landmarks.AFTER_STATEMENT)
 
 
 class _Slot(NamedTuple):
@@ -61,7 +61,7 @@ class CallSite:
                 self._stack(operands)
             set_word(memory, sv.CH_ADD, self._address_of(statement) + pending.end)
         self._to_next_line = word(memory, sv.NXTLIN) - word(memory, sv.CH_ADD)
-        frame = _USR_FRAME + _FILLER * words
+        frame = _USR_FRAME + RETURN_FROM_STATEMENT * words
         pointer = rt.addresses.stack_bottom - len(frame) & 0xFFFF
         write(memory, pointer, frame)
         return pointer
@@ -139,22 +139,24 @@ class CallSite:
             if not at:
                 break
             self._slots.append(_Slot(parameter, start + at, read(memory, start + at, NUMBER_SIZE)))
-            write(memory, start + at, self._five_bytes(parameter.value))
+            write(memory, start + at, self._five_bytes(parameter.value, parameter.origin))
             at += NUMBER_SIZE
         return first
 
-    def _five_bytes(self, value: Number | bytes) -> bytes:
+    def _five_bytes(self, value: Number | bytes, origin: Origin | None = None) -> bytes:
         if isinstance(value, bytes):
-            return struct.pack("<BHH", 1, self._locate(value) & 0xFFFF, len(value))
+            return struct.pack("<BHH", 1, self._locate(value, origin) & 0xFFFF, len(value))
         return pack(value)
 
-    def _locate(self, text: bytes) -> int:
+    def _locate(self, text: bytes, origin: Origin | None) -> int:
         """Where a string lies: in its variable, where code can change it, or else in the workspace."""
         rt, memory = self._rt, self._rt.memory
         end = word(memory, sv.VARS)
         for variable in rt.variables.order:
             end += variable.size
-            if isinstance(variable, Text) and (variable.value is text or (text and variable.cells == text)):
+            if origin and variable is origin.variable:
+                return end - len(origin.variable.value or origin.variable.cells) + origin.start
+            if not origin and isinstance(variable, Text) and variable.value is text:
                 return end - len(text)
         rt.variables.need(len(text))
         start = word(memory, sv.STKBOT)

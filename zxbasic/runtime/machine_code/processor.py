@@ -31,6 +31,7 @@ _RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
 _BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
 
 # In frames
+_BRIEF = 5  # a routine may overrun a limit by this much, since to cut it short ends the run for good
 _TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
 _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
 _ENDLESS = 30_000  # ten minutes in one call use up any limit on statements
@@ -118,7 +119,8 @@ class Processor:
         self._basic_ram[:] = self._own_ram
         supervisor.tick()
         self._own_ram[:] = self._basic_ram
-        if supervisor.must_stop or (self._frames > _ENDLESS and supervisor.counts_statements):
+        is_endless = self._frames > _ENDLESS and supervisor.counts_statements
+        if is_endless or (supervisor.must_stop and self._frames > _BRIEF):
             raise Suspended("limit")
         self._frames_of_break = self._frames_of_break + 1 if supervisor.break_wanted else 0
         if self._frames_of_break > _TIME_TO_FINISH and (

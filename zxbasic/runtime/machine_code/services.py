@@ -74,8 +74,8 @@ class Services:
     def _wait_for_key(self) -> None:
         is_prompt = self._z80.return_address in landmarks.AFTER_PROMPTS
         if not self._rt.supervisor.has_viewer if is_prompt else self._skips_wait():
-            self._z80.a = ENTER
-            self._finish(carry=True)
+            self._z80.memory[sv.LAST_K] = ENTER
+            self._z80.memory[sv.FLAGS] |= sv.NEW_KEY
 
     def _pause(self) -> None:
         if not self._z80.bc and self._skips_wait():
