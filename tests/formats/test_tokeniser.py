@@ -123,6 +123,12 @@ def test_a_name_that_another_basic_reserves_gets_no_warning(text):
     assert read_typed(text).warnings == []
 
 
+@pytest.mark.parametrize("text", ["PRINT INK", "print 1+int", "PRINT ATTR 1,2", "INPUT LINE"])
+def test_a_misplaced_keyword_is_not_taken_apart(text):
+    with pytest.raises(ListingError):
+        read_typed(text)
+
+
 def test_answers_are_tokenised_without_checking():
     assert tokenise("2*pi") == typed("2*[PI]")
     assert tokenise("2*pi", names=["pi"]) == b"2*pi"

@@ -17,6 +17,7 @@ WORD = (
     r"(?:\$|(?:(?<=open)|(?<=close))\s*#)?"
 )
 
+_WHOLE_WORDS = {*SPELLINGS, "SQRT"}
 _LONGEST_KEYWORD = len("RANDOMIZE")
 _LONGEST_SPLIT = 80  # a longer word can only be a name
 _MOST_SPLITS = 200
@@ -74,6 +75,8 @@ def _is_variable(item: str, command: str, is_last: bool) -> bool:
     if any(word.upper() in COMMANDS or word in SPELLINGS for word in others):
         return False
     if command.upper() == "INPUT" and re.match(f"(?:{'|'.join(_ITEM_WORDS)})[a-z]", item):
+        return False
+    if item == "LINE" and command.upper() == "INPUT":
         return False
     if command.upper() != "INPUT" or first.upper() not in SPELLINGS:
         return True
@@ -162,11 +165,12 @@ class Vocabulary:
     def _is_sound(self, reading: Reading) -> bool:
         """A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass.
 
-        Nor is another BASIC's `SQRT(4)` the root of an array that the program does not have.
+        Nor is `INK` to be read as `IN K`, or another BASIC's `SQRT` as `SQR T`, if it has no such variable.
         """
         strangers = self._strangers(reading)
-        is_foreign = strangers and "".join(part.text for part in reading) in ("SQRT", "sqrt")
-        return not is_foreign and not any(name.upper() in SPELLINGS for name in strangers)
+        word = "".join(part.text for part in reading)
+        is_one_word = (word.isupper() or word.islower()) and word.upper() in _WHOLE_WORDS
+        return not (strangers and is_one_word) and not any(name.upper() in SPELLINGS for name in strangers)
 
     def _doubt(self, reading: Reading) -> tuple[int, int]:
         return sum(map(len, self._strangers(reading))), len(reading)
