@@ -50,6 +50,11 @@ def test_the_backlog_is_bounded():
     assert len(tapped("ab" * 100).clear()) == BACKLOG
 
 
+def test_the_first_of_two_quick_taps_waits_for_a_busy_program_too():
+    strokes = tapped("pq")
+    assert sum(strokes.advance(n * FRAME_SECONDS, seen=n >= 6) == {"p"} for n in range(50)) == 7
+
+
 def test_a_tap_waits_for_a_busy_program_to_read_it():
     def frames_down(read_at):
         strokes = tapped("p")

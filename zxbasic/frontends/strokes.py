@@ -8,8 +8,8 @@ from zxbasic.machine.clock import FRAME_SECONDS
 TAP, HURRIED_TAP = 5, 3
 """Frames that a key stays down at least: as a rule, and when another is waiting behind it."""
 
-UNSEEN_TAP = 15
-"""Frames that a key stays down for a program that is too busy to have read it."""
+UNSEEN_TAP, HURRIED_UNSEEN_TAP = 15, 8
+"""The same, for a program that is too busy to have read it."""
 
 DEBOUNCE = 6
 """Frames that a key must be up before the ROM takes it for a new press."""
@@ -69,7 +69,8 @@ class Strokes:
 
         `seen` says whether the program has read the keys that are down.
         """
-        shortest = HURRIED_TAP if self._waiting else TAP if seen and self._seen else UNSEEN_TAP
+        usual, hurried = (TAP, HURRIED_TAP) if seen and self._seen else (UNSEEN_TAP, HURRIED_UNSEEN_TAP)
+        shortest = hurried if self._waiting else usual
         self._seen = seen  # a frame late, since programs often test INKEY$ and then read it again
         lifted = [s for s in self.down if s.released and _frames(s.since, now) >= shortest]
         for stroke in lifted:
