@@ -87,6 +87,15 @@ class Spectrum:
     def replace_lines(self, lines: Mapping[int, bytes]) -> None:
         self._driver.install(b"".join(join_line(*line) for line in sorted(lines.items())))
 
+    @property
+    def autostart(self) -> int | None:
+        """The line that `run` goes to, keeping the variables. With None, it is RUN."""
+        return self._driver.autostart
+
+    @autostart.setter
+    def autostart(self, line: int | None) -> None:
+        self._driver.autostart = line
+
     def listing(self) -> str:
         """The program as text that loads back to the same bytes."""
         return formats.list_program(self._rt.program.area)

@@ -87,6 +87,20 @@ def test_load_finds_a_listing_by_name(tmp_path):
     assert zx.run().output == "2\n"
 
 
+def test_a_listing_that_a_program_loads_starts_by_itself(tmp_path):
+    (tmp_path / "part2.bas").write_text("20 PRINT 2")
+    result = spectrum('10 LOAD "part2"', load_dir=tmp_path).run()
+    assert (result.output[-2:], str(result.report)) == ("2\n", "0 OK, 20:1")
+
+
+def test_the_autostart_line_can_be_changed():
+    zx = Spectrum()
+    zx.load_bytes(b"#autostart 20\n10 PRINT 1\n20 PRINT 2\n30 PRINT 3\n")
+    assert zx.autostart == 20
+    zx.autostart = 30
+    assert zx.run().output == "3\n"
+
+
 def test_save_keeps_what_it_replaces(tmp_path):
     (tmp_path / "game.tap").write_bytes(b"precious")
     spectrum('SAVE "game"', save_dir=tmp_path)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read, refusal
+from zxbasic.formats.listing import Listing
 from zxbasic.formats.tape import CODE, NAME_LENGTH, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode
 
@@ -96,15 +97,19 @@ def _candidates(folder: str | os.PathLike[str], name: bytes) -> list[Path]:
 
 
 def find_blocks(
-    folder: str | os.PathLike[str], tape_name: bytes, kind: int | None = None
+    folder: str | os.PathLike[str], tape_name: bytes, kind: int | None = None, chained: bool = False
 ) -> list[bytes] | None:
     """The tape, listing or screen of this name in a folder, as blocks whose first header bears the name.
 
     With `kind`, only files that hold a header of that kind count, and it is that header which is named.
+    If `chained`, a program has asked for it, and so a listing that names no autostart line starts at its top.
     """
     name = bytes(tape_name).rstrip(b" ")
     for path in _candidates(folder, name) if tape_name else []:
-        blocks = blocks_of(read(path), name, str(path))
+        loaded = read(path)
+        if chained and isinstance(loaded, Listing) and loaded.autostart is None:
+            loaded = loaded._replace(autostart=0)
+        blocks = blocks_of(loaded, name, str(path))
         for index, header in enumerate(map(Header.parse, blocks)):
             if header and kind in (None, header.kind):
                 blocks[index] = header._replace(name=name).block()

@@ -42,10 +42,11 @@ class Deck:
         path = os.path.join(self.save_dir, file_name(header.name) + ".tap")
         write_safely(path, tap_bytes(block for part in parts.values() for block in part))
 
-    def cue(self, kind: int, name: bytes | None) -> bool:
+    def cue(self, kind: int, name: bytes | None, chained: bool) -> bool:
         """With folders, make sure that a file lies ahead on the tape. False if it is nowhere.
 
         A name of None is any name. The tape comes first, then the folders, then the tape from its start.
+        `chained` says that a program is asking, rather than a direct command.
         """
         found = [
             index
@@ -54,7 +55,7 @@ class Deck:
         ]
         if found and found[-1] >= self._position:
             return True
-        if blocks := self._from_folders(kind, name or next(reversed(self._saved), b"")):
+        if blocks := self._from_folders(kind, name or next(reversed(self._saved), b""), chained):
             self.insert(blocks + self.blocks[self._position :])
             return True
         if found and name:
@@ -62,9 +63,9 @@ class Deck:
             return True
         return False
 
-    def _from_folders(self, kind: int, name: bytes) -> list[bytes] | None:
+    def _from_folders(self, kind: int, name: bytes, chained: bool) -> list[bytes] | None:
         from zxbasic.formats.folder import find_blocks
 
         folders = [self.save_dir, self.load_dir] if name in self._saved else [self.load_dir, self.save_dir]
-        found = (find_blocks(folder, name, kind) for folder in folders if folder is not None)
+        found = (find_blocks(folder, name, kind, chained) for folder in folders if folder is not None)
         return next(filter(None, found), None)

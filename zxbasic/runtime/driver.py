@@ -1,7 +1,6 @@
 """What the person at a Spectrum does: load a program, type lines and commands, and start it running."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import groupby
 from math import isnan
 from typing import NamedTuple
@@ -47,7 +46,8 @@ class Limits(NamedTuple):
 class Driver:
     def __init__(self, rt: Runtime, loop: Loop) -> None:
         self._rt, self._loop = rt, loop
-        self._start: Callable[[], None] = partial(self._start_with, _RUN)
+        self.autostart: int | None = None
+        self._start: Callable[[], None] = self._start_program
         self._has_run = False
         self._did_not_fit = False  # the last program offered; the next run says so again
 
@@ -65,7 +65,7 @@ class Driver:
         rt, loop = self._rt, self._loop
         loop.go(*limits)
         if loop.status == "reset":
-            self._start = partial(self._start_with, _RUN)
+            self._start, self.autostart = self._start_program, None
         output = rt.channels.upper.transcript.text
         return Result(loop.status, loop.report, output, rt.clock.seconds - rt.began, rt.executed)
 
@@ -121,9 +121,7 @@ class Driver:
         if self._has_run:
             self._rt.power_up()
         self._loop.stand_by()
-        line = listing.autostart
-        command = _RUN if line is None else check_line(b"%c%d" % (CODES["GO TO"], line))
-        self._start = partial(self._start_with, command)
+        self._start, self.autostart = self._start_program, listing.autostart
         self.install(listing.program, listing.variables)
 
     def _edit(self, edits: dict[int, bytes]) -> bool:
@@ -147,7 +145,9 @@ class Driver:
             loop.start_at(self._rt.program.current_form(paused))
         return result
 
-    def _start_with(self, command: bytes) -> None:
+    def _start_program(self) -> None:
+        line = self.autostart
+        command = _RUN if line is None else check_line(b"%c%d" % (CODES["GO TO"], line))
         """Run the one statement that starts the program. It is not counted, timed or traced."""
         loop = self._loop
         tracer, loop.tracer = loop.tracer, None

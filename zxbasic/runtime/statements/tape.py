@@ -19,7 +19,7 @@ from zxbasic.formats.tape import (
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
 from zxbasic.machine.display import DISPLAY, DISPLAY_SIZE
-from zxbasic.machine.sysvars import SCR_CT
+from zxbasic.machine.sysvars import DIRECT_LINE, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import flow, variable_area
 from zxbasic.runtime.compiler.expressions import Compiler
@@ -151,7 +151,14 @@ def load(rt: "Runtime", request: Request, header: Header | None = None) -> State
         rt.install(data[: header.second], data[header.second :])
         if header.first <= _HIGHEST_AUTOSTART:
             return flow.jump(rt, rt.program.place(header.first))
+        if _is_in_program(rt):
+            notify("the program that was loaded has no autostart line: RUN starts it")
+            raise BasicError(Code.NONSENSE)  # the ROM reads on in a line that is no longer there
     return None
+
+
+def _is_in_program(rt: "Runtime") -> bool:
+    return rt.current is not None and rt.current.line.number != DIRECT_LINE
 
 
 def _find_header(rt: "Runtime", request: Request) -> Header:
@@ -173,10 +180,12 @@ def _find_header(rt: "Runtime", request: Request) -> Header:
 
 def _cue(rt: "Runtime", request: Request) -> bool:
     try:
-        if rt.deck.cue(request.kind, request.name):
+        if rt.deck.cue(request.kind, request.name, chained=_is_in_program(rt)):
             return True
         wanted = Header(request.kind, request.name or b"", 0, 0, 0).describe()
         cause = f"no {wanted} is on the tape or beside the program"
+        if request.name is None:
+            cause = "no name was given, and the tape has no more files of this kind"
     except ZXBasicError as error:
         cause = str(error).partition("\n")[0]
     notify(f"{request.keyword} in line {rt.line_number}: {cause}")
