@@ -126,3 +126,14 @@ def test_an_observer_hears_of_each_statement_once_a_run():
     zx.observer = lambda statement: seen.append(type(statement).__name__)
     zx.run()
     assert [name for name in seen if name != "Command"] == ["For", "Next", "If"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "seen"),
+    [("LET k$=INKEY$", True), ("PAUSE 0", True), ("PAUSE 2", False), ("PRINT #1;1", False)],
+)
+def test_only_a_statement_that_wants_the_key_has_seen_it(statement, seen):
+    zx = spectrum(f"10 FOR i=1 TO 20: NEXT i: {statement}: STOP")
+    zx.hold("p")
+    zx.run(max_statements=22)
+    assert zx.keys_seen == seen

@@ -60,12 +60,17 @@ class Interrupt:
 
     def take_key(self) -> int | None:
         """The code of the key pressed since the last was taken, if any."""
-        self.catch_up()
-        if not self._memory[FLAGS] & NEW_KEY:
+        if not self.drop_key():
             return None
-        self._memory[FLAGS] &= ~NEW_KEY
         self._keyboard.seen = True
         return self._memory[LAST_K]
+
+    def drop_key(self) -> bool:
+        """Forget any new key, and say whether there was one. The program has yet to read it."""
+        self.catch_up()
+        is_new = bool(self._memory[FLAGS] & NEW_KEY)
+        self._memory[FLAGS] &= ~NEW_KEY
+        return is_new
 
     def _scan(self) -> None:
         memory, key = self._memory, self._keyboard.main_code

@@ -78,7 +78,7 @@ class Channels:
         memory[sv.FLAGS2] &= ~sv.KEYBOARD_CHANNEL
         letter = chr(memory[channel + _LETTER & 0xFFFF])
         if letter == "K":
-            self._interrupt.take_key()
+            self._interrupt.drop_key()
             memory[sv.FLAGS2] |= sv.KEYBOARD_CHANNEL
             memory[sv.TV_FLAG] |= sv.LOWER_SCREEN_IN_USE
             self._use_screen(self.lower, channel)

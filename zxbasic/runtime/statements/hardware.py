@@ -60,10 +60,11 @@ def pause(rt: "Runtime", frames: int) -> None:
         rt.interrupt.catch_up()
         if frames:
             frames -= supervisor.wait_frames(1 if rt.memory[FLAGS] & NEW_KEY else frames)
-            over = not frames
+            over = rt.interrupt.drop_key() or not frames
         else:
-            over = _wait_for_ever(rt)
-        if rt.interrupt.take_key() is not None or over or supervisor.break_wanted:
+            is_skipped = _wait_for_ever(rt)
+            over = rt.interrupt.take_key() is not None or is_skipped
+        if over or supervisor.break_wanted:
             return
         if supervisor.must_stop:
             raise Suspended("limit", partial(pause, rt, frames))
