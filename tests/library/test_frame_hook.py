@@ -134,6 +134,7 @@ def test_an_observer_hears_of_each_statement_once_a_run():
 )
 def test_only_a_statement_that_wants_the_key_has_seen_it(statement, seen):
     zx = spectrum(f"10 FOR i=1 TO 20: NEXT i: {statement}: STOP")
+    zx.run(max_statements=1)
     zx.hold("p")
-    zx.run(max_statements=22)
+    zx.resume(max_statements=21)
     assert zx.keys_seen == seen
