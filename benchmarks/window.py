@@ -4,7 +4,6 @@ It needs a display: `python benchmarks/window.py`.
 """
 
 import time
-from statistics import median
 
 from zxbasic import Spectrum
 from zxbasic.frontends.window import Window
@@ -16,7 +15,7 @@ BUSY = {
     "beeping": "10 FOR n=0 TO 40: BEEP .01,n: NEXT n: GO TO 10",
 }
 WAITING = {"PAUSE 0": "10 PAUSE 0", "INPUT": "10 INPUT a"}
-ROUNDS = 7
+ROUNDS = 15
 
 
 def measure(program: str, seconds: float, window: bool, speed: float | None = None) -> tuple[float, float]:
@@ -34,10 +33,11 @@ def measure(program: str, seconds: float, window: bool, speed: float | None = No
 
 
 def speed_lost(program: str) -> float:
-    """The share of the headless speed that the window takes: the median over pairs of one-second runs."""
+    """The share of the headless speed that the window takes: from the best of each kind's one-second runs."""
     seconds = 1000 / measure(program, 1000, window=False)[0]
     pairs = [(measure(program, seconds, False)[0], measure(program, seconds, True)[0]) for _ in range(ROUNDS)]
-    return median(1 - headless / windowed for headless, windowed in pairs)
+    headless, windowed = map(min, zip(*pairs, strict=True))
+    return 1 - headless / windowed
 
 
 def main() -> None:
