@@ -1,5 +1,6 @@
 """The exceptions and warnings that the library raises. A program's errors are reports, not these."""
 
+import os
 import warnings
 
 from zxbasic.reports import Report
@@ -54,6 +55,10 @@ class ZXBasicWarning(UserWarning):
 def printable(text: str) -> str:
     """Users' text with nothing left in it that a terminal would obey, character for character."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def refusal(file: str | os.PathLike[str], cause: str) -> FileError:
+    return FileError(printable(f"{os.fspath(file)}: {cause}"))
 
 
 def notify(message: str) -> None:

@@ -5,8 +5,8 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from zxbasic.errors import printable
-from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes, refusal
+from zxbasic.errors import printable, refusal
+from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes
 from zxbasic.formats.listing import Listing
 from zxbasic.formats.tape import Tape
 

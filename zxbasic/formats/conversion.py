@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import FileError, printable, refusal
 from zxbasic.formats.files import (
     LISTING_ENDINGS,
     SCREEN_SIZE,
@@ -11,7 +11,6 @@ from zxbasic.formats.files import (
     Screen,
     program_of,
     read,
-    refusal,
     tape_name,
 )
 from zxbasic.formats.folder import blocks_of, write_safely

@@ -5,7 +5,7 @@ import struct
 import sys
 from typing import NamedTuple
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import FileError, printable, refusal
 from zxbasic.formats import snapshot, tape
 from zxbasic.formats.encoding import decode
 from zxbasic.formats.extensions import remark_on_128k
@@ -54,10 +54,6 @@ class Screen(NamedTuple):
 
 
 Loaded = Listing | Tape | Snapshot | Screen
-
-
-def refusal(file: str | os.PathLike[str], cause: str) -> FileError:
-    return FileError(printable(f"{os.fspath(file)}: {cause}"))
 
 
 def read_data(path: str | os.PathLike[str]) -> bytes:

@@ -6,7 +6,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read, refusal
+from zxbasic.errors import refusal
+from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read
 from zxbasic.formats.listing import Listing
 from zxbasic.formats.tape import CODE, NAME_LENGTH, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import FileError, refusal
 
 RAM_START = 0x4000
 PAGE_SIZE = 0x4000
@@ -31,27 +31,23 @@ class Snapshot(NamedTuple):
     border: int
 
 
-def _refusal(file: str, cause: str) -> FileError:
-    return FileError(printable(f"{file}: {cause}"))
-
-
 def _not_48k(file: str) -> FileError:
-    return _refusal(file, "this is a snapshot of a 128K or other machine; save it from a 48K Spectrum")
+    return refusal(file, "this is a snapshot of a 128K or other machine; save it from a 48K Spectrum")
 
 
 def _fields(layout: str, names: str, data: bytes, file: str) -> dict[str, int]:
     if len(data) < struct.calcsize(layout):
-        raise _refusal(file, "the snapshot is cut short in its registers")
+        raise refusal(file, "the snapshot is cut short in its registers")
     return dict(zip(names.split(), struct.unpack_from(layout, data), strict=True))
 
 
 def _ram(pages: dict[int, bytes], order: tuple[int, ...], file: str) -> bytes:
     for number in order:
         if number not in pages:
-            raise _refusal(file, f"the snapshot is cut short: memory block {number} is missing")
+            raise refusal(file, f"the snapshot is cut short: memory block {number} is missing")
         if len(pages[number]) != PAGE_SIZE:
             size = len(pages[number])
-            raise _refusal(file, f"memory block {number} is cut short or damaged: it holds {size:,} bytes")
+            raise refusal(file, f"memory block {number} is cut short or damaged: it holds {size:,} bytes")
     return b"".join(pages[number] for number in order)
 
 
@@ -60,13 +56,11 @@ def read_sna(data: bytes, file: str) -> Snapshot:
         raise _not_48k(file)
     if len(data) != SNA_SIZE:
         fault = "is cut short" if len(data) < SNA_SIZE else "is too long"
-        raise _refusal(
-            file, f"the snapshot {fault}: it has {len(data):,} bytes, and should have {SNA_SIZE:,}"
-        )
+        raise refusal(file, f"the snapshot {fault}: it has {len(data):,} bytes, and should have {SNA_SIZE:,}")
     registers = _fields("<B9HBB2HBB", "i hl2 de2 bc2 af2 hl de bc iy ix iff r af sp im border", data, file)
     ram, stack = data[-RAM_SIZE:], registers["sp"] - RAM_START
     if not 0 <= stack < RAM_SIZE - 1:
-        raise _refusal(file, "the snapshot is damaged: its stack, which holds the program counter, is in ROM")
+        raise refusal(file, "the snapshot is damaged: its stack, which holds the program counter, is in ROM")
     registers["pc"] = int.from_bytes(ram[stack : stack + 2], "little")
     registers["sp"] = (registers["sp"] + 2) & 0xFFFF
     registers["iff"] = registers["iff"] >> 2 & 1
@@ -110,7 +104,7 @@ def _z80_paged_ram(data: bytes, file: str) -> tuple[int, bytes]:
     """The program counter and the RAM, from what follows the first header in versions 2 and 3."""
     extra = _fields("<HHB", "size pc machine", data, file)
     if extra["size"] not in _Z80_EXTRA_SIZES:
-        raise _refusal(file, "the snapshot's header is damaged")
+        raise refusal(file, "the snapshot's header is damaged")
     if extra["machine"] not in ((0, 1) if extra["size"] == _Z80_EXTRA_SIZES[0] else (0, 1, 3)):
         raise _not_48k(file)
     pages = dict(_z80_pages(data[2 + extra["size"] :]))
@@ -134,7 +128,7 @@ def read_z80(data: bytes, file: str) -> Snapshot:
     elif flags & 0x20:
         ram = _expand(ram.removesuffix(_Z80_END), RAM_SIZE)
     if len(ram) != RAM_SIZE:
-        raise _refusal(file, f"the snapshot is cut short or damaged: its memory holds {len(ram):,} bytes")
+        raise refusal(file, f"the snapshot is cut short or damaged: its memory holds {len(ram):,} bytes")
     return Snapshot(ram, registers, flags >> 1 & 7)
 
 

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import xor
 from typing import NamedTuple
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import FileError, printable, refusal
 from zxbasic.language.charset import to_unicode
 
 PROGRAM, NUMBER_ARRAY, CHARACTER_ARRAY, CODE = range(4)
@@ -133,7 +133,7 @@ def checked_tape(blocks: list[bytes], file: str, cut: str | None = None) -> Tape
             raise FileError(message)
         warnings.append(message)
     if not blocks:
-        raise FileError(printable(f"{file}: the tape holds no blocks"))
+        raise refusal(file, "the tape holds no blocks")
     return Tape([block for block in blocks if block], warnings)
 
 

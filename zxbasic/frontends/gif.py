@@ -1,13 +1,12 @@
 """Records the screen as an animated GIF, on the Spectrum's own clock."""
 
 import os
-import warnings
 from contextlib import suppress
 from typing import NamedTuple, Self
 
 from PIL import GifImagePlugin, Image, ImageChops
 
-from zxbasic.errors import FileError, ZXBasicWarning, printable
+from zxbasic.errors import FileError, notify, refusal
 from zxbasic.machine.picture import has_flash, image
 from zxbasic.spectrum import Spectrum
 
@@ -52,8 +51,7 @@ class GifRecorder:
             return None
         if self._now > 100 * LONGEST:
             self._recording = False
-            notice = f"{self._path}: the recording stops at its limit of {LONGEST} seconds"
-            warnings.warn(printable(notice), ZXBasicWarning, stacklevel=1)
+            notify(f"{self._path}: the recording stops at its limit of {LONGEST} seconds")
         elif self._now - self._since >= 2 * FRAMES_APART - 1:
             self._take_picture()
         return FRAMES_APART
@@ -106,4 +104,4 @@ class GifRecorder:
             self._failure, self._recording = self._failure or error, False
 
     def _file_error(self, error: OSError) -> FileError:
-        return FileError(printable(f"{self._path}: cannot write the recording: {error.strerror or error}"))
+        return refusal(self._path, f"cannot write the recording: {error.strerror or error}")

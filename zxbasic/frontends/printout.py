@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import refusal
 from zxbasic.machine.printer import Printer
 
 PAPER_WIDTH = 256  # dots
@@ -15,7 +15,7 @@ def save_printout(printer: Printer, path: Path) -> None:
     try:
         path.write_bytes(data)
     except OSError as error:
-        raise FileError(printable(f"{path}: cannot write the printout: {error.strerror or error}")) from error
+        raise refusal(path, f"cannot write the printout: {error.strerror or error}") from error
 
 
 def _picture(rows: list[bytes]) -> bytes:

@@ -5,7 +5,7 @@ import wave
 from contextlib import suppress
 from typing import Self
 
-from zxbasic.errors import FileError, notify, printable
+from zxbasic.errors import FileError, notify, refusal
 from zxbasic.frontends.mixer import RATE, Mixer
 from zxbasic.machine.beeper import Edge, Sound
 from zxbasic.spectrum import Spectrum
@@ -80,4 +80,4 @@ class WavRecorder:
             notify(f"{self._path}: the recording stops at its limit of {self._longest:g} seconds")
 
     def _file_error(self, error: OSError) -> FileError:
-        return FileError(printable(f"{self._path}: cannot write the sound: {error.strerror or error}"))
+        return refusal(self._path, f"cannot write the sound: {error.strerror or error}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import printable, refusal
 from zxbasic.formats.listing import ScannedLine, read_listing, scan
 from zxbasic.formats.rows import split_rows
 from zxbasic.formats.tokeniser import RAW
@@ -41,7 +41,7 @@ def renumber_text(
     if not _reads_back(scan(renumbered, file, dialect).lines, lines, changes, numbering):
         joined = _Page(text).unwrapped(lines)
         if joined == text:
-            raise FileError(printable(f"{file}: the listing would be read differently once renumbered"))
+            raise refusal(file, "the listing would be read differently once renumbered")
         note = printable(f"{file}: wrapped lines were joined, as their lengths have changed")
         renumbered, warnings = renumber_text(joined, start, step, file, dialect)
         return renumbered, [note, *warnings]

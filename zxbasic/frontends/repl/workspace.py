@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from zxbasic.errors import FileError, printable
+from zxbasic.errors import FileError, printable, refusal
 from zxbasic.formats import Listing, Tape, list_program, program_blocks, program_of, read_bytes, tap_bytes
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
 from zxbasic.formats.folder import write_safely
@@ -101,7 +101,7 @@ class Workspace:
             return tap_bytes(program_blocks(tape_name(path), program, variables, autostart))
         if path.suffix.lower() in LISTING_ENDINGS or path == self.path:
             return _text(current)
-        raise FileError(printable(f"{path}: the name must end in .bas or .tap"))
+        raise refusal(path, "the name must end in .bas or .tap")
 
     def _current(self) -> Listing:
         return self._saved._replace(program=self._program(), autostart=self.autostart)
