@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, overload
 from zxbasic import formats
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.arithmetic.number import MAX_INTEGER, SMALLEST, TOO_BIG
+from zxbasic.arithmetic.operators import SPLITTER
 from zxbasic.errors import EvaluationError, ListingError, ZXBasicError
 from zxbasic.language.charset import FIRST_BLOCK, encode, from_unicode, to_unicode
 from zxbasic.language.keywords import FIRST_KEYWORD
@@ -19,7 +20,7 @@ from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.recursion import deep_recursion
 from zxbasic.runtime.runtime import Runtime
 from zxbasic.runtime.supervisor import Suspended
-from zxbasic.runtime.variables import Array, Scalar, Text, Variable
+from zxbasic.runtime.variables import NUMBER_SIZE, Array, Scalar, Text, Variable
 
 Value: TypeAlias = "int | float | str | list[Value]"
 
@@ -88,7 +89,7 @@ def to_number(value: Any) -> Number:
         raise ValueError(f"{value} is too big for a Spectrum")
     if abs(value) <= MAX_INTEGER and value == int(value):
         return int(value)
-    split = value * (2.0**21 + 1)  # Veltkamp's way of rounding to 32 bits
+    split = value * SPLITTER  # Veltkamp's way of rounding to 32 bits
     return unpack(pack(split - (split - value))) if abs(value) >= SMALLEST else 0
 
 
@@ -162,7 +163,7 @@ class VariablesView(MutableMapping[str, Value]):
             numbers = [to_number(leaf) for leaf in leaves]
             if not sizes:
                 raise TypeError("a numeric array takes a list")
-            self._dimension(variable, sizes, 5 * len(numbers))
+            self._dimension(variable, sizes, NUMBER_SIZE * len(numbers))
             variable.values = numbers
         else:
             rows = [_string(leaf) for leaf in leaves]

@@ -1,6 +1,5 @@
 """One `zxbasic run`: a job, its front end, and the recorders and watcher that ride on the frames."""
 
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from zxbasic.cli.parameters import FLAT_OUT
 from zxbasic.cli.recordings import start_recordings
 from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import printable
-from zxbasic.frontends.signals import handling
+from zxbasic.frontends.signals import handling, terminate
 from zxbasic.frontends.stage import Stage
 from zxbasic.spectrum import Result
 
@@ -30,7 +29,7 @@ class Session:
 
     def run(self) -> Exit:
         with ExitStack() as stack:
-            stack.enter_context(handling(_terminate, "SIGTERM", "SIGHUP", "SIGQUIT"))
+            stack.enter_context(handling(terminate, "SIGTERM", "SIGHUP", "SIGQUIT"))
             stack.callback(self._say_what_was_held_back)
             self._front_end = front_end = self._open_front_end(stack)
             stack.enter_context(handling(self._interrupt, "SIGINT"))
@@ -129,8 +128,3 @@ class Session:
     def _say_what_was_held_back(self) -> None:
         for text in dict.fromkeys(self._held_back):
             say(text)
-
-
-def _terminate(number: int, frame: object) -> None:
-    """Unwind, so that the terminal is restored and the recordings are finished."""
-    sys.exit(128 + number)

@@ -9,12 +9,11 @@ from pathlib import Path
 from zxbasic.errors import refusal
 from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read
 from zxbasic.formats.listing import Listing
-from zxbasic.formats.tape import CODE, NAME_LENGTH, Header, Tape, data_block, program_blocks
+from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode
 
 _LOADABLE = tuple(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx"))
 _WINDOWS_DEVICES = r"con|prn|aux|nul|com[0-9]|lpt[0-9]"
-_UNUSED = 0x8000  # what the ROM leaves in the last field of a header for bytes
 
 
 def write_safely(path: str | os.PathLike[str], data: bytes, backup: bool = True) -> None:
@@ -68,7 +67,7 @@ def blocks_of(loaded: Loaded, name: bytes, file: str) -> list[bytes]:
         return list(loaded.blocks)
     if isinstance(loaded, Screen):
         return [
-            Header(CODE, name, len(loaded.data), SCREEN_ADDRESS, _UNUSED).block(),
+            Header(CODE, name, len(loaded.data), SCREEN_ADDRESS, UNUSED).block(),
             data_block(loaded.data),
         ]
     listing = program_of(loaded, file)

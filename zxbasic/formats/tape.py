@@ -16,6 +16,7 @@ PROGRAM, NUMBER_ARRAY, CHARACTER_ARRAY, CODE = range(4)
 HEADER_FLAG, DATA_FLAG = 0, 255
 NAME_LENGTH = 10
 NO_AUTOSTART = 0x8000
+UNUSED = 0x8000  # what the ROM leaves in the last field of a header that is not a program's
 LARGEST_BLOCK = 0xFFFF
 
 _HEADER = struct.Struct("<B10sHHH")

@@ -1,9 +1,17 @@
 """Signal handlers that last for a `with` block."""
 
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
+
+_KILLED = 128  # a shell adds the signal's number
+
+
+def terminate(number: int, frame: FrameType | None) -> None:
+    """A handler that leaves by unwinding, so that the terminal is restored and files are finished."""
+    sys.exit(_KILLED + number)
 
 
 @contextmanager

@@ -266,6 +266,10 @@ def walk(root: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        for _, value in reversed(_fields(node)):
-            children = reversed(value) if isinstance(value, tuple) else (value,)
-            pending.extend(child for child in children if hasattr(child, "__slots__"))
+        pending += reversed(children(node))
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly within a node, in the order written."""
+    parts = (value if isinstance(value, tuple) else (value,) for _, value in _fields(node))
+    return [child for part in parts for child in part if hasattr(child, "__slots__")]

@@ -24,7 +24,7 @@ from zxbasic.runtime.output.pen import Pen
 from zxbasic.runtime.program import Program, Statement
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.variable_area import VariableArea
-from zxbasic.runtime.variables import Variables
+from zxbasic.runtime.variables import SPARE_AFTER_LOAD, Variables
 
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.calls import UserFunction
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
     from zxbasic.runtime.editor import Editor
     from zxbasic.runtime.machine_code import MachineCode
     from zxbasic.runtime.statements.data import Item
-
-_SPARE_AFTER_LOAD = 5
 
 
 class Runtime:
@@ -128,7 +126,7 @@ class Runtime:
         old_end, end = word(memory, sv.VARS), start + len(program)
         growth = end - old_end + (0 if variables is None else len(variables) - self.variables.size)
         if growth > 0:
-            self.variables.need(growth + _SPARE_AFTER_LOAD)
+            self.variables.need(growth + SPARE_AFTER_LOAD)
         self._move_data_pointer(program)
         ram.write(memory, start, program)
         set_word(memory, sv.VARS, end)

@@ -165,20 +165,22 @@ class VariableArea:
 
     def poke(self, address: int, value: int) -> None:
         """Change one byte of the area, and with it the variable that it belongs to."""
-        offset = address - word(self._memory, VARS)
-        for variable in self._variables.order:
-            if offset < variable.size:
-                if self.poke_contents(variable, offset, value):
-                    self._memory[address] = value
-                    return
-                break
-            offset -= variable.size
+        if self.poke_contents(address - word(self._memory, VARS), value):
+            self._memory[address] = value
+            return
         self.write_back()
         self._memory[address] = value
         self.take_back()
 
-    def poke_contents(self, variable: Variable, offset: int, value: int) -> bool:
-        """False if the byte is part of a name or a length, on which the rest of the area depends."""
+    def poke_contents(self, offset: int, value: int) -> bool:
+        """False if the byte at this offset is part of a name or a length, on which the rest depends."""
+        for variable in self._variables.order:
+            if offset < variable.size:
+                return self._poke_variable(variable, offset, value)
+            offset -= variable.size
+        return False
+
+    def _poke_variable(self, variable: Variable, offset: int, value: int) -> bool:
         if isinstance(variable, Scalar) and offset >= len(variable.name):
             stored = bytearray(image(variable))
             stored[offset] = value

@@ -22,6 +22,7 @@ LOOP_SIZE = 13  # a control variable's limit, step, line and statement
 HEADER_SIZE = 3  # a string's or array's letter and length
 
 LITTLE_ROOM = 250
+SPARE_AFTER_LOAD = 5
 _LETTERS_COMPARED = 32  # the most of a name that counts towards the cost of a search
 
 # How deep the machine stack is when the ROM tests for room, in bytes

@@ -4,10 +4,9 @@ from enum import Flag, auto
 
 from zxbasic.language import ast
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
+from zxbasic.runtime.output.colours import CONTROL_CODES
 from zxbasic.tools.constants import whole_constant
 from zxbasic.tools.debugger import calls_machine_code
-
-_COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")
 
 
 class Need(Flag):
@@ -28,7 +27,7 @@ def _need(node: ast.Node) -> Need:
     match node:
         case ast.Draw() | ast.Control("AT") | ast.Command("BORDER") | ast.Tape("LOAD", form="SCREEN$"):
             return Need.SCREEN
-        case ast.Command(keyword) | ast.Control(keyword) if keyword in _COLOURS:
+        case ast.Command(keyword) | ast.Control(keyword) if keyword in CONTROL_CODES:
             return Need.SCREEN
         case ast.Command("POKE", (address, _)) if any(map(_is_screen_address, ast.walk(address))):
             return Need.SCREEN

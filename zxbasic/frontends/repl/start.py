@@ -13,12 +13,11 @@ from zxbasic.frontends.repl.loop import COMMANDS, converse
 from zxbasic.frontends.repl.relay import Relay
 from zxbasic.frontends.repl.session import Session
 from zxbasic.frontends.repl.workspace import Workspace, state_folder
-from zxbasic.frontends.signals import handling
+from zxbasic.frontends.signals import handling, terminate
 from zxbasic.spectrum import Spectrum
 
 GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
 LEFT_WAITING = 3
-KILLED = 128  # a shell adds the signal's number
 _TYPED_PLACE = r"^<text>:[0-9]+: "
 
 
@@ -70,7 +69,7 @@ def main(
 
 
 def _hold(session: Session, file: str | Path | None) -> int:
-    with _notices_shown(session), handling(_leave, "SIGTERM", "SIGHUP"):
+    with _notices_shown(session), handling(terminate, "SIGTERM", "SIGHUP"):
         if file:
             session.open(Path(file))
         try:
@@ -79,11 +78,6 @@ def _hold(session: Session, file: str | Path | None) -> int:
             session.keep_draft()
     session.mention_draft()
     return LEFT_WAITING if session.left_waiting and not session.monitor else 0
-
-
-def _leave(signal_number: int, _: object) -> None:
-    """By an exception, so that the draft is kept and the terminal restored."""
-    sys.exit(KILLED + signal_number)
 
 
 @contextmanager

@@ -76,14 +76,7 @@ class Exchange:
         if len(now) != len(self._variables):
             return False
         changed = differences(self._variables, now)
-        return len(changed) <= _FEW and all(self._take_byte(offset, now[offset]) for offset in changed)
-
-    def _take_byte(self, offset: int, value: int) -> bool:
-        for variable in self._rt.variables.order:
-            if offset < variable.size:
-                return self._rt.area.poke_contents(variable, offset, value)
-            offset -= variable.size
-        return False
+        return len(changed) <= _FEW and all(rt.area.poke_contents(offset, now[offset]) for offset in changed)
 
     def _take_program(self) -> None:
         """Code that lives in a REM often keeps its data there too."""

@@ -1,7 +1,7 @@
 """What the ROM would have left unfinished on reaching each USR in a statement."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from zxbasic.language import ast
@@ -61,25 +61,18 @@ def is_repeatable(expression: ast.Expression) -> bool:
     )
 
 
-def _search(node: object, pending: Pending) -> Iterator[tuple[ast.Unary, Pending]]:
+def _search(node: ast.Node, pending: Pending) -> Iterator[tuple[ast.Unary, Pending]]:
     """Each USR from left to right, and what is pending there."""
     if isinstance(node, ast.Unary) and node.operator == "USR":
         yield node, pending
     words, operands = pending.words + _WORDS.get(type(node), 0), pending.operands
-    for child in _children(node):
+    for child in ast.children(node):
         if isinstance(node, ast.Binary) and operands is pending.operands:
             yield from _search(child, pending)  # the operator has not been read yet
         else:
             yield from _search(child, Pending(0, words, operands))
         if isinstance(node, _STACKERS) and isinstance(child, ast.Expression):
             operands = (*operands, child)
-
-
-def _children(node: object) -> Iterator[object]:
-    for name in getattr(node, "__slots__", ()):
-        field = getattr(node, name)
-        parts: Sequence[object] = field if isinstance(field, tuple) else (field,)
-        yield from (part for part in parts if hasattr(part, "__slots__"))
 
 
 def _operand_end(statement: bytes, start: int) -> int:

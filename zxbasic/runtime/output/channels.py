@@ -174,7 +174,8 @@ class Channels:
             self.device.write(text)
             self.note_printed(text)
         else:
-            self._print_elsewhere(text)
+            for code in text:
+                self.send(code)
 
     def note_printed(self, text: bytes) -> None:
         if not text.isascii():
@@ -230,13 +231,6 @@ class Channels:
 
     def _tab(self, column: int) -> None:
         self.print(b" " * ((column - self.device.column) % COLUMNS))
-
-    def _print_elsewhere(self, text: bytes) -> None:
-        for at, code in enumerate(text):
-            if self._routine == PRINT_OUT:  # the first few were operands
-                self.print(text[at:])
-                return
-            self._send_elsewhere(code)
 
     def _send_elsewhere(self, code: int) -> None:
         if self._routine == _WANTS_TWO:

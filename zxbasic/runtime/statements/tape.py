@@ -13,6 +13,7 @@ from zxbasic.formats.tape import (
     NO_AUTOSTART,
     NUMBER_ARRAY,
     PROGRAM,
+    UNUSED,
     Header,
     data_block,
 )
@@ -29,17 +30,15 @@ from zxbasic.runtime.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN
 from zxbasic.runtime.program import Statement
 from zxbasic.runtime.statements.registry import plans
 from zxbasic.runtime.supervisor import Suspended
-from zxbasic.runtime.variables import HEADER_SIZE, Array, Text
+from zxbasic.runtime.variables import HEADER_SIZE, SPARE_AFTER_LOAD, Array, Text
 
 if TYPE_CHECKING:
     from zxbasic.runtime.runtime import Runtime
 
 _TITLES = (b"\rProgram: ", b"\rNumber array: ", b"\rCharacter array: ", b"\rBytes: ")
 _ANY_NAME = b"\xff"  # how the ROM marks an empty name
-_UNUSED = 0x8000  # in a header's last field
 _GAP_FRAMES = 50  # between a header and its data
 _HIGHEST_AUTOSTART = 0x3FFF
-_SPARE_AFTER_LOAD = 5
 
 
 class Request(NamedTuple):
@@ -111,7 +110,7 @@ def save(rt: "Runtime", request: Request) -> Statement | None:
 
     data = _contents(rt, request)
     first = _array_byte(request.array) << 8 if request.array else request.start
-    second = len(rt.program.area) if request.kind == PROGRAM else _UNUSED
+    second = len(rt.program.area) if request.kind == PROGRAM else UNUSED
     try:
         rt.deck.record(Header(request.kind, request.name or b"", len(data), first, second), data_block(data))
     except ZXBasicError as error:
@@ -193,7 +192,7 @@ def _cue(rt: "Runtime", request: Request) -> bool:
 
 
 def _load_array(rt: "Runtime", array: Array | Text, data: bytes) -> None:
-    rt.variables.need(HEADER_SIZE + len(data) - array.size + _SPARE_AFTER_LOAD)
+    rt.variables.need(HEADER_SIZE + len(data) - array.size + SPARE_AFTER_LOAD)
     rt.variables.remove(array)
     rt.area.replace(rt.area.contents() + bytes([_array_byte(array)]) + len(data).to_bytes(2, "little") + data)
 
