@@ -32,4 +32,4 @@ class TerminalKeys:
             else:
                 self._controls.handle(press, now)
         self._controls.apply(now)
-        return self._controls.busy
+        return self._controls.is_tapping
