@@ -107,8 +107,8 @@ def renumber(
 def _listing_text(file: str, dialect: str | None) -> tuple[str, bool]:
     """The program as text, and whether that is the file's own text and not a tape's or a snapshot's."""
     from zxbasic import formats
-    from zxbasic.formats.encoding import decode
     from zxbasic.formats.files import read_data, shown_name
+    from zxbasic.source.encoding import decode
 
     data = read_data(file)
     loaded = formats.read_bytes(data, shown_name(file), dialect)

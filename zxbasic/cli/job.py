@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from zxbasic.cli.messages import Exit, notice
 from zxbasic.cli.settings import Settings
 from zxbasic.errors import FileError
-from zxbasic.formats.encoding import decode
 from zxbasic.formats.files import read_data
 from zxbasic.frontends.headless import Answers, Headless
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.source.encoding import decode
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:

@@ -3,25 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from zxbasic.formats.dialects import DIALECTS
-from zxbasic.formats.escapes import characters
 from zxbasic.formats.files import Loaded, Screen, program_of, read, read_bytes
-from zxbasic.formats.listing import Listing, Typed, read_listing, read_typed
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape, data_block, program_blocks, tap_bytes
-from zxbasic.formats.tokeniser import tokenise
+from zxbasic.source.dialects import DIALECTS
+from zxbasic.source.escapes import characters
+from zxbasic.source.listing import Listing, Typed, read_listing, read_typed
+from zxbasic.source.tokeniser import tokenise
 
 if TYPE_CHECKING:
     from zxbasic.formats.conversion import convert
-    from zxbasic.formats.lister import list_line, list_program
+    from zxbasic.source.lister import list_line, list_program
 else:
-    _WRITERS = {"convert": "conversion", "list_line": "lister", "list_program": "lister"}
+    _WRITERS = {
+        "convert": "formats.conversion",
+        "list_line": "source.lister",
+        "list_program": "source.lister",
+    }
 
     def __getattr__(name):
         """Running a program writes no file, so the writers are imported on first use."""
         if name not in _WRITERS:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_WRITERS[name]}"), name)
+        return getattr(import_module(f"zxbasic.{_WRITERS[name]}"), name)
 
 
 __all__ = [

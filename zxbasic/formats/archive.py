@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 
 from zxbasic.errors import printable, refusal
 from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes
-from zxbasic.formats.listing import Listing
 from zxbasic.formats.tape import Tape
+from zxbasic.source.listing import Listing
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, OverflowError)
 

@@ -14,11 +14,11 @@ from zxbasic.formats.files import (
     tape_name,
 )
 from zxbasic.formats.folder import blocks_of, write_safely
-from zxbasic.formats.lister import list_program
-from zxbasic.formats.listing import Listing
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape, first_program, tap_bytes
 from zxbasic.language.lines import LAST_LINE
+from zxbasic.source.lister import list_program
+from zxbasic.source.listing import Listing
 
 AnyPath = str | os.PathLike[str]
 

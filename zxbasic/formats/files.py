@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from zxbasic.errors import FileError, printable, refusal
 from zxbasic.formats import snapshot, tape
-from zxbasic.formats.encoding import decode
-from zxbasic.formats.extensions import remark_on_128k
-from zxbasic.formats.listing import Listing, read_listing
-from zxbasic.formats.rows import is_statement, split_rows
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape
 from zxbasic.language.charset import encode
+from zxbasic.language.lines import NO_AUTOSTART
+from zxbasic.source.encoding import decode
+from zxbasic.source.extensions import remark_on_128k
+from zxbasic.source.listing import Listing, read_listing
+from zxbasic.source.rows import is_statement, split_rows
 
 LARGEST_FILE = 16 * 1024 * 1024
 SCREEN_SIZE = 6912
@@ -197,7 +198,7 @@ def program_of(loaded: Loaded, file: str = "the file") -> Listing:
     if isinstance(loaded, Screen) or index is None or not (header := Header.parse(loaded.blocks[index])):
         raise FileError(printable(f"{file} holds no BASIC program"))
     data = loaded.blocks[index + 1][1:-1][: header.length]
-    autostart = header.first if header.first < tape.NO_AUTOSTART else None
+    autostart = header.first if header.first < NO_AUTOSTART else None
     return Listing(data[: header.second], data[header.second :], autostart, loaded.warnings)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from zxbasic.errors import refusal
 from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read
-from zxbasic.formats.listing import Listing
 from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode
+from zxbasic.source.listing import Listing
 
 _LOADABLE = tuple(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx"))
 _WINDOWS_DEVICES = r"con|prn|aux|nul|com[0-9]|lpt[0-9]"

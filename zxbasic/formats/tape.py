@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from zxbasic.errors import FileError, printable, refusal
 from zxbasic.language.charset import to_unicode
+from zxbasic.language.lines import NO_AUTOSTART
 
 PROGRAM, NUMBER_ARRAY, CHARACTER_ARRAY, CODE = range(4)
 HEADER_FLAG, DATA_FLAG = 0, 255
 NAME_LENGTH = 10
-NO_AUTOSTART = 0x8000
 UNUSED = 0x8000  # what the ROM leaves in the last field of a header that is not a program's
 LARGEST_BLOCK = 0xFFFF
 

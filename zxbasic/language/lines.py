@@ -12,6 +12,7 @@ from zxbasic.language.charset import ENTER
 HEADER_SIZE = 4
 HIDDEN_SIZE = 6  # the number mark and five bytes
 LAST_LINE = 9999
+NO_AUTOSTART = 0x8000  # as a saved program's autostart line, this or more means that it has none
 MAX_STATEMENTS = 127
 END_OF_PROGRAM = 0x40  # every variable begins with at least this; no line does
 

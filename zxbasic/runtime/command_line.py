@@ -2,7 +2,6 @@
 
 from zxbasic import formats
 from zxbasic.errors import ListingError
-from zxbasic.formats.listing import Entry
 from zxbasic.language.charset import encode
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.keyboard import DOWN, UP
@@ -14,6 +13,7 @@ from zxbasic.runtime.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN
 from zxbasic.runtime.output.listing import list_line
 from zxbasic.runtime.program import Line
 from zxbasic.runtime.runtime import Runtime
+from zxbasic.source.listing import Entry
 
 _LISTING_ROWS = ROWS - 2
 

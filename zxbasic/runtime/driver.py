@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from zxbasic import formats
 from zxbasic.errors import notify
-from zxbasic.formats.listing import Entry
 from zxbasic.formats.tape import first_program
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import join_line
@@ -19,6 +18,7 @@ from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime.loop import Loop
 from zxbasic.runtime.runtime import Runtime
 from zxbasic.runtime.supervisor import Status
+from zxbasic.source.listing import Entry
 
 _RUN = bytes([CODES["RUN"]])
 

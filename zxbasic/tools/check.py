@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from zxbasic.errors import ListingError, printable
 from zxbasic.formats import Header, Listing, Tape, program_of, read_bytes, read_typed
-from zxbasic.formats.encoding import decode
 from zxbasic.formats.files import read_data, shown_name
-from zxbasic.formats.listing import ScannedLine, scan
 from zxbasic.formats.tape import PROGRAM
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
 from zxbasic.language.parser import BadSyntax, check_line, parse_statement
+from zxbasic.source.encoding import decode
+from zxbasic.source.listing import ScannedLine, scan
 from zxbasic.tools.mistakes import Statement, find_mistakes
 
 

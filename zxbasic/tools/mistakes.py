@@ -8,12 +8,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from zxbasic.formats.lister import show_text
-from zxbasic.formats.variables import describe_variables
 from zxbasic.language import ast
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.language.lexer import brief, names_in
 from zxbasic.machine.sysvars import DF_SZ
+from zxbasic.source.lister import show_text
+from zxbasic.source.variables import describe_variables
 from zxbasic.tools.constants import line_operand, whole_constant
 from zxbasic.tools.ranges import out_of_range
 

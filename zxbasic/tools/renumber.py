@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from zxbasic.errors import printable, refusal
-from zxbasic.formats.listing import ScannedLine, read_listing, scan
-from zxbasic.formats.rows import split_rows
-from zxbasic.formats.tokeniser import RAW
 from zxbasic.language.lines import BLANK
+from zxbasic.source.listing import ScannedLine, read_listing, scan
+from zxbasic.source.rows import split_rows
+from zxbasic.source.tokeniser import RAW
 from zxbasic.tools.numbering import Changes, Numbering
 
 Place = tuple[int, int]  # a row and a column, both from 1

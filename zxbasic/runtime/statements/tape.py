@@ -10,7 +10,6 @@ from zxbasic.formats.tape import (
     CODE,
     DATA_FLAG,
     NAME_LENGTH,
-    NO_AUTOSTART,
     NUMBER_ARRAY,
     PROGRAM,
     UNUSED,
@@ -18,7 +17,7 @@ from zxbasic.formats.tape import (
     data_block,
 )
 from zxbasic.language import ast
-from zxbasic.language.lines import join_line, split_program
+from zxbasic.language.lines import NO_AUTOSTART, join_line, split_program
 from zxbasic.machine.display import DISPLAY, DISPLAY_SIZE
 from zxbasic.machine.sysvars import DIRECT_LINE, SCR_CT
 from zxbasic.reports import BasicError, Code

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable, Iterator
 
-from zxbasic.formats.escapes import characters
-from zxbasic.formats.numbers import SIZE, parse_number, show_number
+from zxbasic.source.escapes import characters
+from zxbasic.source.numbers import SIZE, parse_number, show_number
 
 # The top three bits of a variable's first byte give its kind, and the rest its first letter.
 _KINDS = {"Str": 0x40, "Num": 0x60, "NumArray": 0x80, "StrArray": 0xC0, "NumFOR": 0xE0}

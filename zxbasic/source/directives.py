@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from zxbasic.formats.layout import Layout
-from zxbasic.formats.tape import NO_AUTOSTART
-from zxbasic.formats.variables import parse_variable
-from zxbasic.language.lines import LAST_LINE
+from zxbasic.language.lines import LAST_LINE, NO_AUTOSTART
+from zxbasic.source.layout import Layout
+from zxbasic.source.variables import parse_variable
 
 VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
 AUTOSTART = "#autostart"

@@ -6,18 +6,18 @@ Each line is written in the plainest of several styles that the reader turns bac
 import re
 from collections.abc import Callable, Iterator
 
-from zxbasic.formats.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM
-from zxbasic.formats.escapes import BRACES, bas2tap_escape, skoolkit_escape
-from zxbasic.formats.extensions import with_hidden_numbers
-from zxbasic.formats.listing import scan
-from zxbasic.formats.numbers import show_number
-from zxbasic.formats.tokeniser import RAW
-from zxbasic.formats.variables import describe_variables
-from zxbasic.formats.words import SPELLINGS
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
 from zxbasic.language.keywords import CODES, FIRST_KEYWORD, KEYWORDS, spelled
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.parser import BadSyntax
+from zxbasic.source.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM
+from zxbasic.source.escapes import BRACES, bas2tap_escape, skoolkit_escape
+from zxbasic.source.extensions import with_hidden_numbers
+from zxbasic.source.listing import scan
+from zxbasic.source.numbers import show_number
+from zxbasic.source.tokeniser import RAW
+from zxbasic.source.variables import describe_variables
+from zxbasic.source.words import SPELLINGS
 
 # A string, a REM, a hidden number, a control code with its operands, a word, or any other byte.
 _PIECE = re.compile(

@@ -13,8 +13,8 @@ from zxbasic.formats import (
     read_listing,
     tap_bytes,
 )
-from zxbasic.formats.numbers import parse_number, show_number
 from zxbasic.language.lines import join_line
+from zxbasic.source.numbers import parse_number, show_number
 
 ONE = b"1\x0e\0\0\1\0\0"
 

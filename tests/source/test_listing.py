@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from zxbasic.errors import FileError, ListingError, ZXBasicError
 from zxbasic.formats import read_bytes, read_listing
-from zxbasic.formats.listing import LARGEST_LISTING, scan
+from zxbasic.source.listing import LARGEST_LISTING, scan
 
 PLAIN = r"""10 REM Price list for "today"
 20 FOR n=1 TO 12: GO SUB 900: NEXT n: DATA 100,200,300,400,500,600,700,800,900

@@ -6,8 +6,11 @@ from heapq import heappop, heappush
 from itertools import accumulate
 from typing import NamedTuple
 
-from zxbasic.formats.escapes import Escapes
-from zxbasic.formats.words import (
+from zxbasic.language.charset import from_unicode
+from zxbasic.language.keywords import CODES, FIRST_KEYWORD
+from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.source.escapes import Escapes
+from zxbasic.source.words import (
     SPELLINGS,
     WORD,
     Part,
@@ -17,9 +20,6 @@ from zxbasic.formats.words import (
     is_surprising,
     keyword_length,
 )
-from zxbasic.language.charset import from_unicode
-from zxbasic.language.keywords import CODES, FIRST_KEYWORD
-from zxbasic.language.parser import BadSyntax, check_line
 
 RAW = r"\{raw}"  # at the start of a line: store it as written, unchecked and with no hidden numbers added
 

@@ -6,17 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from zxbasic.errors import FileError, ListingError, printable
-from zxbasic.formats import directives
-from zxbasic.formats.dialects import DIALECTS, detect, other_basic
-from zxbasic.formats.escapes import Escapes
-from zxbasic.formats.extensions import store_with_interface_1
-from zxbasic.formats.layout import Layout, listing_layout, typed_layout
-from zxbasic.formats.rows import is_statement, split_rows
-from zxbasic.formats.source import Source
-from zxbasic.formats.tokeniser import Problem, Tokeniser, Tokens
-from zxbasic.formats.words import SPELLINGS, Vocabulary, without_text
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN_SIZE, LAST_LINE, join_line
+from zxbasic.source import directives
+from zxbasic.source.dialects import DIALECTS, detect, other_basic
+from zxbasic.source.escapes import Escapes
+from zxbasic.source.extensions import store_with_interface_1
+from zxbasic.source.layout import Layout, listing_layout, typed_layout
+from zxbasic.source.line_text import Source
+from zxbasic.source.rows import is_statement, split_rows
+from zxbasic.source.tokeniser import Problem, Tokeniser, Tokens
+from zxbasic.source.words import SPELLINGS, Vocabulary, without_text
 
 LARGEST_LISTING = 2_000_000  # characters
 LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from zxbasic.formats.escapes import BACKSLASH, BRACES, backslash_escape, bas2tap_escape, skoolkit_escape
-from zxbasic.formats.words import without_text
+from zxbasic.source.escapes import BACKSLASH, BRACES, backslash_escape, bas2tap_escape, skoolkit_escape
+from zxbasic.source.words import without_text
 
 DIALECTS = ("plain", "zmakebas", "basin", "bas2tap", "listbasic", "skoolkit")
 

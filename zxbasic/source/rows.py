@@ -2,7 +2,7 @@
 
 import re
 
-from zxbasic.formats.words import COMMANDS, SPELLINGS, ends_in, without_text
+from zxbasic.source.words import COMMANDS, SPELLINGS, ends_in, without_text
 
 _COMMENT = r"\s*(?:#|```|~~~|\[/?code\]\s*$|Check [0-9A-Fa-f]{8}\s*$|Auto -?[0-9]+\s*$|Var [A-Za-z][^:]*:)"
 _NUMBERED = r"\s*[0-9]"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from zxbasic.formats.numbers import parse_number
 from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, from_unicode
 from zxbasic.language.keywords import CODES
+from zxbasic.source.numbers import parse_number
 
 BACKSLASH = r"\\(?:\{[^{}\"]{1,200}\}|#[0-9]{3}|[012][0-9]{2}|[ .':]{2}|[^\"]|(?=\")|$)"
 BRACES = r"\{[^{}\"]{1,40}\}"

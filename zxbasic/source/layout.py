@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zxbasic.formats.rows import (
+from zxbasic.source.line_text import Source, indent
+from zxbasic.source.rows import (
     is_comment,
     is_continued,
     is_footer,
@@ -17,8 +18,7 @@ from zxbasic.formats.rows import (
     splits_keyword,
     starts_line,
 )
-from zxbasic.formats.source import Source, indent
-from zxbasic.formats.words import ends_in
+from zxbasic.source.words import ends_in
 
 _LABELLED = r"\s*@[^\s:]+:"
 _QUOTED = r"(?:> ?)+"  # in mail or Markdown

@@ -1,0 +1,1 @@
+"""Listings: from text to program bytes and back, in every dialect."""
