@@ -4,7 +4,7 @@ import wave
 
 import numpy as np
 
-from zxbasic.frontends.mixer import RATE
+from zxbasic.frontends.sound.mixer import RATE
 
 
 def spectrum(samples):

@@ -4,8 +4,8 @@ import pytest
 import zxbasic
 from tests.frontends.listening import loud_span, pitch
 from zxbasic.errors import ZXBasicWarning
-from zxbasic.frontends.audio import CUSHION, LONGEST_DELAY, SPEECH_BACKLOG, Buffer, Speaker
-from zxbasic.frontends.mixer import RATE
+from zxbasic.frontends.sound.audio import CUSHION, LONGEST_DELAY, SPEECH_BACKLOG, Buffer, Speaker
+from zxbasic.frontends.sound.mixer import RATE
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.speech import Utterance
 

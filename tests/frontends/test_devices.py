@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from zxbasic.frontends.devices import PygameDevice, open_device
-from zxbasic.frontends.mixer import RATE
+from zxbasic.frontends.sound.devices import PygameDevice, open_device
+from zxbasic.frontends.sound.mixer import RATE
 
 
 class PortAudioError(Exception):

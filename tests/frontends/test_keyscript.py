@@ -1,7 +1,7 @@
 import pytest
 
 from zxbasic.errors import ListingError
-from zxbasic.frontends.keyscript import At, Enter, Press, Wait, parse
+from zxbasic.frontends.keys.script import At, Enter, Press, Wait, parse
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.frontends.listening import loud_span, pitch, spectrum
-from zxbasic.frontends.mixer import FULL_SCALE, RATE, Mixer
+from zxbasic.frontends.sound.mixer import FULL_SCALE, RATE, Mixer
 from zxbasic.frontends.voice import speak
 from zxbasic.machine.beeper import Edge, Tone
 from zxbasic.machine.speech import Utterance

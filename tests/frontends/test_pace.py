@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.frontends.pace import LONGEST_STRIDE, STALL, TURN, Pace
+from zxbasic.frontends.common.pace import LONGEST_STRIDE, STALL, TURN, Pace
 from zxbasic.machine.clock import FRAME_SECONDS
 
 

@@ -1,6 +1,6 @@
 from itertools import groupby
 
-from zxbasic.frontends.strokes import BACKLOG, DEBOUNCE, HURRIED_TAP, TAP, UNSEEN_TAP, Strokes
+from zxbasic.frontends.keys.strokes import BACKLOG, DEBOUNCE, HURRIED_TAP, TAP, UNSEEN_TAP, Strokes
 from zxbasic.machine.clock import FRAME_SECONDS
 
 

@@ -1,6 +1,6 @@
 from itertools import count
 
-from zxbasic.frontends.watch import Watcher
+from zxbasic.frontends.common.watch import Watcher
 
 
 def test_a_save_counts_once_and_only_when_it_has_settled(tmp_path):

@@ -6,8 +6,8 @@ import pytest
 import zxbasic
 from tests.frontends.listening import loud_span, pitch, read_wav
 from zxbasic.errors import FileError, ZXBasicWarning
-from zxbasic.frontends.mixer import RATE
-from zxbasic.frontends.wav import WavRecorder
+from zxbasic.frontends.recording.wav import WavRecorder
+from zxbasic.frontends.sound.mixer import RATE
 
 
 def record(path, program, **options):

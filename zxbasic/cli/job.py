@@ -15,7 +15,7 @@ from zxbasic.source.encoding import decode
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.keyplayer import KeyPlayer
+    from zxbasic.frontends.keys.player import KeyPlayer
 
 _GOOD_REPORTS = ("0", "9")
 _LIKE_A_FILE = r"[^\s;]*[./\\][^\s;]*"
@@ -116,8 +116,8 @@ def exit_status(result: Result) -> Exit:
 
 def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
     """`script` is the script itself, or the name of a file that holds it."""
-    from zxbasic.frontends.keyplayer import KeyPlayer
-    from zxbasic.frontends.keyscript import parse
+    from zxbasic.frontends.keys.player import KeyPlayer
+    from zxbasic.frontends.keys.script import parse
 
     if not (os.path.exists(script) or re.fullmatch(_LIKE_A_FILE, script)):
         return KeyPlayer(zx, parse(script), kempston)

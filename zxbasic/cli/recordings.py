@@ -6,7 +6,7 @@ from pathlib import Path
 
 from zxbasic.cli.settings import Settings
 from zxbasic.errors import FileError
-from zxbasic.frontends.stage import FrameCallback
+from zxbasic.frontends.common.stage import FrameCallback
 from zxbasic.spectrum import Spectrum
 
 
@@ -15,17 +15,17 @@ def start_recordings(
 ) -> None:
     """Each is finished as `stack` unwinds, however the run ends and even if another fails."""
     if settings.wav:
-        from zxbasic.frontends.wav import WavRecorder
+        from zxbasic.frontends.recording.wav import WavRecorder
 
         stack.enter_context(WavRecorder(zx, settings.wav))
     if settings.gif:
-        from zxbasic.frontends.gif import GifRecorder
+        from zxbasic.frontends.recording.gif import GifRecorder
 
         on_frame(stack.enter_context(GifRecorder(zx, settings.gif, settings.scale or 1)).frame)
     if settings.screenshot:
         stack.callback(_save_screenshot, zx, settings.screenshot, settings.scale or 1)
     if settings.printer:
-        from zxbasic.frontends.printout import save_printout
+        from zxbasic.frontends.recording.printout import save_printout
 
         stack.callback(save_printout, zx.printer, settings.printer)
 

@@ -84,7 +84,7 @@ def profile(top: int | None, **options: Any) -> None:
     The program runs headless, and its own text is not shown. Ctrl-C ends it and shows the time so far.
     """
     from zxbasic.cli.job import Job, exit_status
-    from zxbasic.frontends.signals import handling
+    from zxbasic.frontends.common.signals import handling
     from zxbasic.tools.profile import profile
 
     settings = Settings(**options)

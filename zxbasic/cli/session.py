@@ -9,8 +9,8 @@ from zxbasic.cli.parameters import FLAT_OUT
 from zxbasic.cli.recordings import start_recordings
 from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import printable
-from zxbasic.frontends.signals import handling, terminate
-from zxbasic.frontends.stage import Stage
+from zxbasic.frontends.common.signals import handling, terminate
+from zxbasic.frontends.common.stage import Stage
 from zxbasic.spectrum import Result
 
 _INSTEAD = {"terminal": "running in this terminal", "headless": "running headless, as there is no terminal"}
@@ -83,7 +83,7 @@ class Session:
             return None
 
     def _watch(self) -> None:
-        from zxbasic.frontends.watch import Watcher
+        from zxbasic.frontends.common.watch import Watcher
 
         def reload() -> None:
             if error := self._front_end.reload(self._settings.file):

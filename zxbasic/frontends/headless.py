@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from zxbasic.errors import printable
-from zxbasic.frontends.pace import Pace
-from zxbasic.frontends.signals import handling
-from zxbasic.frontends.stage import Stage
+from zxbasic.frontends.common.pace import Pace
+from zxbasic.frontends.common.signals import handling
+from zxbasic.frontends.common.stage import Stage
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.keyplayer import KeyPlayer
+    from zxbasic.frontends.keys.player import KeyPlayer
 
 LONGEST_ANSWER = 65536  # characters; more than the Spectrum has room for
 

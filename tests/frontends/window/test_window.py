@@ -8,8 +8,8 @@ from PIL import Image
 
 import zxbasic
 from tests.frontends.window.user import down, event, tap, typing
-from zxbasic.frontends.captions import LINGER, Captions
 from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.sound.captions import LINGER, Captions
 from zxbasic.frontends.window import Window, WindowError
 from zxbasic.frontends.window.view import Scene, View
 from zxbasic.machine.picture import PALETTE, image

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import groupby
 
 from zxbasic.errors import ListingError, ZXBasicError
+from zxbasic.frontends.common.signals import handling
 from zxbasic.frontends.repl import debug_commands, machine_commands, program_commands
 from zxbasic.frontends.repl.commands import ANYTHING, Command, CommandTable
 from zxbasic.frontends.repl.session import Session
-from zxbasic.frontends.signals import handling
 from zxbasic.tools import manual
 
 _GENERAL = CommandTable()

@@ -1,10 +1,10 @@
 """Commands for the machine's speed and its picture."""
 
 from zxbasic.errors import ZXBasicError, printable
+from zxbasic.frontends.recording.screenshots import save_screenshot
 from zxbasic.frontends.repl.commands import ANYTHING, CommandTable
 from zxbasic.frontends.repl.program_commands import path_from
 from zxbasic.frontends.repl.session import Session
-from zxbasic.frontends.screenshots import save_screenshot
 from zxbasic.frontends.terminal.glyphs import Glyphs, Zoom
 from zxbasic.machine.display import COLUMNS, ROWS, cell
 

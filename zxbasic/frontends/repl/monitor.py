@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.desktop import has_display
-from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.common.desktop import has_display
+from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.repl.keys import TerminalKeys
 from zxbasic.frontends.repl.needs import Need, needs
 from zxbasic.frontends.repl.prompt import Interrupted, Prompt, Question
@@ -15,7 +15,7 @@ from zxbasic.machine.keyboard import END
 from zxbasic.spectrum import Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.audio import Speaker
+    from zxbasic.frontends.sound.audio import Speaker
     from zxbasic.frontends.window import Window
 
 GAME = Need.SCREEN | Need.KEYS
@@ -139,7 +139,7 @@ class Monitor:
 
     def _open_speaker(self) -> None:
         if not self._speaker and not self._settings.mute:
-            from zxbasic.frontends.audio import Speaker
+            from zxbasic.frontends.sound.audio import Speaker
 
             self._speaker = Speaker(self._zx, self.speed)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from zxbasic.frontends.pace import Pace
+from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.repl.console import Console
 from zxbasic.spectrum import Spectrum
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from zxbasic.arithmetic import format_number
 from zxbasic.errors import FileError
 from zxbasic.formats import list_line
+from zxbasic.frontends.common.signals import handling
 from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.workspace import Workspace
-from zxbasic.frontends.signals import handling
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop

@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicWarning
+from zxbasic.frontends.common.signals import handling, terminate
 from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import COMMANDS, converse
 from zxbasic.frontends.repl.relay import Relay
 from zxbasic.frontends.repl.session import Session
 from zxbasic.frontends.repl.workspace import Workspace, state_folder
-from zxbasic.frontends.signals import handling, terminate
 from zxbasic.spectrum import Spectrum
 
 GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."

@@ -3,8 +3,8 @@
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys as Key
 
-from zxbasic.frontends.keypresses import hold, text_of
-from zxbasic.frontends.typist import Typist
+from zxbasic.frontends.keys.names import hold, text_of
+from zxbasic.frontends.keys.typist import Typist
 from zxbasic.machine import keyboard
 from zxbasic.spectrum import Spectrum
 

@@ -9,8 +9,8 @@ from typing import Self
 from prompt_toolkit.keys import Keys as Key
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.captions import Captions
-from zxbasic.frontends.live import LiveStage
+from zxbasic.frontends.common.live import LiveStage
+from zxbasic.frontends.sound.captions import Captions
 from zxbasic.frontends.terminal.console import Console
 from zxbasic.frontends.terminal.controls import Controls
 from zxbasic.frontends.terminal.glyphs import FIRST_CHARACTER, Glyphs

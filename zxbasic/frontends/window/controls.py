@@ -1,8 +1,8 @@
 """Passes the user's keys to the machine: as text while it edits a line, and otherwise through the matrix."""
 
+from zxbasic.frontends.keys.strokes import Strokes
+from zxbasic.frontends.keys.typist import Typist
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.strokes import Strokes
-from zxbasic.frontends.typist import Typist
 from zxbasic.frontends.window import keymap
 from zxbasic.frontends.window.gamepad import Gamepads
 from zxbasic.spectrum import Spectrum

@@ -2,7 +2,7 @@
 
 import time
 
-from zxbasic.frontends.captions import Captions
+from zxbasic.frontends.sound.captions import Captions
 from zxbasic.frontends.window.view import Scene, View
 from zxbasic.machine.clock import FLASH_FRAMES, FRAME_SECONDS
 from zxbasic.machine.picture import has_flash

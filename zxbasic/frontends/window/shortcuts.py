@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from zxbasic.errors import FileError
-from zxbasic.frontends.pace import Pace
-from zxbasic.frontends.screenshots import save_screenshot
+from zxbasic.frontends.common.pace import Pace
+from zxbasic.frontends.recording.screenshots import save_screenshot
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import clipboard
 from zxbasic.frontends.window.controls import Controls

@@ -7,7 +7,7 @@ from typing import Self
 
 from zxbasic import Spectrum
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.live import LiveStage
+from zxbasic.frontends.common.live import LiveStage
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.painter import Painter

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from typing import TYPE_CHECKING
 
-from zxbasic.frontends.pace import Pace
-from zxbasic.frontends.stage import Stage
+from zxbasic.frontends.common.pace import Pace
+from zxbasic.frontends.common.stage import Stage
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.audio import Speaker
+    from zxbasic.frontends.sound.audio import Speaker
 
 
 class LiveStage(Stage):
@@ -37,7 +37,7 @@ class LiveStage(Stage):
 
     def _attach(self) -> None:
         if not self._mute:
-            from zxbasic.frontends.audio import Speaker
+            from zxbasic.frontends.sound.audio import Speaker
 
             self._speaker = Speaker(self.zx, self.speed)
         self._pace.restart()

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from zxbasic.errors import notify
-from zxbasic.frontends.devices import Device, Source, open_device
-from zxbasic.frontends.mixer import RATE, Mixer, Samples
+from zxbasic.frontends.sound.devices import Device, Source, open_device
+from zxbasic.frontends.sound.mixer import RATE, Mixer, Samples
 from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.speech import Utterance

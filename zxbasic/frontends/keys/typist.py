@@ -1,6 +1,6 @@
 """Decides where the user's keys go: to a line that is being edited, or to the matrix."""
 
-from zxbasic.frontends.strokes import Strokes
+from zxbasic.frontends.keys.strokes import Strokes
 from zxbasic.spectrum import Spectrum
 
 TYPE_AHEAD = 25

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from zxbasic.frontends.keypresses import Keys, hold, text_of
-from zxbasic.frontends.keyscript import At, Enter, Press, Step, Wait
+from zxbasic.frontends.keys.names import Keys, hold, text_of
+from zxbasic.frontends.keys.script import At, Enter, Press, Step, Wait
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Spectrum
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zxbasic.errors import ListingError
-from zxbasic.frontends.keypresses import NAMES, Keys
+from zxbasic.frontends.keys.names import NAMES, Keys
 from zxbasic.language.charset import from_unicode
 
 LONGEST = 1e9  # seconds

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
-from zxbasic.frontends.mixer import RATE, Samples
+from zxbasic.frontends.sound.mixer import RATE, Samples
 
 Source = Callable[[int], Samples]
 """Gives exactly so many samples, at once. A device calls it from a thread of its own."""

@@ -1,0 +1,1 @@
+"""From a user's keys, or a script of them, to the Spectrum's keyboard."""
