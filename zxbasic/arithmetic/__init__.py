@@ -1,4 +1,7 @@
-"""The ROM's arithmetic, bit for bit. `number` describes the values; faults raise `BasicError`."""
+"""The ROM's arithmetic, bit for bit.
+
+`number` describes the values. Where the ROM would give a report, these functions raise `BasicError`.
+"""
 
 from zxbasic.arithmetic.comparisons import equal, greater, less, orders_plainly
 from zxbasic.arithmetic.definitions import negate

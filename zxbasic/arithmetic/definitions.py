@@ -1,6 +1,6 @@
 """The four operators defined on whole-number mantissas: plain, and right for every operand.
 
-`operators` gives the same results faster, and comes here for the rare cases.
+`operators` gives the same results faster, and calls these for the rare cases.
 """
 
 from math import copysign, ldexp
@@ -57,7 +57,7 @@ def multiply(left: Number, right: Number) -> Number:
 
 
 def divide(left: Number, right: Number) -> Number:
-    """A quotient of 33 bits, rounded half up. The ROM loses the 34th, so a shorter one is cut off."""
+    """A quotient of 33 bits, rounded half up. One of only 32 bits is cut off: the ROM loses its next bit."""
     if not floating(right):
         raise BasicError(Code.NUMBER_TOO_BIG)
     if not floating(left):
@@ -85,5 +85,5 @@ def _in_range(value: float) -> Number:
         raise BasicError(Code.NUMBER_TOO_BIG)
     if abs(value) >= SMALLEST:
         return value
-    # The ROM lifts a result that is only one place too small to the smallest number.
+    # A result that is at least half of the smallest number becomes that number, not zero.
     return copysign(SMALLEST, value) if abs(value) >= SMALLEST / 2 else 0

@@ -55,7 +55,7 @@ def _right_angles(angle: Number) -> float:
 def _minus_one(number: float) -> float:
     """`subtract(number, 1.0)`, at a fraction of the cost, for a number from 0 to 2**17.
 
-    Only an angle near -65536 turns brings a larger one, and then the series overflows anyway.
+    A larger number arises only from an angle near -65536 turns, and then the series overflows anyway.
     """
     return number * GROW + _GRID_OF_ONE - _GRID_OF_ONE - 1.0
 

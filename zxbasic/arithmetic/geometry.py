@@ -19,11 +19,11 @@ _Vector: TypeAlias = tuple[Number, Number]
 
 _MOST_CHORDS = 252
 _SCREEN_SIZE = 256
-_MOST_GROWTH = 1.0001  # of one chord over the last; an absurd angle's sine and cosine need not agree
+_MOST_GROWTH = 1.0001  # of a chord over the one before; for a huge angle, sin**2 + cos**2 can exceed 1
 
 
 class _Chords(NamedTuple):
-    """How a curve is cut up: the number of chords, and the angle by which each turns from the last."""
+    """The straight lines that stand for a curve: how many, and how far each turns from the last."""
 
     number: int
     angle: Number
@@ -41,7 +41,7 @@ def circle_steps(x: Number, y: Number, radius: Number) -> tuple[int, int, Iterat
     radius = floating(absolute(radius))
     if radius < 1:
         return _dot(x, y)
-    chords = _cut_up(2 * PI, radius)
+    chords = _divide_into_chords(2 * PI, radius)
     half_chord = multiply(radius, chords.half_sine)
     if half_chord < 0.5:
         return _dot(x, y)
@@ -72,15 +72,15 @@ def _plan_arc(x: Number, y: Number, angle: Number) -> tuple[_Chords, _Vector] | 
     rough_diameter = abs(divide(add(absolute(x), absolute(y)), half_sine))
     if rough_diameter < 1:
         return None
-    chords = _cut_up(angle, rough_diameter)
+    chords = _divide_into_chords(angle, rough_diameter)
     scale = divide(chords.half_sine, half_sine)
     x, y = multiply(x, scale), multiply(y, scale)
-    swing = multiply(subtract(angle, chords.angle), 0.5)
-    across, up = _rotate(x, y, -sin(swing), cos(swing))
+    turn_to_first = multiply(subtract(angle, chords.angle), 0.5)
+    across, up = _rotate(x, y, -sin(turn_to_first), cos(turn_to_first))
     return None if add(abs(across), abs(up)) < 1 else (chords, (across, up))
 
 
-def _cut_up(angle: Number, size: Number) -> _Chords:
+def _divide_into_chords(angle: Number, size: Number) -> _Chords:
     wanted = int(nearest(abs(divide(angle, divide(2.0, sqr(size))))))
     number = min(wanted // 4 * 4 + 4, _MOST_CHORDS)
     turn = divide(angle, number)
@@ -126,7 +126,7 @@ def _estimate_moves(chords: _Chords, first: _Vector, pen: Move, start: _Vector) 
     if abs(turn) > _MOST_GROWTH:
         return None
     drift = (chords.number + 1) * (chords.number * abs(chord) + _SCREEN_SIZE) * 2.0**-29
-    sure = 0.5 - drift
+    safe_distance = 0.5 - drift
     pen_x, pen_y = pen
     moves = []
     for _ in range(chords.number - 1):
@@ -134,7 +134,8 @@ def _estimate_moves(chords: _Chords, first: _Vector, pen: Move, start: _Vector) 
         chord *= turn
         x, y = position.real, position.imag
         pixel_x, pixel_y = floor(x + 0.5), floor(y + 0.5)
-        if abs(x - pixel_x) > sure or abs(y - pixel_y) > sure or not 0 <= pixel_x | pixel_y <= MAX_BYTE:
+        is_in_doubt = abs(x - pixel_x) > safe_distance or abs(y - pixel_y) > safe_distance
+        if is_in_doubt or not 0 <= pixel_x | pixel_y <= MAX_BYTE:
             return None
         moves.append((pixel_x - pen_x, pixel_y - pen_y))
         pen_x, pen_y = pixel_x, pixel_y

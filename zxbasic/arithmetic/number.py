@@ -25,7 +25,7 @@ _SIGN_BIT = 1 << 31
 
 
 def floating(number: Number) -> Number:
-    """The same number in floating form, as the ROM converts it: -65536 is lost."""
+    """The same number in floating form, as the ROM converts it: the `int` -65536 becomes 0."""
     if type(number) is float:
         return number
     return float(number) if number and number != MINUS_65536 else 0
@@ -62,7 +62,7 @@ def _unpack_integer(sign: int, low: int, high: int) -> int:
     if sign == 255:
         return (high << 8 | low) + MINUS_65536
     # Only a POKE makes another sign byte. The ROM applies it regardless, as its mask for negating.
-    # Its routines then disagree about the sign; this is SGN's.
+    # Its routines then disagree about the sign; this is the sign that SGN gives.
     borrow, low = divmod((low ^ sign) - sign, 256)
     magnitude = ((high + sign - borrow) & 255 ^ sign) << 8 | low
     return -magnitude if sign & 128 else magnitude

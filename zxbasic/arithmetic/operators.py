@@ -7,7 +7,7 @@ A double has 21 bits more than the ROM's mantissa, so the processor can do the R
 - `wide = x * SPLITTER; wide - (wide - x)` rounds x to its own first 32 bits (Veltkamp's splitting).
 - Either may settle a tie the wrong way, so x is first nudged by less than its own last bit.
 
-A call costs as much as five steps of arithmetic, so each operator is one long function.
+A Python call takes as long as five steps of arithmetic, so each operator is one long function.
 
 Python's own operators give the ROM's result in these cases, if no operand is the `int` -65536:
 
@@ -41,7 +41,7 @@ _LEAST_SQUARE, _SAFE_SQUARE = SMALLEST**2, _SAFE**2
 
 
 def _summation(subtracting: bool) -> Callable[[Number, Number], Number]:
-    """`+` or `-`. They share their code, yet neither pays for a call to the other."""
+    """Makes `add` or `subtract`. They share this code, so that neither has to call the other."""
     definition = definitions.subtract if subtracting else definitions.add
 
     def operate(left: Number, right: Number) -> Number:
@@ -108,7 +108,7 @@ def multiply(left: Number, right: Number) -> Number:
         if left == MINUS_65536:
             return 0
     elif type(right) is not int:
-        # The double is itself rounded, but that misleads only when it lands on a tie.
+        # The double is itself rounded, but rounding it again goes wrong only if it lands on a tie.
         product = left * right
         wide = product * SPLITTER
         grid = wide - product
@@ -116,7 +116,7 @@ def multiply(left: Number, right: Number) -> Number:
         square = product * product
         if (product - rounded) * _PAST_HALF + grid == grid and _LEAST_SQUARE < square < _SAFE_SQUARE:
             return rounded
-        if not (_is_short(right) or _is_short(left)):
+        if not (_fits_16_bits(right) or _fits_16_bits(left)):
             return definitions.multiply(left, right)
     elif right == MINUS_65536:
         return 0
@@ -129,7 +129,7 @@ def multiply(left: Number, right: Number) -> Number:
     return definitions.multiply(left, right) if product else 0
 
 
-def _is_short(number: float) -> bool:
+def _fits_16_bits(number: float) -> bool:
     wide = number * _SHORT_SPLITTER
     return wide - (wide - number) == number
 
@@ -149,7 +149,7 @@ def divide(left: Number, right: Number) -> Number:
     if size < SMALLEST or size > _SAFE:
         return definitions.divide(left, right)
 
-    # Again the double can mislead only when it lands on the very place where the result changes.
+    # As in `multiply`, rounding twice goes wrong only if the double lies just where the result changes.
     scale = ulp(left) / ulp(right)
     last_place = scale * 2.0**-32  # of the ROM's 33-bit quotient
     if size >= scale:

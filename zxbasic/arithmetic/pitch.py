@@ -12,7 +12,7 @@ _MIDDLE_OCTAVE = [  # hertz, from C to B
         *("8938FF493E", "8943FF6A73", "894FA70054", "895C000000", "896914F624", "8976F11005"),
     )
 ]
-_RISE_PER_SEMITONE = from_hex("7C6C981FF5")  # a straight line serves between one note and the next
+_RISE_PER_SEMITONE = from_hex("7C6C981FF5")  # the ROM interpolates linearly between two notes
 _LOWEST_PITCH, _HIGHEST_PITCH = -60, 127
 _MOST_SECONDS = 10
 

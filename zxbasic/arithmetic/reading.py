@@ -5,13 +5,13 @@ from zxbasic.arithmetic.operators import add, divide, multiply
 from zxbasic.reports import BasicError, Code
 
 _MAX_EXPONENT = 127
-_SURELY_SMALL = 4  # digits
+_SMALL_INTEGER_DIGITS = 4  # any whole number of so few digits is a small integer
 _ZERO = ord("0")
 
 
 def read_number(text: bytes) -> Number:
     """The value of a literal without spaces, such as `12`, `.5` or `1.5e-3`."""
-    if len(text) <= _SURELY_SMALL and text.isdigit():
+    if len(text) <= _SMALL_INTEGER_DIGITS and text.isdigit():
         return int(text)
     mantissa, marker, exponent = text.lower().partition(b"e")
     whole, _, fraction = mantissa.partition(b".")

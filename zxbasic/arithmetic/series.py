@@ -9,7 +9,7 @@ from zxbasic.arithmetic.operators import GRID, GROW, SHRINK, add, multiply, subt
 _Step: TypeAlias = tuple[float, float, float, float, float]
 
 _SPARE_BITS = 21  # of a double, beyond the ROM's mantissa
-_BANDS = 8  # of z's magnitude; a smaller z leaves less in doubt, so each has its own plan
+_BANDS = 8  # ranges of z's magnitude. Each has its own constants: a smaller z has smaller errors
 _ROUNDING_ALLOWANCE = 1.001
 
 
@@ -19,7 +19,7 @@ class Series:
     The ROM rounds each of those three operations. But for z from -1 to 1 the coefficient is much the
     largest part, so the last rounding usually hides the other two, and one rounding of the plain
     double gives the same term. It can differ only if the double lies just below a tie, by less than
-    the last place of `latest * 2z - previous`. Such terms are worked out in full.
+    the last place of `latest * 2z - previous`. Terms in that doubtful zone are worked out in full.
     """
 
     def __init__(self, coefficients: str) -> None:
@@ -48,7 +48,7 @@ class Series:
     def sum(self, z: Number) -> Number:
         """The same sum, faster."""
         size = abs(z)
-        if size > 1.0:  # only an absurd argument reduces so badly
+        if size > 1.0:  # only a huge argument is left outside the series' range
             return self.sum_in_full(z)
         twice = z * 2.0
         latest, previous = self._first, 0.0
