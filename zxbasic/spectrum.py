@@ -292,7 +292,7 @@ class Spectrum:
     def _png(self, scale: int) -> bytes:
         from io import BytesIO
 
-        from zxbasic.machine.picture import image
+        from zxbasic.formats.pictures.rendering import image
 
         stream = BytesIO()
         image(self.display, self.border, self.flash, scale).save(stream, "PNG")

@@ -31,7 +31,7 @@ def start_recordings(
 
 
 def _save_screenshot(zx: Spectrum, path: Path, scale: int) -> None:
-    from zxbasic.machine.picture import image
+    from zxbasic.formats.pictures.rendering import image
 
     try:
         image(zx.display, zx.border, scale=scale).save(path, "PNG")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from PIL import GifImagePlugin, Image, ImageChops
 
 from zxbasic.errors import FileError, notify, refusal
-from zxbasic.machine.picture import has_flash, image
+from zxbasic.formats.pictures.rendering import has_flash, image
 from zxbasic.spectrum import Spectrum
 
 FRAMES_APART = 2  # 25 pictures a second

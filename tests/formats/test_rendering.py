@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.machine.picture import BORDER_HEIGHT, BORDER_WIDTH, PALETTE, has_flash, image, pixels
+from zxbasic.formats.pictures.rendering import BORDER_HEIGHT, BORDER_WIDTH, PALETTE, has_flash, image, pixels
 
 
 def display(attribute, bytes_set=()):
