@@ -16,9 +16,9 @@ from zxbasic.machine.deck import Deck, Folder
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sysvars import DIRECT_LINE, UDG
-from zxbasic.runtime.driver import Driver, Limits, Result
-from zxbasic.runtime.loop import Loop, Tracer
-from zxbasic.runtime.runtime import Runtime
+from zxbasic.runtime.execution.driver import Driver, Limits, Result
+from zxbasic.runtime.execution.loop import RunLoop, Tracer
+from zxbasic.runtime.execution.runtime import Runtime
 from zxbasic.views import Memory, VariablesView, evaluate
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Spectrum:
     ) -> None:
         answers = [inputs] if isinstance(inputs, str) else inputs
         self._rt = Runtime(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir))
-        self._loop = Loop(self._rt)
+        self._loop = RunLoop(self._rt)
         self._driver = Driver(self._rt, self._loop)
         self.memory = Memory(self._rt)
         self.variables = VariablesView(self._rt)
@@ -112,7 +112,7 @@ class Spectrum:
 
     def command_line(self) -> Result | None:
         """With a front end: edit one line on the Spectrum's own screen, then store it or run it."""
-        from zxbasic.runtime.command_line import read_entries, show_program
+        from zxbasic.runtime.execution.command_line import read_entries, show_program
 
         entries = read_entries(self._rt)
         result = self._driver.enter(entries or [], Limits())

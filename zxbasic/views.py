@@ -15,12 +15,12 @@ from zxbasic.language.keywords import FIRST_KEYWORD
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.memory import SIZE
 from zxbasic.reports import BasicError, Code, Report
-from zxbasic.runtime import strings
 from zxbasic.runtime.compiler.expressions import Compiler
-from zxbasic.runtime.recursion import deep_recursion
-from zxbasic.runtime.runtime import Runtime
+from zxbasic.runtime.execution.recursion import deep_recursion
+from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.routines import strings
+from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, Text, Variable
 from zxbasic.runtime.supervisor import Suspended
-from zxbasic.runtime.variables import NUMBER_SIZE, Array, Scalar, Text, Variable
 
 Value: TypeAlias = "int | float | str | list[Value]"
 
@@ -98,14 +98,14 @@ def evaluate(rt: Runtime, expression: str) -> int | float | str:
         node = check_expression(formats.tokenise(expression, rt.variables.names))
     except BadSyntax as error:
         raise ListingError("<expression>", 1, 1, error.cause, expression, error.hint) from None
-    work, depth, litter = rt.clock.work, len(rt.calls), rt.litter
+    work, depth, stray_values = rt.clock.work, len(rt.calls), rt.stray_values
     try:
         with deep_recursion:
             value = Compiler(rt).expression(node).closure(rt.clock)()
     except (BasicError, RecursionError, Suspended) as error:
         raise EvaluationError(Report.numbered(getattr(error, "code", Code.OUT_OF_MEMORY), 0, 1)) from None
     finally:
-        rt.clock.work, rt.calls[depth:], rt.litter = work, [], litter
+        rt.clock.work, rt.calls[depth:], rt.stray_values = work, [], stray_values
     return to_text(value) if isinstance(value, bytes) else value
 
 

@@ -20,7 +20,7 @@ def main() -> None:
 
 @main.command("fit")
 def refit() -> None:
-    """Time the micro-programs on the ROM, and rewrite zxbasic/runtime/costs.py."""
+    """Time the micro-programs on the ROM, and rewrite zxbasic/runtime/timing/costs.py."""
     rates = fit.rates()
     with ProcessPoolExecutor() as pool:
         samples = list(pool.map(fit.measure, fit.micro_programs(), repeat(rates), chunksize=20))

@@ -15,7 +15,7 @@ from benchmarks.timing.tally import Entry, table, tallies, using
 from tests.rom.machine import Machine
 from zxbasic import Spectrum, formats
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND
-from zxbasic.runtime import costs
+from zxbasic.runtime.timing import costs
 
 SEEDS = 3  # programs of each kind
 LONG_ENOUGH = 12 * FRAME  # for contention and the interrupt to average out

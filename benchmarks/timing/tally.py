@@ -7,7 +7,7 @@ and one run gives every count at once.
 from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 
-from zxbasic.runtime import costs
+from zxbasic.runtime.timing import costs
 
 Entry = tuple[str, ...]  # a name in the table, and a key if that names a dictionary
 

@@ -5,7 +5,7 @@ import pytest
 from tests.library.machines import Script, rows, spectrum
 from zxbasic import Spectrum
 from zxbasic.machine.keyboard import DELETE_RIGHT, END, HOME, LEFT, RIGHT, UP
-from zxbasic.runtime.editor import EDIT
+from zxbasic.runtime.routines.editor import EDIT
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from zxbasic.machine.keyboard import Keyboard
 from zxbasic.reports import BasicError, Code
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.program import Statement
+    from zxbasic.runtime.state.program import Statement
 
 Status: TypeAlias = Literal["finished", "limit", "waiting", "reset"]
 Continuation: TypeAlias = "Callable[[], Statement | None]"

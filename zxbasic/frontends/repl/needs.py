@@ -4,7 +4,7 @@ from enum import Flag, auto
 
 from zxbasic.language import ast
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
-from zxbasic.runtime.output.colours import CONTROL_CODES
+from zxbasic.runtime.routines.output.colours import CONTROL_CODES
 from zxbasic.tools.constants import whole_constant
 from zxbasic.tools.debugger import calls_machine_code
 

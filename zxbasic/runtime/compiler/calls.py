@@ -12,16 +12,17 @@ from zxbasic.language import ast
 from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import Code
-from zxbasic.runtime import costs, strings
 from zxbasic.runtime.compiler import subscripts
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, Thunk, failure
-from zxbasic.runtime.number_costs import reading_cost
-from zxbasic.runtime.program import Statement
-from zxbasic.runtime.variables import Text
+from zxbasic.runtime.routines import strings
+from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.variables import Text
+from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.numbers import reading_cost
 
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.expressions import Compiler
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _PLAIN_NUMBER = re.compile(rb"\d+\.?\d*|\.\d+")
 _CACHED_STRINGS = 512
@@ -55,7 +56,7 @@ class UserFunction:
         self.cost = search
         self.body: Term = Constant(0)
         self.evaluate: Thunk = lambda: 0
-        self.litters = self.runs_machine_code = False
+        self.leaves_stray_value = self.runs_machine_code = False
         self.makes_calls = True  # until its body is known
 
 
@@ -84,7 +85,7 @@ def invocation(compiler: "Compiler", node: ast.FnCall) -> Term:
         return failure(Code.FN_WITHOUT_DEF)
     compiler.cost += costs.FN + costs.FN_ARGUMENT * len(node.arguments)
     compiler.makes_calls = True
-    compiler.litterers += function.litters
+    compiler.stray_sources += function.leaves_stray_value
     compiler.runs_machine_code |= function.runs_machine_code
 
     wanted = [parameter.name.endswith("$") for parameter in function.parameters]
@@ -123,7 +124,7 @@ def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:
     if isinstance(text, Constant):
         return _compile_text(compiler, text.value, gives_string)
     compiler.makes_calls = True
-    compiler.litterers += 1
+    compiler.stray_sources += 1
     rt = compiler.rt
 
     @lru_cache(_CACHED_STRINGS)
@@ -139,7 +140,7 @@ def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:
         rt.clock.work += cost
         return _nested(rt, None, evaluate)
 
-    return Apply(val, text, looks=True)
+    return Apply(val, text, reads_clock=True)
 
 
 def _nested(rt: "Runtime", function: UserFunction | None, evaluate: Thunk) -> Any:
@@ -186,7 +187,7 @@ def _user_function(compiler: "Compiler", name: str) -> UserFunction | None:
             function.body = inner.expression(node.body)
             function.evaluate = function.body.closure(rt.clock)
             function.cost += inner.cost + costs.DEF_FN_PASSED * passed
-            function.litters, function.makes_calls = inner.litterers > 0, inner.makes_calls
+            function.leaves_stray_value, function.makes_calls = inner.stray_sources > 0, inner.makes_calls
             function.runs_machine_code = inner.runs_machine_code
             return function
     return None

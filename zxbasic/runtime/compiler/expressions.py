@@ -8,8 +8,7 @@ from zxbasic.language import ast
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.sysvars import DEFADD, STKEND
 from zxbasic.reports import BasicError
-from zxbasic.runtime import costs, functions, strings
-from zxbasic.runtime.compiler import calls, litter, poked_arguments, subscripts
+from zxbasic.runtime.compiler import calls, functions, poked_arguments, stray_values, subscripts
 from zxbasic.runtime.compiler.terms import (
     Apply,
     Arithmetic,
@@ -24,11 +23,13 @@ from zxbasic.runtime.compiler.terms import (
     Whole,
     bound,
 )
-from zxbasic.runtime.number_costs import floating_cost, widening_cost
-from zxbasic.runtime.variables import Scalar, Text
+from zxbasic.runtime.routines import strings
+from zxbasic.runtime.state.variables import Scalar, Text
+from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.numbers import floating_cost, widening_cost
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 
 def _is_brief(node: ast.Expression) -> bool:
@@ -53,7 +54,7 @@ class Compiler:
         self.rt, self.parameters, self.defadd_poked = rt, parameters, defadd_poked
         self.cost = 0.0
         self.workspace_moves = 0  # how often the statement will shift the strings that it has joined
-        self.litterers = 0  # how many terms so far may leave something on the calculator stack
+        self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
         self.makes_calls = False  # to FN or VAL
         self.runs_machine_code = False
         self._has_joined = False  # strings, which then stay in the workspace until the statement ends
@@ -94,13 +95,13 @@ class Compiler:
     def arguments(self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding] = ()) -> list[Term]:
         """Expressions that the ROM evaluates in turn, and then takes off its stack together."""
         terms = [self.expression(node) for node in nodes[:1]]
-        litterers = self.litterers
+        stray_sources = self.stray_sources
         for node in nodes[1:]:
             self._stacked += 1
             terms.append(self.expression(node))
         self._stacked -= len(nodes[1:])
-        if self.litterers > litterers:
-            terms = litter.restacked(self.rt, terms, [ast.is_string(node) for node in nodes])
+        if self.stray_sources > stray_sources:
+            terms = stray_values.restacked(self.rt, terms, [ast.is_string(node) for node in nodes])
         for index, (term, rounding) in enumerate(zip(terms, roundings, strict=False)):
             terms[index] = whole = self.folded(Whole(term, rounding), term)
             if isinstance(whole, Whole) and (later := terms[index + 1 :]):
@@ -203,13 +204,13 @@ class Compiler:
             function = functions.INKEY_OF_STREAM
         self.cost += costs.FUNCTIONS[name]
         operands = self.arguments(nodes, function.roundings)
-        self.litterers += name in litter.FUNCTIONS
+        self.stray_sources += name in stray_values.FUNCTIONS
         if name == "PEEK" and isinstance(address := operands[0], Constant):
             self.makes_calls |= address.value - DEFADD in (0, 1)  # it tells which function is running
             if address.value - STKEND in (0, 1):
                 return bound(functions.peek_stack_end, self.rt, address, Constant(self._stacked))
         if function.takes_runtime:
-            term = bound(function.call, self.rt, *operands, looks=function.looks)
+            term = bound(function.call, self.rt, *operands, reads_clock=function.reads_clock)
         else:
             term = Apply(function.call, *operands)
         return self.folded(term, *operands) if function.is_pure else term

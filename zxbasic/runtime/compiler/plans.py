@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, TypeAlias
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import SEED
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime import flow
 from zxbasic.runtime.compiler.terms import Term
-from zxbasic.runtime.program import Place, Statement
+from zxbasic.runtime.routines import flow
+from zxbasic.runtime.state.program import Place, Statement
+from zxbasic.runtime.state.variables import Scalar
 from zxbasic.runtime.supervisor import Suspended
-from zxbasic.runtime.variables import Scalar
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 Run: TypeAlias = Callable[[], Statement]
 
@@ -43,7 +43,7 @@ class Steps(Plan):
         return run
 
 
-class Dialogue(Plan):
+class ResumableSteps(Plan):
     """Steps that may have to wait for an answer. The one that waited is tried again on resuming."""
 
     def __init__(self, steps: Sequence[Term]) -> None:
@@ -67,7 +67,7 @@ class Dialogue(Plan):
         return run
 
 
-class Spoilt(Plan):
+class TrailingJunk(Plan):
     """A good statement with junk after it. The ROM finds that out only when it looks for the colon."""
 
     def __init__(self, plan: Plan) -> None:
@@ -125,7 +125,7 @@ class Return(Plan):
         return partial(flow.come_back, rt)
 
 
-class Loop(Plan):
+class Next(Plan):
     """NEXT."""
 
     def __init__(self, variable: Scalar) -> None:

@@ -11,12 +11,13 @@ from zxbasic.arithmetic import pack, unpack
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.machine.memory import word
 from zxbasic.machine.sysvars import DEFADD
-from zxbasic.runtime import costs, strings
 from zxbasic.runtime.compiler.terms import Apply, Term
-from zxbasic.runtime.variables import NUMBER_SIZE
+from zxbasic.runtime.routines import strings
+from zxbasic.runtime.state.variables import NUMBER_SIZE
+from zxbasic.runtime.timing import costs
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _LONGEST_LIST = 1024  # bytes; the ROM would search the whole of memory for the closing bracket
 
@@ -39,7 +40,7 @@ def load_part(rt: "Runtime", name: str, ends: Sequence[Term], ordinary: Term) ->
         subscripts = [evaluate() for evaluate in evaluators]
         return strings.cut(text, subscripts[0], subscripts[-1]) if subscripts else text
 
-    return Apply(load_argument, looks=True)
+    return Apply(load_argument, reads_clock=True)
 
 
 def store(rt: "Runtime", name: str, value: Term, ordinary: Term) -> Term:
@@ -56,7 +57,7 @@ def store(rt: "Runtime", name: str, value: Term, ordinary: Term) -> Term:
         else:
             rt.addresses.write(slot, pack(evaluate()))
 
-    return Apply(store_argument, looks=True)
+    return Apply(store_argument, reads_clock=True)
 
 
 def _find_slot(rt: "Runtime", name: str) -> int | None:

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from zxbasic.language import ast
 from zxbasic.reports import Code
-from zxbasic.runtime import costs, strings
 from zxbasic.runtime.compiler import poked_arguments
 from zxbasic.runtime.compiler.terms import WORD, Apply, Constant, Element, Term, bound, failure
-from zxbasic.runtime.variables import Array, Text
+from zxbasic.runtime.routines import strings
+from zxbasic.runtime.state.variables import Array, Text
+from zxbasic.runtime.timing import costs
 
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.expressions import Compiler

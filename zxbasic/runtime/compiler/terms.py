@@ -13,8 +13,8 @@ from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime import costs
-from zxbasic.runtime.variables import Array, Scalar, Variables
+from zxbasic.runtime.state.variables import Array, Scalar, Variables
+from zxbasic.runtime.timing import costs
 
 Thunk: TypeAlias = Callable[[], Any]
 
@@ -34,10 +34,10 @@ class Constant(Term):
 
 
 class Apply(Term):
-    """A call of a Python function. It `looks` if it may read the clock or the current statement."""
+    """A call of a Python function. It `reads_clock` if it may read the clock or the current statement."""
 
-    def __init__(self, function: Callable[..., Any], *operands: Term, looks: bool = False) -> None:
-        self.function, self.operands, self.looks = function, operands, looks
+    def __init__(self, function: Callable[..., Any], *operands: Term, reads_clock: bool = False) -> None:
+        self.function, self.operands, self.reads_clock = function, operands, reads_clock
 
     def closure(self, clock: Clock) -> Thunk:
         function = self.function
@@ -259,6 +259,6 @@ def failure(code: int, *operands: Term) -> Term:
     return Apply(fail, *operands)
 
 
-def bound(function: Callable[..., Any], first: object, *operands: Term, looks: bool = False) -> Apply:
+def bound(function: Callable[..., Any], first: object, *operands: Term, reads_clock: bool = False) -> Apply:
     """`function(first, *operands)`. A bound method is the quickest way that Python has to fix an argument."""
-    return Apply(MethodType(function, first), *operands, looks=looks)
+    return Apply(MethodType(function, first), *operands, reads_clock=reads_clock)

@@ -7,17 +7,18 @@ from zxbasic import arithmetic
 from zxbasic.arithmetic.comparisons import orders_plainly
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime import costs, functions, strings
-from zxbasic.runtime.compiler import terms
+from zxbasic.runtime.compiler import functions, terms
 from zxbasic.runtime.compiler.calls import Invocation, Parameter
+from zxbasic.runtime.compiler.statements import hardware
 from zxbasic.runtime.compiler.terms import Term
-from zxbasic.runtime.hot.source import Owed, Source
-from zxbasic.runtime.program import Statement
-from zxbasic.runtime.statements import hardware
-from zxbasic.runtime.variables import Array, Scalar
+from zxbasic.runtime.hot.python_code import Owed, PythonCode
+from zxbasic.runtime.routines import strings
+from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.variables import Array, Scalar
+from zxbasic.runtime.timing import costs
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _ANY_INT = (-65536, 65535)
 _BYTE = (0, 255)
@@ -62,7 +63,7 @@ def _subscript(clock: Clock, number: arithmetic.Number, size: int) -> int:
 
 
 class ExpressionWriter:
-    def __init__(self, rt: "Runtime", source: Source) -> None:
+    def __init__(self, rt: "Runtime", source: PythonCode) -> None:
         self._rt, self._source = rt, source
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
@@ -126,7 +127,7 @@ class ExpressionWriter:
                     source.line(f"{source.name(parameter)}.value = {self.value(argument).code}")
                 source.owe(term.function.cost)
                 return self._any(term.function.body)
-        return self._apply(terms.Apply(term.closure(self._rt.clock), looks=True))
+        return self._apply(terms.Apply(term.closure(self._rt.clock), reads_clock=True))
 
     def _unless(self, tests: list[str], result: str, remedy: str, cost: float = 0.0) -> None:
         """If any of the tests holds, the quick result is no good."""
@@ -230,7 +231,7 @@ class ExpressionWriter:
             self._unless([f"{result} is None"], result, call)
             source.line(f"else: clock.work += {operands[0].code}.search")
             return Value(result)
-        if term.looks:
+        if term.reads_clock:
             self._let_look()
             self.may_take_long = True
         return Value(source.assign(call), _RESULTS.get(function))

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from zxbasic.runtime.program import Statement
+from zxbasic.runtime.state.program import Statement
 
 if TYPE_CHECKING:
+    from zxbasic.runtime.execution.runtime import Runtime
     from zxbasic.runtime.hot.region import Region
-    from zxbasic.runtime.runtime import Runtime
 
 LARGEST_REGION = 400  # statements
 
@@ -19,7 +19,7 @@ _LEAST_PATIENCE = 100
 class HotCode:
     def __init__(self, rt: "Runtime") -> None:
         self._rt, self._clock = rt, rt.clock
-        self._edition, self._command = rt.edition, rt.program.direct
+        self._code_version, self._command = rt.code_version, rt.program.direct
         self._entries: dict[Statement, tuple[Region, int]] = {}
         self._start_watching()
 
@@ -28,8 +28,8 @@ class HotCode:
         rt = self._rt
         if self._clock.work >= self._clock.soon or rt.executed + LARGEST_REGION >= last:
             return None
-        if self._edition != rt.edition or self._command is not rt.program.direct:
-            self._edition, self._command = rt.edition, rt.program.direct
+        if self._code_version != rt.code_version or self._command is not rt.program.direct:
+            self._code_version, self._command = rt.code_version, rt.program.direct
             self._entries.clear()
             self._start_watching()
         if entry := self._entries.get(statement):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from zxbasic.runtime.compiler.plans import Dialogue, Jump, Spoilt
+from zxbasic.runtime.compiler.plans import Jump, ResumableSteps, TrailingJunk
 from zxbasic.runtime.hot.statements import StatementWriter
-from zxbasic.runtime.program import Statement
+from zxbasic.runtime.state.program import Statement
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 
@@ -17,7 +17,7 @@ _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 def is_suitable(statement: Statement) -> bool:
     """Generated code takes it that no variable goes away in the middle of a statement."""
     plan = statement.plan
-    if plan is None or isinstance(plan, Dialogue | Spoilt):
+    if plan is None or isinstance(plan, ResumableSteps | TrailingJunk):
         return False
     if plan.runs_machine_code or statement.keyword == "DIM":
         return False

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from zxbasic.runtime import flow
-from zxbasic.runtime.compiler.plans import Branch, Jump, Loop, Return, Steps, Transfer
+from zxbasic.runtime.compiler.plans import Branch, Jump, Next, Return, Steps, Transfer
 from zxbasic.runtime.hot.expressions import ExpressionWriter
-from zxbasic.runtime.hot.source import Source
-from zxbasic.runtime.program import Ending, Place, Statement
+from zxbasic.runtime.hot.python_code import PythonCode
+from zxbasic.runtime.routines import flow
+from zxbasic.runtime.state.program import Ending, Place, Statement
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _IN_TIME = "clock.work < clock.soon and n < last"
 
@@ -18,7 +18,7 @@ _IN_TIME = "clock.work < clock.soon and n < last"
 class StatementWriter:
     def __init__(self, rt: "Runtime", members: set[Statement]) -> None:
         self._rt, self._members = rt, members
-        self.source = Source()
+        self.source = PythonCode()
         self.expressions = ExpressionWriter(rt, self.source)
         leaders = sorted(self._leaders(), key=lambda each: (each.line.address, each.number))
         self.labels = {statement: label for label, statement in enumerate(leaders)}
@@ -109,7 +109,7 @@ class StatementWriter:
             case Transfer() as plan:
                 chosen = expressions.value(plan.choice).code
                 source.line(f"if {chosen}: {self._leave(chosen)}")
-            case Loop() as plan:
+            case Next() as plan:
                 self._next(plan)
             case Jump() as plan:
                 self._jump(plan)
@@ -121,7 +121,7 @@ class StatementWriter:
             source.line(f"if clock.work >= clock.soon: {self._leave(source.name(statement.following))}")
         return True
 
-    def _next(self, plan: Loop) -> None:
+    def _next(self, plan: Next) -> None:
         source, variable = self.source, self.expressions.variable(plan.variable)
         value = source.assign(f"{variable}.value + {variable}.step")
         in_range = f"{value} <= {variable}.highest and {value} >= {variable}.lowest"

@@ -23,14 +23,14 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import handover, landmarks
 from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.machine_code.exchange import Exchange
-from zxbasic.runtime.program import Ending
+from zxbasic.runtime.state.program import Ending
+from zxbasic.runtime.state.variables import NUMBER_SIZE
 from zxbasic.runtime.supervisor import Diverted, Suspended
-from zxbasic.runtime.variables import NUMBER_SIZE
 
 if TYPE_CHECKING:
+    from zxbasic.runtime.execution.runtime import Runtime
     from zxbasic.runtime.machine_code.processor import Processor
     from zxbasic.runtime.machine_code.z80 import Z80
-    from zxbasic.runtime.runtime import Runtime
 
 _RET = 0xC9
 _RETS_IN_ROM = (0x0052, 0x096F)  # loaders point a channel at these, to keep "Bytes:" off their picture

@@ -14,12 +14,12 @@ from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.terms import Thunk
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.pending import Pending, at_each_usr, is_repeatable
-from zxbasic.runtime.program import Statement
+from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.variables import NUMBER_SIZE, Text
 from zxbasic.runtime.supervisor import Diverted
-from zxbasic.runtime.variables import NUMBER_SIZE, Text
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 # Words on the machine stack between the error address and a statement's expression
 _STATEMENT_WORDS = dict.fromkeys(("LET", "PRINT", "LPRINT", "RANDOMIZE", "RUN", "RESTORE", "CLEAR"), 4)
@@ -41,7 +41,7 @@ class CallSite:
     def __init__(self, rt: "Runtime") -> None:
         self._rt = rt
         self._known: dict[Statement, list[tuple[Pending, list[Thunk]]]] = {}
-        self._edition = self._executed = self._turn = -1
+        self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._function: UserFunction | None = None
         self._defadd = self._to_next_line = self._program_end = 0
@@ -102,8 +102,8 @@ class CallSite:
     def _pending(self, statement: Statement) -> tuple[Pending, list[Thunk]]:
         """A statement may hold several USRs, and they come in turn."""
         rt = self._rt
-        if self._edition != rt.edition or statement.line is rt.program.direct:
-            self._edition = rt.edition
+        if self._code_version != rt.code_version or statement.line is rt.program.direct:
+            self._code_version = rt.code_version
             self._known.clear()
         if statement not in self._known:
             calls = at_each_usr(statement.source) or [Pending(len(statement.source))]

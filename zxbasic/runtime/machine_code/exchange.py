@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import END_MARK, word, write
-from zxbasic.runtime.variable_area import image
-from zxbasic.runtime.variables import Array, Scalar, Variable
+from zxbasic.runtime.state.variable_area import image
+from zxbasic.runtime.state.variables import Array, Scalar, Variable
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _FEW = 64  # more changed bytes than this are not worth taking one at a time
 _NOT_ZERO = re.compile(rb"[^\0]")

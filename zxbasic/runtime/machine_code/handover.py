@@ -6,10 +6,10 @@ from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE, split_statements
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import END_MARK, word
-from zxbasic.runtime.program import Ending, Line, Statement
+from zxbasic.runtime.state.program import Ending, Line, Statement
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 
 _AREAS = (sv.CHANS, sv.PROG, sv.VARS, sv.E_LINE, sv.WORKSP, sv.STKEND)

@@ -1,6 +1,6 @@
 """Places in the ROM at which it matters that the Z80 has arrived, or will return."""
 
-from zxbasic.runtime.addresses import SHOW_REPORT as SHOW_REPORT
+from zxbasic.runtime.state.addresses import SHOW_REPORT as SHOW_REPORT
 
 # Starting afresh
 RESET = 0x0000

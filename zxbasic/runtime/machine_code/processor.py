@@ -13,7 +13,7 @@ from zxbasic.runtime.machine_code.z80 import INTERRUPT_LENGTH, Z80
 from zxbasic.runtime.supervisor import Suspended
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.runtime import Runtime
+    from zxbasic.runtime.execution.runtime import Runtime
 
 _WAYS_OUT = frozenset(
     (

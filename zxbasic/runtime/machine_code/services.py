@@ -19,13 +19,13 @@ from zxbasic.machine.clock import T_STATES_PER_SECOND
 from zxbasic.machine.display import COLUMNS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
-from zxbasic.runtime.output.channels import AT
-from zxbasic.runtime.output.transcript import MOVE, NEWLINE
+from zxbasic.runtime.routines.output.channels import AT
+from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE
 from zxbasic.runtime.supervisor import Suspended
 
 if TYPE_CHECKING:
+    from zxbasic.runtime.execution.runtime import Runtime
     from zxbasic.runtime.machine_code.z80 import Z80
-    from zxbasic.runtime.runtime import Runtime
 
 _CARRY = 0x01
 _RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in range(32, FIRST_KEYWORD)}

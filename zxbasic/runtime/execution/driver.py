@@ -1,0 +1,167 @@
+"""What the person at a Spectrum does: load a program, type lines and commands, and start it running."""
+
+from collections.abc import Callable
+from itertools import groupby
+from math import isnan
+from typing import NamedTuple
+
+from zxbasic import formats
+from zxbasic.errors import notify
+from zxbasic.formats.tape import first_program
+from zxbasic.language.keywords import CODES
+from zxbasic.language.lines import join_line
+from zxbasic.language.parser import check_line
+from zxbasic.machine.display import DISPLAY
+from zxbasic.machine.memory import set_word
+from zxbasic.machine.sysvars import DIRECT_LINE, E_PPC
+from zxbasic.reports import BasicError, Code, Report
+from zxbasic.runtime.execution.loop import RunLoop
+from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.supervisor import Status
+from zxbasic.source.listing import Entry
+
+_RUN = bytes([CODES["RUN"]])
+
+
+class Result(NamedTuple):
+    """How a stretch of running ended. `output`, `seconds` and `statements` count from the run's start."""
+
+    status: Status
+    report: Report | None
+    output: str
+    seconds: float
+    statements: int
+
+
+class Limits(NamedTuple):
+    statements: int | None = None
+    seconds: float | None = None
+
+    def checked(self) -> "Limits":
+        if any(limit is not None and (isnan(limit) or limit < 0) for limit in self):
+            raise ValueError("max_statements and max_seconds cannot be negative")
+        return self
+
+
+class Driver:
+    def __init__(self, rt: Runtime, loop: RunLoop) -> None:
+        self._rt, self._loop = rt, loop
+        self.autostart: int | None = None
+        self._start: Callable[[], None] = self._start_program
+        self._has_run = False
+        self._did_not_fit = False  # the last program offered; the next run says so again
+
+    def run(self, limits: Limits) -> Result:
+        self._begin_run()
+        if self._did_not_fit:
+            self._did_not_fit = False
+            self._loop.refuse(Code.OUT_OF_MEMORY)
+        else:
+            self._start()
+        self._restart_counts()
+        return self.resume(limits)
+
+    def resume(self, limits: Limits) -> Result:
+        rt, loop = self._rt, self._loop
+        loop.go(*limits)
+        if loop.status == "reset":
+            self._start, self.autostart = self._start_program, None
+        output = rt.channels.upper.transcript.text
+        return Result(loop.status, loop.report, output, rt.clock.seconds - rt.began, rt.executed)
+
+    def enter(self, entries: list[Entry], limits: Limits) -> Result | None:
+        """Store the numbered lines and run the others, in order, until one is left unfinished."""
+        result = None
+        for is_command, group in groupby(entries, key=lambda entry: entry.number is None):
+            if not is_command:
+                if not self._edit({number or 0: body for number, body in group}):
+                    return self.resume(limits)
+                continue
+            for entry in group:
+                result = self._command(entry.body, limits)
+                if result.status in ("limit", "waiting"):
+                    return result
+        return result
+
+    def load(self, loaded: formats.Loaded, name: str) -> None:
+        rt = self._rt
+        if isinstance(loaded, formats.Snapshot):
+            from zxbasic.runtime.execution.snapshots import restore
+
+            self._start, self._has_run = restore(rt, self._loop, loaded, name), True
+        elif isinstance(loaded, formats.Screen):
+            rt.addresses.write(DISPLAY, loaded.data)
+            if not rt.program.lines:
+                self._start = self._loop.stand_by
+        elif isinstance(loaded, formats.Listing):
+            self._load_program(loaded)
+            rt.deck.insert([])
+        elif (index := first_program(loaded.blocks)) is not None:
+            self._load_program(formats.program_of(loaded, name))
+            rt.deck.insert(loaded.blocks, position=index + 2)
+        else:
+            rt.deck.insert(loaded.blocks)
+            if not rt.program.lines:
+                notify(f"{name} holds no BASIC program; its blocks wait for LOAD")
+
+    def install(self, program: bytes, variables: bytes | None = None) -> bool:
+        """A program that does not fit leaves the old one in place, and gives report 4."""
+        try:
+            self._rt.install(program, variables)
+            self._did_not_fit = False
+        except BasicError:
+            notify(f"the program needs {len(program) + len(variables or b''):,} bytes, which do not fit")
+            self._loop.refuse(Code.OUT_OF_MEMORY)
+            self._did_not_fit = True
+        return not self._did_not_fit
+
+    def _load_program(self, listing: formats.Listing) -> None:
+        for warning in listing.warnings:
+            notify(warning)
+        if self._has_run:
+            self._rt.power_up()
+        self._loop.stand_by()
+        self._start, self.autostart = self._start_program, listing.autostart
+        self.install(listing.program, listing.variables)
+
+    def _edit(self, edits: dict[int, bytes]) -> bool:
+        if len(edits) == 1:  # one line is being typed, not a listing read in
+            set_word(self._rt.memory, E_PPC, *edits)
+        lines = [(line.number, line.body) for line in self._rt.program.lines if line.number not in edits]
+        lines += [(number, body) for number, body in edits.items() if body]
+        return self.install(b"".join(join_line(*line) for line in sorted(lines, key=lambda line: line[0])))
+
+    def _command(self, command: bytes, limits: Limits) -> Result:
+        """A program that was only paused stays so, unless the command goes into it."""
+        loop = self._loop
+        paused = loop.next if loop.next and loop.next.line.number != DIRECT_LINE else None
+        if paused:
+            loop.note_continue(paused.line.number, paused.number)
+        self._did_not_fit = False
+        self._begin_run()
+        loop.begin(command)
+        result = self.resume(limits)
+        if paused and result.report and result.report.line == 0:
+            loop.start_at(self._rt.program.current_form(paused))
+        return result
+
+    def _start_program(self) -> None:
+        line = self.autostart
+        command = _RUN if line is None else check_line(b"%c%d" % (CODES["GO TO"], line))
+        """Run the one statement that starts the program. It is not counted, timed or traced."""
+        loop = self._loop
+        tracer, loop.tracer = loop.tracer, None
+        loop.begin(command)
+        loop.go(max_statements=1)
+        loop.tracer = tracer
+
+    def _begin_run(self) -> None:
+        self._has_run = True
+        if self._rt.observer:
+            self._rt.program.reindex()  # so that it hears of each statement again
+        self._restart_counts()
+
+    def _restart_counts(self) -> None:
+        rt = self._rt
+        rt.began, rt.executed = rt.clock.seconds, 0
+        rt.channels.upper.transcript.restart()

@@ -1,0 +1,94 @@
+"""Python source in the making, with the objects that it names and the time that it has yet to charge."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType
+from typing import Any, NamedTuple
+
+from zxbasic.runtime.state.program import Statement
+
+
+class Owed(NamedTuple):
+    """Work and statements that are done, but not yet added to the clock and the count."""
+
+    work: float = 0.0
+    statements: int = 0
+
+
+class PythonCode:
+    """The body of `region(at, n, last)`: `at` is the label to run, and `n` counts statements."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._objects: dict[int, tuple[str, object]] = {}
+        self._notes: list[tuple[Statement | None, Owed]] = []
+        self._temporaries = 0
+        self.depth = 2
+        self.statement: Statement | None = None
+        self.owed = Owed()
+
+    def line(self, text: str) -> None:
+        self._lines.append(" " * self.depth + text)
+        self._notes.append((self.statement, self.owed))
+
+    def note_for(self, line_number: int) -> tuple[Statement | None, Owed]:
+        """The statement that a line of the built function belongs to, and what is owed there."""
+        return self._notes[line_number - 3]
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        """An indented block. What is owed after it is what was owed before."""
+        self.line(header)
+        owed, length = self.owed, len(self._lines)
+        self.depth += 1
+        yield
+        if len(self._lines) == length:
+            self.line("pass")
+        self.depth -= 1
+        self.owed = owed
+
+    def name(self, value: object) -> str:
+        if value is None or type(value) in (int, float, bytes, bool):
+            return repr(value)
+        return self._objects.setdefault(id(value), (f"o{len(self._objects)}", value))[0]
+
+    def temporary(self) -> str:
+        self._temporaries += 1
+        return f"t{self._temporaries}"
+
+    def assign(self, expression: str) -> str:
+        """Put a value in a new local, and return its name."""
+        name = self.temporary()
+        self.line(f"{name} = {expression}")
+        return name
+
+    def begin(self, statement: Statement) -> None:
+        self.statement, self._temporaries = statement, 0
+        self.owed = Owed(self.owed.work + statement.cost, self.owed.statements + 1)
+
+    def owe(self, work: float) -> None:
+        self.owed = Owed(self.owed.work + work, self.owed.statements)
+
+    def settle(self, leaving: Owed = Owed()) -> None:  # noqa: B008
+        """Add to the clock and the count until only `leaving` is owed."""
+        work, statements = self.owed.work - leaving.work, self.owed.statements - leaving.statements
+        if work:
+            self.line(f"clock.work += {work!r}")
+        if statements:
+            self.line(f"n += {statements}")
+        self.owed = leaving
+
+    def build(self, **named: object) -> Callable[..., Any]:
+        named |= dict(self._objects.values())
+        head = [f"def make({', '.join(named)}):", " def region(at, n, last):"]
+        namespace: dict[str, Any] = {}
+        exec(_compiled("\n".join([*head, *self._lines, " return region"])), namespace)
+        region: Callable[..., Any] = namespace["make"](*named.values())
+        return region
+
+
+@lru_cache(maxsize=32)
+def _compiled(text: str) -> CodeType:
+    """A program that is RUN again, or that keeps changing itself, asks for the same source again."""
+    return compile(text, "<BASIC>", "exec")

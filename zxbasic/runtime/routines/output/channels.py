@@ -1,0 +1,270 @@
+"""Streams and channels, and the meaning of each code that is sent down one."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
+from zxbasic.language.keywords import CODES, FIRST_KEYWORD, spelled
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.display import COLUMNS, ROWS
+from zxbasic.machine.interrupt import Interrupt
+from zxbasic.machine.memory import PRINT_OUT, RAM, set_word, stream_address, word
+from zxbasic.machine.printer import Printer
+from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.routines.output import colours
+from zxbasic.runtime.routines.output.devices import Device, LowerScreen, PrinterBuffer, Screen, UpperScreen
+from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.timing import costs
+
+SYSTEM_KEYBOARD, SYSTEM_SCREEN, COMMANDS, INPUT_STREAM, SCREEN_STREAM, PRINTER_STREAM = -3, -2, 0, 1, 2, 3
+LAST_STREAM = 15
+
+COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
+
+# While a control code waits for operands, the ROM points the channel at one of these.
+_WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
+_LETTER = 4  # where a channel has its name, after its two routines
+
+is_printable = re.compile(rb"[\x20-\xa4]*").fullmatch
+# A run of characters, or a control code with all its operands, or else any one code
+_PIECES = re.compile(rb"([\x20-\xa4]+)|([\x10-\x15].|[\x16\x17]..)|(.)", re.S)
+_BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
+_STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
+
+
+class Channels:
+    def __init__(
+        self,
+        memory: bytearray,
+        clock: Clock,
+        glyphs: Glyphs,
+        printer: Printer,
+        interrupt: Interrupt,
+        supervisor: Supervisor,
+    ) -> None:
+        self._memory, self._clock, self._interrupt, self._supervisor = memory, clock, interrupt, supervisor
+        self.upper = UpperScreen(memory, clock, glyphs, self._ask_to_scroll)
+        self.lower = LowerScreen(memory, clock, glyphs, self.upper)
+        self.buffer = PrinterBuffer(memory, clock, glyphs, printer)
+        self.device: Device = self.upper
+        self.call_routine: Callable[[int, int], None] = lambda address, code: None  # a program's own driver
+        self._routine = PRINT_OUT
+        self.is_usual = False  # stream 2 is current, goes to the upper screen, and awaits no operand
+
+    # Choosing a channel
+
+    def open(self, stream: int) -> None:
+        """Send all further output down this stream."""
+        offset = word(self._memory, stream_address(stream)) if stream <= LAST_STREAM else 0
+        if not offset:
+            raise BasicError(Code.INVALID_STREAM)
+        self.select(word(self._memory, sv.CHANS) + offset - 1 & 0xFFFF)
+        self.is_usual = stream == SCREEN_STREAM and self.device is self.upper and self._routine == PRINT_OUT
+
+    def open_screen(self) -> None:
+        """The start of a PRINT. For speed, the channel is not looked up if it is the current one."""
+        if not self.is_usual:
+            self.open(SCREEN_STREAM)
+        colours.use_permanent(self._memory)
+        self.upper.transcript.keep_short()
+
+    def select(self, channel: int) -> None:
+        memory = self._memory
+        set_word(memory, sv.CURCHL, channel)
+        memory[sv.FLAGS2] &= ~sv.KEYBOARD_CHANNEL
+        letter = chr(memory[channel + _LETTER & 0xFFFF])
+        if letter == "K":
+            self._interrupt.drop_key()
+            memory[sv.FLAGS2] |= sv.KEYBOARD_CHANNEL
+            memory[sv.TV_FLAG] |= sv.LOWER_SCREEN_IN_USE
+            self._use_screen(self.lower, channel)
+        elif letter == "S":
+            memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
+            self._use_screen(self.upper, channel)
+        else:
+            memory[FLAGS] |= sv.PRINTER_IN_USE if letter == "P" else 0
+            self.take_back()
+
+    def _use_screen(self, screen: Screen, channel: int) -> None:
+        self._memory[FLAGS] &= ~sv.PRINTER_IN_USE
+        self.device, self._routine, self.is_usual = screen, word(self._memory, channel), False
+        screen.reset_colours()
+
+    @contextmanager
+    def borrowed(self, stream: int) -> Iterator[None]:
+        """Use a stream for a moment, and go back to the current channel."""
+        channel = word(self._memory, sv.CURCHL)
+        self.open(stream)
+        yield
+        self.select(channel)
+
+    def leave_lower(self) -> None:
+        """What a colour statement does first. The channel stays as it is."""
+        if self._memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE:
+            self._memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
+            self.take_back()
+
+    def reselect(self) -> None:
+        """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
+        if self.is_usual:
+            colours.use_permanent(self._memory)
+        else:
+            self.select(word(self._memory, sv.CURCHL))
+
+    def take_back(self) -> None:
+        """Read the current channel from memory."""
+        memory = self._memory
+        on_lower = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
+        self.device = (
+            self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
+        )
+        self._routine = word(memory, word(memory, sv.CURCHL))
+        self.is_usual = False
+
+    @property
+    def letter(self) -> str:
+        return chr(self._memory[word(self._memory, sv.CURCHL) + _LETTER & 0xFFFF])
+
+    # Clearing
+
+    def clear_screen(self) -> None:
+        set_word(self._memory, sv.COORDS, 0)
+        self.open(SYSTEM_SCREEN)
+        self._set_routine(PRINT_OUT)
+        self.upper.clear()
+        self.clear_lower()
+
+    def clear_lower(self) -> None:
+        """Clear the lower screen, and leave it as the current channel."""
+        self.lower.clear()
+        self.open(SYSTEM_KEYBOARD)
+        self._set_routine(PRINT_OUT)
+
+    def clear_buffer(self) -> None:
+        """Empty the printer's buffer. The ROM then resets the position of whichever device is current."""
+        self.buffer.clear()
+        if isinstance(self.device, Screen):
+            self.device.move_to(ROWS, 0)
+        else:
+            self.buffer.at(0, 0)
+
+    # Sending
+
+    def write(self, text: bytes) -> None:
+        if is_printable(text):
+            self.print(text)
+            return
+        for characters, control, other in _PIECES.findall(text):
+            if characters:
+                self.print(characters)
+            elif control and self._routine == PRINT_OUT:  # for speed: there is no need to await operands
+                self._memory[sv.TVDATA : sv.TVDATA + len(control) - 1] = control[:-1]
+                self._obey(control[-1])
+            else:
+                for code in control or other:
+                    self.send(code)
+
+    def print(self, text: bytes) -> None:
+        """Characters that are known to be from 32 to 164."""
+        if self._routine == PRINT_OUT:
+            self.device.write(text)
+            self.note_printed(text)
+        else:
+            for code in text:
+                self.send(code)
+
+    def note_printed(self, text: bytes) -> None:
+        if not text.isascii():
+            self._clock.work += costs.BLOCK * (len(text) - len(text := text.translate(None, _BLOCKS)))
+        if text:  # A keyword gets a space before it unless there is one already. Blocks do not count.
+            self._memory[FLAGS] = self._memory[FLAGS] & ~AFTER_SPACE | (text[-1] == 32)
+
+    def send(self, code: int) -> None:
+        """One code, as RST 16 takes it."""
+        if self._routine != PRINT_OUT:
+            self._send_elsewhere(code)
+        elif code == ENTER:
+            self.device.new_line()
+        elif code >= FIRST_KEYWORD:
+            self._clock.work += costs.KEYWORD + costs.KEYWORD_PASSED * (code - FIRST_KEYWORD)
+            self.print(spelled(code, bool(self._memory[FLAGS] & AFTER_SPACE)))
+        elif code >= 32:
+            self.print(bytes([code]))
+        elif code == COMMA:
+            self._clock.work += costs.CURSOR_MOVE
+            self._tab(COLUMNS - 1 - self.device.column & 16)
+        elif code == BACKSPACE:
+            self._clock.work += costs.CURSOR_MOVE
+            self.device.back()
+        elif code == FORWARD:
+            self.device.forward()
+            self._memory[FLAGS] |= AFTER_SPACE
+        elif colours.INK <= code <= TAB:
+            self._memory[sv.TVDATA] = code
+            self._set_routine(_WANTS_TWO if code >= AT else _WANTS_ONE)
+        else:
+            self.print(b"?")
+
+    def at(self, row: int, column: int) -> None:
+        if self._routine != PRINT_OUT:
+            return self.write(bytes((AT, row, column)))
+        if column >= COLUMNS:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        self._clock.work += costs.POSITION
+        return self.device.at(row, column)
+
+    def tab(self, column: int) -> None:
+        if self._routine != PRINT_OUT:
+            return self.write(bytes((TAB, column & 255, column >> 8)))
+        self._clock.work += costs.POSITION
+        return self._tab(column)
+
+    def colour(self, control: int, value: int) -> None:
+        if self._routine != PRINT_OUT:
+            return self.write(bytes((control, value)))
+        self._clock.work += costs.COLOUR
+        return colours.change(self._memory, control, value)
+
+    def _tab(self, column: int) -> None:
+        self.print(b" " * ((column - self.device.column) % COLUMNS))
+
+    def _send_elsewhere(self, code: int) -> None:
+        if self._routine == _WANTS_TWO:
+            self._memory[sv.TVDATA + 1] = code
+            self._set_routine(_WANTS_ONE)
+        elif self._routine == _WANTS_ONE:
+            self._set_routine(PRINT_OUT)
+            self._obey(code)
+        else:
+            self.call_routine(self._routine, code)
+
+    def _obey(self, operand: int) -> None:
+        """Act on the control code in TVDATA, now that its last operand has come."""
+        control, first = self._memory[sv.TVDATA], self._memory[sv.TVDATA + 1]
+        if control == AT:
+            self.at(first, operand)
+        elif control > AT:
+            self.tab(first)
+        else:
+            self.colour(control, operand)
+
+    def _set_routine(self, address: int) -> None:
+        self._routine, self.is_usual = address, False
+        if (channel := word(self._memory, sv.CURCHL)) in range(RAM, 0xFFFF):
+            set_word(self._memory, channel, address)
+
+    def _ask_to_scroll(self) -> None:
+        memory = self._memory
+        temporary = memory[sv.ATTR_T : sv.P_FLAG + 1]
+        self.open(SYSTEM_KEYBOARD)
+        self.write(b"scroll?")
+        key = self._supervisor.wait_at_prompt()
+        self.clear_lower()
+        if key in _STOP_SCROLLING:
+            raise BasicError(Code.BREAK_CONT_REPEATS)
+        self.open(SYSTEM_SCREEN)
+        memory[sv.ATTR_T : sv.P_FLAG + 1] = temporary

@@ -1,0 +1,285 @@
+"""Where printed characters land: the upper screen, the lower screen and the printer.
+
+The ROM counts positions backwards. S_POSN holds 33 less the column, then 24 less the row.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from zxbasic.machine import display
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
+from zxbasic.machine.memory import set_word, word
+from zxbasic.machine.printer import Printer
+from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_SZ, S_POSN, SCR_CT
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.routines.output import colours
+from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE, Transcript, decode
+from zxbasic.runtime.timing import costs
+
+_LAST_AT_ROW = 22
+
+
+class Device(ABC):
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
+        """`position` is the system variable that counts its columns; `cursor` has its next cell's address."""
+        self._memory, self._clock, self._glyphs = memory, clock, glyphs
+        self._position, self._cursor = position, cursor
+
+    @property
+    def column(self) -> int:
+        """From 0 to 32: a full row waits for another character before it ends."""
+        return COLUMNS + 1 - self._memory[self._position]
+
+    @abstractmethod
+    def write(self, text: bytes) -> None:
+        """Print characters from 32 to 164."""
+
+    @abstractmethod
+    def new_line(self) -> None: ...
+
+    @abstractmethod
+    def at(self, row: int, column: int) -> None: ...
+
+    @abstractmethod
+    def back(self) -> None: ...
+
+    def forward(self) -> None:  # noqa: B027
+        """CHR$ 9. The ROM prints a space OVER the cell, and then forgets to move."""
+
+    def reset_colours(self) -> None:
+        colours.use_permanent(self._memory)
+
+
+class Screen(Device):
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
+        super().__init__(memory, clock, glyphs, position, cursor)
+        self._record = bytearray()
+        self._scroller = display.Scroller(memory)
+
+    @property
+    def row(self) -> int:
+        return ROWS - self._memory[self._position + 1]
+
+    def write(self, text: bytes) -> None:
+        memory, position, cursor = self._memory, self._position, self._cursor
+        self._record += text
+        while text:
+            room = memory[position] - 1
+            if not 0 < room < COLUMNS:
+                self._start_row()
+                room = COLUMNS
+            piece, text = (text, b"") if len(text) <= room else (text[:room], text[room:])
+            count = len(piece)
+            address = memory[cursor] + 256 * memory[cursor + 1]
+            self._glyphs.draw(address, piece)
+            address += count
+            memory[cursor], memory[cursor + 1] = address & 255, address >> 8 & 255
+            memory[position] = room + 1 - count
+            self._clock.spend(costs.CHARACTER * count)
+
+    def back(self) -> None:
+        if self.column:
+            self.move_to(self.row, self.column - 1)
+        elif self.row != 1:  # the ROM's test is out by one: it stops at row 1, and runs off row 0
+            self.move_to(self.row - 1, COLUMNS - 1)
+
+    def forward(self) -> None:
+        if self.column in (0, COLUMNS):
+            self._start_row()
+        flags, self._memory[sv.P_FLAG] = self._memory[sv.P_FLAG], colours.OVER_FLAG
+        self._glyphs.draw(word(self._memory, self._cursor), b" ")
+        self._memory[sv.P_FLAG] = flags
+
+    @abstractmethod
+    def move_to(self, row: int, column: int) -> None: ...
+
+    def _start_row(self) -> None:
+        self.move_to(self._make_room(self.row + (self.column == COLUMNS)), 0)
+
+    @abstractmethod
+    def _make_room(self, row: int) -> int:
+        """Scroll if `row` is out of reach. Returns the row to print on."""
+
+
+class UpperScreen(Screen):
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, ask: Callable[[], None]) -> None:
+        super().__init__(memory, clock, glyphs, S_POSN, DF_CC)
+        self.transcript = Transcript()
+        self._record = self.transcript.codes
+        self._ask_to_scroll = ask
+
+    def at(self, row: int, column: int) -> None:
+        if row > _LAST_AT_ROW:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        if row + self._memory[DF_SZ] >= ROWS:
+            raise BasicError(Code.OUT_OF_SCREEN)
+        self._record.append(MOVE)
+        self.move_to(row, column)
+
+    def new_line(self) -> None:
+        self._record.append(NEWLINE)
+        row = ROWS - self._memory[S_POSN + 1]
+        if row + self._memory[DF_SZ] >= ROWS:
+            row = self._make_room(row)
+        self.move_to(row + 1, 0)
+        self._clock.work += costs.NEW_ROW
+
+    def move_to(self, row: int, column: int) -> None:
+        memory, address = self._memory, ROW_ADDRESSES[row & 255] + column
+        memory[S_POSN], memory[S_POSN + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
+        memory[DF_CC], memory[DF_CC + 1] = address & 255, address >> 8
+        self.transcript.keep_short()
+
+    def clear(self) -> None:
+        display.clear_rows(self._memory, 0, self._memory[ATTR_P])
+        self._memory[SCR_CT] = 1
+        self.move_to(0, 0)
+        self._record.append(MOVE)
+        self._clock.spend(costs.ROW_CLEARED * ROWS)
+
+    def _make_room(self, row: int) -> int:
+        memory = self._memory
+        height = ROWS - memory[DF_SZ]
+        if row < height:
+            return row
+        if row > height:
+            raise BasicError(Code.OUT_OF_SCREEN)
+        memory[SCR_CT] = memory[SCR_CT] - 1 & 255
+        if not memory[SCR_CT]:
+            memory[SCR_CT] = row & 255
+            self._ask_to_scroll()
+
+        # The whole screen moves up; then the new row and the bottom one exchange their colours.
+        self._scroller.scroll(0, memory[ATTR_P])
+        row = max(0, ROWS - 1 - memory[DF_SZ])
+        lower_colour = memory[display.ATTRIBUTES + COLUMNS * row]
+        display.colour_row(memory, ROWS - 1, lower_colour)
+        display.colour_row(memory, row, memory[ATTR_P])
+        self._clock.spend(costs.ROW_SCROLLED * (ROWS - 1))
+        return row
+
+
+class LowerScreen(Screen):
+    """Its rows count from its own top, and it grows upwards as it fills."""
+
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, upper: UpperScreen) -> None:
+        super().__init__(memory, clock, glyphs, sv.S_POSNL, sv.DF_CCL)
+        self._upper = upper
+
+    @property
+    def text(self) -> str:
+        """What has been printed since it was last cleared, but for the editor's line."""
+        return decode(self._record)
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        record, self._record = self._record, bytearray()
+        try:
+            yield
+        finally:
+            self._record = record
+
+    def forget_text(self) -> None:
+        self._record.clear()
+
+    def at(self, row: int, column: int) -> None:
+        if row > _LAST_AT_ROW:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        self.move_to(self._make_room(row), column)
+
+    def clear(self) -> None:
+        """Blank it and shrink it to two rows. The rest go back to the upper screen."""
+        memory = self._memory
+        top = ROWS - min(memory[DF_SZ] or 2, ROWS)  # with DF_SZ at 0, the ROM would crash here
+        display.clear_rows(memory, top, memory[sv.BORDCR])
+        for row in range(top, ROWS - 2):
+            display.colour_row(memory, row, memory[ATTR_P])
+        memory[DF_SZ] = 2
+        self.forget_text()
+        self.move_to(1, 0)
+        set_word(memory, sv.ECHO_E, word(memory, sv.S_POSNL))
+        self._clock.work += costs.ROW_CLEARED * (ROWS - top)
+
+    def reset_colours(self) -> None:
+        colours.use_border(self._memory)
+
+    def new_line(self) -> None:
+        self._record.append(NEWLINE)
+        self.move_to(self._make_room(self.row) + 1, 0)
+        self._clock.work += costs.NEW_ROW
+
+    def move_to(self, row: int, column: int) -> None:
+        memory = self._memory
+        memory[sv.S_POSNL], memory[sv.S_POSNL + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
+        set_word(memory, sv.DF_CCL, ROW_ADDRESSES[ROWS - memory[DF_SZ] + row & 255] + column)
+
+    def _make_room(self, row: int) -> int:
+        memory, upper = self._memory, self._upper
+        if row > _LAST_AT_ROW:
+            raise BasicError(Code.OUT_OF_SCREEN)
+        del self._record[: -ROWS * COLUMNS]
+        while memory[DF_SZ] <= row:
+            top = ROWS - 1 - memory[DF_SZ]
+            memory[DF_SZ] += 1
+            if upper.row >= top:  # it has reached the upper screen's text, which must move up too
+                top = 0
+                upper.move_to(upper.row - 1, upper.column)
+            self._scroller.scroll(top, memory[sv.BORDCR])
+            self._clock.spend(costs.LOWER_SCREEN_GROWN + costs.ROW_SCROLLED * (ROWS - 1 - top))
+        return row
+
+
+class PrinterBuffer(Device):
+    """One row of characters at 23296, sent to the printer when it is full or ended."""
+
+    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, printer: Printer) -> None:
+        super().__init__(memory, clock, glyphs, sv.P_POSN, sv.PR_CC)
+        self._printer = printer
+        self._text = bytearray(b" " * COLUMNS)
+
+    def write(self, text: bytes) -> None:
+        memory = self._memory
+        for code in text:
+            if not 0 <= self.column < COLUMNS:
+                self.new_line()
+            # Programs POKE PR_CC to point at the screen, where this draws tall letters.
+            cursor = word(memory, sv.PR_CC)
+            self._glyphs.overlay((cursor & 0xFF00 | cursor + COLUMNS * line & 255 for line in range(8)), code)
+            self._text[self.column] = code
+            set_word(memory, sv.PR_CC, cursor + 1)
+            memory[sv.P_POSN] -= 1
+            memory[sv.FLAGS2] |= sv.PRINTER_BUFFER_USED
+        self._clock.spend(costs.PRINTER_CHARACTER * len(text))
+
+    def new_line(self) -> None:
+        self.print_row()
+        self.clear()
+        self.at(0, 0)
+
+    def reset_colours(self) -> None:
+        """Opening the printer's channel does not say which screen is in use, so the last one counts."""
+        on_lower = self._memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
+        (colours.use_border if on_lower else colours.use_permanent)(self._memory)
+
+    def print_row(self) -> None:
+        dots = bytes(self._memory[sv.PRINTER_BUFFER : sv.KSTATE])
+        rows = (dots[start : start + COLUMNS] for start in range(0, len(dots), COLUMNS))
+        self._printer.feed(rows, [decode(self._text).rstrip()])
+        self._clock.work += costs.PRINTER_ROW
+
+    def clear(self) -> None:
+        self._memory[sv.PRINTER_BUFFER : sv.KSTATE] = bytes(8 * COLUMNS)
+        self._memory[sv.FLAGS2] &= ~sv.PRINTER_BUFFER_USED
+        self._memory[sv.PR_CC] = 0
+        self._text[:] = b" " * COLUMNS
+
+    def at(self, row: int, column: int) -> None:
+        self._memory[sv.P_POSN] = COLUMNS + 1 - column & 255
+        set_word(self._memory, sv.PR_CC, sv.PRINTER_BUFFER + column)
+
+    def back(self) -> None:
+        self.at(0, max(0, self.column - 1))

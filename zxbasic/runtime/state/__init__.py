@@ -1,0 +1,1 @@
+"""What BASIC keeps while it runs: the program index, the variables, and the addresses that stand for them."""

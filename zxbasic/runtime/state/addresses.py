@@ -1,0 +1,290 @@
+"""PEEK and POKE: one table of watched addresses keeps the 64K map true for whoever looks.
+
+Most addresses are plain bytes. The rest stand for state that is held elsewhere for speed, and is
+written back before a read and taken in again after a write.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from zxbasic.errors import notify
+from zxbasic.language.lines import HEADER_SIZE
+from zxbasic.machine import memory as ram
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.font import FONT_ADDRESS
+from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, STACK_MARK, set_word, word
+from zxbasic.runtime.timing import costs
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.execution.runtime import Runtime
+    from zxbasic.runtime.state.program import Line
+
+PLAIN, ROM, INTERRUPT, CONTROL, LAYOUT, CHANNEL, BASIC_AREA, SPEECH = range(8)
+
+_WATCHED_VARIABLES = {
+    INTERRUPT: ((sv.KSTATE, 11), (sv.FLAGS, 1), (sv.FLAGS2, 1), (sv.FRAMES, 3)),
+    CONTROL: ((sv.DEFADD, 2), (sv.ERR_SP, 2), (sv.NEWPPC, 6), (sv.NXTLIN, 2), (sv.E_LINE, 6), (sv.WORKSP, 6)),
+    LAYOUT: ((sv.VARS, 2), (sv.PROG, 2)),
+    CHANNEL: ((sv.STRMS, 38), (sv.TV_FLAG, 1), (sv.CHANS, 4), (sv.CHANNELS, 21)),
+}
+_PROGRAM_START = sv.CHANNELS + 21
+SHOW_REPORT = 0x1303  # the ROM's address for showing a report, kept on the stack at ERR_SP
+_DEFADD = (sv.DEFADD, sv.DEFADD + 1)
+_UNWATCHED = bytearray([ROM]) * RAM + bytes(SIZE - RAM)
+_LINE_PAGES = (*range(40), sv.DIRECT_LINE >> 8)  # the high bytes of the lines that a GO SUB can be in
+_SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
+_CONTENDED_END = 32768
+
+
+class WatchedAddresses:
+    def __init__(self, rt: "Runtime") -> None:
+        self._rt, self._memory = rt, rt.memory
+        self.watched = self._kinds = bytearray(_UNWATCHED)
+        for kind, places in _WATCHED_VARIABLES.items():
+            for address, length in places:
+                self.watch(kind, address, address + length)
+        self._stack_top = _PROGRAM_START  # RAMTOP as it was at the last CLEAR
+        self._error_pointer = 0  # what ERR_SP was last given, to tell whether a program has changed it
+        self._error_return = SHOW_REPORT  # the address on top of the GO SUB stack
+        self.position_poked = False  # PPC or SUBPPC, for the run loop to take back
+        self._rom_is_missing = ram.genuine_rom() is None
+
+    def watch(self, kind: int, start: int, end: int) -> None:
+        self._kinds[start:end] = bytes([kind]) * (end - start)
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """While machine code runs, memory is the whole truth, and nothing may be written back over it."""
+        watched, self.watched = self.watched, _UNWATCHED
+        try:
+            yield
+        finally:
+            self.watched = watched
+
+    def let_go(self) -> None:
+        """Leave memory alone until BASIC next has use for it."""
+        self.watched = _UNWATCHED
+
+    # The layout above the program
+
+    @property
+    def edit_line(self) -> int:
+        return word(self._memory, sv.VARS) + self._rt.variables.size + 1 & 0xFFFF
+
+    @property
+    def workspace(self) -> int:
+        return self.edit_line + len(self._rt.program.direct.body) + 2 & 0xFFFF
+
+    @property
+    def stack_bottom(self) -> int:
+        """Where the machine stack stands between statements: below the GO SUB stack, at ERR_SP."""
+        return self._stack_top - 3 - 3 * len(self._rt.variables.gosub_stack) & 0xFFFF
+
+    def move_stack(self, top: int) -> None:
+        """Start an empty GO SUB stack below `top`."""
+        self.watch(PLAIN, _PROGRAM_START, max(self._stack_top, _PROGRAM_START))
+        self.watch(BASIC_AREA, _PROGRAM_START, max(top, _PROGRAM_START))
+        self._stack_top, self._error_pointer = top, 0
+        self._rt.variables.gosub_stack.clear()
+        self.note_layout()
+
+    def adopt_stack(self, pointer: int) -> None:
+        """Take the GO SUB stack that the ROM has built above `pointer`, if what is there looks like one."""
+        memory, entry = self._memory, pointer + 2
+        while RAM <= entry < SIZE - 4 and memory[entry + 1] in _LINE_PAGES:
+            entry += 3
+        if self.workspace < pointer and entry < SIZE - 1 and memory[entry + 1] == STACK_MARK:
+            self.move_stack(entry + 1)
+            self._take_back_stack((entry - pointer - 2) // 3)
+            self._error_pointer = pointer
+        else:
+            self.untrap_errors()
+
+    @property
+    def errors_are_trapped(self) -> bool:
+        """Whether the program has arranged for an error to go somewhere other than to a report."""
+        pointer = word(self._memory, sv.ERR_SP)
+        is_moved = self._error_pointer == self.stack_bottom != pointer
+        return is_moved or self._error_return != SHOW_REPORT
+
+    def untrap_errors(self) -> None:
+        self._error_return, self._error_pointer = SHOW_REPORT, 0
+
+    def text_address(self, line: "Line") -> int:
+        """Where a line's text begins. A direct command moves as the variables grow."""
+        return self.edit_line if line.number == sv.DIRECT_LINE else line.address + HEADER_SIZE
+
+    def note_layout(self) -> None:
+        """Work out again how much room there is, and how much of the ROM's work is in contended memory."""
+        variables, self.watched = self._rt.variables, self._kinds
+        variables.capacity = self._stack_top - 3 - _SAFETY_MARGIN - (self.workspace - variables.size)
+        variables.byte_cost = costs.BYTE_COPIED if self.workspace < _CONTENDED_END else costs.HIGH_BYTE_COPIED
+        if self._stack_top <= _CONTENDED_END:
+            self._rt.clock.set_rate(costs.RATE_WITH_LOW_STACK)
+        else:
+            self._rt.clock.set_rate(
+                1.0 if self.workspace < _CONTENDED_END else costs.RATE_WITH_HIGH_WORKSPACE
+            )
+
+    # Reading
+
+    def peek(self, address: int) -> int:
+        if kind := self.watched[address]:
+            if kind == ROM and self._rom_is_missing and address < SPARE_ROM:
+                self._rom_is_missing = False
+                notify(
+                    f'PEEK gives 0 below {FONT_ADDRESS} without the ROM: install the extra "rom" to have it'
+                )
+            self._refresh(kind, address, address + 1)
+            if address in _DEFADD and (function := next(filter(None, reversed(self._rt.calls)), None)):
+                return self._rt.machine_code.site.show_arguments(function) >> 8 * _DEFADD.index(address) & 255
+        return self._memory[address]
+
+    def read(self, address: int, length: int) -> bytes:
+        self.refresh(address, address + length)
+        return ram.read(self._memory, address, length)
+
+    def refresh(self, start: int, end: int) -> None:
+        """Bring the memory from `start` to `end` up to date."""
+        if end > sv.KSTATE and any(kinds := self.watched[start:end].strip(b"\0")):
+            for kind in (INTERRUPT, CONTROL, BASIC_AREA, SPEECH):
+                if kind in kinds:
+                    self._refresh(kind, start, end)
+
+    def write_back(self) -> None:
+        """Make all of memory true."""
+        if self.watched is not _UNWATCHED:
+            self._rt.area.write_back()
+            self.write_back_state()
+
+    def write_back_state(self) -> None:
+        """Make all of memory true, but for the variables."""
+        self._rt.interrupt.catch_up()
+        self._write_control()
+        self._write_edit_line()
+        self._write_stack()
+        if self._rt.currah:
+            self._rt.currah.sync()
+
+    def _refresh(self, kind: int, start: int, end: int) -> None:
+        rt = self._rt
+        if kind == INTERRUPT:
+            rt.interrupt.catch_up()
+        elif kind == CONTROL:
+            self._write_control()
+        elif kind == BASIC_AREA:
+            rt.area.write_back(start, end)
+            if end > self.edit_line and start < self.workspace:
+                self._write_edit_line()
+            if end > self.stack_bottom and start < self._stack_top:
+                self._write_stack()
+        elif kind == SPEECH and rt.currah:
+            rt.currah.sync()
+
+    def _write_control(self) -> None:
+        rt, memory = self._rt, self._memory
+        if jump := rt.program.last_jump:
+            set_word(memory, sv.NEWPPC, jump.line)
+            rt.program.last_jump = None
+        if statement := rt.current:
+            line, text = statement.line, self.text_address(statement.line)
+            set_word(memory, sv.PPC, line.number)
+            memory[sv.SUBPPC] = statement.number & 255
+            set_word(memory, sv.NXTLIN, text + len(line.body) + 1)
+            set_word(memory, sv.CH_ADD, text + statement.start + len(statement.source))
+        if self._error_pointer != (bottom := self.stack_bottom):
+            self._error_pointer = bottom
+            set_word(memory, sv.ERR_SP, bottom)
+        workspace = self.workspace
+        set_word(memory, sv.E_LINE, self.edit_line)
+        set_word(memory, sv.K_CUR, workspace - 2)
+        for pointer in (sv.WORKSP, sv.STKBOT, sv.STKEND):
+            set_word(memory, pointer, workspace)
+
+    def _write_edit_line(self) -> None:
+        ram.write(self._memory, self.edit_line, self._rt.program.direct.body + bytes([13, END_MARK]))
+
+    def _write_stack(self) -> None:
+        places = reversed(self._rt.variables.gosub_stack)
+        entries = b"".join(place.line.to_bytes(2, "little") + bytes([place.statement]) for place in places)
+        ram.write(self._memory, self.stack_bottom, self._error_return.to_bytes(2, "little") + entries)
+
+    # Writing
+
+    def poke(self, address: int, value: int) -> None:
+        kind = self.watched[address]
+        if kind == PLAIN:
+            self._memory[address] = value
+        elif kind == BASIC_AREA:
+            self._poke_basic_area(address, value)
+        elif kind == LAYOUT:
+            self._rt.area.write_back()
+            self._memory[address] = value
+            self._take_back_areas()
+        elif kind != ROM:
+            self._refresh(kind, address, address + 1)
+            self._memory[address] = value
+            if kind == CHANNEL or address == sv.FLAGS:
+                self._rt.channels.take_back()
+            elif kind == CONTROL:
+                self.position_poked |= sv.PPC <= address <= sv.SUBPPC
+                self._rt.clock.ring()  # the run loop looks at that, NSPPC and DEFADD
+
+    def write(self, address: int, data: bytes) -> None:
+        """Many POKEs at once, as LOAD CODE makes."""
+        end = address + len(data)
+        in_free_memory = self.workspace <= address and end <= self.stack_bottom
+        if in_free_memory or not any(self.watched[max(address, RAM) : end]):
+            ram.write(self._memory, address, data)
+        else:
+            self.write_back()
+            position = self._memory[sv.PPC : sv.SUBPPC + 1]
+            ram.write(self._memory, address, data)
+            self.take_back()
+            if address <= sv.PPC and end > sv.STKEND and position != self._memory[sv.PPC : sv.SUBPPC + 1]:
+                self._go_on_after_save()
+
+    def take_back(self) -> None:
+        """Read everything again from memory, which must have been written back before it was changed."""
+        self._take_back_areas()
+        self.take_back_state()
+
+    def take_back_state(self) -> None:
+        """Read everything again but the program and the variables."""
+        self._take_back_stack(len(self._rt.variables.gosub_stack))
+        self._rt.channels.take_back()
+        self._rt.clock.ring()
+
+    def _go_on_after_save(self) -> None:
+        """CODE that includes the system variables starts itself: BASIC goes on from after its SAVE."""
+        memory = self._memory
+        self._rt.program.set_direct(
+            bytes(memory[self.edit_line : word(memory, sv.WORKSP) - 2]), self.edit_line
+        )
+        set_word(memory, sv.NEWPPC, word(memory, sv.PPC))
+        memory[sv.NSPPC] = memory[sv.SUBPPC] + 1 & 255
+
+    def _poke_basic_area(self, address: int, value: int) -> None:
+        rt, memory = self._rt, self._memory
+        if word(memory, sv.VARS) <= address < self.edit_line:
+            rt.area.poke(address, value)
+        elif address >= self.stack_bottom:
+            self._write_stack()
+            memory[address] = value
+            self._take_back_stack(len(rt.variables.gosub_stack))
+        elif memory[address] != value:
+            memory[address] = value
+            if word(memory, sv.PROG) <= address < word(memory, sv.VARS):
+                rt.note_program_poke(address)
+
+    def _take_back_areas(self) -> None:
+        self._rt.program.reindex_if_changed()
+        self._rt.area.take_back()
+        self.note_layout()
+
+    def _take_back_stack(self, depth: int) -> None:
+        memory, place = self._memory, self._rt.program.place
+        entries = range(self._stack_top - 4, 0, -3)[:depth]
+        self._rt.variables.gosub_stack[:] = [place(word(memory, at), memory[at + 2]) for at in entries]
+        self._error_return = word(memory, self.stack_bottom)

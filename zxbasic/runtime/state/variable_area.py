@@ -1,0 +1,248 @@
+"""The variables as bytes in memory, in the ROM's format.
+
+The top three bits of a variable's first byte give its kind, and the other five its first letter:
+
+    011 number           five bytes
+    101 long name        the other letters, the last with its top bit set; five bytes
+    111 control          value, limit and step; line; statement
+    100 array            length; number of dimensions; each size; five bytes an element
+    010 string           length; characters
+    110 character array  length; number of dimensions; each size; characters
+"""
+
+from collections.abc import Callable
+from math import prod
+
+from zxbasic.arithmetic import Number, pack, unpack
+from zxbasic.machine.memory import END_MARK, SIZE, word, write
+from zxbasic.machine.sysvars import VARS
+from zxbasic.runtime.state.program import Place
+from zxbasic.runtime.state.variables import (
+    HEADER_SIZE,
+    LOOP_SIZE,
+    NUMBER_SIZE,
+    Array,
+    Scalar,
+    Text,
+    Variable,
+    Variables,
+)
+
+STRING, NUMBER, ARRAY, LONG_NAME, CHARACTER_ARRAY, CONTROL = range(0x40, 0x100, 0x20)
+_KIND, _LETTER, _LAST_LETTER = 0xE0, 0x1F, 0x80
+
+
+class Unreadable(Variable):
+    """Bytes among the variables that BASIC cannot reach, such as a second variable of one name."""
+
+    __slots__ = ("image",)
+
+    def __init__(self, image: bytes) -> None:
+        super().__init__("")
+        self.image = image
+
+
+def first_byte(kind: int, name: str) -> int:
+    return kind | ord(name[0]) & _LETTER
+
+
+def split_area(area: bytes) -> list[bytes]:
+    """Each variable's bytes, up to the end mark or the end of `area`."""
+    images, at = [], 0
+    while at < len(area) and area[at] & ~END_MARK:
+        size = _size_at(area, at)
+        images.append(area[at : at + size])
+        at += size
+    return images
+
+
+def name_bytes(image: bytes) -> bytes:
+    """The bytes that tell one variable from another."""
+    return image[:-NUMBER_SIZE] if image[0] & _KIND == LONG_NAME else image[:1]
+
+
+def _size_at(area: bytes, at: int) -> int:
+    kind = area[at] & _KIND
+    if kind == NUMBER:
+        return 1 + NUMBER_SIZE
+    if kind == CONTROL:
+        return 1 + NUMBER_SIZE + LOOP_SIZE
+    if kind == LONG_NAME:
+        last = next((n for n in range(at + 1, len(area)) if area[n] & _LAST_LETTER), len(area))
+        return last + 1 - at + NUMBER_SIZE
+    return HEADER_SIZE + int.from_bytes(area[at + 1 : at + HEADER_SIZE], "little")
+
+
+def _words(*values: int) -> bytes:
+    return b"".join(value.to_bytes(2, "little") for value in values)
+
+
+def _packed(variable: Variable, offset: int, value: Number) -> bytes:
+    normal = pack(value)
+    odd = variable.odd_bytes.get(offset)
+    return odd if odd and pack(unpack(odd)) == normal else normal
+
+
+def _unpacked(variable: Variable, offset: int, five: bytes) -> Number:
+    value = unpack(five)
+    if five[0] or pack(value) == five:
+        variable.odd_bytes.pop(offset, None)
+    else:
+        variable.odd_bytes[offset] = five
+    return value
+
+
+def _header(variable: Array | Text) -> bytes:
+    kind = ARRAY if isinstance(variable, Array) else CHARACTER_ARRAY if variable.sizes else STRING
+    header = bytes([first_byte(kind, variable.name)]) + _words(variable.size - HEADER_SIZE)
+    return header + bytes([len(variable.sizes)]) + _words(*variable.sizes) if variable.sizes else header
+
+
+def _scalar_image(variable: Scalar) -> bytes:
+    name, loop = variable.name, variable.loop
+    value = _packed(variable, len(name), variable.value or 0)
+    if len(name) > 1:
+        rest = name[1:-1].encode("latin-1") + bytes([ord(name[-1]) | _LAST_LETTER])
+        return bytes([first_byte(LONG_NAME, name)]) + rest + value
+    if loop is None:
+        return bytes([first_byte(NUMBER, name)]) + value
+    bounds = _packed(variable, 6, variable.limit) + _packed(variable, 11, variable.step)
+    return bytes([first_byte(CONTROL, name)]) + value + bounds + _words(loop.line) + bytes([loop.statement])
+
+
+def image(variable: Variable, start: int = 0, end: int = SIZE) -> bytes:
+    """A variable's bytes from `start` to `end`. The work does not depend on the rest of an array."""
+    if isinstance(variable, Scalar):
+        return _scalar_image(variable)[start:end]
+    if isinstance(variable, Unreadable):
+        return variable.image[start:end]
+    assert isinstance(variable, Array | Text)
+    header = _header(variable)
+    first, last = max(0, start - len(header)), max(0, end - len(header))
+    if isinstance(variable, Text):
+        return header[start:end] + (variable.value or variable.cells)[first:last]
+    skipped = first // NUMBER_SIZE
+    values = variable.values[skipped : -(-last // NUMBER_SIZE)]
+    if variable.odd_bytes:
+        offsets = range(len(header) + NUMBER_SIZE * skipped, SIZE, NUMBER_SIZE)
+        packed = [_packed(variable, offset, value) for offset, value in zip(offsets, values, strict=False)]
+    else:
+        packed = list(map(pack, values))
+    return header[start:end] + b"".join(packed)[first - NUMBER_SIZE * skipped : last - NUMBER_SIZE * skipped]
+
+
+class VariableArea:
+    """Keeps memory in step with the variables, as far as anyone looks."""
+
+    def __init__(self, memory: bytearray, variables: Variables, place: Callable[[int, int], Place]) -> None:
+        self._memory, self._variables, self._place = memory, variables, place
+
+    def contents(self) -> bytes:
+        return b"".join(map(image, self._variables.order))
+
+    def write_back(self, start: int = 0, end: int = SIZE) -> None:
+        """Bring the part of memory from `start` to `end` up to date."""
+        address = word(self._memory, VARS)
+        if end <= address or start > address + self._variables.size:
+            return
+        for variable in self._variables.order:
+            if address >= end:
+                return
+            if address + variable.size > start:
+                skipped = max(0, start - address)
+                write(self._memory, address + skipped, image(variable, skipped, end - address))
+            address += variable.size
+        write(self._memory, address, bytes([END_MARK]))
+
+    def take_back(self) -> None:
+        """Read the variables again from memory, which must hold all of them."""
+        self.replace(bytes(self._memory[word(self._memory, VARS) :]))
+
+    def replace(self, area: bytes) -> None:
+        self._variables.clear()
+        for stored in split_area(area):
+            self._variables.append(self._read(stored) or Unreadable(stored), len(stored))
+
+    def poke(self, address: int, value: int) -> None:
+        """Change one byte of the area, and with it the variable that it belongs to."""
+        if self.poke_contents(address - word(self._memory, VARS), value):
+            self._memory[address] = value
+            return
+        self.write_back()
+        self._memory[address] = value
+        self.take_back()
+
+    def poke_contents(self, offset: int, value: int) -> bool:
+        """False if the byte at this offset is part of a name or a length, on which the rest depends."""
+        for variable in self._variables.order:
+            if offset < variable.size:
+                return self._poke_variable(variable, offset, value)
+            offset -= variable.size
+        return False
+
+    def _poke_variable(self, variable: Variable, offset: int, value: int) -> bool:
+        if isinstance(variable, Scalar) and offset >= len(variable.name):
+            stored = bytearray(image(variable))
+            stored[offset] = value
+            self._fill_scalar(variable, bytes(stored))
+            return True
+        if not isinstance(variable, Array | Text) or (index := offset - len(_header(variable))) < 0:
+            return False
+        if isinstance(variable, Array):
+            element, within = divmod(index, NUMBER_SIZE)
+            five = bytearray(image(variable, offset - within, offset - within + NUMBER_SIZE))
+            five[within] = value
+            variable.values[element] = _unpacked(variable, offset - within, bytes(five))
+        elif variable.value is None:
+            variable.cells[index] = value
+        else:
+            variable.value = variable.value[:index] + bytes([value]) + variable.value[index + 1 :]
+        return True
+
+    def _read(self, stored: bytes) -> Variable | None:
+        kind, name = stored[0] & _KIND, chr(0x60 | stored[0] & _LETTER)
+        if kind < STRING or len(stored) != _size_at(stored, 0):
+            return None
+        if kind == LONG_NAME:
+            name += "".join(chr(code & ~_LAST_LETTER) for code in name_bytes(stored)[1:])
+        if kind == ARRAY:
+            variable: Variable = self._variables.get(Array, name)
+        elif kind in (STRING, CHARACTER_ARRAY):
+            variable = self._variables.get(Text, name + "$")
+        else:
+            variable = self._variables.get(Scalar, name)
+        if variable.rank >= 0:
+            return None
+        if isinstance(variable, Scalar):
+            self._fill_scalar(variable, stored)
+        elif isinstance(variable, Text) and kind == STRING:
+            variable.value = stored[HEADER_SIZE:]
+        elif isinstance(variable, Array | Text) and not _fill_array(variable, stored):
+            return None
+        return variable
+
+    def _fill_scalar(self, variable: Scalar, stored: bytes) -> None:
+        def number(offset: int) -> Number:
+            return _unpacked(variable, offset, stored[offset : offset + NUMBER_SIZE])
+
+        variable.value = number(len(variable.name))
+        if stored[0] & _KIND == CONTROL:
+            variable.set_loop(number(6), number(11), self._place(word(stored, 16), stored[18]))
+
+
+def _fill_array(variable: Array | Text, stored: bytes) -> bool:
+    """False if the array's sizes do not agree with its length."""
+    dimensions = stored[HEADER_SIZE] if len(stored) > HEADER_SIZE else 0
+    start = HEADER_SIZE + 1 + 2 * dimensions
+    if not dimensions or start > len(stored):
+        return False
+    sizes = tuple(word(stored, at) for at in range(HEADER_SIZE + 1, start, 2))
+    if len(stored) - start != prod(sizes) * (NUMBER_SIZE if isinstance(variable, Array) else 1):
+        return False
+    variable.sizes = sizes
+    if isinstance(variable, Text):
+        variable.cells = bytearray(stored[start:])
+    else:
+        offsets = range(start, len(stored), NUMBER_SIZE)
+        variable.values = [_unpacked(variable, at, stored[at : at + NUMBER_SIZE]) for at in offsets]
+    return True

@@ -1,0 +1,222 @@
+"""BASIC's variables, held as Python values but in the ROM's order and at the ROM's sizes.
+
+Compiled code holds on to a variable's object, which lasts for ever: a variable that does not exist
+is merely empty. `variable_area` turns them into bytes and back when a program looks.
+"""
+
+from collections import Counter
+from itertools import accumulate
+from math import prod
+from typing import TYPE_CHECKING, TypeVar
+
+from zxbasic.arithmetic import Number
+from zxbasic.machine.clock import Clock
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.timing import costs
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.state.program import Place
+
+NUMBER_SIZE = 5
+LOOP_SIZE = 13  # a control variable's limit, step, line and statement
+HEADER_SIZE = 3  # a string's or array's letter and length
+
+LITTLE_ROOM = 250
+SPARE_AFTER_LOAD = 5
+_LETTERS_COMPARED = 32  # the most of a name that counts towards the cost of a search
+
+# How deep the machine stack is when the ROM tests for room, in bytes
+_STACK_FOR_NEW_NUMBER = 15
+_STACK_FOR_STRING = 20
+_STACK_FOR_DIM = 14
+
+
+class Variable:
+    """`rank` is its place in the variables area, or -1; `search` is what it costs to find there."""
+
+    __slots__ = ("name", "odd_bytes", "passing", "rank", "search", "size")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.passing = costs.ARRAY_PASSED
+        self.forget()
+
+    def forget(self) -> None:
+        self.rank, self.size, self.search = -1, 0, 0.0
+        self.odd_bytes: dict[int, bytes] = {}  # numbers, by offset, that were POKEd into no normal form
+
+
+class Scalar(Variable):
+    """A number. If it controls a FOR loop, `loop` is where NEXT goes back to."""
+
+    __slots__ = ("highest", "limit", "loop", "lowest", "step", "value")
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        long_name = costs.LONG_NAME_PASSED + costs.NAME_LETTER_PASSED * len(name)
+        self.passing = long_name if len(name) > 1 else costs.NUMBER_PASSED
+
+    def forget(self) -> None:
+        super().forget()
+        self.value: Number | None = None
+        self.set_loop(0, 0, None)
+
+    def set_loop(self, limit: Number, step: Number, loop: "Place | None") -> None:
+        self.limit, self.step, self.loop = limit, step, loop
+        # For speed: NEXT may go round again without more ado if it reaches an int between these.
+        self.lowest, self.highest = 1, 0
+        if type(limit) is int and limit != -65536:
+            self.lowest, self.highest = (limit, 65535) if step < 0 else (-65535, limit)
+
+
+class Array(Variable):
+    __slots__ = ("sizes", "values")
+
+    def forget(self) -> None:
+        super().forget()
+        self.sizes: tuple[int, ...] = ()
+        self.values: list[Number] = []
+
+
+class Text(Variable):
+    """A string in `value`, or else an array of characters in `cells`: the two share a name."""
+
+    __slots__ = ("cells", "sizes", "value")
+
+    def forget(self) -> None:
+        super().forget()
+        self.value: bytes | None = None
+        self.sizes: tuple[int, ...] = ()
+        self.cells = bytearray()
+
+
+V = TypeVar("V", bound=Variable)
+
+
+class Variables:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._named: dict[tuple[type, str], Variable] = {}
+        self.order: list[Variable] = []
+        self.size = 0
+        self.capacity = 0  # the most that `size` and the GO SUB stack can come to
+        self.workspace = 0  # bytes, after the latest join of two strings
+        self.gosub_stack: list[Place] = []
+        self.search = 0.0  # what it costs to find that a variable is not there
+        self.byte_cost = costs.BYTE_COPIED  # of moving a byte, which depends on where the area ends
+        self._prefixes: Counter[str] = Counter()  # of the long names
+        self.epoch = 0  # goes up when a number or array is removed, or gets easier to find
+
+    def get(self, kind: type[V], name: str) -> V:
+        variable = self._named.get((kind, name))
+        if not isinstance(variable, kind):
+            variable = self._named[kind, name] = kind(name)
+        return variable
+
+    @property
+    def names(self) -> list[str]:
+        return [variable.name for variable in self.order]
+
+    @property
+    def room(self) -> int:
+        return self.capacity - self.size - 3 * len(self.gosub_stack)
+
+    def need(self, size: int) -> None:
+        """Report 4 unless there is room. With little to spare, the run loop must start checking too."""
+        spare = self.capacity - self.size - 3 * len(self.gosub_stack) - size
+        if spare < LITTLE_ROOM:
+            self._clock.ring()
+            if spare <= 0:
+                raise BasicError(Code.OUT_OF_MEMORY)
+
+    def append(self, variable: Variable, size: int) -> None:
+        variable.rank, variable.size, variable.search = len(self.order), size, self.search
+        self.order.append(variable)
+        self.size += size
+        self.search += variable.passing
+        if len(variable.name) > 1 and type(variable) is Scalar:
+            variable.search += self._note_long_name(variable.name)
+
+    def remove(self, variable: Variable) -> None:
+        if variable.rank >= 0:
+            self._clock.work += costs.RECLAIM + self.byte_cost * variable.size
+            self._close_gap(variable)
+            variable.forget()
+            self._disturb()
+
+    def clear(self) -> None:
+        for variable in self.order:
+            variable.forget()
+        self.order.clear()
+        self._prefixes.clear()
+        self.size, self.search = 0, 0.0
+        self._disturb()
+
+    def create_number(self, variable: Scalar) -> None:
+        size = len(variable.name) + NUMBER_SIZE
+        self.need(size + _STACK_FOR_NEW_NUMBER)
+        self._clock.work += self.search + costs.NEW_VARIABLE
+        self.append(variable, size)
+
+    def make_control(self, variable: Scalar) -> None:
+        """Give a number room, where it stands, for a loop's limit and step."""
+        self.need(LOOP_SIZE + _STACK_FOR_NEW_NUMBER)
+        self._clock.work += costs.NEW_CONTROL + self.byte_cost * self._size_after(variable)
+        variable.size += LOOP_SIZE
+        self.size += LOOP_SIZE
+
+    def set_string(self, variable: Text, value: bytes, workspace: int = 0) -> None:
+        """The ROM adds the new string at the end, and only then reclaims the old one."""
+        size = HEADER_SIZE + len(value)
+        self.need(size + workspace + _STACK_FOR_STRING)
+        variable.value = value
+        if variable.rank < 0:
+            self._clock.work += self.search + costs.STRING_ASSIGNMENT + self.byte_cost * size
+            self.append(variable, size)
+            return
+        moved = 2 * size + variable.size  # in reclaiming, the ROM moves as many bytes again as it frees
+        self._clock.work += variable.search + costs.STRING_ASSIGNMENT + costs.RECLAIM + self.byte_cost * moved
+        if variable.rank == len(self.order) - 1:
+            self.size += size - variable.size
+            variable.size = size
+        else:
+            self._close_gap(variable)
+            self.append(variable, size)
+
+    def dimension(self, variable: Array | Text, sizes: tuple[int, ...]) -> None:
+        """Make an array of zeros or spaces. Any old one must be gone already."""
+        count = prod(sizes)
+        size = HEADER_SIZE + 1 + 2 * len(sizes) + count * (NUMBER_SIZE if isinstance(variable, Array) else 1)
+        self.need(size + _STACK_FOR_DIM + 2 * len(sizes))
+        self._clock.work += self.search + costs.DIMENSION * len(sizes) + self.byte_cost * size
+        variable.sizes = sizes
+        if isinstance(variable, Array):
+            variable.values = [0] * count
+        else:
+            variable.cells = bytearray(b" " * count)
+        self.append(variable, size)
+
+    def _note_long_name(self, name: str) -> float:
+        """Returns what the ROM will spend on comparing it with earlier names that begin as it does."""
+        prefixes = [*accumulate(name[:_LETTERS_COMPARED])]
+        namesakes, *letters = (self._prefixes[prefix] for prefix in prefixes)
+        self._prefixes.update(prefixes)
+        return costs.NAMESAKE_PASSED * namesakes + costs.NAME_LETTER_MATCHED * sum(letters)
+
+    def _size_after(self, variable: Variable) -> int:
+        return sum(later.size for later in self.order[variable.rank + 1 :])
+
+    def _close_gap(self, variable: Variable) -> None:
+        del self.order[variable.rank]
+        self.size -= variable.size
+        self.search -= variable.passing
+        for later in self.order[variable.rank :]:
+            later.rank -= 1
+            later.search -= variable.passing
+            self._clock.work += self.byte_cost * later.size
+            if type(later) is not Text:
+                self._disturb()
+
+    def _disturb(self) -> None:
+        self.epoch += 1
+        self._clock.ring()

@@ -1,0 +1,1 @@
+"""What each step of its work costs the ROM."""
