@@ -1,42 +1,86 @@
-"""How the cost grows: the larger case's processor time, or peak memory, over the smaller's."""
+"""How the cost grows: the processor time for ten times the work, over the time for the work itself."""
 
+import os
+import sys
 import tracemalloc
+from collections.abc import Callable
+from contextlib import chdir
+from functools import partial
+from tempfile import TemporaryDirectory, mkdtemp
 
 import zxbasic
 from benchmarks.speed import entered, fastest
 
+Work = Callable[[], object]
+Case = Callable[[int], Work]
+
+CASES: list[tuple[str, int, Case]] = []
 MIXED = "10 LET a=RND: PRINT AT 0,0;INT (a*9): LET a$=STR$ a: BEEP .001,40: GO SUB 20: GO TO 10\n20 RETURN"
 
 
-def seconds(listing: str, statements: int = 300_000) -> float:
-    return fastest(lambda: entered(zxbasic.Spectrum(), listing), lambda zx: zx.run(statements))[0]
+def case(what: str, size: int) -> Callable[[Case], Case]:
+    """Adds a case: a function that prepares work of a given size, and returns the part to be timed.
+
+    It is timed at `size` and at a tenth of that, each time in a new, empty current folder.
+    """
+
+    def add(prepare: Case) -> Case:
+        CASES.append((what, size, prepare))
+        return prepare
+
+    return add
+
+
+def running(listing: str, statements: int | None = None, **options: object) -> Work:
+    return partial(entered(zxbasic.Spectrum(**options), listing).run, statements)
+
+
+@case("statements", 1_000_000)
+def statements(count: int) -> Work:
+    return running(MIXED, count)
+
+
+@case("lines to jump over, for a fixed number of jumps (1 is ideal)", 3000)
+def jumps(lines: int) -> Work:
+    padding = "".join(f"{line} REM\n" for line in range(2, lines))
+    return running(f"1 LET n=9000: GO TO n\n{padding}9000 GO TO n", 300_000)
+
+
+@case("array elements, for a fixed number of PEEKs (1 is ideal)", 7000)
+def peeks(elements: int) -> Work:
+    start = f"10 DIM a({elements}): LET v=PEEK 23627+256*PEEK 23628+20"
+    return running(f"{start}\n20 LET p=PEEK v+PEEK 23641: GO TO 20", 30_000)
+
+
+def seconds(prepare: Case, size: int) -> float:
+    with TemporaryDirectory() as parent, chdir(parent):
+
+        def in_new_folder() -> Work:
+            os.chdir(mkdtemp(dir=parent))
+            return prepare(size)
+
+        return fastest(in_new_folder, lambda work: work())[0]
 
 
 def peak_memory(statements: int) -> int:
-    zx = entered(zxbasic.Spectrum(), MIXED)
+    work = running(MIXED, statements)
     tracemalloc.start()
-    zx.run(statements)
+    work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
 
 
-def jumps(lines: int) -> str:
-    padding = "".join(f"{line} REM\n" for line in range(2, lines))
-    return f"1 LET n=9000: GO TO n\n{padding}9000 GO TO n"
-
-
-def peeks(elements: int) -> str:
-    return f"10 DIM a({elements}): LET v=PEEK 23627+256*PEEK 23628+20\n20 LET p=PEEK v+PEEK 23641: GO TO 20"
-
-
-def main() -> None:
-    print(f"a jump over 3,000 lines, against 3:    {seconds(jumps(3000)) / seconds(jumps(3)):.2f}")
-    large, small = (seconds(peeks(elements), 30_000) for elements in (7000, 10))
-    print(f"PEEK in 35K of variables, against 50:  {large / small:.2f}")
-    print(f"ten times the statements:              {seconds(MIXED, 1_000_000) / seconds(MIXED, 100_000):.2f}")
-    print(f"memory for 6M statements, against 3M:  {peak_memory(6_000_000) / peak_memory(3_000_000):.2f}")
+def main(wanted: str = "") -> None:
+    """`python -m benchmarks.growth TEXT` runs only the cases that have TEXT in their description."""
+    for what, size, prepare in CASES:
+        if wanted in what:
+            large, small = seconds(prepare, size), seconds(prepare, size // 10)
+            print(f"{large / small:6.1f}  {size:,} {what}: {large:.2f} s")
+    if wanted in "peak memory":
+        ratio = peak_memory(6_000_000) / peak_memory(3_000_000)
+        print(f"{ratio:6.1f}  peak memory for 6 million statements, over that for 3 million")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
