@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from zxbasic.errors import FileError, ListingError
 from zxbasic.formats import Header, convert, read
-from zxbasic.formats.folder import file_name, find_blocks, write_safely
+from zxbasic.formats.folder import file_name, find_blocks
+from zxbasic.writing import write_safely
 
 SCREEN = bytes(range(256)) * 27
 

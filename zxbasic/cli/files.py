@@ -82,8 +82,8 @@ def renumber(
     The new listing goes to standard output, unless --output or --in-place is given.
     """
     from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, shown_name
-    from zxbasic.formats.folder import write_safely
     from zxbasic.tools.renumber import renumber_text
+    from zxbasic.writing import write_output
 
     if in_place and (output or file == "-"):
         raise click.UsageError("--in-place needs a FILE to rewrite, and no --output.")
@@ -98,8 +98,8 @@ def renumber(
         text, start, step, shown_name(file), dialect if is_as_written else None
     )
     warn(warnings)
-    if target := os.path.realpath(file) if in_place else output:
-        write_safely(target, renumbered.encode())
+    if target := file if in_place else output:
+        write_output(target, renumbered.encode(), backup=True)
     else:
         write_listing(renumbered)
 

@@ -13,12 +13,13 @@ from zxbasic.formats.files import (
     read,
     tape_name,
 )
-from zxbasic.formats.folder import blocks_of, write_safely
+from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape, first_program, tap_bytes
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.source.lister import list_program
 from zxbasic.source.listing import Listing
+from zxbasic.writing import write_output
 
 AnyPath = str | os.PathLike[str]
 
@@ -43,7 +44,7 @@ def convert(
         data = _tape(inputs, output, autostart, warnings)
     else:
         data = _screen(*inputs[0]) if ending == ".scr" else _listing(*inputs[0], autostart, warnings)
-    write_safely(output, data)
+    write_output(output, data, backup=True)
     return [printable(warning) for warning in warnings]
 
 

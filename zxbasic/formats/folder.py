@@ -2,55 +2,16 @@
 
 import os
 import re
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
-from zxbasic.errors import refusal
 from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read
 from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode
 from zxbasic.source.listing import Listing
+from zxbasic.writing import write_safely as write_safely
 
 _LOADABLE = tuple(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx"))
 _WINDOWS_DEVICES = r"con|prn|aux|nul|com[0-9]|lpt[0-9]"
-
-
-def write_safely(path: str | os.PathLike[str], data: bytes, backup: bool = True) -> None:
-    """Write a file whole or not at all. One that it replaces is kept as NAME.bak, or NAME.bak2 and so on.
-
-    A symbolic link is replaced, not followed, so nothing is written outside the folder.
-    """
-    target = Path(path)
-    draft = target.parent / f".zxbasic-{os.urandom(6).hex()}.tmp"
-    try:
-        with open(draft, "xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.is_file():
-            if not os.access(target, os.W_OK):  # replacing it would ask only the folder's leave
-                raise refusal(target, "cannot be written: it is read-only")
-            shutil.copymode(target, draft)
-            if backup and target.read_bytes() != data:
-                _back_up(target)
-        elif target.exists():
-            raise refusal(target, "cannot be written: it is not an ordinary file")
-        os.replace(draft, target)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise refusal(target, f"cannot be written: {cause}") from None
-    finally:
-        with suppress(OSError, ValueError):
-            draft.unlink()
-
-
-def _back_up(target: Path) -> None:
-    copy, count = Path(f"{target}.bak"), 1
-    while os.path.lexists(copy):
-        count += 1
-        copy = Path(f"{target}.bak{count}")
-    write_safely(copy, target.read_bytes(), backup=False)
 
 
 def file_name(tape_name: bytes) -> str:

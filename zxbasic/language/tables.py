@@ -4,6 +4,7 @@ Making the tables takes many times longer than loading them. They are a pickle, 
 a folder that other users share. Lark's own cache would put them there, and writes them in place.
 """
 
+import io
 import os
 import sys
 import zlib
@@ -12,6 +13,7 @@ from typing import Any
 
 import lark
 
+from zxbasic.errors import FileError
 from zxbasic.language import builder
 from zxbasic.language.lexer import Lexer
 
@@ -37,7 +39,7 @@ def load_parser(folders: list[str] | None = None) -> lark.Lark:
             return lark.Lark.load(file)
     parser = _build(grammar)
     for path in paths:
-        with suppress(OSError):
+        with suppress(OSError, FileError):
             _save(parser, path)
             break
     return parser
@@ -62,13 +64,8 @@ def _build(grammar: str) -> lark.Lark:
 
 
 def _save(parser: lark.Lark, path: str) -> None:
-    """A draft is renamed into place, so that no other process sees half a file."""
+    from zxbasic.writing import write_safely
+
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = f"{path}.{os.urandom(6).hex()}"
-    try:
-        with open(draft, "xb") as file:
-            parser.save(file)
-        os.replace(draft, path)
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
+    parser.save(tables := io.BytesIO())
+    write_safely(path, tables.getvalue(), backup=False)

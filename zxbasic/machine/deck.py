@@ -33,7 +33,8 @@ class Deck:
         if self.save_dir is None:
             self.blocks += [header.block(), data]
             return
-        from zxbasic.formats.folder import file_name, write_safely
+        from zxbasic.formats.folder import file_name
+        from zxbasic.writing import write_safely
 
         # A program and its code often share a name, and then they share a file.
         parts = self._saved.pop(header.name, {})

@@ -8,9 +8,9 @@ from pathlib import Path
 from zxbasic.errors import FileError, printable, refusal
 from zxbasic.formats import Listing, Tape, list_program, program_blocks, program_of, read_bytes, tap_bytes
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
-from zxbasic.formats.folder import write_safely
 from zxbasic.machine.sysvars import PROG, VARS
 from zxbasic.spectrum import Spectrum
+from zxbasic.writing import write_safely
 
 
 def state_folder() -> Path:

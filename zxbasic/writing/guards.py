@@ -1,0 +1,60 @@
+"""Keeps other processes and signals from coming between the steps of a write."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+
+
+@contextmanager
+def folder_locked(folder: Path) -> Iterator[None]:
+    """Wait until no other zxbasic is writing in `folder`. Where locks do not work, go on without one."""
+    with ExitStack() as release:
+        with suppress(OSError, ImportError):
+            _lock(folder, release)
+        yield
+
+
+def _lock(folder: Path, release: ExitStack) -> None:
+    if sys.platform == "win32":  # a folder cannot be locked there, so one file stands for them all
+        import errno
+        import msvcrt
+        import tempfile
+
+        lock = os.open(os.path.join(tempfile.gettempdir(), "zxbasic.lock"), os.O_CREAT | os.O_RDWR)
+        release.callback(os.close, lock)
+        while True:
+            try:
+                msvcrt.locking(lock, msvcrt.LK_LOCK, 1)
+                break
+            except OSError as error:
+                if error.errno != errno.EDEADLOCK:  # which only means that ten seconds have passed
+                    raise
+        release.callback(msvcrt.locking, lock, msvcrt.LK_UNLCK, 1)
+    else:
+        import fcntl
+
+        lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        release.callback(os.close, lock)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+
+
+@contextmanager
+def signals_postponed() -> Iterator[None]:
+    """A signal that would end the process takes effect after the `with` block."""
+    received: list[int] = []
+    try:
+        with ExitStack() as restore:
+            for number in (getattr(signal, name) for name in _ENDING_SIGNALS if hasattr(signal, name)):
+                if signal.getsignal(number) not in (None, signal.SIG_IGN):
+                    with suppress(ValueError):  # only the main thread has signals
+                        handler = signal.signal(number, lambda number, _: received.append(number))
+                        restore.callback(signal.signal, number, handler)
+            yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)
