@@ -2,8 +2,74 @@
 
 import os
 import warnings
+from typing import Literal, NamedTuple, Self
 
 from zxbasic.reports import Report
+
+Severity = Literal["error", "warning"]
+
+
+class Span(NamedTuple):
+    """Some of a file's text. Rows and columns count from 1, and `end_column` is just past the last character.
+
+    `Span(file)` stands for the whole file. In a tape or a snapshot, `row` and `column` are the numbers of a
+    line and a statement, as in a report, and there is no end.
+    """
+
+    file: str
+    row: int = 0
+    column: int = 1
+    end_row: int = 0
+    end_column: int = 0
+
+
+class Fix(NamedTuple):
+    """An edit that an editor can offer: put `text` in place of `span`, which is empty for an insertion."""
+
+    title: str
+    span: Span
+    text: str
+
+
+class Diagnostic(str):
+    """A mistake or a warning, and where it is.
+
+    It is also the string `file:row: message`, so that a list of warnings is a list of strings.
+
+    >>> warning = Diagnostic("there is no line 15", Span("game.bas", 3, 10))
+    >>> warning, warning.span.column
+    ('game.bas:3: there is no line 15', 10)
+    >>> warning.in_full()
+    'game.bas:3:10: warning: there is no line 15'
+    """
+
+    message: str
+    span: Span
+    severity: Severity
+    hint: str | None
+    fix: Fix | None
+
+    def __new__(
+        cls,
+        message: str,
+        span: Span,
+        severity: Severity = "warning",
+        hint: str | None = None,
+        fix: Fix | None = None,
+    ) -> Self:
+        where = f"{span.file}:{span.row}" if span.row else span.file
+        self = super().__new__(cls, printable(f"{where}: {message}"))
+        self.message, self.span, self.severity, self.hint, self.fix = message, span, severity, hint, fix
+        return self
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.message, self.span, self.severity, self.hint, self.fix)
+
+    def in_full(self) -> str:
+        """One row with the column, the severity and the hint, as `zxbasic check` prints it."""
+        kind = "warning: " if self.severity == "warning" else ""
+        hint = f" (hint: {self.hint})" if self.hint else ""
+        return printable(f"{self.span.file}:{self.span.row}:{self.span.column}: {kind}{self.message}{hint}")
 
 
 class ZXBasicError(Exception):
@@ -23,6 +89,14 @@ class ListingError(ZXBasicError):
         super().__init__(file, line, column, cause, text, hint)
         self.file, self.line, self.column, self.cause = file, line, column, cause
         self.text, self.hint = text, hint
+        self.diagnostic = Diagnostic(cause, Span(file, line, column, line, column + 1), "error", hint)
+
+    @classmethod
+    def of(cls, mistake: Diagnostic, text: str = "") -> Self:
+        """The exception for a mistake. `text` is the row that it stands in."""
+        error = cls(*mistake.span[:3], mistake.message, text, mistake.hint)
+        error.diagnostic = mistake
+        return error
 
     def __str__(self) -> str:
         rows = [printable(f"{self.file}:{self.line}:{self.column}: {self.cause}")]
@@ -58,6 +132,7 @@ def printable(text: str) -> str:
 
 
 def refusal(file: str | os.PathLike[str], cause: str) -> FileError:
+    """The exception for a file that cannot be used."""
     return FileError(printable(f"{os.fspath(file)}: {cause}"))
 
 
