@@ -8,6 +8,7 @@ import io
 import os
 import sys
 import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -27,14 +28,14 @@ class _Callbacks:
         return getattr(builder, name)
 
 
-def load_parser(folders: list[str] | None = None) -> lark.Lark:
+def load_parser(folders: Iterable[str] | None = None) -> lark.Lark:
     """The parser, from the first of `folders` that has its tables. Failing that, it is built and saved."""
     with open(os.path.join(_HERE, "grammar.lark"), encoding="utf-8") as source:
         grammar = source.read()
     version = f"{sys.implementation.cache_tag}-lark-{lark.__version__}-{zlib.crc32(grammar.encode()):08x}"
-    folders = _cache_folders() if folders is None else folders
-    paths = [os.path.join(folder, f"grammar.{version}.pickle") for folder in folders]
-    for path in paths:
+    paths = []
+    for folder in _cache_folders() if folders is None else folders:
+        paths.append(path := os.path.join(folder, f"grammar.{version}.pickle"))
         with suppress(Exception), open(path, "rb") as file:  # a damaged pickle can raise anything
             return lark.Lark.load(file)
     parser = _build(grammar)
@@ -45,10 +46,14 @@ def load_parser(folders: list[str] | None = None) -> lark.Lark:
     return parser
 
 
-def _cache_folders() -> list[str]:
-    named = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME")
-    users = os.path.join(named or os.path.expanduser("~/.cache"), "zxbasic")
-    return [os.path.join(_HERE, "__pycache__"), *[users] * os.path.isabs(users)]
+def _cache_folders() -> Iterator[str]:
+    """The user's folder is looked up only if the package's own has no tables, as that takes an import."""
+    yield os.path.join(_HERE, "__pycache__")
+    import platformdirs
+
+    with suppress(RuntimeError):  # the user has no home folder
+        if os.path.isabs(users := platformdirs.user_cache_dir("zxbasic", appauthor=False)):
+            yield users
 
 
 def _build(grammar: str) -> lark.Lark:
