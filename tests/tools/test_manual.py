@@ -45,3 +45,11 @@ def test_no_entry_shows_markdown_fences_or_rules():
     for entry in manual.entries():
         assert "```" not in entry.plain()
         assert "|--" not in entry.plain()
+
+
+@pytest.mark.parametrize(
+    ("topic", "shown"),
+    [("labels", "GO SUB @show"), ("label", "@name:"), ("udg", 'POKE USR "a"'), ("escapes", "\\a to \\u")],
+)
+def test_what_listings_add_to_the_language_has_help(topic, shown):
+    assert shown in manual.look_up(topic).plain(200)

@@ -10,7 +10,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parents[1]
 _PLACES = (_PACKAGE / "docs" / "language.md", _PACKAGE.parent / "docs" / "language.md")  # wheel, checkout
 _REPORTS = "Reports"
-_ALIASES = {"CONT": "CONTINUE", "RAND": "RANDOMIZE", "RANDOMISE": "RANDOMIZE", "UDG": "USR"}
+_ALIASES = {"CONT": "CONTINUE", "RAND": "RANDOMIZE", "RANDOMISE": "RANDOMIZE"}
 _INDENT = "    "
 
 
