@@ -93,3 +93,34 @@ def test_a_paste_into_a_game_is_not_kept_for_later(desk, monkeypatch):
 @pytest.mark.parametrize(("program", "code"), [("10 GO TO 10", "L"), ("10 PAUSE 0", "L"), (ASK, "H")])
 def test_escape_is_break(desk, program, code):
     assert desk(program).play(20, tap(pygame.K_ESCAPE)).report.code == code
+
+
+FIRE_AND_MOVE = "10 LET caps=IN 65278: LET symbol=IN 32766: LET p=IN 57342: GO TO 10"
+
+
+@pytest.mark.parametrize(("shift", "mod", "name", "bit"), [
+    (pygame.K_LSHIFT, pygame.KMOD_LSHIFT, "caps", 1), (pygame.K_LCTRL, pygame.KMOD_LCTRL, "symbol", 2),
+])  # fmt: skip
+def test_a_shift_comes_and_goes_while_another_key_is_held(desk, shift, mod, name, bit):
+    at, seen = desk(FIRE_AND_MOVE), []
+
+    def look():
+        seen.append((at.zx.variables["p"] & 1 == 0, at.zx.variables[name] & bit == 0))
+
+    shift_second = [down("p", "p"), 10, look, down(shift), 10, look, up(shift), 10, look]
+    quick_tap = [tap(shift), 3, look, up("p"), 10]
+    shift_first = [down(shift), 10, down("p", "P", mod), 10, look, up(shift), 10, look]
+    at.play(*shift_second, *quick_tap, *shift_first)
+    assert [fired for _, fired in seen] == [False, True, False, True, True, False]
+    assert all(moving for moving, _ in seen)
+
+
+def test_shift_with_space_is_break(desk):
+    keys = down(pygame.K_RSHIFT) + tap(" ", " ", pygame.KMOD_RSHIFT) + up(pygame.K_RSHIFT)
+    assert desk("10 GO TO 10").play(10, keys).report.code == "L"
+
+
+def test_a_shift_does_not_leak_into_the_taps_around_it(desk):
+    shift, mod = pygame.K_LSHIFT, pygame.KMOD_LSHIFT
+    keys = tap("a", "a") + down(shift) + tap("b", "B", mod) + tap("1", "!", mod) + up(shift) + typing(" c")
+    assert desk(ECHO).play(keys, 60).output == "97 66 33 32 99 "

@@ -28,6 +28,10 @@ class Stroke:
     released: bool = False
     since: float = 0.0  # when it last went down or up on the Spectrum
 
+    def is_hold(self, now: float) -> bool:
+        """Whether the user has kept it down for longer than a tap lasts."""
+        return not self.released and _frames(self.since, now) >= TAP
+
 
 class Strokes:
     """Keys that are held together are down together. Taps go down one after another, each for long enough."""
@@ -37,6 +41,11 @@ class Strokes:
         self._waiting: deque[Stroke] = deque()
         self._lifted: Stroke | None = None
         self._seen = True
+
+    @property
+    def held_by_user(self) -> set[str]:
+        """The Spectrum's keys for every press that the user has not let go of."""
+        return {key for stroke in (*self.down, *self._waiting) if not stroke.released for key in stroke.keys}
 
     def press(self, source: object, keys: tuple[str, ...], text: str = "") -> None:
         if (keys or text) and len(self._waiting) < BACKLOG:

@@ -5,6 +5,7 @@ from zxbasic.frontends.keys.typist import Typist
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import keymap
 from zxbasic.frontends.window.gamepad import Gamepads
+from zxbasic.frontends.window.shifts import Shifts
 from zxbasic.spectrum import Spectrum
 
 KEY_REPEAT = (400, 35)
@@ -19,7 +20,7 @@ class Controls:
         self.typist = Typist(zx)
         self._keys, self._stick = self.typist.strokes, Strokes()
         self._gamepads = Gamepads() if kempston else None
-        self._shifts: dict[int, str] = {}
+        self._shifts = Shifts()
         self._pressed: set[int] = set()  # scan codes, to tell a new press from the keyboard's own repeat
         self._played: int | None = None  # the latest key, if it is still down and went to the matrix
         self._held: set[str] = set()
@@ -48,8 +49,8 @@ class Controls:
     def apply(self) -> None:
         """Only changes reach the machine, so that a script may hold keys as well."""
         self._hand_over_to_editor()
-        # A key brings the shift that its character needs on the Spectrum, whichever the user needed.
-        held = self.typist.advance() or set(self._shifts.values())
+        self.typist.advance()
+        held = self._shifts.combine(self._keys.down, self._zx.seconds)
         directions = self._stick.advance(self._zx.seconds)
         if self._gamepads:
             directions |= self._gamepads.directions
@@ -63,11 +64,12 @@ class Controls:
         """Drop the presses that came and went unseen, as they do during a pause."""
         self._keys.forget_taps()
         self._stick.forget_taps()
+        self._shifts.strokes.forget_taps()
 
     def release_all(self) -> None:
         self._keys.clear()
         self._stick.clear()
-        self._shifts.clear()
+        self._shifts.strokes.clear()
         self._pressed.clear()
         self._played = None
         self.apply()
@@ -80,7 +82,7 @@ class Controls:
 
     def _hand_over_to_editor(self) -> None:
         if self._zx.editing:
-            self._shifts.clear()
+            self._shifts.strokes.clear()
         if self.typist.hand_over():
             self._played = None
 
@@ -99,14 +101,15 @@ class Controls:
         if self._gamepads and event.key in keymap.JOYSTICK:
             self._stick.press(event.scancode, (keymap.JOYSTICK[event.key],))
         elif event.key in keymap.SHIFTS:
-            self._shifts[event.scancode] = keymap.SHIFTS[event.key]
+            self._shifts.strokes.press(event.scancode, (keymap.SHIFTS[event.key],))
         else:
             text = keymap.EDITING.get(event.key, event.unicode if event.unicode.isprintable() else "")
-            self._keys.press(event.scancode, keymap.matrix_keys(event, self.plain_arrows), text)
+            keys = self._shifts.add_to(event, keymap.matrix_keys(event, self.plain_arrows))
+            self._keys.press(event.scancode, keys, text)
 
     def _key_up(self, event: pygame.event.Event) -> None:
         self._pressed.discard(event.scancode)
-        self._shifts.pop(event.scancode, None)
+        self._shifts.strokes.release(event.scancode)
         self._keys.release(event.scancode)
         self._stick.release(event.scancode)
         if self._played == event.scancode:

@@ -55,10 +55,19 @@ def matrix_keys(event: pygame.event.Event, plain_arrows: bool = False) -> tuple[
         return (_ARROWS[event.key],) if plain_arrows else ("CAPS", _ARROWS[event.key])
     if event.key in _NAMED:
         return _NAMED[event.key]
-    text = event.unicode
-    if text and from_unicode(text) is not None and not _has_command_modifier(event):
-        return keyboard.keys_for(text)
-    return _labelled_keys(event)
+    return keyboard.keys_for(event.unicode) if is_character(event) else _labelled_keys(event)
+
+
+def is_character(event: pygame.event.Event) -> bool:
+    """Whether a key press stands for the character that it types, and not for a particular key."""
+    if event.key in _NAMED or _has_command_modifier(event):
+        return False
+    return bool(event.unicode) and from_unicode(event.unicode) is not None
+
+
+def is_cursor_or_delete(event: pygame.event.Event) -> bool:
+    """These keys press CAPS SHIFT of their own accord."""
+    return event.key in (*_ARROWS, pygame.K_BACKSPACE, pygame.K_DELETE)
 
 
 def _labelled_keys(event: pygame.event.Event) -> tuple[str, ...]:
