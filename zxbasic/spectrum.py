@@ -79,6 +79,10 @@ class Spectrum:
         """The same, for a file's contents."""
         self._driver.load(formats.read_bytes(data, name, dialect), name)
 
+    def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
+        """The same, for what `formats.read` has made of a file already."""
+        self._driver.load(contents, name)
+
     @property
     def lines(self) -> dict[int, bytes]:
         """The program's lines, tokenised, by number."""

@@ -6,7 +6,8 @@ import pytest
 
 import zxbasic
 from zxbasic.errors import FileError
-from zxbasic.frontends.repl.workspace import Workspace
+from zxbasic.formats import files
+from zxbasic.frontends.common.workspace import Workspace
 
 
 def folder():
@@ -141,3 +142,28 @@ def test_with_nowhere_for_a_draft_the_line_is_still_stored(pipe, drafts):
 def test_a_file_that_cannot_be_opened_at_the_start_is_an_error(pipe):
     with pytest.raises(FileError, match="cannot be read"):
         pipe(file="missing.bas")
+
+
+def test_a_file_is_parsed_once_when_it_is_opened(pipe, monkeypatch):
+    Path("a.bas").write_text("10 PRINT 31\n")
+    parsed, read_listing = [], files.read_listing
+    monkeypatch.setattr(
+        files, "read_listing", lambda *given, **named: parsed.append(1) or read_listing(*given, **named)
+    )
+    assert pipe(".open a", "RUN").out == "31\n0 OK, 10:1\n"
+    assert len(parsed) == 1
+
+
+def test_what_is_saved_starts_where_the_machine_would(drafts):
+    zx = zxbasic.Spectrum()
+    workspace = Workspace(zx, drafts)
+    zx.enter("10 CLS\n20 STOP")
+    zx.autostart = 20
+    workspace.save(Path("a.bas"))
+    assert folder() == {"a.bas": "#autostart 20\n  10 CLS\n  20 STOP\n"}
+
+
+def test_a_loaded_program_does_not_start_at_the_last_ones_autostart_line(pipe):
+    Path("a.bas").write_text("#autostart 20\n10 CLS\n20 STOP\n")
+    Path("b.bas").write_text("10 PRINT 1\n20 PRINT 2\n")
+    assert pipe('LOAD "b"', ".continue", file="a.bas").out.endswith("1\n2\n0 OK, 20:1\n")

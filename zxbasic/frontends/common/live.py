@@ -1,13 +1,16 @@
 """What the window and the terminal display share: a user who watches, listens and presses keys."""
 
 from abc import abstractmethod
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from zxbasic.errors import FileError, notify
 from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.common.stage import Stage
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
+    from zxbasic.frontends.common.workspace import Workspace
     from zxbasic.frontends.sound.audio import Speaker
 
 
@@ -21,6 +24,7 @@ class LiveStage(Stage):
         self._pace, self._mute = Pace(speed), mute
         self._speaker: Speaker | None = None
         self._waiting = False
+        self._workspace: Workspace | None = None  # made when the command line is first offered
 
     @property
     def speed(self) -> float | None:
@@ -45,16 +49,37 @@ class LiveStage(Stage):
 
     def _detach(self) -> None:
         self.zx.attach(None)
+        self._close_workspace()
         if self._speaker:
             self._speaker.close()
             self._speaker = None
 
     def _run(self) -> Result:
+        self._close_workspace()  # another file has been loaded
         self._pace.restart()  # a stopped run finishes its statement at once, and that is not to be slept for
         return self.zx.run()
 
     def _between_runs(self) -> Result | None:
-        return self.zx.command_line()
+        """Take one line at the command line. The program's changes go into a draft."""
+        from zxbasic.frontends.common.workspace import Workspace
+
+        if not self._workspace:
+            self._workspace = Workspace(self.zx)
+            self._workspace.on_draft_left = _mention_draft
+        result = self.zx.command_line()
+        try:
+            if result:
+                self._workspace.note_run()
+            elif self._workspace.has_changed:
+                self._workspace.note_edit()
+        except FileError as error:
+            self.notify(f"No draft of this change could be kept: {error}")
+        return result
+
+    def _close_workspace(self) -> None:
+        if self._workspace:
+            self._workspace.close()
+            self._workspace = None
 
     def _keep_pace(self, is_key_down: bool) -> int:
         """Sound the frames that have passed, and sleep until they are due. Returns the frames to run next."""
@@ -63,3 +88,7 @@ class LiveStage(Stage):
         if self._speaker:
             self._speaker.update(self._pace.speed_when(self._waiting))
         return self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
+
+
+def _mention_draft(draft: Path) -> None:
+    notify(f"unsaved lines are kept in {draft}: at zxbasic's prompt, .recover brings them back")

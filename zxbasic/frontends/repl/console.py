@@ -1,11 +1,15 @@
 """Where the REPL's lines come from and its text goes. This one is plain, for a pipe."""
 
 import sys
+import time
 from typing import Literal
 
 from zxbasic.errors import printable
 
 Kind = Literal["text", "basic", "failure", "note", "error"]  # a failure is a report of a BASIC error
+
+TYPING_SECONDS = 5.0
+"""A script's lines arrive at once. If they have been waited for this long in all, a person is typing."""
 
 
 class Console:
@@ -13,10 +17,18 @@ class Console:
 
     def __init__(self) -> None:
         self.mid_row = False
+        self._is_typed_at = bool(sys.stdin and sys.stdin.isatty())
+        self._seconds_waited = 0.0
+
+    def is_scripted(self) -> bool:
+        """Whether the lines come from a script. A pipe does not prove it: some terminals are pipes."""
+        return not self._is_typed_at and self._seconds_waited < TYPING_SECONDS
 
     def read(self) -> str | None:
         """The next line, or several that were pasted; None when there are no more."""
+        began = time.monotonic()
         row = sys.stdin.readline() if sys.stdin else ""
+        self._seconds_waited += time.monotonic() - began
         return row.rstrip("\r\n").removeprefix("\ufeff") if row else None
 
     def offer(self, text: str, cursor: int | None = None) -> bool:

@@ -74,8 +74,8 @@ def renumber(session: Session, start: str | None, step: str | None) -> None:
     moved = Numbering(old, *spacing).target
     session.zx.replace_lines(new)
     debugger.breakpoints = {(moved(line), at): guard for (line, at), guard in debugger.breakpoints.items()}
-    if session.workspace.autostart:
-        session.zx.autostart = session.workspace.autostart = moved(session.workspace.autostart)
+    if session.zx.autostart:
+        session.zx.autostart = moved(session.zx.autostart)
     debugger.forget_run()
     session.last_report = None
     session.note_edit()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +13,8 @@ from zxbasic.arithmetic import format_number
 from zxbasic.errors import FileError
 from zxbasic.formats import list_line
 from zxbasic.frontends.common.signals import handling
+from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.console import Console
-from zxbasic.frontends.repl.workspace import Workspace
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
@@ -36,6 +36,7 @@ class Session:
         self.finished = False
         self._is_draft_stale = False
         self._printed = zx.printer.text
+        workspace.on_draft_left, workspace.is_scripted = self._mention_draft, console.is_scripted
 
     def store(self, text: str) -> None:
         """Store or delete numbered lines. Raises ListingError, and changes nothing, if any is bad."""
@@ -44,14 +45,13 @@ class Session:
         self.note_edit()
 
     def note_edit(self) -> None:
-        """A pipe may bring a thousand lines at once, so there the draft waits for `keep_draft`."""
-        lines, breakpoints = self.zx.lines, self.debugger.breakpoints
+        """A script may bring a thousand lines at once, so its draft waits for the next `keep_draft`."""
+        breakpoints = self.debugger.breakpoints
+        lines = self.zx.lines if breakpoints else {}
         for place in [place for place in breakpoints if place[0] not in lines]:
             del breakpoints[place]
         self._is_draft_stale = True
-        if not lines:
-            self.mention_draft()
-        if self.monitor or not lines:
+        if not self.console.is_scripted() or self.workspace.is_empty:
             self.keep_draft()
 
     def keep_draft(self) -> None:
@@ -64,35 +64,24 @@ class Session:
 
     def run(self, go: Callable[[], Result | None]) -> None:
         """Let the machine run, with Ctrl-C as BREAK, and say how it ended."""
-        before = self.zx.lines
         with self._running():
             result = go()
         if result:
             self._show_end(result)
-        if _is_another_program(before, self.zx.lines):
-            self.mention_draft()
-            self.workspace.start_afresh()
+        if self.workspace.note_run():
             self.debugger.breakpoints.clear()
 
     def open(self, path: Path, draft: bool = False) -> None:
-        unsaved = self.workspace.draft
         before = self.zx.lines
-        try:
-            (self.workspace.recover if draft else self.workspace.open)(path)
-        finally:
-            if self.workspace.draft != unsaved:
-                self._mention(unsaved)
+        (self.workspace.recover if draft else self.workspace.open)(path)
         self.zx.load_dir = Path() if draft else path.parent
         self.debugger.forget_run()
         if self.zx.lines != before:
             self.debugger.breakpoints.clear()
         self.console.say(f"Opened {path}: {counted(len(self.zx.lines), 'line')}.", "note")
 
-    def mention_draft(self) -> None:
-        self._mention(self.workspace.draft)
-
-    def _mention(self, draft: Path | None) -> None:
-        if draft:
+    def _mention_draft(self, draft: Path) -> None:
+        with suppress(OSError):  # the terminal may have hung up
             self.console.say(f"Unsaved lines are kept in {draft}\n.recover brings them back.", "note")
 
     def show_place(self, place: Place, heading: str = "") -> None:
@@ -182,8 +171,3 @@ def _literal(value: object) -> str:
 @lru_cache(maxsize=1024)
 def _statement_text(stored: bytes) -> str:
     return re.sub(r"^\s*1 ", "", list_line(1, stored)) if stored else ""
-
-
-def _is_another_program(before: dict[int, bytes], after: dict[int, bytes]) -> bool:
-    """After NEW or LOAD, next to nothing is left of a program; after MERGE or a POKE, most of it is."""
-    return 2 * len(before.items() & after.items()) < len(before)

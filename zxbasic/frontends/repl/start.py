@@ -8,12 +8,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicWarning
+from zxbasic.frontends.common.drafts import is_scripted
 from zxbasic.frontends.common.signals import handling, terminate
+from zxbasic.frontends.common.user_folders import history_file
+from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import COMMANDS, converse
 from zxbasic.frontends.repl.relay import Relay
 from zxbasic.frontends.repl.session import Session
-from zxbasic.frontends.repl.workspace import Workspace, state_folder
 from zxbasic.spectrum import Spectrum
 
 GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
@@ -47,7 +49,7 @@ def main(
         save_dir=save_dir or Path(),
         load_dir=Path(),
     )
-    workspace = Workspace(zx, state_folder() / "drafts", dialect)
+    workspace = Workspace(zx, dialect=dialect)
     if not at_terminal:
         relay.connect(zx)
         return _hold(Session(zx, console, workspace, None), file)
@@ -59,11 +61,11 @@ def main(
     completer = BasicCompleter({name: each.summary for name, each in COMMANDS.items()}, lambda: zx.variables)
     with (
         handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL
-        closing(Prompt(state_folder() / "history", completer)) as prompt,
+        closing(Prompt(history_file(), completer)) as prompt,
         closing(Monitor(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as monitor,
     ):
         prompt.say(GREETING, "note")
-        if not file and workspace.drafts():
+        if not file and not all(map(is_scripted, workspace.drafts())):
             prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
         return _hold(Session(zx, prompt, workspace, monitor), file)
 
@@ -76,7 +78,7 @@ def _hold(session: Session, file: str | Path | None) -> int:
             converse(session)
         finally:
             session.keep_draft()
-    session.mention_draft()
+            session.workspace.close()
     return LEFT_WAITING if session.left_waiting and not session.monitor else 0
 
 

@@ -1,0 +1,115 @@
+"""Drafts belong to one editor at a time, do not pile up, and are found where version 0.1.0 left them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import platformdirs
+import pytest
+from platformdirs.macos import MacOS
+
+import zxbasic
+from zxbasic.errors import FileError
+from zxbasic.frontends.common.drafts import SCRIPTED_DRAFTS_KEPT
+from zxbasic.frontends.common.user_folders import history_file
+from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.repl import console
+
+
+def kept(drafts):
+    return sorted(path.read_text() for path in drafts.iterdir())
+
+
+def edited(text):
+    zx = zxbasic.Spectrum()
+    workspace = Workspace(zx)
+    zx.enter(text)
+    workspace.note_edit()
+    return workspace
+
+
+def test_a_live_repls_draft_is_left_alone_until_that_repl_is_killed(pipe, drafts):
+    command = [sys.executable, "-m", "zxbasic", "repl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as first:
+        print("10 PRINT 77\nRUN", file=first.stdin, flush=True)
+        assert first.stdout.readline() == "77\n"
+        assert "nothing was left unsaved" in pipe(".recover", ".save stolen").err
+        first.kill()
+    assert pipe(".recover", ".list", ".save mine").out == "  10 PRINT 77\n"
+    assert kept(drafts) == []
+
+
+def test_of_two_that_see_a_draft_only_one_recovers_it():
+    edited("10 STOP").close()
+    first, second = Workspace(zxbasic.Spectrum()), Workspace(zxbasic.Spectrum())
+    (draft,) = second.drafts()
+    first.recover(draft)
+    with pytest.raises(FileError, match="being edited in another"):
+        second.recover(draft)
+    first.close()
+    assert second.drafts() == [draft]
+
+
+def test_a_script_that_is_run_again_adds_no_draft(pipe, drafts):
+    for _ in range(3):
+        pipe("10 PRINT 1", "RUN")
+    assert kept(drafts) == ["  10 PRINT 1\n"]
+
+
+def test_scripts_push_out_only_the_drafts_of_scripts(pipe, drafts, monkeypatch):
+    edited("10 REM typed").close()
+    pipe(".recover", "20 REM then piped")
+    with monkeypatch.context() as patch:
+        patch.setattr(console, "TYPING_SECONDS", 0)
+        pipe("10 REM typed slowly into a pipe")
+    for number in range(3 * SCRIPTED_DRAFTS_KEPT):
+        pipe(f"10 PRINT {number}")
+    assert len(kept(drafts)) == 2 + SCRIPTED_DRAFTS_KEPT
+    assert kept(drafts)[-2:] == [
+        "  10 REM typed\n  20 REM then piped\n",
+        "  10 REM typed slowly into a pipe\n",
+    ]
+
+
+def test_a_scripts_draft_lasts_once_a_person_has_recovered_it(pipe, drafts):
+    pipe("10 REM wanted")
+    workspace = Workspace(zxbasic.Spectrum())
+    workspace.recover(workspace.drafts()[0])
+    workspace.close()
+    for number in range(2 * SCRIPTED_DRAFTS_KEPT):
+        pipe(f"10 PRINT {number}")
+    assert kept(drafts).count("  10 REM wanted\n") == 1
+
+
+@pytest.fixture(params=["macOS", "Linux with LOCALAPPDATA", "Windows with XDG_STATE_HOME"])
+def older_folder(request, tmp_path, monkeypatch):
+    """Version 0.1.0's folder, on each system where it is not the usual one."""
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("LOCALAPPDATA", raising=False)
+    if request.param.startswith("Windows"):
+        monkeypatch.setattr(platformdirs, "user_state_path", lambda name, **_: tmp_path / "Local" / name)
+        return tmp_path / "state" / "zxbasic"
+    monkeypatch.delenv("XDG_STATE_HOME")
+    if request.param == "macOS":
+        monkeypatch.setattr(platformdirs, "user_state_path", lambda name, **_: MacOS(name).user_state_path)
+        return tmp_path / "home" / ".local" / "state" / "zxbasic"
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path / "Local"))
+    return tmp_path / "Local" / "zxbasic"
+
+
+def test_an_older_versions_draft_is_recovered(pipe, older_folder):
+    (older_folder / "drafts").mkdir(parents=True)
+    (older_folder / "drafts" / "untitled-20260101-120000-ab12.bas").write_text("#autostart 10\n  10 STOP\n")
+    pipe(".recover", ".save a", "20 CLS")
+    assert Path("a.bas").read_text() == "#autostart 10\n  10 STOP\n"
+    assert kept(older_folder / "drafts") == []
+    assert len(kept(platformdirs.user_state_path("zxbasic", appauthor=False) / "drafts")) == 1
+
+
+def test_an_older_versions_history_is_copied_once(older_folder):
+    older_folder.mkdir(parents=True)
+    (older_folder / "history").write_text("+print 1\n")
+    assert history_file().parent != older_folder
+    assert history_file().read_text() == "+print 1\n"
+    history_file().write_text("+print 1\n+print 2\n")
+    assert history_file().read_text() == "+print 1\n+print 2\n"

@@ -1,0 +1,178 @@
+"""The program that is being edited: the file that it came from, and the draft of its unsaved lines."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from zxbasic.errors import FileError, printable, refusal
+from zxbasic.formats import Listing, Tape, list_program, program_blocks, program_of, read_bytes, tap_bytes
+from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
+from zxbasic.frontends.common.drafts import Draft, free_drafts, is_scripted
+from zxbasic.frontends.common.user_folders import state_folders
+from zxbasic.language.lines import split_program
+from zxbasic.machine.sysvars import PROG, VARS
+from zxbasic.spectrum import Spectrum
+from zxbasic.writing import write_safely
+
+
+class Workspace:
+    """Call `note_edit` after lines are typed, `note_run` after BASIC has run, and `close` at the end.
+
+    Edits go into a draft, so that no way of leaving loses them, and saving removes the draft.
+    """
+
+    path: Path | None
+    """The listing that was last opened or saved, if the program is still that one."""
+    _saved: Listing  # the program as it was then
+
+    def __init__(self, zx: Spectrum, drafts: Path | None = None, dialect: str | None = None) -> None:
+        self._zx, self._dialect = zx, dialect
+        self._folders = [drafts] if drafts else [folder / "drafts" for folder in state_folders()]
+        self.on_draft_left: Callable[[Path], object] = lambda path: None
+        """Called with a draft's path when its program is replaced, or closed, without being saved."""
+        self.is_scripted: Callable[[], bool] = lambda: False
+        """Whether the lines have come from a script, and not from a person."""
+        self._draft: Draft | None = None
+        self._start_afresh()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._program()
+
+    @property
+    def has_changed(self) -> bool:
+        """Whether the program differs from what `note_edit` or `note_run` last saw."""
+        return self._program() != self._last_seen
+
+    def close(self) -> None:
+        """Leave the draft, if there is one, for someone to recover."""
+        draft, self._draft = self._draft, None
+        if not draft:
+            return
+        if self.is_scripted() and not self._holds_typed_lines:
+            draft.release_as_scripted()
+        else:
+            draft.release()
+        if os.path.exists(draft.path):
+            self.on_draft_left(draft.path)
+
+    def open(self, path: Path) -> None:
+        """Load a file into the machine. Raises FileError or ListingError."""
+        data = read_data(path)
+        loaded = read_bytes(data, str(path), self._dialect)
+        before = self._program()
+        self._zx.load_contents(loaded, str(path))
+        if isinstance(loaded, Listing):
+            if self._program() != loaded.program:
+                raise FileError(printable(f"{path} is too large for the Spectrum's memory"))
+            self._start_afresh(loaded)
+            self.path, self._on_disk = path, data
+        elif self._program() != before:
+            self._start_afresh(program_of(loaded) if isinstance(loaded, Tape) else None)
+
+    def drafts(self) -> list[Path]:
+        """The drafts that can be recovered, the latest first."""
+        own = self._draft and self._draft.path
+        return [path for path in free_drafts(self._folders) if path != own]
+
+    def recover(self, path: Path) -> None:
+        """Open a draft as a program with no file. Raises FileError if someone else is editing it."""
+        draft = Draft(path)
+        try:
+            self.open(path)
+            self.path, self._saved = None, self._saved._replace(program=b"")
+            if is_scripted(path):  # under that name it would be deleted as newer ones arrive
+                self._write_draft()
+                draft.discard()
+            else:
+                self._draft, self._holds_typed_lines = draft, True
+        finally:
+            if self._draft is not draft:
+                draft.release()
+
+    def note_edit(self) -> None:
+        """Bring the draft up to date. Raises FileError if it cannot be written."""
+        self._last_seen = program = self._program()
+        if not program:
+            self._zx.autostart = None
+            self._start_afresh()  # deleting every line may have been a slip, so the draft stays
+        elif program == self._saved.program:
+            self._discard_draft()
+        else:
+            self._write_draft()
+
+    def note_run(self) -> bool:
+        """Notice whether BASIC has replaced the program, as NEW and LOAD do, and say whether it has."""
+        before, self._last_seen = self._last_seen, self._program()
+        if not _is_another_program(before, self._last_seen):
+            return False
+        self._zx.autostart = None
+        self._start_afresh()
+        return True
+
+    def save(self, path: Path, replace: bool = False) -> bool:
+        """Write a listing or a tape, and say whether a backup was made. Raises FileError."""
+        data = self._contents(path)
+        target = Path(os.path.realpath(path))
+        existing = read_data(target) if os.path.isfile(target) else None
+        is_own = self.path is not None and target == Path(os.path.realpath(self.path))
+        if existing not in (None, data) and not replace and not (is_own and existing == self._on_disk):
+            cause = "has changed since it was opened" if is_own else "already exists"
+            raise FileError(printable(f"{path} {cause}: .save! replaces it, and keeps a backup"))
+        # A listing that was written elsewhere may have comments, labels or a layout that would be lost.
+        backup = existing not in (None, data, _text(self._saved) if is_own else None)
+        write_safely(target, data, backup)
+        self._saved = self._current()
+        if path.suffix.lower() != ".tap":
+            self.path, self._on_disk = path, data
+        self._discard_draft()
+        return backup
+
+    def _start_afresh(self, opened: Listing | None = None) -> None:
+        """The machine holds a different program. The variables of an `opened` one are saved with it."""
+        self.close()
+        self.path = None
+        self._on_disk = b""  # what `path` held when it was last read or written
+        self._last_seen = self._program()
+        self._saved = opened or Listing(self._last_seen, b"", None, [])
+        self._holds_typed_lines = False  # whether the draft was recovered from a person's
+
+    def _contents(self, path: Path) -> bytes:
+        current = self._current()
+        if not current.program:
+            raise FileError("there is no program to save")
+        if path.suffix.lower() == ".tap":
+            blocks = program_blocks(tape_name(path), current.program, current.variables, current.autostart)
+            return tap_bytes(blocks)
+        if path.suffix.lower() in LISTING_ENDINGS or path == self.path:
+            return _text(current)
+        raise refusal(path, "the name must end in .bas or .tap")
+
+    def _current(self) -> Listing:
+        return self._saved._replace(program=self._program(), autostart=self._zx.autostart)
+
+    def _program(self) -> bytes:
+        memory = self._zx.memory
+        start, end = (memory[pointer] + 256 * memory[pointer + 1] for pointer in (PROG, VARS))
+        return bytes(memory[start:end])
+
+    def _write_draft(self) -> None:
+        self._draft = self._draft or Draft.new(self._folders[0], self.path.stem if self.path else "untitled")
+        self._draft.write(_text(self._current()))
+
+    def _discard_draft(self) -> None:
+        if self._draft:
+            self._draft.discard()
+        self._draft = None
+
+
+def _text(listing: Listing) -> bytes:
+    return list_program(listing.program, listing.autostart, listing.variables).encode()
+
+
+def _is_another_program(before: bytes, after: bytes) -> bool:
+    """After NEW or LOAD, hardly a line of a program is left; after MERGE or a POKE, most of them are."""
+    if before == after:
+        return False
+    old, new = ({(number, body) for _, number, body in split_program(area)} for area in (before, after))
+    return 2 * len(old & new) < len(old)
