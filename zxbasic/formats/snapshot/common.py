@@ -1,0 +1,73 @@
+"""The contents of a snapshot, and the helpers that all three file formats use."""
+
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+from zxbasic.errors import FileError, refusal
+
+RAM_START = 0x4000
+BANK_SIZE = 0x4000
+RAM_SIZE = 3 * BANK_SIZE
+BANKS_48K = (5, 2, 0)  # the RAM at 16384, 32768 and 49152, by the numbers that a 128K gives its banks
+FRAME_LENGTH = 69888  # T-states
+
+# A name that ends in 2 is a register of the alternate set. `iff` is 1 if interrupts are enabled.
+REGISTERS = tuple("af bc de hl af2 bc2 de2 hl2 ix iy sp pc i r iff im".split())  # noqa: SIM905
+
+
+class _Parts(NamedTuple):
+    ram: bytes
+    registers: dict[str, int]
+    border: int
+
+
+class Snapshot(_Parts):
+    """A 48K Spectrum at one instant. It unpacks as `ram`, `registers` and `border`.
+
+    `ram` is the memory from 16384 up, and `registers` has a value for each name in REGISTERS.
+    """
+
+    t_states: int | None = None  # the time since the frame began, if the file records it
+
+    def __new__(cls, ram: bytes, registers: dict[str, int], border: int, t_states: int | None = None) -> Self:
+        snapshot = super().__new__(cls, ram, registers, border)
+        snapshot.t_states = t_states
+        return snapshot
+
+    @property
+    def banks(self) -> dict[int, bytes]:
+        """The RAM in pieces of 16K, by bank number, which is how Z80 and SZX files store it."""
+        return {bank: self.ram[n * BANK_SIZE :][:BANK_SIZE] for n, bank in enumerate(BANKS_48K)}
+
+
+class Fields:
+    """A fixed run of named numbers in a file. `layout` is a format for the `struct` module."""
+
+    def __init__(self, layout: str, names: str) -> None:
+        self._layout, self._names = struct.Struct(layout), names.split()
+        self.size = self._layout.size
+
+    def read(self, data: bytes, file: str) -> dict[str, int]:
+        if len(data) < self.size:
+            raise refusal(file, "the snapshot is cut short in its registers")
+        return dict(zip(self._names, self._layout.unpack_from(data), strict=True))
+
+    def pack(self, values: Mapping[str, int]) -> bytes:
+        return self._layout.pack(*(values[name] for name in self._names))
+
+
+def other_machine(file: str) -> FileError:
+    return refusal(file, "this is a snapshot of a 128K or other machine; save it from a 48K Spectrum")
+
+
+def join_pages(pages: Mapping[int, bytes], numbers: list[int], is_16k: bool, file: str) -> bytes:
+    """The RAM from 16384 up, given a file's pages and the numbers of the three that make it."""
+    if is_16k:  # a 16K Spectrum reads 255 where it has no memory
+        pages = {**dict.fromkeys(numbers[1:], b"\xff" * BANK_SIZE), **pages}
+    for number in numbers:
+        if number not in pages:
+            raise refusal(file, f"the snapshot is cut short: memory block {number} is missing")
+        if (size := len(pages[number])) != BANK_SIZE:
+            raise refusal(file, f"memory block {number} is cut short or damaged: it holds {size:,} bytes")
+    return b"".join(pages[number] for number in numbers)
