@@ -325,11 +325,13 @@ def run(
 def parse(text: str, dialect: str | None = None) -> dict[int, list[ast.Statement]]:
     """A listing's syntax tree: the statements of each line, by its number. Raises `ListingError`.
 
+    The nodes are the caller's own, to change at will.
+
     >>> parse("10 GO TO n")
     {10: [Command(keyword='GO TO', arguments=(Variable(name='n'),))]}
     """
     program = formats.read_listing(text, dialect=dialect).program
     try:
-        return {number: parse_line(body) for _, number, body in split_program(program)}
+        return {number: [*map(ast.copied, parse_line(body))] for _, number, body in split_program(program)}
     except BadSyntax as error:
         raise ListingError("<text>", 1, 1, error.cause) from None

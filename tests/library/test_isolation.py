@@ -66,3 +66,17 @@ def test_a_run_imports_no_front_end_and_writes_no_file(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_changing_a_parsed_tree_changes_nothing_else():
+    listing = "10 PRINT 41+1: PRINT 41+1: REM"
+    first, second, remark = zxbasic.parse(listing)[10]
+    first.items[0].left.value, remark.keyword = 7, "STOP"
+    assert second.items[0].left.value == 41
+    assert zxbasic.run(listing).output == "42\n42\n"
+    assert zxbasic.parse(listing)[10][2].keyword == "REM"
+
+
+def test_the_deepest_tree_can_be_had():
+    (statement,) = zxbasic.parse("10 PRINT a" + "+a" * 990)[10]
+    assert statement.items[0].right.name == "a"

@@ -1,17 +1,18 @@
 """The syntax tree. A line is a flat list of statements, as it is to the ROM: THEN ends the IF.
 
 Keywords and operators are spelled as LIST shows them ("GO TO", "OPEN #", "<>"). Names are in lower
-case without spaces, and a string's name ends in "$". Nodes are shared between equal statements, so
-treat them as read-only.
+case without spaces, and a string's name ends in "$". The parser shares its nodes between equal statements
+and between machines, so a tree that is handed to a user is `copied` first.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 _Class = TypeVar("_Class")
+_Node = TypeVar("_Node", bound="Node")
 
 
 def _fields(node: Any) -> list[tuple[str, Any]]:
@@ -273,3 +274,15 @@ def children(node: Node) -> list[Node]:
     """The nodes directly within a node, in the order written."""
     parts = (value if isinstance(value, tuple) else (value,) for _, value in _fields(node))
     return [child for part in parts for child in part if hasattr(child, "__slots__")]
+
+
+def copied(root: _Node) -> _Node:
+    """A tree equal to `root` that shares no node with it. It does not recurse, since a tree may be deep."""
+    copies: dict[int, Any] = {}
+
+    def copy_of(value: Any) -> Any:
+        return tuple(map(copy_of, value)) if isinstance(value, tuple) else copies.get(id(value), value)
+
+    for node in reversed(list(walk(root))):
+        copies[id(node)] = type(node)(*(copy_of(value) for _, value in _fields(node)))
+    return cast(_Node, copies[id(root)])
