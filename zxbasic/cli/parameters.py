@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -69,9 +70,12 @@ def output_file(text: str) -> Path:
 
 
 def _why_not_created(path: str) -> str:
+    import tempfile
+
     try:
-        open(path, "xb").close()
-        os.remove(path)
+        with suppress(FileNotFoundError):
+            os.stat(path)  # fails if the name is too long, or is a loop of links
+        tempfile.TemporaryFile(dir=os.path.dirname(path)).close()
     except FileNotFoundError:
         return "its folder does not exist"
     except OSError as error:

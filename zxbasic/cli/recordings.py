@@ -1,7 +1,9 @@
 """The files that a run leaves behind: --wav, --gif, --screenshot and --printer."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from zxbasic.cli.settings import Settings
@@ -10,30 +12,46 @@ from zxbasic.frontends.common.stage import FrameCallback
 from zxbasic.spectrum import Spectrum
 
 
-def start_recordings(
-    zx: Spectrum, settings: Settings, stack: ExitStack, on_frame: Callable[[FrameCallback], None]
-) -> None:
-    """Each is finished as `stack` unwinds, however the run ends and even if another fails."""
+@contextmanager
+def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallback], None]) -> Iterator[None]:
+    """Records for the length of a `with` block, and finishes every file however that ends.
+
+    Files that cannot be finished are raised together, as an ExceptionGroup of FileErrors.
+    """
+    finishers: list[Callable[[], None]] = []
     if settings.wav:
         from zxbasic.frontends.recording.wav import WavRecorder
 
-        stack.enter_context(WavRecorder(zx, settings.wav))
+        finishers.append(WavRecorder(zx, settings.wav).close)
     if settings.gif:
         from zxbasic.frontends.recording.gif import GifRecorder
 
-        on_frame(stack.enter_context(GifRecorder(zx, settings.gif, settings.scale or 1)).frame)
+        gif = GifRecorder(zx, settings.gif, settings.scale or 1)
+        on_frame(gif.frame)
+        finishers.append(gif.close)
     if settings.screenshot:
-        stack.callback(_save_screenshot, zx, settings.screenshot, settings.scale or 1)
+        finishers.append(partial(_save_screenshot, zx, settings.screenshot, settings.scale or 1))
     if settings.printer:
-        from zxbasic.frontends.recording.printout import save_printout
+        from zxbasic.frontends.recording.printout import record_printout
 
-        stack.callback(save_printout, zx.printer, settings.printer)
+        finishers.append(record_printout(zx.printer, settings.printer).close)
+    try:
+        yield
+    finally:
+        failures = []
+        for finish in reversed(finishers):
+            try:
+                finish()
+            except FileError as error:
+                failures.append(error)
+        if failures:
+            raise ExceptionGroup("recordings could not be written", failures)
 
 
 def _save_screenshot(zx: Spectrum, path: Path, scale: int) -> None:
+    """Flashing cells are shown in their own colours, whatever the phase of FLASH."""
     from zxbasic.formats.pictures.rendering import image
+    from zxbasic.writing import write_output
 
-    try:
-        image(zx.display, zx.border, scale=scale).save(path, "PNG")
-    except OSError as error:
-        raise FileError(f"{path}: cannot write the screenshot: {error.strerror or error}") from error
+    image(zx.display, zx.border, scale=scale).save(png := io.BytesIO(), "PNG")
+    write_output(path, png.getvalue(), what="the screenshot")

@@ -6,7 +6,7 @@ from pathlib import Path
 from zxbasic.cli.job import Job, exit_status
 from zxbasic.cli.messages import Exit, describe, notice, notices_to, say
 from zxbasic.cli.parameters import FLAT_OUT
-from zxbasic.cli.recordings import start_recordings
+from zxbasic.cli.recordings import recordings
 from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import printable
 from zxbasic.frontends.common.signals import handling, terminate
@@ -40,7 +40,7 @@ class Session:
                 front_end.on_frame(self._job.keep_time)
             if self._settings.watch:
                 self._watch()
-            start_recordings(self._job.zx, self._settings, stack, front_end.on_frame)
+            stack.enter_context(recordings(self._job.zx, self._settings, front_end.on_frame))
             front_end.play(self._ended)
         return self._status
 

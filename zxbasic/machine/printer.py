@@ -1,15 +1,22 @@
 """The ZX Printer's paper, kept both as dots and as text."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-_MOST_LINES = 20_000  # of text; about three rolls
+_LINES_KEPT = 20_000  # of text; about three rolls of paper
 
 
 class Printer:
+    """It keeps only the latest lines. Each of `listeners` is given all rows of dots and lines of text."""
+
     def __init__(self) -> None:
-        self._rows: deque[bytes] = deque(maxlen=8 * _MOST_LINES)
-        self._lines: deque[str] = deque(maxlen=_MOST_LINES)
+        self._rows: deque[bytes] = deque(maxlen=8 * _LINES_KEPT)
+        self._lines: deque[str] = deque(maxlen=_LINES_KEPT)
+        self.listeners: list[Callable[[Sequence[bytes], Sequence[str]], None]] = []
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy of a printer has the paper, but nobody listens to it."""
+        return vars(self) | {"listeners": []}
 
     @property
     def rows(self) -> list[bytes]:
@@ -22,5 +29,8 @@ class Printer:
         return "".join(line + "\n" for line in self._lines)
 
     def feed(self, rows: Iterable[bytes], lines: Iterable[str]) -> None:
+        rows, lines = list(rows), list(lines)
         self._rows.extend(rows)
         self._lines.extend(lines)
+        for listener in self.listeners:
+            listener(rows, lines)

@@ -16,9 +16,9 @@ from zxbasic.writing.replacing import AnyPath, check_replaceable, failures_repor
 _DESCRIPTOR_NAME = r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+"
 
 
-def write_output(path: AnyPath, data: bytes, backup: bool = False) -> None:
-    """With `backup`, a different file that it replaces is kept. A symbolic link is followed."""
-    with failures_reported(path):
+def write_output(path: AnyPath, data: bytes, backup: bool = False, what: str = "") -> None:
+    """With `backup`, a different file that it replaces is kept. `what` describes the data, for messages."""
+    with failures_reported(path, what):
         _deliver(path, io.BytesIO(data), backup)
 
 
@@ -28,11 +28,11 @@ class Spool:
     Until then it is in a file with no name, so nothing is left behind however the process ends.
     """
 
-    def __init__(self, path: AnyPath) -> None:
+    def __init__(self, path: AnyPath, what: str = "") -> None:
         import tempfile
 
-        self._name, self._path = path, os.path.abspath(path)
-        with failures_reported(path):
+        self._name, self._path, self._what = path, Path(path).absolute(), what
+        with failures_reported(path, what):
             folder = None
             if not _is_stream(path):
                 check_replaceable(target := Path(os.path.realpath(path)))
@@ -43,7 +43,7 @@ class Spool:
     def finish(self, failure: OSError | None = None) -> None:
         """Raises FileError, and leaves `path` as it was, if it fails or an earlier write had a `failure`."""
         try:
-            with failures_reported(self._name):
+            with failures_reported(self._name, self._what):
                 if failure:
                     raise failure
                 self.stream.seek(0)

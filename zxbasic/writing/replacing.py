@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from zxbasic.errors import FileError, refusal
+from zxbasic.errors import refusal
 from zxbasic.writing import backups
 from zxbasic.writing.guards import folder_locked, signals_postponed
 
@@ -37,16 +37,13 @@ def update_safely(path: AnyPath, change: Callable[[], tuple[bytes, bool]]) -> No
         replace(Path(path), io.BytesIO(data), True, in_series)
 
 
-def write_failure(path: AnyPath, error: Exception) -> FileError:
-    return refusal(path, f"cannot be written: {getattr(error, 'strerror', None) or error}")
-
-
 @contextmanager
-def failures_reported(path: AnyPath) -> Iterator[None]:
+def failures_reported(path: AnyPath, what: str = "") -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:  # a NUL in a name is a ValueError
-        raise write_failure(path, error) from None
+        failure = f"cannot write {what}" if what else "cannot be written"
+        raise refusal(path, f"{failure}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def check_replaceable(target: Path) -> None:

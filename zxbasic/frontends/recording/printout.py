@@ -1,27 +1,63 @@
-"""Keeps what LPRINT, LLIST and COPY have printed: as a picture of the paper, or as text."""
+"""Records what LPRINT, LLIST and COPY print: as a picture of the paper, or as text."""
 
-import io
+import struct
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
-from zxbasic.errors import refusal
+from zxbasic.frontends.recording.recorder import Recorder
 from zxbasic.machine.printer import Printer
 
 PAPER_WIDTH = 256  # dots
 
-
-def save_printout(printer: Printer, path: Path) -> None:
-    """A name that ends in .png gets every dot, and any other gets UTF-8 text. Raises FileError."""
-    data = _picture(printer.rows) if path.suffix.lower() == ".png" else printer.text.encode()
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise refusal(path, f"cannot write the printout: {error.strerror or error}") from error
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_UNFILTERED = b"\0"  # starts each row of a PNG
+_INVERT = bytes(reversed(range(256)))  # a PNG's set bits are white
 
 
-def _picture(rows: list[bytes]) -> bytes:
-    from PIL import Image
+def record_printout(printer: Printer, path: Path) -> Recorder:
+    """A name that ends in .png gets every dot, and any other gets UTF-8 text."""
+    return (_DotRecorder if path.suffix.lower() == ".png" else _TextRecorder)(printer, path)
 
-    rows = rows or [bytes(PAPER_WIDTH // 8)]  # a PNG cannot be empty
-    png = io.BytesIO()
-    Image.frombytes("1", (PAPER_WIDTH, len(rows)), b"".join(rows), "raw", "1;I").save(png, "PNG")
-    return png.getvalue()
+
+class _TextRecorder(Recorder):
+    def __init__(self, printer: Printer, path: Path) -> None:
+        super().__init__(path, "the printout")
+        printer.listeners.append(self._print)
+
+    def _print(self, rows: Sequence[bytes], lines: Sequence[str]) -> None:
+        self._write("".join(line + "\n" for line in lines).encode())
+
+
+class _DotRecorder(Recorder):
+    """Writes the PNG as the paper comes out. Pillow would need all of it in memory, at a byte for a dot."""
+
+    def __init__(self, printer: Printer, path: Path) -> None:
+        super().__init__(path, "the printout")
+        self._height = 0
+        self._compressor = zlib.compressobj()
+        self._write(self._header())
+        printer.listeners.append(self._print)
+
+    def _print(self, rows: Sequence[bytes], lines: Sequence[str]) -> None:
+        if not self._recording:
+            return
+        self._height += len(rows)
+        data = b"".join(_UNFILTERED + row.translate(_INVERT) for row in rows)
+        if compressed := self._compressor.compress(data):
+            self._write(_chunk(b"IDAT", compressed))
+
+    def _complete(self) -> None:
+        if not self._height:
+            self._print([bytes(PAPER_WIDTH // 8)], [])  # a PNG cannot be empty
+        self._write(_chunk(b"IDAT", self._compressor.flush()) + _chunk(b"IEND", b""))
+        self._file.seek(0)
+        self._write(self._header())
+
+    def _header(self) -> bytes:
+        one_bit_grey = bytes([1, 0, 0, 0, 0])
+        return _PNG_SIGNATURE + _chunk(b"IHDR", struct.pack(">II", PAPER_WIDTH, self._height) + one_bit_grey)
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
