@@ -70,3 +70,12 @@ def test_no_device_at_all_leaves_the_terminal_clean(monkeypatch, capfd):
     assert open_device(ramp) is None
     os.write(2, b"restored")
     assert capfd.readouterr().err == "restored"
+
+
+def test_pygame_plays_when_importing_sounddevice_fails(monkeypatch, tmp_path):
+    (tmp_path / "sounddevice.py").write_text("class PortAudioError(Exception): pass\nraise PortAudioError")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
+    device = open_device(ramp)
+    device.close()
+    assert isinstance(device, PygameDevice)

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import Any, NoReturn
@@ -26,10 +26,18 @@ class Exit(IntEnum):
 class PlainGroup(click.Group):
     """Commands whose failures are a message and a status, never a traceback."""
 
-    def main(self, *arguments: Any, **options: Any) -> Any:
+    def main(self, args: Sequence[str] | None = None, *arguments: Any, **options: Any) -> Any:
         _prepare_streams()
+        if args is None and sys.platform == "win32":
+            from zxbasic.cli.windows import expand_arguments
+
+            args = list(expand_arguments(sys.argv[1:]))  # click would expand the answers for INPUT too
         with _plain_failures(), notices_to(say):
-            return super().main(*arguments, **options)
+            return super().main(args, *arguments, **options)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_failures():
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         with _plain_failures():  # before click makes its own status of a closed pipe or Ctrl-C
@@ -39,7 +47,7 @@ class PlainGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.commands and os.path.isfile(args[0]):
-            ctx.fail(printable(f"{args[0]} is a file, not a command. To run it: zxbasic run {args[0]}"))
+            ctx.fail(f"{args[0]} is a file, not a command. To run it: zxbasic run {args[0]}")
         return super().resolve_command(ctx, args)
 
 
@@ -86,6 +94,10 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (it lasts as long as the process)
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+            if sys.platform == "win32":
+                from zxbasic.cli.windows import use_utf8
+
+                use_utf8(stream, is_input=name == "stdin")
 
 
 @contextmanager
@@ -98,6 +110,17 @@ def _plain_failures() -> Iterator[None]:
     except ZXBasicError as error:
         say(describe(error))
         sys.exit(Exit.UNUSABLE)
+    except ExceptionGroup as group:
+        failures = [error for error in group.exceptions if isinstance(error, ZXBasicError)]
+        if len(failures) < len(group.exceptions):
+            raise
+        for failure in failures:
+            say(describe(failure))
+        sys.exit(Exit.UNUSABLE)
+    except click.ClickException as error:  # click would repeat an argument with its escape codes
+        error.show(message := io.StringIO())
+        say("\n".join(map(printable, message.getvalue().rstrip("\n").split("\n"))))
+        sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)
     except BrokenPipeError:

@@ -39,7 +39,9 @@ class PortAudioDevice:
     def __init__(self, source: Source) -> None:
         try:
             import sounddevice
-        except (ImportError, OSError) as error:  # OSError: the PortAudio library is missing
+        # A missing PortAudio library is an OSError. A broken sound set-up is a PortAudioError, which
+        # cannot be named here, since it belongs to the module that has failed to import.
+        except Exception as error:
             raise NoDevice from error
 
         def fill(buffer: Any, count: int, *timing_and_status: object) -> None:
