@@ -65,7 +65,7 @@ def test_a_signal_restores_the_terminal_and_finishes_the_recordings(number):
 
 
 def test_a_crash_restores_the_terminal():
-    with play(SPIN, command=command_with("frontends.pace", "Pace.wait = None")) as user:
+    with play(SPIN, command=command_with("frontends.common.pace", "Pace.wait = None")) as user:
         assert user.exit_status() == 1
         assert user.has_the_terminal_back
         assert "\x1b[?1049l" in user.received.partition("Traceback")[0]
@@ -79,12 +79,12 @@ def test_captions_and_a_terminal_with_only_ascii():
 
 
 def test_frames_that_were_run_flat_out_are_not_slept_for_later():
-    long_strides = command_with("frontends.pace", "LONGEST_STRIDE = 10**6")
+    rare_calls = command_with("frontends.common.pace", "MOST_FRAMES_PER_CALL = 10**6")
     listing = """
         10 PAUSE 60000: INPUT "Number? ";a: PAUSE 60000: PRINT a*2
         20 PAUSE 9: IF INKEY$="" THEN GO TO 20
     """
-    with play(listing, "--speed", "max", command=long_strides) as user:
+    with play(listing, "--speed", "max", command=rare_calls) as user:
         user.sees("Number?")
         user.type("21\r")
         user.sees("42")

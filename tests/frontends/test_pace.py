@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.frontends.common.pace import LONGEST_STRIDE, STALL, TURN, Pace
+from zxbasic.frontends.common.pace import CALL_INTERVAL, LONGEST_CATCH_UP, MOST_FRAMES_PER_CALL, Pace
 from zxbasic.machine.clock import FRAME_SECONDS
 
 
@@ -10,7 +10,7 @@ class Bench:
     def __init__(self, speed):
         self.wall = self.seconds = self.slept = 0.0
         self.pace = Pace(speed, lambda: self.wall, self.sleep)
-        self.stride = self.pace.wait(0)
+        self.frames_per_call = self.pace.wait(0)
 
     def sleep(self, seconds):
         self.wall += seconds + 0.001
@@ -18,10 +18,10 @@ class Bench:
 
     def run(self, turns, cost_of_a_frame=0.0001, idle=False):
         for _ in range(turns):
-            frames = 1 if idle else self.stride
+            frames = 1 if idle else self.frames_per_call
             self.seconds += frames * FRAME_SECONDS
             self.wall += frames * cost_of_a_frame
-            self.stride = self.pace.wait(self.seconds, idle)
+            self.frames_per_call = self.pace.wait(self.seconds, idle)
 
 
 @pytest.mark.parametrize("speed", [0.25, 1, 2.5, 50])
@@ -29,12 +29,12 @@ def test_there_is_no_drift(speed):
     bench = Bench(speed)
     bench.run(3000)
     assert bench.wall == pytest.approx(bench.seconds / speed, abs=0.002)
-    assert bench.stride == max(1, int(speed))
+    assert bench.frames_per_call == max(1, int(speed))
 
 
 def test_a_short_delay_is_made_up():
     bench = Bench(1)
-    bench.wall += STALL / 2
+    bench.wall += LONGEST_CATCH_UP / 2
     bench.run(50)
     assert bench.wall == pytest.approx(bench.seconds, abs=0.002)
 
@@ -47,19 +47,19 @@ def test_after_a_stall_it_carries_on_without_racing():
 
 
 @pytest.mark.parametrize("speed", [None, 1e6])
-def test_flat_out_the_stride_follows_the_cost_of_a_frame(speed):
+def test_flat_out_the_frames_per_call_follow_the_cost_of_a_frame(speed):
     bench = Bench(speed)
-    bench.run(20, cost_of_a_frame=TURN / 1000)
-    assert bench.stride == pytest.approx(1000, abs=1)
-    bench.run(1, cost_of_a_frame=TURN / 10)
-    assert bench.stride == pytest.approx(10, abs=1)
+    bench.run(20, cost_of_a_frame=CALL_INTERVAL / 1000)
+    assert bench.frames_per_call == pytest.approx(1000, abs=1)
+    bench.run(1, cost_of_a_frame=CALL_INTERVAL / 10)
+    assert bench.frames_per_call == pytest.approx(10, abs=1)
     assert bench.slept == 0
 
 
-def test_the_stride_has_a_limit():
+def test_the_frames_per_call_have_a_limit():
     bench = Bench(None)
     bench.run(30, cost_of_a_frame=0)
-    assert bench.stride == LONGEST_STRIDE
+    assert bench.frames_per_call == MOST_FRAMES_PER_CALL
 
 
 @pytest.mark.parametrize("speed", [None, 100])
@@ -74,14 +74,14 @@ def test_frames_that_ran_flat_out_are_not_slept_for_afterwards(speed, idle):
     bench = Bench(None)
     bench.run(20, cost_of_a_frame=0)
     bench.pace.speed = speed
-    bench.pace.wait(bench.seconds + bench.stride * FRAME_SECONDS, idle)
-    assert (bench.stride, bench.slept) == (LONGEST_STRIDE, 0)
+    bench.pace.wait(bench.seconds + bench.frames_per_call * FRAME_SECONDS, idle)
+    assert (bench.frames_per_call, bench.slept) == (MOST_FRAMES_PER_CALL, 0)
 
 
 def test_a_long_sleep_can_be_cut_short():
     bench = Bench(0.001)
     answers = iter([True, True, False])
-    bench.pace.wait(FRAME_SECONDS, meanwhile=lambda: next(answers))
+    bench.pace.wait(FRAME_SECONDS, while_waiting=lambda: next(answers))
     assert bench.slept == pytest.approx(3 * FRAME_SECONDS)
 
 

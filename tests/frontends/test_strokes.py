@@ -1,11 +1,11 @@
 from itertools import groupby
 
-from zxbasic.frontends.keys.strokes import BACKLOG, DEBOUNCE, HURRIED_TAP, TAP, UNSEEN_TAP, Strokes
+from zxbasic.frontends.keys.strokes import BACKLOG, DEBOUNCE, SHORT_TAP, TAP, UNSEEN_TAP, KeystrokeQueue
 from zxbasic.machine.clock import FRAME_SECONDS
 
 
 def tapped(keys):
-    strokes = Strokes()
+    strokes = KeystrokeQueue()
     for key in keys:
         strokes.press(key, (key,), key)
         strokes.release(key)
@@ -23,15 +23,15 @@ def test_a_tap_shorter_than_a_frame_lasts():
 
 
 def test_quick_taps_come_one_by_one():
-    assert timeline(tapped("ab"))[:3] == [("a", HURRIED_TAP), ("", 1), ("b", TAP)]
+    assert timeline(tapped("ab"))[:3] == [("a", SHORT_TAP), ("", 1), ("b", TAP)]
 
 
 def test_a_doubled_letter_leaves_the_rom_time_to_see_two():
-    assert timeline(tapped("ll"))[:3] == [("l", HURRIED_TAP), ("", DEBOUNCE), ("l", TAP)]
+    assert timeline(tapped("ll"))[:3] == [("l", SHORT_TAP), ("", DEBOUNCE), ("l", TAP)]
 
 
 def test_held_keys_are_down_together_and_go_up_at_once():
-    strokes = Strokes()
+    strokes = KeystrokeQueue()
     strokes.press(1, ("p",))
     strokes.press(2, ("q",))
     assert timeline(strokes, 0, 50) == [("pq", 50)]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.frontends.screen import Screen
 from zxbasic import Spectrum
-from zxbasic.frontends.terminal.glyphs import Glyphs, Look, Zoom
+from zxbasic.frontends.terminal.glyphs import CellText, Glyphs, Zoom
 from zxbasic.frontends.terminal.layout import lay_out
 from zxbasic.frontends.terminal.painter import Painter
 from zxbasic.machine.font import FONT
@@ -24,26 +24,26 @@ def display_after(commands):
 @pytest.mark.parametrize(
     ("cell", "zoom", "look"),
     [
-        (A, USUAL, Look(("A ",))),
-        (A, LARGE, Look(("A   ", "    "))),
-        (bytes(255 - byte for byte in A), USUAL, Look(("A ",), inverse=True)),
-        (A[1:] + b"\0", USUAL, Look(("A ",))),
-        (b"\xf0" * 4 + b"\xff" * 4, USUAL, Look(("█▄",))),
-        (b"\x80" + bytes(7), USUAL, Look(("⠁ ",))),
-        (b"\x7f" + b"\xff" * 7, USUAL, Look(("⠁ ",), inverse=True)),
-        (bytes(1 << n for n in range(8)), LARGE, Look(("  ⡠⠊", "⡠⠊  "))),
+        (A, USUAL, CellText(("A ",))),
+        (A, LARGE, CellText(("A   ", "    "))),
+        (bytes(255 - byte for byte in A), USUAL, CellText(("A ",), inverse=True)),
+        (A[1:] + b"\0", USUAL, CellText(("A ",))),
+        (b"\xf0" * 4 + b"\xff" * 4, USUAL, CellText(("█▄",))),
+        (b"\x80" + bytes(7), USUAL, CellText(("⠁ ",))),
+        (b"\x7f" + b"\xff" * 7, USUAL, CellText(("⠁ ",), inverse=True)),
+        (bytes(1 << n for n in range(8)), LARGE, CellText(("  ⡠⠊", "⡠⠊  "))),
     ],
 )
 def test_how_a_cell_looks(cell, zoom, look):
-    assert Glyphs().look(cell, zoom) == look
+    assert Glyphs().text_for(cell, zoom) == look
 
 
 def test_a_bold_font_is_text_but_a_letter_made_into_a_picture_is_not():
     bold, ball = bytes(byte | byte >> 1 for byte in FONT), bytes.fromhex("3c7effffffff7e3c")
     glyphs = Glyphs()
     glyphs.learn(bold[: 73 * 8] + ball + bold[74 * 8 :])
-    assert glyphs.look(bold[33 * 8 : 34 * 8], USUAL).rows == ("A ",)
-    assert glyphs.look(ball, USUAL).rows != ("i ",)
+    assert glyphs.text_for(bold[33 * 8 : 34 * 8], USUAL).rows == ("A ",)
+    assert glyphs.text_for(ball, USUAL).rows != ("i ",)
 
 
 @pytest.mark.parametrize(("size", "zoom"), [((40, 24), (1, 1)), ((80, 24), (2, 1)), ((128, 48), (4, 2))])

@@ -5,7 +5,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 import zxbasic
-from zxbasic.frontends.repl.editing import BasicCompleter, highlighted, syntax_hint
+from zxbasic.frontends.repl.completion import BasicCompleter, highlighted, syntax_hint
 from zxbasic.frontends.repl.needs import Need, needs
 
 

@@ -210,9 +210,9 @@ def test_the_screen_as_text_and_as_pictures(pipe):
         assert len(picture.convert("RGB").getcolors()) == 2
 
 
-@pytest.mark.parametrize("carry_on", [".continue", "CONTINUE"])
-def test_a_profile_that_is_cut_short_can_be_carried_on(pipe, carry_on):
-    _, out, err = pipe("10 PRINT 77", "20 FOR i=1 TO 999: NEXT i", ".profile 1", ".where", carry_on)
+@pytest.mark.parametrize("unpause", [".continue", "CONTINUE"])
+def test_a_profile_that_is_cut_short_can_be_carried_on(pipe, unpause):
+    _, out, err = pipe("10 PRINT 77", "20 FOR i=1 TO 999: NEXT i", ".profile 1", ".where", unpause)
     assert "Stopped at 20:2" in err
     assert out.count("77\n") == 2  # once as printed, and once in the table
     assert out.endswith("20:2  NEXT i\n0 OK, 20:2\n")

@@ -20,7 +20,7 @@ def machine(listing):
     return zx
 
 
-def test_counts_are_exact_and_the_dearest_line_comes_first():
+def test_counts_are_exact_and_the_slowest_line_comes_first():
     lines = profile(machine(PROGRAM)).lines
     assert {cost.line: (cost.passes, cost.statements) for cost in lines} == {
         10: (1, 1),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from zxbasic.cli.settings import Settings
 from zxbasic.errors import FileError
-from zxbasic.frontends.common.stage import FrameCallback
+from zxbasic.frontends.common.runner import FrameCallback
 from zxbasic.spectrum import Spectrum
 
 

@@ -9,8 +9,8 @@ from zxbasic.cli.parameters import FLAT_OUT
 from zxbasic.cli.recordings import recordings
 from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import printable
+from zxbasic.frontends.common.runner import Runner
 from zxbasic.frontends.common.signals import handling, terminate
-from zxbasic.frontends.common.stage import Stage
 from zxbasic.spectrum import Result
 
 _INSTEAD = {"terminal": "running in this terminal", "headless": "running headless, as there is no terminal"}
@@ -44,7 +44,7 @@ class Session:
             front_end.play(self._ended)
         return self._status
 
-    def _open_front_end(self, stack: ExitStack) -> Stage:
+    def _open_front_end(self, stack: ExitStack) -> Runner:
         settings, zx = self._settings, self._job.zx
         speed = None if settings.speed == FLAT_OUT else settings.speed or 1.0
         if self._mode == "window" and (window := self._open_window(stack, speed)):
@@ -63,7 +63,7 @@ class Session:
         )
         return stack.enter_context(terminal)
 
-    def _open_window(self, stack: ExitStack, speed: float | None) -> Stage | None:
+    def _open_window(self, stack: ExitStack, speed: float | None) -> Runner | None:
         from zxbasic.frontends.window import Window, WindowError
 
         settings = self._settings

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Self
 
 from zxbasic.errors import printable
 from zxbasic.frontends.common.pace import Pace
+from zxbasic.frontends.common.runner import Runner
 from zxbasic.frontends.common.signals import handling
-from zxbasic.frontends.common.stage import Stage
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
 
@@ -37,7 +37,7 @@ class Answers(Iterator[str]):
         return answer
 
 
-class Headless(Stage):
+class Headless(Runner):
     """Streams a machine's text for the length of a `with` block. A `speed` of None is flat out.
 
     `max_seconds` limits each run, and `quiet` drops the text. Standard input is not read until the key
@@ -119,7 +119,7 @@ class Headless(Stage):
         self._end_line()
         return result
 
-    def _attend(self) -> int:
+    def _do_frame(self) -> int:
         self._write_output()
         self.has_keys = self._script is not None and self._script.has_keys
         return self._pace.wait(self.zx.seconds)

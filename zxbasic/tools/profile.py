@@ -27,7 +27,7 @@ class LineCost:
 
 @dataclass(frozen=True)
 class Profile:
-    """The lines that ran, the dearest first, and how the run ended."""
+    """The lines that ran, the slowest first, and how the run ended."""
 
     lines: list[LineCost]
     result: Result
@@ -37,7 +37,7 @@ class Profile:
         return sum(cost.seconds for cost in self.lines)
 
     def table(self, top: int | None = None, width: int = 100) -> str:
-        """The `top` dearest lines as rows of at most `width` characters, under a heading and over a total."""
+        """The `top` slowest lines as rows of at most `width` characters, under a heading and over a total."""
         total = self.seconds
         rows = [
             f"{cost.line:5} {cost.seconds:9.3f} {cost.seconds / (total or 1):7.1%} {cost.passes:8} "

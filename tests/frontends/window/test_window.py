@@ -130,7 +130,7 @@ def test_a_program_is_typed_after_the_report(desk):
     assert [result.output for result in at.results] == ["6\n", "6\n7\n"]
 
 
-def test_a_callback_can_bound_the_stride_and_close_the_window(desk):
+def test_a_callback_can_limit_the_frames_between_calls_and_close_the_window(desk):
     zx, times = zxbasic.Spectrum(), []
     zx.enter(COUNT)
     with Window(zx, speed=None, mute=True) as window:

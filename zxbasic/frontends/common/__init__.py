@@ -1,1 +1,1 @@
-"""What the front ends share: running a program frame by frame, at a pace, until it ends or is changed."""
+"""What the front ends share: running a program frame by frame at a set speed, and keeping its edits."""

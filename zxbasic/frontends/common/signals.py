@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
 
-_KILLED = 128  # a shell adds the signal's number
+_KILLED = 128  # by convention, a killed process exits with this plus the signal's number
 
 
 def terminate(number: int, frame: FrameType | None) -> None:
@@ -16,7 +16,7 @@ def terminate(number: int, frame: FrameType | None) -> None:
 
 @contextmanager
 def handling(handler: Callable[[int, FrameType | None], object], *names: str) -> Iterator[None]:
-    """Signals that this system lacks are passed over, and so are those ignored on purpose, as by nohup."""
+    """Use `handler` for the named signals, except any that this system lacks or nohup has turned off."""
     with ExitStack() as restore:
         for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
             if signal.getsignal(number) != signal.SIG_IGN:

@@ -4,9 +4,9 @@ import os
 import time
 from collections.abc import Callable
 
-LOOK_SECONDS = 0.1
+POLL_SECONDS = 0.1
 
-_Stamp = tuple[int, int, int] | None
+_Version = tuple[int, int, int] | None
 
 
 class Watcher:
@@ -19,19 +19,19 @@ class Watcher:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._path, self._on_save, self._clock = path, on_save, clock
-        self._loaded = self._seen = self._stamp()
-        self._looked = clock()
+        self._loaded = self._seen = self._version()
+        self._polled = clock()
 
     def frame(self) -> None:
-        if self._clock() - self._looked < LOOK_SECONDS:
+        if self._clock() - self._polled < POLL_SECONDS:
             return
-        self._looked = self._clock()
-        earlier, self._seen = self._seen, self._stamp()
+        self._polled = self._clock()
+        earlier, self._seen = self._seen, self._version()
         if self._seen and self._seen == earlier and self._seen != self._loaded:
             self._loaded = self._seen
             self._on_save()
 
-    def _stamp(self) -> _Stamp:
+    def _version(self) -> _Version:
         """None while the file is missing, as it is for a moment when some editors save."""
         try:
             status = os.stat(self._path)

@@ -1,4 +1,4 @@
-"""Keys by their names in scripts and terminals, and what each is to the matrix, joystick and editor."""
+"""The names of keys in scripts and terminals, and what each does in a game and in the line editor."""
 
 from functools import cache
 

@@ -10,7 +10,7 @@ from zxbasic.spectrum import Spectrum
 TAP = 0.1
 """Seconds that a pressed key is down, and then up: the ROM needs five frames to forget a key."""
 
-LOOK_FOR_INPUT = 5000  # frames; an INPUT that waits calls the front end anyway
+INPUT_POLL_FRAMES = 5000  # it can be long, since an INPUT that waits calls the front end anyway
 
 
 class KeyPlayer:
@@ -23,18 +23,18 @@ class KeyPlayer:
     def restart(self) -> None:
         self._start = self._due = self._zx.seconds
         self.finished = self._wants_input = False
-        self._turns = self._play()
+        self._playback = self._play()
         self._hold(())
 
     @property
     def has_keys(self) -> bool:
-        """Whether the script may yet end a wait. One that stands at `enter` can end only an INPUT."""
+        """Whether the script may yet end a wait. One that is at an `enter` step can end only an INPUT."""
         is_stuck = self._wants_input and self._zx.idle and not self._zx.editing
         return not self.finished and not is_stuck
 
     def frame(self) -> int | None:
         """Do what is due. Returns the frames until there is more to do, or None at the end of the script."""
-        frames = next(self._turns, None)
+        frames = next(self._playback, None)
         self.finished = frames is None
         return frames
 
@@ -70,7 +70,7 @@ class KeyPlayer:
     def _enter(self, text: str) -> Iterator[int]:
         self._wants_input = True
         while not self._zx.editing:
-            yield LOOK_FOR_INPUT
+            yield INPUT_POLL_FRAMES
         self._wants_input = False
         self._zx.type(text + "\n")
         self._due = self._zx.seconds

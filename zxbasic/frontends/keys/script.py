@@ -19,7 +19,7 @@ class Wait(NamedTuple):
 
 
 class At(NamedTuple):
-    """Wait until the run is this old."""
+    """Wait until this long after the start of the run."""
 
     seconds: float
 

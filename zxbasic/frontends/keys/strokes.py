@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from zxbasic.machine.clock import FRAME_SECONDS
 
-TAP, HURRIED_TAP = 5, 3
-"""Frames that a key stays down at least: as a rule, and when another is waiting behind it."""
+TAP, SHORT_TAP = 5, 3
+"""The fewest frames that a key stays down: normally, and when another press is waiting."""
 
-UNSEEN_TAP, HURRIED_UNSEEN_TAP = 15, 8
-"""The same, for a program that is too busy to have read it."""
+UNSEEN_TAP, SHORT_UNSEEN_TAP = 15, 8
+"""The same, while the program has not yet read the key."""
 
 DEBOUNCE = 6
 """Frames that a key must be up before the ROM takes it for a new press."""
@@ -19,7 +19,7 @@ BACKLOG = 32
 
 
 @dataclass
-class Stroke:
+class Keystroke:
     """One press of one of the user's keys: `source` names that key, and `keys` are the Spectrum's for it."""
 
     source: object
@@ -33,13 +33,13 @@ class Stroke:
         return not self.released and _frames(self.since, now) >= TAP
 
 
-class Strokes:
+class KeystrokeQueue:
     """Keys that are held together are down together. Taps go down one after another, each for long enough."""
 
     def __init__(self) -> None:
-        self.down: list[Stroke] = []
-        self._waiting: deque[Stroke] = deque()
-        self._lifted: Stroke | None = None
+        self.down: list[Keystroke] = []
+        self._waiting: deque[Keystroke] = deque()
+        self._last_up: Keystroke | None = None
         self._seen = True
 
     @property
@@ -49,14 +49,14 @@ class Strokes:
 
     def press(self, source: object, keys: tuple[str, ...], text: str = "") -> None:
         if (keys or text) and len(self._waiting) < BACKLOG:
-            self._waiting.append(Stroke(source, keys, text))
+            self._waiting.append(Keystroke(source, keys, text))
 
     def release(self, source: object) -> None:
         for stroke in (*self.down, *self._waiting):
             stroke.released |= stroke.source == source
 
-    def prolong(self, source: object) -> bool:
-        """Make the latest press a hold, if it is of this key and not yet over. Says whether it was."""
+    def make_hold(self, source: object) -> bool:
+        """Keep the latest press down, if it is of this key and not yet over. Returns whether it was."""
         pending = [*self.down, *self._waiting]
         if not pending or pending[-1].source != source:
             return False
@@ -64,6 +64,7 @@ class Strokes:
         return True
 
     def forget_taps(self) -> None:
+        """Drop the waiting presses of keys that the user has let go of already."""
         self._waiting = deque(stroke for stroke in self._waiting if not stroke.released)
 
     def clear(self) -> str:
@@ -78,23 +79,23 @@ class Strokes:
 
         `seen` says whether the program has read the keys that are down.
         """
-        usual, hurried = (TAP, HURRIED_TAP) if seen and self._seen else (UNSEEN_TAP, HURRIED_UNSEEN_TAP)
-        shortest = hurried if self._waiting else usual
+        usual, short = (TAP, SHORT_TAP) if seen and self._seen else (UNSEEN_TAP, SHORT_UNSEEN_TAP)
+        shortest = short if self._waiting else usual
         self._seen = seen  # a frame late, since programs often test INKEY$ and then read it again
-        lifted = [s for s in self.down if s.released and _frames(s.since, now) >= shortest]
-        for stroke in lifted:
+        going_up = [s for s in self.down if s.released and _frames(s.since, now) >= shortest]
+        for stroke in going_up:
             self.down.remove(stroke)
-            stroke.since, self._lifted = now, stroke
+            stroke.since, self._last_up = now, stroke
         # A frame with nothing new after a release lets a program see that the key has gone up.
-        while not lifted and self._waiting and self._may_go_down(self._waiting[0], now):
+        while not going_up and self._waiting and self._may_go_down(self._waiting[0], now):
             self._waiting[0].since = now
             self.down.append(self._waiting.popleft())
         return {key for stroke in self.down for key in stroke.keys}
 
-    def _may_go_down(self, stroke: Stroke, now: float) -> bool:
+    def _may_go_down(self, stroke: Keystroke, now: float) -> bool:
         if any(other.released for other in self.down):
             return False
-        last = self._lifted
+        last = self._last_up
         if stroke.released and last and last.keys == stroke.keys:
             return _frames(last.since, now) >= DEBOUNCE
         return True

@@ -11,7 +11,7 @@ Action = Callable[..., None]
 
 
 class Command(NamedTuple):
-    """`pattern` matches what may follow the name. The action is given the session and its groups."""
+    """`pattern` matches what may follow the name. `action` is called with the session and the groups."""
 
     name: str
     usage: str
@@ -25,7 +25,7 @@ class Command(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name} {self.usage}".rstrip()
 
-    def obey(self, session: Session, argument: str) -> None:
+    def run(self, session: Session, argument: str) -> None:
         if not (found := re.fullmatch(self.pattern, argument, re.IGNORECASE)):
             raise ZXBasicError(f"usage: {self}")
         self.action(session, *found.groups())

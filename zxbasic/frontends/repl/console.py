@@ -1,4 +1,4 @@
-"""Where the REPL's lines come from and its text goes. This one is plain, for a pipe."""
+"""Where the REPL's lines come from and its text goes: the plain form, for a pipe. `Prompt` extends it."""
 
 import sys
 import time
@@ -16,7 +16,7 @@ class Console:
     """Has no prompts and writes no escape codes. Notes and errors go to standard error."""
 
     def __init__(self) -> None:
-        self.mid_row = False
+        self.is_mid_row = False
         self._is_typed_at = bool(sys.stdin and sys.stdin.isatty())
         self._seconds_waited = 0.0
 
@@ -36,18 +36,18 @@ class Console:
         return False
 
     def write(self, text: str) -> None:
-        """What the program printed."""
+        """Show text that the program printed."""
         if text:
             sys.stdout.write(text)
             sys.stdout.flush()
-            self.mid_row = not text.endswith("\n")
+            self.is_mid_row = not text.endswith("\n")
 
     def end_row(self) -> None:
-        if self.mid_row:
+        if self.is_mid_row:
             self.write("\n")
 
     def say(self, text: str, kind: Kind = "text") -> None:
-        """The REPL's own words, on rows of their own."""
+        """Show a message from the REPL itself, starting on a new row."""
         self.end_row()
         self._show([printable(row) for row in text.split("\n")], kind)
 

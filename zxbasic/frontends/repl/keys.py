@@ -24,7 +24,7 @@ class TerminalKeys:
         self._restore.close()
 
     def update(self) -> bool:
-        """Pass on what has been typed, and say whether a key is being timed."""
+        """Pass on what has been typed. Returns whether a tap is in progress, and so every frame counts."""
         now = time.monotonic()
         for press in self._input.read_keys():
             if press.key == Keys.ControlC:

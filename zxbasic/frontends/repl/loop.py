@@ -16,7 +16,14 @@ from zxbasic.frontends.repl.session import Session
 from zxbasic.tools import manual
 
 _GENERAL = CommandTable()
-_SHORT = {".b": ".break", ".c": ".continue", ".e": ".edit", ".s": ".step", ".exit": ".quit", ".load": ".open"}
+_ALIASES = {
+    ".b": ".break",
+    ".c": ".continue",
+    ".e": ".edit",
+    ".s": ".step",
+    ".exit": ".quit",
+    ".load": ".open",
+}
 _WIDEST_HELP = 100
 
 
@@ -60,8 +67,8 @@ def _topics(width: int) -> str:
 
 
 def find_command(name: str) -> Command:
-    """A command by its name, or by enough of its name."""
-    name = _SHORT.get(name.lower(), name.lower())
+    """A command by its name, or by a start of it that fits no other. Raises ZXBasicError."""
+    name = _ALIASES.get(name.lower(), name.lower())
     fitting = [name] if name in COMMANDS else [each for each in COMMANDS if each.startswith(name)]
     fitting = [each for each in fitting if not each.endswith("!") or each == name]
     if len(fitting) == 1:
@@ -70,7 +77,7 @@ def find_command(name: str) -> Command:
     raise ZXBasicError(f"there is no command {name}: try {guesses or '.help'}")
 
 
-def converse(session: Session) -> None:
+def read_lines(session: Session) -> None:
     """Take lines until the user leaves."""
     while not session.finished and (text := session.console.read()) is not None:
         try:
@@ -81,7 +88,7 @@ def converse(session: Session) -> None:
 
 
 def take(session: Session, text: str) -> None:
-    """One typed line, or many pasted ones. At a mistake, what has not been taken comes back for editing."""
+    """One typed line, or many pasted ones. At a mistake, that line and the rest come back for editing."""
     pieces = _pieces(text)
     for index, piece in enumerate(pieces):
         try:
@@ -96,7 +103,10 @@ def take(session: Session, text: str) -> None:
 
 
 def _pieces(text: str) -> list[str]:
-    """Each command by itself, and each run of numbered lines together, as a word may be a name in another."""
+    """Split pasted text into commands and runs of numbered lines.
+
+    A run is read as a whole, because one line may show that a word in another is a variable.
+    """
     rows = re.split(r"(?<!\\)\n", text.replace("\r\n", "\n").replace("\r", "\n"))
     pieces: list[str] = []
     for is_numbered, group in groupby(filter(str.strip, rows), _is_numbered):
@@ -115,19 +125,19 @@ def _take_piece(session: Session, piece: str) -> None:
         return
     session.keep_draft()
     if command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
-        find_command(command[1]).obey(session, command[2])
+        find_command(command[1]).run(session, command[2])
     else:
         session.run(partial(session.debugger.enter, piece))
 
 
-def _show_mistake(session: Session, error: ListingError, piece: str, untaken: str) -> None:
+def _show_mistake(session: Session, error: ListingError, piece: str, remaining: str) -> None:
     if piece.lstrip().startswith("."):
-        session.console.say(str(error), "error")  # it is in a file
+        session.console.say(str(error), "error")  # the mistake is in a file that the command opened
         return
     name = "." + piece.split()[0].lower()
-    hint = f"the command is {_SHORT.get(name, name)}" if name in {*COMMANDS, *_SHORT} else error.hint
+    hint = f"the command is {_ALIASES.get(name, name)}" if name in {*COMMANDS, *_ALIASES} else error.hint
     row_start = sum(len(row) + 1 for row in piece.split("\n")[: error.line - 1])
-    is_offered = session.console.offer(untaken, row_start + error.column - 1)
-    text = "" if is_offered and "\n" not in untaken else error.text  # the cursor shows the place
+    is_offered = session.console.offer(remaining, row_start + error.column - 1)
+    text = "" if is_offered and "\n" not in remaining else error.text  # the cursor shows the place
     _, *details = str(ListingError(error.file, error.line, error.column, error.cause, text, hint)).split("\n")
     session.console.say("\n".join([error.cause, *details]), "error")

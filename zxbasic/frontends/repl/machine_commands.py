@@ -14,23 +14,23 @@ COMMANDS = CommandTable()
 @COMMANDS.add(".speed", "[N|max]", r"(max|[0-9]{0,9}\.?[0-9]{1,9})?")
 def speed(session: Session, typed: str | None) -> None:
     """Run at N times a Spectrum's speed, or flat out."""
-    if not (monitor := session.monitor):
+    if not (terminal := session.terminal):
         session.console.say("Through a pipe, programs always run flat out.", "note")
         return
     if typed:
         wanted = None if typed.lower() == "max" else float(typed)
         if wanted == 0:
             raise ZXBasicError("the speed must be above 0")
-        monitor.speed = wanted
-    session.console.say(f"Speed: {f'{monitor.speed:g}' if monitor.speed else 'max'} (a real Spectrum is 1)")
+        terminal.speed = wanted
+    session.console.say(f"Speed: {f'{terminal.speed:g}' if terminal.speed else 'max'} (a real Spectrum is 1)")
 
 
 @COMMANDS.add(".window")
 def window(session: Session) -> None:
     """Open the window now."""
-    if not session.monitor:
+    if not session.terminal:
         raise ZXBasicError("there is no window through a pipe")
-    session.monitor.open_window()
+    session.terminal.open_window()
 
 
 @COMMANDS.add(".screen")
@@ -38,7 +38,7 @@ def screen(session: Session) -> None:
     """Show the screen here, with dots for graphics."""
     display, glyphs, zoom = session.zx.display, Glyphs(), Zoom(1, 1)
     rows = [
-        "".join(glyphs.look(cell(display, row, column), zoom).rows[0] for column in range(COLUMNS))
+        "".join(glyphs.text_for(cell(display, row, column), zoom).rows[0] for column in range(COLUMNS))
         for row in range(ROWS)
     ]
     rule = "─" * COLUMNS

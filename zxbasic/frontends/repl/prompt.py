@@ -14,8 +14,8 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.utils import is_dumb_terminal
 
 from zxbasic.errors import printable
+from zxbasic.frontends.repl.completion import STYLE, BasicLexer, highlighted, syntax_hint
 from zxbasic.frontends.repl.console import Console, Kind
-from zxbasic.frontends.repl.editing import STYLE, BasicLexer, highlighted, syntax_hint
 from zxbasic.machine.clock import FRAME_SECONDS
 
 PROMPT = "> "
@@ -27,8 +27,8 @@ class Interrupted(Exception):
     """Ctrl-C was pressed at a prompt."""
 
 
-class Question:
-    """A prompt that is kept going in short turns, so that the machine and its window run meanwhile."""
+class PendingPrompt:
+    """A prompt that is polled with `answer`, so that the machine and its window can run in between."""
 
     def __init__(
         self, loop: asyncio.AbstractEventLoop, session: PromptSession[str], message: str, default: Document
@@ -41,7 +41,7 @@ class Question:
         self._loop.run_until_complete(asyncio.wait([self._task], timeout=wait))
         return self._task.result() if self._task.done() else None
 
-    def withdraw(self) -> None:
+    def cancel(self) -> None:
         with suppress(Interrupted, EOFError, OSError):
             while self.answer(FRAME_SECONDS / 20) is None:
                 if self._app.is_running and not self._app.is_done:
@@ -49,14 +49,14 @@ class Question:
 
 
 class Prompt(Console):
-    """`meanwhile` is called between turns of the prompt, and returns whether it wants another soon."""
+    """Calls `while_waiting` as it waits for a line: every frame, for as long as that returns True."""
 
     def __init__(self, history: Path, completer: Completer) -> None:
         super().__init__()
-        self.meanwhile: Callable[[], bool] = lambda: False
+        self.while_waiting: Callable[[], bool] = lambda: False
         self._loop = asyncio.new_event_loop()
         self._offered = Document()
-        self._interjection: str | None = None
+        self._submitted: str | None = None
         self._answers: PromptSession[str] = PromptSession(interrupt_exception=Interrupted)
         self._lines: PromptSession[str] = PromptSession(
             history=_open_history(history),
@@ -76,29 +76,29 @@ class Prompt(Console):
 
     def read(self) -> str | None:
         self.end_row()
-        question = Question(self._loop, self._lines, PROMPT, self._offered)
+        question = PendingPrompt(self._loop, self._lines, PROMPT, self._offered)
         self._offered = Document()
         try:
-            while (line := question.answer(FRAME_SECONDS if self.meanwhile() else None)) is None:
-                if line := self._interjection:
-                    self._offered, self._interjection = self._lines.default_buffer.document, None
+            while (line := question.answer(FRAME_SECONDS if self.while_waiting() else None)) is None:
+                if line := self._submitted:
+                    self._offered, self._submitted = self._lines.default_buffer.document, None
                     break
         except Interrupted:
             return ""
         except EOFError:
             return None
         finally:
-            question.withdraw()
+            question.cancel()
         return line
 
-    def interject(self, command: str) -> None:
-        """Have a command taken at once. What was being typed comes back after it."""
-        self._interjection = command
+    def submit(self, command: str) -> None:
+        """Make `read` return a command as if it were typed. What the user was typing comes back after it."""
+        self._submitted = command
 
-    def ask(self, prompt: str, answer: str) -> Question:
+    def ask(self, prompt: str, answer: str) -> PendingPrompt:
         """Begin to ask for an answer to INPUT."""
         self.end_row()
-        return Question(
+        return PendingPrompt(
             self._loop,
             self._answers,
             printable(prompt).lstrip() or "? ",
@@ -123,7 +123,7 @@ class Prompt(Console):
         return FormattedText([] if self._lines.app.is_done else [("class:note", syntax_hint(typed))])
 
 
-class _LastingHistory(FileHistory):
+class _ForgivingHistory(FileHistory):
     def store_string(self, string: str) -> None:
         with suppress(OSError):  # a full disk must not cost the line that was typed
             super().store_string(string)
@@ -135,4 +135,4 @@ def _open_history(path: Path) -> History:
         path.open("a+b").close()
     except OSError:
         return InMemoryHistory()
-    return _LastingHistory(path)
+    return _ForgivingHistory(path)

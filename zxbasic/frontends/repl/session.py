@@ -20,16 +20,21 @@ from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.repl.monitor import Monitor
+    from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd
 
 LONGEST_VALUE = 70  # characters
 
 
 class Session:
-    """`monitor` is None through a pipe, where the machine is headless."""
+    """What the commands work on: the machine, its debugger, its file and the console.
 
-    def __init__(self, zx: Spectrum, console: Console, workspace: Workspace, monitor: Monitor | None) -> None:
-        self.zx, self.console, self.workspace, self.monitor = zx, console, workspace, monitor
+    `terminal` is the machine's front end at a terminal. Through a pipe it is None.
+    """
+
+    def __init__(
+        self, zx: Spectrum, console: Console, workspace: Workspace, terminal: TerminalFrontEnd | None
+    ) -> None:
+        self.zx, self.console, self.workspace, self.terminal = zx, console, workspace, terminal
         self.debugger = Debugger(zx)
         self.last_report: Report | None = None
         self.left_waiting = False
@@ -55,6 +60,7 @@ class Session:
             self.keep_draft()
 
     def keep_draft(self) -> None:
+        """Write the draft, if the program has been edited since it was last written."""
         is_stale, self._is_draft_stale = self._is_draft_stale, False
         try:
             if is_stale:
@@ -99,18 +105,18 @@ class Session:
     @contextmanager
     def _running(self) -> Iterator[None]:
         with handling(self._press_break, "SIGINT"):
-            if self.monitor:
-                self.monitor.begin_run()
+            if self.terminal:
+                self.terminal.begin_run()
             try:
                 yield
             finally:
-                if self.monitor:
-                    self.monitor.end_run()
+                if self.terminal:
+                    self.terminal.end_run()
                 self.console.write(self.zx.read_output())
 
     def _press_break(self, *_: object) -> None:
         self.zx.press_break()
-        self.console.mid_row |= self.monitor is not None  # the terminal has echoed ^C
+        self.console.is_mid_row |= self.terminal is not None  # the terminal has echoed ^C
 
     def _show_end(self, result: Result) -> None:
         self._show_printer()
@@ -143,11 +149,12 @@ class Session:
 
 
 def counted(count: int, noun: str) -> str:
+    """Such as "1 line" or "2 lines"."""
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def place_text(place: Place) -> str:
-    """As in a report, where a direct command is line 0."""
+    """A line and statement as a report writes them, where a direct command is line 0."""
     return f"{max(place[0], 0)}:{place[1]}"
 
 

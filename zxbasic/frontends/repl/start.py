@@ -13,14 +13,14 @@ from zxbasic.frontends.common.signals import handling, terminate
 from zxbasic.frontends.common.user_folders import history_file
 from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.console import Console
-from zxbasic.frontends.repl.loop import COMMANDS, converse
-from zxbasic.frontends.repl.relay import Relay
+from zxbasic.frontends.repl.loop import COMMANDS, read_lines
+from zxbasic.frontends.repl.pipe_front_end import PipeFrontEnd
 from zxbasic.frontends.repl.session import Session
 from zxbasic.spectrum import Spectrum
 
 GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
-LEFT_WAITING = 3
-_TYPED_PLACE = r"^<text>:[0-9]+: "
+LEFT_WAITING = 3  # the exit status
+_TYPED_PLACE = r"^<text>:[0-9]+: "  # how a warning about a typed line begins
 
 
 def main(
@@ -40,9 +40,9 @@ def main(
     """
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     console = Console()
-    relay = Relay(console)
+    pipe = PipeFrontEnd(console)
     zx = Spectrum(
-        inputs=() if at_terminal else relay.answers(),
+        inputs=() if at_terminal else pipe.answers(),
         skip_waits=not at_terminal,
         currah=currah,
         kempston=kempston,
@@ -51,35 +51,35 @@ def main(
     )
     workspace = Workspace(zx, dialect=dialect)
     if not at_terminal:
-        relay.connect(zx)
-        return _hold(Session(zx, console, workspace, None), file)
+        pipe.connect(zx)
+        return _run_session(Session(zx, console, workspace, None), file)
 
-    from zxbasic.frontends.repl.editing import BasicCompleter
-    from zxbasic.frontends.repl.monitor import Monitor, Settings
+    from zxbasic.frontends.repl.completion import BasicCompleter
     from zxbasic.frontends.repl.prompt import Prompt
+    from zxbasic.frontends.repl.terminal_front_end import Settings, TerminalFrontEnd
 
     completer = BasicCompleter({name: each.summary for name, each in COMMANDS.items()}, lambda: zx.variables)
     with (
         handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL
         closing(Prompt(history_file(), completer)) as prompt,
-        closing(Monitor(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as monitor,
+        closing(TerminalFrontEnd(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as terminal,
     ):
         prompt.say(GREETING, "note")
         if not file and not all(map(is_scripted, workspace.drafts())):
             prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
-        return _hold(Session(zx, prompt, workspace, monitor), file)
+        return _run_session(Session(zx, prompt, workspace, terminal), file)
 
 
-def _hold(session: Session, file: str | Path | None) -> int:
+def _run_session(session: Session, file: str | Path | None) -> int:
     with _notices_shown(session), handling(terminate, "SIGTERM", "SIGHUP"):
         if file:
             session.open(Path(file))
         try:
-            converse(session)
+            read_lines(session)
         finally:
             session.keep_draft()
             session.workspace.close()
-    return LEFT_WAITING if session.left_waiting and not session.monitor else 0
+    return LEFT_WAITING if session.left_waiting and not session.terminal else 0
 
 
 @contextmanager

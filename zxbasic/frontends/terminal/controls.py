@@ -1,10 +1,10 @@
-"""Passes a terminal's keys to the machine: as text while it edits a line, and otherwise as holds."""
+"""Passes a terminal's keys to the machine: as text while it edits a line, or else through the matrix."""
 
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys as Key
 
 from zxbasic.frontends.keys.names import hold, text_of
-from zxbasic.frontends.keys.typist import Typist
+from zxbasic.frontends.keys.router import KeyRouter
 from zxbasic.machine import keyboard
 from zxbasic.spectrum import Spectrum
 
@@ -35,55 +35,55 @@ class Controls:
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx, self._kempston = zx, kempston
-        self._typist = Typist(zx)
-        self._strokes = self._typist.strokes
+        self._router = KeyRouter(zx)
+        self._strokes = self._router.strokes
         self._last_key, self._last_time = "", 0.0
         self._is_repeating = False
         self._down: set[str] = set()
 
     @property
-    def busy(self) -> bool:
+    def is_key_down(self) -> bool:
         """Whether a key is down on the Spectrum."""
         return bool(self._strokes.down)
 
     @property
     def is_tapping(self) -> bool:
-        """Whether a tap is being timed, so that every frame counts."""
-        return self.busy and not self._is_repeating
+        """Whether a tapped key is down. It must be lifted on time, so `apply` is needed every frame."""
+        return self.is_key_down and not self._is_repeating
 
     def handle(self, press: KeyPress, now: float) -> None:
         """`now` is the wall clock."""
         key = _NAMES.get(press.key, press.key)
         is_spectrum_key = press.key in _NAMES or (len(key) == 1 and key.isprintable())
-        self._typist.hand_over()
+        self._router.pass_keys_to_editor()
         if press.key == Key.BracketedPaste:
-            self._typist.paste(press.data)
+            self._router.paste(press.data)
         elif self._zx.editing:
             self._zx.type(text_of((key,)) if is_spectrum_key else _ONLY_FOR_EDITING.get(key, ""))
         elif is_spectrum_key:
-            self._play(key, now)
+            self._press_spectrum_key(key, now)
 
     def apply(self, now: float) -> None:
         """Only changes reach the machine, so that a script may hold keys as well."""
         if now - self._last_time >= REPEAT_SECONDS:
-            self._let_go()
-        down = self._typist.advance()
+            self._release()
+        down = self._router.advance()
         if down != self._down:
             self._down = down
             hold(self._zx, tuple(down), self._kempston)
 
-    def _play(self, key: str, now: float) -> None:
+    def _press_spectrum_key(self, key: str, now: float) -> None:
         is_repeat = key == self._last_key and 0 < now - self._last_time < REPEAT_SECONDS
         self._last_time = now
         if is_repeat and self._is_repeating:
             return
-        self._let_go()
+        self._release()
         self._last_key, self._is_repeating = key, is_repeat
-        if not (is_repeat and self._strokes.prolong(key)):
+        if not (is_repeat and self._strokes.make_hold(key)):
             self._strokes.press(key, (key,), text_of((key,)))
         if not is_repeat:
-            self._let_go()
+            self._release()
 
-    def _let_go(self) -> None:
+    def _release(self) -> None:
         self._strokes.release(self._last_key)
         self._is_repeating = False

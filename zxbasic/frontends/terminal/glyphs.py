@@ -34,7 +34,7 @@ class Zoom(NamedTuple):
     rows: int
 
 
-class Look(NamedTuple):
+class CellText(NamedTuple):
     """A cell's characters, row by row, and whether its ink and paper change places."""
 
     rows: tuple[str, ...]
@@ -55,19 +55,19 @@ class Glyphs:
         if font != self._font:
             self._font, self._own_letters = font, _letters_in(font)
 
-    def look(self, cell: bytes, zoom: Zoom) -> Look:
+    def text_for(self, cell: bytes, zoom: Zoom) -> CellText:
         negative = bytes(byte ^ 255 for byte in cell)
         for inverse, shape in ((False, cell), (True, negative)):
             if letter := self._letters.get(shape) or self._own_letters.get(shape):
                 shown = letter if self._unicode else letter.translate(_ASCII_LETTERS)
-                return Look((shown.ljust(zoom.columns), *[" " * zoom.columns] * (zoom.rows - 1)), inverse)
+                return CellText((shown.ljust(zoom.columns), *[" " * zoom.columns] * (zoom.rows - 1)), inverse)
         if int.from_bytes(cell).bit_count() >= DENSE:
-            return Look(_picture(negative, zoom, self._unicode), inverse=True)
-        return Look(_picture(cell, zoom, self._unicode))
+            return CellText(_picture(negative, zoom, self._unicode), inverse=True)
+        return CellText(_picture(cell, zoom, self._unicode))
 
 
 def _letters_in(font: bytes) -> dict[bytes, str]:
-    """The glyphs of a font that still look like their letters. Games make the others into pictures."""
+    """The glyphs of a font that still look like their letters. The others are a game's graphics."""
     return {
         font[start : start + 8]: to_unicode(FIRST_CHARACTER + start // 8)
         for start in range(0, len(font) - 7, 8)

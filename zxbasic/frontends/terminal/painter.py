@@ -25,7 +25,7 @@ class Painter:
         self._border: int | None = None
         self._panel: list[str] = []
         self._cursor: tuple[int, int] | None = None
-        self._pen = ""
+        self._colours = ""
 
     def screen(self, display: bytes, flash: bool) -> str:
         if (display, flash) == self._screen:
@@ -37,9 +37,9 @@ class Painter:
         if colour == self._border:
             return ""
         self._border = colour
-        pen = _pen(colour, colour, bright=False)
+        colours = _colour_codes(colour, colour, bright=False)
         strips = _strips(self.layout.border, self.layout.screen)
-        return "".join(self._put(left, top, " " * width, pen) for left, top, width in strips if width)
+        return "".join(self._put(left, top, " " * width, colours) for left, top, width in strips if width)
 
     def panel(self, paragraphs: Sequence[str]) -> str:
         """Show the paragraphs, each on rows of its own, as far as they fit."""
@@ -51,7 +51,7 @@ class Painter:
         if rows == self._panel:
             return ""
         self._panel = rows
-        self._cursor, self._pen = None, PLAIN
+        self._cursor, self._colours = None, PLAIN
         return PLAIN + "".join(_move(box.left, box.top + y) + ERASE + row for y, row in enumerate(rows))
 
     def _changed_cells(self, display: bytes, flash: bool) -> Iterator[str]:
@@ -65,20 +65,20 @@ class Painter:
                     yield from self._cell(box.left + column * zoom.columns, box.top + row * zoom.rows, *state)
 
     def _cell(self, left: int, top: int, pixels: bytes, attribute: int) -> Iterator[str]:
-        look = self._glyphs.look(pixels, self.layout.zoom)
+        shown = self._glyphs.text_for(pixels, self.layout.zoom)
         ink, paper = attribute & 7, attribute >> 3 & 7
-        if look.inverse != bool(attribute & FLASH):
+        if shown.inverse != bool(attribute & FLASH):
             ink, paper = paper, ink
-        pen = _pen(ink, paper, bool(attribute & BRIGHT))
-        for y, text in enumerate(look.rows):
-            yield self._put(left, top + y, text, pen)
+        colours = _colour_codes(ink, paper, bool(attribute & BRIGHT))
+        for y, text in enumerate(shown.rows):
+            yield self._put(left, top + y, text, colours)
 
-    def _put(self, left: int, top: int, text: str, pen: str) -> str:
+    def _put(self, left: int, top: int, text: str, colours: str) -> str:
         """The text, after a move and a change of colour if they are needed."""
         move = "" if self._cursor == (left, top) else _move(left, top)
-        colour = "" if self._pen == pen else pen
-        self._cursor, self._pen = (left + len(text), top), pen
-        return move + colour + text
+        change = "" if self._colours == colours else colours
+        self._cursor, self._colours = (left + len(text), top), colours
+        return move + change + text
 
 
 def _strips(outer: Box, inner: Box) -> Iterator[tuple[int, int, int]]:
@@ -95,11 +95,11 @@ def _move(left: int, top: int) -> str:
     return f"\x1b[{top + 1};{left + 1}H"
 
 
-def _pen(ink: int, paper: int, bright: bool) -> str:
-    return f"\x1b[38;5;{_cube(ink, bright)};48;5;{_cube(paper, bright)}m"
+def _colour_codes(ink: int, paper: int, bright: bool) -> str:
+    return f"\x1b[38;5;{_palette_index(ink, bright)};48;5;{_palette_index(paper, bright)}m"
 
 
-def _cube(colour: int, bright: bool) -> int:
-    """A colour's place in the terminal's 6x6x6 cube, whose top two levels are the Spectrum's own."""
+def _palette_index(colour: int, bright: bool) -> int:
+    """A colour in the terminal's 6x6x6 palette, whose top two levels match normal and BRIGHT."""
     blue, red, green = colour & 1, colour >> 1 & 1, colour >> 2
     return 16 + (5 if bright else 4) * (36 * red + 6 * green + blue)

@@ -1,4 +1,4 @@
-"""The terminal as the machine's front end: each frame it sounds, sleeps, takes keys and draws."""
+"""The terminal as the machine's front end: each frame it plays sound, sleeps, takes keys and draws."""
 
 import os
 import time
@@ -9,12 +9,12 @@ from typing import Self
 from prompt_toolkit.keys import Keys as Key
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.common.live import LiveStage
+from zxbasic.frontends.common.interactive import InteractiveRunner
 from zxbasic.frontends.sound.captions import Captions
-from zxbasic.frontends.terminal.console import Console
 from zxbasic.frontends.terminal.controls import Controls
 from zxbasic.frontends.terminal.glyphs import FIRST_CHARACTER, Glyphs
 from zxbasic.frontends.terminal.painter import CLEAR, Painter
+from zxbasic.frontends.terminal.raw_terminal import RawTerminal
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.font import FONT
 from zxbasic.machine.sysvars import CHARS
@@ -25,7 +25,7 @@ DRAW_SECONDS = 0.03  # the least time between two pictures, to spare a slow link
 NOTICE_SECONDS = 6.0
 
 
-class Terminal(LiveStage):
+class Terminal(InteractiveRunner):
     """A machine's screen and keyboard in the user's terminal, for the length of a `with` block.
 
     `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` shows what the speech
@@ -42,12 +42,12 @@ class Terminal(LiveStage):
         kempston: bool = False,
     ) -> None:
         super().__init__(zx, speed, mute)
-        self._console, self._controls = Console(), Controls(zx, kempston)
+        self._terminal, self._controls = RawTerminal(), Controls(zx, kempston)
         self._captions = Captions()
         if captions:
             zx.listen(self._captions.hear)
         self._notice, self._notice_expires = "", 0.0
-        self._glyphs = Glyphs(self._console.has_unicode)
+        self._glyphs = Glyphs(self._terminal.has_unicode)
         self._size, self._drawn = (0, 0), 0.0
         self._at_report = False
         self._restore = ExitStack()
@@ -64,7 +64,7 @@ class Terminal(LiveStage):
         with ExitStack() as restore:
             self._attach()  # first, so that a notice about sound stays on the user's own screen
             restore.callback(self._detach)
-            restore.enter_context(self._console)
+            restore.enter_context(self._terminal)
             self._draw()
             self._restore = restore.pop_all()
         return self
@@ -77,7 +77,7 @@ class Terminal(LiveStage):
         self._notice, self._notice_expires = text.partition("\n")[0], time.monotonic() + NOTICE_SECONDS
 
     def reload(self, path: str | os.PathLike[str]) -> ZXBasicError | None:
-        self._notice = ""  # it may be of a mistake that this file mends
+        self._notice = ""  # it may be about a mistake that the new file corrects
         return super().reload(path)
 
     def _run(self) -> Result:
@@ -88,28 +88,28 @@ class Terminal(LiveStage):
         self._at_report = True
         return super()._between_runs()
 
-    def _attend(self) -> int:
-        stride = self._keep_pace(self._controls.busy)
-        self._stay_alive()
+    def _do_frame(self) -> int:
+        frames = self._keep_pace(self._controls.is_key_down)
+        self._respond()
         self._controls.apply(time.monotonic())
-        return 1 if self._controls.is_tapping else stride
+        return 1 if self._controls.is_tapping else frames
 
-    def _stay_alive(self) -> bool:
+    def _respond(self) -> bool:
         now = time.monotonic()
-        for press in self._console.read_keys():
+        for press in self._terminal.read_keys():
             if shortcut := self._shortcuts.get(press.key):
                 shortcut()
             else:
                 self._at_report = False
                 self._controls.handle(press, now)
-        if self._console.gone:
+        if self._terminal.gone:
             self.quit()
         elif now - self._drawn >= DRAW_SECONDS:
             self._draw()
         return not self._must_stop
 
     def _interrupt(self) -> None:
-        """Ctrl-C is BREAK, and with nothing left to break it leaves."""
+        """Ctrl-C is BREAK. Once the program has ended, it leaves."""
         if self._at_report:
             self.quit()
         else:
@@ -119,14 +119,14 @@ class Terminal(LiveStage):
         self._size = (0, 0)
 
     def _draw(self) -> None:
-        zx, size, changes = self.zx, self._console.size, ""
+        zx, size, changes = self.zx, self._terminal.size, ""
         if size != self._size:
             self._size, self._painter, changes = size, Painter(*size, self._glyphs), CLEAR
         self._glyphs.learn(self._font())
         changes += self._painter.border(zx.border) + self._painter.screen(zx.display, zx.flash)
         changes += self._painter.panel(self._paragraphs())
         if changes:
-            self._console.write(changes)
+            self._terminal.write(changes)
         self._drawn = time.monotonic()
 
     def _font(self) -> bytes:

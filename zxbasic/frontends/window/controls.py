@@ -1,7 +1,7 @@
 """Passes the user's keys to the machine: as text while it edits a line, and otherwise through the matrix."""
 
-from zxbasic.frontends.keys.strokes import Strokes
-from zxbasic.frontends.keys.typist import Typist
+from zxbasic.frontends.keys.router import KeyRouter
+from zxbasic.frontends.keys.strokes import KeystrokeQueue
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import keymap
 from zxbasic.frontends.window.gamepad import Gamepads
@@ -17,24 +17,24 @@ class Controls:
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx = zx
-        self.typist = Typist(zx)
-        self._keys, self._stick = self.typist.strokes, Strokes()
+        self.router = KeyRouter(zx)
+        self._keys, self._joystick = self.router.strokes, KeystrokeQueue()
         self._gamepads = Gamepads() if kempston else None
         self._shifts = Shifts()
         self._pressed: set[int] = set()  # scan codes, to tell a new press from the keyboard's own repeat
-        self._played: int | None = None  # the latest key, if it is still down and went to the matrix
+        self._game_key: int | None = None  # the latest key, if it is still down and went to the matrix
         self._held: set[str] = set()
         self._directions: set[str] = set()
         self.plain_arrows = False
         pygame.key.set_repeat(*KEY_REPEAT)
 
     @property
-    def busy(self) -> bool:
+    def is_key_down(self) -> bool:
         """Whether a key other than a shift is down on the Spectrum."""
         return bool(self._keys.down)
 
     def handle(self, event: pygame.event.Event) -> None:
-        self._hand_over_to_editor()
+        self._pass_keys_to_editor()
         if event.type == pygame.KEYDOWN:
             self._key_down(event)
         elif event.type == pygame.KEYUP:
@@ -48,10 +48,10 @@ class Controls:
 
     def apply(self) -> None:
         """Only changes reach the machine, so that a script may hold keys as well."""
-        self._hand_over_to_editor()
-        self.typist.advance()
+        self._pass_keys_to_editor()
+        self.router.advance()
         held = self._shifts.combine(self._keys.down, self._zx.seconds)
-        directions = self._stick.advance(self._zx.seconds)
+        directions = self._joystick.advance(self._zx.seconds)
         if self._gamepads:
             directions |= self._gamepads.directions
         if held != self._held:
@@ -61,17 +61,17 @@ class Controls:
         self._held, self._directions = held, directions
 
     def forget_taps(self) -> None:
-        """Drop the presses that came and went unseen, as they do during a pause."""
+        """Drop the presses that began and ended before the program could see them, as in a pause."""
         self._keys.forget_taps()
-        self._stick.forget_taps()
+        self._joystick.forget_taps()
         self._shifts.strokes.forget_taps()
 
     def release_all(self) -> None:
         self._keys.clear()
-        self._stick.clear()
+        self._joystick.clear()
         self._shifts.strokes.clear()
         self._pressed.clear()
-        self._played = None
+        self._game_key = None
         self.apply()
 
     def close(self) -> None:
@@ -80,26 +80,26 @@ class Controls:
             self._gamepads = None
         self.release_all()
 
-    def _hand_over_to_editor(self) -> None:
+    def _pass_keys_to_editor(self) -> None:
         if self._zx.editing:
             self._shifts.strokes.clear()
-        if self.typist.hand_over():
-            self._played = None
+        if self.router.pass_keys_to_editor():
+            self._game_key = None
 
     def _key_down(self, event: pygame.event.Event) -> None:
         is_new = event.scancode not in self._pressed
         self._pressed.add(event.scancode)
         if is_new:
-            self._played = None
+            self._game_key = None
         if self._zx.editing:
             self._type(keymap.EDITING.get(event.key, ""))
         elif is_new:
-            self._play(event)
+            self._press_spectrum_key(event)
 
-    def _play(self, event: pygame.event.Event) -> None:
-        self._played = event.scancode
+    def _press_spectrum_key(self, event: pygame.event.Event) -> None:
+        self._game_key = event.scancode
         if self._gamepads and event.key in keymap.JOYSTICK:
-            self._stick.press(event.scancode, (keymap.JOYSTICK[event.key],))
+            self._joystick.press(event.scancode, (keymap.JOYSTICK[event.key],))
         elif event.key in keymap.SHIFTS:
             self._shifts.strokes.press(event.scancode, (keymap.SHIFTS[event.key],))
         else:
@@ -111,11 +111,11 @@ class Controls:
         self._pressed.discard(event.scancode)
         self._shifts.strokes.release(event.scancode)
         self._keys.release(event.scancode)
-        self._stick.release(event.scancode)
-        if self._played == event.scancode:
-            self._played = None
+        self._joystick.release(event.scancode)
+        if self._game_key == event.scancode:
+            self._game_key = None
 
     def _type(self, text: str) -> None:
-        """A key still held from the game does not repeat into the INPUT that follows it."""
-        if text and self._zx.editing and self._played is None:
+        """Type into the line editor, unless this is the auto-repeat of a key still held from the game."""
+        if text and self._zx.editing and self._game_key is None:
             self._zx.type(text)

@@ -11,11 +11,11 @@ from zxbasic.spectrum import Spectrum
 DRAWING_SHARE = 0.08
 """The most of its time that a machine running faster than a Spectrum gives up to drawing."""
 
-NOTICE_SECONDS, SECONDS_A_LETTER = 2.0, 0.04
+NOTICE_SECONDS, SECONDS_PER_LETTER = 2.0, 0.04
 
 
 class Painter:
-    """Puts together the machine's picture, a passing notice, a standing panel and a caption."""
+    """Puts together the machine's picture, a timed notice, a panel such as the help, and a caption."""
 
     def __init__(self, zx: Spectrum, captions: bool) -> None:
         self._zx = zx
@@ -27,14 +27,14 @@ class Painter:
 
     def notify(self, text: str) -> None:
         self._notice = text
-        self._notice_expires = time.perf_counter() + NOTICE_SECONDS + SECONDS_A_LETTER * len(text)
+        self._notice_expires = time.perf_counter() + NOTICE_SECONDS + SECONDS_PER_LETTER * len(text)
 
     def paint(self, view: View, panel: str = "") -> None:
         """Show the machine as it is."""
         view.show(self._scene(self._zx.flash, panel))
 
-    def paint_off_pace(self, view: View, panel: str = "") -> None:
-        """Show a machine whose clock is racing or still. FLASH then follows the wall clock."""
+    def paint_sparingly(self, view: View, panel: str = "") -> None:
+        """Show a fast or stopped machine, within DRAWING_SHARE of the time. FLASH follows the wall clock."""
         began = time.perf_counter()
         if began < self._next_drawing:
             return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from zxbasic.frontends.keys.strokes import Stroke, Strokes
+from zxbasic.frontends.keys.strokes import Keystroke, KeystrokeQueue
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import keymap
 
@@ -25,7 +25,7 @@ class Shifts:
     """
 
     def __init__(self) -> None:
-        self.strokes = Strokes()
+        self.strokes = KeystrokeQueue()
         self._presses: dict[object, _Press] = {}  # the latest of each key, by scan code
 
     def add_to(self, event: pygame.event.Event, keys: tuple[str, ...]) -> tuple[str, ...]:
@@ -36,7 +36,7 @@ class Shifts:
         self._presses[event.scancode] = _Press(own_keys, used_up)
         return keys and (*sorted(shifts - used_up - set(keys)), *keys)
 
-    def combine(self, down: Sequence[Stroke], now: float) -> set[str]:
+    def combine(self, down: Sequence[Keystroke], now: float) -> set[str]:
         """All the keys that are down for the frame that begins at `now`, given the strokes of other keys."""
         shifts, keys = self.strokes.advance(now), set[str]()
         for stroke in down:

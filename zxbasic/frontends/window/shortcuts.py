@@ -33,6 +33,8 @@ PAUSED = "Paused: F3 carries on"
 
 
 class Shortcuts:
+    """Acts on those keys, and keeps track of whether they have paused the machine."""
+
     def __init__(
         self, zx: Spectrum, view: View, controls: Controls, pace: Pace, notify: Callable[[str], None]
     ) -> None:
@@ -50,25 +52,25 @@ class Shortcuts:
         }
 
     @property
-    def holding(self) -> bool:
-        """Whether the machine is to stand still."""
+    def is_paused(self) -> bool:
+        """Whether the user has paused the machine, or is reading the help."""
         return self._paused or self._helping
 
     @property
     def panel(self) -> str:
-        """The text that stands over the picture."""
+        """The text to show over the picture."""
         return HELP if self._helping else PAUSED * self._paused
 
     @property
     def status(self) -> str:
         """What the title should say of the speed, if it is not the Spectrum's own."""
-        if self.holding:
+        if self.is_paused:
             return "paused"
         if self._pace.speed is None:
             return "full speed"
         return "" if self._pace.speed == 1 else f"speed {self._pace.speed:g}"
 
-    def carry_on(self) -> None:
+    def unpause(self) -> None:
         self._paused = self._helping = False
 
     def handle(self, event: pygame.event.Event) -> bool:
@@ -111,5 +113,5 @@ class Shortcuts:
     def _paste(self) -> None:
         if not (text := clipboard.read()):
             self._notify("There is no text to paste")
-        elif not self._controls.typist.paste(text):
+        elif not self._controls.router.paste(text):
             self._notify("Paste works in INPUT and after a report")

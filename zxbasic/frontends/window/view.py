@@ -6,18 +6,18 @@ from typing import NamedTuple
 from zxbasic.errors import printable
 from zxbasic.formats.pictures.rendering import HEIGHT, PALETTE, WIDTH, pixels
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window import lettering
+from zxbasic.frontends.window import text_panel
 
 USUAL_SCALE = 3
 DESKTOP_SHARE = 0.9
 """The most of the desktop's width or height that a window takes unless a scale is given."""
 
 CAPTION_HEIGHT = 24
-"""Of the strip below the picture, in the Spectrum's pixels."""
+"""The height of the strip below the picture, in the Spectrum's pixels."""
 
 
 class Scene(NamedTuple):
-    """All that is on show. The window is drawn again only when this changes."""
+    """Everything that the window shows. The window is drawn again only when this changes."""
 
     display: bytes
     border: int
@@ -41,7 +41,7 @@ class View:
         self._shown: Scene | None = None
         self._title = ""
         self._full_screen = False
-        pygame.display.set_icon(lettering.panel(["ZX", "48"], 2))
+        pygame.display.set_icon(text_panel.panel(["ZX", "48"], 2))
         pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
 
     def set_title(self, title: str) -> None:
@@ -76,7 +76,7 @@ class View:
         text_scale = (scale + 1) // 2
         if self._strip:
             strip = pygame.Rect(area.bottomleft, (area.width, self._strip * scale))
-            surface.fill(lettering.PAPER, strip)
+            surface.fill(text_panel.PAPER, strip)
             _draw_text(surface, strip, "center", scene.caption, text_scale)
         # One line fits in the border, where it hides nothing.
         _draw_text(surface, area, "center" if "\n" in scene.panel else "midbottom", scene.panel, text_scale)
@@ -92,7 +92,7 @@ def _start_display() -> None:
     driver = pygame.display.get_driver()
     if driver in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
         raise pygame.error("there is no display")  # SDL's last resort is a window that nobody can see
-    if driver == "x11":  # OpenGL gains nothing for so plain a picture, and without a graphics card it is dear
+    if driver == "x11":  # OpenGL gains nothing for so plain a picture, and is slow without a graphics card
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.display.set_allow_screensaver(True)
 
@@ -114,7 +114,7 @@ def _draw_picture(surface: pygame.Surface, area: pygame.Rect, scene: Scene, scal
 
 def _draw_text(surface: pygame.Surface, area: pygame.Rect, anchor: str, text: str, scale: int) -> None:
     """Draw as much as fits in `area`. `anchor` names a point of a Rect, such as "center"."""
-    rows = max(1, area.height // scale // lettering.LINE_HEIGHT)
-    if lines := lettering.wrap(text, area.width, scale)[:rows]:
-        panel = lettering.panel(lines, scale)
+    rows = max(1, area.height // scale // text_panel.LINE_HEIGHT)
+    if lines := text_panel.wrap(text, area.width, scale)[:rows]:
+        panel = text_panel.panel(lines, scale)
         surface.blit(panel, panel.get_rect(**{anchor: getattr(area, anchor)}))

@@ -1,4 +1,4 @@
-"""The window as the machine's front end: each frame it sounds, sleeps, takes input and draws."""
+"""The window as the machine's front end: each frame it plays sound, sleeps, takes input and draws."""
 
 import os
 import time
@@ -7,7 +7,7 @@ from typing import Self
 
 from zxbasic import Spectrum
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.common.live import LiveStage
+from zxbasic.frontends.common.interactive import InteractiveRunner
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.painter import Painter
@@ -20,7 +20,7 @@ class WindowError(ZXBasicError):
     """The window cannot be opened."""
 
 
-class Window(LiveStage):
+class Window(InteractiveRunner):
     """A machine's screen, keyboard and speaker. `open` it, or use it in a `with` statement.
 
     `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` adds a strip for what the
@@ -80,12 +80,12 @@ class Window(LiveStage):
         self._painter.notify(text)
 
     def reload(self, path: str | os.PathLike[str]) -> ZXBasicError | None:
-        """Stop, load a file and run it. If it is bad, show and return the error, and leave the machine be."""
+        """Stop, load a file and run it. If it is bad, show and return the error, and change nothing."""
         error = super().reload(path)
         self.notify(str(error or ""))
         if not error:
             self.title = Path(path).name
-            self._shortcuts.carry_on()
+            self._shortcuts.unpause()
         return error
 
     def pump(self) -> None:
@@ -97,25 +97,25 @@ class Window(LiveStage):
         self._take_events()
         self._controls.release_all()
         self._load_next_file()
-        self._show(on_pace=False)
+        self._show(at_normal_speed=False)
         self._pace.restart()
 
-    def _attend(self) -> int:
-        stride = self._keep_pace(self._controls.busy)
+    def _do_frame(self) -> int:
+        frames = self._keep_pace(self._controls.is_key_down)
         speed = self._pace.speed_when(self._waiting)
         self._take_events()
-        self._sit_out_pause()
+        self._wait_while_paused()
         self._controls.apply()
-        self._show(on_pace=speed is not None and speed <= 1)
-        return stride
+        self._show(at_normal_speed=speed is not None and speed <= 1)
+        return frames
 
-    def _stay_alive(self) -> bool:
+    def _respond(self) -> bool:
         self._take_events()
         self._show()
         return not self._must_stop
 
-    def _sit_out_pause(self) -> None:
-        while self._shortcuts.holding and self._stay_alive():
+    def _wait_while_paused(self) -> None:
+        while self._shortcuts.is_paused and self._respond():
             self._controls.forget_taps()
             self._pace.restart()
             time.sleep(FRAME_SECONDS)
@@ -131,8 +131,8 @@ class Window(LiveStage):
             elif not self._shortcuts.handle(event):
                 self._controls.handle(event)
 
-    def _show(self, on_pace: bool = True) -> None:
+    def _show(self, at_normal_speed: bool = True) -> None:
         status = self._shortcuts.status
         self._view.set_title(f"{self.title} ({status})" if status else self.title)
-        paint = self._painter.paint if on_pace else self._painter.paint_off_pace
+        paint = self._painter.paint if at_normal_speed else self._painter.paint_sparingly
         paint(self._view, self._shortcuts.panel)

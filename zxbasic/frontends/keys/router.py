@@ -1,21 +1,21 @@
 """Decides where the user's keys go: to a line that is being edited, or to the matrix."""
 
-from zxbasic.frontends.keys.strokes import Strokes
+from zxbasic.frontends.keys.strokes import KeystrokeQueue
 from zxbasic.spectrum import Spectrum
 
 TYPE_AHEAD = 25
 """Frames that keys are held back once editing stops, in case it soon starts again and they are text too."""
 
 
-class Typist:
+class KeyRouter:
     """Presses wait in `strokes`. Those that are still waiting when an INPUT begins are typed into it."""
 
     def __init__(self, zx: Spectrum) -> None:
         self._zx = zx
-        self.strokes = Strokes()
+        self.strokes = KeystrokeQueue()
         self._frames_held_back = 0
 
-    def hand_over(self) -> bool:
+    def pass_keys_to_editor(self) -> bool:
         """Give the editor what was typed just ahead of it, and say whether there was anything."""
         if not self._zx.editing:
             return False
@@ -26,7 +26,7 @@ class Typist:
 
     def advance(self) -> set[str]:
         """The keys that are down for the coming frame."""
-        self.hand_over()
+        self.pass_keys_to_editor()
         self._frames_held_back = max(0, self._frames_held_back - 1)
         if self._zx.editing or (self._frames_held_back and not self._zx.idle):
             return set()

@@ -1,4 +1,4 @@
-"""What every front end shares: running a program, calling back each frame, and running a file afresh."""
+"""What the front ends of `zxbasic run` share: running a program, callbacks at each frame, and reloading."""
 
 import os
 import warnings
@@ -12,8 +12,8 @@ from zxbasic.spectrum import Result, Spectrum
 FrameCallback = Callable[[], int | None]
 
 
-class Stage(ABC):
-    """A front end with a run loop: the window, the terminal display, or headless."""
+class Runner(ABC):
+    """A front end that also starts the program: the window, the terminal display, or headless."""
 
     def __init__(self, zx: Spectrum) -> None:
         self.zx = zx
@@ -26,7 +26,7 @@ class Stage(ABC):
         self._next_file: Path | None = None
 
     def on_frame(self, callback: FrameCallback) -> None:
-        """Call this whenever the front end is called. It may return the most frames until its next turn."""
+        """Call this whenever the front end is called. It may return the most frames until its next call."""
         self._callbacks.append(callback)
 
     def quit(self) -> None:
@@ -34,7 +34,7 @@ class Stage(ABC):
         self.closed = True
 
     def reload(self, path: str | os.PathLike[str]) -> ZXBasicError | None:
-        """Stop, load a file and run it. If it is bad, return the error and leave the machine be."""
+        """Stop, load a file and run it. If it is bad, return the error and change nothing."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 self.check(Path(path))
@@ -56,7 +56,7 @@ class Stage(ABC):
     def frame(self) -> int:
         """The frame hook. Returns how many frames may pass before the next call."""
         limits = [callback() for callback in self._callbacks]
-        limits.append(self._attend())
+        limits.append(self._do_frame())
         if self._must_stop:
             self.zx.stop()
         return max(1, min(limit for limit in limits if limit is not None))
@@ -70,12 +70,12 @@ class Stage(ABC):
         """Run the program."""
 
     @abstractmethod
-    def _attend(self) -> int:
+    def _do_frame(self) -> int:
         """The front end's own part of `frame`."""
 
     @abstractmethod
     def _between_runs(self) -> Result | None:
-        """Pass some time after the program has ended."""
+        """Called over and over once the program has ended. Returns the result of anything that it runs."""
 
     @property
     def _must_stop(self) -> bool:

@@ -12,7 +12,7 @@ from prompt_toolkit.output import create_output
 ESCAPE_SECONDS = 0.05  # with nothing after it for this long, Esc is a key and not the start of a sequence
 
 
-class Console:
+class RawTerminal:
     def __init__(self) -> None:
         # If the program came through standard input, keys are read from the terminal that shows it.
         self._input = create_input(sys.stdin if sys.stdin and sys.stdin.isatty() else sys.stdout)

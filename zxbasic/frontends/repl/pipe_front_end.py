@@ -7,7 +7,7 @@ from zxbasic.frontends.repl.console import Console
 from zxbasic.spectrum import Spectrum
 
 
-class Relay:
+class PipeFrontEnd:
     """Passes on text as it is printed, and gives INPUT the rows that follow."""
 
     has_keys = has_viewer = False
@@ -24,7 +24,7 @@ class Relay:
         return self._pace.wait(self._zx.seconds)
 
     def answers(self) -> Iterator[str]:
-        """Whoever is at the other end may want to read the question first."""
+        """The answers for INPUT. Printed text is sent first, as the other end may be waiting to read it."""
         while True:
             self._pass_on_text()
             if (row := self._console.read()) is None:

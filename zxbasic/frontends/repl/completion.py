@@ -91,7 +91,7 @@ class BasicCompleter(Completer):
 
 
 def _fits(keyword: str, at_start: bool) -> bool:
-    """Colours are both statements and items; any other keyword is one or the other."""
+    """Whether a keyword can stand at, or after, the start of a statement. Colours can do both."""
     code = CODES[keyword]
     return CODES["INK"] <= code <= CODES["OVER"] or at_start == (code >= FIRST_COMMAND)
 

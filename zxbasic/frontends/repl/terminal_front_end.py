@@ -9,7 +9,7 @@ from zxbasic.frontends.common.desktop import has_display
 from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.repl.keys import TerminalKeys
 from zxbasic.frontends.repl.needs import Need, needs
-from zxbasic.frontends.repl.prompt import Interrupted, Prompt, Question
+from zxbasic.frontends.repl.prompt import Interrupted, PendingPrompt, Prompt
 from zxbasic.language import ast
 from zxbasic.machine.keyboard import END
 from zxbasic.spectrum import Spectrum
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from zxbasic.frontends.sound.audio import Speaker
     from zxbasic.frontends.window import Window
 
-GAME = Need.SCREEN | Need.KEYS
-SCREENFUL, LAST_ROWS = 704, 3
-TURN_SECONDS = 0.005  # of each frame, given to INPUT's prompt
+GAME = Need.SCREEN | Need.KEYS  # a run that needs both is taken for a game
+SCREENFUL = 704  # characters
+LAST_ROWS = 3  # of a game's text, shown in the terminal when it ends
+PROMPT_SECONDS = 0.005  # how long each frame waits for an answer to INPUT
 
 
 class Settings(NamedTuple):
@@ -31,7 +32,7 @@ class Settings(NamedTuple):
     kempston: bool = False
 
 
-class Monitor:
+class TerminalFrontEnd:
     """Passes printed text to the terminal, asks for INPUT there, and keeps the machine to its speed."""
 
     has_keys = True
@@ -44,11 +45,11 @@ class Monitor:
         self._window: Window | None = None
         self._speaker: Speaker | None = None
         self._keys: TerminalKeys | None = None
-        self._question: Question | None = None
+        self._question: PendingPrompt | None = None
         self._asked = self._held_back = ""
         self._lacks_display = False
         zx.attach(self)
-        prompt.meanwhile = self._stay_alive
+        prompt.while_waiting = self._respond
 
     @property
     def speed(self) -> float | None:
@@ -72,7 +73,7 @@ class Monitor:
         window = Window(
             self._zx, speed=self.speed, scale=scale, mute=True, captions=currah, kempston=kempston
         )
-        window.load = lambda path: self._prompt.interject(f'.open "{path}"')
+        window.load = lambda path: self._prompt.submit(f'.open "{path}"')
         window.open()
         self._window = window
         self._zx.attach(self)
@@ -107,18 +108,19 @@ class Monitor:
 
     def frame(self) -> int:
         zx = self._zx
-        self._attend_to_input()
+        self._ask_for_input()
         if self._speaker:
             self._speaker.update(self.speed)
         if self._window:
             return self._window.frame()
-        stride = self._pace.wait(zx.seconds, zx.idle)
+        frames = self._pace.wait(zx.seconds, zx.idle)
         if Need.KEYS in self._needs and not zx.editing:
             self._keys = self._keys or TerminalKeys(zx, self._settings.kempston)
-            return 1 if self._keys.update() else stride
-        return stride
+            return 1 if self._keys.update() else frames
+        return frames
 
     def _observe(self, statement: ast.Statement) -> None:
+        """Open whatever a statement needs, when the run first reaches it."""
         need = needs(statement)
         self._needs |= need
         if Need.SOUND in need:
@@ -143,7 +145,8 @@ class Monitor:
 
             self._speaker = Speaker(self._zx, self.speed)
 
-    def _stay_alive(self) -> bool:
+    def _respond(self) -> bool:
+        """Keep the window and the sound working at the prompt. Returns whether there is either."""
         if self._speaker:
             self._speaker.update(None)
         if self._window:
@@ -153,7 +156,7 @@ class Monitor:
         return bool(self._window or self._speaker)
 
     def _pass_on_text(self) -> None:
-        """A game redraws its screen all the time. That is left to the window, but for its last words."""
+        """Show printed text. A game prints all the time, so only its last rows are kept, for when it ends."""
         text, self._held_back = self._held_back + self._zx.read_output(), ""
         if self.has_viewer:
             self._held_back = "".join(text[-SCREENFUL:].splitlines(keepends=True)[-LAST_ROWS:])
@@ -161,7 +164,7 @@ class Monitor:
             self._drop_question()
             self._prompt.write(text)
 
-    def _attend_to_input(self) -> None:
+    def _ask_for_input(self) -> None:
         """INPUT may be answered at the terminal or in the window, whichever comes first."""
         zx = self._zx
         self._pass_on_text()
@@ -175,7 +178,7 @@ class Monitor:
                 self._prompt.say("INPUT wants a number here, or an expression that gives one.", "error")
             self._question, self._asked = self._prompt.ask(zx.question, zx.edit_line), zx.question
         try:
-            if (answer := self._question.answer(TURN_SECONDS)) is None:
+            if (answer := self._question.answer(PROMPT_SECONDS)) is None:
                 return
             zx.type(END + "\b" * len(zx.edit_line) + answer + "\n")
         except (Interrupted, EOFError):
@@ -185,7 +188,7 @@ class Monitor:
     def _drop_question(self) -> None:
         question, self._question = self._question, None
         if question:
-            question.withdraw()
+            question.cancel()
 
     def _drop_keys(self) -> None:
         keys, self._keys = self._keys, None

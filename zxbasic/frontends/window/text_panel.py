@@ -23,7 +23,7 @@ def wrap(text: str, width: int, scale: int) -> list[str]:
 
 
 def panel(lines: list[str], scale: int) -> pygame.Surface:
-    """Light text on a dark ground."""
+    """Light text on a dark background."""
     width = CELL * max(map(len, lines), default=0) + 2 * MARGIN
     dots = np.zeros((LINE_HEIGHT * (len(lines) - 1) + CELL + 2 * MARGIN, width), np.uint8)
     for row, line in enumerate(lines):

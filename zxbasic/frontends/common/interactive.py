@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from zxbasic.errors import FileError, notify
 from zxbasic.frontends.common.pace import Pace
-from zxbasic.frontends.common.stage import Stage
+from zxbasic.frontends.common.runner import Runner
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from zxbasic.frontends.sound.audio import Speaker
 
 
-class LiveStage(Stage):
+class InteractiveRunner(Runner):
     """Keeps the machine to its speed, with sound, and offers the command line between runs."""
 
     has_keys = has_viewer = True
@@ -36,8 +36,8 @@ class LiveStage(Stage):
         self._pace.speed = speed
 
     @abstractmethod
-    def _stay_alive(self) -> bool:
-        """Attend to the user while the machine stands still, and say whether it should go on standing."""
+    def _respond(self) -> bool:
+        """Read keys and draw while the machine sleeps. Returns False to cut the sleep short."""
 
     def _attach(self) -> None:
         if not self._mute:
@@ -56,7 +56,7 @@ class LiveStage(Stage):
 
     def _run(self) -> Result:
         self._close_workspace()  # another file has been loaded
-        self._pace.restart()  # a stopped run finishes its statement at once, and that is not to be slept for
+        self._pace.restart()  # the last run may have ended with a jump in time, which is not to be slept off
         return self.zx.run()
 
     def _between_runs(self) -> Result | None:
@@ -82,12 +82,13 @@ class LiveStage(Stage):
             self._workspace = None
 
     def _keep_pace(self, is_key_down: bool) -> int:
-        """Sound the frames that have passed, and sleep until they are due. Returns the frames to run next."""
-        # The key that ends a wait is not hurried either, or it would repeat and end the next wait too.
+        """Play the latest sound, and sleep if the machine is early. Returns the frames to run next."""
+        # Stay at waiting speed until the key that ended the wait is up. At a higher speed it would
+        # auto-repeat at once, and end the next wait too.
         self._waiting = self.zx.idle or (self._waiting and is_key_down)
         if self._speaker:
             self._speaker.update(self._pace.speed_when(self._waiting))
-        return self._pace.wait(self.zx.seconds, self._waiting, self._stay_alive)
+        return self._pace.wait(self.zx.seconds, self._waiting, self._respond)
 
 
 def _mention_draft(draft: Path) -> None:
