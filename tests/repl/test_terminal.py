@@ -173,3 +173,14 @@ def test_a_sudden_end_loses_nothing(start, pipe, how):
     assert user.process.wait(PATIENCE) in (0, 128 + signal.SIGHUP, 128 + signal.SIGTERM)
     assert how == "hang-up" or user.has_a_sane_terminal()
     assert pipe(".recover", "RUN").out == "12345\n0 OK, 10:1\n"
+
+
+def test_automatic_numbers_are_offered_with_any_line_that_has_one_already(start):
+    user = start()
+    user.types("20 print 2")
+    user.types(".auto 10")
+    user.types("print 1;+", "expected")
+    user.types("1")  # the bad line has come back, and not the next number
+    user.types("*111")
+    user.types("")
+    user.types("run", "11\r\n222\r\n", "0 OK, 20:1")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError
@@ -37,19 +38,30 @@ class Changes(NamedTuple):
 
 
 class Numbering:
-    """`new` maps each line's number to its new one. Raises ZXBasicError if those do not fit."""
+    """`new` maps each line's number to its new one. Raises ZXBasicError if those do not fit.
 
-    def __init__(self, numbers: Iterable[int], start: int, step: int) -> None:
+    Given `only`, a run of neighbouring lines, the others keep their numbers.
+    """
+
+    def __init__(
+        self, numbers: Iterable[int], start: int, step: int, only: Iterable[int] | None = None
+    ) -> None:
         self._old = sorted(set(numbers))
+        moving = self._old if only is None else sorted(only)
         if not 1 <= start <= LAST_LINE or step < 1:
             raise ZXBasicError(f"the first line must be from 1 to {LAST_LINE}, and the step at least 1")
-        self._last, self._step = start + step * (len(self._old) - 1), step
+        self._last, self._step = start + step * (len(moving) - 1), step
         if self._last > LAST_LINE:
             raise ZXBasicError(
-                f"{len(self._old)} lines from {start} in steps of {step} would end at {self._last}, "
+                f"{len(moving)} lines from {start} in steps of {step} would end at {self._last}, "
                 f"but line numbers go up to {LAST_LINE}"
             )
-        self.new = {old: start + step * index for index, old in enumerate(self._old)}
+        self.new = {old: old for old in self._old} | {old: start + step * n for n, old in enumerate(moving)}
+        for earlier, later in pairwise(self._old):
+            if self.new[earlier] >= self.new[later]:
+                limit = f"before line {later}" if earlier in moving else f"after line {earlier}"
+                raise ZXBasicError(f"the lines would run from {start} to {self._last}, but must stay {limit}")
+        self._last = max(self.new.values(), default=self._last)
 
     def target(self, number: int) -> int:
         """The number that now reaches what `number` reached: that line, the next, or the program's end."""

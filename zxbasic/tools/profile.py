@@ -77,7 +77,7 @@ class _Stopwatch:
 
 def profile(zx: Spectrum, max_seconds: float | None = None) -> Profile:
     """Run the program in `zx`, for at most `max_seconds` on its clock. A jump pays for finding its line."""
-    texts = _line_texts(zx)
+    texts = line_texts(zx)
     stopwatch, earlier_tracer = _Stopwatch(zx), zx.tracer
     zx.tracer = stopwatch
     try:
@@ -85,7 +85,7 @@ def profile(zx: Spectrum, max_seconds: float | None = None) -> Profile:
     finally:
         zx.tracer = earlier_tracer
     stopwatch.lap()
-    texts |= _line_texts(zx)  # the program may have loaded another
+    texts |= line_texts(zx)  # the program may have loaded another
     costs = [
         LineCost(line, stopwatch.seconds[line], max(counts.values()), counts.total(), texts.get(line, ""))
         for line, counts in stopwatch.counts.items()
@@ -93,6 +93,7 @@ def profile(zx: Spectrum, max_seconds: float | None = None) -> Profile:
     return Profile(sorted(costs, key=lambda cost: (-cost.seconds, cost.line)), result)
 
 
-def _line_texts(zx: Spectrum) -> dict[int, str]:
+def line_texts(zx: Spectrum) -> dict[int, str]:
+    """Each line as a listing shows it, without its number."""
     rows = (row.strip().partition(" ") for row in zx.listing().splitlines())
     return {int(number): text for number, _, text in rows if number.isdecimal()}

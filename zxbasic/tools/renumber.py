@@ -1,7 +1,7 @@
 """Renumbers a program, and the lines named by GO TO, GO SUB, RESTORE, RUN, LIST and SAVE ... LINE."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from zxbasic.errors import printable, refusal
 from zxbasic.language.lines import BLANK
@@ -17,10 +17,10 @@ _AUTOSTART = r"\s*(?:#autostart +|Auto )([0-9]{1,9})\s*"
 
 
 def renumber_lines(
-    lines: dict[int, bytes], start: int = 10, step: int = 10
+    lines: dict[int, bytes], start: int = 10, step: int = 10, only: Iterable[int] | None = None
 ) -> tuple[dict[int, bytes], list[str]]:
     """Stored lines with their new numbers, and warnings. Raises ZXBasicError if they would pass 9999."""
-    numbering = Numbering(lines, start, step)
+    numbering = Numbering(lines, start, step, only)
     renumbered, warnings = {}, []
     for old, new in numbering.new.items():
         changes = numbering.changes(lines[old])

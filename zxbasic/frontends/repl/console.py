@@ -35,6 +35,11 @@ class Console:
         """Put text at the next prompt for editing, and say whether there is a prompt to put it at."""
         return False
 
+    @property
+    def has_offer(self) -> bool:
+        """Whether there is text for the next prompt already."""
+        return False
+
     def write(self, text: str) -> None:
         """Show text that the program printed."""
         if text:

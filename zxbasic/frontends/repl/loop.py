@@ -10,7 +10,13 @@ from itertools import groupby
 
 from zxbasic.errors import ListingError, ZXBasicError
 from zxbasic.frontends.common.signals import handling
-from zxbasic.frontends.repl import debug_commands, machine_commands, program_commands
+from zxbasic.frontends.repl import (
+    debug_commands,
+    editing_commands,
+    file_commands,
+    machine_commands,
+    memory_commands,
+)
 from zxbasic.frontends.repl.commands import ANYTHING, Command, CommandTable
 from zxbasic.frontends.repl.session import Session
 from zxbasic.tools import manual
@@ -50,7 +56,14 @@ def quit_(session: Session) -> None:
     session.finished = True
 
 
-_TABLES = (program_commands.COMMANDS, debug_commands.COMMANDS, machine_commands.COMMANDS, _GENERAL)
+_TABLES = (
+    editing_commands.COMMANDS,
+    file_commands.COMMANDS,
+    debug_commands.COMMANDS,
+    memory_commands.COMMANDS,
+    machine_commands.COMMANDS,
+    _GENERAL,
+)
 COMMANDS = {name: command for table in _TABLES for name, command in table.items()}
 
 
@@ -79,7 +92,10 @@ def find_command(name: str) -> Command:
 
 def read_lines(session: Session) -> None:
     """Take lines until the user leaves."""
-    while not session.finished and (text := session.console.read()) is not None:
+    while not session.finished:
+        session.auto_numbering.offer()
+        if (text := session.console.read()) is None:
+            return
         try:
             with handling(signal.default_int_handler, "SIGINT"):
                 take(session, text)
@@ -89,7 +105,8 @@ def read_lines(session: Session) -> None:
 
 def take(session: Session, text: str) -> None:
     """One typed line, or many pasted ones. At a mistake, that line and the rest come back for editing."""
-    pieces = _pieces(text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    pieces = _pieces(session.auto_numbering.numbered(text))
     for index, piece in enumerate(pieces):
         try:
             _take_piece(session, piece)
@@ -107,7 +124,7 @@ def _pieces(text: str) -> list[str]:
 
     A run is read as a whole, because one line may show that a word in another is a variable.
     """
-    rows = re.split(r"(?<!\\)\n", text.replace("\r\n", "\n").replace("\r", "\n"))
+    rows = re.split(r"(?<!\\)\n", text)
     pieces: list[str] = []
     for is_numbered, group in groupby(filter(str.strip, rows), _is_numbered):
         run = list(group)

@@ -3,7 +3,7 @@
 from zxbasic.errors import ZXBasicError, printable
 from zxbasic.frontends.recording.screenshots import save_screenshot
 from zxbasic.frontends.repl.commands import ANYTHING, CommandTable
-from zxbasic.frontends.repl.program_commands import path_from
+from zxbasic.frontends.repl.file_commands import path_from
 from zxbasic.frontends.repl.session import Session
 from zxbasic.frontends.terminal.glyphs import Glyphs, Zoom
 from zxbasic.machine.display import COLUMNS, ROWS, cell

@@ -111,6 +111,10 @@ class Prompt(Console):
         self._offered = Document(text, None if cursor is None else min(cursor, len(text)))
         return True
 
+    @property
+    def has_offer(self) -> bool:
+        return bool(self._offered.text)
+
     def _show(self, rows: list[str], kind: Kind) -> None:
         pieces = FormattedText()
         for row in rows:

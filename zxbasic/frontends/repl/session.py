@@ -14,6 +14,7 @@ from zxbasic.errors import FileError
 from zxbasic.formats import list_line
 from zxbasic.frontends.common.signals import handling
 from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
@@ -36,6 +37,7 @@ class Session:
     ) -> None:
         self.zx, self.console, self.workspace, self.terminal = zx, console, workspace, terminal
         self.debugger = Debugger(zx)
+        self.auto_numbering = AutoNumbering(zx, console)
         self.last_report: Report | None = None
         self.left_waiting = False
         self.finished = False
