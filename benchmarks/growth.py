@@ -52,6 +52,27 @@ def peeks(elements: int) -> Work:
     return running(f"{start}\n20 LET p=PEEK v+PEEK 23641: GO TO 20", 30_000)
 
 
+@case("LOADs from one tape", 5000)
+def loads(count: int) -> Work:
+    zx = zxbasic.Spectrum(load_dir=os.curdir)
+    zx.enter(f'10 FOR i=1 TO {count}: SAVE "f"+STR$ i CODE 0,1: NEXT i')
+    zx.run()
+    zx.enter(f'10 FOR i=1 TO {count}: LOAD "f"+STR$ i CODE 40000: NEXT i')
+    return zx.run
+
+
+@case("SAVEs and LOADs of one file", 2000)
+def saves(count: int) -> Work:
+    loop = 'LET a(1)=i: SAVE "n" DATA a(): SAVE "n" CODE 0,1: LOAD "n" DATA a()'
+    return running(f"10 DIM a(1): FOR i=1 TO {count}: {loop}: NEXT i", save_dir=os.curdir)
+
+
+@case("SAVEs and LOADs of different files", 2000)
+def saves_under_many_names(count: int) -> Work:
+    loop = "SAVE STR$ i CODE 0,1: LOAD STR$ i CODE 40000"
+    return running(f"10 FOR i=1 TO {count}: {loop}: NEXT i", save_dir=os.curdir)
+
+
 def seconds(prepare: Case, size: int) -> float:
     with TemporaryDirectory() as parent, chdir(parent):
 

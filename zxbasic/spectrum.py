@@ -218,9 +218,9 @@ class Spectrum:
 
     def screenshot(self, path: str | os.PathLike[str], scale: int = 1) -> None:
         """Write the screen and its border as a PNG."""
-        from zxbasic.formats.folder import write_safely
+        from zxbasic.writing import write_output
 
-        write_safely(path, self._png(scale), backup=False)
+        write_output(path, self._png(scale))
 
     def _repr_png_(self) -> bytes:
         return self._png(scale=2)

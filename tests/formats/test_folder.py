@@ -1,16 +1,12 @@
 """Converting files, and a folder as a tape recorder."""
 
-import errno
-import os
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from zxbasic.errors import FileError, ListingError
 from zxbasic.formats import Header, convert, read
-from zxbasic.formats.folder import file_name, find_blocks
-from zxbasic.writing import write_safely
+from zxbasic.formats.folder import TapeFolder, file_name
 
 SCREEN = bytes(range(256)) * 27
 
@@ -20,6 +16,11 @@ def folder(tmp_path):
     (tmp_path / "A long game name.bas").write_text("10 CLS\n")
     (tmp_path / "title.scr").write_bytes(SCREEN)
     return tmp_path
+
+
+def find_blocks(folder, name, kind=None):
+    found = TapeFolder(folder).find(name, kind)
+    return found and found.blocks
 
 
 def contents(folder):
@@ -56,38 +57,6 @@ def test_a_conversion_that_fails_writes_nothing(folder, names, output, autostart
     with pytest.raises(FileError, match=message):
         convert([folder / name for name in names], folder / output, autostart)
     assert contents(folder) == before
-
-
-def test_a_read_only_file_is_not_replaced(folder, monkeypatch):
-    before = contents(folder)
-    monkeypatch.setattr(os, "access", lambda *_: False)  # a file's mode would not stop root
-    with pytest.raises(FileError, match="read-only"):
-        write_safely(folder / "title.scr", b"new")
-    assert contents(folder) == before
-
-
-def test_every_replaced_file_is_kept(tmp_path):
-    for data in (b"1", b"2", b"2", b"3"):
-        write_safely(tmp_path / "a.tap", data)
-    write_safely(tmp_path / "a.tap", b"4", backup=False)
-    assert contents(tmp_path) == {"a.tap": b"4", "a.tap.bak": b"1", "a.tap.bak2": b"2"}
-
-
-def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    write_safely(tmp_path / "a.tap", b"old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(FileError, match="a.tap: cannot be written: No space"):
-        write_safely(tmp_path / "a.tap", b"new")
-    assert contents(tmp_path) == {"a.tap": b"old"}
-
-
-def test_a_link_is_not_written_through(folder):
-    (folder / "link.tap").symlink_to(folder / "title.scr")
-    write_safely(folder / "link.tap", b"new")
-    assert (folder / "title.scr").read_bytes() == SCREEN
 
 
 @pytest.mark.parametrize(

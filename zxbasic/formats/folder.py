@@ -2,13 +2,28 @@
 
 import os
 import re
+import zlib
+from collections.abc import Container
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from zxbasic.formats.files import ENDINGS, SCREEN_ADDRESS, Loaded, Screen, program_of, read
+from zxbasic.errors import ZXBasicError, refusal
+from zxbasic.formats.files import (
+    ENDINGS,
+    LARGEST_FILE,
+    SCREEN_ADDRESS,
+    Loaded,
+    Screen,
+    program_of,
+    read,
+    read_data,
+)
+from zxbasic.formats.saving import Identity, tap_with_file
 from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block, program_blocks
 from zxbasic.language.charset import encode, to_unicode
 from zxbasic.source.listing import Listing
-from zxbasic.writing import write_safely as write_safely
+from zxbasic.writing import update_safely
 
 _LOADABLE = tuple(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx"))
 _WINDOWS_DEVICES = r"con|prn|aux|nul|com[0-9]|lpt[0-9]"
@@ -35,44 +50,149 @@ def blocks_of(loaded: Loaded, name: bytes, file: str) -> list[bytes]:
     return program_blocks(name, listing.program, listing.variables, listing.autostart)
 
 
+class Found(NamedTuple):
+    file: str
+    blocks: list[bytes]
+
+
+class TapeFolder:
+    """SAVE "name" writes to name.tap.
+
+    Names that differ only in case, or in characters that a file's name cannot hold, share one tape, on
+    which their headers tell them apart. So a folder means the same on every system.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = Path(path)
+        self._files: dict[bytes, list[str]] = {}  # by each name, in lower case, that LOAD knows them by
+        self._listed: set[str] = set()
+        self._listed_at: int | None = None  # the folder's time of last change, when it was listed
+        self._checksums: dict[Path, int] = {}  # of the tapes that `save` has written
+
+    def save(self, header: Header, data: bytes, just_saved: Container[Identity] = ()) -> None:
+        """Put a file on the tape of its name, as `tap_with_file` does. Raises FileError."""
+        self._list_if_changed()
+        path = self._tape_for(header.name)
+
+        def change() -> tuple[bytes, bool]:
+            old = read_data(path) if path.is_file() else b""
+            new = tap_with_file(old, header, data, just_saved)
+            if len(new) > LARGEST_FILE:
+                raise refusal(path, f"the tape would be larger than the limit of {LARGEST_FILE >> 20} MB")
+            is_own = self._checksums.get(path) == zlib.crc32(old)
+            self._checksums[path] = zlib.crc32(new)
+            return new, is_own
+
+        update_safely(path, change)
+        self._add(path.name)
+        self._listed_at = self._changed_at()  # so that a series of SAVEs does not list the folder each time
+
+    def find(self, tape_name: bytes, kind: int | None = None, chained: bool = False) -> Found | None:
+        """The tape, listing or screen of this name, as blocks in which a header of `kind` bears the name.
+
+        If `chained`, a program is asking, and so a listing that names no autostart line starts at its top.
+        """
+        if not tape_name:
+            return None
+        name = bytes(tape_name).rstrip(b" ")
+        self._list_if_changed()
+        found = self._search(name, kind, chained)
+        if not found and self._list():  # a folder's time is too coarse to show every change
+            found = self._search(name, kind, chained)
+        return found
+
+    def _search(self, name: bytes, kind: int | None, chained: bool) -> Found | None:
+        own_tape = self._tape_for(name)
+        with suppress(ZXBasicError, OSError):  # if it is the best file, the search below says what is wrong
+            if own_tape.is_file() and isinstance(loaded := read(own_tape), Tape):
+                headers = _headers(loaded.blocks, kind)
+                if any(header.name.rstrip(b" ") == name for _, header in headers):
+                    return _cued(own_tape, list(loaded.blocks), name, kind)
+        for path in self._candidates(name):
+            loaded = read(path)
+            if chained and isinstance(loaded, Listing) and loaded.autostart is None:
+                loaded = loaded._replace(autostart=0)
+            if found := _cued(path, blocks_of(loaded, name, str(path)), name, kind):
+                return found
+        return None
+
+    def _tape_for(self, name: bytes) -> Path:
+        wanted = file_name(name) + ".tap"
+        files = [wanted, *self._files.get(file_name(name).lower().encode(), [])]
+        paths = (self._path / file for file in files if file.lower() == wanted.lower())
+        return next(filter(os.path.lexists, paths), self._path / wanted)
+
+    def _candidates(self, name: bytes) -> list[Path]:
+        """The files that LOAD may mean by a name, the best first."""
+        keys = (file_name(name).lower().encode(), name.lower())
+        paths = {self._path / file for key in keys for file in self._files.get(key, [])}
+        ranked = [(_closeness(path, name), _LOADABLE.index(path.suffix.lower()), path) for path in paths]
+        fitting = [rank for rank in ranked if rank[0] is not None and os.path.isfile(rank[2])]
+        return [path for _, _, path in sorted(fitting)]
+
+    def _changed_at(self) -> int | None:
+        try:
+            return self._path.stat().st_mtime_ns
+        except (OSError, ValueError):
+            return None
+
+    def _list_if_changed(self) -> None:
+        if self._changed_at() != self._listed_at:
+            self._list()
+
+    def _list(self) -> bool:
+        """Take note of the folder's files, and say whether any were new."""
+        self._listed_at = self._changed_at()
+        try:
+            new = set(os.listdir(self._path)) - self._listed
+        except (OSError, ValueError):
+            return False
+        for file in sorted(new):
+            self._add(file)
+        return bool(new)
+
+    def _add(self, file: str) -> None:
+        path = Path(file)
+        if file not in self._listed and path.suffix.lower() in _LOADABLE:
+            stem = encode(path.stem).lower()
+            for key in {stem, stem[:NAME_LENGTH].rstrip(), encode(file).lower()}:
+                self._files.setdefault(key, []).append(file)
+        self._listed.add(file)
+
+
 def _closeness(path: Path, name: bytes) -> int | None:
     """How well a file's name fits a tape name: 0 is best, and None is not at all."""
-    cut = encode(path.stem)[:NAME_LENGTH].rstrip()
-    fits = (
-        path.stem == file_name(name),
-        path.stem.lower() == file_name(name).lower(),
-        encode(path.name).lower() == name.lower(),
-        cut.lower() == name.lower(),
-    )
+    fits = (path.stem == file_name(name), path.stem.lower() == file_name(name).lower(), _spells(path, name))
     return fits.index(True) if True in fits else None
 
 
-def _candidates(folder: str | os.PathLike[str], name: bytes) -> list[Path]:
-    try:
-        paths = [path for path in Path(folder).iterdir() if path.suffix.lower() in _LOADABLE]
-        ranked = [(_closeness(path, name), _LOADABLE.index(path.suffix.lower()), path) for path in paths]
-        fitting = [rank for rank in ranked if rank[0] is not None and rank[2].is_file()]
-    except OSError:
-        return []
-    return [path for _, _, path in sorted(fitting)]
+def _spells(path: Path, name: bytes) -> bool:
+    """Whether a tape name is the file's own name, with its ending or without."""
+    return name.lower() in (encode(path.name).lower(), encode(path.stem)[:NAME_LENGTH].rstrip().lower())
 
 
-def find_blocks(
-    folder: str | os.PathLike[str], tape_name: bytes, kind: int | None = None, chained: bool = False
-) -> list[bytes] | None:
-    """The tape, listing or screen of this name in a folder, as blocks whose first header bears the name.
+def _headers(blocks: list[bytes], kind: int | None) -> list[tuple[int, Header]]:
+    headers = enumerate(map(Header.parse, blocks))
+    return [(at, header) for at, header in headers if header and kind in (None, header.kind)]
 
-    With `kind`, only files that hold a header of that kind count, and it is that header which is named.
-    If `chained`, a program has asked for it, and so a listing that names no autostart line starts at its top.
+
+def _cued(path: Path, blocks: list[bytes], name: bytes, kind: int | None) -> Found | None:
+    """The blocks to play for a LOAD of this name and kind, if the tape has a file that will do.
+
+    A tape found by its file's name need not have a header of that name, so its first of the kind is given
+    it. But a file that SAVE put there under another name is not the one that is wanted.
     """
-    name = bytes(tape_name).rstrip(b" ")
-    for path in _candidates(folder, name) if tape_name else []:
-        loaded = read(path)
-        if chained and isinstance(loaded, Listing) and loaded.autostart is None:
-            loaded = loaded._replace(autostart=0)
-        blocks = blocks_of(loaded, name, str(path))
-        for index, header in enumerate(map(Header.parse, blocks)):
-            if header and kind in (None, header.kind):
-                blocks[index] = header._replace(name=name).block()
-                return blocks
-    return None
+    headers = _headers(blocks, kind)
+    choices = [(at, header) for at, header in headers if header.name.rstrip(b" ") == name] or [
+        (at, header)
+        for at, header in headers
+        if _spells(path, name)
+        or header.name.rstrip(b" ").lower() == name.lower()
+        or file_name(header.name).lower() != path.stem.lower()
+    ]
+    if not choices:
+        return None
+    at, header = choices[0]
+    if header.name.rstrip(b" ") != name:
+        blocks[at] = header._replace(name=name).block()
+    return Found(str(path), blocks if at == headers[0][0] else blocks[at:])
