@@ -175,6 +175,11 @@ class Spectrum:
         return self._rt.clock.seconds
 
     @property
+    def frames(self) -> int:
+        """How many frames have begun since it was made. Unlike FRAMES, this never stops or is POKEd."""
+        return self._rt.clock.frame
+
+    @property
     def tones(self) -> list[Tone]:
         """Each BEEP as the ROM plays it. Starts count from the start of its run."""
         return list(self._rt.beeper.tones)

@@ -102,6 +102,13 @@ def test_a_gif_shows_each_picture_for_its_time(headless):
     ]
 
 
+def test_a_gif_is_the_same_at_any_speed(headless):
+    listing = "10 FOR i=1 TO 12: PRINT i;: PAUSE 1+(i>6): NEXT i: CIRCLE 99,99,9"
+    headless(listing, "--gif", "fast.gif")
+    headless(listing, "--gif", "slow.gif", "--speed", "1.9")
+    assert Path("slow.gif").read_bytes() == Path("fast.gif").read_bytes()
+
+
 def test_a_gif_stops_at_its_limit(headless, monkeypatch):
     monkeypatch.setattr("zxbasic.frontends.recording.gif.LONGEST", 2)
     result = headless("10 FOR i=1 TO 20: PRINT i: PAUSE 50: NEXT i", "--gif", "s.gif")

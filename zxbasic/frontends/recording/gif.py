@@ -33,17 +33,24 @@ class GifRecorder(Recorder):
         self._scene: _Scene | None = None  # the one on show, which is written once its length is known
         self._shown_since = 0  # when it appeared
         self._written: Image.Image | None = None
+        self._next_picture = (zx.frames // FRAMES_APART + 1) * FRAMES_APART  # the frame in which it is due
 
     def frame(self) -> int | None:
-        """Returns the frames until the next picture, or None once the recording is over."""
+        """Returns the frames until the next picture, or None once the recording is over.
+
+        Pictures belong to fixed frames of the clock, so it does not matter how often this is called besides.
+        """
         if not self._recording:
             return None
-        if self._now > 100 * LONGEST:
-            self._recording = False
-            notify(f"{self._path}: the recording stops at its limit of {LONGEST} seconds")
-        elif self._now - self._shown_since >= 2 * FRAMES_APART - 1:
-            self._take_picture()
-        return FRAMES_APART
+        frame = self._zx.frames
+        if frame >= self._next_picture:
+            self._next_picture = (frame // FRAMES_APART + 1) * FRAMES_APART
+            if self._now > 100 * LONGEST:
+                self._recording = False
+                notify(f"{self._path}: the recording stops at its limit of {LONGEST} seconds")
+            else:
+                self._take_picture()
+        return self._next_picture - frame
 
     def _complete(self) -> None:
         if self._recording:
