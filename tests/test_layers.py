@@ -8,8 +8,8 @@ import pytest
 import zxbasic
 
 PACKAGE = Path(zxbasic.__file__).parent
-LAYERS = """reports errors writing arithmetic language source formats machine runtime views spectrum tools
-frontends cli""".split()
+LAYERS = """reports errors copying writing arithmetic language source formats machine runtime views
+spectrum tools frontends cli""".split()
 OUTSIDE_WORLD = {"pygame", "sounddevice", "time", "prompt_toolkit"}
 
 

@@ -1,13 +1,14 @@
 """The loudspeaker, as a stream of events. Turning them into samples is a front end's job."""
 
-from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from zxbasic.machine.record import Record
 
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance
 
-RECORD_LENGTH = 100_000
+RECORD_LENGTH = 100_000  # how many of the latest tones, or utterances, are kept
 
 
 class Tone(NamedTuple):
@@ -29,10 +30,15 @@ Sound: TypeAlias = "Tone | Edge | Utterance"
 
 
 class Beeper:
+    """Keeps a record of the BEEPs, and tells `listeners` of each sound as it begins."""
+
     def __init__(self) -> None:
-        self.tones: deque[Tone] = deque(maxlen=RECORD_LENGTH)
+        self.tones: Record[Tone] = Record(RECORD_LENGTH)
         self.listeners: list[Callable[[Sound], None]] = []
         self._level = False
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"listeners": []}
 
     def emit(self, sound: Sound) -> None:
         for listener in self.listeners:

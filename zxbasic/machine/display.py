@@ -4,8 +4,9 @@ The screen is three thirds of eight rows. Within a third, the top pixel lines of
 first, then all their second lines, and so on: the bytes of one character cell lie 256 apart.
 """
 
-from functools import cache
+from functools import cache, cached_property
 
+from zxbasic.copying import state_without
 from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG, to_unicode
 from zxbasic.machine.font import FONT
 
@@ -88,24 +89,33 @@ def colour_row(memory: bytearray, row: int, attribute: int) -> None:
 
 
 class Scroller:
+    """Scrolls the screen that is in `memory`."""
+
     def __init__(self, memory: bytearray) -> None:
         self._memory = memory
-        # For speed, the whole screen is scrolled by a few copies between these views. Shifting the file
-        # by 32 bytes moves all but the last row of each third, whose lines are then 7 lines further on.
-        words = memoryview(memory)[DISPLAY:ATTRIBUTES].cast("Q")
-        self._copies = [(words[:-4], words[4:])]
+
+    def __getstate__(self) -> dict[str, object]:
+        return state_without(self, "_moves")
+
+    @cached_property
+    def _moves(self) -> list[tuple[memoryview, memoryview]]:
+        """For speed, the whole screen is scrolled by a few copies, each to one view of memory from another.
+
+        Shifting the display file by 32 bytes moves all but the last row of each third. Those rows then find
+        their pixel lines 7 lines further on, and the last row of all is blanked.
+        """
+        words = memoryview(self._memory)[DISPLAY:ATTRIBUTES].cast("Q")
+        moves = [(words[:-4], words[4:])]
         for quarter in range(4):
             last_rows = words[28 + quarter :: 32]
-            self._copies += [
-                (last_rows[:16], last_rows[7:23]),
-                (last_rows[16:], memoryview(bytes(64)).cast("Q")),
-            ]
+            moves += [(last_rows[:16], last_rows[7:23]), (last_rows[16:], memoryview(bytes(64)).cast("Q"))]
+        return moves
 
     def scroll(self, top: int, attribute: int) -> None:
         """Move the rows below `top` up by one, losing row `top`, and blank the bottom row."""
         memory = self._memory
         if top == 0:
-            for target, source in self._copies:
+            for target, source in self._moves:
                 target[:] = source
         else:
             for upper, lower in zip(LINE_ADDRESSES[8 * top :], LINE_ADDRESSES[8 * top + 8 :], strict=False):

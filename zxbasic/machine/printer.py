@@ -1,7 +1,8 @@
 """The ZX Printer's paper, kept both as dots and as text."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+
+from zxbasic.machine.record import Record
 
 _LINES_KEPT = 20_000  # of text; about three rolls of paper
 
@@ -10,8 +11,8 @@ class Printer:
     """It keeps only the latest lines. Each of `listeners` is given all rows of dots and lines of text."""
 
     def __init__(self) -> None:
-        self._rows: deque[bytes] = deque(maxlen=8 * _LINES_KEPT)
-        self._lines: deque[str] = deque(maxlen=_LINES_KEPT)
+        self._rows: Record[bytes] = Record(8 * _LINES_KEPT)
+        self._lines: Record[str] = Record(_LINES_KEPT)
         self.listeners: list[Callable[[Sequence[bytes], Sequence[str]], None]] = []
 
     def __getstate__(self) -> dict[str, object]:

@@ -1,0 +1,137 @@
+"""Copying a machine's state, which is a web of plain objects.
+
+`duplicate` is `copy.deepcopy` made several times faster, and strict. It refuses what it cannot really copy,
+such as a closure, a generator or a file, so that no two machines share one unnoticed. A class leaves out its
+caches and its links to the host with `__getstate__`. It may instead say how it is made, with `__reduce__`, or
+copy itself, with `__copy__`.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from enum import Enum
+from functools import cache, partial
+from os import PathLike
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_UNCHANGING = frozenset((type(None), bool, int, float, str, bytes, range, slice, frozenset, type))
+
+
+def duplicate(original: T, reusing: Iterable[tuple[object, object]] = ()) -> T:
+    """A copy that shares nothing that can change.
+
+    `reusing` pairs parts of the original with objects that are to become their copies, in place of new ones.
+    """
+    copy: T = _Copier(reusing).copy(original)
+    return copy
+
+
+def state_without(instance: object, *names: str) -> dict[str, Any]:
+    """For `__getstate__`: the attributes, less these cached properties, which are made again when needed."""
+    return {name: value for name, value in vars(instance).items() if name not in names}
+
+
+class _Copier:
+    def __init__(self, reusing: Iterable[tuple[object, object]]) -> None:
+        self._reused = {id(original): target for original, target in reusing}
+        self._copies: dict[int, Any] = {}
+        self._originals: list[object] = []  # kept alive, so that no id is used twice
+
+    def copy(self, value: Any) -> Any:
+        kind: Any = type(value)
+        if kind in _UNCHANGING:
+            return value
+        copy = self._copies.get(id(value))
+        return _method_for(kind)(self, value) if copy is None else copy
+
+    def noted(self, original: object, copy: T) -> T:
+        self._copies[id(original)] = copy
+        self._originals.append(original)
+        return copy
+
+    def items(self, values: Any) -> Any:
+        """For speed, a collection of plain values, such as an array's numbers, is not gone through."""
+        return values if _UNCHANGING.issuperset(map(type, values)) else map(self.copy, values)
+
+    def of_tuple(self, value: tuple[Any, ...]) -> tuple[Any, ...]:
+        items = self.items(value)
+        return value if items is value else tuple.__new__(type(value), items)
+
+    def of_sequence(self, value: list[Any] | deque[Any]) -> Any:
+        copy = self.noted(value, deque[Any](maxlen=value.maxlen) if isinstance(value, deque) else [])
+        copy.extend(self.items(value))
+        return copy
+
+    def of_set(self, value: set[Any]) -> set[Any]:
+        return self.noted(value, set(self.items(value)))
+
+    def of_dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
+        copy = self.noted(value, type(value)())
+        dict.update(copy, zip(self.items(value.keys()), self.items(value.values()), strict=True))
+        return copy
+
+    def of_bytearray(self, value: bytearray) -> bytearray:
+        return self.noted(value, bytearray(value))
+
+    def of_method(self, value: MethodType) -> MethodType:
+        return MethodType(self.copy(value.__func__), self.copy(value.__self__))
+
+    def of_partial(self, value: "partial[Any]") -> "partial[Any]":
+        return partial(self.copy(value.func), *self.items(value.args), **self.of_dict(value.keywords))
+
+    def of_function(self, value: Callable[..., Any]) -> Callable[..., Any]:
+        owner = getattr(value, "__self__", None)  # as in `a_list.append`
+        if owner is not None and not isinstance(owner, ModuleType):
+            method: Callable[..., Any] = getattr(self.copy(owner), value.__name__)
+            return method
+        if getattr(value, "__closure__", None):
+            raise TypeError(f"cannot copy the closure {value.__qualname__}: leave it out in __getstate__")
+        return value
+
+    def of_constant(self, value: T) -> T:
+        return value
+
+    def of_self_copying(self, value: Any) -> Any:
+        return self.noted(value, value.__copy__())
+
+    def of_reducible(self, value: Any) -> Any:
+        make, arguments = value.__reduce__()
+        return self.noted(value, self.copy(make)(*self.items(arguments)))
+
+    def of_instance(self, value: Any) -> Any:
+        copy = self._reused.get(id(value))
+        copy = self.noted(value, object.__new__(type(value)) if copy is None else copy)
+        state = value.__getstate__()
+        for attributes in state if isinstance(state, tuple) else (state,):  # a class with slots gives two
+            for name, item in (attributes or {}).items():
+                setattr(copy, name, item if type(item) in _UNCHANGING else self.copy(item))
+        return copy
+
+
+_METHODS: dict[type, Callable[[_Copier, Any], Any]] = {
+    **dict.fromkeys((list, deque), _Copier.of_sequence),
+    **dict.fromkeys((dict, Counter), _Copier.of_dict),
+    **dict.fromkeys((FunctionType, BuiltinFunctionType), _Copier.of_function),
+    set: _Copier.of_set,
+    bytearray: _Copier.of_bytearray,
+    MethodType: _Copier.of_method,
+    partial: _Copier.of_partial,
+}
+
+
+@cache
+def _method_for(kind: Any) -> Callable[[_Copier, Any], Any]:
+    if kind in _METHODS:
+        return _METHODS[kind]
+    is_reducible = kind.__reduce__ is not object.__reduce__
+    if issubclass(kind, tuple):
+        return _Copier.of_tuple
+    if issubclass(kind, Enum | PathLike | str | type):
+        return _Copier.of_constant
+    if not kind.__module__.startswith("zxbasic."):
+        raise TypeError(f"cannot copy a {kind.__qualname__}: leave it out in __getstate__")
+    if hasattr(kind, "__copy__"):
+        return _Copier.of_self_copying
+    return _Copier.of_reducible if is_reducible else _Copier.of_instance
