@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+LOWEST := .venv/lowest
+INSTALL_LOWEST := $(BIN)/uv pip install --python $(LOWEST)
 
-.PHONY: run test lint bench
+.PHONY: run test lint lowest bench
 
 run: $(INSTALLED)
 	$(BIN)/zxbasic run programs/runaway.bas
@@ -15,6 +17,14 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict zxbasic
+
+# Starts the REPL and runs programs on the oldest versions that pyproject.toml allows.
+lowest: $(INSTALLED)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(INSTALL_LOWEST) --resolution lowest-direct --only-binary :all: --requirements pyproject.toml --extra rom
+	$(INSTALL_LOWEST) --quiet pytest hypothesis
+	$(INSTALL_LOWEST) --quiet --no-deps --editable .
+	$(LOWEST)/bin/pytest --quiet tests/repl/test_terminal.py tests/cli/test_run.py tests/machine_code/test_usr.py
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'

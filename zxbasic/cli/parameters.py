@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import click
 
-from zxbasic.errors import printable
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FLAT_OUT = math.inf
-SLOWEST, LONGEST, LARGEST_SCALE = 0.01, 1e12, 16
+SLOWEST_SPEED = 0.01
+MOST_SECONDS = 1e12
+LARGEST_SCALE = 16
 
 
 def _number(text: str) -> float:
@@ -26,16 +26,18 @@ def _number(text: str) -> float:
 
 
 def seconds(text: str) -> float:
-    if not 0 <= _number(text) <= LONGEST:
-        raise ValueError(f"{text!r} is not a number of seconds from 0 to {LONGEST:,.0f}")
+    if not 0 <= _number(text) <= MOST_SECONDS:
+        raise click.BadParameter(f"{text!r} is not a number of seconds from 0 to {MOST_SECONDS:,.0f}")
     return float(text)
 
 
 def speed(text: str) -> float:
     if text.lower() == "max":
         return FLAT_OUT
-    if not SLOWEST <= _number(text) < math.inf:
-        raise ValueError(f"{text!r} is neither max nor a number from {SLOWEST} up, such as 2 or 0.5")
+    if not SLOWEST_SPEED <= _number(text) < math.inf:
+        raise click.BadParameter(
+            f"{text!r} is neither max nor a number from {SLOWEST_SPEED} up, such as 2 or 0.5"
+        )
     return float(text)
 
 
@@ -43,13 +45,13 @@ def dialect(text: str) -> str:
     from zxbasic.formats import DIALECTS
 
     if text.lower() not in DIALECTS:
-        raise ValueError(f"{text!r} is not one of {', '.join(DIALECTS)}")
+        raise click.BadParameter(f"{text!r} is not one of {', '.join(DIALECTS)}")
     return text.lower()
 
 
 def folder(text: str) -> Path:
     if not os.path.isdir(text):
-        raise ValueError(printable(f"there is no folder {text}"))
+        raise click.BadParameter(f"there is no folder {text}")
     return Path(text)
 
 
@@ -65,7 +67,7 @@ def output_file(text: str) -> Path:
     else:
         cause = _why_not_created(os.path.realpath(path))
     if cause:
-        raise ValueError(printable(f"{text} cannot be written: {cause}"))
+        raise click.BadParameter(f"{text} cannot be written: {cause}")
     return path
 
 
@@ -99,17 +101,17 @@ def flag(name: str, help: str) -> Callable[[Command], Command]:
 
 
 def recording(name: str, ending: str, help: str) -> Callable[[Command], Command]:
-    """Another ending would be untrue, and may be a slip that names a file worth keeping."""
+    """An option that names a file to record to. A wrong ending is refused: it may name a file by mistake."""
 
     def file(text: str) -> Path:
         if Path(text).suffix.lower() not in ("", ending):
-            raise ValueError(printable(f"{text}: the name must end in {ending}"))
+            raise click.BadParameter(f"{text}: the name must end in {ending}")
         return output_file(text)
 
     return click.option(name, type=file, metavar="F" + ending, help=help)
 
 
-FILE = click.Path(readable=False, allow_dash=True)  # the readers say what is wrong with one
+FILE = click.Path(readable=False, allow_dash=True)  # the code that reads it reports any fault
 
 dialect_option = click.option(
     "--dialect", type=dialect, metavar="NAME", help="Read listings as plain, zmakebas, basin and so on."
