@@ -21,20 +21,11 @@ def folder_locked(folder: Path) -> Iterator[None]:
 
 def _lock(folder: Path, release: ExitStack) -> None:
     if sys.platform == "win32":  # a folder cannot be locked there, so one file stands for them all
-        import errno
-        import msvcrt
         import tempfile
 
-        lock = os.open(os.path.join(tempfile.gettempdir(), "zxbasic.lock"), os.O_CREAT | os.O_RDWR)
-        release.callback(os.close, lock)
-        while True:
-            try:
-                msvcrt.locking(lock, msvcrt.LK_LOCK, 1)
-                break
-            except OSError as error:
-                if error.errno != errno.EDEADLOCK:  # which only means that ten seconds have passed
-                    raise
-        release.callback(msvcrt.locking, lock, msvcrt.LK_UNLCK, 1)
+        from filelock import FileLock
+
+        release.enter_context(FileLock(os.path.join(tempfile.gettempdir(), "zxbasic.lock")))
     else:
         import fcntl
 
