@@ -67,7 +67,7 @@ def test_renumber_lists_a_tape_but_never_rewrites_it(zxbasic):
     assert "writes a listing" in zxbasic("renumber", "p.tap", "-o", "p.tap", "--force").stderr
 
 
-def test_profile_shows_the_dearest_line_and_not_the_programs_text(zxbasic):
+def test_profile_shows_the_slowest_line_and_not_the_programs_text(zxbasic):
     Path("p.bas").write_text("10 INPUT n: PRINT 6*7\n20 PAUSE n")
     result = zxbasic("profile", "p.bas", "--top", "1", stdin="100\n")
     _, row, total = result.stdout.splitlines()

@@ -4,7 +4,7 @@ import pytest
 import zxbasic
 from tests.frontends.listening import loud_span, pitch
 from zxbasic.errors import ZXBasicWarning
-from zxbasic.frontends.sound.audio import CUSHION, LONGEST_DELAY, SPEECH_BACKLOG, Buffer, Speaker
+from zxbasic.frontends.sound.audio import LONGEST_DELAY, RESERVE, SPEECH_BACKLOG, Buffer, Speaker
 from zxbasic.frontends.sound.mixer import RATE
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.speech import Utterance
@@ -63,7 +63,7 @@ def test_a_beep_is_heard_in_tune_and_in_step():
     ((start, duration, hertz),) = room.sounds
     begins, ends = loud_span(heard)
     assert pitch(heard) == pytest.approx(hertz, abs=0.1)
-    assert 0 < begins - (start - room.began) < CUSHION
+    assert 0 < begins - (start - room.began) < RESERVE
     assert ends - begins == pytest.approx(duration, abs=0.002)
 
 
@@ -78,7 +78,7 @@ def test_a_sound_card_with_a_wrong_clock_stays_in_step(card_rate):
     room = Room(card_rate=card_rate)
     heard = room.hear("PAUSE 1500: BEEP .5,9")
     due = room.sounds[0].start - room.began
-    assert 0 < loud_span(heard)[0] * RATE / card_rate - due < CUSHION
+    assert 0 < loud_span(heard)[0] * RATE / card_rate - due < RESERVE
     assert longest_quiet(heard) <= 2
 
 

@@ -1,6 +1,6 @@
 """The `zxbasic` command.
 
-`running` and `files` declare the commands, with options from `parameters`. Each imports its machinery only
+`running` and `files` declare the commands, with options from `parameters`. Each imports what it needs only
 when it runs, which keeps start-up short. A run is described by `settings`, set up as a `job`, and carried out
 by a `session`.
 """

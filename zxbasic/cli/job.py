@@ -17,12 +17,12 @@ from zxbasic.spectrum import Result, Spectrum
 if TYPE_CHECKING:
     from zxbasic.frontends.keys.player import KeyPlayer
 
-_GOOD_REPORTS = ("0", "9")
-_LIKE_A_FILE = r"[^\s;]*[./\\][^\s;]*"
+_SUCCESSFUL_REPORTS = ("0", "9")
+_LOOKS_LIKE_A_PATH = r"[^\s;]*[./\\][^\s;]*"
 
 
 class Job:
-    """Raises ZXBasicError if the program or the key script is no good."""
+    """Raises ZXBasicError if the program or the key script cannot be used."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -48,8 +48,8 @@ class Job:
         seconds = self._settings.seconds
         self._deadline = None if seconds is None else self.zx.seconds + seconds
 
-    def try_out(self, path: str | os.PathLike[str]) -> None:
-        """Load a file on a spare machine, to see whether it raises."""
+    def check_file(self, path: str | os.PathLike[str]) -> None:
+        """Raises ZXBasicError if a file would not load. The running machine is not touched."""
         Spectrum().load(path, self._settings.dialect)
 
     def headless(self, speed: float | None = None, quiet: bool = False) -> Headless:
@@ -69,10 +69,10 @@ class Job:
         self.zx.press_break()
 
     def play_keys(self) -> int | None:
-        """A frame callback."""
+        """A frame callback that presses the keys of `--keys`."""
         return self._script.frame() if self._script else None
 
-    def keep_time(self) -> int | None:
+    def stop_at_time_limit(self) -> int | None:
         """A frame callback that stops the run at `--seconds`, for front ends that set no limit themselves."""
         if self._deadline is None:
             return None
@@ -85,8 +85,8 @@ class Job:
     def lift_time_limit(self) -> None:
         self._deadline = None
 
-    def ending(self, result: Result) -> str:
-        """The report, or else why there is none."""
+    def describe_ending(self, result: Result) -> str:
+        """The report, or else a message that says why the run ended without one."""
         if result.report:
             return str(result.report)
         place = " at {}:{}".format(*self.zx.position) if self.zx.position else ""
@@ -94,9 +94,9 @@ class Job:
             return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")
         if result.status == "reset":
             return notice("the program has reset the machine")
-        return notice(f"left waiting{place} {self._awaited()}")
+        return notice(f"left waiting{place} {self._describe_wait()}")
 
-    def _awaited(self) -> str:
+    def _describe_wait(self) -> str:
         from zxbasic.tools.debugger import Debugger
 
         statement = Debugger(self.zx).statement_at(self.zx.position or (0, 0))
@@ -110,7 +110,7 @@ class Job:
 
 def exit_status(result: Result) -> Exit:
     if result.report:
-        return Exit.OK if result.report.code in _GOOD_REPORTS else Exit.ERROR_REPORT
+        return Exit.OK if result.report.code in _SUCCESSFUL_REPORTS else Exit.ERROR_REPORT
     return Exit.WAITING if result.status == "waiting" else Exit.OK
 
 
@@ -119,7 +119,7 @@ def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
     from zxbasic.frontends.keys.player import KeyPlayer
     from zxbasic.frontends.keys.script import parse
 
-    if not (os.path.exists(script) or re.fullmatch(_LIKE_A_FILE, script)):
+    if not (os.path.exists(script) or re.fullmatch(_LOOKS_LIKE_A_PATH, script)):
         return KeyPlayer(zx, parse(script), kempston)
     text = decode(read_data(script))
     if text is None:

@@ -1,4 +1,4 @@
-"""How the command speaks and ends: plain messages on standard error, and the exit statuses."""
+"""The command's messages on standard error, and its exit statuses."""
 
 import io
 import os
@@ -19,8 +19,8 @@ class Exit(IntEnum):
     ERROR_REPORT = 1
     UNUSABLE = 2
     WAITING = 3
-    INTERRUPTED = 130  # these two are what a shell shows for a process that the signal has killed
-    CLOSED_PIPE = 141
+    INTERRUPTED = 130  # as a shell shows for a process killed by SIGINT
+    CLOSED_PIPE = 141  # and by SIGPIPE
 
 
 class PlainGroup(click.Group):
@@ -32,15 +32,15 @@ class PlainGroup(click.Group):
             from zxbasic.cli.windows import expand_arguments
 
             args = list(expand_arguments(sys.argv[1:]))  # click would expand the answers for INPUT too
-        with _plain_failures(), notices_to(say):
+        with _failures_as_messages(), notices_to(say):
             return super().main(args, *arguments, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _plain_failures():
+        with _failures_as_messages():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _plain_failures():  # before click makes its own status of a closed pipe or Ctrl-C
+        with _failures_as_messages():  # before click handles a closed pipe or Ctrl-C in its own way
             return super().invoke(ctx)
 
     def resolve_command(
@@ -88,7 +88,7 @@ def notices_to(show: Callable[[str], object]) -> Iterator[None]:
 
 
 def _prepare_streams() -> None:
-    """Any stream may be closed, and in any encoding."""
+    """Replace any standard stream that is closed, and let none fail on a character that it cannot encode."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (it lasts as long as the process)
@@ -101,7 +101,8 @@ def _prepare_streams() -> None:
 
 
 @contextmanager
-def _plain_failures() -> Iterator[None]:
+def _failures_as_messages() -> Iterator[None]:
+    """Turn each expected exception into a message and an exit status."""
     try:
         try:
             yield

@@ -75,11 +75,11 @@ def repl(file: str | None, speed: float | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N dearest lines.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N slowest lines.")
 @parameters.unattended_options
 @parameters.machine_options
 def profile(top: int | None, **options: Any) -> None:
-    """Show the Spectrum's time on each line, the dearest first.
+    """Show the Spectrum's time on each line, the slowest first.
 
     The program runs headless, and its own text is not shown. Ctrl-C ends it and shows the time so far.
     """
@@ -93,5 +93,5 @@ def profile(top: int | None, **options: Any) -> None:
         front_end.on_frame(job.play_keys)
         measured = profile(job.zx, settings.seconds)
     print(measured.table(top), flush=True)
-    say(job.ending(measured.result))
+    say(job.describe_ending(measured.result))
     sys.exit(exit_status(measured.result))

@@ -1,4 +1,4 @@
-"""One `zxbasic run`: a job, its front end, and the recorders and watcher that ride on the frames."""
+"""One `zxbasic run`: a job, its front end, and the recorders and file watcher that run on each frame."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,11 +13,14 @@ from zxbasic.frontends.common.runner import Runner
 from zxbasic.frontends.common.signals import handling, terminate
 from zxbasic.spectrum import Result
 
-_INSTEAD = {"terminal": "running in this terminal", "headless": "running headless, as there is no terminal"}
+_FALLBACK_MESSAGES = {
+    "terminal": "running in this terminal",
+    "headless": "running headless, as there is no terminal",
+}
 
 
 class Session:
-    """Raises UsageError or ZXBasicError before anything runs, if the options or the files are no good."""
+    """Raises UsageError or ZXBasicError before anything runs, if the options or the files cannot be used."""
 
     def __init__(self, settings: Settings) -> None:
         settings.check()
@@ -25,23 +28,23 @@ class Session:
         self._job = Job(settings)
         self._status = Exit.OK
         self._running, self._interrupted = True, False
-        self._held_back: list[str] = []  # messages that wait until the terminal is the user's again
+        self._delayed_messages: list[str] = []  # shown once the terminal display has closed
 
     def run(self) -> Exit:
         with ExitStack() as stack:
             stack.enter_context(handling(terminate, "SIGTERM", "SIGHUP", "SIGQUIT"))
-            stack.callback(self._say_what_was_held_back)
+            stack.callback(self._show_delayed_messages)
             self._front_end = front_end = self._open_front_end(stack)
             stack.enter_context(handling(self._interrupt, "SIGINT"))
-            stack.enter_context(notices_to(self._tell))
-            front_end.load, front_end.check = self._load, self._job.try_out
+            stack.enter_context(notices_to(self._show_message))
+            front_end.load, front_end.check = self._load, self._job.check_file
             front_end.on_frame(self._job.play_keys)
             if self._mode != "headless":
-                front_end.on_frame(self._job.keep_time)
+                front_end.on_frame(self._job.stop_at_time_limit)
             if self._settings.watch:
                 self._watch()
             stack.enter_context(recordings(self._job.zx, self._settings, front_end.on_frame))
-            front_end.play(self._ended)
+            front_end.play(self._run_ended)
         return self._status
 
     def _open_front_end(self, stack: ExitStack) -> Runner:
@@ -50,7 +53,7 @@ class Session:
         if self._mode == "window" and (window := self._open_window(stack, speed)):
             return window
         if self._mode != "window" and not (settings.headless or settings.terminal):
-            say(notice(f"there is no display for a window: {_INSTEAD[self._mode]}"))
+            say(notice(f"there is no display for a window: {_FALLBACK_MESSAGES[self._mode]}"))
         if self._mode == "window":
             self._mode = mode_without_window()
         if self._mode == "headless":
@@ -79,7 +82,7 @@ class Session:
         try:
             return stack.enter_context(window)
         except WindowError as error:
-            say(notice(f"{error}: {_INSTEAD[mode_without_window()]}"))
+            say(notice(f"{error}: {_FALLBACK_MESSAGES[mode_without_window()]}"))
             return None
 
     def _watch(self) -> None:
@@ -87,7 +90,7 @@ class Session:
 
         def reload() -> None:
             if error := self._front_end.reload(self._settings.file):
-                self._tell(describe(error))
+                self._show_message(describe(error))
 
         self._front_end.on_frame(Watcher(self._settings.file, reload).frame)
 
@@ -95,14 +98,14 @@ class Session:
         self._job.load(path)
         self._running = True
 
-    def _ended(self, result: Result) -> None:
-        """A run is over. If someone is there to see the screen it stays, and leaving it is no failure."""
+    def _run_ended(self, result: Result) -> None:
+        """An unattended run ends the command. Otherwise the screen stays until the user leaves."""
         was_running, self._running = self._running, False
         self._job.lift_time_limit()
         unattended = self._mode == "headless" or self._settings.seconds is not None
         is_last = self._interrupted or (unattended and not self._settings.watch)
         if was_running and (result.status != "limit" or (unattended and not self._front_end.closed)):
-            self._tell(self._job.ending(result), on_screen=False)
+            self._show_message(self._job.describe_ending(result), on_screen=False)
         if is_last:
             self._status = exit_status(result)
             self._front_end.quit()
@@ -117,14 +120,14 @@ class Session:
         else:
             self._front_end.quit()
 
-    def _tell(self, text: str, on_screen: bool = True) -> None:
+    def _show_message(self, text: str, on_screen: bool = True) -> None:
         if on_screen or self._mode == "headless":
             self._front_end.notify(text)
         if self._mode == "terminal":
-            self._held_back.append(text)
+            self._delayed_messages.append(text)
         elif self._mode == "window":
             say(text)
 
-    def _say_what_was_held_back(self) -> None:
-        for text in dict.fromkeys(self._held_back):
+    def _show_delayed_messages(self) -> None:
+        for text in dict.fromkeys(self._delayed_messages):
             say(text)

@@ -20,7 +20,7 @@ LONGEST_ANSWER = 65536  # characters; more than the Spectrum has room for
 
 
 class Answers(Iterator[str]):
-    """A machine's `inputs`: those given, and then whatever `ask` returns. It can go on after running dry."""
+    """A machine's `inputs`: those given, and then whatever `ask` returns. It may give more after a None."""
 
     def __init__(self, given: Sequence[str]) -> None:
         self.ask: Callable[[], str | None] = lambda: None
@@ -28,10 +28,10 @@ class Answers(Iterator[str]):
         self.restart()
 
     def restart(self) -> None:
-        self._left = iter(self._given)
+        self._remaining = iter(self._given)
 
     def __next__(self) -> str:
-        answer = next(self._left, None)
+        answer = next(self._remaining, None)
         if answer is None and (answer := self.ask()) is None:
             raise StopIteration
         return answer
@@ -60,7 +60,7 @@ class Headless(Runner):
         self._max_seconds, self._quiet = max_seconds, quiet
         self.has_keys = script is not None
         self._mid_line = False
-        self._put_off = False  # an INPUT has been left to the script
+        self._script_answers = False  # the latest INPUT was left for the key script to answer
 
     def __enter__(self) -> Self:
         self.zx.attach(self)
@@ -76,8 +76,8 @@ class Headless(Runner):
 
     def ask(self) -> str | None:
         """The next line of standard input, if there is one. Ctrl-C while it waits is BREAK."""
-        self._put_off = self._script is not None and not self._script.finished
-        if self._put_off:
+        self._script_answers = self._script is not None and not self._script.finished
+        if self._script_answers:
             return None
         try:
             with handling(signal.default_int_handler, "SIGINT"):
@@ -113,7 +113,7 @@ class Headless(Runner):
         self._pace.restart()
         self.has_keys = self._script is not None
         result = self.zx.run(max_seconds=self._max_seconds)
-        if result.status == "waiting" and self._put_off and self._script and self._script.finished:
+        if result.status == "waiting" and self._script_answers and self._script and self._script.finished:
             left = None if self._max_seconds is None else max(0.0, self._max_seconds - result.seconds)
             result = self.zx.resume(max_seconds=left)
         self._end_line()

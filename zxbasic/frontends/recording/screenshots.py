@@ -1,4 +1,4 @@
-"""Saves the screenshots that a user asks for, and never over another file."""
+"""Saves the screenshots that a user asks for during a run, never replacing a file."""
 
 import os
 from itertools import count, filterfalse

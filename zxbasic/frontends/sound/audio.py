@@ -18,21 +18,24 @@ from zxbasic.spectrum import Spectrum
 FASTEST_AUDIBLE = 8.0
 """Above this speed, notes are too short to be anything but noise, and the beeper is silent."""
 
-CUSHION, LONGEST_DELAY = 0.06, 0.25
-"""Seconds of sound kept ready for the device, so that a late frame leaves no gap; and the most kept."""
+RESERVE = 0.06
+"""Seconds of sound kept ready for the device, so that a late frame leaves no gap."""
+
+LONGEST_DELAY = 0.25
+"""If more seconds of sound than this are waiting for the device, the oldest are dropped."""
 
 SPEECH_BACKLOG = 3.0
 """Seconds that speech may fall behind a fast machine before utterances are left out."""
 
 FADE = 128
-"""Samples over which sound fades where it has to be broken off or taken up again."""
+"""Samples over which sound fades where it is interrupted, and where it starts again."""
 
 
 class Speaker:
     """Plays a machine's sounds. A front end calls `update` every frame, before it sleeps.
 
     At other speeds than 1, notes keep their pitch and change their length, and speech keeps both.
-    With no device it gives one notice, and does nothing more.
+    With no sound device it gives one warning, and does nothing more.
     """
 
     def __init__(
@@ -78,10 +81,10 @@ class Speaker:
             self._buffer.put(block, self._speed)
         self._speed = _audible(speed)
         if not self._speed:
-            self._mixer.hush_beeper()
+            self._mixer.silence_beeper()
 
     def close(self) -> None:
-        """Stop at once and let go of the device."""
+        """Stop at once and close the device."""
         device, self._device = self._device, None
         if device:
             device.close()
@@ -114,40 +117,40 @@ def _audible(speed: float | None) -> float | None:
 class Buffer:
     """Samples on their way from the machine's thread to the device's.
 
-    The two clocks drift apart, so the cushion between them is set right during silence, where nobody hears.
+    The two clocks drift apart, so the reserve is brought back to its size during silence, unheard.
     """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._samples: Samples = np.zeros(0, np.int16)
         self._last = 0  # the latest sample given to the device
-        self._broken = False  # the next sample in hand does not follow on from it
+        self._skipped = False  # samples have been dropped since that one
 
     def put(self, block: Samples, speed: float | None = 1.0) -> None:
-        """Add samples. A machine at a low `speed` delivers them seldom, and needs a deeper cushion."""
+        """Add samples. A machine at a low `speed` delivers them seldom, and needs a larger reserve."""
         extra = round(RATE * FRAME_SECONDS * (1 / min(speed or 1, 1) - 1))
-        cushion, most = round(RATE * CUSHION) + extra, round(RATE * LONGEST_DELAY) + extra
+        reserve, most = round(RATE * RESERVE) + extra, round(RATE * LONGEST_DELAY) + extra
         with self._lock:
             held = self._samples
             if not block.any() and not held[-FADE:].any():
-                block = np.zeros(max(0, cushion - len(held)), np.int16)
+                block = np.zeros(max(0, reserve - len(held)), np.int16)
             elif not len(held):
-                block = np.concatenate([np.zeros(max(0, cushion - len(block)), np.int16), _faded_in(block)])
+                block = np.concatenate([np.zeros(max(0, reserve - len(block)), np.int16), _faded_in(block)])
             self._samples = np.concatenate([held, block])
             if len(self._samples) > most:
-                self._samples, self._broken = self._samples[-cushion:], True
+                self._samples, self._skipped = self._samples[-reserve:], True
 
     def take(self, count: int) -> Samples:
         """The next `count` samples, filled out with silence if the machine has not kept up."""
         with self._lock:
             ready, self._samples = self._samples[:count], self._samples[count:]
-            broken, self._broken = self._broken, False
+            skipped, self._skipped = self._skipped, False
         block = np.zeros(count, np.int16)
-        block[: len(ready)] = _faded_in(ready) if broken else ready
-        if broken:
-            _let_fall(block, self._last)
+        block[: len(ready)] = _faded_in(ready) if skipped else ready
+        if skipped:
+            _add_fade_out(block, self._last)
         if len(ready) < count:
-            _let_fall(block[len(ready) :], block[len(ready) - 1] if len(ready) else self._last)
+            _add_fade_out(block[len(ready) :], block[len(ready) - 1] if len(ready) else self._last)
         self._last = block[-1]
         return block
 
@@ -157,7 +160,7 @@ def _faded_in(samples: Samples) -> Samples:
     return faded
 
 
-def _let_fall(samples: Samples, level: int) -> None:
+def _add_fade_out(samples: Samples, level: int) -> None:
     """Add a slope from `level` down to zero, in place of the click of a sudden drop."""
     count = min(FADE, len(samples))
     if level:

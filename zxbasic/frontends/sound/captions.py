@@ -8,7 +8,7 @@ LINGER = 1.5
 """Seconds that a caption stays after its last sound, unless another takes its place."""
 
 BACKLOG = 256
-"""More utterances than the unit's queue holds, unless CLEAR has enlarged it."""
+"""The most captions that may be waiting. The unit's queue holds fewer, unless CLEAR has enlarged it."""
 
 _NOTATION = str.maketrans("'", " ", "()")
 
@@ -26,7 +26,7 @@ class Captions:
             self._coming.append(sound)
 
     def text(self, seconds: float, wall: float) -> str:
-        """The caption at `seconds` on the Spectrum's clock. It expires by the reader's `wall` clock."""
+        """The caption at `seconds` on the Spectrum's clock. It expires by `wall`, which is real time."""
         while self._coming and self._coming[0].start <= seconds:
             self._current = self._coming.popleft()
             self._expires = wall + self._current.duration + LINGER

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from zxbasic.frontends.sound.mixer import RATE, Samples
 
 Source = Callable[[int], Samples]
-"""Gives exactly so many samples, at once. A device calls it from a thread of its own."""
+"""Returns the number of samples asked for, without waiting. A device calls it from a thread of its own."""
 
 STDERR = 2
 
@@ -61,7 +61,7 @@ class PortAudioDevice:
 
 
 class PygameDevice:
-    """pygame's mixer holds one sound in wait behind the one that plays. A thread keeps that place filled."""
+    """pygame's mixer queues one sound behind the one that is playing. A thread keeps that queue filled."""
 
     BUFFER, BLOCK = 512, 1024
     POLL = BLOCK / RATE / 4

@@ -25,11 +25,17 @@ LOUDNESS = 0.2
 BLOCK = 4096
 """The most samples made at a time."""
 
-TAPS, PHASES = 32, 256
-"""A step is spread over this many samples, and placed to within one part in so many of a sample."""
+TAPS = 32
+"""A step is spread over this many samples."""
 
-HIGHEST, LOWEST = 0.42, 15.0
-"""The band that is kept: up to this fraction of the sample rate, and down to this many hertz."""
+PHASES = 256
+"""A step can be placed at this many positions between one sample and the next."""
+
+HIGHEST_FRACTION = 0.42
+"""The highest frequency that is kept, as a fraction of the sample rate."""
+
+LOWEST_HERTZ = 15.0
+"""The lowest frequency that is kept."""
 
 
 class Mixer:
@@ -41,8 +47,8 @@ class Mixer:
         self._tones: list[Tone] = []
         self._edges: list[Edge] = []
         self._level = False
-        self._voices: list[_Voice] = []
-        self._cone = _Cone(rate)
+        self._speeches: list[_Speech] = []
+        self._loudspeaker = _Loudspeaker(rate)
         self.speech_ends = start
 
     @property
@@ -61,11 +67,11 @@ class Mixer:
             self._level = False  # BEEP leaves the speaker off
         else:
             first = max(round(sound.start * self.rate), self._position)
-            self._voices.append(_Voice(sound, first, self.rate))
+            self._speeches.append(_Speech(sound, first, self.rate))
             self.speech_ends = max(self.speech_ends, first / self.rate + sound.duration)
 
-    def hush_beeper(self) -> None:
-        """Drop the notes in hand. Speech goes on."""
+    def silence_beeper(self) -> None:
+        """Drop the notes and clicks that have not been played yet. Speech goes on."""
         self._tones.clear()
         self._edges.clear()
 
@@ -79,13 +85,13 @@ class Mixer:
             yield block
 
     def _mix(self, count: int) -> Samples:
-        if not (self._tones or self._edges or self._voices or self._cone.moving):
+        if not (self._tones or self._edges or self._speeches or self._loudspeaker.moving):
             return np.zeros(count, np.int16)
         times, heights = self._take_steps((self._position + count) / self.rate)
-        wave = self._cone.follow(times * self.rate - self._position, heights, count)
-        for voice in self._voices:
-            voice.add_to(wave, self._position)
-        self._voices = [voice for voice in self._voices if not voice.finished]
+        wave = self._loudspeaker.render(times * self.rate - self._position, heights, count)
+        for speech in self._speeches:
+            speech.add_to(wave, self._position)
+        self._speeches = [speech for speech in self._speeches if not speech.finished]
         return np.rint(np.clip(wave, -1, 1) * FULL_SCALE).astype(np.int16)
 
     def _take_steps(self, end: float) -> tuple[Floats, Floats]:
@@ -119,22 +125,22 @@ def _tone_steps(tone: Tone, begin: float, end: float) -> tuple[Floats, Floats]:
     return times[inside], heights[inside]
 
 
-class _Cone:
-    """The loudspeaker: where it is, and what it has still to do of the latest steps."""
+class _Loudspeaker:
+    """The displacement of the cone, and the ends of steps that run over into the next block."""
 
     def __init__(self, rate: int) -> None:
-        self._leak = np.exp(-2 * np.pi * LOWEST / rate * np.arange(1, BLOCK + 1))
+        self._leak = np.exp(-2 * np.pi * LOWEST_HERTZ / rate * np.arange(1, BLOCK + 1))
         distances = np.arange(TAPS) - (TAPS / 2 - 1) - np.arange(PHASES)[:, None] / PHASES
-        pulses = np.sinc(2 * HIGHEST * distances) * np.cos(np.pi * distances / TAPS) ** 2
+        pulses = np.sinc(2 * HIGHEST_FRACTION * distances) * np.cos(np.pi * distances / TAPS) ** 2
         self._pulses = pulses / pulses.sum(axis=1, keepdims=True)
-        self._place = 0.0
+        self._displacement = 0.0
         self._carried = np.zeros(TAPS)
 
     @property
     def moving(self) -> bool:
-        return abs(self._place) * FULL_SCALE > 0.25 or bool(self._carried.any())
+        return abs(self._displacement) * FULL_SCALE > 0.25 or bool(self._carried.any())
 
-    def follow(self, offsets: Floats, heights: Floats, count: int) -> Floats:
+    def render(self, offsets: Floats, heights: Floats, count: int) -> Floats:
         """The next `count` samples, given steps at these offsets, in samples, from the first of them."""
         fine = np.clip(offsets * PHASES, 0, count * PHASES - 1).astype(int)
         samples, phases = np.divmod(fine, PHASES)
@@ -145,13 +151,13 @@ class _Cone:
         self._carried = moves[count:]
         # A leaky running sum, in closed form: a loop over the samples would be too slow.
         leak = self._leak[:count]
-        wave: Floats = leak * (self._place + np.cumsum(moves[:count] / leak))
-        self._place = float(wave[-1])
+        wave: Floats = leak * (self._displacement + np.cumsum(moves[:count] / leak))
+        self._displacement = float(wave[-1])
         return wave
 
 
-class _Voice:
-    """An utterance, synthesised a little at a time as its turn comes."""
+class _Speech:
+    """An utterance, synthesised a little at a time as it is played."""
 
     def __init__(self, utterance: Utterance, first: int, rate: int) -> None:
         from zxbasic.frontends.voice import stream

@@ -1,7 +1,7 @@
 """A voice for the Currah MicroSpeech: a small formant synthesiser, with no chip data or recordings.
 
-`sounds` says how each allophone is made, `score` joins them into the movements of a mouth, `melody` gives
-them a pitch, and `synthesis` turns the result into samples.
+`sounds` says how each allophone is made, `articulation` joins them into the movements of a mouth,
+`intonation` gives them a pitch, and `synthesis` turns the result into samples.
 """
 
 from zxbasic.frontends.voice.synthesis import speak, stream

@@ -1,4 +1,4 @@
-"""Joins allophones into a score: the shape of the mouth and the level of each source at any moment."""
+"""Joins allophones into speech: the shape of the mouth and the level of each source at any moment."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from zxbasic.frontends.voice.sounds import OFF, SOUNDS, Manner, Posture, Sound, Spectrum, velar_burst
+from zxbasic.frontends.voice.sounds import OFF, SOUNDS, Manner, NoiseSpectrum, Posture, Sound, velar_burst
 from zxbasic.machine.allophones import ALLOPHONES
 
 Floats = NDArray[np.float64]
@@ -16,13 +16,11 @@ SILENCE = SOUNDS["PA"]
 NEUTRAL = SOUNDS["AX"].postures[0]
 SONORANTS = (Manner.VOWEL, Manner.GLIDE, Manner.LATERAL, Manner.NASAL)
 
-ASPIRATION = -17.0
-BREATHINESS = -32.0
-"""Decibels of breath after a voiceless stop or in H, and under the voice."""
+ASPIRATION = -17.0  # decibels of breath in H, and after a voiceless stop
+BREATHINESS = -32.0  # decibels of breath that go with the voice
 
-HOLD = 0.08
-OPENING = 0.04
-"""A consonant is held for at least HOLD seconds. Up to OPENING more, each side, is its way into a vowel."""
+SHORTEST_CONSONANT = 0.08  # seconds of a consonant that are never given to its neighbours
+LONGEST_TRANSITION = 0.04  # the most seconds that it gives to a vowel on either side
 
 
 @dataclass
@@ -60,7 +58,7 @@ def phones_of(codes: Sequence[int]) -> list[Phone]:
 
 def _open_into_vowels(phones: list[Phone]) -> None:
     """The chip's consonants are long and its vowels short, so a long consonant ends with the mouth open."""
-    spare = [min(OPENING, max(0.0, phone.length - HOLD) / 2) for phone in phones]
+    spare = [min(LONGEST_TRANSITION, max(0.0, phone.length - SHORTEST_CONSONANT) / 2) for phone in phones]
     for index, (first, second) in enumerate(pairwise(phones)):
         if first.sound.manner > Manner.VOWEL == second.sound.manner:
             first.end = second.start = first.end - spare[index]
@@ -73,7 +71,7 @@ def _in_context(phones: list[Phone]) -> Iterator[tuple[Sound, Phone, Sound]]:
     return zip(sounds, phones, sounds[2:], strict=False)
 
 
-def _release(before: Sound, phone: Phone, after: Sound) -> float:
+def _release_time(before: Sound, phone: Phone, after: Sound) -> float:
     """When the closure of a stop or affricate opens."""
     sound = phone.sound
     if sound.manner == Manner.AFFRICATE:
@@ -118,16 +116,16 @@ class Mouth:
             if len(postures) > 1:
                 yield phone.start + 0.58 * phone.length, manner, postures[1]
             if manner == Manner.STOP and after.manner in SONORANTS:
-                early = _release(before, phone, after) + phone.sound.release / 2
+                early = _release_time(before, phone, after) + phone.sound.release / 2
 
     def _join(self, index: int, first: Posture, second: Posture, first_leads: bool) -> None:
-        """Settle where, and how slowly, two postures meet."""
+        """Work out the shape at which two postures meet, and how long the movement takes on each side."""
         leader, follower = (index, index + 1) if first_leads else (index + 1, index)
         posture = first if first_leads else second
-        give = np.array((*posture.give, 0.5, 0.7, 0.7, 0.5))
-        meeting = self._targets[leader] + give * (self._targets[follower] - self._targets[leader])
+        blend = np.array((*posture.blend, 0.5, 0.7, 0.7, 0.5))
+        meeting = self._targets[leader] + blend * (self._targets[follower] - self._targets[leader])
         self._exits[index] = self._entries[index + 1] = meeting
-        times = (posture.inside, posture.outside)
+        times = (posture.seconds_within, posture.seconds_beyond)
         self._exit_times[index], self._entry_times[index + 1] = times if first_leads else times[::-1]
 
     def at(self, times: Floats) -> Floats:
@@ -141,7 +139,7 @@ class Mouth:
         return shape
 
 
-class Level:
+class Envelope:
     """The loudness of one source through time."""
 
     def __init__(self) -> None:
@@ -154,9 +152,9 @@ class Level:
 
     def hold(self, start: float, end: float, decibels: float, rise: float, fall: float) -> None:
         """Be at this level from `rise` seconds after `start` until `fall` seconds before `end`."""
-        squeeze = min(1.0, (end - start) / (rise + fall))
-        self.reach(start + rise * squeeze, decibels)
-        self.reach(end - fall * squeeze, decibels)
+        shortening = min(1.0, (end - start) / (rise + fall))
+        self.reach(start + rise * shortening, decibels)
+        self.reach(end - fall * shortening, decibels)
 
     def pulse(self, start: float, end: float, decibels: float, rise: float, fall: float) -> None:
         """As `hold`, but from and back to silence."""
@@ -170,11 +168,11 @@ class Level:
 
 
 class Sources:
-    """What drives the mouth: the voice, breath through the whole of it, and hiss where it is narrow."""
+    """The three sources of sound: the vocal folds, breath from the throat, and hiss from a narrow gap."""
 
     def __init__(self, phones: list[Phone]) -> None:
-        self.voice, self.breath, self.hiss = Level(), Level(), Level()
-        self.colours: list[tuple[float, Spectrum]] = []  # of the hiss, each with the time at which it ends
+        self.voice, self.breath, self.hiss = Envelope(), Envelope(), Envelope()
+        self.hiss_spectra: list[tuple[float, NoiseSpectrum]] = []  # each with the time at which it ends
         for before, phone, after in _in_context(phones):
             self._add_voice(before, phone, after)
             self._add_noise(before, phone, after)
@@ -203,14 +201,14 @@ class Sources:
         elif sound.manner == Manner.FRICATIVE:
             self.hiss.pulse(phone.start, phone.end, sound.hiss, 0.025, 0.04 if after is SILENCE else 0.012)
         elif sound.manner == Manner.AFFRICATE:
-            self.hiss.pulse(_release(before, phone, after), phone.end, sound.hiss, 0.003, 0.045)
+            self.hiss.pulse(_release_time(before, phone, after), phone.end, sound.hiss, 0.003, 0.045)
         elif sound.manner == Manner.STOP:
             self._add_burst(before, phone, after)
         if sound.hiss > OFF:
-            self.colours.append((phone.end, sound.colour or _velar_colour(before, after)))
+            self.hiss_spectra.append((phone.end, sound.hiss_spectrum or _velar_spectrum(before, after)))
 
     def _add_burst(self, before: Sound, phone: Phone, after: Sound) -> None:
-        sound, release = phone.sound, _release(before, phone, after)
+        sound, release = phone.sound, _release_time(before, phone, after)
         level = sound.hiss - (0 if after.manner in SONORANTS else 5)
         self.hiss.pulse(release, min(phone.end, release + 1.4 * sound.release), level, 0.001, sound.release)
         if not sound.voiced:
@@ -218,7 +216,7 @@ class Sources:
             self.breath.pulse(release, phone.end + overlap, level + 11 + ASPIRATION, 0.012, 0.012)
 
 
-def _velar_colour(before: Sound, after: Sound) -> Spectrum:
+def _velar_spectrum(before: Sound, after: Sound) -> NoiseSpectrum:
     """The tongue meets the velum further forward beside a front vowel."""
     neighbour = after.postures[0] if after.manner in SONORANTS else (before.postures or (NEUTRAL,))[-1]
     return velar_burst(min(2700, 250 + 1.08 * neighbour.formants[1]))

@@ -1,22 +1,23 @@
-"""The pitch of the voice: each phrase sinks as it goes, lifts on each word, and falls at its end."""
+"""The pitch of the voice: it falls slowly through a phrase, rises on each word, and drops at the end."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from zxbasic.frontends.voice.score import SILENCE, Floats, Phone
+from zxbasic.frontends.voice.articulation import SILENCE, Floats, Phone
 from zxbasic.frontends.voice.sounds import SOUNDS, Manner
 from zxbasic.machine.allophones import ALLOPHONES
 from zxbasic.machine.speech import Utterance
 
-OPENING_HERTZ, CLOSING_HERTZ, FINAL_HERTZ = 118.0, 104.0, 84.0
-ACCENT = 1.16
-RAISED_INTONATION = 1.07
+OPENING_HERTZ, CLOSING_HERTZ = 118.0, 104.0  # of the first and last words of a phrase
+FINAL_HERTZ = 84.0  # as the last word ends
+ACCENT = 1.16  # multiplies the pitch of a stressed vowel
+RAISED_INTONATION = 1.07  # multiplies the pitch of an allophone written in capitals
 
 WORD_GAP, PHRASE_GAP = 0.02, 0.195
-"""Seconds of silence that part two words, and two phrases."""
+"""Seconds of silence that separate two words, and two phrases."""
 
-STEP = 0.005
+STEP = 0.005  # seconds between values of the pitch
 SMOOTHING = np.hanning(15) / np.hanning(15).sum()
 
 
@@ -36,13 +37,13 @@ def _intonation(utterance: Utterance, times: Floats) -> Floats:
 
 
 def _contour(phones: list[Phone], times: Floats) -> Floats:
-    points = [point for phrase in _split(phones, PHRASE_GAP) for point in _tune(phrase)]
+    points = [point for phrase in _split(phones, PHRASE_GAP) for point in _phrase_contour(phrase)]
     moments, hertz = zip(*points or [(0.0, OPENING_HERTZ)], strict=True)
-    angular = np.pad(np.interp(times, moments, hertz), len(SMOOTHING) // 2, "edge")
-    return np.convolve(angular, SMOOTHING, "valid").astype(float)
+    unsmoothed = np.pad(np.interp(times, moments, hertz), len(SMOOTHING) // 2, "edge")
+    return np.convolve(unsmoothed, SMOOTHING, "valid").astype(float)
 
 
-def _tune(phrase: list[Phone]) -> Iterator[tuple[float, float]]:
+def _phrase_contour(phrase: list[Phone]) -> Iterator[tuple[float, float]]:
     """Points of (seconds, hertz) for one phrase."""
     start, end = phrase[0].start, phrase[-1].end
     for word in _split(phrase, WORD_GAP):

@@ -1,4 +1,4 @@
-"""Turns a score into samples.
+"""Turns the movements of the mouth and the pitch into samples.
 
 Filters that run sample by sample are too slow in Python. Instead, the mouth's response to each pulse of the
 voice and to each short grain of noise is worked out as a spectrum, many at a time, and the waves are added.
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from zxbasic.frontends.voice.melody import pulse_times
-from zxbasic.frontends.voice.score import BREATHINESS, Floats, Mouth, Sources, phones_of
+from zxbasic.frontends.voice.articulation import BREATHINESS, Floats, Mouth, Sources, phones_of
+from zxbasic.frontends.voice.intonation import pulse_times
 from zxbasic.machine.speech import Utterance
 
 Samples = NDArray[np.float32]
@@ -19,13 +19,15 @@ Spectra = NDArray[np.complex128]
 LOUDNESS = 0.16
 """The root mean square of a full vowel."""
 
-TOP = 8000.0
+HIGHEST_HERTZ = 8000.0
 """The highest frequency made, in hertz."""
 
-CHUNK, RING, GRAIN, FADE = 0.25, 0.032, 0.008, 0.004
-"""Seconds: made at a time; that a pulse rings for; between grains of noise; of fading at the very end."""
+CHUNK = 0.25  # seconds that are made at a time
+PULSE_LENGTH = 0.032  # seconds for which the mouth rings after a pulse of the voice
+GRAIN = 0.008  # seconds between grains of noise
+FADE = 0.004  # seconds of fading at the very end
 
-UPPER_FORMANTS = ((3450, 250), (4400, 350), (5500, 600), (6500, 800), (7500, 1000))
+UPPER_FORMANTS = ((3450, 250), (4400, 350), (5500, 600), (6500, 800), (7500, 1000))  # with bandwidths
 NASAL_POLE, NASAL_ZERO, NASAL_BANDWIDTH = 270.0, 450.0, 100.0
 GLOTTAL_FORMANT, GLOTTAL_TILT = 130.0, 3500.0
 
@@ -41,26 +43,26 @@ def stream(utterance: Utterance, rate: int) -> Iterator[Samples]:
         yield from _Synthesiser(utterance, rate).chunks()
 
 
-class _Band:
-    """The frequencies up to TOP in a wave of a given number of samples, and filters over them."""
+class _FrequencyBand:
+    """The frequencies up to HIGHEST_HERTZ in a wave of a given number of samples, and filters over them."""
 
     def __init__(self, size: int, rate: int) -> None:
         self.size = size
         hertz = np.fft.rfftfreq(size, 1 / rate)
-        self.hertz: Floats = hertz[hertz < TOP].astype(float)
-        self._delay = np.exp(-1j * np.pi * self.hertz / TOP)
+        self.hertz: Floats = hertz[hertz < HIGHEST_HERTZ].astype(float)
+        self._delay = np.exp(-1j * np.pi * self.hertz / HIGHEST_HERTZ)
         self._upper = np.prod([self._resonance(*formant) for formant in UPPER_FORMANTS], axis=0)
         self._upper *= self._resonance(NASAL_POLE, NASAL_BANDWIDTH)
 
     def _resonance(self, formant: Floats | float, bandwidth: Floats | float) -> Spectra:
         """What a two-pole resonator divides each frequency by."""
-        radius = np.exp(-np.pi * bandwidth / (2 * TOP))
+        radius = np.exp(-np.pi * bandwidth / (2 * HIGHEST_HERTZ))
         divisor: Spectra = 1 + self._delay * (
-            radius**2 * self._delay - 2 * radius * np.cos(np.pi * formant / TOP)
+            radius**2 * self._delay - 2 * radius * np.cos(np.pi * formant / HIGHEST_HERTZ)
         )
         return divisor
 
-    def through(self, shapes: Floats) -> Spectra:
+    def mouth_response(self, shapes: Floats) -> Spectra:
         """The response of the mouth in each of these shapes, at no particular level."""
         *resonators, nasality = shapes.T[:, :, None]
         divisor = self._upper
@@ -70,7 +72,7 @@ class _Band:
         response: Spectra = zero / divisor
         return response
 
-    def unit(self, spectra: Spectra) -> Spectra:
+    def normalised(self, spectra: Spectra) -> Spectra:
         """Each spectrum scaled so that the squares of its wave's samples add up to 1."""
         energy = 2 * (spectra.real**2 + spectra.imag**2).sum(axis=-1, keepdims=True) / self.size
         scaled: Spectra = spectra / np.sqrt(energy)
@@ -85,42 +87,47 @@ class _Synthesiser:
         self._pulses, self._pitches = pulse_times(utterance, phones)
         self._random = np.random.default_rng(0)
         self._hop = _fft_size(GRAIN * rate)
-        self._ring, self._grain = _Band(_fft_size(RING * rate), rate), _Band(2 * self._hop, rate)
+        self._pulse_band, self._grain_band = (
+            _FrequencyBand(_fft_size(PULSE_LENGTH * rate), rate),
+            _FrequencyBand(2 * self._hop, rate),
+        )
         self._window = np.sin(np.pi * (np.arange(2 * self._hop) + 0.5) / (2 * self._hop))
-        colours = [*self._sources.colours, (np.inf, ((0.0, 0.0),))]
-        self._colour_ends = np.array([end for end, _ in colours])
-        decibels = np.array([np.interp(self._grain.hertz, *np.transpose(points)) for _, points in colours])
-        self._colours = self._grain.unit(10 ** (decibels / 20))
+        hiss_spectra = [*self._sources.hiss_spectra, (np.inf, ((0.0, 0.0),))]
+        self._hiss_ends = np.array([end for end, _ in hiss_spectra])
+        decibels = np.array(
+            [np.interp(self._grain_band.hertz, *np.transpose(points)) for _, points in hiss_spectra]
+        )
+        self._hiss_spectra = self._grain_band.normalised(10 ** (decibels / 20))
 
     def chunks(self) -> Iterator[Samples]:
         size = self._hop * round(CHUNK * self._rate / self._hop)
-        ringing = np.zeros((3, size + self._ring.size + self._hop))
+        overflow = np.zeros((3, size + self._pulse_band.size + self._hop))
         for first in range(0, self._length, size):
-            waves, ringing = ringing, np.zeros_like(ringing)
+            waves, overflow = overflow, np.zeros_like(overflow)
             self._add_pulses(waves[0], first, size)
             self._add_noise(waves[1], waves[2], first, size)
-            ringing[:, :-size] = waves[:, size:]
+            overflow[:, :-size] = waves[:, size:]
             yield self._mix(waves[:, : min(size, self._length - first)], first)
 
     def _add_pulses(self, wave: Floats, first: int, size: int) -> None:
         low, high = np.searchsorted(self._pulses, (first / self._rate, (first + size) / self._rate))
-        times, band = self._pulses[low:high], self._ring
+        times, band = self._pulses[low:high], self._pulse_band
         levels = self._sources.voice.at(times) * np.sqrt(self._rate / self._pitches[low:high])
         times, levels = times[levels > 0], levels[levels > 0]
         starts, fractions = np.divmod(np.maximum(times * self._rate - first, 0), 1)
-        spectra = band.unit(band.through(self._mouth.at(times)) * _glottal_pulse(band.hertz))
+        spectra = band.normalised(band.mouth_response(self._mouth.at(times)) * _glottal_pulse(band.hertz))
         spectra *= levels[:, None] * np.exp(-2j * np.pi / self._rate * np.outer(fractions, band.hertz))
-        for start, ring in zip(starts.astype(int), np.fft.irfft(spectra, band.size), strict=True):
-            wave[start : start + band.size] += ring
+        for start, pulse in zip(starts.astype(int), np.fft.irfft(spectra, band.size), strict=True):
+            wave[start : start + band.size] += pulse
 
     def _add_noise(self, breath: Floats, hiss: Floats, first: int, size: int) -> None:
-        """Noise of constant power: `_mix` gives it its level, so that a burst is sharper than a grain."""
-        band, hop = self._grain, self._hop
+        """Noise of constant power. `_mix` sets its level sample by sample, so that a burst starts sharply."""
+        band, hop = self._grain_band, self._hop
         times = (first + np.arange(hop, size + hop, hop)) / self._rate
         shapes = self._mouth.at(times)
         shapes[:, 3:6] += (250, 60, 60)  # an open glottis damps the formants, the first most of all
-        breaths = band.unit(band.through(shapes) * _breath(band.hertz))
-        hisses = self._colours[np.searchsorted(self._colour_ends, times - GRAIN / 2)]
+        breaths = band.normalised(band.mouth_response(shapes) * _breath(band.hertz))
+        hisses = self._hiss_spectra[np.searchsorted(self._hiss_ends, times - GRAIN / 2)]
         white = np.sqrt(band.size) * np.exp(2j * np.pi * self._random.random(hisses.shape))
         for wave, spectra in ((breath, breaths), (hiss, hisses)):
             grains = np.fft.irfft(spectra * white, band.size) * self._window
