@@ -4,9 +4,11 @@ import os
 import sys
 import tracemalloc
 from collections.abc import Callable
-from contextlib import chdir
+from contextlib import chdir, redirect_stderr
 from functools import partial
+from io import StringIO
 from tempfile import TemporaryDirectory, mkdtemp
+from unittest.mock import patch
 
 import zxbasic
 from benchmarks.speed import entered, fastest
@@ -71,6 +73,32 @@ def saves(count: int) -> Work:
 def saves_under_many_names(count: int) -> Work:
     loop = "SAVE STR$ i CODE 0,1: LOAD STR$ i CODE 40000"
     return running(f"10 FOR i=1 TO {count}: {loop}: NEXT i", save_dir=os.curdir)
+
+
+def typed_lines(count: int) -> list[str]:
+    return [f"{line} PRINT a{line}" for line in range(1, count + 1)]
+
+
+@case("lines entered one at a time", 2000)
+def entering(count: int) -> Work:
+    zx = zxbasic.Spectrum()
+    return lambda: [zx.enter(line) for line in typed_lines(count)]
+
+
+@case("lines piped to the REPL", 2000)
+def piping(count: int) -> Work:
+    from zxbasic.frontends import repl
+
+    def work() -> None:
+        script = StringIO("\n".join(typed_lines(count)))
+        with (
+            patch.dict(os.environ, XDG_STATE_HOME=os.getcwd()),
+            patch("sys.stdin", script),
+            redirect_stderr(StringIO()),
+        ):
+            repl.main()
+
+    return work
 
 
 def seconds(prepare: Case, size: int) -> float:

@@ -208,6 +208,11 @@ class Spectrum:
         self._rt.deck.load_dir = folder
 
     @property
+    def loaded_files(self) -> list[str]:
+        """The files that LOAD has found in a folder, but for those that SAVE has written to."""
+        return self._rt.deck.loaded_files
+
+    @property
     def question(self) -> str:
         """What the current INPUT has printed."""
         return self._rt.channels.lower.text

@@ -77,6 +77,16 @@ def test_watch_starts_each_run_afresh():
         assert process.wait(PATIENCE) == 0
 
 
+def test_watch_follows_a_file_that_the_program_loads():
+    Path("level.bas").write_text("90 DATA 41")
+    with started('10 MERGE "level": PAUSE 9: READ n: PRINT n', "--watch") as process:
+        assert "41\n" in iter(process.stdout.readline, "")
+        Path("new.bas").write_text("90 DATA 420")
+        Path("new.bas").replace("level.bas")
+        assert "420\n" in iter(process.stdout.readline, "")
+        process.send_signal(signal.SIGINT)
+
+
 def test_a_terminal_is_shown_the_question():
     Path("p.bas").write_text('10 INPUT "Age? ";a: PRINT a+1')
     with User("run", "--headless", "p.bas") as user:

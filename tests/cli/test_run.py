@@ -173,6 +173,7 @@ def test_a_full_disk_is_a_message(headless, option):
     ("arguments", "cause"),
     [
         (["run", "--terminal", "-"], "needs standard output to be a terminal"),
+        (["run", "--headless"], "Give a FILE"),
         (["run", "--watch", "-"], "needs a file"),
         (["run", "gone\x1b[2J.bas"], "gone\ufffd[2J.bas: cannot be read"),
         ([__file__], "To run it: zxbasic run"),

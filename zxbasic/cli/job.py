@@ -32,16 +32,17 @@ class Job:
             currah=settings.currah,
             kempston=settings.kempston,
             save_dir=settings.save_dir or os.curdir,
-            load_dir=os.path.dirname(settings.file) or os.curdir,
+            load_dir=os.path.dirname(settings.file or "") or os.curdir,
         )
         self._script = (
             None if settings.keys is None else _key_player(self.zx, settings.keys, settings.kempston)
         )
         self.load(settings.file)
 
-    def load(self, path: str | os.PathLike[str]) -> None:
-        """Load a program, and start the answers, the script and the time limit afresh."""
-        self.zx.load(path, self._settings.dialect)
+    def load(self, path: str | os.PathLike[str] | None) -> None:
+        """Load a program, if one is given, and start the answers, the script and the time limit afresh."""
+        if path is not None:
+            self.zx.load(path, self._settings.dialect)
         self._answers.restart()
         if self._script:
             self._script.restart()

@@ -28,11 +28,13 @@ _run_options = parameters.options(
 
 
 @click.command()
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE, required=False)
 @_run_options
-@flag("--watch", "Run it again whenever FILE is saved.")
+@flag("--watch", "Run it again whenever FILE, or a file that it uses, is saved.")
 def run(**options: Any) -> None:
     """Run a program, in a window at the Spectrum's own speed.
+
+    With no FILE, the Spectrum starts empty, for you to type at.
 
     With no display for a window it runs in the terminal, and with no terminal either, headless.
     """

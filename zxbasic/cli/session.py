@@ -8,7 +8,7 @@ from zxbasic.cli.messages import Exit, describe, notice, notices_to, say
 from zxbasic.cli.parameters import FLAT_OUT
 from zxbasic.cli.recordings import recordings
 from zxbasic.cli.settings import Settings, mode_without_window
-from zxbasic.errors import printable
+from zxbasic.errors import ZXBasicError, printable
 from zxbasic.frontends.common.runner import Runner
 from zxbasic.frontends.common.signals import handling, terminate
 from zxbasic.spectrum import Result
@@ -26,8 +26,9 @@ class Session:
         settings.check()
         self._settings, self._mode = settings, settings.mode
         self._job = Job(settings)
+        self._file = Path(settings.file) if settings.file and settings.file != "-" else None
         self._status = Exit.OK
-        self._running, self._interrupted = True, False
+        self._running, self._interrupted = settings.file is not None, False
         self._delayed_messages: list[str] = []  # shown once the terminal display has closed
 
     def run(self) -> Exit:
@@ -38,13 +39,16 @@ class Session:
             stack.enter_context(handling(self._interrupt, "SIGINT"))
             stack.enter_context(notices_to(self._show_message))
             front_end.load, front_end.check = self._load, self._job.check_file
+            front_end.file = self._file
             front_end.on_frame(self._job.play_keys)
             if self._mode != "headless":
                 front_end.on_frame(self._job.stop_at_time_limit)
-            if self._settings.watch:
-                self._watch()
+            if self._settings.file is None:
+                front_end.on_frame(self._quit_when_time_is_up)
+            if self._settings.watch and self._settings.file:
+                self._watch(self._settings.file)
             stack.enter_context(recordings(self._job.zx, self._settings, front_end.on_frame))
-            front_end.play(self._run_ended)
+            front_end.play(self._run_ended, run=self._running)
         return self._status
 
     def _open_front_end(self, stack: ExitStack) -> Runner:
@@ -56,6 +60,8 @@ class Session:
             say(notice(f"there is no display for a window: {_FALLBACK_MESSAGES[self._mode]}"))
         if self._mode == "window":
             self._mode = mode_without_window()
+        if self._mode == "headless" and settings.file is None:
+            raise ZXBasicError("there is no window or terminal to type at: give a FILE to run")
         if self._mode == "headless":
             return stack.enter_context(self._job.headless(speed if settings.speed else None))
 
@@ -72,7 +78,7 @@ class Session:
         settings = self._settings
         window = Window(
             self._job.zx,
-            "zxbasic" if settings.file == "-" else printable(Path(settings.file).name),
+            printable(self._file.name) if self._file else "zxbasic",
             speed=speed,
             scale=settings.scale,
             mute=settings.mute,
@@ -85,14 +91,19 @@ class Session:
             say(notice(f"{error}: {_FALLBACK_MESSAGES[mode_without_window()]}"))
             return None
 
-    def _watch(self) -> None:
+    def _quit_when_time_is_up(self) -> None:
+        """With no program there may never be a run for `--seconds` to end."""
+        if self._settings.seconds is not None and self._job.zx.seconds >= self._settings.seconds:
+            self._front_end.quit()
+
+    def _watch(self, file: str) -> None:
         from zxbasic.frontends.common.watch import Watcher
 
         def reload() -> None:
-            if error := self._front_end.reload(self._settings.file):
+            if error := self._front_end.reload(file):
                 self._show_message(describe(error))
 
-        self._front_end.on_frame(Watcher(self._settings.file, reload).frame)
+        self._front_end.on_frame(Watcher(lambda: [file, *self._job.zx.loaded_files], reload).frame)
 
     def _load(self, path: Path) -> None:
         self._job.load(path)

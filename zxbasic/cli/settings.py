@@ -19,7 +19,7 @@ _RECORDINGS = ("screenshot", "wav", "gif", "printer")
 class Settings(NamedTuple):
     """The options of `zxbasic run`, under their own names."""
 
-    file: str
+    file: str | None
     headless: bool = False
     terminal: bool = False
     speed: float | None = None
@@ -46,6 +46,8 @@ class Settings(NamedTuple):
             raise UsageError("--terminal needs standard output to be a terminal that can move its cursor.")
         if self.scale and (self.headless or self.terminal) and not (self.screenshot or self.gif):
             raise UsageError("--scale needs a window, --screenshot or --gif.")
+        if self.file is None and (self.watch or self.mode == "headless"):
+            raise UsageError("Give a FILE to run. Only a window or a terminal can start empty.")
         if self.watch and self.file == "-":
             raise UsageError("--watch needs a file, not standard input.")
         self._check_files_differ()

@@ -69,8 +69,8 @@ class TapeFolder:
         self._listed_at: int | None = None  # the folder's time of last change, when it was listed
         self._checksums: dict[Path, int] = {}  # of the tapes that `save` has written
 
-    def save(self, header: Header, data: bytes, just_saved: Container[Identity] = ()) -> None:
-        """Put a file on the tape of its name, as `tap_with_file` does. Raises FileError."""
+    def save(self, header: Header, data: bytes, just_saved: Container[Identity] = ()) -> Path:
+        """Put a file on the tape of its name, as `tap_with_file` does, and return that. Raises FileError."""
         self._list_if_changed()
         path = self._tape_for(header.name)
 
@@ -86,6 +86,7 @@ class TapeFolder:
         update_safely(path, change)
         self._add(path.name)
         self._listed_at = self._changed_at()  # so that a series of SAVEs does not list the folder each time
+        return path
 
     def find(self, tape_name: bytes, kind: int | None = None, chained: bool = False) -> Found | None:
         """The tape, listing or screen of this name, as blocks in which a header of `kind` bears the name.

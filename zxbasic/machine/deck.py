@@ -59,11 +59,18 @@ class Deck:
         self._saved: set[Identity] = set()
         self._saved_names: set[bytes] = set()
         self._last_saved_name = b""
+        self._files_read: set[str] = set()
+        self._files_written: set[str] = set()
         self.insert([])
 
     @property
     def has_folders(self) -> bool:
         return self.save_dir is not None or self.load_dir is not None
+
+    @property
+    def loaded_files(self) -> list[str]:
+        """The files that LOAD has taken from the folders, but for those that SAVE has written to."""
+        return sorted(self._files_read - self._files_written)
 
     @property
     def blocks(self) -> list[bytes]:
@@ -93,7 +100,7 @@ class Deck:
             return
         from zxbasic.formats.saving import identity
 
-        self._folder(self.save_dir).save(header, data, self._saved)
+        self._files_written.add(os.path.abspath(self._folder(self.save_dir).save(header, data, self._saved)))
         for cassette in self._cassettes:
             cassette.update(header, data, self._saved)
         self._saved.add(identity(header))
@@ -125,6 +132,7 @@ class Deck:
         )
         for folder in dict.fromkeys(self._folder(path) for path in paths if path is not None):
             if found := folder.find(name, kind, chained):
+                self._files_read.add(os.path.abspath(found.file))
                 return _Cassette(found.blocks, file=found.file)
         return None
 

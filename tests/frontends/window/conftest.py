@@ -19,10 +19,10 @@ class Desk:
         self.window.on_frame(self._step)
         self.results = []
 
-    def play(self, *script):
+    def play(self, *script, run=True):
         """Each step is a list of events, a number of frames to wait, or a function. Then it closes."""
         self._frames = self._follow(script)
-        return self.window.play(self.results.append)
+        return self.window.play(self.results.append, run)
 
     def _step(self):
         next(self._frames, None)

@@ -1,11 +1,16 @@
 """Typing a program at the window's command line."""
 
+from pathlib import Path
+
 import pytest
 
 import zxbasic
-from tests.frontends.window.user import typing
+from tests.frontends.window.user import tap, typing
 from zxbasic.errors import ZXBasicWarning
 from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.sdl import pygame
+
+SAVE, RECOVER = (tap(letter, mod=pygame.KMOD_LCTRL) for letter in "sr")
 
 
 @pytest.fixture(autouse=True)
@@ -36,3 +41,44 @@ def test_commands_alone_make_no_draft(desk, drafts):
     at.play(20, typing("poke 23760,98\n"), 50)
     at.window.close()
     assert drafts() == []
+
+
+def test_an_empty_spectrum_gets_the_last_ones_lines_back(desk):
+    first = desk()
+    first.play(20, typing("10 print 6*7\n"), 50, run=False)
+    first.window.close()
+    assert first.results == []
+    assert desk().play(20, RECOVER, 50, typing("run\n"), 50, run=False).output == "42\n"
+
+
+def test_the_save_key_takes_a_free_name_and_keeps_to_it(desk, drafts):
+    Path("zxbasic-001.bas").write_text("precious")
+    at = desk()
+    at.play(20, typing("1 cls\n"), 50, SAVE, typing("2 stop\n"), 50, SAVE, run=False)
+    at.window.close()
+    saved = {path.name: path.read_text() for path in Path().glob("*.bas*")}
+    assert (saved, drafts()) == (
+        {"zxbasic-001.bas": "precious", "zxbasic-002.bas": "   1 CLS\n   2 STOP\n"},
+        [],
+    )
+
+
+def test_the_save_key_writes_to_the_programs_own_file_unless_that_has_changed(desk):
+    own = Path("own.bas")
+    own.write_text("  10 CLS\n")
+    at, seen = desk(), []
+    first = (
+        lambda: at.window.reload(own),
+        30,
+        typing("20 stop\n"),
+        50,
+        SAVE,
+        lambda: seen.append(own.read_text()),
+    )
+    at.play(*first, lambda: own.write_text("10 REM theirs"), typing("20\n"), 50, SAVE)
+    assert seen == ["  10 CLS\n  20 STOP\n"]
+    assert (own.read_text(), Path("own-001.bas").read_text()) == ("10 REM theirs", "  10 CLS\n")
+
+
+def test_in_a_game_ctrl_with_s_is_the_spectrums_own_key(desk):
+    assert desk("10 PAUSE 0: PRINT CODE INKEY$").play(20, SAVE).output == "195\n"

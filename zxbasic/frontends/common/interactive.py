@@ -1,16 +1,18 @@
 """What the window and the terminal display share: a user who watches, listens and presses keys."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zxbasic.errors import FileError, notify
+from zxbasic.errors import FileError, ZXBasicError, notify
+from zxbasic.frontends.common.drafts import is_scripted
 from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.common.runner import Runner
+from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.common.workspace import Workspace
     from zxbasic.frontends.sound.audio import Speaker
 
 
@@ -24,7 +26,12 @@ class InteractiveRunner(Runner):
         self._pace, self._mute = Pace(speed), mute
         self._speaker: Speaker | None = None
         self._waiting = False
-        self._workspace: Workspace | None = None  # made when the command line is first offered
+        self._workspace: Workspace | None = None
+        self._wants_draft = False
+        self.save: Callable[[], object] = self._save
+        """What Ctrl+S does. Replace it to save in some other way."""
+        self.recover: Callable[[], object] = self._ask_for_draft
+        """The same for Ctrl+R, which brings back the latest draft."""
 
     @property
     def speed(self) -> float | None:
@@ -56,25 +63,69 @@ class InteractiveRunner(Runner):
 
     def _run(self) -> Result:
         self._close_workspace()  # another file has been loaded
+        workspace = self._open_workspace()
         self._pace.restart()  # the last run may have ended with a jump in time, which is not to be slept off
-        return self.zx.run()
+        result = self.zx.run()
+        workspace.note_run()
+        return result
 
     def _between_runs(self) -> Result | None:
         """Take one line at the command line. The program's changes go into a draft."""
-        from zxbasic.frontends.common.workspace import Workspace
-
-        if not self._workspace:
-            self._workspace = Workspace(self.zx)
-            self._workspace.on_draft_left = _mention_draft
+        if not self._workspace:  # nothing has been run
+            self._greet()
+        workspace = self._open_workspace()
         result = self.zx.command_line()
         try:
             if result:
-                self._workspace.note_run()
-            elif self._workspace.has_changed:
-                self._workspace.note_edit()
+                workspace.note_run()
+            elif workspace.has_changed:
+                workspace.note_edit()
         except FileError as error:
             self.notify(f"No draft of this change could be kept: {error}")
+        if self._wants_draft:
+            self._recover_draft()
         return result
+
+    @property
+    def _must_stop(self) -> bool:
+        return super()._must_stop or self._wants_draft
+
+    def _greet(self) -> None:
+        has_drafts = self._open_workspace().has_typed_drafts
+        self.notify("Ctrl+R brings back unsaved lines" if has_drafts else "Type a line or a command")
+        self.zx.type("\n")  # an empty line brings up the listing and the cursor
+
+    def _save(self) -> None:
+        try:
+            self.notify(self._open_workspace().save_without_asking())
+        except ZXBasicError as error:
+            self.notify(str(error))
+
+    def _ask_for_draft(self) -> None:
+        """The machine is in the line editor, which must stop before a program can be loaded."""
+        if self.zx.lines:
+            self.notify("Type NEW first, to make way for the unsaved lines")
+        else:
+            self._wants_draft = True
+
+    def _recover_draft(self) -> None:
+        self._wants_draft, workspace = False, self._open_workspace()
+        try:
+            if not (drafts := workspace.drafts()):
+                raise ZXBasicError("Nothing was left unsaved")
+            workspace.recover(min(drafts, key=is_scripted))  # the latest, but a person's before a script's
+            self.notify("These lines were left unsaved")
+            self.zx.type("\n")
+        except ZXBasicError as error:
+            self.notify(str(error))
+
+    def _open_workspace(self) -> Workspace:
+        if not self._workspace:
+            self._workspace = Workspace(self.zx)
+            self._workspace.on_draft_left = _mention_draft
+            if self.file:
+                self._workspace.adopt(self.file)
+        return self._workspace
 
     def _close_workspace(self) -> None:
         if self._workspace:
@@ -92,4 +143,4 @@ class InteractiveRunner(Runner):
 
 
 def _mention_draft(draft: Path) -> None:
-    notify(f"unsaved lines are kept in {draft}: at zxbasic's prompt, .recover brings them back")
+    notify(f"unsaved lines are kept in {draft}: Ctrl+R in `zxbasic run`, or .recover brings them back")

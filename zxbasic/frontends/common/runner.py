@@ -22,6 +22,8 @@ class Runner(ABC):
         """Loads a file for `reload`. Replace it to do more."""
         self.check: Callable[[Path], object] = lambda path: Spectrum().load(path)
         """Tries such a file first, on a spare machine, since this one may be in the middle of a statement."""
+        self.file: Path | None = None
+        """The file that the machine was loaded from, if that is known. `reload` changes it."""
         self._callbacks: list[FrameCallback] = []
         self._next_file: Path | None = None
 
@@ -43,9 +45,11 @@ class Runner(ABC):
         self._next_file = Path(path)
         return None
 
-    def play(self, on_result: Callable[[Result], object] = lambda result: None) -> Result | None:
-        """Run the program, and stay until `quit`. Returns the last result."""
-        step: Callable[[], Result | None] = self._run
+    def play(
+        self, on_result: Callable[[Result], object] = lambda result: None, run: bool = True
+    ) -> Result | None:
+        """Run the program, unless told not to, and stay until `quit`. Returns the last result."""
+        step: Callable[[], Result | None] = self._run if run else self._between_runs
         last = None
         while not self.closed:
             if result := step():
@@ -86,6 +90,7 @@ class Runner(ABC):
         try:
             if path:
                 self.load(path)
+                self.file = path
         except ZXBasicError as error:  # the file has changed again since it was tried
             self.notify(str(error))
             return False

@@ -1,8 +1,8 @@
-"""Notices that a file has been saved."""
+"""Notices that one of a program's files has been saved."""
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 POLL_SECONDS = 0.1
 
@@ -10,31 +10,42 @@ _Version = tuple[int, int, int] | None
 
 
 class Watcher:
-    """Call `frame` often. It calls `on_save` once a change has settled, so never for a half-written file."""
+    """Call `frame` often. It calls `on_save` once a change has settled, so never for a half-written file.
+
+    `files` is asked each time, as a program may LOAD more of them while it runs.
+    """
 
     def __init__(
         self,
-        path: str | os.PathLike[str],
+        files: Callable[[], Iterable[str]],
         on_save: Callable[[], object],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._path, self._on_save, self._clock = path, on_save, clock
-        self._loaded = self._seen = self._version()
+        self._files, self._on_save, self._clock = files, on_save, clock
+        self._seen = self._versions()  # at the last poll
+        self._loaded = dict(self._seen)  # when `on_save` was last called, or the file was first listed
         self._polled = clock()
 
     def frame(self) -> None:
-        if self._clock() - self._polled < POLL_SECONDS:
+        is_list_new = self._seen.keys() != set(self._files())  # a new file's version is needed at once
+        if self._clock() - self._polled < POLL_SECONDS and not is_list_new:
             return
         self._polled = self._clock()
-        earlier, self._seen = self._seen, self._version()
-        if self._seen and self._seen == earlier and self._seen != self._loaded:
-            self._loaded = self._seen
+        earlier, self._seen = self._seen, self._versions()
+        self._loaded = {file: self._loaded.get(file, version) for file, version in self._seen.items()}
+        is_saved = any(version not in (None, self._loaded[file]) for file, version in self._seen.items())
+        if is_saved and self._seen == earlier:
+            self._loaded = dict(self._seen)
             self._on_save()
 
-    def _version(self) -> _Version:
-        """None while the file is missing, as it is for a moment when some editors save."""
-        try:
-            status = os.stat(self._path)
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
+    def _versions(self) -> dict[str, _Version]:
+        return {file: _version(file) for file in self._files()}
+
+
+def _version(file: str) -> _Version:
+    """None while the file is missing, as it is for a moment when some editors save."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import count, filterfalse
 from pathlib import Path
 
 from zxbasic.errors import FileError, printable, refusal
@@ -13,6 +15,10 @@ from zxbasic.language.lines import split_program
 from zxbasic.machine.sysvars import PROG, VARS
 from zxbasic.spectrum import Spectrum
 from zxbasic.writing import write_safely
+
+
+class SaveRefused(FileError):
+    """Saving would lose what a file holds."""
 
 
 class Workspace:
@@ -70,6 +76,17 @@ class Workspace:
         elif self._program() != before:
             self._start_afresh(program_of(loaded) if isinstance(loaded, Tape) else None)
 
+    def adopt(self, path: Path) -> None:
+        """Take note of a file that someone else has just loaded into the machine."""
+        if path.suffix.lower() in LISTING_ENDINGS and os.path.isfile(path):
+            with suppress(FileError):
+                self.path, self._on_disk = path, read_data(path)
+
+    @property
+    def has_typed_drafts(self) -> bool:
+        """Whether a person, and not only a script, has left lines unsaved."""
+        return not all(map(is_scripted, self.drafts()))
+
     def drafts(self) -> list[Path]:
         """The drafts that can be recovered, the latest first."""
         own = self._draft and self._draft.path
@@ -118,7 +135,7 @@ class Workspace:
         is_own = self.path is not None and target == Path(os.path.realpath(self.path))
         if existing not in (None, data) and not replace and not (is_own and existing == self._on_disk):
             cause = "has changed since it was opened" if is_own else "already exists"
-            raise FileError(printable(f"{path} {cause}: .save! replaces it, and keeps a backup"))
+            raise SaveRefused(printable(f"{path} {cause}"))
         # A listing that was written elsewhere may have comments, labels or a layout that would be lost.
         backup = existing not in (None, data, _text(self._saved) if is_own else None)
         write_safely(target, data, backup)
@@ -127,6 +144,20 @@ class Workspace:
             self.path, self._on_disk = path, data
         self._discard_draft()
         return backup
+
+    def save_without_asking(self) -> str:
+        """Save to the program's own file, or if that cannot be, to a new one. Returns a message."""
+        why = ""
+        if self.path:
+            try:
+                self.save(self.path)
+                return f"Saved {self.path}"
+            except SaveRefused as refused:
+                why = f", as {refused}"
+        base = self.path.with_suffix("") if self.path else "zxbasic"
+        path = next(filterfalse(os.path.lexists, (Path(f"{base}-{number:03}.bas") for number in count(1))))
+        self.save(path)
+        return f"Saved {path}{why}"
 
     def _start_afresh(self, opened: Listing | None = None) -> None:
         """The machine holds a different program. The variables of an `opened` one are saved with it."""

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.common.workspace import SaveRefused
 from zxbasic.frontends.repl.commands import ANYTHING, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session
 
@@ -32,7 +33,10 @@ def save(session: Session, name: str | None, replace: bool = False) -> None:
     path = path_from(name, ".bas") if name else session.workspace.path
     if path is None:
         raise ZXBasicError("give the file a name: .save game.bas")
-    backed_up = session.workspace.save(path, replace)
+    try:
+        backed_up = session.workspace.save(path, replace)
+    except SaveRefused as refused:
+        raise ZXBasicError(f"{refused}: .save! replaces it, and keeps a backup") from None
     session.console.say(f"Saved {path}{', and kept the old one beside it as a backup' * backed_up}.", "note")
 
 

@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicWarning
-from zxbasic.frontends.common.drafts import is_scripted
 from zxbasic.frontends.common.signals import handling, terminate
 from zxbasic.frontends.common.user_folders import history_file
 from zxbasic.frontends.common.workspace import Workspace
@@ -65,7 +64,7 @@ def main(
         closing(TerminalFrontEnd(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as terminal,
     ):
         prompt.say(GREETING, "note")
-        if not file and not all(map(is_scripted, workspace.drafts())):
+        if not file and workspace.has_typed_drafts:
             prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
         return _run_session(Session(zx, prompt, workspace, terminal), file)
 

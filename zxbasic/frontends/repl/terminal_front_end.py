@@ -74,6 +74,8 @@ class TerminalFrontEnd:
             self._zx, speed=self.speed, scale=scale, mute=True, captions=currah, kempston=kempston
         )
         window.load = lambda path: self._prompt.submit(f'.open "{path}"')
+        window.save = lambda: self._prompt.submit(".save")
+        window.recover = lambda: self._prompt.submit(".recover")
         window.open()
         self._window = window
         self._zx.attach(self)

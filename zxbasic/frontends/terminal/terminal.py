@@ -51,11 +51,13 @@ class Terminal(InteractiveRunner):
         self._size, self._drawn = (0, 0), 0.0
         self._at_report = False
         self._restore = ExitStack()
-        self._shortcuts: dict[str, Callable[[], None]] = {
+        self._shortcuts: dict[str, Callable[[], object]] = {
             Key.ControlQ: self.quit,
             Key.ControlD: self.quit,
             Key.Escape: zx.press_break,
             Key.ControlC: self._interrupt,
+            Key.ControlS: lambda: self.save(),
+            Key.ControlR: lambda: zx.editing and self.recover(),
             Key.ControlL: self._redraw,
             Key.F2: lambda: self.notify(self._pace.toggle_full_speed()),
         }

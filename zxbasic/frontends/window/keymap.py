@@ -83,7 +83,13 @@ def _labelled_keys(event: pygame.event.Event) -> tuple[str, ...]:
 def is_paste(event: pygame.event.Event) -> bool:
     if event.key == pygame.K_INSERT:
         return bool(event.mod & pygame.KMOD_SHIFT)
-    return _has_command_modifier(event) and "v" in _labelled_keys(event)
+    return command_letter(event) == "v"
+
+
+def command_letter(event: pygame.event.Event) -> str:
+    """The letter of a shortcut such as Ctrl+S or Cmd+S, or "" for any other key press."""
+    keys = _labelled_keys(event) if _has_command_modifier(event) else ()
+    return keys[-1] if keys else ""
 
 
 def _has_command_modifier(event: pygame.event.Event) -> bool:

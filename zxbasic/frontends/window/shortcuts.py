@@ -8,7 +8,7 @@ from zxbasic.frontends.recording.screenshots import save_screenshot
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import clipboard
 from zxbasic.frontends.window.controls import Controls
-from zxbasic.frontends.window.keymap import is_paste
+from zxbasic.frontends.window.keymap import command_letter, is_paste
 from zxbasic.frontends.window.view import View
 from zxbasic.spectrum import Spectrum
 
@@ -24,6 +24,8 @@ Esc     BREAK
 Shift   CAPS SHIFT
 Ctrl    SYMBOL SHIFT
 Ctrl+V  Paste
+Ctrl+S  Save the program
+Ctrl+R  Bring back unsaved lines
 
 Drop a file here to run it.
 After a report, type commands and
@@ -41,7 +43,9 @@ class Shortcuts:
         self._zx, self._controls, self._pace, self._notify = zx, controls, pace, notify
         self._down: set[int] = set()
         self._paused = self._helping = False
-        self._actions = {
+        self.with_ctrl: dict[str, Callable[[], object]] = {}
+        """By letter. These work only while a line is being edited, as in a game Ctrl is SYMBOL SHIFT."""
+        self._actions: dict[int, Callable[[], object]] = {
             pygame.K_ESCAPE: self._escape,
             pygame.K_F1: self._toggle_help,
             pygame.K_F2: lambda: notify(pace.toggle_full_speed()),
@@ -80,6 +84,8 @@ class Shortcuts:
         if event.type != pygame.KEYDOWN:
             return False
         action = self._paste if is_paste(event) else self._actions.get(event.key)
+        if self._zx.editing:
+            action = action or self.with_ctrl.get(command_letter(event))
         if not action or event.mod & pygame.KMOD_ALT:  # Alt+F4 and the like are the desktop's
             return False
         if event.key not in self._down:

@@ -62,6 +62,7 @@ class Window(InteractiveRunner):
             raise WindowError(f"cannot open a window: {error}") from error
         self._controls = Controls(self.zx, self._kempston)
         self._shortcuts = Shortcuts(self.zx, self._view, self._controls, self._pace, self.notify)
+        self._shortcuts.with_ctrl = {"s": lambda: self.save(), "r": lambda: self.recover()}
         self._is_open, self.closed = True, False
         self._show()
         self._attach()
