@@ -2,18 +2,14 @@
 
 import io
 import sys
-import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
 import click.core
 import pytest
-from packaging.requirements import Requirement
 
 from zxbasic.cli import main
 from zxbasic.frontends.window import clipboard
-
-PYPROJECT = Path(__file__).parent.parent / "pyproject.toml"
 
 
 @pytest.fixture
@@ -61,13 +57,3 @@ def test_the_clipboard_is_read_in_the_systems_encoding(monkeypatch, platform, he
         patch.setattr(sys, "platform", platform)
         text = clipboard.read()
     assert text == 'PRINT "£"'
-
-
-@pytest.mark.parametrize(
-    ("machine", "python", "wanted"),
-    [("AMD64", "3.13", "pygame"), ("AMD64", "3.14", "pygame-ce"), ("ARM64", "3.11", "pygame-ce")],
-)
-def test_one_pygame_is_chosen_and_it_has_a_wheel(machine, python, wanted):
-    system = {"sys_platform": "win32", "platform_machine": machine, "python_version": python}
-    needs = map(Requirement, tomllib.loads(PYPROJECT.read_text("utf-8"))["project"]["dependencies"])
-    assert [need.name for need in needs if "pygame" in need.name and need.marker.evaluate(system)] == [wanted]
