@@ -65,11 +65,16 @@ class Diagnostic(str):
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), (self.message, self.span, self.severity, self.hint, self.fix)
 
-    def in_full(self) -> str:
-        """One row with the column, the severity and the hint, as `zxbasic check` prints it."""
+    @property
+    def details(self) -> str:
+        """The message with its severity and its hint."""
         kind = "warning: " if self.severity == "warning" else ""
         hint = f" (hint: {self.hint})" if self.hint else ""
-        return printable(f"{self.span.file}:{self.span.row}:{self.span.column}: {kind}{self.message}{hint}")
+        return printable(kind + self.message + hint)
+
+    def in_full(self) -> str:
+        """The place and the details in one row, as `zxbasic check` prints them."""
+        return printable(f"{self.span.file}:{self.span.row}:{self.span.column}: {self.details}")
 
 
 class ZXBasicError(Exception):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from zxbasic.errors import FileError, ListingError, ZXBasicError
 from zxbasic.formats import read_bytes, read_listing
-from zxbasic.source.listing import LARGEST_LISTING, scan
+from zxbasic.source.includes import LARGEST_LISTING
+from zxbasic.source.scanner import scan
 
 PLAIN = r"""10 REM Price list for "today"
 20 FOR n=1 TO 12: GO SUB 900: NEXT n: DATA 100,200,300,400,500,600,700,800,900
@@ -154,9 +155,9 @@ def test_a_microdrive_line_does_not_stop_a_listing_loading():
 @pytest.mark.parametrize(
     ("text", "line", "message"),
     [
-        ("10 CLS\nPRINT 3\n30 STOP", 2, "no line number"),
+        ("10 CLS\nPRINT 3\n11 STOP", 2, "no line number, and there is no room for it before line 11"),
         ("10 PRINT a\nHello there\n30 STOP", 2, "no line number"),
-        ("LET a=1\n30 STOP", 1, "no line number"),
+        ("11 STOP\n10 CLS\nLET a=1", 3, "the next one, 11, belongs to another line"),
         ("10 CSL\n20 STOP", 1, "expected a command"),
         ('10 PRINT "abc\n20 PRINT "d"', 1, "closing quote"),
         ("10 DATA 1,\n20 STOP", 1, "expected a value"),
@@ -181,14 +182,15 @@ def test_refusals(text, line, message):
 
 def test_a_sign_of_another_basic_is_given_with_the_first_error_and_on_its_own_line():
     lines = scan("10 POKE 1\n20 POKE 2\n30 SCROLL\n40 POKE 4", "x").lines
-    assert ["ZX81" in str(line.error) for line in lines] == [True, False, True, False]
+    assert ["ZX81" in (line.error.hint or "") for line in lines] == [True, False, True, False]
 
 
 def test_scan_goes_on_past_errors_and_maps_bytes_to_the_file():
     good, bad, last = scan("# note\n  10 PRINT 1:\n   GOTO20\n20 NEXT\n30 STOP\n", "x").lines
-    assert (good.number, good.number_at) == (10, (2, 3, 2))
-    assert good.place(good.typed.index(b"20")) == good.place_stored(good.body.index(b"20")) == (3, 8)
-    assert (bad.body, bad.error.line) == (None, 4)
+    assert (good.number, good.origin.span(*good.digits)) == (10, ("x", 2, 3, 2, 5))
+    assert good.typed_offset(good.body.index(b"20")) == good.typed.index(b"20")
+    assert good.span(good.typed.index(b"20")) == ("x", 3, 8, 3, 10)
+    assert (bad.body, bad.error.span.row) == (None, 4)
     assert last.body == b"\xe2"
 
 

@@ -7,19 +7,19 @@ from zxbasic.tools.check import check, check_text
 
 
 def found(text):
-    return [(each.line, each.column, each.message) for each in check_text(text)]
+    return [(each.span.row, each.span.column, each.message) for each in check_text(text)]
 
 
 def test_every_syntax_error_is_reported_with_its_place_and_hint(tmp_path):
     path = tmp_path / "bad.bas"
     path.write_text("# a comment\n10 a=1\n20 PRINT a\n30 PRINT (a: INK2: NEXT\n")
     findings = check(path)
-    assert [(each.line, each.column, each.severity) for each in findings] == [
+    assert [(each.span.row, each.span.column, each.severity) for each in findings] == [
         (2, 4, "error"),
         (4, 12, "error"),
         (4, 24, "error"),
     ]
-    assert str(findings[0]) == (
+    assert findings[0].in_full() == (
         f"{path}:2:4: expected a command such as LET or PRINT, found the name a "
         "(hint: an assignment begins with LET)"
     )
@@ -48,7 +48,7 @@ def test_every_syntax_error_is_reported_with_its_place_and_hint(tmp_path):
     ],
 )
 def test_a_likely_mistake_gets_one_warning(before, after, message):
-    assert found(f"10 {before}{after}\n20 STOP\n") == [(1, 4 + len(before), f"warning: {message}")]
+    assert found(f"10 {before}{after}\n20 STOP\n") == [(1, 4 + len(before), message)]
 
 
 @pytest.mark.parametrize(
@@ -72,11 +72,11 @@ def test_sound_programs_get_no_warning(text):
 def test_saved_variables_count_as_assigned(tmp_path):
     path = tmp_path / "saved.bas"
     path.write_text('Var a$: Str = "x"\nVar b: NumArray(1) = 1\nVar top: Num = 1\n10 PRINT a$;b(1);top;c\n')
-    assert [each.message for each in check(path)] == ["warning: the variable c is never assigned"]
+    assert [each.message for each in check(path)] == ["the variable c is never assigned"]
 
 
 def test_what_the_reader_skips_is_a_warning():
-    assert found("10 PRINT a\n10 CLS\n") == [(2, 1, "warning: line 10 replaces the earlier one")]
+    assert found("10 PRINT a\n10 CLS\n") == [(2, 1, "line 10 replaces the earlier one")]
 
 
 def test_each_program_on_a_tape_is_checked_by_line_and_statement(tmp_path):
@@ -85,7 +85,7 @@ def test_each_program_on_a_tape_is_checked_by_line_and_statement(tmp_path):
     path = tmp_path / "two.tap"
     path.write_bytes(tap_bytes(program_blocks(b"one", first) + program_blocks(b"two", second)))
     findings = check(path)
-    assert [(each.line, each.column, each.severity) for each in findings] == [
+    assert [(each.span.row, each.span.column, each.severity) for each in findings] == [
         (10, 2, "warning"),
         (20, 2, "error"),
         (5, 1, "warning"),

@@ -5,7 +5,13 @@ import pytest
 from zxbasic.errors import ListingError, ZXBasicError
 from zxbasic.formats import read_listing
 from zxbasic.language.lines import split_program
-from zxbasic.tools.renumber import renumber_lines, renumber_text
+from zxbasic.tools.renumber import renumber_lines
+from zxbasic.tools.renumber_listing import renumber_listing
+
+
+def renumber_text(*arguments, **options):
+    text, _, warnings = renumber_listing(*arguments, **options)
+    return text, [warning.in_full().replace("warning: ", "") for warning in warnings]
 
 
 def stored(text):

@@ -62,7 +62,7 @@ def _check_file(file: str, strict: bool, dialect: str | None) -> Exit:
         say(describe(error))
         return Exit.UNUSABLE
     for finding in findings:
-        print(finding)
+        print(finding.in_full())
     return Exit.ERROR_REPORT if any(strict or each.severity == "error" for each in findings) else Exit.OK
 
 
@@ -82,7 +82,7 @@ def renumber(
     The new listing goes to standard output, unless --output or --in-place is given.
     """
     from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, shown_name
-    from zxbasic.tools.renumber import renumber_text
+    from zxbasic.tools.renumber_listing import renumber_listing
     from zxbasic.writing import write_output
 
     if in_place and (output or file == "-"):
@@ -94,10 +94,14 @@ def renumber(
     text, is_as_written = _listing_text(file, dialect)
     if in_place and not is_as_written:
         raise FileError(f"{file} is not a listing, so it cannot be rewritten: use --output NAME.bas")
-    renumbered, warnings = renumber_text(
+    renumbered, includes, warnings = renumber_listing(
         text, start, step, shown_name(file), dialect if is_as_written else None
     )
-    warn(warnings)
+    if includes and not in_place:
+        raise FileError(f"{', '.join(includes)} must be renumbered with {file}: use --in-place")
+    warn(warning.in_full() for warning in warnings)
+    for path, included in includes.items():
+        write_output(path, included.encode(), backup=True)
     if target := file if in_place else output:
         write_output(target, renumbered.encode(), backup=True)
     else:

@@ -17,11 +17,27 @@ _NAME = r"[a-z][a-z0-9]*"
 _CALL = r"(?<![a-z0-9])"
 _ASSIGNED = rf"(?:{_NAME}\$?|[a-z]\$?\(.*\))="
 _NO_ELSE = "there is no ELSE: put the other case on a line of its own, as IF NOT (condition) THEN ..."
+_NO_END_IF = "there is no END IF: an IF governs the rest of its line"
 _128K = "PLAY and SPECTRUM belong to 128K BASIC; the 48K Spectrum makes its sound with BEEP seconds,pitch"
+_NEEDS_LET = "an assignment begins with LET"
+_NEEDS_GO_TO = "THEN needs a statement: write THEN GO TO and the line number"
+_NEEDS_THEN = "IF always needs THEN: write IF ... THEN GO TO ..."
+_NEEDS_COLON = "REM is a statement: put : before it"
+_NEEDS_SEMICOLON = "put ; between the items"
+_TRAILING_COMMENT = "a comment after a statement begins with : REM"
 
-_OUTSIDE_COMMANDS = (  # words that begin a statement elsewhere
+INSERTIONS = {
+    _NEEDS_LET: "LET ",
+    _NEEDS_GO_TO: "GO TO ",
+    _NEEDS_THEN: "THEN ",
+    _NEEDS_COLON: ": ",
+    _NEEDS_SEMICOLON: ";",
+}
+"""For the hints that an editor can apply, the text to put at the mistake."""
+
+_FOREIGN_COMMANDS = (  # words that begin a statement elsewhere
     (r"else", _NO_ELSE),
-    (r"end(?:if| IF )", "there is no END IF: an IF governs the rest of its line"),
+    (r"end(?:if| IF )", _NO_END_IF),
     (r"end$", "write STOP for END"),
     (r"(?:while|wend|repeat|until|do$|do(?:while|until)|loop)", "loop with FOR, or IF ... THEN GO TO"),
     (r"on.* GO (?:TO|SUB) ", "there is no ON: GO TO and GO SUB take any expression, as in GO TO 100*x"),
@@ -45,8 +61,8 @@ _OUTSIDE_COMMANDS = (  # words that begin a statement elsewhere
 _AT_THE_MISTAKE = (
     (r"^¦\?", "write PRINT for ?"),
     (r"^¦(?:'|//|#|;)", "a comment begins with REM"),
-    (r"^ THEN ¦\d", "THEN needs a statement: write THEN GO TO and the line number"),
-    (r"^ IF .*¦ GO TO ", "IF always needs THEN: write IF ... THEN GO TO ..."),
+    (r"^ THEN ¦\d", _NEEDS_GO_TO),
+    (r"^ IF .*¦ GO TO ", _NEEDS_THEN),
     (r"^ NEXT ¦$", "NEXT needs its variable, as in NEXT i"),
     (r"^ NEXT [a-z]¦,", "each loop needs its own NEXT: write NEXT j: NEXT i"),
     (r"^ DIM .*\)¦,", "each array needs its own DIM: write DIM a(2): DIM b(2)"),
@@ -78,14 +94,24 @@ _AT_THE_MISTAKE = (
     (r"¦mod|¦%[0-9a-z(]", "there is no MOD: the remainder is a-b*INT (a/b)"),
     (r"¦div|¦\\", "divide to a whole number with INT (a/b)"),
     (r"^ DATA .*[a-z]¦", 'text in DATA needs quotes, as in DATA "text"'),
+    (
+        r"¦#(?:[a-z]| [A-Z]+ [a-z ])|/¦/|^ (?!L?PRINT|INPUT).*[a-z0-9\")$ ]¦[';] ?[A-Za-z]{2}",
+        _TRAILING_COMMENT,
+    ),
+    (
+        r"(?<![a-z])[0-9.]+¦o[0-9o]*(?![a-z$(])|¦\.o|[=,( ]¦o[0-9]+\.",
+        "this is the letter O: write the digit 0",
+    ),
+    (r"(?<![a-z])[0-9]+¦(?:l[0-9lo]*|i[0-9io]+)(?![a-z$(])", "this is a letter: write the digit 1"),
+    (r"¦[0-9.]*end(?:if| IF )", _NO_END_IF),
     (r"[a-z0-9]¦[%!#]", "numbers have one type, and their names take no suffix"),
     (r"[a-z0-9]¦_", "a name holds only letters, digits and spaces"),
     (r"¦\[", "subscripts and slices take round brackets"),
     (r"[=( ]¦'", "strings take double quotes"),
-    (r"¦ REM ", "REM is a statement: put : before it"),
+    (r"¦ REM ", _NEEDS_COLON),
 )
 
-_OUTSIDE_FUNCTIONS = (
+_FOREIGN_FUNCTIONS = (
     (r"left\$", "slice instead: LEFT$(a$,n) is a$( TO n)"),
     (r"mid\$", "slice instead: MID$(a$,m,n) is a$(m TO m+n-1)"),
     (r"right\$", "slice instead: RIGHT$(a$,n) is a$(LEN a$-n+1 TO )"),
@@ -100,11 +126,11 @@ _OUTSIDE_FUNCTIONS = (
 )
 
 _LAST_RESORTS = (
-    (rf"^¦{_ASSIGNED}", "an assignment begins with LET"),
+    (rf"^¦{_ASSIGNED}", _NEEDS_LET),
     (r"¦[0-9.]*else|else[a-z0-9]*¦(?!$)", _NO_ELSE),
     (r"¦[a-z][a-z0-9]+\$", "a string's name is one letter and $, as in n$"),
     (r"¦[a-z][a-z0-9]+\(", "an array's name is a single letter, as in DIM s(10)"),
-    (r'^ (?:L?PRINT|INPUT) .*(?:"¦[a-z0-9 ]|[a-z0-9$)]¦")', "put ; between the items"),
+    (r'^ (?:L?PRINT|INPUT) .*(?:"¦[a-z0-9 ]|[a-z0-9$)]¦")', _NEEDS_SEMICOLON),
     (r"[0-9)]¦[a-z(]", "multiplication needs its *"),
 )
 
@@ -116,10 +142,10 @@ def hint_for(source: bytes, offset: int) -> str | None:
     command = outline.removeprefix(" THEN ")
     is_assignment = re.match(_MISTAKE + _ASSIGNED, command) and not re.match("¦(?:while|until|else)", command)
     trials = [
-        (f"^{_MISTAKE}{words}", command, hint) for words, hint in _OUTSIDE_COMMANDS if not is_assignment
+        (f"^{_MISTAKE}{words}", command, hint) for words, hint in _FOREIGN_COMMANDS if not is_assignment
     ]
     trials += [(pattern, text, hint) for pattern, hint in _AT_THE_MISTAKE for text in (outline, command)]
-    trials += [(_CALL + function, plain, hint) for function, hint in _OUTSIDE_FUNCTIONS]
+    trials += [(_CALL + function, plain, hint) for function, hint in _FOREIGN_FUNCTIONS]
     trials += [(pattern, command, hint) for pattern, hint in _LAST_RESORTS]
     return next((hint for pattern, text, hint in trials if re.search(pattern, text)), None)
 

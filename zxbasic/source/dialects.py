@@ -9,10 +9,11 @@ from zxbasic.source.words import without_text
 DIALECTS = ("plain", "zmakebas", "basin", "bas2tap", "listbasic", "skoolkit")
 
 _STATEMENT = r"(?:^|:|\bTHEN)[ \t0-9]*"
+_SETS_UP_GRAPHICS = r'USR\s*\(?\s*(?:"|CHR\$|[a-z]\$)|\b(?:2367[56]|65368)\b|LOAD[^:\n]*CODE'
 _OTHER_BASICS = {
     "ZX81 BASIC": _STATEMENT + r"(SCROLL|FAST|SLOW|UNPLOT)\b(?![ \t]*[=$])",
     "Boriel's ZX BASIC, a compiler": r"\b(AS[ \t]+(?:U?BYTE|U?INTEGER|U?LONG|FIXED|FLOAT|STRING))\b"
-    r"|^[ \t0-9]*(END[ \t]+(?:SUB|FUNCTION|ASM)|#include|#define)\b",
+    r"|^[ \t0-9]*(END[ \t]+(?:SUB|FUNCTION|ASM)|#include(?= *<))\b",
     "NextBASIC": _STATEMENT
     + r"(LAYER|SPRITE|DEFPROC|ENDPROC|PROC|BANK|PALETTE|TILE|REPEAT|RUN AT)\b(?![ \t]*[=$])|[ =,](%[a-z])\b",
     "128K BASIC": _STATEMENT + r"(PLAY\b(?![ \t]*=)|SPECTRUM\b(?![ \t]*=)|(?:SAVE|LOAD|CAT)[ \t]*!)",
@@ -20,15 +21,18 @@ _OTHER_BASICS = {
 
 
 class Guess(NamedTuple):
-    """A dialect. If the text could be read another way, `doubt` says so, about the line at `line`."""
+    """A dialect. If the text could be read another way, `doubt` says so, about the text `sample`."""
 
     dialect: str
     doubt: str | None = None
-    line: int = 0
+    sample: str = ""
 
 
-def detect(lines: list[str]) -> Guess:
-    """The dialect of these lines of BASIC. One reader serves zmakebas, BASin and listbasic."""
+def detect(lines: list[str], expects_escapes: bool = False) -> Guess:
+    """The dialect of these lines of BASIC. One reader serves zmakebas, BASin and listbasic.
+
+    `expects_escapes` says that the listing has other signs of those tools, such as labels.
+    """
     text = "\n".join(lines)
     braces = re.findall(r"(?<!\\)" + BRACES, text) if "{" in text else []
     if any(map(skoolkit_escape, braces)) or (braces and re.search(r"[0-9]\{-?[0-9.]+\}", without_text(text))):
@@ -41,11 +45,26 @@ def detect(lines: list[str]) -> Guess:
         return _braces_or_text(lines, bas2tap, len(braces))
     if bad and len(bad) >= len(good) and not any(len(escape) > 3 for escape in backslashes):
         doubt = f"{bad[0]} is not an escape, so backslashes were read as text"
-        return _doubted("plain", doubt, "zmakebas", lines, bad[0]) if good else Guess("plain")
+        return _doubtful_guess("plain", doubt, "zmakebas", bad[0]) if good else Guess("plain")
     if bas2tap:
         doubt = f"{bas2tap[0]} was read as text, as the listing has backslash escapes"
-        return _doubted("zmakebas", doubt, "bas2tap", lines, bas2tap[0])
+        return _doubtful_guess("zmakebas", doubt, "bas2tap", bas2tap[0])
+    if backslashes and not expects_escapes and (sample := _unintended_udg(text, backslashes)):
+        doubt = f"{sample} was read as a user-defined graphic (write \\\\ for a backslash)"
+        return _doubtful_guess("zmakebas", doubt, "plain", sample)
     return Guess("zmakebas")
+
+
+def _unintended_udg(text: str, escapes: list[str]) -> str | None:
+    r"""The first escape that may be plain text, as in `\o/`, if nothing shows that escapes are meant."""
+    letters = all(re.fullmatch(r"\\[A-Za-z]?", escape) for escape in escapes)
+    if not letters or re.search(_SETS_UP_GRAPHICS, text, re.I):
+        return None
+    for udgs in re.finditer(r"(?:\\[A-Ua-u])+", text):
+        neighbours = text[udgs.start() - 1 : udgs.start()] + text[udgs.end() : udgs.end() + 1]
+        if neighbours.strip('" \n') or udgs[0] in (r"\n", r"\t"):
+            return udgs[0][:2]
+    return None
 
 
 def _braces_or_text(lines: list[str], escapes: list[str], all_braces: int) -> Guess:
@@ -55,17 +74,16 @@ def _braces_or_text(lines: list[str], escapes: list[str], all_braces: int) -> Gu
         return Guess("bas2tap")
     first = escapes[0]
     if len(escapes) == all_braces and not all(escape.islower() for escape in escapes):
-        return _doubted("bas2tap", f"{first} was read as an escape of bas2tap", "plain", lines, first)
-    return _doubted("zmakebas", f"{first} was read as text", "bas2tap", lines, first)
+        return _doubtful_guess("bas2tap", f"{first} was read as an escape of bas2tap", "plain", first)
+    return _doubtful_guess("zmakebas", f"{first} was read as text", "bas2tap", first)
 
 
-def _doubted(dialect: str, doubt: str, other: str, lines: list[str], sample: str) -> Guess:
-    index = next((index for index, line in enumerate(lines) if sample in line), 0)
-    return Guess(dialect, f"{doubt}; if that is wrong, use --dialect {other}", index)
+def _doubtful_guess(dialect: str, doubt: str, other: str, sample: str) -> Guess:
+    return Guess(dialect, f"{doubt}; if that is wrong, use --dialect {other}", sample)
 
 
 def other_basic(text: str) -> str | None:
-    """A remark for text that shows signs of a BASIC other than the 48K Spectrum's."""
+    """A hint for text that shows signs of a BASIC other than the 48K Spectrum's."""
     code = without_text(text)
     for name, signs in _OTHER_BASICS.items():
         if found := re.search(signs, code, re.I | re.M):

@@ -1,63 +1,141 @@
-"""What a listing holds besides its lines: the autostart line, saved variables and raw bytes."""
+"""Directives: the comments that mean something. Their shapes, and the meanings of the simple ones."""
 
 import re
 from collections.abc import Iterator, Mapping
 
+from zxbasic.errors import Diagnostic, Fix
 from zxbasic.language.lines import LAST_LINE, NO_AUTOSTART
-from zxbasic.source.layout import Layout
+from zxbasic.source.line_text import Comment
 from zxbasic.source.variables import parse_variable
 
+
+class Directive:
+    """`arguments` is a pattern for all that follows the name, and `example` shows a right use."""
+
+    def __init__(self, name: str, arguments: str, example: str = "") -> None:
+        self.name, self.arguments, self.example = name, arguments, example
+
+    def match(self, comment: Comment) -> re.Match[str] | None:
+        if self.name not in comment.text:
+            return None
+        return re.fullmatch(rf"\s*{self.name}(?:{self.arguments})\s*", comment.text)
+
+    def uses(self, comments: list[Comment]) -> Iterator[tuple[Comment, re.Match[str]]]:
+        return ((comment, found) for comment in comments if (found := self.match(comment)))
+
+
+DEFINED_WORD = r"[A-Za-z_][A-Za-z0-9_]*\$?"
+_HEX = r"(?P<digits>(?: +(?:[0-9A-Fa-f]{2})+)+)"
+_NOTE = r"(?:\s+#.*)?"
+
 VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
-AUTOSTART = "#autostart"
-BYTES = "#bytes"
-VARIABLE = "#variable"
-VARIABLE_BYTES = f"{VARIABLE} bytes"
+AUTOSTART = Directive("#autostart", r"(?: +(?P<line>@\S+|[0-9]{1,9}))?", "#autostart 10")
+AUTOLINE = Directive(
+    "#autoline", r"(?:\s+(?P<first>[0-9]{1,9})(?:\s*,\s*(?P<step>0*[1-9][0-9]{0,8}))?)?", "#autoline 100,5"
+)
+INCLUDE = Directive("#include", rf'\s*["“](?P<name>[^"”]+)["”]{_NOTE}', '#include "file.bas"')
+DEFINE = Directive("#define", rf"\s+(?P<word>{DEFINED_WORD})\s+(?P<value>\S(?:.*\S)?)", "#define SPEED 3")
+BYTES = Directive("#bytes", _HEX, "#bytes 0001FFFF")
+VARIABLE = Directive("#variable", r" (?P<variable>\S+: (?:Num|Str).*)", "#variable a: Num = 1")
+VARIABLE_BYTES = Directive("#variable bytes", _HEX)
 
+DIRECTIVES = [AUTOSTART, AUTOLINE, INCLUDE, DEFINE, BYTES, VARIABLE, VARIABLE_BYTES]
+DIRECTIVES.append(Directive(VERBATIM, "", VERBATIM))
+_ONLY_WHEN_LOADED = rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|(?i:Var|Auto|Check))(?![A-Za-z])"
+
+_BASIN_AUTO = r"(?i)\s*Auto *([0-9]{1,9})\s*"
+_BASIN_VARIABLE = r"(?i)\s*Var (.*)"
+_BASIN_HEADER = r"(?i)\s*(?:Auto|Check|Var)"
 _BASIN_NO_AUTOSTART = 8224  # two spaces, read as a number
-_VARIABLE = rf"(?:Var |{VARIABLE} (?=\S+: (?:Num|Str)))(.*)"
-_HEX_BYTES = r"((?: +(?:[0-9A-Fa-f]{2})+)+)\s*"
+_ALIKE = 0.8  # how much of a directive's name a misspelling must keep, as difflib measures it
 
 
-def _matching(layout: Layout, pattern: str) -> Iterator[tuple[int, str]]:
-    """The row of each comment that matches, with the pattern's group."""
-    for comment in layout.comments:
-        if found := re.fullmatch(pattern, comment.text.lstrip()):
-            yield comment.row, found[1]
+def raw_bytes(comments: list[Comment], directive: Directive) -> dict[Comment, bytes]:
+    """The bytes that each use of a directive gives in hexadecimal."""
+    return {comment: bytes.fromhex(found["digits"]) for comment, found in directive.uses(comments)}
 
 
-def raw_bytes(layout: Layout, directive: str) -> dict[int, bytes]:
-    """The bytes that each use of a directive gives in hexadecimal, by row."""
-    return {row: bytes.fromhex(digits) for row, digits in _matching(layout, directive + _HEX_BYTES)}
+def _variable(comment: Comment) -> str | None:
+    found = VARIABLE.match(comment) or re.fullmatch(_BASIN_VARIABLE, comment.text)
+    return found[1] if found else None
 
 
-def variable_names(layout: Layout) -> list[str]:
-    return [text.partition(":")[0] for _, text in _matching(layout, _VARIABLE)]
+def variable_names(comments: list[Comment]) -> list[str]:
+    return [text.partition(":")[0].strip() for text in map(_variable, comments) if text]
 
 
-def note_ignored(layout: Layout) -> None:
-    """Directives describe a whole program, so among typed lines they do nothing."""
-    for row, word in _matching(layout, rf"({VERBATIM}|{AUTOSTART}|{BYTES}|{VARIABLE}|Var|Auto|Check)\b.*"):
-        layout.notes.append((row, f"skipped {word}, which works only in a listing that is loaded"))
-
-
-def read_variables(layout: Layout) -> bytes:
-    areas = raw_bytes(layout, VARIABLE_BYTES)
-    for row, text in _matching(layout, _VARIABLE):
+def read_variables(comments: list[Comment], warnings: list[Diagnostic]) -> bytes:
+    """The variables area that is saved with the program."""
+    raw, areas = raw_bytes(comments, VARIABLE_BYTES), []
+    for comment in comments:
+        text = _variable(comment)
         try:
-            areas[row] = parse_variable(text)
+            areas.append(parse_variable(text) if text else raw.get(comment, b""))
         except ValueError as error:
-            layout.notes.append((row, f"skipped the saved variable {text.partition(':')[0]}: {error}"))
-    return b"".join(area for _, area in sorted(areas.items()))
+            name = (text or "").partition(":")[0]
+            warnings.append(comment.diagnostic(f"skipped the saved variable {name}: {error}"))
+    return b"".join(areas)
 
 
-def read_autostart(layout: Layout, labels: Mapping[str, int]) -> int | None:
-    for row, target in _matching(layout, AUTOSTART + r"( +@\S+| +[0-9]{1,9}|)\s*"):
-        target = target.strip() or "0"
+def read_autostart(
+    comments: list[Comment],
+    labels: Mapping[str, int],
+    line_after: Mapping[Comment, int],
+    warnings: list[Diagnostic],
+) -> int | None:
+    for comment, found in AUTOSTART.uses(comments):
+        target = found["line"] or str(line_after.get(comment, 0))
         line = labels.get(target[1:]) if target[0] == "@" else int(target)
         if line is not None and line < NO_AUTOSTART:
             return line
-        layout.notes.append((row, f"skipped {AUTOSTART}: there can be no line {target}"))
-    for _, target in _matching(layout, r"Auto ([0-9]{1,9})\s*"):
-        if int(target) != _BASIN_NO_AUTOSTART and int(target) <= LAST_LINE:
-            return int(target)
-    return None
+        warnings.append(comment.diagnostic(f"skipped {AUTOSTART.name}: there can be no line {target}"))
+    return basin_autostart(comments)
+
+
+def basin_autostart(comments: list[Comment]) -> int | None:
+    lines = (int(found[1]) for comment in comments if (found := re.fullmatch(_BASIN_AUTO, comment.text)))
+    return next((line for line in lines if line != _BASIN_NO_AUTOSTART and line <= LAST_LINE), None)
+
+
+def has_basin_header(comments: list[Comment]) -> bool:
+    return any(re.match(_BASIN_HEADER, comment.text) for comment in comments)
+
+
+def skipped_when_typed(comments: list[Comment], has_lines: bool) -> Iterator[Diagnostic]:
+    """Most directives describe a whole program, so among typed lines they do nothing."""
+    for comment in comments:
+        if found := re.match(_ONLY_WHEN_LOADED, comment.text):
+            yield comment.diagnostic(f"skipped {found[1]}, which works only in a listing that is loaded")
+        elif DEFINE.match(comment) and not has_lines:
+            yield comment.diagnostic("skipped #define, which works only on the lines entered with it")
+
+
+def near_misses(comments: list[Comment]) -> Iterator[Diagnostic]:
+    """Warnings for comments that were probably meant as directives."""
+    for comment in comments:
+        found = re.match(r"(\s*)(#[A-Za-z]{3,20})(?![A-Za-z])(.*)", comment.text)
+        if not found or any(directive.match(comment) for directive in DIRECTIVES):
+            continue
+        margin, word, arguments = found.groups()
+        for directive in DIRECTIVES:
+            mended = comment._replace(text=margin + directive.name + arguments)
+            if directive.match(mended) and _is_misspelt(word, directive.name, arguments):
+                span = comment.span._replace(end_column=found.end(2) + 1)
+                fix = Fix(f"Change to {directive.name}", span, directive.name)
+                yield Diagnostic(
+                    f"{word} was read as a comment: did you mean {directive.name}?", span, fix=fix
+                )
+            elif word == directive.name and not _is_prose(arguments):
+                yield comment.diagnostic(f"this row was read as a comment: write it like {directive.example}")
+
+
+def _is_misspelt(word: str, name: str, arguments: str) -> bool:
+    from difflib import SequenceMatcher
+
+    if word.lower() in (name + "s", name + "d") and _is_prose(arguments):
+        return False  # as in "#defines the ship"
+    return SequenceMatcher(None, word.lower(), name).ratio() >= _ALIKE
+
+
+def _is_prose(text: str) -> bool:
+    return bool(re.fullmatch(r"(?: +[A-Za-z][a-z']*[,.:]?){2,}\s*", text))

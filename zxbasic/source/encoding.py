@@ -5,7 +5,7 @@ import re
 
 from zxbasic.language.charset import from_unicode
 
-_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
+_BYTE_ORDER_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -15,7 +15,7 @@ _MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes firs
 _OLD_ENCODINGS = ("cp1252", "cp437", "mac_roman")
 _PUNCTUATION = "“”‘’–—…\u00a0"
 _TERMINAL_COLOUR = r"\x1b\[[0-9;]*m"
-_CONTROL = "[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]"
+_NOT_TEXT = "[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]"
 _RAW_LISTING = re.compile(rb" *[0-9]+ .*?[\x10-\x15][\x00-\x09]", re.DOTALL)
 _RAW_CODES = re.compile(rb"[\x10-\x15].|[\x16\x17]..|[\x7f-\xff]", re.DOTALL)
 
@@ -25,13 +25,13 @@ def decode(data: bytes) -> str | None:
     text = re.sub(_TERMINAL_COLOUR, "", _decode(data))
     text = re.sub("\x1a[^\n]{0,127}\\s*\\Z", "", text) if "\x1a" in text else text  # CP/M pads after Ctrl-Z
     text = text.rstrip("\0")
-    if "\0" in text or len(re.findall(_CONTROL, text)) > 2 + len(text) // 10:
+    if "\0" in text or len(re.findall(_NOT_TEXT, text)) > 2 + len(text) // 10:
         return None
     return text if text.isascii() else _composed(_undo_double_encoding(text))
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return data.decode(encoding, "replace")
     for encoding, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[:200:2])):

@@ -7,9 +7,14 @@ from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, from_u
 from zxbasic.language.keywords import CODES
 from zxbasic.source.numbers import parse_number
 
-BACKSLASH = r"\\(?:\{[^{}\"]{1,200}\}|#[0-9]{3}|[012][0-9]{2}|[ .':]{2}|[^\"]|(?=\")|$)"
+# BASin gives TAB only its low byte, and writes the high byte as the next character: \{t5}\#000.
+_BASIN_TAB = r"\\\{[^{}\"]{0,200}[Tt] ?[0-9]{1,3}\}\\#[0-9]{3}"
+
+# Patterns for whatever may be an escape in each style, and for a label that is used.
+BACKSLASH = _BASIN_TAB + r"|\\(?:\{[^{}\"]{1,200}\}|#[0-9]{3}|[012][0-9]{2}|[ .':]{2}|[^\"]|(?=\")|$)"
 BRACES = r"\{[^{}\"]{1,40}\}"
-LABEL = r"@[^\s:;,()\"+*/=<>]+"
+_AFTER_LABEL = r"\s:;,()\"+*/=<>"
+LABEL = f"@[^{_AFTER_LABEL}]+"
 
 COPYRIGHT = 127
 _CONTROLS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB")
@@ -36,6 +41,7 @@ def _control(code: int, operands: list[int]) -> bytes:
 
 
 def _basin_controls(text: str) -> bytes:
+    """The codes for a run of BASin's colour and position items, such as `i6p1`."""
     codes = b""
     for item in re.findall(_BASIN_ITEM, text):
         digits = {"vi": "1", "vn": "0"}.get(item, item)
@@ -59,6 +65,9 @@ def backslash_escape(escape: str) -> bytes | None:
     """The codes for an escape of zmakebas or BASin, or None if it is not one."""
     text = escape[1:]
     try:
+        if re.fullmatch(_BASIN_TAB, escape):
+            controls, _, high_byte = text[1:].rpartition("}\\#")
+            return _braced(controls)[:-1] + bytes([int(high_byte)])
         if len(text) > 2:
             return _braced(text[1:-1]) if text[0] == "{" else bytes([int(text.lstrip("#"))])
     except ValueError:
@@ -102,15 +111,19 @@ def skoolkit_escape(escape: str) -> bytes | None:
 
 
 class Escapes:
-    """Turns text in one dialect into character codes. `notes` gathers what was guessed or replaced."""
+    """Turns text in one dialect into character codes.
+
+    `pattern` matches anything that may be an escape or a label. `guesses` gathers a warning for each piece
+    of text that had to be replaced.
+    """
 
     def __init__(self, dialect: str = "zmakebas", labels: Mapping[str, int] | None = None) -> None:
-        self.notes: list[str] = []
+        self.guesses: dict[str, str] = {}
         self._dialect = dialect
         self._labels = labels or {}
         self.pattern = {"plain": "(?!)", "bas2tap": BRACES, "skoolkit": BRACES}.get(dialect, BACKSLASH)
-        if labels is not None:
-            self.pattern += "|" + LABEL
+        if labels:
+            self.pattern += "|" + _label_pattern(labels)
 
     def decode(self, text: str) -> bytes:
         """The codes for the text of a string or a REM."""
@@ -136,8 +149,9 @@ class Escapes:
         return self.escape(text)
 
     def _literal(self, text: str) -> bytes:
+        """The codes for text that is no escape, even if it looks like one."""
         if text[0] == "\\" and len(text) > 1:
-            self.notes.append(f"{text} is not an escape, so its backslash was dropped (write \\\\ for one)")
+            self.guesses[text] = f"{text} is not an escape, so its backslash was dropped (write \\\\ for one)"
             text = text[1:]
         return b"".join(map(self._character, text))
 
@@ -151,11 +165,18 @@ class Escapes:
         if char != "\t" and char.isascii():
             return char.encode()
         nearest = _nearest(char)
-        self.notes.append(f"the Spectrum has no {char!r}, so it became {nearest!r}")
+        self.guesses[char] = f"the Spectrum has no {char!r}, so it became {nearest!r}"
         return nearest.encode()
 
 
+def _label_pattern(labels: Mapping[str, int]) -> str:
+    """A label ends at an operator or a bracket, unless a label with that in its name is defined."""
+    unusual = sorted((name for name in labels if not re.fullmatch(LABEL, "@" + name)), key=len, reverse=True)
+    return "|".join([*(f"(?-i:@{re.escape(name)})(?![^{_AFTER_LABEL}])" for name in unusual), LABEL])
+
+
 def _nearest(char: str) -> str:
+    """The ASCII text that is most like a character."""
     import unicodedata
 
     if char.isspace():

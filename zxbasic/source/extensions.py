@@ -14,9 +14,9 @@ _WORDS_OF_128K = {0xA3: "SPECTRUM", 0xA4: "PLAY"}  # on a 48K these codes are th
 def with_hidden_numbers(typed: bytes) -> bytes:
     """A line with the hidden numbers that the editor adds, whatever its syntax. Raises BadSyntax."""
     pieces, done = [], 0
-    for place, hidden in insertions(typed, keep_hidden=True):
-        pieces += [typed[done:place], hidden]
-        done = place
+    for offset, hidden in insertions(typed, keep_hidden=True):
+        pieces += [typed[done:offset], hidden]
+        done = offset
     return b"".join([*pieces, typed[done:]])
 
 

@@ -7,14 +7,14 @@ import re
 from collections.abc import Callable, Iterator
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
-from zxbasic.language.keywords import CODES, FIRST_KEYWORD, KEYWORDS, spelled
+from zxbasic.language.keywords import CODES, KEYWORDS, spelled
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.parser import BadSyntax
-from zxbasic.source.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM
+from zxbasic.source.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
 from zxbasic.source.escapes import BRACES, bas2tap_escape, skoolkit_escape
 from zxbasic.source.extensions import with_hidden_numbers
-from zxbasic.source.listing import scan
 from zxbasic.source.numbers import show_number
+from zxbasic.source.scanner import scan
 from zxbasic.source.tokeniser import RAW
 from zxbasic.source.variables import describe_variables
 from zxbasic.source.words import SPELLINGS
@@ -24,42 +24,43 @@ _PIECE = re.compile(
     rb'"[^"]*"?|\xea.*|\x0e.{5}|[\x10-\x15][^"]|[\x16\x17][^"]{2}|[A-Za-z][A-Za-z0-9]*\$?|.', re.S
 )
 _TEXT_PIECE = re.compile(rb'[\x10-\x15][^"]|[\x16\x17][^"]{2}|.', re.S)
-_BYTES_A_ROW = 32
+_BYTES_PER_ROW = 32
 
 Line = tuple[int, bytes]
 
 
-def _numeric(codes: bytes) -> str:
+def _as_numbers(codes: bytes) -> str:
     return "".join(f"\\{{{code}}}" for code in codes)
 
 
 def _character(code: int) -> str:
-    if code >= FIRST_KEYWORD:
+    if code in KEYWORDS:
         return f"\\{{{KEYWORDS[code]}}}"
     if code >= FIRST_UDG:
         return "\\" + chr(ord("a") + code - FIRST_UDG)
     if code < ord(" ") or code == FIRST_BLOCK:
-        return _numeric(bytes([code]))
+        return _as_numbers(bytes([code]))
     return {ord("\\"): "\\\\", ord("^"): "^"}.get(code) or to_unicode(code)
 
 
-def _hide_brace(braces: re.Match[str]) -> str:
+def _escape_brace(braces: re.Match[str]) -> str:
+    """Text such as `{A}` must not read back as another dialect's escape."""
     is_escape = bas2tap_escape(braces[0]) or skoolkit_escape(braces[0])
-    return _numeric(b"{") + braces[0][1:] if is_escape else braces[0]
+    return _as_numbers(b"{") + braces[0][1:] if is_escape else braces[0]
 
 
 def show_text(codes: bytes) -> str:
     """The characters of a string or a REM, with escapes for those that text cannot hold."""
     pieces = _TEXT_PIECE.findall(codes)
-    text = "".join(_character(piece[0]) if len(piece) == 1 else _numeric(piece) for piece in pieces)
-    return re.sub(r"\\\\|\\\{[^}]*\}|" + BRACES, _hide_brace, text)
+    text = "".join(_character(piece[0]) if len(piece) == 1 else _as_numbers(piece) for piece in pieces)
+    return re.sub(r"\\\\|\\\{[^}]*\}|" + BRACES, _escape_brace, text)
 
 
 def _is_hidden_number(piece: bytes) -> bool:
     return piece[0] == NUMBER_MARK and len(piece) > 1
 
 
-def _implied(pieces: list[bytes]) -> list[bytes]:
+def _without_usual_numbers(pieces: list[bytes]) -> list[bytes]:
     """The pieces without those hidden numbers that the editor would put back just as they are."""
     bare = [piece for piece in pieces if not _is_hidden_number(piece)]
     try:
@@ -73,9 +74,9 @@ def _implied(pieces: list[bytes]) -> list[bytes]:
     ]
 
 
-def _show_piece(piece: bytes, before: str, guard_names: bool) -> str:
+def _show_piece(piece: bytes, before: str, escape_names: bool) -> str:
     code = piece[0]
-    if code >= FIRST_KEYWORD:
+    if code in KEYWORDS:
         keyword = spelled(code, after_space=before in ("", " ")).decode()
         gap = " " * (before.isalnum() and keyword[0].isalpha())
         return gap + keyword + show_text(piece[1:])
@@ -83,33 +84,34 @@ def _show_piece(piece: bytes, before: str, guard_names: bool) -> str:
         return f"\\{{={show_number(piece[1:])}}}"
     if piece[:1].isalpha():
         word = piece.decode()
-        return _guarded(word) if guard_names else word
-    return _numeric(piece) if piece in (b" ", b"{", b"@") else show_text(piece)
+        return _with_keywords_escaped(word) if escape_names else word
+    return _as_numbers(piece) if piece in (b" ", b"{", b"@") else show_text(piece)
 
 
-def _guarded(word: str) -> str:
+def _with_keywords_escaped(word: str) -> str:
     """A name with an escape in each run of letters that could be taken for a keyword."""
     keywords = "|".join(map(re.escape, SPELLINGS))
-    return re.sub(f"(?={keywords}).", lambda letter: _numeric(letter[0].encode()), word, flags=re.I)
+    return re.sub(f"(?={keywords}).", lambda letter: _as_numbers(letter[0].encode()), word, flags=re.I)
 
 
-def _show(pieces: list[bytes], guard_names: bool) -> str:
+def _show(pieces: list[bytes], escape_names: bool) -> str:
     texts = [""]
     for previous, piece in zip([b"\0", *pieces], pieces, strict=False):
         if piece[:1].isalnum() and previous[0] in (CODES["RND"], CODES["PI"]):
             texts.append(" ")
-        texts.append(_show_piece(piece, texts[-1][-1:], guard_names))
+        texts.append(_show_piece(piece, texts[-1][-1:], escape_names))
     text = "".join(texts)
     if pieces and len(pieces[-1]) > 1 and text.endswith(" "):  # editors trim spaces from the ends of rows
-        return text[:-1] + _numeric(b" ")
+        return text[:-1] + _as_numbers(b" ")
     return text.rstrip(" ")
 
 
+# The ways to write a line, the most readable first. The last always reads back.
 _STYLES: tuple[Callable[[bytes], str], ...] = (
-    lambda body: _show(_implied(_PIECE.findall(body)), guard_names=False),
-    lambda body: _show(_implied(_PIECE.findall(body)), guard_names=True),
-    lambda body: RAW + _show(_PIECE.findall(body), guard_names=True),
-    lambda body: RAW + _numeric(body),
+    lambda body: _show(_without_usual_numbers(_PIECE.findall(body)), escape_names=False),
+    lambda body: _show(_without_usual_numbers(_PIECE.findall(body)), escape_names=True),
+    lambda body: RAW + _show(_PIECE.findall(body), escape_names=True),
+    lambda body: RAW + _as_numbers(body),
 )
 
 
@@ -124,7 +126,7 @@ def _list_lines(lines: list[Line]) -> list[str]:
             rows[index] = f"{number:4} {_STYLES[styles[index]](body) or RAW}"
             styles[index] += 1
         scanned = scan("\n".join([VERBATIM, *rows]), "<listing>", "zmakebas").lines
-        read_back = {line.source.row - 2: (line.number, line.body) for line in scanned}
+        read_back = {line.origin.row - 2: (line.number, line.body) for line in scanned}
         wrong = [
             at for at, line in enumerate(lines) if read_back.get(at) != line and styles[at] < len(_STYLES)
         ]
@@ -148,18 +150,21 @@ def _split(program: bytes) -> Iterator[Line | bytes]:
         start = end
 
 
-def _hex_rows(directive: str, data: bytes) -> list[str]:
-    starts = range(0, len(data), _BYTES_A_ROW)
-    return [f"{directive} {data[at : at + _BYTES_A_ROW].hex(' ', -4).upper()}" for at in starts]
+def _hex_rows(directive: Directive, data: bytes) -> list[str]:
+    starts = range(0, len(data), _BYTES_PER_ROW)
+    return [f"{directive.name} {data[at : at + _BYTES_PER_ROW].hex(' ', -4).upper()}" for at in starts]
 
 
-def _preview(data: bytes) -> str:
+def _bad_line_comment(data: bytes) -> str:
     """A comment that shows how a line with a bad length begins."""
-    text = _show(_implied(_PIECE.findall(data[4:].partition(bytes([ENTER]))[0][:200])), guard_names=False)
+    text = _show(
+        _without_usual_numbers(_PIECE.findall(data[4:].partition(bytes([ENTER]))[0][:200])),
+        escape_names=False,
+    )
     return f"# line {int.from_bytes(data[:2], 'big')} has a bad length: {text}".rstrip()
 
 
-def _is_as_edited(parts: list[Line | bytes]) -> bool:
+def _is_in_editors_order(parts: list[Line | bytes]) -> bool:
     """Whether the editor could have left the lines so: whole and in order."""
     numbers = [part[0] for part in parts if isinstance(part, tuple) and part[0] <= LAST_LINE]
     return len(numbers) == len(parts) and numbers == sorted(set(numbers))
@@ -169,13 +174,17 @@ def list_program(program: bytes, autostart: int | None = None, variables: bytes 
     """A listing that loads back to exactly these bytes, whatever they are."""
     parts = list(_split(bytes(program)))
     listed = iter(_list_lines([part for part in parts if isinstance(part, tuple)]))
-    rows = [] if _is_as_edited(parts) else [VERBATIM]
+    rows = [] if _is_in_editors_order(parts) else [VERBATIM]
     if autostart is not None:
-        rows.append(f"{AUTOSTART} {autostart}")
+        rows.append(f"{AUTOSTART.name} {autostart}")
     for part in parts:
-        rows += [next(listed)] if isinstance(part, tuple) else [_preview(part), *_hex_rows(BYTES, part)]
+        rows += (
+            [next(listed)] if isinstance(part, tuple) else [_bad_line_comment(part), *_hex_rows(BYTES, part)]
+        )
     for variable in describe_variables(bytes(variables), show_text):
         rows += (
-            [f"{VARIABLE} {variable}"] if isinstance(variable, str) else _hex_rows(VARIABLE_BYTES, variable)
+            [f"{VARIABLE.name} {variable}"]
+            if isinstance(variable, str)
+            else _hex_rows(VARIABLE_BYTES, variable)
         )
     return "".join(row + "\n" for row in rows)

@@ -2,30 +2,31 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from heapq import heappop, heappush
-from itertools import accumulate
-from typing import NamedTuple
 
 from zxbasic.language.charset import from_unicode
-from zxbasic.language.keywords import CODES, FIRST_KEYWORD
+from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import BadSyntax, check_line
 from zxbasic.source.escapes import Escapes
+from zxbasic.source.search import StatementSearch
+from zxbasic.source.tokens import Note, Tokens
 from zxbasic.source.words import (
+    NUMBER,
     SPELLINGS,
     WORD,
     Part,
     Reading,
     Vocabulary,
     codes_of,
+    is_keyword_as_name,
     is_surprising,
-    keyword_length,
 )
 
 RAW = r"\{raw}"  # at the start of a line: store it as written, unchecked and with no hidden numbers added
 
-_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _HEX = r"bin\s*0x[0-9a-f]{1,8}"
+# A string, which is passed over; or a REM at the start of a statement, which is the pattern's group.
 _REM = r'"[^"]*"?|(?:^|:|then)(?:\s|\\?\{[^{}"]*\})*((?-i:REM[a-z])|rem(?![a-z0-9]+\$?\s*=))'
+_NUMBER_THEN_WORD = r"[0-9][0-9.]*\s*([Ee][A-Za-z]+)"
 _CURLY_QUOTES = str.maketrans(dict.fromkeys("“”„″", '"'))
 _SYMBOLS = {
     **{sign: bytes([CODES[sign]]) for sign in ("<=", ">=", "<>")},
@@ -40,113 +41,66 @@ _SYMBOLS = {
     "\ufeff": b"",
 }
 _REM_CODE = bytes([CODES["REM"]])
-_UNKNOWN = b"?"  # the parser refuses it wherever it stands
-_PATIENCE = 40  # readings of a statement that may be tried without getting any further along it
-_MOST_TRIES = 400
-_REACH = 12  # words before a mistake that may be to blame for it
-
-
-class Problem(NamedTuple):
-    """Why a line is refused, and at which character of its text."""
-
-    position: int
-    cause: str
-    hint: str | None = None
-
-
-class Tokens(NamedTuple):
-    """A line cut into pieces of text, with the codes of each. `body` is the line as the editor stores it."""
-
-    pieces: list[str]
-    codes: list[bytes]
-    body: bytes | None = None
-    problem: Problem | None = None
-
-    @property
-    def typed(self) -> bytes:
-        return b"".join(self.codes)
-
-    def position(self, offset: int) -> int:
-        """The index in the line's text of the typed code at `offset`."""
-        start = 0
-        for piece, codes in zip(self.pieces, self.codes, strict=True):
-            if offset < len(codes):
-                return start + _position_in(piece, codes[:offset])
-            start, offset = start + len(piece), offset - len(codes)
-        return len("".join(self.pieces).rstrip())
-
-
-def _position_in(piece: str, before: bytes) -> int:
-    if not piece[0].isalpha():
-        return min(len(before), len(piece) - 1)
-    position = 0
-    for code in before:
-        position += keyword_length(piece, position, code) if code >= FIRST_KEYWORD else 1
-        position = len(piece) - len(piece[position:].lstrip())
-    return position
-
-
-def _straighten(text: str) -> str:
-    """Curly quotes open and close strings, unless all stand inside straight ones, where they are text."""
-    straight = text.translate(_CURLY_QUOTES)
-    if straight == text or '"' in re.sub('"[^"]*"', "", text).translate(_CURLY_QUOTES):
-        return straight
-    return re.sub("[“”„″]", '""', text)
+_UNKNOWN = b"?"  # stands for a piece that has no codes; the parser refuses it wherever it is
 
 
 class Tokeniser:
-    """Reads the lines of one program. `notes` gathers warnings about the last line read.
+    """Reads the lines of one program.
 
-    For speed, a line is cut up by one regular expression, and each distinct piece is worked out once.
-    Other readings of its words are tried only if the line is then refused.
+    For speed, a line is cut into pieces by one regular expression, and the codes of each distinct piece
+    are worked out once. Other readings of its words are tried only if the line is then refused.
     """
 
     def __init__(self, vocabulary: Vocabulary, escapes: Escapes) -> None:
-        self.notes = escapes.notes
         self._vocabulary, self._escapes = vocabulary, escapes
         self._codes: dict[str, bytes] = dict(_SYMBOLS)
         self._readings: dict[str, list[Reading]] = {}
         self._doubtful: set[str] = set()  # pieces that need a second look even in a line that parses
+        self._keyword_names: dict[str, bytes] = {}  # pieces that hold a keyword, and their codes as names
         phrases = [r"\s+".join(map(re.escape, name.split())) + "(?![a-z0-9])" for name in vocabulary.phrases]
-        kinds = [*phrases, _HEX, WORD, _NUMBER, '"[^"]*"?', "<[=>]|>=", escapes.pattern, "."]
+        kinds = [*phrases, _HEX, WORD, NUMBER, '"[^"]*"?', "<[=>]|>=", escapes.pattern, "."]
         self._cut = re.compile("|".join(kinds), re.I | re.S | re.A).findall
 
     def first_reading(self, text: str) -> Tokens:
         """The likeliest reading of each word, unchecked."""
-        self.notes.clear()
-        code, remark = _split_remark(text if text.isascii() else _straighten(text))
+        self._escapes.guesses.clear()
+        code, remark = _split_remark(text if text.isascii() else _straighten_quotes(text))
         pieces: list[str] = self._cut(code)
         known = self._codes
-        codes = [known[piece] if piece in known else self._learn(piece) for piece in pieces]
+        codes = [known[piece] if piece in known else self._new_piece(piece) for piece in pieces]
+        warnings = []
         if remark:
+            comment = remark[len("REM") :]
             pieces.append(remark)
-            codes.append(_REM_CODE + self._remark(remark[3:]))
-        return Tokens(pieces, codes)
+            codes.append(_REM_CODE + self._escapes.decode(re.sub("^[ \t\u00a0]", "", comment)))
+            if comment[:1].isalpha():
+                word = "REM" + comment.split()[0]
+                warnings.append(
+                    Note(len(code), len(code) + len(word), f"{word} was read as REM and a remark")
+                )
+        for written, message in self._escapes.guesses.items():
+            start = max(0, text.find(written))
+            warnings.append(Note(start, start + len(written), message))
+        return Tokens(pieces, codes, warnings=tuple(warnings))
 
     def read(self, text: str) -> Tokens:
         """The line as the editor would store it, or the reason why it would not."""
         if text.startswith(RAW):
-            return self._raw(text)
-        tokens = self.first_reading(text)
-        if self._doubtful.isdisjoint(tokens.pieces):
-            try:
-                return Tokens(tokens.pieces, tokens.codes, check_line(tokens.typed))
-            except BadSyntax:
-                pass
-        return self._read_with_care(tokens)
+            return self._read_raw(text)
+        tokens = self._checked(self.first_reading(text))
+        if tokens.mistake or self._keyword_names.keys().isdisjoint(tokens.pieces):
+            return tokens
+        pairs = enumerate(zip(tokens.pieces, tokens.codes, strict=True))
+        names = (index for index, (piece, codes) in pairs if self._keyword_names.get(piece) == codes)
+        return tokens._replace(keyword_names=tuple(names))
 
-    def _remark(self, text: str) -> bytes:
-        if text[:1].isalpha():
-            self.notes.append(f"REM{text.split()[0]} was read as REM and a remark")
-        return self._escapes.decode(text[1:] if text[:1] in " \t\u00a0" else text)
-
-    def _learn(self, piece: str) -> bytes:
+    def _new_piece(self, piece: str) -> bytes:
         if piece[0] == '"':
             return self._escapes.decode(piece)  # not kept, so that each use gets its warnings
         if re.fullmatch(_HEX, piece, re.I):  # zmakebas's hexadecimal
             codes = b"%d" % int(piece.lower().partition("x")[2], 16)
         elif piece[0].isascii() and piece[0].isalpha():
-            codes = self._learn_word(piece)
+            codes = self._new_word(piece)
         elif piece.isspace():
             codes = b""
         elif piece[0] in ".0123456789":
@@ -156,10 +110,14 @@ class Tokeniser:
         self._codes[piece] = codes
         return codes
 
-    def _learn_word(self, word: str) -> bytes:
+    def _new_word(self, word: str) -> bytes:
         readings = self._readings[word] = self._vocabulary.readings(word)
-        if _is_keyword_as_name(readings[0]) or is_surprising(readings[0]):
+        if is_keyword_as_name(readings[0]) or is_surprising(readings[0]):
             self._doubtful.add(word)
+        as_name = "".join(word.split())
+        may_be_name = (Part(as_name),) in readings
+        if may_be_name and any(part.upper() in SPELLINGS for part in (as_name, *word.split())):
+            self._keyword_names[word] = as_name.encode()
         return codes_of(readings[0])
 
     def _symbol(self, piece: str) -> bytes:
@@ -168,101 +126,91 @@ class Tokeniser:
         code = from_unicode(piece)
         return _UNKNOWN if code is None else bytes([code])
 
-    def _raw(self, text: str) -> Tokens:
-        pieces, codes, _, _ = self.first_reading(text.removeprefix(RAW))
-        for index, piece in enumerate(pieces):
+    def _read_raw(self, text: str) -> Tokens:
+        """Here a word is a keyword only if it is spelled exactly as one, in capitals."""
+        tokens = self.first_reading(text.removeprefix(RAW))
+        codes = tokens.codes
+        for index, piece in enumerate(tokens.pieces):
             if piece in self._readings:
-                code = SPELLINGS.get(piece.replace(" ", ""))
-                codes[index] = codes_of((Part(piece, code),))
-        return Tokens([RAW, *pieces], [b"", *codes], b"".join(codes))
+                codes[index] = codes_of((Part(piece, SPELLINGS.get(piece.replace(" ", ""))),))
+        moved = (
+            note._replace(start=note.start + len(RAW), end=note.end + len(RAW)) for note in tokens.warnings
+        )
+        return Tokens([RAW, *tokens.pieces], [b"", *codes], b"".join(codes), warnings=tuple(moved))
 
-    def _read_with_care(self, tokens: Tokens) -> Tokens:
-        pieces, codes = tokens.pieces, tokens.codes
-        for index, piece in enumerate(pieces):
-            if piece != "?" and codes[index] is _UNKNOWN:
-                return tokens._replace(problem=Problem(len("".join(pieces[:index])), _unknown(piece)))
-        colons = [index for index, piece in enumerate(pieces) if piece == ":"]
-        for start, end in zip([-1, *colons], [*colons, len(pieces)], strict=True):
-            settled = self._settle(pieces[start + 1 : end], codes[start + 1 : end])
-            if settled is None:
-                break
-            codes[start + 1 : end] = settled
+    def _checked(self, tokens: Tokens) -> Tokens:
+        if self._doubtful.isdisjoint(tokens.pieces):
+            try:
+                return Tokens(tokens.pieces, tokens.codes, check_line(tokens.typed), None, tokens.warnings)
+            except BadSyntax:
+                pass
+        for index, piece in enumerate(tokens.pieces):
+            if piece != "?" and tokens.codes[index] is _UNKNOWN:
+                return tokens._replace(mistake=Note(*tokens.piece_range(index), _why_unknown(piece)))
+        tokens = self._with_best_readings(tokens)
         try:
             return tokens._replace(body=check_line(tokens.typed))
         except BadSyntax as error:
-            return tokens._replace(problem=Problem(tokens.position(error.offset), error.cause, error.hint))
+            return tokens._replace(mistake=describe_mistake(tokens, error))
 
-    def _settle(self, pieces: list[str], codes: list[bytes]) -> list[bytes] | None:
-        """The codes of the likeliest reading of one statement that parses, if any does.
-
-        A best-first search: it changes one word at a time, in the reading that has got furthest.
-        """
-        options = {at: self._readings[piece] for at, piece in enumerate(pieces) if piece in self._readings}
-        if pieces and codes[-1][:1] == _REM_CODE:
-            options.pop(len(pieces) - 1, None)
-        queue: list[tuple[int, int, int, tuple[tuple[int, int], ...]]] = [(0, 0, 0, ())]
-        seen, furthest, patience = {queue[0][-1]}, -1, _PATIENCE
-        for _ in range(_MOST_TRIES):
-            if not queue or not patience:
+    def _with_best_readings(self, tokens: Tokens) -> Tokens:
+        """Search each statement in turn, as far as the first one that no reading can mend."""
+        pieces, codes, warnings = tokens.pieces, tokens.codes.copy(), list(tokens.warnings)
+        colons = [index for index, piece in enumerate(pieces) if piece == ":"]
+        for start, end in zip([0, *(colon + 1 for colon in colons)], [*colons, len(pieces)], strict=True):
+            words = {at - start: pieces[at] for at in range(start, end) if pieces[at] in self._readings}
+            if end > start and codes[end - 1][:1] == _REM_CODE:
+                words.pop(end - 1 - start, None)
+            options = {at: self._readings[word] for at, word in words.items()}
+            best = StatementSearch(codes[start:end], options, self._vocabulary).best_readings()
+            if best is None:
                 break
-            _, cost, _, changes = heappop(queue)
-            chosen = {at: readings[dict(changes).get(at, 0)] for at, readings in options.items()}
-            trial = [codes_of(chosen[at]) if at in chosen else code for at, code in enumerate(codes)]
-            fault = self._fault(pieces, trial, chosen)
-            if fault is None:
-                self._note_surprises(pieces, trial, chosen)
-                return trial
-            furthest, patience = (fault, _PATIENCE) if fault > furthest else (furthest, patience - 1)
-            for at in [at for at in options if at <= fault][-_REACH:]:
-                for rank in range(1, len(options[at])):
-                    changed = tuple(sorted({**dict(changes), at: rank}.items()))
-                    if changed not in seen:
-                        seen.add(changed)
-                        heappush(queue, (-fault, cost + rank, -at, changed))
-        return None
+            readings = {start + at: reading for at, reading in best.items()}
+            for index, reading in readings.items():
+                codes[index] = codes_of(reading)
+            warnings += self._surprises(Tokens(pieces, codes), readings)
+        return Tokens(pieces, codes, warnings=tuple(warnings))
 
-    def _fault(self, pieces: list[str], codes: list[bytes], chosen: dict[int, Reading]) -> int | None:
-        """The index of the piece at which a reading of a statement goes wrong."""
-        faults = [fault for at, reading in chosen.items() for fault in self._swallowed(reading, at, codes)]
-        try:
-            check_line(b"".join(codes))
-        except BadSyntax as error:
-            faults.append(sum(end <= error.offset for end in accumulate(map(len, codes))))
-        return min(faults, default=None)
-
-    def _swallowed(self, reading: Reading, at: int, codes: list[bytes]) -> Iterator[int]:
-        """Where a keyword, read as a name, runs into its neighbour.
-
-        Spaces are dropped, so `ink 2` would pass as the name ink2 in a program that has a variable ink.
-        """
-        if not _is_keyword_as_name(reading) or not self._vocabulary.looks_like_keyword(reading[0].text):
-            return
-        if b"".join(codes[:at])[-1:].isalnum():
-            yield at
-        following = next((index for index in range(at + 1, len(codes)) if codes[index]), None)
-        if following and codes[following][:1].isalnum():
-            yield following
-
-    def _note_surprises(self, pieces: list[str], codes: list[bytes], chosen: dict[int, Reading]) -> None:
-        for at, reading in chosen.items():
-            parts = " ".join(part.text for part in reading)
-            if following := self._run_into(reading, pieces[at + 1 :], codes[at + 1 :]):
-                self.notes.append(f"{pieces[at]} {following} was read as {parts}{following}")
+    def _surprises(self, tokens: Tokens, readings: dict[int, Reading]) -> Iterator[Note]:
+        """Warnings for words that were split where their writer may not have meant it."""
+        for index, reading in readings.items():
+            if len(reading) == 1:
+                continue
+            word, parts = tokens.pieces[index], " ".join(part.text for part in reading)
+            if following := self._word_run_into(tokens, index, reading[-1]):
+                yield Note(*tokens.piece_range(index), f"{word} {following} was read as {parts}{following}")
             elif is_surprising(reading):
-                self.notes.append(f"{pieces[at]} was read as {parts}")
+                yield Note(*tokens.piece_range(index), f"{word} was read as {parts}")
 
-    def _run_into(self, reading: Reading, pieces: list[str], codes: list[bytes]) -> str | None:
+    def _word_run_into(self, tokens: Tokens, index: int, last_part: Part) -> str | None:
         """The next word, if what is left over from a keyword makes a new name with it, as in `GOTOO 10`."""
-        if len(reading) == 1 or reading[-1].code:
+        following = next((at for at in range(index + 1, len(tokens.codes)) if tokens.codes[at]), None)
+        if last_part.code or following is None or not tokens.codes[following][:1].isalnum():
             return None
-        following = next((piece for piece, code in zip(pieces, codes, strict=True) if code), "")
-        is_joined = b"".join(codes)[:1].isalnum()
-        is_known = self._vocabulary.is_assigned(reading[-1].text + following)
-        return following if is_joined and not is_known else None
+        word = tokens.pieces[following]
+        return None if self._vocabulary.is_assigned(last_part.text + word) else word
 
 
-def _is_keyword_as_name(reading: Reading) -> bool:
-    return len(reading) == 1 and not reading[0].code and reading[0].text.upper() in SPELLINGS
+def describe_mistake(tokens: Tokens, error: BadSyntax) -> Note:
+    """A mistake in the typed codes of a line, at its place in the line's text."""
+    from zxbasic.language.hints import INSERTIONS  # most listings have no mistakes
+
+    start, end = tokens.text_range(error.offset)
+    cause, hint = error.cause, error.hint
+    word = re.compile(_NUMBER_THEN_WORD).match("".join(tokens.pieces), start)
+    if word and hint not in INSERTIONS:
+        # Spaces are dropped, so the parser took the E of a word such as ELSE for the start of an exponent.
+        start, end = word.span(1)
+        cause = f"expected an operator or the end of the statement, found {word[1]}"
+    return Note(start, end, cause, hint, INSERTIONS.get(hint or ""))
+
+
+def _straighten_quotes(text: str) -> str:
+    """Curly quotes open and close strings, unless all stand inside straight ones, where they are text."""
+    straight = text.translate(_CURLY_QUOTES)
+    if straight == text or '"' in re.sub('"[^"]*"', "", text).translate(_CURLY_QUOTES):
+        return straight
+    return re.sub("[“”„″]", '""', text)
 
 
 def _split_remark(text: str) -> tuple[str, str]:
@@ -274,7 +222,7 @@ def _split_remark(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def _unknown(piece: str) -> str:
+def _why_unknown(piece: str) -> str:
     if len(piece) == 1:
         return f"the Spectrum has no character {piece!r}"
     return f"the label {piece} is not defined" if piece[0] == "@" else f"{piece} is not an escape"
@@ -282,4 +230,4 @@ def _unknown(piece: str) -> str:
 
 def tokenise(text: str, names: Iterable[str] = ()) -> bytes:
     """The codes that typing a line or an expression gives, unchecked. `names` are variables that exist."""
-    return Tokeniser(Vocabulary(text, names), Escapes()).first_reading(text).typed
+    return Tokeniser(Vocabulary([text], names), Escapes()).first_reading(text).typed

@@ -11,9 +11,9 @@ from zxbasic.source.numbers import SIZE, parse_number, show_number
 _KINDS = {"Str": 0x40, "Num": 0x60, "NumArray": 0x80, "StrArray": 0xC0, "NumFOR": 0xE0}
 _LONG_NAME = 0xA0
 _LETTER = 0x1F
-_LAST_LETTER = 0x80
+_LAST_LETTER = 0x80  # is added to the last character of a long name
 _FOR_SIZE = 3 * SIZE + 3
-_DEFINITION = r"([A-Za-z][A-Za-z0-9 ]*)\$?: *(\w+)(?:\(([0-9, ]+)\))? *= *(.*)"
+_DEFINITION = r"([A-Za-z][A-Za-z0-9 ]*)\$? *: *(\w+) *(?:\(([0-9, ]+)\))? *= *(.*)"
 
 
 def _word(value: int) -> bytes:
@@ -22,7 +22,7 @@ def _word(value: int) -> bytes:
     return value.to_bytes(2, "little")
 
 
-def _sized(data: bytes) -> bytes:
+def _with_length(data: bytes) -> bytes:
     return _word(len(data)) + data
 
 
@@ -32,10 +32,16 @@ def _string(text: str) -> bytes:
     return characters(text[1:-1])
 
 
+def _string_elements(text: str, count: int) -> bytes:
+    """The characters of a string array, given as one string or as several with commas between them."""
+    whole = _string(text)
+    return whole if len(whole) == count else _string(re.sub(r'"\s*,\s*"', "", text))
+
+
 def _array(shape: list[int], elements: bytes, size: int) -> bytes:
     if not shape or len(elements) != math.prod(shape) * size:
         raise ValueError(f"it has {len(elements) // size} elements, which do not fit its dimensions")
-    return _sized(bytes([len(shape)]) + b"".join(map(_word, shape)) + elements)
+    return _with_length(bytes([len(shape)]) + b"".join(map(_word, shape)) + elements)
 
 
 def _value(kind: str, shape: list[int], text: str) -> bytes:
@@ -43,11 +49,11 @@ def _value(kind: str, shape: list[int], text: str) -> bytes:
         case "Num":
             return parse_number(text)
         case "Str":
-            return _sized(_string(text))
+            return _with_length(_string(text))
         case "NumArray":
             return _array(shape, b"".join(map(parse_number, text.split(","))), SIZE)
         case "StrArray":
-            return _array(shape, _string(text), 1)
+            return _array(shape, _string_elements(text, math.prod(shape)), 1)
     if text.count(",") != 4:
         raise ValueError("it needs a value, a limit, a step, a line and a statement")
     *numbers, line, statement = text.split(",")
@@ -57,9 +63,10 @@ def _value(kind: str, shape: list[int], text: str) -> bytes:
 def parse_variable(text: str) -> bytes:
     """One variable as it lies in the variables area. Raises ValueError."""
     found = re.fullmatch(_DEFINITION, text.strip())
-    if not found or found[2] not in _KINDS:
+    kind = next((kind for kind in _KINDS if found and kind.lower() == found[2].lower()), None)
+    if not found or not kind:
         raise ValueError("it is not of the form name: Kind = value")
-    name, kind = found[1].replace(" ", "").lower().encode(), found[2]
+    name = found[1].replace(" ", "").lower().encode()
     value = _value(kind, [int(size) for size in re.findall("[0-9]+", found[3] or "")], found[4])
     if len(name) == 1:
         return bytes([_KINDS[kind] | name[0] & _LETTER]) + value

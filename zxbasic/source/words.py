@@ -1,16 +1,22 @@
-"""The readings of a word: as a name, as a keyword, or as several of them run together."""
+"""The ways in which a word can be read: as a name, as a keyword, or as several of them run together.
+
+Each way is a *reading*. Which is likeliest depends on the names that the rest of the program assigns.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from zxbasic.language.keywords import CODES, FIRST_COMMAND, FIRST_KEYWORD
+from zxbasic.language.keywords import BY_CODE, CODES
+from zxbasic.language.traits import Kind
 
+# The code of each keyword that is a word, by its spelling in capitals and without spaces.
 SPELLINGS = {word.replace(" ", ""): code for word, code in CODES.items() if word[0].isalpha()}
 SPELLINGS["RANDOMISE"] = CODES["RANDOMIZE"]
-COMMANDS = tuple(word for word, code in SPELLINGS.items() if code >= FIRST_COMMAND)
+COMMANDS = tuple(word for word, code in SPELLINGS.items() if BY_CODE[code].kind is Kind.STATEMENT)
 
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 # A word runs on over the space inside GO TO, GO SUB, DEF FN, OPEN # and CLOSE #.
 WORD = (
     r"[a-z][a-z0-9]*(?:(?:(?<=go)\s+(?=to|sub)|(?<=def)\s+(?=fn))[a-z0-9]+)*"
@@ -18,16 +24,23 @@ WORD = (
 )
 
 _WHOLE_WORDS = {*SPELLINGS, "SQRT"}
-_LONGEST_KEYWORD = len("RANDOMIZE")
+_LONGEST_KEYWORD = max(map(len, SPELLINGS))
 _LONGEST_SPLIT = 80  # a longer word can only be a name
 _MOST_SPLITS = 200
 _MOST_READINGS = 12
 _DEEPEST_BRACKETS = 4
 _ITEM_WORDS = ("AT", "TAB", "INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "LINE")
-_TEXT = r'"[^"\n]*"?|(?:^|(?<=[:0-9}])|(?<=then))[ \t]*(?:(?-i:REM[a-z])|rem(?![a-z0-9]+\$?[ \t]*=)).*'
-_LET = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]{0,255}\$?)[ \t]*[=(]"
-_NAMESAKE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b)"  # PAPER PAPER needs a variable
-_LIST = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
+# The keywords that have no space before them in a listing: the functions, AT, TAB and BIN.
+_PREFIXES = {code for code, keyword in BY_CODE.items() if keyword.kind is Kind.FUNCTION}
+_PREFIXES |= {CODES["AT"], CODES["TAB"], CODES["BIN"]}
+
+_STRING_OR_REM = (
+    r'"[^"\n]*"?|(?:^|(?<=[:0-9}])|(?<=then))[ \t]*(?:(?-i:REM[a-z])|rem(?![a-z0-9]+\$?[ \t]*=)).*'
+)
+_LET_OR_FOR = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]{0,255}\$?)[ \t]*[=(]"
+# In `PAPER PAPER` the second word can only be a variable.
+_KEYWORD_TWICE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b)"
+_LIST_OF_VARIABLES = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
 
 
 class Part(NamedTuple):
@@ -44,6 +57,10 @@ def codes_of(reading: Reading) -> bytes:
     return b"".join(bytes([part.code]) if part.code else part.text.encode() for part in reading)
 
 
+def is_keyword_as_name(reading: Reading) -> bool:
+    return len(reading) == 1 and not reading[0].code and reading[0].text.upper() in SPELLINGS
+
+
 def keyword_length(text: str, start: int, code: int) -> int:
     """How many characters of `text`, from `start`, spell this keyword."""
     for end in range(start + 1, len(text) + 1):
@@ -54,12 +71,12 @@ def keyword_length(text: str, start: int, code: int) -> int:
 
 def without_text(program: str) -> str:
     """Lines of BASIC with their strings emptied and their REMs taken out."""
-    return re.sub(_TEXT, lambda text: '""' * (text[0][0] == '"'), program, flags=re.I | re.M)
+    return re.sub(_STRING_OR_REM, lambda text: '""' * (text[0][0] == '"'), program, flags=re.I | re.M)
 
 
 def ends_in(line: str) -> Literal["code", "string", "remark"]:
     """What is still open at the end of the text of a line."""
-    texts = re.findall(_TEXT, line, re.I)
+    texts = re.findall(_STRING_OR_REM, line, re.I)
     if not texts:
         return "code"
     if texts[-1][0] != '"':
@@ -80,15 +97,16 @@ def _is_variable(item: str, command: str, is_last: bool) -> bool:
         return False
     if command.upper() != "INPUT" or first.upper() not in SPELLINGS:
         return True
-    if first.isupper() and SPELLINGS[first] < CODES["OR"]:
+    if first.isupper() and SPELLINGS[first] in _PREFIXES:
         return False
     return not others or (is_last and " " not in item and first.upper() in _ITEM_WORDS)
 
 
 def _assigned(code: str) -> Iterator[str]:
-    yield from re.findall(_LET, code, re.I | re.M)
-    yield from re.findall(_NAMESAKE, code, re.I)
-    for command, rest in set(re.findall(_LIST, code, re.I | re.M)):
+    """The names that get a value in some BASIC that has no strings or REMs."""
+    yield from re.findall(_LET_OR_FOR, code, re.I | re.M)
+    yield from re.findall(_KEYWORD_TWICE, code, re.I)
+    for command, rest in set(re.findall(_LIST_OF_VARIABLES, code, re.I | re.M)):
         if command.upper() not in ("READ", "INPUT"):
             yield from re.findall(r"(?<![A-Za-z])[A-Za-z]\$?(?![A-Za-z0-9])", rest.partition("=")[0])
             continue
@@ -100,45 +118,54 @@ def _assigned(code: str) -> Iterator[str]:
                 yield item
 
 
-class Vocabulary:
-    """What a whole program shows about its words: the names that it assigns, and the case of its keywords."""
+def assigned_names(lines: list[str]) -> set[str]:
+    """The names to which these lines of BASIC give a value, as they are written."""
+    return set(_assigned(without_text("\n".join(lines))))
 
-    def __init__(self, program: str = "", names: Iterable[str] = ()) -> None:
-        code = without_text(program)
-        spaced = {" ".join(name.split()) for name in {*names, *_assigned(code)}}
-        self._names = {name.replace(" ", "") for name in spaced}
-        self._folded = {name.lower() for name in self._names}
-        self._any_case = bool(re.search(r"(?:^|:|THEN)[ \t0-9]*[A-Z]?[a-z]", code, re.M))
-        self.phrases = sorted((name for name in spaced if _hides_keyword(name)), key=len, reverse=True)
+
+class Vocabulary:
+    """What a whole program shows about its words: the names that it assigns, and the case of its keywords.
+
+    `names` are variables that exist already. `phrases` are the names of several words, such as
+    `hit or miss`, in which one word is a keyword.
+    """
+
+    def __init__(self, lines: list[str], names: Iterable[str] = ()) -> None:
+        code = without_text("\n".join(lines))
+        self.names = {" ".join(name.split()) for name in {*names, *_assigned(code)}}
+        self.phrases = sorted(filter(_is_phrase, self.names), key=len, reverse=True)
+        self.keywords_in_any_case = bool(re.search(r"(?:^|:|THEN)[ \t0-9]*[A-Z]?[a-z]", code, re.M))
+        self._as_written = {name.replace(" ", "") for name in self.names}
+        self._in_lower_case = {name.lower() for name in self._as_written}
 
     def is_assigned(self, name: str) -> bool:
         """`LET ink=1` makes names of ink and Ink, but only `LET INK=1` makes one of INK."""
-        if name.isupper() and _natural(name) != (Part(name),):
-            return name in self._names
-        return name.lower() in self._folded
+        if name.isupper() and _split_at_non_letters(name) != (Part(name),):
+            return name in self._as_written
+        return name.lower() in self._in_lower_case
 
     def looks_like_keyword(self, text: str) -> bool:
         """Whether `text` is in the case in which the program writes its keywords."""
-        return self._any_case or text.isupper()
+        return self.keywords_in_any_case or text.isupper()
 
     def readings(self, word: str) -> list[Reading]:
         """Every sensible reading of a word, the likeliest first."""
         letters = "".join(word.split())
-        name, natural = (Part(letters),), _natural(word)
-        keywords = [part.text for part in natural if part.code]
-        splits = sorted(filter(self._is_sound, islice(self._splits(word), _MOST_SPLITS)), key=self._doubt)
-        del splits[_MOST_READINGS:]
+        name, plain = (Part(letters),), _split_at_non_letters(word)
+        keywords = [part.text for part in plain if part.code]
+        sensible = filter(self._is_sensible, islice(self._splits(word), _MOST_SPLITS))
+        splits = sorted(sensible, key=self._unlikeliness)[:_MOST_READINGS]
         if self.is_assigned(letters):
-            order = [name, natural, *splits]
+            order = [name, plain, *splits]
         elif re.match("[A-Z]{2,}[a-z]", word):  # the change of case tells ATn from ATN
             marked = [split for split in splits if split[0].code and split[0].text.isupper()]
-            order = [*filter(self._is_plain_to_see, marked + splits), natural, name, *splits]
+            order = [*filter(self._is_obvious, marked + splits), plain, name, *splits]
         elif any(map(self.looks_like_keyword, keywords)):
-            order = [natural, *splits]
+            order = [plain, *splits]
         elif keywords:
-            order = [natural, name, *splits] if len(natural) == 1 else [name, natural, *splits]
+            order = [plain, name, *splits] if len(plain) == 1 else [name, plain, *splits]
         else:
-            order = [*filter(self._is_plain_to_see, splits), name, *splits]
+            order = [*filter(self._is_obvious, splits), name, *splits]
         return list({codes_of(reading): reading for reading in order}.values())
 
     def _splits(self, word: str, after_name: bool = False) -> Iterator[Reading]:
@@ -158,38 +185,39 @@ class Vocabulary:
         for end in range(longest.end() if longest else 0, 0, -1):
             yield from ((Part(word[:end]), *rest) for rest in self._splits(word[end:], after_name=True))
 
-    def _strangers(self, reading: Reading) -> list[str]:
+    def _unassigned(self, reading: Reading) -> list[str]:
         names = (part.text for part in reading if not part.code and part.text[0].isalpha())
         return [name for name in names if not self.is_assigned(name)]
 
-    def _is_sound(self, reading: Reading) -> bool:
+    def _is_sensible(self, reading: Reading) -> bool:
         """A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass.
 
         Nor is `INK` to be read as `IN K`, or another BASIC's `SQRT` as `SQR T`, if it has no such variable.
         """
-        strangers = self._strangers(reading)
+        unassigned = self._unassigned(reading)
         word = "".join(part.text for part in reading)
         is_one_word = (word.isupper() or word.islower()) and word.upper() in _WHOLE_WORDS
-        return not (strangers and is_one_word) and not any(name.upper() in SPELLINGS for name in strangers)
+        return not any(is_one_word or name.upper() in SPELLINGS for name in unassigned)
 
-    def _doubt(self, reading: Reading) -> tuple[int, int]:
-        return sum(map(len, self._strangers(reading))), len(reading)
+    def _unlikeliness(self, reading: Reading) -> tuple[int, int]:
+        """A split is likelier the fewer letters it leaves in unknown names, and the fewer parts it has."""
+        return sum(map(len, self._unassigned(reading))), len(reading)
 
-    def _is_plain_to_see(self, reading: Reading) -> bool:
+    def _is_obvious(self, reading: Reading) -> bool:
         """Whether a split is likelier than a name that is never assigned: `LENa$` is, and `SCORE` is not."""
         keywords = [part for part in reading if part.code]
         if not keywords or not all(self.looks_like_keyword(part.text) for part in keywords):
             return False
         if all(part.text.isupper() for part in keywords):
-            return all(name.islower() for name in self._strangers(reading))
-        return not self._strangers(reading)
+            return all(name.islower() for name in self._unassigned(reading))
+        return not self._unassigned(reading)
 
 
-def _hides_keyword(name: str) -> bool:
+def _is_phrase(name: str) -> bool:
     return " " in name and any(word.upper() in SPELLINGS for word in name.split())
 
 
-def _natural(word: str) -> Reading:
+def _split_at_non_letters(word: str) -> Reading:
     """The reading in which a keyword is one with no letter on either side."""
     letters = "".join(word.split())
     if code := SPELLINGS.get(letters.upper()):
@@ -211,7 +239,7 @@ def is_surprising(reading: Reading) -> bool:
     for keyword, name in zip(reading, reading[1:], strict=False):
         if keyword.code is None or name.code or not name.text[0].isalpha():
             continue
-        is_function = FIRST_KEYWORD <= keyword.code < CODES["OR"] and keyword.code != CODES["FN"]
+        is_function = keyword.code in _PREFIXES and keyword.code != CODES["FN"]
         same_case = keyword.text[-1].isalpha() and keyword.text[-1].isupper() == name.text[0].isupper()
         if keyword is reading[0] and same_case and (is_function or name.text[1:2].isalpha()):
             return True

@@ -134,6 +134,6 @@ def check(session: Session) -> None:
     listing = session.zx.listing()
     rows, findings = listing.splitlines(), check_text(listing)
     for finding in findings:
-        session.console.say(f"line {rows[finding.line - 1].split()[0]}: {finding.message}")
+        session.console.say(f"line {rows[finding.span.row - 1].split()[0]}: {finding.details}")
     if not findings:
         session.console.say("No mistakes found.")

@@ -1,0 +1,37 @@
+"""Keeps the tokens of a listing's lines, so that an editor can read it again after each keystroke."""
+
+from collections.abc import Mapping
+
+from zxbasic.source.tokens import Tokens
+from zxbasic.source.words import Vocabulary
+
+
+class LineCache:
+    """Give the same one to each `scan` of a listing. It holds only the lines of the latest scan.
+
+    Besides its own text, a line's tokens depend on the dialect, the labels and the names that the program
+    assigns. When a label or a name changes, only the lines that mention it are dropped.
+    """
+
+    def __init__(self) -> None:
+        self.tokens: dict[str, Tokens] = {}  # by the text of a line's statements
+        self._style: tuple[str, bool, bool] | None = None
+        self._names: set[str] = set()
+        self._labels: Mapping[str, int] = {}
+
+    def prepare(
+        self, lines: list[str], dialect: str, vocabulary: Vocabulary, labels: Mapping[str, int]
+    ) -> None:
+        """Drop whatever is of no use for reading these lines."""
+        style = (dialect, vocabulary.keywords_in_any_case, bool(labels))
+        kept = [text for text in lines if text in self.tokens] if style == self._style else []
+        changed = {_squeezed(name) for name in self._names ^ vocabulary.names}
+        changed |= {_squeezed(f"@{name}") for name, _ in self._labels.items() ^ labels.items()}
+        if changed:
+            kept = [text for text in kept if not any(map(_squeezed(text).__contains__, changed))]
+        self.tokens = {text: self.tokens[text] for text in kept}
+        self._style, self._names, self._labels = style, vocabulary.names, labels
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).lower()

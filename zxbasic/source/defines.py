@@ -1,0 +1,115 @@
+"""`#define`: replaces a word with other text, in the lines that follow it, outside strings and REMs."""
+
+import re
+
+from zxbasic.errors import Diagnostic
+from zxbasic.source import directives
+from zxbasic.source.escapes import LABEL
+from zxbasic.source.includes import LARGEST_LISTING, ListingText
+from zxbasic.source.line_text import Comment, LineText
+from zxbasic.source.words import NUMBER, SPELLINGS, assigned_names
+
+LONGEST_EXPANSION = 65_536  # characters, for one word
+DEEPEST_EXPANSION = 64
+
+# A word, or something that may hold letters but no word: a string, an escape, a label or a number.
+_WORD_OR_OTHER = re.compile(
+    rf'(?P<word>{directives.DEFINED_WORD})|"[^"]*"?|“[^”"]*[”"]?|\\?\{{[^{{}}"]*\}}|\\[^"]'
+    rf"|^[\s0-9]*@[^\s:]+:|{LABEL}|0x[0-9a-f]+|{NUMBER}",
+    re.I | re.A,
+)
+_SHORT_NAME = r"[A-Za-z][A-Za-z0-9]?\$?"
+
+
+class _Runaway(Exception):
+    """Its argument says why the expansion would not end."""
+
+
+class Defines:
+    """Expands the lines of a listing in place. `definitions` has each defined word's `#define`."""
+
+    def __init__(self, listing: ListingText) -> None:
+        self.definitions: dict[str, Comment] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self._values: dict[str, str] = {}
+        self._expanded: dict[str, str] = {}
+        self._added = 0  # characters, in all the lines so far
+        if not any(map(directives.DEFINE.match, listing.comments)):
+            return
+        names = assigned_names([line.text for line in listing.lines])
+        self._variables = {word for name in names for word in name.split()}
+        self._variables.update(directives.variable_names(listing.comments))
+        for item in listing.items:
+            if isinstance(item, LineText):
+                self._expand_line(item)
+            elif found := directives.DEFINE.match(item):
+                self._define(item, found["word"], found["value"])
+
+    def _define(self, comment: Comment, word: str, value: str) -> None:
+        """A comment such as `#define x and y` must not change the program that it describes."""
+        renames_variable = len(word) > 1 and re.fullmatch(_SHORT_NAME, value)
+        if word.upper() in SPELLINGS or word.upper() in ("GO", "SUB", "DEF"):
+            self._warn(comment, f"this #define was read as a comment, since {word} is a keyword")
+        elif word in self._variables and not renames_variable:
+            self._warn(comment, f"this #define was read as a comment, since the program assigns to {word}")
+        else:
+            if self._values.get(word, value) != value:
+                self._warn(comment, f"{word} is defined again; the new text counts from here on")
+            self.definitions[word], self._values[word] = comment, value
+            self._expanded.clear()
+
+    def _warn(self, comment: Comment, message: str) -> None:
+        self.diagnostics.append(comment.diagnostic(message))
+
+    def _expand_line(self, line: LineText) -> None:
+        """A word that cannot be expanded is left as it is, with an error."""
+        words = []
+        for found in self._defined_words(line.text):
+            try:
+                value = self._expansion([found[0]])
+                self._count(len(value))
+            except _Runaway as reason:
+                self.diagnostics.append(Diagnostic(str(reason), line.span(*found.span()), "error"))
+                break
+            words.append((*found.span(), value))
+        line.expand(words)
+
+    def _count(self, characters: int) -> None:
+        self._added += characters
+        if self._added > LARGEST_LISTING:
+            raise _Runaway(f"#define may add at most {LARGEST_LISTING:,} characters to a listing")
+
+    def _defined_words(self, text: str) -> list[re.Match[str]]:
+        words = []
+        for found in _WORD_OR_OTHER.finditer(text):
+            if found["word"] in self._values:
+                words.append(found)
+            elif found["word"] and _starts_remark(found):
+                break
+        return words
+
+    def _expansion(self, chain: list[str]) -> str:
+        """The text for the last word in `chain`, in which each word's definition uses the next."""
+        word = chain[-1]
+        if word in self._expanded:
+            return self._expanded[word]
+        if word in chain[:-1]:
+            raise _Runaway(f"the #define of {chain[0]} never ends: {' uses '.join(chain)}")
+        if len(chain) > DEEPEST_EXPANSION:
+            raise _Runaway(f"the #define of {chain[0]} goes through more than {DEEPEST_EXPANSION} others")
+        value, text, done = self._values[word], "", 0
+        for found in self._defined_words(value):
+            text += value[done : found.start()] + self._expansion([*chain, found[0]])
+            done = found.end()
+            if len(text) + len(value) - done > LONGEST_EXPANSION:
+                raise _Runaway(f"the #define of {chain[0]} grows past {LONGEST_EXPANSION:,} characters")
+        self._expanded[word] = text + value[done:]
+        return self._expanded[word]
+
+
+def _starts_remark(word: re.Match[str]) -> bool:
+    letters = word[0].upper()
+    if not letters.startswith("REM"):
+        return letters.startswith("THENREM")
+    before = word.string[max(0, word.start() - 200) : word.start()].rstrip().upper()
+    return not before or before[-1] in ":}>0123456789" or before.endswith("THEN")

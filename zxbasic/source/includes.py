@@ -1,0 +1,107 @@
+"""`#include`: gathers the lines and comments of a listing from all the files that it is made of."""
+
+import os
+from collections.abc import Callable
+
+from zxbasic.errors import Diagnostic, ListingError
+from zxbasic.source import directives
+from zxbasic.source.encoding import decode
+from zxbasic.source.layout import lay_out, lay_out_plainly
+from zxbasic.source.line_text import Comment, LineText
+from zxbasic.source.rows import split_rows
+
+LARGEST_LISTING = 2_000_000  # characters, with all that it includes
+MOST_INCLUDES = 1000
+DEEPEST_INCLUDE = 32
+
+FileReader = Callable[[str], bytes | str]
+"""Gives the bytes of the file at a path, or its text if an editor has that. Raises OSError."""
+
+
+def read_from_disk(path: str) -> bytes:
+    """The usual `FileReader`."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OSError("it is not an ordinary file")  # a pipe or a device could keep us waiting for ever
+    with open(path, "rb") as stream:
+        return stream.read(4 * LARGEST_LISTING + 8)  # more than the limit, even in UTF-32
+
+
+def path_named_in(file: str, name: str) -> str:
+    """The path of a file that a directive in `file` names. A backslash separates folders on any system."""
+    return os.path.normpath(os.path.join(os.path.dirname(file), name.replace("\\", "/")))
+
+
+class _CannotInclude(Exception):
+    """Its argument is the reason."""
+
+
+class ListingText:
+    """A listing with its includes in place. Raises ListingError if the main file is too large.
+
+    `is_typed` says that the main file is what someone typed at the prompt.
+    """
+
+    def __init__(self, text: str, file: str, read_file: FileReader, is_typed: bool = False) -> None:
+        if len(text) > LARGEST_LISTING:
+            raise ListingError(file, 1, 1, f"a listing may have at most {LARGEST_LISTING:,} characters")
+        self.items: list[LineText | Comment] = []  # in the order in which they are read
+        self.files = {file: text}  # the text of each file named, which is empty if it cannot be read
+        self.numbered_files: set[str] = set()  # those in which each line is expected to have a number
+        self.diagnostics: list[Diagnostic] = []
+        self.typed_file = file if is_typed else None
+        self._read_file = read_file
+        self._characters, self._includes = len(text), 0
+
+        rows = split_rows(text)
+        self.is_verbatim = not is_typed and directives.VERBATIM in map(str.strip, rows)
+        self._add([file], rows, is_plain=is_typed or self.is_verbatim)
+        self.lines = [item for item in self.items if isinstance(item, LineText)]
+        self.comments = [item for item in self.items if isinstance(item, Comment)]
+
+    def _add(self, chain: list[str], rows: list[str], is_plain: bool) -> None:
+        """Add the rows of the last file in `chain`, in which each file includes the next."""
+        file = chain[-1]
+        layout = (lay_out_plainly if is_plain else lay_out)(file, rows)
+        self.diagnostics += layout.warnings
+        if layout.is_numbered:
+            self.numbered_files.add(file)
+        items: list[LineText | Comment] = [*layout.lines, *layout.comments]
+        for item in sorted(items, key=lambda item: item.row):
+            self.items.append(item)
+            if isinstance(item, Comment) and (found := directives.INCLUDE.match(item)):
+                try:
+                    self._include(chain, path_named_in(file, found["name"]))
+                except _CannotInclude as reason:
+                    self.diagnostics.append(
+                        item.diagnostic(f"cannot include {found['name']}: {reason}", "error")
+                    )
+
+    def _include(self, chain: list[str], path: str) -> None:
+        paths = [os.path.normpath(file) for file in chain]
+        if path in paths:
+            circle = " includes ".join(map(os.path.basename, [*paths[paths.index(path) :], path]))
+            raise _CannotInclude(f"the files go round in a circle ({circle})")
+        if len(chain) > DEEPEST_INCLUDE:
+            raise _CannotInclude(f"includes may be nested at most {DEEPEST_INCLUDE} deep")
+        self._includes += 1
+        if self._includes > MOST_INCLUDES:
+            raise _CannotInclude(f"a listing may include files at most {MOST_INCLUDES:,} times")
+        self.files.setdefault(path, "")
+        text = self._read(path) if self._characters <= LARGEST_LISTING else ""
+        self._characters += len(text)
+        if self._characters > LARGEST_LISTING:
+            raise _CannotInclude(f"a listing may have at most {LARGEST_LISTING:,} characters in all")
+        self.files[path] = text
+        self._add([*chain, path], split_rows(text), self.is_verbatim)
+
+    def _read(self, path: str) -> str:
+        try:
+            content = self._read_file(path)
+        except FileNotFoundError:
+            raise _CannotInclude(f"there is no file {path}") from None
+        except (OSError, ValueError) as error:
+            raise _CannotInclude(getattr(error, "strerror", None) or error) from None
+        text = content if isinstance(content, str) else decode(content)
+        if text is None:
+            raise _CannotInclude("it is not a listing")
+        return text

@@ -1,0 +1,106 @@
+"""The source map: from a program's lines and statements to the text that they came from, and back."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from zxbasic.errors import Span, printable
+from zxbasic.language.lines import HIDDEN, split_statements
+from zxbasic.source.scanner import Scan, ScannedLine
+
+_LONGEST_SHOWN = 100  # characters of a statement
+
+
+class Location(NamedTuple):
+    """Where a statement was written. `label` is the nearest one at or before its line, without the `@`."""
+
+    span: Span
+    label: str | None
+    text: str
+
+    def __str__(self) -> str:
+        label = f"in @{self.label}: " if self.label else ""
+        text = self.text[:_LONGEST_SHOWN] + "..." * (len(self.text) > _LONGEST_SHOWN)
+        return printable(f"{self.span.file}:{self.span.row}:{self.span.column}: {label}{text}")
+
+
+class SourceMap:
+    """`labels` gives each label's line, and `files` names the listing and all that it includes.
+
+    A map never changes: its methods give new ones. That of a program from a tape is empty.
+    """
+
+    def __init__(
+        self,
+        lines: Mapping[int, ScannedLine] | None = None,
+        labels: Mapping[str, int] | None = None,
+        files: Iterable[str] = (),
+    ) -> None:
+        self._lines = lines or {}
+        self.labels = labels or {}
+        self.files = tuple(files)
+
+    @classmethod
+    def of(cls, scan: Scan) -> "SourceMap":
+        return cls(scan.program_lines, {name: label.line for name, label in scan.labels.items()}, scan.files)
+
+    def locate(self, line: int, statement: int = 1) -> Location | None:
+        """Where a statement was written, if that is known. It is numbered as in a report."""
+        scanned = self._lines.get(line)
+        if scanned is None or (indexes := scanned.statement_range(statement)) is None:
+            return None
+        return Location(
+            scanned.origin.span(*indexes), self.label_of(line), scanned.origin.text[slice(*indexes)]
+        )
+
+    def label_of(self, line: int) -> str | None:
+        """The nearest label at or before a line. Of several labels for one line, it is the last."""
+        count = bisect_right(self._labels_in_order, line, key=self.labels.__getitem__)
+        return self._labels_in_order[count - 1] if count else None
+
+    def statement_at(self, file: str, row: int, column: int = 1) -> tuple[int, int] | None:
+        """The line and statement that are written at a place in a file, or else the next after it."""
+        lines = [
+            (line.origin.last_row, number) for number, line in self._lines.items() if line.origin.file == file
+        ]
+        for _, number in sorted(line for line in lines if line[0] >= row):
+            for statement in range(1, len(split_statements(self._lines[number].typed)) + 1):
+                location = self.locate(number, statement)
+                if location and (location.span.end_row, location.span.end_column) > (row, column):
+                    return number, statement
+        return None
+
+    def updated(self, typed: "SourceMap", deleted: Iterable[int] = ()) -> "SourceMap":
+        """The map after more lines have been typed in. A label stays with a line that is typed again."""
+        gone = set(deleted)
+        lines = {
+            number: line for number, line in {**self._lines, **typed._lines}.items() if number not in gone
+        }
+        labels = {name: line for name, line in {**self.labels, **typed.labels}.items() if line not in gone}
+        return SourceMap(lines, labels, dict.fromkeys([*self.files, *typed.files[1:]]))
+
+    def without_changed(self, program: Mapping[int, bytes]) -> "SourceMap":
+        """The map without the lines that this program lacks or has otherwise."""
+        changed = [number for number, line in self._lines.items() if not _is_same(line, program.get(number))]
+        return self.updated(SourceMap(), changed) if changed else self
+
+    def for_program(self, program: Mapping[int, bytes]) -> "SourceMap":
+        """What still holds after a run, which may have used POKE, MERGE, LOAD or NEW.
+
+        If most of the lines have gone, this is another program, and any that match do so by chance.
+        """
+        kept = self.without_changed(program)
+        return SourceMap(files=self.files) if 2 * len(kept._lines) < len(self._lines) else kept
+
+    @cached_property
+    def _labels_in_order(self) -> list[str]:
+        return sorted(self.labels, key=self.labels.__getitem__)
+
+
+def _is_same(line: ScannedLine, body: bytes | None) -> bool:
+    """Hidden numbers do not count, since each call of a DEF FN leaves its arguments there."""
+    if body is None or body == line.body:
+        return body is not None
+    return re.sub(HIDDEN, b"", body, flags=re.S) == re.sub(HIDDEN, b"", line.body or b"", flags=re.S)

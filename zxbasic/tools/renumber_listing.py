@@ -1,0 +1,175 @@
+"""Renumbers a listing and the files that it includes, and changes nothing in their text but the numbers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from zxbasic.errors import Diagnostic, ListingError, Span, refusal
+from zxbasic.language.lines import BLANK
+from zxbasic.source.includes import FileReader, read_from_disk
+from zxbasic.source.rows import split_rows
+from zxbasic.source.scanner import Scan, ScannedLine, Scanner, scan
+from zxbasic.source.tokeniser import RAW
+from zxbasic.tools.numbering import Changes, Numbering
+
+Edit = tuple[Span, str]  # some text, and what replaces it
+
+_AUTOSTART = r"\s*(?:#autostart +|(?i:Auto) *)([0-9]{1,9})\s*"
+
+
+class Renumbered(NamedTuple):
+    text: str
+    includes: dict[str, str]  # the new text of each included file that has changed, by its path
+    warnings: list[Diagnostic]
+
+
+def renumber_listing(
+    text: str,
+    start: int = 10,
+    step: int = 10,
+    file: str = "<text>",
+    dialect: str | None = None,
+    read_file: FileReader = read_from_disk,
+) -> Renumbered:
+    """Raises ListingError for a bad line, and ZXBasicError if the listing cannot be renumbered."""
+    original = old = Scanner(text, file, dialect, read_file).scan_strictly()
+    warnings = []
+    if (result := _renumber(old, start, step, dialect)) is None:
+        # Lines that were wrapped at a fixed width do not join up once their numbers have another length.
+        joined = _edited(old.files, [(line.origin.whole_rows, line.origin.written) for line in old.lines])
+        warnings.append(Diagnostic("wrapped lines were joined, as their lengths have changed", Span(file)))
+        old = scan(joined[file], file, dialect, joined.__getitem__)
+        if (result := _renumber(old, start, step, dialect)) is None:
+            raise refusal(file, "the listing would be read differently once renumbered")
+    texts, more_warnings = result
+    includes = {path: new for path, new in texts.items() if path != file and new != original.files[path]}
+    return Renumbered(texts[file], includes, [*warnings, *old.diagnostics, *more_warnings])
+
+
+def _renumber(
+    old: Scan, start: int, step: int, dialect: str | None
+) -> tuple[dict[str, str], list[Diagnostic]] | None:
+    """The new text of each file, and warnings; or None if that text does not read back as it should."""
+    file = next(iter(old.files))
+    numbering = Numbering((line.number or 0 for line in old.lines), start, step)
+    written = _lines_to_number(old, numbering)
+    changes = [numbering.changes(line.body or b"") for line in old.lines]
+    edits = [*_line_numbers(written, numbering), *_autostart(old, numbering)]
+    warnings = []
+    for line, change in zip(old.lines, changes, strict=True):
+        edits += _references(line, change)
+        warnings += [Diagnostic(text, line.span(line.typed_offset(at))) for at, text in change.warnings]
+    texts = _edited(old.files, edits)
+    new = scan(texts[file], file, dialect, texts.__getitem__)
+    reads_back = len(new.lines) == len(old.lines) and all(
+        after.number == numbering.new[before.number or 0]
+        and (
+            after.body == change.applied_to(before.body or b"") or (after.body and "@" in before.origin.text)
+        )
+        for after, before, change in zip(new.lines, old.lines, changes, strict=True)
+    )
+    return (texts, warnings) if reads_back else None
+
+
+def _lines_to_number(old: Scan, numbering: Numbering) -> list[ScannedLine]:
+    """The lines whose numbers are to be written down.
+
+    Included lines that have no number stay so, and keep their distance from the line before them.
+    """
+    file, lines, shift = next(iter(old.files)), [], 0
+    for line in old.lines:
+        number = line.number or 0
+        if line.digits or line.origin.file == file:
+            lines.append(line)
+            shift = numbering.new[number] - number
+        else:
+            numbering.new[number] = number + shift
+    return lines
+
+
+def _line_numbers(lines: list[ScannedLine], numbering: Numbering) -> Iterator[Edit]:
+    """Numbers that were padded to one width, with spaces or zeros, stay so."""
+    written = [line.origin.text[: line.digits[1]] for line in lines if line.digits]
+    is_aligned = len(set(map(len, written))) == 1
+    padding = next((pad for pad in " 0" if is_aligned and any(re.match(pad + ".", w) for w in written)), "")
+    for line in lines:
+        number = str(numbering.new[line.number or 0])
+        if not line.digits:
+            yield line.origin.span(0, 0), number + " "
+        elif padding:
+            yield _written_span(line, 0, line.digits[1]), number.rjust(line.digits[1], padding)
+        else:
+            yield _written_span(line, *line.digits), number
+
+
+def _autostart(old: Scan, numbering: Numbering) -> Iterator[Edit]:
+    for file, row, text in old.comments:
+        if (found := re.fullmatch(_AUTOSTART, text)) and int(found[1]) == old.autostart:
+            span = Span(file, row, found.start(1) + 1, row, found.end(1) + 1)
+            yield span, str(numbering.target(int(found[1])))
+
+
+def _references(line: ScannedLine, changes: Changes) -> Iterator[Edit]:
+    """Edits for the line numbers that statements name, and for any hidden numbers written after them."""
+    for digits, hidden, number in changes.references:
+        start, end = line.text_range(*map(line.typed_offset, digits))
+        text = line.origin.text[start:end]
+        if text.startswith("@") or (text == str(number) and line.origin.expansion_at(start)):
+            continue  # a label moves with its line
+        yield _written_span(line, start, end), str(number)
+        if hidden:
+            shown = f"\\{{={number}}}" * _must_show_hidden(line, hidden[1])
+            yield line.span(*map(line.typed_offset, hidden)), shown
+
+
+def _written_span(line: ScannedLine, start: int, end: int) -> Span:
+    """Raises ListingError for a number that a `#define` gives, since that may have other uses."""
+    span = line.origin.span(start, end)
+    if line.origin.expansion_at(end - 1):
+        cause = "this line number comes from a #define, so it cannot be changed"
+        raise ListingError.of(Diagnostic(cause, span, "error", "give the line a label, and use that"))
+    return span
+
+
+def _must_show_hidden(line: ScannedLine, end: int) -> bool:
+    """The editor adds no hidden number to a raw line, and would put one after any blanks that follow."""
+    return line.origin.text.startswith(RAW, line.start) or bool(re.match(BLANK, (line.body or b"")[end:]))
+
+
+def _edited(texts: dict[str, str], edits: list[Edit]) -> dict[str, str]:
+    return {
+        file: _Page(text).edited({edit for edit in edits if edit[0].file == file})
+        for file, text in texts.items()
+    }
+
+
+class _Page:
+    """A file's text, addressed by the rows and columns that the reader of listings gives."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._row_starts = []
+        line_end = re.compile("\r*\n|.|", re.DOTALL)
+        index = len(text) - len(text.lstrip("\ufeff\f"))
+        for row in split_rows(text):
+            while text.startswith("\f", index):
+                index += 1
+            self._row_starts.append(index)
+            index = self._advance(index, len(row))
+            index += len(line_end.findall(text, index, index + 8)[0])
+
+    def edited(self, edits: set[Edit]) -> str:
+        pieces, done = [], 0
+        for span, replacement in sorted(edits):
+            pieces += [self._text[done : self._index(span.row, span.column)], replacement]
+            done = self._index(span.end_row, span.end_column)
+        return "".join([*pieces, self._text[done:]])
+
+    def _index(self, row: int, column: int) -> int:
+        return self._advance(self._row_starts[row - 1], column - 1)
+
+    def _advance(self, index: int, columns: int) -> int:
+        """Form feeds take no column."""
+        while columns and index < len(self._text):
+            index, columns = index + columns, self._text.count("\f", index, index + columns)
+        return index
