@@ -101,6 +101,11 @@ def piping(count: int) -> Work:
     return work
 
 
+@case("words in a statement, half of them keywords used as a name", 300)
+def keywords_as_names(words: int) -> Work:
+    return partial(zxbasic.parse, "10 LET " + "to a " * (words // 2) + "=1")
+
+
 def seconds(prepare: Case, size: int) -> float:
     with TemporaryDirectory() as parent, chdir(parent):
 

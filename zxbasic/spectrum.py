@@ -19,6 +19,7 @@ from zxbasic.machine.sysvars import DIRECT_LINE, UDG
 from zxbasic.runtime.execution.driver import Driver, Limits, Result
 from zxbasic.runtime.execution.loop import RunLoop, Tracer
 from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.source.source_map import SourceMap
 from zxbasic.views import Memory, VariablesView, evaluate
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ class Spectrum:
         self._driver = Driver(self._rt, self._loop)
         self.memory = Memory(self._rt)
         self.variables = VariablesView(self._rt)
+        self._source_map = SourceMap()
+        self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
 
     # Getting a program in
 
@@ -69,19 +72,26 @@ class Spectrum:
         typed = formats.read_typed(text, names=self._rt.variables.names)
         for warning in typed.warnings:
             notify(warning)
-        return self._driver.enter(typed.entries, Limits(max_statements, max_seconds).checked())
+        limits = Limits(max_statements, max_seconds).checked()
+        deleted = [number for number, body in dict(typed.entries).items() if number is not None and not body]
+        self._keep_map(self._checked_map().updated(typed.source_map, deleted))
+        return self._driver.enter(typed.entries, limits)
 
     def load(self, path: str | os.PathLike[str], dialect: str | None = None) -> None:
         """Take in a listing, a tape, a snapshot or a screen. Raises `FileError` or `ListingError`."""
-        self._driver.load(formats.read(path, dialect), os.fspath(path))
+        self.load_contents(formats.read(path, dialect), os.fspath(path))
 
     def load_bytes(self, data: bytes, name: str = "<bytes>", dialect: str | None = None) -> None:
         """The same, for a file's contents."""
-        self._driver.load(formats.read_bytes(data, name, dialect), name)
+        self.load_contents(formats.read_bytes(data, name, dialect), name)
 
     def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
         """The same, for what `formats.read` has made of a file already."""
         self._driver.load(contents, name)
+        if isinstance(contents, formats.Listing):
+            self._keep_map(contents.source_map)
+        elif not isinstance(contents, formats.Screen):
+            self._keep_map(SourceMap())
 
     @property
     def lines(self) -> dict[int, bytes]:
@@ -89,7 +99,27 @@ class Spectrum:
         return {line.number: line.body for line in self._rt.program.lines}
 
     def replace_lines(self, lines: Mapping[int, bytes]) -> None:
+        self._keep_map(self._checked_map().without_changed(lines))
         self._driver.install(b"".join(join_line(*line) for line in sorted(lines.items())))
+
+    @property
+    def source_map(self) -> SourceMap:
+        """Where the program's statements were written, and its labels. Lines that have changed are left out.
+
+        >>> zx = Spectrum()
+        >>> zx.enter("10 @start: CLS: PRINT 1/0")
+        >>> report = zx.run().report
+        >>> print(zx.source_map.locate(report.line, report.statement))
+        <text>:1:17: in @start: PRINT 1/0
+        """
+        return self._source_map.for_program(self.lines)
+
+    def _checked_map(self) -> SourceMap:
+        """Checking the map takes time, so it is not done for each of many lines that are typed in a row."""
+        return self._source_map if self.seconds == self._mapped_at else self.source_map
+
+    def _keep_map(self, source_map: SourceMap) -> None:
+        self._source_map, self._mapped_at = source_map, self.seconds
 
     @property
     def autostart(self) -> int | None:

@@ -17,7 +17,7 @@ RED, BLACK, WHITE = (215, 0, 0), (0, 0, 0), (215, 215, 215)
     [
         ('10 PRINT "hi"', 0, "hi\n", "0 OK, 10:1\n"),
         ('10 PRINT "hi";: STOP', 0, "hi", "9 STOP statement, 10:2\n"),
-        ("10 PRINT 1: PRINT a", 1, "1\n", "2 Variable not found, 10:2\n"),
+        ("10 PRINT 1: PRINT a", 1, "1\n", "2 Variable not found, 10:2\np.bas:1:13: PRINT a\n"),
         ("10 INPUT a", 3, "", "left waiting at 10:1 for an answer: give one with --input"),
         ("10 PRINT 1: PAUSE 0", 3, "1\n", "left waiting at 10:2 for a key"),
         ('10 IF 1 THEN LOAD "x"', 3, "", "left waiting at 10:2 for a file"),
@@ -209,4 +209,4 @@ def test_a_window_takes_scripts_and_limits(zxbasic):
 
 def test_a_window_with_a_limit_closes_on_a_report(zxbasic):
     result = zxbasic("run", "-", "--mute", "--seconds", "1000", stdin="10 RETURN")
-    assert (result.exit_code, result.stderr) == (1, "7 RETURN without GOSUB, 10:1\n")
+    assert (result.exit_code, result.stderr) == (1, "7 RETURN without GOSUB, 10:1\n<stdin>:1:4: RETURN\n")

@@ -87,9 +87,11 @@ class Job:
         self._deadline = None
 
     def describe_ending(self, result: Result) -> str:
-        """The report, or else a message that says why the run ended without one."""
-        if result.report:
-            return str(result.report)
+        """The report, with a second row for an error in a listing; or else why there is no report."""
+        if report := result.report:
+            is_error = exit_status(result) == Exit.ERROR_REPORT
+            location = self.zx.source_map.locate(report.line, report.statement) if is_error else None
+            return f"{report}\n{location}" if location else str(report)
         place = " at {}:{}".format(*self.zx.position) if self.zx.position else ""
         if result.status == "limit":
             return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")

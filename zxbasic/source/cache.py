@@ -25,12 +25,16 @@ class LineCache:
         """Drop whatever is of no use for reading these lines."""
         style = (dialect, vocabulary.keywords_in_any_case, bool(labels))
         kept = [text for text in lines if text in self.tokens] if style == self._style else []
-        changed = {_squeezed(name) for name in self._names ^ vocabulary.names}
-        changed |= {_squeezed(f"@{name}") for name, _ in self._labels.items() ^ labels.items()}
-        if changed:
-            kept = [text for text in kept if not any(map(_squeezed(text).__contains__, changed))]
+        if names := {_squeezed(name) for name in self._names ^ vocabulary.names}:
+            kept = [text for text in kept if not _has_any(_squeezed(text), names)]
+        if moved := {f"@{name}" for name, _ in self._labels.items() ^ labels.items()}:
+            kept = [text for text in kept if "@" not in text or not _has_any(text, moved)]
         self.tokens = {text: self.tokens[text] for text in kept}
         self._style, self._names, self._labels = style, vocabulary.names, labels
+
+
+def _has_any(text: str, parts: set[str]) -> bool:
+    return any(part in text for part in parts)
 
 
 def _squeezed(text: str) -> str:

@@ -120,7 +120,8 @@ class LineNumbers:
         if len(self._listing.files) == 1 and not self._listing.numbered_files:
             return
         written = {line.number for line in self.lines if line.digits}
-        previous, unwritten = -1, []
+        previous = -1
+        unwritten: list[tuple[int, int]] = []  # the index and number of each line since `previous`
         for index, line in enumerate(self.lines):
             if line.number is None:
                 continue

@@ -74,11 +74,10 @@ class SourceMap:
 
     def updated(self, typed: "SourceMap", deleted: Iterable[int] = ()) -> "SourceMap":
         """The map after more lines have been typed in. A label stays with a line that is typed again."""
-        gone = set(deleted)
-        lines = {
-            number: line for number, line in {**self._lines, **typed._lines}.items() if number not in gone
-        }
-        labels = {name: line for name, line in {**self.labels, **typed.labels}.items() if line not in gone}
+        lines, labels = {**self._lines, **typed._lines}, {**self.labels, **typed.labels}
+        if gone := set(deleted):
+            lines = {number: line for number, line in lines.items() if number not in gone}
+            labels = {name: number for name, number in labels.items() if number not in gone}
         return SourceMap(lines, labels, dict.fromkeys([*self.files, *typed.files[1:]]))
 
     def without_changed(self, program: Mapping[int, bytes]) -> "SourceMap":

@@ -1,0 +1,47 @@
+"""The commands on a listing of several files."""
+
+from pathlib import Path
+
+import pytest
+
+MAIN = '#define ROW 30\n1 GO SUB @show: GO TO 7\n#include "lib/show.bas"\n#include "lib/end.bas"\n'
+SHOW = "@show: CLS: PRINT AT ROW,0\nRETURN\n"
+END = "7 GO TO 1\n"
+
+
+@pytest.fixture(autouse=True)
+def project(in_an_empty_folder):
+    Path("lib").mkdir()
+    for name, text in {"main.bas": MAIN, "lib/show.bas": SHOW, "lib/end.bas": END}.items():
+        Path(name).write_text(text)
+
+
+def test_an_error_report_is_followed_by_its_place(zxbasic):
+    result = zxbasic("run", "--headless", "main.bas")
+    place = f"{Path('lib/show.bas')}:1:13: in @show: PRINT AT 30,0"
+    assert (result.exit_code, result.stderr) == (1, f"B Integer out of range, 3:2\n{place}\n")
+    zxbasic("convert", "main.bas", "-o", "main.tap")
+    assert zxbasic("run", "--headless", "main.tap").stderr == "B Integer out of range, 3:2\n"
+
+
+def test_check_names_the_included_file(zxbasic):
+    assert zxbasic("check", "main.bas").stdout.startswith(f"{Path('lib/show.bas')}:1:22: warning: AT:")
+
+
+def test_list_gives_the_whole_program(zxbasic):
+    rows = ["1 GO SUB 3: GO TO 7", "3 CLS : PRINT AT 30,0", "5 RETURN", "7 GO TO 1"]
+    assert [row.strip() for row in zxbasic("list", "main.bas").stdout.splitlines()] == rows
+
+
+def test_renumber_rewrites_included_files_only_in_place(zxbasic):
+    refused = zxbasic("renumber", "main.bas")
+    assert (refused.exit_code, refused.stdout) == (2, "")
+    assert "use --in-place" in refused.stderr
+    assert zxbasic("renumber", "main.bas", "--in-place").exit_code == 0
+    assert Path("main.bas").read_text() == MAIN.replace("1 GO SUB", "10 GO SUB").replace("TO 7", "TO 40")
+    assert [Path("lib", name).read_text() for name in ("show.bas", "end.bas")] == [SHOW, "40 GO TO 10\n"]
+
+
+def test_renumber_refuses_to_change_a_defined_number(zxbasic):
+    Path("main.bas").write_text("#define TOP 1\n1 GO TO TOP\n")
+    assert "main.bas:2:9: this line number comes from a #define" in zxbasic("renumber", "main.bas").stderr
