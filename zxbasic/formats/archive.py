@@ -3,10 +3,11 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
-from zxbasic.errors import printable, refusal
-from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded, read_bytes
+from zxbasic.errors import Diagnostic, Span, refusal
+from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded
 from zxbasic.formats.tape import Tape
 from zxbasic.source.listing import Listing
 
@@ -14,11 +15,12 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, Overfl
 
 
 def _rank(member: zipfile.ZipInfo) -> int:
+    """The lower, the likelier that this is the file that the user wants."""
     ending = PurePosixPath(member.filename).suffix.lower()
     return ENDINGS.index(ending) if ending in ENDINGS else len(ENDINGS)
 
 
-def _is_litter(member: zipfile.ZipInfo) -> bool:
+def _is_clutter(member: zipfile.ZipInfo) -> bool:
     """Folders, and the hidden files that macOS adds."""
     path = PurePosixPath(member.filename)
     return member.filename.endswith("/") or "__MACOSX" in path.parts or path.name.startswith(".")
@@ -27,12 +29,14 @@ def _is_litter(member: zipfile.ZipInfo) -> bool:
 def _extract(data: bytes, file: str) -> tuple[bytes, list[str]]:
     """The bytes of the likeliest member, and the names of all that are as likely, its own first."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [member for member in archive.infolist() if not _is_litter(member)]
+        members = [member for member in archive.infolist() if not _is_clutter(member)]
         if not members:
             raise refusal(file, "the zip holds no files")
         best = min(members, key=_rank)
         if best.file_size > LARGEST_FILE:
-            cause = f"{best.filename} unpacks to more than the limit of {LARGEST_FILE >> 20} MB"
+            cause = (
+                f"{best.filename} unpacks to more than the limit of {LARGEST_FILE >> 20} MB; unzip it first"
+            )
             raise refusal(file, cause)
         if best.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods with no bound, whatever size the zip declares.
@@ -42,8 +46,8 @@ def _extract(data: bytes, file: str) -> tuple[bytes, list[str]]:
         return contents, [member.filename for member in members if _rank(member) == _rank(best)]
 
 
-def unpack(data: bytes, file: str, dialect: str | None) -> Loaded:
-    """What the zip holds. Of several files, a tape is preferred, and then the first."""
+def unpack(data: bytes, file: str, read: Callable[[bytes, str], Loaded]) -> Loaded:
+    """What `read` makes of the file in a zip. Of several files, a tape is preferred, and then the first."""
     try:
         contents, (name, *others) = _extract(data, file)
     except RuntimeError:
@@ -52,9 +56,9 @@ def unpack(data: bytes, file: str, dialect: str | None) -> Loaded:
         raise refusal(file, f"the zip is cut short or damaged: {error}") from None
     if contents.startswith(b"PK"):
         raise refusal(file, f"{name} is another zip; unzip it first")
-    loaded = read_bytes(contents, f"{file}/{name}", dialect)
+    loaded = read(contents, f"{file}/{name}")
     if others and not isinstance(loaded, Listing | Tape):
         raise refusal(file, f"the zip holds both {name} and {others[0]}; unzip the one you want")
     if others and isinstance(loaded, Listing | Tape):
-        loaded.warnings.append(printable(f"{file}: read {name}, and not {', '.join(others[:5])}"))
+        loaded.warnings.append(Diagnostic(f"read {name}, and not {', '.join(others[:5])}", Span(file)))
     return loaded

@@ -1,21 +1,29 @@
-"""Turning any readable files into a tape, a listing or a screen."""
+"""Turning files of any kind that can be read into one of a kind that can be written.
+
+To add a kind, write a function from a `Conversion` to bytes, and give it a row in `WRITERS`.
+"""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from zxbasic.errors import FileError, printable, refusal
+from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
 from zxbasic.formats.files import (
     LISTING_ENDINGS,
-    SCREEN_SIZE,
     Loaded,
-    Screen,
     program_of,
     read,
+    read_data,
+    screen_of,
+    shown_name,
     tape_name,
 )
 from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.snapshot import Snapshot
-from zxbasic.formats.tape import Header, Tape, first_program, tap_bytes
+from zxbasic.formats.tape import CODE, UNUSED, Header, Tape, data_block, first_program, tap_bytes, tape_files
+from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.source.lister import list_program
 from zxbasic.source.listing import Listing
@@ -23,66 +31,137 @@ from zxbasic.writing import write_output
 
 AnyPath = str | os.PathLike[str]
 
+_CODE_AT = re.compile(r"(.+)@(?:([0-9]{1,9})|(?:0x|\$)([0-9a-f]{1,8}))", re.I | re.S)
+_MEMORY_SIZE = 0x10000
+
+
+class Input(NamedTuple):
+    file: str
+    loaded: Loaded
+
+
+@dataclass
+class Conversion:
+    """What a writer has to work from. It may add to the warnings."""
+
+    inputs: list[Input]
+    output: str
+    autostart: int | None
+    warnings: list[Diagnostic]
+
+    def blocks(self) -> list[bytes]:
+        """All the inputs as one tape."""
+        blocks = []
+        for file, loaded in self.inputs:
+            blocks += blocks_of(loaded, tape_name(self.output if file == "-" else file), file)
+            self._note_snapshot(file, loaded)
+        if self.autostart is not None:
+            index = first_program(blocks)
+            if index is None or not (header := Header.parse(blocks[index])):
+                raise refusal(self.output, "there is no program to give an autostart line")
+            blocks[index] = header._replace(first=self.autostart).block()
+        return blocks
+
+    def only_input(self) -> Input:
+        if len(self.inputs) > 1:
+            raise refusal(self.output, "give one file to convert, or several for a tape")
+        return self.inputs[0]
+
+    def program(self) -> Listing:
+        """The first program of the only input."""
+        file, loaded = self.only_input()
+        listing = program_of(loaded, file)
+        self._note_snapshot(file, loaded)
+        if isinstance(loaded, Tape) and len(loaded.blocks) > 2:
+            self.warn(file, f"only the first program was taken, of {len(loaded.blocks):,} blocks")
+        return listing if self.autostart is None else listing._replace(autostart=self.autostart)
+
+    def warn(self, file: str, message: str) -> None:
+        self.warnings.append(Diagnostic(message, Span(file)))
+
+    def _note_snapshot(self, file: str, loaded: Loaded) -> None:
+        if isinstance(loaded, Snapshot):
+            self.warn(file, "only the program and its variables were taken, not UDGs or machine code")
+
+
+def _listing(conversion: Conversion) -> bytes:
+    listing = conversion.program()
+    return list_program(listing.program, listing.autostart, listing.variables).encode()
+
+
+def _screen(conversion: Conversion) -> bytes:
+    file, loaded = conversion.only_input()
+    if screen := screen_of(loaded):
+        return screen.data
+    raise FileError(printable(f"{file} holds no screen"))
+
+
+def _sound(conversion: Conversion) -> bytes:
+    from zxbasic.formats.tape.wav import wav_bytes
+
+    return wav_bytes(conversion.blocks())
+
+
+Writer = Callable[[Conversion], bytes]
+
+WRITERS: dict[str, Writer] = {
+    ".tap": lambda conversion: tap_bytes(conversion.blocks()),
+    ".tzx": lambda conversion: tzx_bytes(conversion.blocks()),
+    ".wav": _sound,
+    **dict.fromkeys(LISTING_ENDINGS, _listing),
+    ".scr": _screen,
+}
+
 
 def convert(
-    paths: Iterable[AnyPath], output: AnyPath, autostart: int | None = None, dialect: str | None = None
-) -> list[str]:
+    paths: Iterable[AnyPath],
+    output: AnyPath,
+    autostart: int | None = None,
+    dialect: str | None = None,
+    program: int | None = None,
+    *,
+    writers: Mapping[str, Writer] = WRITERS,
+) -> list[Diagnostic]:
     """Write the files as the kind that the ending of `output` names, and return any warnings.
 
-    Several files make one tape, in order. `autostart` is for the first program.
+    Several files make one tape, in order. A path such as "code.bin@60000" is bytes to load at that address.
+    `autostart` is for the first program. `program` takes one program from the first file, by its number in
+    the catalogue, with the files that follow it up to the next program.
     """
-    ending = os.path.splitext(output)[1].lower()
-    if ending not in (".tap", ".scr", *LISTING_ENDINGS):
-        raise refusal(output, "the name must end in .tap, .bas or .scr")
+    writer = writers.get(os.path.splitext(output)[1].lower())
+    if writer is None:
+        *others, last = writers
+        raise refusal(output, f"the name must end in {', '.join(others)} or {last}")
     if autostart is not None and not 0 <= autostart <= LAST_LINE:
         raise FileError(f"the autostart line must be from 0 to {LAST_LINE}, not {autostart}")
-    inputs = [(os.fspath(path), read(path, dialect)) for path in paths]
-    if not inputs or (ending != ".tap" and len(inputs) > 1):
-        raise refusal(output, "give one file to convert, or several for a .tap")
-    warnings = [text for _, file in inputs if isinstance(file, Listing | Tape) for text in file.warnings]
-    if ending == ".tap":
-        data = _tape(inputs, output, autostart, warnings)
-    else:
-        data = _screen(*inputs[0]) if ending == ".scr" else _listing(*inputs[0], autostart, warnings)
-    write_output(output, data, backup=True)
-    return [printable(warning) for warning in warnings]
+    files = list(map(os.fspath, paths))
+    if not files:
+        raise refusal(output, "give a file to convert")
+    inputs = [_read_input(file, dialect, None if place else program) for place, file in enumerate(files)]
+    warnings = [
+        each for _, loaded in inputs if isinstance(loaded, Listing | Tape) for each in loaded.warnings
+    ]
+    conversion = Conversion(inputs, os.fspath(output), autostart, warnings)
+    write_output(output, writer(conversion), backup=True)
+    return conversion.warnings
 
 
-def _note_snapshot(file: str, loaded: Loaded, warnings: list[str]) -> None:
-    if isinstance(loaded, Snapshot):
-        warnings.append(f"{file}: only the program and its variables were taken, not UDGs or machine code")
+def _read_input(file: str, dialect: str | None, program: int | None) -> Input:
+    if (code := _CODE_AT.fullmatch(file)) and not os.path.lexists(file):
+        return Input(code[1], _code(code[1], int(code[2]) if code[2] else int(code[3], 16)))
+    loaded = read(file, dialect, program)
+    if program is not None and isinstance(loaded, Tape):
+        later_programs = (each.start for each in tape_files(loaded.blocks) if each.is_program and each.start)
+        loaded = loaded._replace(blocks=loaded.blocks[: next(later_programs, None)])
+    return Input(file, loaded)
 
 
-def _tape(
-    inputs: list[tuple[str, Loaded]], output: AnyPath, autostart: int | None, warnings: list[str]
-) -> bytes:
-    blocks = []
-    for file, loaded in inputs:
-        blocks += blocks_of(loaded, tape_name(output if file == "-" else file), file)
-        _note_snapshot(file, loaded, warnings)
-    if autostart is not None:
-        index = first_program(blocks)
-        if index is None or not (header := Header.parse(blocks[index])):
-            raise refusal(output, "there is no program to give an autostart line")
-        blocks[index] = header._replace(first=autostart).block()
-    return tap_bytes(blocks)
-
-
-def _listing(file: str, loaded: Loaded, autostart: int | None, warnings: list[str]) -> bytes:
-    listing = program_of(loaded, file)
-    _note_snapshot(file, loaded, warnings)
-    if isinstance(loaded, Tape) and len(loaded.blocks) > 2:
-        warnings.append(f"{file}: only the first program was taken, of {len(loaded.blocks)} blocks")
-    start = listing.autostart if autostart is None else autostart
-    return list_program(listing.program, start, listing.variables).encode()
-
-
-def _screen(file: str, loaded: Loaded) -> bytes:
-    if isinstance(loaded, Screen):
-        return loaded.data
-    if isinstance(loaded, Snapshot):
-        return loaded.ram[:SCREEN_SIZE]
-    for block in loaded.blocks if isinstance(loaded, Tape) else []:
-        if len(block) == SCREEN_SIZE + 2:
-            return block[1:-1]
-    raise FileError(printable(f"{file} holds no screen"))
+def _code(file: str, address: int) -> Tape:
+    """A file's bytes, whatever they are, as SAVE CODE would write them."""
+    data = read_data(file)
+    if not data:
+        raise refusal(shown_name(file), "the file is empty")
+    if address + len(data) > _MEMORY_SIZE or len(data) == _MEMORY_SIZE:
+        cause = f"{len(data):,} bytes do not fit at {address}, since the last address is {_MEMORY_SIZE - 1}"
+        raise refusal(shown_name(file), cause)
+    return Tape([Header(CODE, tape_name(file), len(data), address, UNUSED).block(), data_block(data)], [])

@@ -1,14 +1,20 @@
 """Reading any file, told by its content. A name's ending counts only when the content is damaged."""
 
+import io
 import os
 import struct
 import sys
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from importlib import import_module
+from typing import BinaryIO, NamedTuple
 
-from zxbasic.errors import FileError, printable, refusal
-from zxbasic.formats import snapshot, tape
+from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
+from zxbasic.formats import foreign, snapshot, tape
 from zxbasic.formats.snapshot import Snapshot
-from zxbasic.formats.tape import Header, Tape
+from zxbasic.formats.tape import Header, Tape, TapeFile, tap, tape_files
+from zxbasic.formats.tape.playback import Playback, Unplayable, summary
 from zxbasic.language.charset import encode
 from zxbasic.language.lines import NO_AUTOSTART
 from zxbasic.source.encoding import decode
@@ -16,36 +22,17 @@ from zxbasic.source.extensions import remark_on_128k
 from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
 
-LARGEST_FILE = 16 * 1024 * 1024
+LARGEST_FILE = 16 << 20
+LARGEST_RECORDING = 2048 << 20  # an hour in stereo at 96 kHz and 24 bits
 SCREEN_SIZE = 6912
 SCREEN_ADDRESS = 16384
-ENDINGS = (".tap", ".tzx", ".bas", ".basic", ".z80", ".sna", ".szx", ".scr", ".txt")  # the best first
+# In a zip or a folder, the earlier ending is preferred.
+ENDINGS = (".tap", ".tzx", ".pzx", ".bas", ".basic", ".z80", ".sna", ".szx", ".csw", ".scr", ".txt", ".wav")
 LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 _VARS, _PROG, _E_LINE = 23627, 23635, 23641
 _PLUS3_HEADER = 128
-_OTHER_FILES = {
-    b"PZXT": "a PZX tape",
-    b"RIFF": "a sound recording",
-    b"Compressed Square Wave": "a CSW recording",
-    b"MV - CPC": "a disk image",
-    b"EXTENDED CPC": "a disk image",
-    b"SINCLAIR\x01": "a disk image",
-    b"RZX!": "an RZX recording",
-    b"%PDF": "a PDF document",
-    b"{\\rtf": "a word processor's document",
-    b"\xd0\xcf\x11\xe0": "a word processor's document",
-    b"\x89PNG": "a picture",
-    b"GIF8": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "packed with gzip",
-    b"7z\xbc\xaf": "packed with 7-Zip",
-    b"Rar!": "packed with RAR",
-    b"<!DOCTYPE": "a web page",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b"version https://git-lfs": "a Git LFS pointer",
-}
+_TAPE_SIGNATURES = {b"ZXTape!": "tzx", b"PZXT": "pzx", b"Compressed Square Wave\x1a": "csw"}
 
 
 class Screen(NamedTuple):
@@ -55,25 +42,43 @@ class Screen(NamedTuple):
 
 
 Loaded = Listing | Tape | Snapshot | Screen
+_Contents = Listing | Playback | Snapshot | Screen  # the same, before a tape is checked for damage
 
 
 def read_data(path: str | os.PathLike[str]) -> bytes:
     """The bytes of a file, or of standard input for "-", within the size limit."""
     try:
-        if path == "-":
-            data = sys.stdin.buffer.read(LARGEST_FILE + 1)
-        else:
-            with open(path, "rb") as stream:
-                data = stream.read(LARGEST_FILE + 1)
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+            if len(data) > LARGEST_FILE and _is_wav(data):
+                _check_size(data, 0 if path == "-" else os.path.getsize(path), os.fspath(path))
+                data = _whole_recording(data, stream)
     except (OSError, ValueError) as error:
         raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
-    _check_size(data, os.fspath(path))
+    except MemoryError:
+        raise refusal(path, "cannot be read: there is not enough memory") from None
+    _check_size(data, len(data), os.fspath(path))
     return data
 
 
-def _check_size(data: bytes, file: str) -> None:
-    if len(data) > LARGEST_FILE:
-        raise refusal(file, f"the file is larger than the limit of {LARGEST_FILE >> 20} MB")
+def _whole_recording(start: bytes, stream: BinaryIO) -> bytes:
+    whole = io.BytesIO()
+    whole.write(start)
+    while whole.tell() <= LARGEST_RECORDING and (more := stream.read(LARGEST_FILE)):
+        whole.write(more)
+    return whole.getvalue()
+
+
+def _is_wav(data: bytes) -> bool:
+    return data.startswith((b"RIFF", b"RF64")) and data[8:12] == b"WAVE"
+
+
+def _check_size(start: bytes, size: int, file: str) -> None:
+    limit = LARGEST_RECORDING if _is_wav(start) else LARGEST_FILE
+    if size > limit:
+        kind = None if _is_wav(start) else foreign.kind_by_content(start)
+        cause = f"this is {kind}" if kind else f"the file is larger than the limit of {limit >> 20:,} MB"
+        raise refusal(file, cause)
 
 
 def shown_name(path: str | os.PathLike[str]) -> str:
@@ -81,28 +86,52 @@ def shown_name(path: str | os.PathLike[str]) -> str:
     return "<stdin>" if path == "-" else os.fspath(path)
 
 
-def read(path: str | os.PathLike[str], dialect: str | None = None) -> Loaded:
-    """Whatever a file holds. Raises FileError or ListingError."""
-    return read_bytes(read_data(path), shown_name(path), dialect)
+def read(
+    path: str | os.PathLike[str],
+    dialect: str | None = None,
+    program: int | None = None,
+    *,
+    allow_damage: bool = False,
+) -> Loaded:
+    """Whatever a file holds. Raises FileError or ListingError.
+
+    With `program`, a tape starts at the program that has this number in its catalogue.
+    With `allow_damage`, a tape whose first program is damaged gets a warning, and is not refused.
+    """
+    return read_bytes(read_data(path), shown_name(path), dialect, program, allow_damage=allow_damage)
 
 
-def read_bytes(data: bytes, name: str, dialect: str | None = None) -> Loaded:
+def read_bytes(
+    data: bytes,
+    name: str,
+    dialect: str | None = None,
+    program: int | None = None,
+    *,
+    allow_damage: bool = False,
+) -> Loaded:
     """The same for a file's bytes. `name` is for messages."""
-    _check_size(data, name)
+    _check_size(data, len(data), name)
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         from zxbasic.formats.archive import unpack
 
-        return unpack(data, name, dialect)
+        return unpack(
+            data, name, partial(read_bytes, dialect=dialect, program=program, allow_damage=allow_damage)
+        )
     if not data:
         raise refusal(name, "the file is empty")
-    loaded = _read_signed(data, name) or _read_unsigned(data, name, dialect)
-    if isinstance(loaded, Tape):
-        remarks = map(remark_on_128k, tape.programs(loaded.blocks))
-        loaded.warnings.extend(printable(f"{name}: {remark}") for remark in remarks if remark)
+    contents = _read_signed(data, name) or _read_unsigned(data, name, dialect)
+    if not isinstance(contents, Playback):
+        if program not in (None, 1):
+            raise refusal(name, f"this is not a tape, so it has no program {program}")
+        return contents
+    loaded = contents.tape(name, program, allow_damage)
+    programs = (each for each in tape_files(loaded.blocks) if each.is_program and not each.faults)
+    remarks = filter(None, (remark_on_128k(listing_of(each).program) for each in programs))
+    loaded.warnings.extend(Diagnostic(remark, Span(name)) for remark in summary(list(remarks)))
     return loaded
 
 
-def _read_unsigned(data: bytes, name: str, dialect: str | None) -> Loaded:
+def _read_unsigned(data: bytes, name: str, dialect: str | None) -> _Contents:
     text = decode(data)
     if text is None or (len(data) == SCREEN_SIZE and not _has_statement(text)):
         return _read_binary(data, name)
@@ -117,41 +146,49 @@ def _has_statement(text: str) -> bool:
     return any(is_statement(row.lstrip(" \t0123456789")) for row in split_rows(text))
 
 
-def _read_signed(data: bytes, file: str) -> Loaded | None:
-    if data.startswith(b"ZXTape!"):
-        from zxbasic.formats.tzx import read_tzx
-
-        return read_tzx(data, file)
+def _read_signed(data: bytes, file: str) -> _Contents | None:
+    """Read a file whose first bytes say what it is."""
+    kinds = (kind for signature, kind in _TAPE_SIGNATURES.items() if data.startswith(signature))
+    if kind := "wav" if _is_wav(data) else next(kinds, None):
+        return _play(kind, data, file)
     if data.startswith(b"PLUS3DOS\x1a"):
         return _read_plus3(data, file)
     if data.startswith(snapshot.SZX_SIGNATURE):
         return snapshot.read_szx(data, file)
-    if data.startswith(b"\x13\0\0") and data[23:24] == b"\xff" and Header.parse(data[2:21]):
-        return tape.read_tap(data, file)
-    for signature, what in _OTHER_FILES.items():
-        if data.startswith(signature):
-            raise refusal(file, f"this is {what}, not a listing, a tape or a snapshot that zxbasic reads")
+    if tap.is_surely_tap(data):
+        return tap.read_tap(data)
+    if other := foreign.kind_by_content(data):
+        raise refusal(file, f"this is {other}")
     return None
 
 
-def _read_binary(data: bytes, file: str) -> Loaded:
+def _play(kind: str, data: bytes, file: str) -> Playback:
+    """Each kind of tape file has its reader in a module of that name, which is imported only when needed."""
+    reader: Callable[[bytes], Playback] = getattr(import_module(f"{tape.__name__}.{kind}"), f"read_{kind}")
+    try:
+        return reader(data)
+    except Unplayable as error:
+        raise refusal(file, str(error)) from None
+
+
+def _read_binary(data: bytes, file: str) -> _Contents:
     ending = os.path.splitext(file)[1].lower()
     if len(data) in (snapshot.SNA_SIZE, *snapshot.SNA_128K_SIZES) and ending not in (".z80", ".tap"):
         return snapshot.read_sna(data, file)
     if len(data) == SCREEN_SIZE and ending not in (".z80", ".tap", ".sna"):
         return Screen(data)
-    if tape.is_tap(data):
-        return tape.read_tap(data, file)
+    if tap.is_tap(data):
+        return tap.read_tap(data)
     if snapshot.is_z80(data) or ending == ".z80":
         return snapshot.read_z80(data, file)
     if ending == ".sna":
         return snapshot.read_sna(data, file)
     if ending == ".tap":
-        return tape.read_tap(data, file)
+        return tap.read_tap(data)
     if ending == ".scr":
         raise refusal(file, f"a screen has {SCREEN_SIZE:,} bytes, but this file has {len(data):,}")
-    if ending in (".p", ".81", ".p81"):
-        raise refusal(file, "this is a ZX81 program; zxbasic runs the BASIC of the 48K Spectrum")
+    if other := foreign.kind_by_name(file):
+        raise refusal(file, f"this is {other}")
     if _is_bare_program(data):
         return Listing(data, b"", None, [])
     if 0 < data.count(0) < len(data) // 50 and _has_statement(decode(data.replace(b"\0", b"")) or ""):
@@ -170,7 +207,7 @@ def _is_bare_program(data: bytes) -> bool:
     return start == len(data)
 
 
-def _read_plus3(data: bytes, file: str) -> Tape:
+def _read_plus3(data: bytes, file: str) -> Playback:
     if len(data) < _PLUS3_HEADER:
         raise refusal(file, "the +3DOS header is cut short")
     kind, length, first, second = struct.unpack_from("<BHHH", data, 15)
@@ -179,7 +216,7 @@ def _read_plus3(data: bytes, file: str) -> Tape:
     contents = data[_PLUS3_HEADER : _PLUS3_HEADER + length]
     if len(contents) < length:
         raise refusal(file, f"the file is cut short: it ends after {len(contents):,} of {length:,} bytes")
-    return Tape([Header(kind, tape_name(file), length, first, second).block(), tape.data_block(contents)], [])
+    return Playback([Header(kind, tape_name(file), length, first, second).block(), tape.data_block(contents)])
 
 
 def tape_name(path: str | os.PathLike[str]) -> bytes:
@@ -194,12 +231,33 @@ def program_of(loaded: Loaded, file: str = "the file") -> Listing:
         return loaded
     if isinstance(loaded, Snapshot):
         return _snapshot_program(loaded, file)
-    index = tape.first_program(loaded.blocks[:-1]) if isinstance(loaded, Tape) else None
-    if isinstance(loaded, Screen) or index is None or not (header := Header.parse(loaded.blocks[index])):
-        raise FileError(printable(f"{file} holds no BASIC program"))
-    data = loaded.blocks[index + 1][1:-1][: header.length]
-    autostart = header.first if header.first < NO_AUTOSTART else None
-    return Listing(data[: header.second], data[header.second :], autostart, loaded.warnings)
+    if isinstance(loaded, Tape):
+        start = tape.first_program(loaded.blocks)
+        for each in tape_files(loaded.blocks):
+            if each.start == start and each.block is not None:
+                return listing_of(each)._replace(warnings=loaded.warnings)
+    raise FileError(printable(f"{file} holds no BASIC program"))
+
+
+def listing_of(file: TapeFile) -> Listing:
+    """The program in a file on a tape."""
+    data = file.data
+    size, line = (file.header.second, file.header.first) if file.header else (len(data), NO_AUTOSTART)
+    return Listing(data[:size], data[size:], line if line < NO_AUTOSTART else None, [])
+
+
+def screen_of(loaded: Loaded) -> Screen | None:
+    """The screen of a snapshot, or the first on a tape. One that is saved with what follows it counts."""
+    if isinstance(loaded, Screen):
+        return loaded
+    if isinstance(loaded, Snapshot):
+        return Screen(loaded.ram[:SCREEN_SIZE])
+    for each in tape_files(loaded.blocks) if isinstance(loaded, Tape) else ():
+        is_for_display = each.header and (each.header.kind, each.header.first) == (tape.CODE, SCREEN_ADDRESS)
+        size = len(each.data)
+        if (size == SCREEN_SIZE and not each.is_program) or (size > SCREEN_SIZE and is_for_display):
+            return Screen(each.data[:SCREEN_SIZE])
+    return None
 
 
 def _snapshot_program(loaded: Snapshot, file: str) -> Listing:

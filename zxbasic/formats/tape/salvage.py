@@ -1,0 +1,98 @@
+"""The lines that can be saved of a damaged program."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from zxbasic.formats.tape.contents import TapeFile
+from zxbasic.language.lines import HEADER_SIZE, LAST_LINE, join_line
+from zxbasic.language.parser import BadSyntax, check_line
+
+_LINE_START = re.compile(rb"(?=[\x00-\x27].{3} *+[\xce-\xff])", re.S)  # a number, a length and a command
+
+
+class Salvage(NamedTuple):
+    program: bytes
+    variables: bytes
+    losses: list[str]
+
+
+class _Line(NamedTuple):
+    start: int  # in bits, from the start of the data
+    number: int
+    length: int  # as the line gives it
+    text: bytes  # with its ENTER; less than `length` if the data ends first
+
+    @property
+    def end(self) -> int:
+        return self.start + 8 * (HEADER_SIZE + self.length)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.number <= LAST_LINE and len(self.text) == self.length and self.text.endswith(b"\r")
+
+    @property
+    def is_valid(self) -> bool:
+        try:
+            check_line(self.text[:-1])
+        except BadSyntax:
+            return False
+        return True
+
+
+class _Bits:
+    """Data in which a line may start at any bit, since a gap in a recording loses any number of them."""
+
+    def __init__(self, data: bytes) -> None:
+        value, self.size = int.from_bytes(data), 8 * len(data)
+        self._shifted = [(value << shift).to_bytes(len(data) + 1)[1:] for shift in range(8)]
+        self._starts = sorted(
+            8 * match.start() + shift
+            for shift, shifted in enumerate(self._shifted)
+            for match in _LINE_START.finditer(shifted)
+        )
+
+    def line_at(self, start: int) -> _Line:
+        data, offset = self._shifted[start % 8], start // 8
+        number = int.from_bytes(data[offset : offset + 2])
+        length = int.from_bytes(data[offset + 2 : offset + HEADER_SIZE], "little")
+        return _Line(start, number, length, data[offset + HEADER_SIZE : offset + HEADER_SIZE + length])
+
+    def next_sure_line(self, start: int) -> _Line | None:
+        places = range(bisect_left(self._starts, start), len(self._starts))
+        lines = (self.line_at(self._starts[place]) for place in places)
+        return next((line for line in lines if line.is_complete and line.is_valid), None)
+
+
+def salvage(file: TapeFile) -> Salvage:
+    """Follow the lines by their lengths. Where that fails, keep what is left of one and find the next."""
+    data = file.data
+    size = file.header.second if file.header and file.start not in file.faults else len(data)
+    bits = _Bits(data[:size])
+    lines: list[tuple[int, bytes]] = []
+    losses = []
+    start = 0
+    while start + 8 * HEADER_SIZE < bits.size:
+        line = bits.line_at(start)
+        if line.is_complete:
+            lines.append((line.number, line.text[:-1]))
+            losses += [] if line.is_valid else [f"line {line.number} is damaged"]
+            start = line.end
+            continue
+        following = bits.next_sure_line(start + 1)
+        start = following.start if following else bits.size
+        previous = lines[-1][0] if lines else 0
+        if previous < line.number < (following.number if following else LAST_LINE + 1) and file.header:
+            kept = line.text[: max(0, (start - line.start) // 8 - HEADER_SIZE)]
+            lines.append((line.number, kept.removesuffix(b"\r")))
+            losses.append(f"line {line.number} is damaged, and lines just after it may be lost")
+        elif following:
+            losses.append(f"something is lost before line {following.number}")
+        elif lines:
+            losses.append(f"whatever followed line {previous} is lost")
+    if len(data) < size and lines and not losses:
+        losses.append(f"whatever followed line {lines[-1][0]} is lost")
+    has_variables = file.header and len(data) == file.header.length and start == bits.size
+    return Salvage(
+        b"".join(join_line(*line) for line in lines), data[size:] if has_variables else b"", losses
+    )

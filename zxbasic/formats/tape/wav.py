@@ -1,0 +1,143 @@
+"""WAV files: recordings of cassettes, and sound that a real Spectrum can load.
+
+Python's `wave` module reads neither floating-point samples nor a file whose recording was interrupted.
+"""
+
+import io
+import struct
+import wave
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from zxbasic.errors import FileError
+from zxbasic.formats.tape.blocks import Header
+from zxbasic.formats.tape.decoder import decode
+from zxbasic.formats.tape.edges import FILTERS, Filter, Samples, find_pulses
+from zxbasic.formats.tape.playback import Playback, Unplayable
+from zxbasic.formats.tape.pulses import Pulses, Signal, TooManyPulses
+from zxbasic.formats.tape.timing import SECOND
+
+_CHUNK = struct.Struct("<4sI")
+_FORMAT = struct.Struct("<HHI4xH")  # the encoding, the channels, the rate and the bytes in a frame
+_INTEGERS, _FLOATS, _EXTENSIBLE = 1, 3, 0xFFFE
+_TRUE_ENCODING = 24  # its offset in an extensible format
+_TYPES = {
+    (_INTEGERS, 1): "u1",
+    (_INTEGERS, 2): "<i2",
+    (_INTEGERS, 3): "<i4",  # each is read with the byte before it, which is too small to matter
+    (_INTEGERS, 4): "<i4",
+    (_FLOATS, 4): "<f4",
+    (_FLOATS, 8): "<f8",
+}
+_RATES = range(4000, 1_000_001)
+
+_RATE_WRITTEN = 44_100
+_LOW, _HIGH = 16, 240
+_PAUSE_AFTER_HEADER, _PAUSE_AFTER_DATA = 1000, 2000  # milliseconds; a loader needs time for its next LOAD
+_LONGEST_WRITTEN = 2 * 3600  # seconds
+
+Mix = tuple[float, ...]  # how much is taken of each channel
+
+
+class _Recording:
+    def __init__(self, data: bytes) -> None:
+        description, start, size = _find_chunks(data)
+        encoding, channels, self.rate, frame = _FORMAT.unpack_from(description)
+        if encoding == _EXTENSIBLE:
+            encoding = int.from_bytes(description[_TRUE_ENCODING : _TRUE_ENCODING + 2], "little")
+        if encoding not in (_INTEGERS, _FLOATS):
+            raise Unplayable("the recording is compressed; save it as an ordinary (PCM) WAV file")
+        width = frame // max(channels, 1)
+        if not channels or (encoding, width) not in _TYPES or self.rate not in _RATES:
+            raise Unplayable(
+                f"the WAV header is damaged: {channels} channels of {8 * width} bits at {self.rate} Hz"
+            )
+        kind = np.dtype(_TYPES[encoding, width])
+        shape, start = (size // frame, channels), start + width - kind.itemsize
+        self._frames = np.ndarray(shape, kind, data, start, (frame, width))[:, :2]
+        self._scale = 1.0 if encoding == _FLOATS else 2.0 ** (1 - 8 * kind.itemsize)
+        self.seconds = len(self._frames) / self.rate
+
+    def mixes(self) -> list[Mix]:
+        """The likeliest first. Channels that are out of phase would cancel if they were added."""
+        if self._frames.shape[1] == 1:
+            return [(1,)]
+        starts = range(0, len(self._frames), max(self.rate // 10, len(self._frames) // 200))
+        pieces = [[np.diff(self._read(mix, at, at + 1000)) for mix in ((1, 0), (0, 1))] for at in starts]
+        agreement = sum(float(left @ right) for left, right in pieces)
+        return [(1, 1 if agreement >= 0 else -1), (1, 0), (0, 1)]
+
+    def pulses(self, mix: Mix, filter: Filter, start: float, end: float) -> Pulses:
+        frames = range(len(self._frames))[int(start * self.rate) : int(end * self.rate) + 1]
+        return find_pulses(partial(self._read, mix), frames, self.rate, filter)
+
+    def _read(self, mix: Mix, start: int, end: int) -> Samples:
+        frames = self._frames[start:end]
+        if frames.dtype.kind == "f":
+            frames = np.nan_to_num(frames).clip(-1e6, 1e6)
+        samples = np.zeros(len(frames))
+        for channel, amount in enumerate(mix):
+            samples += frames[:, channel] * (amount * self._scale)
+        return samples
+
+
+def _find_chunks(data: bytes) -> tuple[bytes, int, int]:
+    """The description of the samples, and their offset and size."""
+    description, start = b"", 12
+    while start + _CHUNK.size <= len(data):
+        tag, size = _CHUNK.unpack_from(data, start)
+        start += _CHUNK.size
+        if tag == b"fmt ":
+            description = data[start : start + min(size, 64)]
+        elif tag == b"data" and len(description) >= _FORMAT.size:
+            left = len(data) - start
+            return (
+                description,
+                start,
+                min(size or left, left),
+            )  # an unfinished file gives no size, or too much
+        elif not tag.isascii() or not tag.decode().isprintable():
+            break
+        start += size + size % 2
+    raise Unplayable("the WAV file is cut short or damaged: it has no sound in it")
+
+
+def read_wav(data: bytes) -> Playback:
+    """A block that is damaged is tried again with each channel and each filter."""
+    recording = _Recording(data)
+    mixes = recording.mixes()
+
+    def retry(start: float, end: float) -> Iterator[Pulses]:
+        return (recording.pulses(mix, filter, start, end) for filter in FILTERS for mix in mixes)
+
+    for mix in mixes:
+        pulses = recording.pulses(mix, FILTERS[0], 0, recording.seconds)
+        playback = decode(pulses, Playback(), is_recording=True, retry=retry)
+        if playback.blocks:
+            break
+    return playback
+
+
+def wav_bytes(blocks: Iterable[bytes]) -> bytes:
+    """The sound that SAVE makes for these blocks, as a square wave in eight bits."""
+    too_long = FileError(f"the tape would play for more than the limit of {_LONGEST_WRITTEN // 3600} hours")
+    signal = Signal()
+    try:
+        signal.add([SECOND / 2])
+        for block in blocks:
+            signal.add_block(block)
+            signal.add_pause(_PAUSE_AFTER_HEADER if Header.parse(block) else _PAUSE_AFTER_DATA)
+    except TooManyPulses:
+        raise too_long from None
+    edges = np.cumsum(signal.take(), dtype=np.float64) / SECOND
+    if edges[-1] > _LONGEST_WRITTEN:
+        raise too_long
+    lengths = np.diff(np.rint(edges * _RATE_WRITTEN).astype(np.intp), prepend=0)
+    samples = np.repeat(np.resize(np.array([_LOW, _HIGH], np.uint8), len(lengths)), lengths)
+    stream = io.BytesIO()
+    with wave.open(stream, "wb") as sound:
+        sound.setparams((1, 1, _RATE_WRITTEN, len(samples), "NONE", ""))
+        sound.writeframes(samples.data)
+    return stream.getvalue()
