@@ -26,7 +26,9 @@ def bit_pulses(data, zero=855, one=1710):
 
 
 def pulses(blocks, pilot=3223):
-    return [each for block in blocks for each in [2168] * pilot + [667, 735] + bit_pulses(block) + [1_000_000]]
+    return [
+        each for block in blocks for each in [2168] * pilot + [667, 735] + bit_pulses(block) + [1_000_000]
+    ]
 
 
 def sound(blocks, rate=44100, speed=1.0):
@@ -43,13 +45,19 @@ def wav(samples, rate=44100, bits=16, floats=False, extensible=False):
     if floats:
         data = samples.astype(f"<f{width}").tobytes()
     else:
-        whole = np.rint(samples.clip(-1, 1) * (2 ** (bits - 1) - 1)).astype("<i4", order="C") + 128 * (bits == 8)
+        whole = np.rint(samples.clip(-1, 1) * (2 ** (bits - 1) - 1)).astype("<i4", order="C") + 128 * (
+            bits == 8
+        )
         data = whole.reshape(-1).view("u1").reshape(-1, 4)[:, :width].tobytes()
     encoding, frame = 3 if floats else 1, channels * width
-    form = struct.pack("<HHIIHH", 0xFFFE if extensible else encoding, channels, rate, rate * frame, frame, bits)
+    form = struct.pack(
+        "<HHIIHH", 0xFFFE if extensible else encoding, channels, rate, rate * frame, frame, bits
+    )
     if extensible:
         form += struct.pack("<HHIH", 22, bits, 0, encoding) + bytes.fromhex("000000001000800000aa00389b71")
-    return chunk(b"RIFF", b"WAVE" + chunk(b"fmt ", form) + chunk(b"note", b"odd") + b"\0" + chunk(b"data", data))
+    return chunk(
+        b"RIFF", b"WAVE" + chunk(b"fmt ", form) + chunk(b"note", b"odd") + b"\0" + chunk(b"data", data)
+    )
 
 
 def chunk(tag, contents):
@@ -91,7 +99,9 @@ def standard(block, pause=1000):
 
 def turbo(block, pilot=2168, count=3223, zero=855, last_bits=8, pause=1000):
     sync = (667, 735) if count else (0, 0)
-    return struct.pack("<B6HBH", 0x11, pilot, *sync, zero, 2 * zero, count, last_bits, pause) + _counted(block)
+    return struct.pack("<B6HBH", 0x11, pilot, *sync, zero, 2 * zero, count, last_bits, pause) + _counted(
+        block
+    )
 
 
 def tone(length=2168, count=3223):
@@ -110,7 +120,8 @@ def direct(blocks, parts=1):
     lengths = np.array(pulses(blocks)) // 79
     samples = np.packbits(np.repeat(np.arange(len(lengths)) % 2, lengths))
     return b"".join(
-        struct.pack("<BHHB", 0x15, 79, 0, 8) + _counted(part.tobytes()) for part in np.array_split(samples, parts)
+        struct.pack("<BHHB", 0x15, 79, 0, 8) + _counted(part.tobytes())
+        for part in np.array_split(samples, parts)
     )
 
 
@@ -122,7 +133,9 @@ def csw_block(blocks):
 def generalised(block, bits_each=1):
     """Each symbol of the data stands for `bits_each` bits."""
     shapes = [bit_pulses([value])[-2 * bits_each :] for value in range(2**bits_each)]
-    fields = struct.pack("<HIBBIBB", 1000, 2, 2, 2, 8 * len(block) // bits_each, 2 * bits_each, len(shapes) % 256)
+    fields = struct.pack(
+        "<HIBBIBB", 1000, 2, 2, 2, 8 * len(block) // bits_each, 2 * bits_each, len(shapes) % 256
+    )
     pilot = struct.pack("<BHHBHHBHBH", 0, 2168, 0, 0, 667, 735, 0, 3223, 1, 1)
     table = b"".join(struct.pack(f"<B{len(shape)}H", 0, *shape) for shape in shapes)
     return chunk(b"\x19", fields + pilot + table + block)

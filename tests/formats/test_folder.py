@@ -43,7 +43,7 @@ def test_several_files_make_one_tape(folder):
 @pytest.mark.parametrize(
     ("names", "output", "autostart", "message"),
     [
-        (["title.scr"], "out.tzx", None, "must end in"),
+        (["title.scr"], "out.dsk", None, "must end in"),
         (["title.scr"], "out.bas", None, "no BASIC program"),
         (["title.scr"], "out.tap", 10, "no program"),
         (["title.scr"], "out.tap", 10000, "0 to 9999"),

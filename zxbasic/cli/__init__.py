@@ -19,6 +19,7 @@ COMMANDS = (
     running.repl,
     running.profile,
     files.list_,
+    files.catalogue,
     files.convert,
     files.check,
     files.renumber,

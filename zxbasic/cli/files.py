@@ -1,4 +1,4 @@
-"""The commands that work on files without running them: list, convert, check and renumber."""
+"""The commands that work on files without running them: list, catalogue, convert, check and renumber."""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
-from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file
+from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file, program_option
 from zxbasic.errors import FileError, ZXBasicError
 
 _LINE_NUMBER = click.IntRange(1, 9999)
@@ -15,30 +15,62 @@ _LINE_NUMBER = click.IntRange(1, 9999)
 
 @click.command("list")
 @click.argument("file", type=FILE)
+@program_option
 @dialect_option
-def list_(file: str, dialect: str | None) -> None:
-    """Write a program as text that loads back to the same bytes."""
+def list_(file: str, program: int | None, dialect: str | None) -> None:
+    """Write a program as text that loads back to the same bytes.
+
+    Of a damaged program on a tape, it writes what can be saved, and the status is 2.
+    """
     from zxbasic import formats
+    from zxbasic.formats.catalogue import program_to_list
     from zxbasic.formats.files import shown_name
 
-    listing = formats.program_of(formats.read(file, dialect), shown_name(file))
+    loaded = formats.read(file, dialect, program, allow_damage=True)
+    listing, is_whole = program_to_list(loaded, shown_name(file), program)
     warn(listing.warnings)
     write_listing(formats.list_program(listing.program, listing.autostart, listing.variables))
+    sys.exit(Exit.OK if is_whole else Exit.UNUSABLE)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@dialect_option
+def catalogue(file: str, dialect: str | None) -> None:
+    """Show the files on a tape.
+
+    Each row has a file's number, kind, name, length, and line or address, and then any damage.
+    """
+    from zxbasic import formats
+    from zxbasic.formats.catalogue import catalogue
+    from zxbasic.formats.files import shown_name, tape_name
+    from zxbasic.formats.folder import blocks_of
+
+    loaded = formats.read(file, dialect, allow_damage=True)
+    if isinstance(loaded, formats.Listing | formats.Tape):
+        warn(loaded.warnings)
+    sys.stdout.write(catalogue(blocks_of(loaded, tape_name(file), shown_name(file))))
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
-@click.option("-o", "--output", type=output_file, metavar="OUT", required=True, help="A .tap, .bas or .scr.")
+@click.option(
+    "-o", "--output", type=output_file, metavar="OUT", required=True, help="A .tap, .tzx, .wav, .bas or .scr."
+)
 @click.option("--autostart", type=click.IntRange(0, 9999), metavar="N", help="The line to run on loading.")
+@program_option
 @dialect_option
-def convert(files: tuple[str, ...], output: Path, autostart: int | None, dialect: str | None) -> None:
+def convert(
+    files: tuple[str, ...], output: Path, autostart: int | None, program: int | None, dialect: str | None
+) -> None:
     """Make a tape, a listing or a screen from other files.
 
-    Several files make one tape, in order. A file that OUT replaces is kept as OUT.bak.
+    Several files make one tape, in order. FILE@ADDRESS is bytes to load at that address. A .wav is the tape
+    as sound, for a real Spectrum to load. A file that OUT replaces is kept as OUT.bak.
     """
     from zxbasic import formats
 
-    warn(formats.convert(files, output, autostart, dialect))
+    warn(formats.convert(files, output, autostart, dialect, program))
 
 
 @click.command()

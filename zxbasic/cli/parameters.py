@@ -116,6 +116,12 @@ FILE = click.Path(readable=False, allow_dash=True)  # the code that reads it rep
 dialect_option = click.option(
     "--dialect", type=dialect, metavar="NAME", help="Read listings as plain, zmakebas, basin and so on."
 )
+program_option = click.option(
+    "--program",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Take the program with this number in the tape's catalogue.",
+)
 machine_options = options(
     flag("--currah", "Attach a Currah MicroSpeech."),
     flag("--kempston", "Attach a Kempston joystick: the arrow keys and Tab."),

@@ -134,7 +134,7 @@ def convert(
         raise refusal(output, f"the name must end in {', '.join(others)} or {last}")
     if autostart is not None and not 0 <= autostart <= LAST_LINE:
         raise FileError(f"the autostart line must be from 0 to {LAST_LINE}, not {autostart}")
-    files = list(map(os.fspath, paths))
+    files = [os.fspath(path) for path in paths]
     if not files:
         raise refusal(output, "give a file to convert")
     inputs = [_read_input(file, dialect, None if place else program) for place, file in enumerate(files)]

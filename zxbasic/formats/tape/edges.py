@@ -40,7 +40,8 @@ FILTERS = (
 def find_pulses(read: Callable[[int, int], Samples], frames: range, rate: int, filter: Filter) -> Pulses:
     """`read` gives the samples from one frame up to another. Only a chunk of them is in memory at a time."""
     overlap = int(_OVERLAP * rate)
-    times, signs, count = [np.zeros(1)], [np.zeros(1, bool)], 0
+    times: list[Samples] = [np.zeros(1)]
+    signs, count = [np.zeros(1, bool)], 0
     for start in frames[::_CHUNK]:
         first, end = max(frames.start, start - overlap), min(frames.stop, start + _CHUNK)
         edges, is_rising = _edges(read(first, min(frames.stop, end + overlap)), rate, filter)

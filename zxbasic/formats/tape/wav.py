@@ -134,7 +134,7 @@ def wav_bytes(blocks: Iterable[bytes]) -> bytes:
     edges = np.cumsum(signal.take(), dtype=np.float64) / SECOND
     if edges[-1] > _LONGEST_WRITTEN:
         raise too_long
-    lengths = np.diff(np.rint(edges * _RATE_WRITTEN).astype(np.intp), prepend=0)
+    lengths = np.diff(np.rint(edges * _RATE_WRITTEN), prepend=0).astype(np.intp)
     samples = np.repeat(np.resize(np.array([_LOW, _HIGH], np.uint8), len(lengths)), lengths)
     stream = io.BytesIO()
     with wave.open(stream, "wb") as sound:
