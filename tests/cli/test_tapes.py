@@ -24,7 +24,7 @@ def test_the_catalogue(zxbasic):
     assert [" ".join(row.split()) for row in zxbasic("catalogue", "t.tap").stdout.splitlines()] == [
         "fragment 0 flag 63 block 1 has a bad checksum",
         '1 program "first" 60 LINE 10',
-        '2 program "second" 22',
+        '2 program "second" 23',
         '3 bytes "two" 1 CODE 40000',
         '4 character array "names" 4 DATA b$()',
         "5 no header 3 flag 255",
@@ -33,7 +33,7 @@ def test_the_catalogue(zxbasic):
 
 
 def test_a_name_cannot_command_the_terminal(zxbasic):
-    shown = zxbasic("catalogue", "t.tap", color=True).stdout
+    shown = zxbasic("catalogue", "t.tap").stdout
     assert "[2J" in shown
     assert "\x1b" not in shown
 

@@ -19,6 +19,7 @@ from zxbasic.formats import (
     program_of,
     read,
     read_bytes,
+    read_listing,
     tap_bytes,
 )
 from zxbasic.formats.files import LARGEST_FILE
@@ -186,12 +187,30 @@ def test_refusals(data, name, message):
         (TZX + b"\x60\0\0\0\0", "block 5 (ID 0x60) is of an unknown kind"),
         (zipped({"a.tap": TAP, "b.tap": TAP}), "read a.tap, and not b.tap"),
         (tap_bytes(program_blocks(b"x", b'\0\1\6\0\xfb:\xa4""\r')), "line 1 has PLAY"),
+        (tap_bytes(program_blocks(b"x", b"\0\1\5\0\xfb:{\xe8\r")), "line 1 has ON ERR, which is Timex"),
+        (tap_bytes(program_blocks(b"x", b"\0\2\x09\0\xf1a=|(a,a\r")), "line 2 has STICK, which is Timex"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_faults_that_leave_the_first_program_whole_are_warnings(data, warning):
     (message,) = read_bytes(data, "x").warnings
     assert warning in message
+
+
+def test_symbols_in_strings_and_numbers_are_not_timex_keywords():
+    program = read_listing('10 PRINT "~|(";126: REM }1').program
+    assert read_bytes(tap_bytes(program_blocks(b"x", program)), "x").warnings == []
+
+
+@pytest.mark.parametrize("line", ["ON ERR GO TO 9", "SOUND 7,62;8,15", "LET a=STICK (1,1)", "DELETE 1,9"])
+def test_timex_basic_is_named_in_a_listing(line):
+    with pytest.raises(ZXBasicError, match="Timex"):
+        read_bytes(f"10 {line}".encode(), "x")
+
+
+def test_a_listing_in_a_zip_includes_from_the_zip():
+    listing = read_bytes(zipped({"a.bas": '#include "lib/b.bas"', "lib/b.bas": "10 CLS"}), "x.zip")
+    assert (listing.program, listing.warnings) == (PROGRAM, [])
 
 
 def test_a_file_that_cannot_be_read(tmp_path):

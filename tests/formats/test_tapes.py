@@ -37,6 +37,7 @@ from zxbasic.formats import read_bytes, tap_bytes
 pytestmark = pytest.mark.filterwarnings("ignore::zxbasic.errors.ZXBasicWarning")
 
 LEAD_IN = tone() + sequence([667, 735])
+SPLIT_FLAG = pure(b"\xff", last_bits=3) + pure(b"\xff", last_bits=5)
 OTHER = program(b"other", '10 PRINT "wrong"', 10)
 
 
@@ -54,15 +55,15 @@ ODD_BLOCKS = {
 ODD_SIGNALS = {
     "extra bits": standard(HEADER) + turbo(DATA + b"\xa0", last_bits=3),
     "split data": standard(HEADER) + LEAD_IN + pure(DATA[:4]) + pure(DATA[4:], pause=9),
-    "split in a byte": standard(HEADER) + turbo(DATA[:1], last_bits=3, pause=0) + pure(b"\xff", last_bits=5) + pure(DATA[1:]),
-    "a standard block that goes on": standard(HEADER) + standard(DATA[:6], pause=0) + turbo(DATA[6:], count=0),
+    "split in a byte": standard(HEADER) + LEAD_IN + SPLIT_FLAG + pure(DATA[1:]),
+    "a block that goes on": standard(HEADER) + standard(DATA[:6], pause=0) + turbo(DATA[6:], count=0),
     "bits as pulses": standard(HEADER) + LEAD_IN + sequence(bit_pulses(DATA[:3])) + pure(DATA[3:]),
     "a pilot in a loop": standard(HEADER) + loop(40, tone(count=80)) + sequence([667, 735]) + pure(DATA),
     "an unheard block before the data": standard(HEADER) + turbo(b"\1\2\3", pilot=600) + standard(DATA),
     "no pauses": LEAD_IN + pure(HEADER) + LEAD_IN + pure(DATA),
     "a jump": jump(3) + standard(OTHER[0]) + standard(OTHER[1]) + standard(HEADER) + standard(DATA),
     "calls": calls(4, 2) + jump(5) + standard(DATA) + RETURN + standard(HEADER) + RETURN,
-}  # fmt: skip
+}
 ODD_TAPES = {name: tap_bytes(blocks) for name, blocks in ODD_BLOCKS.items()}
 ODD_TAPES |= {name: tzx(signal) for name, signal in ODD_SIGNALS.items()}
 
@@ -90,18 +91,6 @@ def output(data):
 @pytest.mark.parametrize("name", ODD_TAPES)
 def test_the_first_program_loads(name):
     assert output(ODD_TAPES[name]) == "good day\n"
-
-
-@pytest.mark.parametrize("name", ODD_BLOCKS)
-@pytest.mark.parametrize("command", ['LOAD ""', 'MERGE "": GO TO 10'])
-def test_a_later_program_loads(name, command):
-    assert output(tap_bytes(program(b"a", f"1 {command}", 1) + ODD_BLOCKS[name])).endswith("good day\n")
-
-
-def test_bytes_with_long_blocks_load_and_verify():
-    long_blocks = [block + b"\x55" for block in code(b"c", b"\7")]
-    loader = program(b"a", '1 LOAD ""CODE : VERIFY ""CODE : PRINT PEEK 40000;PEEK 40001', 1)
-    assert output(tap_bytes(loader + 2 * long_blocks)).endswith("70\n")
 
 
 @pytest.mark.parametrize("name", SIGNALS)

@@ -1,9 +1,11 @@
 """A zip that holds a listing, a tape, a snapshot or a screen."""
 
 import io
+import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from zxbasic.errors import Diagnostic, Span, refusal
@@ -12,6 +14,45 @@ from zxbasic.formats.tape import Tape
 from zxbasic.source.listing import Listing
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, OverflowError)
+
+
+class _Zip:
+    """Raises FileError if the zip, or a file in it, cannot be unpacked."""
+
+    def __init__(self, data: bytes, file: str) -> None:
+        self._file = file
+        with self._explaining_failures():
+            self._archive = zipfile.ZipFile(io.BytesIO(data))
+        self.members = [member for member in self._archive.infolist() if not _is_clutter(member)]
+        self._by_path = {os.path.normpath(self.path(member)): member for member in self.members}
+
+    def path(self, member: zipfile.ZipInfo) -> str:
+        return f"{self._file}/{member.filename}"
+
+    def extract(self, member: zipfile.ZipInfo) -> bytes:
+        if member.file_size > LARGEST_FILE:
+            cause = f"{member.filename} unpacks to more than the limit of {LARGEST_FILE >> 20} MB"
+            raise refusal(self._file, f"{cause}; unzip it first")
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # Python unpacks the other methods with no bound, whatever size the zip declares.
+            raise refusal(self._file, f"{member.filename} is packed in an unusual way; unzip it first")
+        with self._explaining_failures(), self._archive.open(member) as stream:
+            return stream.read(LARGEST_FILE + 1)
+
+    def read_file(self, path: str) -> bytes:
+        """A listing in a zip finds the files that it names in the zip, and nowhere else."""
+        if path not in self._by_path:
+            raise FileNotFoundError(path)
+        return self.extract(self._by_path[path])
+
+    @contextmanager
+    def _explaining_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except RuntimeError:
+            raise refusal(self._file, "the zip needs a password, or a feature that is missing") from None
+        except _DAMAGE as error:
+            raise refusal(self._file, f"the zip is cut short or damaged: {error}") from None
 
 
 def _rank(member: zipfile.ZipInfo) -> int:
@@ -26,39 +67,20 @@ def _is_clutter(member: zipfile.ZipInfo) -> bool:
     return member.filename.endswith("/") or "__MACOSX" in path.parts or path.name.startswith(".")
 
 
-def _extract(data: bytes, file: str) -> tuple[bytes, list[str]]:
-    """The bytes of the likeliest member, and the names of all that are as likely, its own first."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [member for member in archive.infolist() if not _is_clutter(member)]
-        if not members:
-            raise refusal(file, "the zip holds no files")
-        best = min(members, key=_rank)
-        if best.file_size > LARGEST_FILE:
-            cause = (
-                f"{best.filename} unpacks to more than the limit of {LARGEST_FILE >> 20} MB; unzip it first"
-            )
-            raise refusal(file, cause)
-        if best.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # Python unpacks the other methods with no bound, whatever size the zip declares.
-            raise refusal(file, f"{best.filename} is packed in an unusual way; unzip it first")
-        with archive.open(best) as stream:
-            contents = stream.read(LARGEST_FILE + 1)
-        return contents, [member.filename for member in members if _rank(member) == _rank(best)]
-
-
-def unpack(data: bytes, file: str, read: Callable[[bytes, str], Loaded]) -> Loaded:
-    """What `read` makes of the file in a zip. Of several files, a tape is preferred, and then the first."""
-    try:
-        contents, (name, *others) = _extract(data, file)
-    except RuntimeError:
-        raise refusal(file, "the zip needs a password, or a feature that is missing") from None
-    except _DAMAGE as error:
-        raise refusal(file, f"the zip is cut short or damaged: {error}") from None
+def unpack(data: bytes, file: str, read_bytes: Callable[..., Loaded]) -> Loaded:
+    """What `read_bytes` makes of the file in a zip. Of several, a tape is preferred, and then the first."""
+    archive = _Zip(data, file)
+    if not archive.members:
+        raise refusal(file, "the zip holds no files")
+    best = min(archive.members, key=_rank)
+    contents, name = archive.extract(best), best.filename
     if contents.startswith(b"PK"):
         raise refusal(file, f"{name} is another zip; unzip it first")
-    loaded = read(contents, f"{file}/{name}")
-    if others and not isinstance(loaded, Listing | Tape):
-        raise refusal(file, f"the zip holds both {name} and {others[0]}; unzip the one you want")
-    if others and isinstance(loaded, Listing | Tape):
+    loaded = read_bytes(contents, archive.path(best), read_file=archive.read_file)
+    used = loaded.source_map.files if isinstance(loaded, Listing) else ()
+    rivals = (each for each in archive.members if each is not best and _rank(each) == _rank(best))
+    if others := [each.filename for each in rivals if os.path.normpath(archive.path(each)) not in used]:
+        if not isinstance(loaded, Listing | Tape):
+            raise refusal(file, f"the zip holds both {name} and {others[0]}; unzip the one you want")
         loaded.warnings.append(Diagnostic(f"read {name}, and not {', '.join(others[:5])}", Span(file)))
     return loaded

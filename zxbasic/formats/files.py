@@ -18,7 +18,8 @@ from zxbasic.formats.tape.playback import Playback, Unplayable, summary
 from zxbasic.language.charset import encode
 from zxbasic.language.lines import NO_AUTOSTART
 from zxbasic.source.encoding import decode
-from zxbasic.source.extensions import remark_on_128k
+from zxbasic.source.extensions import remark_on_128k, remark_on_timex
+from zxbasic.source.includes import FileReader, read_from_disk
 from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
 
@@ -108,8 +109,9 @@ def read_bytes(
     program: int | None = None,
     *,
     allow_damage: bool = False,
+    read_file: FileReader = read_from_disk,
 ) -> Loaded:
-    """The same for a file's bytes. `name` is for messages."""
+    """The same for a file's bytes. `name` is for messages. `read_file` gives what a listing includes."""
     _check_size(data, len(data), name)
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         from zxbasic.formats.archive import unpack
@@ -119,23 +121,25 @@ def read_bytes(
         )
     if not data:
         raise refusal(name, "the file is empty")
-    contents = _read_signed(data, name) or _read_unsigned(data, name, dialect)
+    contents = _read_signed(data, name) or _read_unsigned(data, name, dialect, read_file)
     if not isinstance(contents, Playback):
         if program not in (None, 1):
             raise refusal(name, f"this is not a tape, so it has no program {program}")
         return contents
     loaded = contents.tape(name, program, allow_damage)
     programs = (each for each in tape_files(loaded.blocks) if each.is_program and not each.faults)
-    remarks = filter(None, (remark_on_128k(listing_of(each).program) for each in programs))
+    areas = (listing_of(each).program for each in programs)
+    remarks = filter(None, (remark_on_128k(area) or remark_on_timex(area) for area in areas))
     loaded.warnings.extend(Diagnostic(remark, Span(name)) for remark in summary(list(remarks)))
     return loaded
 
 
-def _read_unsigned(data: bytes, name: str, dialect: str | None) -> _Contents:
+def _read_unsigned(data: bytes, name: str, dialect: str | None, read_file: FileReader) -> _Contents:
+    """Read a listing, or else a binary file that has no signature."""
     text = decode(data)
     if text is None or (len(data) == SCREEN_SIZE and not _has_statement(text)):
         return _read_binary(data, name)
-    listing = read_listing(text, name, dialect)
+    listing = read_listing(text, name, dialect, read_file)
     if not listing.program and not listing.variables:
         raise refusal(name, "the file holds no lines of BASIC")
     return listing

@@ -19,6 +19,7 @@ _ASSIGNED = rf"(?:{_NAME}\$?|[a-z]\$?\(.*\))="
 _NO_ELSE = "there is no ELSE: put the other case on a line of its own, as IF NOT (condition) THEN ..."
 _NO_END_IF = "there is no END IF: an IF governs the rest of its line"
 _128K = "PLAY and SPECTRUM belong to 128K BASIC; the 48K Spectrum makes its sound with BEEP seconds,pitch"
+_TIMEX = "ON ERR, SOUND, STICK, DELETE and RESET are Timex BASIC, which a Spectrum does not have"
 _NEEDS_LET = "an assignment begins with LET"
 _NEEDS_GO_TO = "THEN needs a statement: write THEN GO TO and the line number"
 _NEEDS_THEN = "IF always needs THEN: write IF ... THEN GO TO ..."
@@ -40,11 +41,12 @@ _FOREIGN_COMMANDS = (  # words that begin a statement elsewhere
     (r"end(?:if| IF )", _NO_END_IF),
     (r"end$", "write STOP for END"),
     (r"(?:while|wend|repeat|until|do$|do(?:while|until)|loop)", "loop with FOR, or IF ... THEN GO TO"),
+    (r"onerr(?!or)|sound[^;]+,[^;]+;|delete[\d,]|reset$", _TIMEX),
     (r"on.* GO (?:TO|SUB) ", "there is no ON: GO TO and GO SUB take any expression, as in GO TO 100*x"),
     (r"(?:locate|htab|vtab)", "move the print position with PRINT AT row,column;"),
     (r"(?:home|clg)$", "clear the screen with CLS"),
     (r"colou?r", "set colours with INK, PAPER and BORDER"),
-    (r"sound", "make a sound with BEEP seconds,pitch"),
+    (r"sound", "SOUND is Timex BASIC, among others: make a sound with BEEP seconds,pitch"),
     (r"(?:play|spectrum$|[\xa3\xa4])", _128K),
     (r"(?:sleep|wait|delay)", "wait with PAUSE, which counts fiftieths of a second"),
     (r"get", "read the key that is down with LET k$=INKEY$"),
@@ -59,6 +61,7 @@ _FOREIGN_COMMANDS = (  # words that begin a statement elsewhere
 )
 
 _AT_THE_MISTAKE = (
+    (r"stick¦?\(", _TIMEX),
     (r"^¦\?", "write PRINT for ?"),
     (r"^¦(?:'|//|#|;)", "a comment begins with REM"),
     (r"^ THEN ¦\d", _NEEDS_GO_TO),

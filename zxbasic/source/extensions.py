@@ -9,6 +9,17 @@ from zxbasic.language.parser import BadSyntax, check_line
 # SAVE *, LOAD *, VERIFY * and MERGE *; CLS # and CLEAR #; CAT 1; FORMAT, MOVE, ERASE and OPEN # with a ";".
 _INTERFACE_1 = rb"[\xf8\xef\xd6\xd5]\*|[\xfb\xfd]#|\xcf.|[\xd0-\xd3].*;"
 _WORDS_OF_128K = {0xA3: "SPECTRUM", 0xA4: "PLAY"}  # on a 48K these codes are the last two UDGs
+# The Timex 2068 gave keywords to codes that are symbols on a Spectrum.
+_WORDS_OF_TIMEX = {0x0C: "DELETE", 0x7B: "ON ERR", 0x7C: "STICK", 0x7D: "SOUND", 0x7E: "FREE", 0x7F: "RESET"}
+_TIMEX_WORD = re.compile(
+    rb"""\ *(\{)\ *[\xec\xe8\x7f]    # ON ERR, with GO TO, CONTINUE or RESET
+    | \ *(\})\ *[\w(]             # SOUND
+    | \ *(\x0c)\ *[\d,]           # DELETE
+    | \ *(\x7f)\ *(?:$|[*\#])      # RESET
+    | \ *[\xf1\xf5\xfa](?:"[^"]*"|\x0e.{5}|[^"\x0e])*?(?:(\|)\ *\(|(~))  # STICK or FREE in LET, PRINT or IF
+    """,
+    re.S | re.X,
+)
 
 
 def with_hidden_numbers(typed: bytes) -> bytes:
@@ -41,4 +52,16 @@ def remark_on_128k(program: bytes) -> str | None:
         for start, _ in split_statements(body):
             if word := re.match(BLANK + rb"*+([\xa3\xa4])", body[start:], re.S):
                 return f"line {number} has {_WORDS_OF_128K[word[1][0]]}, which only 128K BASIC can run"
+    return None
+
+
+def remark_on_timex(program: bytes) -> str | None:
+    """A warning for a stored program with a keyword that only the Timex 2068 has."""
+    for _, number, body in split_program(program):
+        if _WORDS_OF_TIMEX.keys().isdisjoint(body):
+            continue
+        for start, end in split_statements(body):
+            if found := _TIMEX_WORD.match(body[start:end]):
+                word = _WORDS_OF_TIMEX[found[found.lastindex or 0][0]]
+                return f"line {number} has {word}, which is Timex BASIC: a Spectrum cannot run it"
     return None

@@ -16,7 +16,7 @@ class _ListingFields(NamedTuple):
     program: bytes
     variables: bytes
     autostart: int | None
-    warnings: list[str]
+    warnings: list[Diagnostic]
 
 
 class Listing(_ListingFields):
@@ -69,8 +69,7 @@ def read_listing(
         program = _verbatim_program(scanner, scan)
     else:
         program = b"".join(join_line(number, line.body or b"") for number, line in scan.program_lines.items())
-    warnings: list[str] = []
-    warnings += in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
+    warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
     listing = Listing(program, scan.variables, scan.autostart, warnings)
     listing.source_map = SourceMap.of(scan)
     return listing
