@@ -12,6 +12,9 @@ from unittest.mock import patch
 
 import zxbasic
 from benchmarks.speed import entered, fastest
+from zxbasic import formats
+from zxbasic.formats.tape.tzx import tzx_bytes
+from zxbasic.formats.tape.wav import wav_bytes
 
 Work = Callable[[], object]
 Case = Callable[[int], Work]
@@ -104,6 +107,25 @@ def piping(count: int) -> Work:
 @case("words in a statement, half of them keywords used as a name", 300)
 def keywords_as_names(words: int) -> Work:
     return partial(zxbasic.parse, "10 LET " + "to a " * (words // 2) + "=1")
+
+
+def reading(data: bytes) -> Work:
+    return partial(formats.read_bytes, data, "tape")
+
+
+@case("empty blocks in a TZX file", 320_000)
+def empty_blocks(count: int) -> Work:
+    return reading(tzx_bytes(formats.program_blocks(b"p", b"") + count * [b""]))
+
+
+@case("bad blocks on a tape", 500_000)
+def bad_blocks(count: int) -> Work:
+    return reading(formats.tap_bytes(formats.program_blocks(b"p", b"") + count * [b"\xff\1\2"]))
+
+
+@case("blocks in a recording", 200)
+def recorded_blocks(count: int) -> Work:
+    return reading(wav_bytes(count * [formats.data_block(bytes(range(256)))]))
 
 
 def seconds(prepare: Case, size: int) -> float:
