@@ -16,9 +16,9 @@ from zxbasic.machine.deck import Deck, Folder
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sysvars import DIRECT_LINE, UDG
-from zxbasic.runtime.execution.driver import Driver, Limits, Result
-from zxbasic.runtime.execution.loop import RunLoop, Tracer
-from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.execution.assembly import Assembly
+from zxbasic.runtime.execution.driver import Limits, Result
+from zxbasic.runtime.execution.loop import Tracer
 from zxbasic.source.source_map import SourceMap
 from zxbasic.views import Memory, VariablesView, evaluate
 
@@ -52,11 +52,10 @@ class Spectrum:
         load_dir: Folder = None,
     ) -> None:
         answers = [inputs] if isinstance(inputs, str) else inputs
-        self._rt = Runtime(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir))
-        self._loop = RunLoop(self._rt)
-        self._driver = Driver(self._rt, self._loop)
-        self.memory = Memory(self._rt)
-        self.variables = VariablesView(self._rt)
+        self._parts = parts = Assembly(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir))
+        self._loop, self._driver = parts.loop, parts.driver
+        self.memory = Memory(parts.addresses)
+        self.variables = VariablesView(parts.variables, parts.environment.strings)
         self._source_map = SourceMap()
         self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
 
@@ -69,7 +68,7 @@ class Spectrum:
 
         Raises `ListingError`, and changes nothing, if any line is bad.
         """
-        typed = formats.read_typed(text, names=self._rt.variables.names)
+        typed = formats.read_typed(text, names=self._parts.variables.names)
         for warning in typed.warnings:
             notify(warning)
         limits = Limits(max_statements, max_seconds).checked()
@@ -96,7 +95,7 @@ class Spectrum:
     @property
     def lines(self) -> dict[int, bytes]:
         """The program's lines, tokenised, by number."""
-        return {line.number: line.body for line in self._rt.program.lines}
+        return {line.number: line.body for line in self._parts.program.lines}
 
     def replace_lines(self, lines: Mapping[int, bytes]) -> None:
         self._keep_map(self._checked_map().without_changed(lines))
@@ -132,7 +131,7 @@ class Spectrum:
 
     def listing(self) -> str:
         """The program as text that loads back to the same bytes."""
-        return formats.list_program(self._rt.program.area)
+        return formats.list_program(self._parts.program.area)
 
     # Running
 
@@ -146,114 +145,112 @@ class Spectrum:
 
     def command_line(self) -> Result | None:
         """With a front end: edit one line on the Spectrum's own screen, then store it or run it."""
-        from zxbasic.runtime.execution.command_line import read_entries, show_program
-
-        entries = read_entries(self._rt)
+        entries = self._parts.command_line.read_entries()
         result = self._driver.enter(entries or [], Limits())
         if entries is not None and result is None:
-            show_program(self._rt)
+            self._parts.command_line.show_program()
         return result
 
     def evaluate(self, expression: str) -> int | float | str:
         """The value of a BASIC expression, in no Spectrum time. Raises `EvaluationError` on a report."""
-        return evaluate(self._rt, expression)
+        return evaluate(self._parts.environment, self._parts.progress, expression)
 
     # Keys and answers
 
     def hold(self, *keys: str) -> None:
         """These keys are down from now on, and no others: "a"-"z", "0"-"9", ENTER, SPACE, CAPS, SYMBOL."""
-        self._rt.interrupt.catch_up()
-        self._rt.keyboard.hold(keys)
-        if self._rt.keyboard.break_held:
-            self._rt.clock.ring()
+        self._parts.interrupt.catch_up()
+        self._parts.keyboard.hold(keys)
+        if self._parts.keyboard.break_held:
+            self._parts.clock.ring()
 
     def type(self, text: str) -> None:
         """Queue text for INPUT or the command line, with "\\n" for ENTER."""
-        self._rt.keyboard.typed.extend(text)
+        self._parts.keyboard.typed.extend(text)
 
     def answer(self, *answers: str) -> None:
         """Supply more answers for INPUT."""
-        self._rt.queued_answers.extend(answers)
+        self._parts.answers.queued.extend(answers)
 
     def joystick(self, *directions: str) -> None:
         """Push the Kempston joystick: "up", "down", "left", "right", "fire"."""
-        self._rt.ports.push_joystick(directions)
+        self._parts.ports.push_joystick(directions)
 
     def press_break(self) -> None:
         """Press BREAK. This is safe in a signal handler."""
-        self._rt.supervisor.press_break()
+        self._parts.supervisor.press_break()
 
     # Looking and listening
 
     @property
     def display(self) -> bytes:
         """The display file and the attributes: 6,912 bytes."""
-        return bytes(self._rt.memory[display.DISPLAY : display.DISPLAY_END])
+        return bytes(self._parts.memory[display.DISPLAY : display.DISPLAY_END])
 
     @property
     def border(self) -> int:
-        return self._rt.ports.border
+        return self._parts.ports.border
 
     @property
     def flash(self) -> bool:
         """Whether flashing cells have their ink and paper exchanged at this moment."""
-        return bool(self._rt.clock.frame & FLASH_FRAMES)
+        return bool(self._parts.clock.frame & FLASH_FRAMES)
 
     @property
     def seconds(self) -> float:
         """Time on the Spectrum's clock since it was made."""
-        return self._rt.clock.seconds
+        return self._parts.clock.seconds
 
     @property
     def frames(self) -> int:
         """How many frames have begun since it was made. Unlike FRAMES, this never stops or is POKEd."""
-        return self._rt.clock.frame
+        return self._parts.clock.frame
 
     @property
     def tones(self) -> list[Tone]:
         """Each BEEP as the ROM plays it. Starts count from the start of its run."""
-        return list(self._rt.beeper.tones)
+        return list(self._parts.beeper.tones)
 
     @property
     def speech(self) -> "list[Utterance]":
         """What the Currah MicroSpeech has been given to say."""
-        return list(self._rt.currah.utterances) if self._rt.currah else []
+        return list(self._parts.currah.utterances) if self._parts.currah else []
 
     @property
     def printer(self) -> Printer:
-        return self._rt.printer
+        return self._parts.printer
 
     @property
     def tape(self) -> list[bytes]:
         """The blocks of the inserted tape, with all that SAVE has added. See `formats.tap_bytes`."""
-        return list(self._rt.deck.blocks)
+        return list(self._parts.deck.blocks)
 
     @property
     def load_dir(self) -> Folder:
         """Where LOAD looks for what is not on the tape."""
-        return self._rt.deck.load_dir
+        return self._parts.deck.load_dir
 
     @load_dir.setter
     def load_dir(self, folder: Folder) -> None:
-        self._rt.deck.load_dir = folder
+        self._parts.deck.load_dir = folder
 
     @property
     def loaded_files(self) -> list[str]:
         """The files that LOAD has found in a folder, but for those that SAVE has written to."""
-        return self._rt.deck.loaded_files
+        return self._parts.deck.loaded_files
 
     @property
     def question(self) -> str:
         """What the current INPUT has printed."""
-        return self._rt.channels.lower.text
+        return self._parts.channels.lower.text
 
     def read_output(self) -> str:
         """The text printed to the upper screen since the last call."""
-        return self._rt.channels.upper.transcript.read()
+        return self._parts.channels.upper.transcript.read()
 
     def screen_text(self) -> list[str]:
         """The screen as 24 strings. UDGs are circled capitals; a cell that is no character is shaded."""
-        graphics = self._rt.addresses.read(word(self._rt.memory, UDG), 8 * UDG_COUNT)
+        graphics = self._parts.addresses.read(word(self._parts.memory, UDG), 8 * UDG_COUNT)
         return display.read_text(self.display, graphics)
 
     def screenshot(self, path: str | os.PathLike[str], scale: int = 1) -> None:
@@ -269,35 +266,35 @@ class Spectrum:
 
     def attach(self, front_end: FrontEnd | None) -> None:
         """Have a front end called as frames pass."""
-        self._rt.supervisor.attach(front_end)
+        self._parts.supervisor.attach(front_end)
 
     def listen(self, listener: Callable[[Sound], None]) -> None:
         """Have `listener` called as each sound begins. Its times are on the clock of `seconds`."""
-        self._rt.beeper.listeners.append(listener)
+        self._parts.beeper.listeners.append(listener)
 
     def stop(self) -> None:
         """From a front end's frame: end this stretch of running soon, with the status "limit"."""
-        self._rt.supervisor.stop()
+        self._parts.supervisor.stop()
 
     @property
     def idle(self) -> bool:
         """Whether it is in a wait that only a key will end."""
-        return self._rt.supervisor.idle
+        return self._parts.supervisor.idle
 
     @property
     def keys_seen(self) -> bool:
         """Whether the program has read the keys that are being held."""
-        return self._rt.keyboard.seen
+        return self._parts.keyboard.seen
 
     @property
     def editing(self) -> bool:
         """Whether INPUT or the command line is waiting for `type`."""
-        return self._rt.is_editing
+        return self._parts.editor.is_editing
 
     @property
     def edit_line(self) -> str:
         """What has been typed for INPUT so far. An answer that is refused stays here."""
-        return self._rt.editor.text if self._rt.editor else ""
+        return answer.text if (answer := self._parts.progress.answer) else ""
 
     # For tools
 
@@ -309,17 +306,17 @@ class Spectrum:
     @tracer.setter
     def tracer(self, tracer: Tracer | None) -> None:
         self._loop.tracer = tracer
-        self._rt.clock.ring()
+        self._parts.clock.ring()
 
     @property
     def observer(self) -> Callable[[ast.Statement], None] | None:
         """Called with each statement's tree when a run first reaches it."""
-        return self._rt.observer
+        return self._parts.planner.observer
 
     @observer.setter
     def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
-        self._rt.observer = observer
-        self._rt.program.reindex()  # so that it hears of statements that are compiled already
+        self._parts.planner.observer = observer
+        self._parts.program.reindex()  # so that it hears of statements that are compiled already
 
     @property
     def position(self) -> tuple[int, int] | None:
@@ -330,7 +327,7 @@ class Spectrum:
     @property
     def gosub_stack(self) -> list[tuple[int, int]]:
         """The line and statement that each RETURN will go to, innermost last."""
-        stack = self._rt.variables.gosub_stack
+        stack = self._parts.variables.gosub_stack
         return [(-2 if place.line == DIRECT_LINE else place.line, place.statement) for place in stack]
 
     def _png(self, scale: int) -> bytes:

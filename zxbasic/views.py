@@ -15,11 +15,12 @@ from zxbasic.language.keywords import FIRST_KEYWORD
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.memory import SIZE
 from zxbasic.reports import BasicError, Code, Report
-from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.execution.recursion import deep_recursion
-from zxbasic.runtime.execution.runtime import Runtime
-from zxbasic.runtime.routines import strings
-from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, Text, Variable
+from zxbasic.runtime.routines.strings import Strings
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, Text, Variable, Variables
 from zxbasic.runtime.supervisor import Suspended
 
 Value: TypeAlias = "int | float | str | list[Value]"
@@ -30,8 +31,8 @@ _NAME = re.compile(r"[a-z][a-z0-9]*|[a-z]\$?(\(\))?")
 class Memory:
     """The 64K map, always current. Reading is PEEK, and writing is POKE."""
 
-    def __init__(self, rt: Runtime) -> None:
-        self._addresses = rt.addresses
+    def __init__(self, addresses: WatchedAddresses) -> None:
+        self._addresses = addresses
 
     def __len__(self) -> int:
         return SIZE
@@ -93,27 +94,27 @@ def to_number(value: Any) -> Number:
     return unpack(pack(split - (split - value))) if abs(value) >= SMALLEST else 0
 
 
-def evaluate(rt: Runtime, expression: str) -> int | float | str:
+def evaluate(environment: Environment, progress: Progress, expression: str) -> int | float | str:
     try:
-        node = check_expression(formats.tokenise(expression, rt.variables.names))
+        node = check_expression(formats.tokenise(expression, environment.variables.names))
     except BadSyntax as error:
         raise ListingError("<expression>", 1, 1, error.cause, expression, error.hint) from None
-    work, depth, stray_values = rt.clock.work, len(rt.calls), rt.stray_values
+    work, depth, stray_values = environment.clock.work, len(progress.calls), progress.stray_values
     try:
         with deep_recursion:
-            value = Compiler(rt).expression(node).closure(rt.clock)()
+            value = Compiler(environment).expression(node).closure(environment.clock)()
     except (BasicError, RecursionError, Suspended) as error:
         raise EvaluationError(Report.numbered(getattr(error, "code", Code.OUT_OF_MEMORY), 0, 1)) from None
     finally:
-        rt.clock.work, rt.calls[depth:], rt.stray_values = work, [], stray_values
+        environment.clock.work, progress.calls[depth:], progress.stray_values = work, [], stray_values
     return to_text(value) if isinstance(value, bytes) else value
 
 
 class VariablesView(MutableMapping[str, Value]):
     """BASIC's variables by name: "a", "total", "a$", and "a()" or "a$()" for arrays, which are lists."""
 
-    def __init__(self, rt: Runtime) -> None:
-        self._rt, self._variables = rt, rt.variables
+    def __init__(self, variables: Variables, strings: Strings) -> None:
+        self._variables, self._strings = variables, strings
 
     def __iter__(self) -> Iterator[str]:
         keys = map(_key, self._variables.order)
@@ -150,7 +151,7 @@ class VariablesView(MutableMapping[str, Value]):
             elif key.endswith(")"):
                 self._set_array(variable, value)
             elif isinstance(variable, Text):
-                strings.assign(self._rt, variable, _string(value), has_joined=False)
+                self._strings.assign(variable, _string(value), has_joined=False)
         except BasicError:
             raise ZXBasicError(f"4 Out of memory: there is no room for {key}") from None
 

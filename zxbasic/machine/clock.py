@@ -9,7 +9,7 @@ FRAME = 69888  # T-states
 FRAME_SECONDS = FRAME / T_STATES_PER_SECOND
 FLASH_FRAMES = 16
 
-_SOON = 25.0 * FRAME
+SOON = 25.0 * FRAME  # how long before the alarm `Clock.soon` comes
 
 
 class FrontEnd(Protocol):
@@ -72,7 +72,7 @@ class Clock:
     def set_alarm(self, time: float) -> None:
         self._alarm = time
         self.due = -inf if self._rung else (time - self._origin) / self._rate
-        self.soon = self.due - _SOON
+        self.soon = self.due - SOON
 
     def ring(self) -> None:
         """Hold the alarm on until `silence`, so that the run loop attends after this statement."""

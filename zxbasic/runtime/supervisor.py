@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from math import inf
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND, Clock, FrontEnd
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.reports import BasicError, Code
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.program import Statement
 
 Status: TypeAlias = Literal["finished", "limit", "waiting", "reset"]
-Continuation: TypeAlias = "Callable[[], Statement | None]"
+Continuation: TypeAlias = Callable[[], Statement | None]
 
 _GRACE = 600.0 * T_STATES_PER_SECOND  # how far past the time limit one expression may run
 
@@ -21,21 +19,22 @@ _GRACE = 600.0 * T_STATES_PER_SECOND  # how far past the time limit one expressi
 class Suspended(Exception):
     """Stops the run inside a statement. `resume` finishes the statement; without it, the run is over."""
 
-    def __init__(self, status: Status, resume: "Continuation | None" = None) -> None:
+    def __init__(self, status: Status, resume: Continuation | None = None) -> None:
         self.status, self.resume = status, resume
 
 
 class Diverted(Suspended):
     """Abandons the statement in hand: machine code has sent BASIC on from another."""
 
-    def __init__(self, statement: "Statement") -> None:
+    def __init__(self, statement: Statement) -> None:
         super().__init__("limit")
         self.statement = statement
 
 
 class Supervisor:
-    def __init__(self, clock: Clock, keyboard: Keyboard, interrupt: Interrupt) -> None:
+    def __init__(self, clock: Clock, keyboard: Keyboard, interrupt: Interrupt, skip_waits: bool) -> None:
         self._clock, self._keyboard, self._interrupt = clock, keyboard, interrupt
+        self.skip_waits = skip_waits  # PAUSE 0 returns at once
         self._front_end: FrontEnd | None = None
         self._deadline = self._next_call = self._next_frame = inf
         self._each_frame: list[Callable[[], None]] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
@@ -10,19 +11,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zxbasic.arithmetic import read_number
 from zxbasic.language import ast
 from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
+from zxbasic.language.traits import Effect
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import Code
 from zxbasic.runtime.compiler import subscripts
-from zxbasic.runtime.compiler.terms import Apply, Constant, Term, Thunk, failure
+from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, Term, failure
 from zxbasic.runtime.routines import strings
-from zxbasic.runtime.state.program import Statement
-from zxbasic.runtime.state.variables import Text
+from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import Text, Variables
+from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.numbers import reading_cost
 
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.expressions import Compiler
-    from zxbasic.runtime.execution.runtime import Runtime
 
 _PLAIN_NUMBER = re.compile(rb"\d+\.?\d*|\.\d+")
 _CACHED_STRINGS = 512
@@ -45,7 +48,7 @@ class Parameter(Term):
         self.value: Any = b"" if name.endswith("$") else 0
         self.origin: Origin | None = None
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         return lambda: self.value
 
 
@@ -55,17 +58,17 @@ class UserFunction:
         self.parameters = [Parameter(name) for name in names]
         self.cost = search
         self.body: Term = Constant(0)
-        self.evaluate: Thunk = lambda: 0
+        self.evaluate: Evaluator = lambda: 0
         self.leaves_stray_value = self.runs_machine_code = False
         self.makes_calls = True  # until its body is known
 
 
 class Invocation(Term):
-    def __init__(self, rt: "Runtime", function: UserFunction, arguments: Sequence[Term]) -> None:
-        self.rt, self.function, self.arguments = rt, function, arguments
+    def __init__(self, calls: "Calls", function: UserFunction, arguments: Sequence[Term]) -> None:
+        self.calls, self.function, self.arguments = calls, function, arguments
 
-    def closure(self, clock: Clock) -> Thunk:
-        rt, function = self.rt, self.function
+    def closure(self, clock: Clock) -> Evaluator:
+        nested, function = self.calls.nested, self.function
         arguments = [argument.closure(clock) for argument in self.arguments]
         pairs = list(zip(function.parameters, arguments, strict=True))
 
@@ -73,32 +76,102 @@ class Invocation(Term):
             for parameter, evaluate in pairs:
                 parameter.value = evaluate()
             clock.work += function.cost
-            return _nested(rt, function, function.evaluate)
+            return nested(function, function.evaluate)
 
         return invoke
 
 
-def invocation(compiler: "Compiler", node: ast.FnCall) -> Term:
-    """FN."""
-    function = _user_function(compiler, node.name)
-    if function is None:
-        return failure(Code.FN_WITHOUT_DEF)
-    compiler.cost += costs.FN + costs.FN_ARGUMENT * len(node.arguments)
-    compiler.makes_calls = True
-    compiler.stray_sources += function.leaves_stray_value
-    compiler.runs_machine_code |= function.runs_machine_code
+@dataclass(eq=False, repr=False)
+class Calls:
+    """Compiles FN and VAL, and watches how deep they go."""
 
-    wanted = [parameter.name.endswith("$") for parameter in function.parameters]
-    given = [ast.is_string(argument) for argument in node.arguments]
-    if wanted == given and function.runs_machine_code:
-        pairs = zip(function.parameters, node.arguments, strict=True)
-        return Invocation(compiler.rt, function, [_in_place(compiler, *pair) for pair in pairs])
-    arguments = [compiler.expression(argument) for argument in node.arguments]
-    if wanted == given:
-        return Invocation(compiler.rt, function, arguments)
-    agreeing = len(list(takewhile(bool, map(eq, wanted, given))))
-    evaluated = arguments[: min(agreeing + 1, len(wanted))]
-    return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *evaluated)
+    clock: Clock
+    program: Program
+    variables: Variables
+    progress: Progress
+    supervisor: Supervisor
+
+    def invocation(self, compiler: "Compiler", node: ast.FnCall) -> Term:
+        """FN."""
+        function = self._user_function(compiler, node.name)
+        if function is None:
+            return failure(Code.FN_WITHOUT_DEF)
+        compiler.cost += costs.FN + costs.FN_ARGUMENT * len(node.arguments)
+        compiler.makes_calls = True
+        compiler.stray_sources += function.leaves_stray_value
+        compiler.runs_machine_code |= function.runs_machine_code
+
+        wanted = [parameter.name.endswith("$") for parameter in function.parameters]
+        given = [ast.is_string(argument) for argument in node.arguments]
+        if wanted == given and function.runs_machine_code:
+            pairs = zip(function.parameters, node.arguments, strict=True)
+            return Invocation(self, function, [_in_place(compiler, *pair) for pair in pairs])
+        arguments = [compiler.expression(argument) for argument in node.arguments]
+        if wanted == given:
+            return Invocation(self, function, arguments)
+        agreeing = len(list(takewhile(bool, map(eq, wanted, given))))
+        evaluated = arguments[: min(agreeing + 1, len(wanted))]
+        return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *evaluated)
+
+    def evaluation(self, compiler: "Compiler", text: Term, gives_string: bool) -> Term:
+        """VAL or VAL$. The string sees the same parameters as the expression that it is in."""
+        if isinstance(text, Constant):
+            return _compile_text(compiler, text.value, gives_string)
+        compiler.makes_calls = True
+        compiler.stray_sources += 1
+
+        @lru_cache(_CACHED_STRINGS)
+        def compiled(tokens: bytes) -> tuple[Evaluator, float]:
+            inner = type(compiler)(compiler.environment, compiler.parameters, compiler.defadd_poked)
+            return _compile_text(inner, tokens, gives_string).closure(self.clock), inner.cost
+
+        def val(tokens: bytes) -> Any:
+            if not gives_string and _PLAIN_NUMBER.fullmatch(
+                tokens
+            ):  # for speed: most are, and few come twice
+                self.clock.work += reading_cost(tokens) + costs.TERM_CHECKED + costs.NUMBER
+                return read_number(tokens)
+            evaluate, cost = compiled(tokens)
+            self.clock.work += cost
+            return self.nested(None, evaluate)
+
+        return Apply(val, text)
+
+    def nested(self, function: UserFunction | None, evaluate: Evaluator) -> Any:
+        calls = self.progress.calls
+        calls.append(function)
+        if len(calls) > _SHALLOW:
+            self.variables.need(_STACK_PER_CALL * len(calls))
+            if self.clock.work >= self.clock.due:
+                self.supervisor.tick_in_expression()
+        value = evaluate()
+        calls.pop()
+        return value
+
+    def _user_function(self, compiler: "Compiler", name: str) -> UserFunction | None:
+        """The first definition of `name` in the program, compiled once."""
+        if name in self.program.compiled_functions:
+            known: UserFunction = self.program.compiled_functions[name]
+            return known
+        for passed, (statement, search) in enumerate(self.program.search("DEF FN", self.program.find(0))):
+            try:
+                node = parse_statement(statement.tokens)
+            except BadSyntax:
+                continue
+            if isinstance(node, ast.DefFn) and node.name == name:
+                function = self.program.compiled_functions[name] = UserFunction(
+                    statement, node.parameters, search
+                )
+                inner = type(compiler)(
+                    compiler.environment, {each.name: each for each in reversed(function.parameters)}
+                )
+                function.body = inner.expression(node.body)
+                function.evaluate = function.body.closure(self.clock)
+                function.cost += inner.cost + costs.DEF_FN_PASSED * passed
+                function.leaves_stray_value, function.makes_calls = inner.stray_sources > 0, inner.makes_calls
+                function.runs_machine_code = inner.runs_machine_code
+                return function
+        return None
 
 
 def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) -> Term:
@@ -114,80 +187,22 @@ def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) 
 
     name = node.name if isinstance(node, ast.Variable | ast.Element) else ""
     if name.endswith("$") and name not in compiler.parameters:
-        return Apply(from_variable, *subscripts.span(compiler, node))
+        return Apply(from_variable, *subscripts.span(compiler, node), effects=Effect.CHANGES)
     outer = compiler.parameters.get(name) if isinstance(node, ast.Variable) else None
-    return Apply(from_elsewhere, Constant(outer), compiler.expression(node))
+    return Apply(from_elsewhere, Constant(outer), compiler.expression(node), effects=Effect.CHANGES)
 
 
-def evaluation(compiler: "Compiler", text: Term, gives_string: bool) -> Term:
-    """VAL or VAL$. The string sees the same parameters as the expression that it is in."""
-    if isinstance(text, Constant):
-        return _compile_text(compiler, text.value, gives_string)
-    compiler.makes_calls = True
-    compiler.stray_sources += 1
-    rt = compiler.rt
-
-    @lru_cache(_CACHED_STRINGS)
-    def compiled(source: bytes) -> tuple[Thunk, float]:
-        inner = type(compiler)(rt, compiler.parameters, compiler.defadd_poked)
-        return _compile_text(inner, source, gives_string).closure(rt.clock), inner.cost
-
-    def val(source: bytes) -> Any:
-        if not gives_string and _PLAIN_NUMBER.fullmatch(source):  # for speed: most are, and few come twice
-            rt.clock.work += reading_cost(source) + costs.TERM_CHECKED + costs.NUMBER
-            return read_number(source)
-        evaluate, cost = compiled(source)
-        rt.clock.work += cost
-        return _nested(rt, None, evaluate)
-
-    return Apply(val, text, reads_clock=True)
-
-
-def _nested(rt: "Runtime", function: UserFunction | None, evaluate: Thunk) -> Any:
-    calls = rt.calls
-    calls.append(function)
-    if len(calls) > _SHALLOW:
-        rt.variables.need(_STACK_PER_CALL * len(calls))
-        if rt.clock.work >= rt.clock.due:
-            rt.supervisor.tick_in_expression()
-    value = evaluate()
-    calls.pop()
-    return value
-
-
-def checking_cost(source: bytes, node: ast.Expression) -> float:
+def checking_cost(tokens: bytes, node: ast.Expression) -> float:
     """What the ROM spends on the text of an expression before it starts to evaluate it."""
-    return reading_cost(source) + costs.TERM_CHECKED * sum(1 for _ in ast.walk(node))
+    return reading_cost(tokens) + costs.TERM_CHECKED * sum(1 for _ in ast.walk(node))
 
 
-def _compile_text(compiler: "Compiler", source: bytes, gives_string: bool) -> Term:
+def _compile_text(compiler: "Compiler", tokens: bytes, gives_string: bool) -> Term:
     try:
-        node = check_expression(source)
+        node = check_expression(tokens)
     except BadSyntax as error:
         return failure(error.code)
     if ast.is_string(node) != gives_string:
         return failure(Code.NONSENSE)
-    compiler.cost += checking_cost(source, node)
+    compiler.cost += checking_cost(tokens, node)
     return compiler.expression(node)
-
-
-def _user_function(compiler: "Compiler", name: str) -> UserFunction | None:
-    """The first definition of `name` in the program, compiled once."""
-    rt = compiler.rt
-    if name in rt.user_functions:
-        return rt.user_functions[name]
-    for passed, (statement, search) in enumerate(rt.program.search("DEF FN", rt.program.find(0))):
-        try:
-            node = parse_statement(statement.source)
-        except BadSyntax:
-            continue
-        if isinstance(node, ast.DefFn) and node.name == name:
-            function = rt.user_functions[name] = UserFunction(statement, node.parameters, search)
-            inner = type(compiler)(rt, {each.name: each for each in reversed(function.parameters)})
-            function.body = inner.expression(node.body)
-            function.evaluate = function.body.closure(rt.clock)
-            function.cost += inner.cost + costs.DEF_FN_PASSED * passed
-            function.leaves_stray_value, function.makes_calls = inner.stray_sources > 0, inner.makes_calls
-            function.runs_machine_code = inner.runs_machine_code
-            return function
-    return None

@@ -1,42 +1,61 @@
 """From an expression's syntax tree to its term, adding up the fixed part of its cost on the way."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from zxbasic import arithmetic
 from zxbasic.language import ast
+from zxbasic.language.traits import Effect, Keyword, Rounding
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.sysvars import DEFADD, STKEND
 from zxbasic.reports import BasicError
-from zxbasic.runtime.compiler import calls, functions, poked_arguments, stray_values, subscripts
+from zxbasic.runtime.compiler import subscripts
+from zxbasic.runtime.compiler.calls import Calls, Parameter
+from zxbasic.runtime.compiler.poked_arguments import PokedArguments
+from zxbasic.runtime.compiler.stray_values import StrayValues
 from zxbasic.runtime.compiler.terms import (
+    ROUNDERS,
     Apply,
     Arithmetic,
     Comparison,
     Constant,
     Load,
+    LoadString,
     Logic,
-    Ordering,
-    Rounding,
+    Rounded,
+    Rounder,
     Store,
+    StringComparison,
     Term,
-    Whole,
-    bound,
+    pure,
+    widening_cost,
 )
 from zxbasic.runtime.routines import strings
-from zxbasic.runtime.state.variables import Scalar, Text
+from zxbasic.runtime.routines.strings import Strings
+from zxbasic.runtime.state.variables import Scalar, Text, Variables
 from zxbasic.runtime.timing import costs
-from zxbasic.runtime.timing.numbers import floating_cost, widening_cost
+from zxbasic.runtime.timing.numbers import power_cost
+from zxbasic.runtime.timing.strings import BRIEF, comparing_cost
 
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+FunctionCompiler: TypeAlias = Callable[["Compiler", str, Sequence[ast.Expression]], Term]
+
+
+class Environment(NamedTuple):
+    """What the names and operators in an expression refer to."""
+
+    clock: Clock
+    variables: Variables
+    strings: Strings
+    functions: Mapping[str, FunctionCompiler]  # by keyword
+    calls: Calls
+    stray_values: StrayValues
+    poked_arguments: PokedArguments
 
 
 def _is_brief(node: ast.Expression) -> bool:
     """Whether a string is sure to be too short for its length to tell in a comparison."""
     match node:
         case ast.String(text):
-            return len(text) < strings.BRIEF
+            return len(text) < BRIEF
         case ast.Unary(name) | ast.Call(name):
             return name in ("CHR$", "INKEY$", "SCREEN$")
     return False
@@ -49,16 +68,17 @@ class Compiler:
     """
 
     def __init__(
-        self, rt: "Runtime", parameters: Mapping[str, calls.Parameter] = {}, defadd_poked: bool = False
+        self, environment: Environment, parameters: Mapping[str, Parameter] = {}, defadd_poked: bool = False
     ) -> None:
-        self.rt, self.parameters, self.defadd_poked = rt, parameters, defadd_poked
+        self.environment, self.clock, self.variables = environment, environment.clock, environment.variables
+        self.parameters, self.defadd_poked = parameters, defadd_poked
         self.cost = 0.0
         self.workspace_moves = 0  # how often the statement will shift the strings that it has joined
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
         self.makes_calls = False  # to FN or VAL
         self.runs_machine_code = False
         self._has_joined = False  # strings, which then stay in the workspace until the statement ends
-        self._stacked = 0  # values that wait on the calculator stack while the present one is evaluated
+        self.stacked = 0  # values that wait on the calculator stack while the present one is evaluated
 
     def expression(self, node: ast.Expression) -> Term:
         match node:
@@ -82,55 +102,67 @@ class Compiler:
             case ast.Brackets(inner):
                 self.cost += costs.BRACKETS
                 return self.expression(inner)
-            case ast.Unary("VAL" | "VAL$" as name, operand):
-                self.cost += costs.FUNCTIONS[name]
-                return calls.evaluation(self, self.expression(operand), gives_string=name == "VAL$")
             case ast.Unary(name, operand):
                 return self._function(name, [operand])
             case ast.Call(name, operands):
                 return self._function(name, operands)
             case ast.FnCall():
-                return calls.invocation(self, node)
+                return self.environment.calls.invocation(self, node)
 
-    def arguments(self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding] = ()) -> list[Term]:
+    def arguments(
+        self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding | None] = ()
+    ) -> list[Term]:
         """Expressions that the ROM evaluates in turn, and then takes off its stack together."""
         terms = [self.expression(node) for node in nodes[:1]]
         stray_sources = self.stray_sources
         for node in nodes[1:]:
-            self._stacked += 1
+            self.stacked += 1
             terms.append(self.expression(node))
-        self._stacked -= len(nodes[1:])
+        self.stacked -= len(nodes[1:])
         if self.stray_sources > stray_sources:
-            terms = stray_values.restacked(self.rt, terms, [ast.is_string(node) for node in nodes])
+            terms = self.environment.stray_values.restacked(terms, [ast.is_string(node) for node in nodes])
         for index, (term, rounding) in enumerate(zip(terms, roundings, strict=False)):
-            terms[index] = whole = self.folded(Whole(term, rounding), term)
-            if isinstance(whole, Whole) and (later := terms[index + 1 :]):
-                whole.rounding = _in_turn(rounding, later, self.rt.clock)
+            if rounding:
+                terms[index] = rounded = self.folded(Rounded(term, ROUNDERS[rounding]), term)
+                if isinstance(rounded, Rounded) and (later := terms[index + 1 :]):
+                    rounded.rounder = _in_turn(rounded.rounder, later, self.clock)
         return terms
 
-    def whole(self, node: ast.Expression, rounding: Rounding) -> Term:
+    def operands(self, keyword: Keyword, nodes: Sequence[ast.Expression]) -> list[Term]:
+        """A keyword's arguments, with each number rounded as its row says."""
+        roundings = [
+            None if ast.is_string(each) else keyword.operand(n).rounding for n, each in enumerate(nodes)
+        ]
+        return self.arguments(nodes, roundings)
+
+    def rounded(self, node: ast.Expression, rounding: Rounding) -> Term:
         return self.arguments([node], [rounding])[0]
 
     def assignment(self, target: ast.Target, value: Term) -> Term:
         """A term that finds the target, then evaluates `value` and stores it there."""
-        rt = self.rt
         if isinstance(target, ast.Variable):
             self.charge_name(target.name)
             if target.name.endswith("$"):
-                variable = Constant(rt.variables.get(Text, target.name))
-                store: Term = bound(strings.assign, rt, variable, value, Constant(self._has_joined))
+                variable = Constant(self.variables.get(Text, target.name))
+                store: Term = _changing(
+                    self.environment.strings.assign, variable, value, Constant(self._has_joined)
+                )
             else:
-                store = Store(rt.variables, rt.variables.get(Scalar, target.name), value)
-            return poked_arguments.store(rt, target.name, value, store) if self.defadd_poked else store
+                store = Store(self.variables, self.variables.get(Scalar, target.name), value)
+            return (
+                self.environment.poked_arguments.store(target.name, value, store)
+                if self.defadd_poked
+                else store
+            )
         if isinstance(target, ast.Element) and not target.name.endswith("$"):
             return subscripts.array_element(self, target, value)
-        return bound(strings.overwrite, rt, *subscripts.span(self, target), value)
+        return _changing(self.environment.strings.overwrite, *subscripts.span(self, target), value)
 
     def folded(self, term: Term, *operands: Term) -> Term:
         """The term's value, if its operands are constants. What it would cost each time is still charged."""
         if not all(type(operand) is Constant for operand in operands):
             return term
-        clock = self.rt.clock
+        clock = self.clock
         before = clock.work
         try:
             constant = Constant(term.closure(clock)())
@@ -152,17 +184,16 @@ class Compiler:
         self.cost += costs.PARAMETER_PASSED * len(self.parameters)
 
     def variable(self, name: str) -> Term:
-        rt = self.rt
         if name in self.parameters:
             self.cost += costs.STRING_PARAMETER if name.endswith("$") else costs.PARAMETER
             self.cost += costs.PARAMETER_PASSED * list(self.parameters)[::-1].index(name)
             return self.parameters[name]
         self.charge_name(name)
         if name.endswith("$"):
-            load: Term = bound(strings.whole, rt, Constant(rt.variables.get(Text, name)))
+            load: Term = LoadString(strings.whole, self.variables.get(Text, name))
         else:
-            load = Load(rt.variables.get(Scalar, name))
-        return poked_arguments.load(rt, name, load) if self.defadd_poked else load
+            load = Load(self.variables.get(Scalar, name))
+        return self.environment.poked_arguments.load(name, load) if self.defadd_poked else load
 
     def _binary(self, node: ast.Binary) -> Term:
         symbol, on_strings = node.operator, ast.is_string(node.right)
@@ -171,60 +202,46 @@ class Compiler:
         if on_strings and symbol == "+":
             self.cost += costs.CONCATENATE
             is_first, self._has_joined = not self._has_joined, True
-            return bound(
-                strings.join, self.rt, Constant(1 + self.workspace_moves), Constant(is_first), left, right
-            )
+            copies = Constant(1 + self.workspace_moves)
+            return _changing(self.environment.strings.join, copies, Constant(is_first), left, right)
         if on_strings:
             self.cost += costs.STRING_COMPARISONS[symbol]
             if _is_brief(node.left) or _is_brief(node.right):
-                return Ordering(symbol, left, right)
-            return bound(strings.compare, self.rt, Constant(Ordering.TESTS[symbol]), left, right)
+                return StringComparison(symbol, left, right)
+            test = StringComparison.TESTS[symbol]
+            return pure(lambda a, b: 1 if test(a, b) else 0, left, right, cost=comparing_cost)
         self.cost += costs.STRING_AND if ast.is_string(node.left) else costs.OPERATORS[symbol]
         if symbol in Arithmetic.EXACT:
             term = Arithmetic(symbol, left, right)
-            term.floating_cost = floating_cost(term)
         elif symbol in Comparison.TESTS:
             term = Comparison(symbol, left, right)
         elif symbol in ("AND", "OR"):
             term = Logic(symbol, left, right, b"" if ast.is_string(node.left) else 0)
         elif symbol == "/":
             self.cost += widening_cost(left, right)
-            term = Apply(arithmetic.divide, left, right)
+            term = Apply(arithmetic.divide, left, right, effects=Effect.NOTHING, inline="divide")
         else:
-            term = bound(functions.power, self.rt, left, right)
+            term = pure(arithmetic.power, left, right, cost=power_cost)
         return self.folded(term, left, right)
 
     def _function(self, name: str, nodes: Sequence[ast.Expression]) -> Term:
-        function = functions.FUNCTIONS[name]
-        if name == "USR" and ast.is_string(nodes[0]):
-            function = functions.USR_OF_STRING
-        elif name == "USR":
-            self.runs_machine_code = True
-        elif name == "INKEY$" and nodes:
-            function = functions.INKEY_OF_STREAM
-        self.cost += costs.FUNCTIONS[name]
-        operands = self.arguments(nodes, function.roundings)
-        self.stray_sources += name in stray_values.FUNCTIONS
-        if name == "PEEK" and isinstance(address := operands[0], Constant):
-            self.makes_calls |= address.value - DEFADD in (0, 1)  # it tells which function is running
-            if address.value - STKEND in (0, 1):
-                return bound(functions.peek_stack_end, self.rt, address, Constant(self._stacked))
-        if function.takes_runtime:
-            term = bound(function.call, self.rt, *operands, reads_clock=function.reads_clock)
-        else:
-            term = Apply(function.call, *operands)
-        return self.folded(term, *operands) if function.is_pure else term
+        self.cost += costs.FUNCTIONS.get(name, 0.0)
+        return self.environment.functions[name](self, name, nodes)
 
 
-def _in_turn(rounding: Rounding, later: Sequence[Term], clock: Clock) -> Rounding:
+def _changing(function: Callable[..., object], *operands: Term) -> Term:
+    return Apply(function, *operands, effects=Effect.CHANGES)
+
+
+def _in_turn(rounder: Rounder, later: Sequence[Term], clock: Clock) -> Rounder:
     """The ROM evaluates all the arguments before it rounds any, so a later one's report comes first."""
 
     def convert(number: arithmetic.Number) -> int:
         try:
-            return rounding.convert(number)
+            return rounder.convert(number)
         except BasicError:
             for term in later:
                 term.closure(clock)()
             raise
 
-    return rounding._replace(convert=convert)
+    return rounder._replace(convert=convert)

@@ -1,33 +1,62 @@
 """BASIC's functions, where they are more than arithmetic. Their parameters arrive already rounded."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
+from zxbasic.language import ast
 from zxbasic.language.charset import FIRST_UDG
+from zxbasic.language.keywords import BY_WORD, NUMBER
+from zxbasic.language.traits import Effect, Keyword, Kind, Quirk
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import ATTRIBUTES, INVERTED, LINE_STEP, ROW_ADDRESSES, THIRD
+from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import UDG_COUNT, word
-from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS2, SEED, STKEND, UDG
+from zxbasic.machine.ports import Ports
+from zxbasic.machine.sysvars import CAPS_LOCK, DEFADD, FLAGS2, SEED, STKEND, UDG
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.compiler.terms import BYTE, COORDINATE, WORD, Rounding
-from zxbasic.runtime.routines.output.channels import LAST_STREAM
+from zxbasic.runtime.compiler.expressions import Compiler, FunctionCompiler
+from zxbasic.runtime.compiler.terms import Apply, Constant, Cost, Inline, Term
+from zxbasic.runtime.routines.output.channels import LAST_STREAM, Channels
+from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.routines.output.pen import Pen
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE
 from zxbasic.runtime.timing import costs
-from zxbasic.runtime.timing.numbers import DIGITS, printing_cost
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.timing.numbers import floor_cost, printing_cost, series_cost
 
 CHARACTERS = [bytes([code]) for code in range(256)]
+_MINUS = Keyword(ord("-"), "-", Kind.FUNCTION, (NUMBER,), Effect.NOTHING)
+_BYTE = (0, 255)
 
 
-class Function(NamedTuple):
+@dataclass(eq=False, repr=False)
+class Function:
+    """A function that is one call. Its row in the table of keywords gives its roundings and its effects.
+
+    `Apply` explains the other fields. `effects` is for one form of a keyword that differs from the row.
+    """
+
     call: Callable[..., Any]
-    roundings: tuple[Rounding, ...] = ()
-    takes_runtime: bool = True
-    is_pure: bool = False  # its result depends on its operands alone, so it can be worked out once
-    reads_clock: bool = False  # it may read the clock, or ask which statement is running
+    cost: Cost | None = None
+    bounds: tuple[int, int] | None = None
+    inline: Inline | None = None
+    effects: Effect | None = None
+
+    def __call__(self, compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:
+        keyword = BY_WORD.get(name, _MINUS)
+        effects = keyword.effects if self.effects is None else self.effects
+        operands = compiler.operands(keyword, nodes)
+        compiler.stray_sources += Quirk.STRAY_VALUE in keyword.quirks
+        compiler.runs_machine_code |= Effect.MACHINE_CODE in effects
+        term = Apply(
+            self.call, *operands, effects=effects, cost=self.cost, bounds=self.bounds, inline=self.inline
+        )
+        return term if effects else compiler.folded(term, *operands)
 
 
 def code(text: bytes) -> int:
@@ -38,116 +67,97 @@ def logical_not(number: Number) -> int:
     return 0 if number else 1
 
 
-def integer(rt: "Runtime", number: Number) -> Number:
-    """INT."""
-    if type(number) is not int:
-        rt.clock.work += costs.TRUNCATION + costs.NEGATIVE_TRUNCATION if number < 0 else costs.TRUNCATION
-    elif number < 0:
-        rt.clock.work += costs.NEGATIVE_INT
-    return arithmetic.floor(number)
+@dataclass(eq=False, repr=False)
+class MachineFunctions:
+    """The functions that read memory and the keys. `usr` runs machine code, and gives the BC register."""
+
+    memory: bytearray
+    clock: Clock
+    keyboard: Keyboard
+    ports: Ports
+    addresses: WatchedAddresses
+    usr: Callable[[int], Number]
+
+    def compile_peek(self, compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:
+        keyword = BY_WORD[name]
+        (address,) = compiler.operands(keyword, nodes)
+        if isinstance(address, Constant):
+            compiler.makes_calls |= address.value - DEFADD in (0, 1)  # it tells which function is running
+            if address.value - STKEND in (0, 1):
+                return Apply(self.peek_stack_end, address, Constant(compiler.stacked), effects=Effect.READS)
+        return Apply(self.addresses.peek, address, effects=keyword.effects, inline="peek")
+
+    def rnd(self) -> Number:
+        memory = self.memory
+        seed, value = arithmetic.next_random(memory[SEED] | memory[SEED + 1] << 8)
+        memory[SEED], memory[SEED + 1] = seed & 255, seed >> 8
+        return value
+
+    def peek_stack_end(self, address: int, stacked: int) -> int:
+        """STKEND, which programs read to find the free memory, counts the values that are waiting."""
+        return (self.addresses.workspace + NUMBER_SIZE * stacked).to_bytes(3, "little")[address - STKEND]
+
+    def graphic_address(self, text: bytes) -> int:
+        """USR with a string: where that user-defined graphic is kept."""
+        if len(text) == 1:
+            index = text.lower()[0] - ord("a") if text.isalpha() else text[0] - FIRST_UDG
+            if 0 <= index < UDG_COUNT:
+                return word(self.memory, UDG) + 8 * index & 0xFFFF
+        raise BasicError(Code.INVALID_ARGUMENT)
+
+    def inkey(self) -> bytes:
+        """INKEY$ reads the keys that are down at this moment."""
+        key = self.keyboard.character(self.memory[FLAGS2] & CAPS_LOCK)
+        if key:
+            self.clock.work += costs.KEY_READ
+        return key
 
 
-def power(rt: "Runtime", base: Number, exponent: Number) -> Number:
-    if base:
-        rt.clock.work += costs.POWER
-    return arithmetic.power(base, exponent)
+@dataclass(eq=False, repr=False)
+class ScreenFunctions:
+    """The functions that use the screen or a channel."""
 
+    memory: bytearray
+    clock: Clock
+    progress: Progress
+    channels: Channels
+    glyphs: Glyphs
+    pen: Pen
 
-def rnd(rt: "Runtime") -> Number:
-    memory = rt.memory
-    seed, value = arithmetic.next_random(memory[SEED] | memory[SEED + 1] << 8)
-    memory[SEED], memory[SEED + 1] = seed & 255, seed >> 8
-    return value
+    def string_of(self, number: Number) -> bytes:
+        """STR$."""
+        self.channels.reselect()
+        if -1 < number < 1 or number == -65536:
+            leftover = arithmetic.leftover(number)
+            if leftover is not None:
+                self.progress.stray_values.append(leftover)
+        text = arithmetic.format_number(number)
+        self.clock.work += printing_cost(number) + costs.DIGIT_STORED * len(text)
+        return text
 
+    def inkey_from_stream(self, stream: int) -> bytes:
+        """INKEY$#n. Opening a keyboard channel drops any waiting key, so it hardly ever finds one."""
+        if stream > LAST_STREAM:
+            raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+        self.clock.work += costs.STREAM_READ
+        with self.channels.borrowed(stream):
+            if self.channels.letter != "K":
+                raise BasicError(Code.INVALID_DEVICE)
+        return b""
 
-def digits(rt: "Runtime", number: Number) -> bytes:
-    """A number as PRINT shows it."""
-    text = arithmetic.format_number(number)
-    if type(number) is int and number > 0:  # for speed: the usual case of `printing_cost`
-        start = costs.PRINT_BYTE if number < 256 else costs.PRINT_WORD
-        rt.clock.work += start + costs.DECIMAL_PRINTED * (DIGITS - len(text))
-    else:
-        rt.clock.work += printing_cost(number)
-    return text
+    def attr(self, row: int, column: int) -> int:
+        """The ROM checks neither number: it mixes their bits into an address, whatever they are."""
+        return self.memory[ATTRIBUTES + ((row & 31) << 5 ^ column)]
 
-
-def string_of(rt: "Runtime", number: Number) -> bytes:
-    """STR$."""
-    rt.channels.reselect()
-    if -1 < number < 1 or number == -65536:
-        leftover = arithmetic.leftover(number)
-        if leftover is not None:
-            rt.stray_values.append(leftover)
-    text = digits(rt, number)
-    rt.clock.work += costs.DIGIT_STORED * len(text)
-    return text
-
-
-def peek(rt: "Runtime", address: int) -> int:
-    return rt.addresses.peek(address)
-
-
-def peek_stack_end(rt: "Runtime", address: int, stacked: int) -> int:
-    """STKEND, which programs read to find the free memory, counts the values that are waiting."""
-    return (rt.addresses.workspace + NUMBER_SIZE * stacked).to_bytes(3, "little")[address - STKEND]
-
-
-def port_in(rt: "Runtime", port: int) -> int:
-    """IN."""
-    return rt.ports.read(port)
-
-
-def usr(rt: "Runtime", address: int) -> Number:
-    """USR with a number runs machine code, and gives the BC register."""
-    return rt.machine_code.usr(address)
-
-
-def graphic_address(rt: "Runtime", text: bytes) -> int:
-    """USR with a string: where that user-defined graphic is kept."""
-    if len(text) == 1:
-        index = text.lower()[0] - ord("a") if text.isalpha() else text[0] - FIRST_UDG
-        if 0 <= index < UDG_COUNT:
-            return word(rt.memory, UDG) + 8 * index & 0xFFFF
-    raise BasicError(Code.INVALID_ARGUMENT)
-
-
-def inkey(rt: "Runtime") -> bytes:
-    """INKEY$ reads the keys that are down at this moment."""
-    key = rt.keyboard.character(rt.memory[FLAGS2] & CAPS_LOCK)
-    if key:
-        rt.clock.work += costs.KEY_READ
-    return key
-
-
-def inkey_from_stream(rt: "Runtime", stream: int) -> bytes:
-    """INKEY$#n. Opening a keyboard channel drops any key that was waiting, so it all but never finds one."""
-    if stream > LAST_STREAM:
-        raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-    rt.clock.work += costs.STREAM_READ
-    with rt.channels.borrowed(stream):
-        if rt.channels.letter != "K":
-            raise BasicError(Code.INVALID_DEVICE)
-    return b""
-
-
-def attr(rt: "Runtime", row: int, column: int) -> int:
-    """The ROM checks neither number: it mixes their bits into an address, whatever they are."""
-    return rt.memory[ATTRIBUTES + ((row & 31) << 5 ^ column)]
-
-
-def point(rt: "Runtime", x: int, y: int) -> int:
-    return rt.pen.point(x, y)
-
-
-def screen(rt: "Runtime", row: int, column: int) -> bytes:
-    """SCREEN$: the first character of the font that a cell shows, plain or inverted."""
-    top = ROW_ADDRESSES[row] ^ column
-    cell, font = bytes(rt.memory[top : top + THIRD : LINE_STEP]), rt.glyphs.font()
-    index = min(_glyph_index(font, cell), _glyph_index(font, cell.translate(INVERTED)))
-    found = CHARACTERS[32 + index] if index < len(font) // 8 else b""
-    rt.clock.work += costs.GLYPH_COMPARED * index + costs.GLYPH_FOUND * len(found)
-    rt.stray_values.append(found)  # the ROM stacks its answer twice
-    return found
+    def screen(self, row: int, column: int) -> bytes:
+        """SCREEN$: the first character of the font that a cell shows, plain or inverted."""
+        top = ROW_ADDRESSES[row] ^ column
+        cell, font = bytes(self.memory[top : top + THIRD : LINE_STEP]), self.glyphs.font()
+        index = min(_glyph_index(font, cell), _glyph_index(font, cell.translate(INVERTED)))
+        found = CHARACTERS[32 + index] if index < len(font) // 8 else b""
+        self.clock.work += costs.GLYPH_COMPARED * index + costs.GLYPH_FOUND * len(found)
+        self.progress.stray_values.append(found)  # the ROM stacks its answer twice
+        return found
 
 
 def _glyph_index(font: bytes, shape: bytes) -> int:
@@ -157,47 +167,51 @@ def _glyph_index(font: bytes, shape: bytes) -> int:
     return (at if at >= 0 else len(font)) // 8
 
 
-def _pure(call: Callable[..., Any], *roundings: Rounding) -> Function:
-    return Function(call, roundings, takes_runtime=False, is_pure=True)
+def _compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:
+    return compiler.environment.calls.evaluation(compiler, compiler.expression(nodes[0]), name == "VAL$")
 
 
-def _quick_at_zero(name: str, calculate: Callable[[Number], Number]) -> Function:
-    def call(rt: "Runtime", number: Number) -> Number:
-        if number:
-            rt.clock.work += costs.UNLESS_ZERO[name]
-        return calculate(number)
-
-    return Function(call, is_pure=True)
+def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Function) -> FunctionCompiler:
+    return lambda compiler, name, nodes: forms[0 if is_first(nodes) else 1](compiler, name, nodes)
 
 
-FUNCTIONS = {
-    "-": _pure(arithmetic.negate),
-    "NOT": _pure(logical_not),
-    "ABS": _pure(arithmetic.absolute),
-    "SGN": _pure(arithmetic.sign),
-    "INT": Function(integer, is_pure=True),
-    "SIN": _quick_at_zero("SIN", arithmetic.sin),
-    "COS": _quick_at_zero("COS", arithmetic.cos),
-    "TAN": _quick_at_zero("TAN", arithmetic.tan),
-    "ASN": _pure(arithmetic.asn),
-    "ACS": _pure(arithmetic.acs),
-    "ATN": _pure(arithmetic.atn),
-    "LN": _pure(arithmetic.ln),
-    "EXP": _quick_at_zero("EXP", arithmetic.exp),
-    "SQR": _quick_at_zero("SQR", arithmetic.sqr),
-    "PI": _pure(lambda: arithmetic.PI),
-    "RND": Function(rnd),
-    "LEN": _pure(len),
-    "CODE": _pure(code),
-    "CHR$": _pure(CHARACTERS.__getitem__, BYTE),
-    "STR$": Function(string_of),
-    "PEEK": Function(peek, (WORD,), reads_clock=True),
-    "IN": Function(port_in, (WORD,)),
-    "USR": Function(usr, (WORD,), reads_clock=True),
-    "INKEY$": Function(inkey),
-    "ATTR": Function(attr, (COORDINATE, COORDINATE)),
-    "POINT": Function(point, (COORDINATE, COORDINATE)),
-    "SCREEN$": Function(screen, (COORDINATE, COORDINATE)),
+def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[str, FunctionCompiler]:
+    return _PURE_FUNCTIONS | {
+        "VAL": _compile_val,
+        "VAL$": _compile_val,
+        "STR$": Function(screen.string_of, effects=Effect.CHANGES | Effect.KEYS),  # it may reopen channel K
+        "ATTR": Function(screen.attr, bounds=_BYTE),
+        "POINT": Function(screen.pen.point, bounds=_BYTE),
+        "SCREEN$": Function(screen.screen),
+        "RND": Function(machine.rnd),
+        "PEEK": machine.compile_peek,
+        "IN": Function(machine.ports.read, bounds=_BYTE),
+        "INKEY$": _two_forms(bool, Function(screen.inkey_from_stream), Function(machine.inkey)),
+        "USR": _two_forms(
+            lambda nodes: ast.is_string(nodes[0]),
+            Function(machine.graphic_address, effects=Effect.READS),
+            Function(machine.usr),
+        ),
+    }
+
+
+_PURE_FUNCTIONS: dict[str, FunctionCompiler] = {
+    "-": Function(arithmetic.negate, inline="negate"),
+    "NOT": Function(logical_not, inline="not"),
+    "ABS": Function(arithmetic.absolute),
+    "SGN": Function(arithmetic.sign, bounds=(-1, 1)),
+    "INT": Function(arithmetic.floor, floor_cost, inline="floor"),
+    "SIN": Function(arithmetic.sin, partial(series_cost, "SIN")),
+    "COS": Function(arithmetic.cos, partial(series_cost, "COS")),
+    "TAN": Function(arithmetic.tan, partial(series_cost, "TAN")),
+    "ASN": Function(arithmetic.asn),
+    "ACS": Function(arithmetic.acs),
+    "ATN": Function(arithmetic.atn),
+    "LN": Function(arithmetic.ln),
+    "EXP": Function(arithmetic.exp, partial(series_cost, "EXP")),
+    "SQR": Function(arithmetic.sqr, partial(series_cost, "SQR")),
+    "PI": Function(lambda: arithmetic.PI),
+    "LEN": Function(len, bounds=(0, 65535)),
+    "CODE": Function(code, bounds=_BYTE),
+    "CHR$": Function(CHARACTERS.__getitem__),
 }
-USR_OF_STRING = Function(graphic_address)
-INKEY_OF_STREAM = Function(inkey_from_stream, (BYTE,), reads_clock=True)

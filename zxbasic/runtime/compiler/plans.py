@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import SEED
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.terms import Term
-from zxbasic.runtime.routines import flow
-from zxbasic.runtime.state.program import Place, Statement
+from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.state.program import Destination, Statement
 from zxbasic.runtime.state.variables import Scalar
 from zxbasic.runtime.supervisor import Suspended
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
 
 Run: TypeAlias = Callable[[], Statement]
 
@@ -22,7 +20,7 @@ Run: TypeAlias = Callable[[], Statement]
 class Plan:
     runs_machine_code = False  # which may change any variable half-way through the statement
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+    def closure(self, clock: Clock, statement: Statement) -> Run:
         raise NotImplementedError
 
 
@@ -32,8 +30,8 @@ class Steps(Plan):
     def __init__(self, *steps: Term) -> None:
         self.steps = steps
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        steps, following = [step.closure(rt.clock) for step in self.steps], statement.following
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        steps, following = [step.closure(clock) for step in self.steps], statement.following
 
         def run() -> Statement:
             for step in steps:
@@ -46,17 +44,19 @@ class Steps(Plan):
 class ResumableSteps(Plan):
     """Steps that may have to wait for an answer. The one that waited is tried again on resuming."""
 
-    def __init__(self, steps: Sequence[Term]) -> None:
-        self.steps = steps
+    def __init__(self, memory: bytearray, steps: Sequence[Term]) -> None:
+        self.memory, self.steps = memory, steps
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        steps = [step.closure(rt.clock) for step in self.steps]
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        steps = [step.closure(clock) for step in self.steps]
 
         def run(first: int = 0, seed: int | None = None) -> Statement:
             if seed is not None:
-                set_word(rt.memory, SEED, seed)  # so that a subscript with RND in it comes out the same again
+                set_word(
+                    self.memory, SEED, seed
+                )  # so that a subscript with RND in it comes out the same again
             for index in range(first, len(steps)):
-                seed = word(rt.memory, SEED)
+                seed = word(self.memory, SEED)
                 try:
                     steps[index]()
                 except Suspended as suspension:
@@ -73,8 +73,8 @@ class TrailingJunk(Plan):
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        good, following = self.plan.closure(rt, statement), statement.following
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        good, following = self.plan.closure(clock, statement), statement.following
 
         def run() -> Statement:
             chosen = good()
@@ -85,14 +85,14 @@ class TrailingJunk(Plan):
         return run
 
 
-class Transfer(Plan):
+class ComputedJump(Plan):
     """Evaluate a term that gives the next statement, or None to go on."""
 
     def __init__(self, choice: Term) -> None:
         self.choice = choice
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        choose, following = self.choice.closure(rt.clock), statement.following
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        choose, following = self.choice.closure(clock), statement.following
         return lambda: choose() or following
 
 
@@ -102,8 +102,8 @@ class Branch(Plan):
     def __init__(self, condition: Term) -> None:
         self.condition = condition
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        condition = self.condition.closure(rt.clock)
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        condition = self.condition.closure(clock)
         then, otherwise = statement.following, statement.line.skip_rest(statement.number)
         return lambda: then if condition() else otherwise
 
@@ -111,35 +111,40 @@ class Branch(Plan):
 class Jump(Plan):
     """GO TO a fixed place; or GO SUB, if there is a place to come `back` to."""
 
-    def __init__(self, place: Place, back: Place | None = None) -> None:
-        self.place, self.back = place, back
+    def __init__(self, flow: Flow, destination: Destination, back: Destination | None = None) -> None:
+        self.flow, self.destination, self.back = flow, destination, back
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
+    def closure(self, clock: Clock, statement: Statement) -> Run:
         if self.back:
-            return partial(flow.call, rt, self.place, self.back)
-        return partial(flow.jump, rt, self.place)
+            return partial(self.flow.call, self.destination, self.back)
+        return partial(self.flow.jump, self.destination)
 
 
 class Return(Plan):
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        return partial(flow.come_back, rt)
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        return self.flow.come_back
 
 
 class Next(Plan):
     """NEXT."""
 
-    def __init__(self, variable: Scalar) -> None:
-        self.variable = variable
-        self.last_place: Place | None = None  # where it last went back to, and so probably will again
+    def __init__(self, flow: Flow, variable: Scalar) -> None:
+        self.flow, self.variable = flow, variable
+        self.last_destination: Destination | None = (
+            None  # where it last went back to, and so probably will again
+        )
 
-    def closure(self, rt: "Runtime", statement: Statement) -> Run:
-        variable, following, clock = self.variable, statement.following, rt.clock
+    def closure(self, clock: Clock, statement: Statement) -> Run:
+        variable, following, flow = self.variable, statement.following, self.flow
 
         def run() -> Statement:
-            clock.work += variable.search
-            if place := flow.step_loop(clock, variable):
-                self.last_place = place
-                return flow.jump(rt, place)
+            clock.work += variable.search_cost
+            if destination := flow.step_loop(variable):
+                self.last_destination = destination
+                return flow.jump(destination)
             return following
 
         return run

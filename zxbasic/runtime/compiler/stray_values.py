@@ -5,47 +5,53 @@ several values off the stack gets the stray in place of an earlier one: `"a"+STR
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zxbasic.arithmetic import Number, unpack
-from zxbasic.runtime.compiler.terms import Apply, Term
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
-
-FUNCTIONS = ("STR$", "SCREEN$")
+from zxbasic.machine.clock import Clock
+from zxbasic.runtime.compiler.terms import Apply, Term, pure
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.progress import Progress
 
 
-def restacked(rt: "Runtime", operands: Sequence[Term], are_strings: Sequence[bool]) -> list[Term]:
-    """The same operands, as they come off a stack that the strays go on too. The first does the work."""
-    evaluators = [operand.closure(rt.clock) for operand in operands]
-    count = len(evaluators)
-    taken: list[Any] = []
+@dataclass(eq=False, repr=False)
+class StrayValues:
+    """Keeps a real stack, for the few expressions that may need one."""
 
-    def stack_all() -> Any:
-        outer = rt.stray_values
-        rt.stray_values = stack = []
-        for evaluate in evaluators:
-            stack.append(evaluate())
-        rt.stray_values = outer
-        if len(stack) > count:
-            outer.extend(stack[:-count])
-            stack = [_misread(rt, *pair) for pair in zip(stack[-count:], are_strings, strict=True)]
-        taken[:] = stack
-        return stack[0]
+    clock: Clock
+    addresses: WatchedAddresses
+    progress: Progress
 
-    return [
-        Apply(stack_all, reads_clock=True),
-        *(Apply(partial(taken.__getitem__, n)) for n in range(1, count)),
-    ]
+    def restacked(self, operands: Sequence[Term], are_strings: Sequence[bool]) -> list[Term]:
+        """The same operands, as they come off a stack that the strays go on too. The first does the work."""
+        evaluators = [operand.closure(self.clock) for operand in operands]
+        count = len(evaluators)
+        taken: list[Any] = []
 
+        def stack_all() -> Any:
+            outer = self.progress.stray_values
+            self.progress.stray_values = stack = []
+            for evaluate in evaluators:
+                stack.append(evaluate())
+            self.progress.stray_values = outer
+            if len(stack) > count:
+                outer.extend(stack[:-count])
+                stack = [self._misread(*pair) for pair in zip(stack[-count:], are_strings, strict=True)]
+            taken[:] = stack
+            return stack[0]
 
-def _misread(rt: "Runtime", value: Number | bytes, as_string: bool) -> Number | bytes:
-    """A stacked string is a code, an address and a length; read as a number, those are its five bytes."""
-    if isinstance(value, bytes) == as_string:
-        return value
-    if not isinstance(value, bytes):
-        return b""
-    address = rt.addresses.workspace.to_bytes(2, "little")
-    return unpack(value[:1].ljust(1, b"\0") + address + len(value).to_bytes(2, "little"))
+        return [
+            Apply(stack_all),
+            *(pure(partial(taken.__getitem__, n)) for n in range(1, count)),
+        ]
+
+    def _misread(self, value: Number | bytes, as_string: bool) -> Number | bytes:
+        """A stacked string is a code, an address and a length; read as a number, those are its five bytes."""
+        if isinstance(value, bytes) == as_string:
+            return value
+        if not isinstance(value, bytes):
+            return b""
+        address = self.addresses.workspace.to_bytes(2, "little")
+        return unpack(value[:1].ljust(1, b"\0") + address + len(value).to_bytes(2, "little"))

@@ -6,21 +6,24 @@ those that `runtime.hot` writes out in line, and it must charge the clock exactl
 
 import operator
 from collections.abc import Callable, Sequence
-from types import MethodType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
+from zxbasic.language.traits import Effect, Rounding
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.state.variables import Array, Scalar, Variables
+from zxbasic.runtime.state.variables import Array, Scalar, Text, Variables
 from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.strings import row_cost
 
-Thunk: TypeAlias = Callable[[], Any]
+Evaluator: TypeAlias = Callable[[], Any]
+Cost: TypeAlias = Callable[..., float]
+Inline: TypeAlias = Literal["not", "negate", "divide", "floor", "peek", "poke"]
 
 
 class Term:
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         raise NotImplementedError
 
 
@@ -28,19 +31,33 @@ class Constant(Term):
     def __init__(self, value: Any) -> None:
         self.value = value
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         value = self.value
         return lambda: value
 
 
 class Apply(Term):
-    """A call of a Python function. It `reads_clock` if it may read the clock or the current statement."""
+    """A call of a Python function. All that is known of the function is what is declared here.
 
-    def __init__(self, function: Callable[..., Any], *operands: Term, reads_clock: bool = False) -> None:
-        self.function, self.operands, self.reads_clock = function, operands, reads_clock
+    `effects` are what it may do; the default is slow, but never wrong. `cost` gives its time from the same
+    operands, and is charged just before the call. With `bounds`, its result is an int within them.
+    `inline` names the formula that generated code may use for its usual case.
+    """
 
-    def closure(self, clock: Clock) -> Thunk:
-        function = self.function
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *operands: Term,
+        effects: Effect = Effect.ANYTHING,
+        cost: Cost | None = None,
+        bounds: tuple[int, int] | None = None,
+        inline: Inline | None = None,
+    ) -> None:
+        self.function, self.operands = function, operands
+        self.effects, self.cost, self.bounds, self.inline = effects, cost, bounds, inline
+
+    def closure(self, clock: Clock) -> Evaluator:
+        function = self.function if self.cost is None else _charged(self.function, self.cost, clock)
         match [operand.closure(clock) for operand in self.operands]:
             case []:
                 return function
@@ -54,17 +71,25 @@ class Apply(Term):
                 return lambda: function(*[operand() for operand in operands])
 
 
+def _charged(function: Callable[..., Any], cost: Cost, clock: Clock) -> Callable[..., Any]:
+    def call(*operands: Any) -> Any:
+        clock.work += cost(*operands)
+        return function(*operands)
+
+    return call
+
+
 class Load(Term):
     def __init__(self, variable: Scalar) -> None:
         self.variable = variable
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         variable = self.variable
 
         def load() -> Number:
             if variable.value is None:
                 raise BasicError(Code.VARIABLE_NOT_FOUND)
-            clock.work += variable.search
+            clock.work += variable.search_cost
             return variable.value
 
         return load
@@ -74,7 +99,7 @@ class Store(Term):
     def __init__(self, variables: Variables, variable: Scalar, value: Term) -> None:
         self.variables, self.variable, self.value = variables, variable, value
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         variables, variable, evaluate = self.variables, self.variable, self.value.closure(clock)
 
         def store() -> None:
@@ -82,7 +107,7 @@ class Store(Term):
             if variable.value is None:
                 variables.create_number(variable)
             else:
-                clock.work += variable.search
+                clock.work += variable.search_cost
             variable.value = value
 
         return store
@@ -94,13 +119,13 @@ class Element(Term):
     def __init__(self, array: Array, subscripts: Sequence[Term], value: Term | None = None) -> None:
         self.array, self.subscripts, self.value = array, subscripts, value
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         array, subscripts = self.array, [subscript.closure(clock) for subscript in self.subscripts]
 
         def locate() -> int:
             if not array.sizes:
                 raise BasicError(Code.VARIABLE_NOT_FOUND)
-            clock.work += array.search
+            clock.work += array.search_cost
             index = 0
             for size, evaluate in zip(array.sizes, subscripts, strict=False):
                 subscript = evaluate()
@@ -126,6 +151,32 @@ class Element(Term):
         return store
 
 
+class StringAccess(Term):
+    """`function(variable, *subscripts)`. The ROM finds the string before it evaluates any subscript."""
+
+    def __init__(self, function: Callable[..., Any], variable: Text, *subscripts: Term) -> None:
+        self.function, self.variable, self.subscripts = function, variable, subscripts
+
+    def closure(self, clock: Clock) -> Evaluator:
+        function, variable = self.function, self.variable
+        subscripts = [subscript.closure(clock) for subscript in self.subscripts]
+
+        def access() -> Any:
+            if variable.rank < 0:
+                raise BasicError(Code.VARIABLE_NOT_FOUND)
+            values = [evaluate() for evaluate in subscripts] if subscripts else ()
+            clock.work += variable.search_cost
+            if variable.sizes:
+                clock.work += row_cost(len(variable.sizes), len(values))
+            return function(variable, *values)
+
+        return access
+
+
+class LoadString(StringAccess):
+    """A string variable without subscripts. Generated code reads a plain string's value itself."""
+
+
 class Arithmetic(Term):
     """+, - or *. The ROM tries small integers first, and they cost it much less."""
 
@@ -135,8 +186,11 @@ class Arithmetic(Term):
     def __init__(self, symbol: str, left: Term, right: Term) -> None:
         self.symbol, self.left, self.right = symbol, left, right
         self.floating_cost = costs.FLOAT_MULTIPLY if symbol == "*" else costs.FLOAT_ADD
+        self.floating_cost += widening_cost(left, right)
+        if symbol == "*" and (_is_condition(left) or _is_condition(right)):
+            self.floating_cost = costs.FLOAT_TIMES_CONDITION
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         left, right = self.left.closure(clock), self.right.closure(clock)
         plain, exact, floating_cost = self.PLAIN[self.symbol], self.EXACT[self.symbol], self.floating_cost
         never_negated = self.symbol != "-"
@@ -166,7 +220,7 @@ class Comparison(Term):
     def __init__(self, symbol: str, left: Term, right: Term) -> None:
         self.symbol, self.left, self.right = symbol, left, right
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         left, right = self.left.closure(clock), self.right.closure(clock)
         test, opposite = self.TESTS[self.symbol]
 
@@ -179,7 +233,7 @@ class Comparison(Term):
         return compare
 
 
-class Ordering(Term):
+class StringComparison(Term):
     """A comparison of strings, which is by their codes, as Python's is."""
 
     TESTS = {
@@ -194,7 +248,7 @@ class Ordering(Term):
     def __init__(self, symbol: str, left: Term, right: Term) -> None:
         self.symbol, self.left, self.right = symbol, left, right
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         test, left, right = self.TESTS[self.symbol], self.left.closure(clock), self.right.closure(clock)
         return lambda: 1 if test(left(), right()) else 0
 
@@ -205,7 +259,7 @@ class Logic(Term):
     def __init__(self, symbol: str, left: Term, right: Term, nothing: int | bytes = 0) -> None:
         self.symbol, self.left, self.right, self.nothing = symbol, left, right, nothing
 
-    def closure(self, clock: Clock) -> Thunk:
+    def closure(self, clock: Clock) -> Evaluator:
         left, right, nothing = self.left.closure(clock), self.right.closure(clock), self.nothing
 
         def conjunction() -> Any:
@@ -219,7 +273,7 @@ class Logic(Term):
         return conjunction if self.symbol == "AND" else disjunction
 
 
-class Rounding(NamedTuple):
+class Rounder(NamedTuple):
     """How a parameter becomes a whole number. An int from `lowest` to `highest` is one already."""
 
     lowest: int
@@ -227,18 +281,20 @@ class Rounding(NamedTuple):
     convert: Callable[[Number], int]
 
 
-WORD = Rounding(0, 65535, arithmetic.round_unsigned)
-BYTE = Rounding(0, 255, lambda number: arithmetic.round_unsigned(number, 255))
-WRAPPED_BYTE = Rounding(0, 255, lambda number: arithmetic.round_to_signed_byte(number) & 255)
-COORDINATE = Rounding(0, 255, lambda number: abs(arithmetic.round_to_signed_byte(number)))
+ROUNDERS = {
+    Rounding.WORD: Rounder(0, 65535, arithmetic.round_unsigned),
+    Rounding.BYTE: Rounder(0, 255, lambda number: arithmetic.round_unsigned(number, 255)),
+    Rounding.WRAPPED_BYTE: Rounder(0, 255, lambda number: arithmetic.round_to_signed_byte(number) & 255),
+    Rounding.COORDINATE: Rounder(0, 255, lambda number: abs(arithmetic.round_to_signed_byte(number))),
+}
 
 
-class Whole(Term):
-    def __init__(self, number: Term, rounding: Rounding) -> None:
-        self.number, self.rounding = number, rounding
+class Rounded(Term):
+    def __init__(self, number: Term, rounder: Rounder) -> None:
+        self.number, self.rounder = number, rounder
 
-    def closure(self, clock: Clock) -> Thunk:
-        evaluate, (lowest, highest, convert) = self.number.closure(clock), self.rounding
+    def closure(self, clock: Clock) -> Evaluator:
+        evaluate, (lowest, highest, convert) = self.number.closure(clock), self.rounder
 
         def whole() -> int:
             number = evaluate()
@@ -256,9 +312,22 @@ def failure(code: int, *operands: Term) -> Term:
     def fail(*_: object) -> None:
         raise BasicError(code)
 
-    return Apply(fail, *operands)
+    return pure(fail, *operands)
 
 
-def bound(function: Callable[..., Any], first: object, *operands: Term, reads_clock: bool = False) -> Apply:
-    """`function(first, *operands)`. A bound method is the quickest way that Python has to fix an argument."""
-    return Apply(MethodType(function, first), *operands, reads_clock=reads_clock)
+def pure(function: Callable[..., Any], *operands: Term, cost: Cost | None = None) -> Apply:
+    """A call that changes nothing, and looks at nothing but its operands."""
+    return Apply(function, *operands, effects=Effect.NOTHING, cost=cost)
+
+
+def widening_cost(*operands: Term) -> float:
+    """What it takes to put those operands in floating form that are known to be small integers."""
+    return costs.WIDENING * sum(isinstance(each, Constant) and type(each.value) is int for each in operands)
+
+
+def _is_condition(term: Term) -> bool:
+    return (
+        _is_condition(term.left)
+        if isinstance(term, Logic)
+        else isinstance(term, Comparison | StringComparison)
+    )

@@ -1,6 +1,7 @@
 """What the person at a Spectrum does: load a program, type lines and commands, and start it running."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import groupby
 from math import isnan
 from typing import NamedTuple
@@ -11,12 +12,19 @@ from zxbasic.formats.tape import first_program
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import join_line
 from zxbasic.language.parser import check_line
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.deck import Deck
 from zxbasic.machine.display import DISPLAY
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.sysvars import DIRECT_LINE, E_PPC
 from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime.execution.loop import RunLoop
-from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.routines.output.transcript import Transcript
+from zxbasic.runtime.routines.reset import Reset
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.installer import Installer
+from zxbasic.runtime.state.program import Program
+from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Status
 from zxbasic.source.listing import Entry
 
@@ -43,9 +51,23 @@ class Limits(NamedTuple):
         return self
 
 
+@dataclass(eq=False, repr=False)
 class Driver:
-    def __init__(self, rt: Runtime, loop: RunLoop) -> None:
-        self._rt, self._loop = rt, loop
+    """`restore` puts a snapshot in memory, and returns what makes the loop ready to go on from it."""
+
+    memory: bytearray
+    clock: Clock
+    deck: Deck
+    program: Program
+    addresses: WatchedAddresses
+    installer: Installer
+    progress: Progress
+    transcript: Transcript
+    reset: Reset
+    loop: RunLoop
+    restore: Callable[[formats.Snapshot, str], Callable[[], None]]
+
+    def __post_init__(self) -> None:
         self.autostart: int | None = None
         self._start: Callable[[], None] = self._start_program
         self._has_run = False
@@ -55,19 +77,21 @@ class Driver:
         self._begin_run()
         if self._did_not_fit:
             self._did_not_fit = False
-            self._loop.refuse(Code.OUT_OF_MEMORY)
+            self.loop.refuse(Code.OUT_OF_MEMORY)
         else:
             self._start()
         self._restart_counts()
         return self.resume(limits)
 
     def resume(self, limits: Limits) -> Result:
-        rt, loop = self._rt, self._loop
+        loop = self.loop
         loop.go(*limits)
         if loop.status == "reset":
             self._start, self.autostart = self._start_program, None
-        output = rt.channels.upper.transcript.text
-        return Result(loop.status, loop.report, output, rt.clock.seconds - rt.began, rt.executed)
+        output = self.transcript.text
+        return Result(
+            loop.status, loop.report, output, self.clock.seconds - self.progress.began, self.progress.executed
+        )
 
     def enter(self, entries: list[Entry], limits: Limits) -> Result | None:
         """Store the numbered lines and run the others, in order, until one is left unfinished."""
@@ -84,34 +108,31 @@ class Driver:
         return result
 
     def load(self, loaded: formats.Loaded, name: str) -> None:
-        rt = self._rt
         if isinstance(loaded, formats.Snapshot):
-            from zxbasic.runtime.execution.snapshots import restore
-
-            self._start, self._has_run = restore(rt, self._loop, loaded, name), True
+            self._start, self._has_run = self.restore(loaded, name), True
         elif isinstance(loaded, formats.Screen):
-            rt.addresses.write(DISPLAY, loaded.data)
-            if not rt.program.lines:
-                self._start = self._loop.stand_by
+            self.addresses.write(DISPLAY, loaded.data)
+            if not self.program.lines:
+                self._start = self.loop.stand_by
         elif isinstance(loaded, formats.Listing):
             self._load_program(loaded)
-            rt.deck.insert([])
+            self.deck.insert([])
         elif (index := first_program(loaded.blocks)) is not None:
             self._load_program(formats.program_of(loaded, name))
-            rt.deck.insert(loaded.blocks, position=index + 2)
+            self.deck.insert(loaded.blocks, position=index + 2)
         else:
-            rt.deck.insert(loaded.blocks)
-            if not rt.program.lines:
+            self.deck.insert(loaded.blocks)
+            if not self.program.lines:
                 notify(f"{name} holds no BASIC program; its blocks wait for LOAD")
 
     def install(self, program: bytes, variables: bytes | None = None) -> bool:
         """A program that does not fit leaves the old one in place, and gives report 4."""
         try:
-            self._rt.install(program, variables)
+            self.installer.install(program, variables)
             self._did_not_fit = False
         except BasicError:
             notify(f"the program needs {len(program) + len(variables or b''):,} bytes, which do not fit")
-            self._loop.refuse(Code.OUT_OF_MEMORY)
+            self.loop.refuse(Code.OUT_OF_MEMORY)
             self._did_not_fit = True
         return not self._did_not_fit
 
@@ -119,21 +140,21 @@ class Driver:
         for warning in listing.warnings:
             notify(warning)
         if self._has_run:
-            self._rt.power_up()
-        self._loop.stand_by()
+            self.reset.power_up()
+        self.loop.stand_by()
         self._start, self.autostart = self._start_program, listing.autostart
         self.install(listing.program, listing.variables)
 
     def _edit(self, edits: dict[int, bytes]) -> bool:
         if len(edits) == 1:  # one line is being typed, not a listing read in
-            set_word(self._rt.memory, E_PPC, *edits)
-        lines = [(line.number, line.body) for line in self._rt.program.lines if line.number not in edits]
+            set_word(self.memory, E_PPC, *edits)
+        lines = [(line.number, line.body) for line in self.program.lines if line.number not in edits]
         lines += [(number, body) for number, body in edits.items() if body]
         return self.install(b"".join(join_line(*line) for line in sorted(lines, key=lambda line: line[0])))
 
     def _command(self, command: bytes, limits: Limits) -> Result:
         """A program that was only paused stays so, unless the command goes into it."""
-        loop = self._loop
+        loop = self.loop
         paused = loop.next if loop.next and loop.next.line.number != DIRECT_LINE else None
         if paused:
             loop.note_continue(paused.line.number, paused.number)
@@ -142,14 +163,14 @@ class Driver:
         loop.begin(command)
         result = self.resume(limits)
         if paused and result.report and result.report.line == 0:
-            loop.start_at(self._rt.program.current_form(paused))
+            loop.start_at(self.program.current_form(paused))
         return result
 
     def _start_program(self) -> None:
         line = self.autostart
         command = _RUN if line is None else check_line(b"%c%d" % (CODES["GO TO"], line))
         """Run the one statement that starts the program. It is not counted, timed or traced."""
-        loop = self._loop
+        loop = self.loop
         tracer, loop.tracer = loop.tracer, None
         loop.begin(command)
         loop.go(max_statements=1)
@@ -157,11 +178,10 @@ class Driver:
 
     def _begin_run(self) -> None:
         self._has_run = True
-        if self._rt.observer:
-            self._rt.program.reindex()  # so that it hears of each statement again
+        if self.loop.planner.observer:
+            self.program.reindex()  # so that it hears of each statement again
         self._restart_counts()
 
     def _restart_counts(self) -> None:
-        rt = self._rt
-        rt.began, rt.executed = rt.clock.seconds, 0
-        rt.channels.upper.transcript.restart()
+        self.progress.began, self.progress.executed = self.clock.seconds, 0
+        self.transcript.restart()

@@ -14,9 +14,9 @@ _VALUE, _PER_OPERATOR, _PER_BRACKET, _PER_SUBSCRIPT, _PER_STRING = 5, 2, 4, 20, 
 _FUNCTIONS = {"INT": 13, "RND": 23, "LEN": 8, "STR$": 31}  # what they stack as they work
 
 
-def headroom(source: bytes) -> int:
+def headroom(tokens: bytes) -> int:
     try:
-        node = parse_statement(source)
+        node = parse_statement(tokens)
     except BadSyntax:
         return 0
     match node:

@@ -1,6 +1,7 @@
 """Going on from a snapshot. The ROM's machine stack tells what the Spectrum was doing."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
 
 from zxbasic.formats import Snapshot
@@ -9,40 +10,45 @@ from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import RAM, set_word, word
-from zxbasic.runtime import machine_code
+from zxbasic.machine.ports import Ports
 from zxbasic.runtime.compiler.expressions import Compiler
-from zxbasic.runtime.compiler.statements.hardware import pause
-from zxbasic.runtime.compiler.statements.registry import PLANNERS
+from zxbasic.runtime.compiler.planner import Planner
 from zxbasic.runtime.execution.loop import RunLoop
-from zxbasic.runtime.execution.runtime import Runtime
-from zxbasic.runtime.machine_code import handover, landmarks
+from zxbasic.runtime.machine_code import MachineCode, is_available, landmarks
 from zxbasic.runtime.machine_code.exchange import differences
-from zxbasic.runtime.routines import flow
-from zxbasic.runtime.state.program import Ending, Line, Statement
-from zxbasic.runtime.state.variables import Scalar
+from zxbasic.runtime.machine_code.handover import holds_basic
+from zxbasic.runtime.routines.flow import is_past_limit
+from zxbasic.runtime.routines.reset import Reset
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Ending, Line, Program, Statement
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import Scalar, Variables
 
 _WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE")  # the ROM would not get their keys or tape
 
 
-def restore(rt: Runtime, loop: RunLoop, snapshot: Snapshot, name: str) -> Callable[[], None]:
-    """Put a snapshot in memory. Returns what makes the loop ready: to carry on, and after that to RUN."""
-    moment = _Moment(rt, snapshot, name)
-    loop.stand_by()
-    starts = [moment.prepare]
+@dataclass(eq=False, repr=False)
+class Moment:
+    """The moment at which a snapshot was taken. Making one puts the snapshot in memory."""
 
-    def run(loop: RunLoop) -> None:
-        loop.begin(bytes([CODES["RUN"]]))
+    snapshot: Snapshot
+    name: str
+    memory: bytearray
+    ports: Ports
+    program: Program
+    variables: Variables
+    addresses: WatchedAddresses
+    progress: Progress
+    reset: Reset
+    planner: Planner
+    machine_code: MachineCode
+    loop: RunLoop
+    pause: Callable[[int], None]
 
-    return lambda: (starts.pop() if starts else run)(loop)
-
-
-class _Moment:
-    """The moment at which a snapshot was taken."""
-
-    def __init__(self, rt: Runtime, snapshot: Snapshot, name: str) -> None:
-        self._rt, self._name, self._registers = rt, name, snapshot.registers
-        self._memory = memory = rt.memory[:RAM] + snapshot.ram
-        self._has_basic = handover.holds_basic(memory)
+    def __post_init__(self) -> None:
+        self._registers, self._has_started = self.snapshot.registers, False
+        self._saved = memory = self.memory[:RAM] + self.snapshot.ram
+        self._has_basic = holds_basic(memory)
         self._bottom = word(memory, sv.ERR_SP)
         for _ in landmarks.NESTED_ERRORS:
             if word(memory, self._bottom) in landmarks.NESTED_ERRORS:
@@ -50,14 +56,19 @@ class _Moment:
         # The return addresses and other words, outermost first, down to the place that the Z80 had reached
         self._trail = [word(memory, at) for at in range(self._bottom, self._registers["sp"] - 1, -2)]
         self._trail.append(self._registers["pc"])
-        self._install(snapshot.border)
-        self._installed = bytes(rt.memory)
+        self._install(self.snapshot.border)
+        self._installed = bytes(self.memory)
+        self.loop.stand_by()
 
-    def prepare(self, loop: RunLoop) -> None:
-        rt, memory = self._rt, self._memory
+    def start(self) -> None:
+        """Make the loop ready: the first time to carry on, and after that to RUN."""
+        loop, has_started, self._has_started = self.loop, self._has_started, True
+        if has_started:
+            return loop.begin(bytes([CODES["RUN"]]))
+        memory = self._saved
         is_in_basic = self._is_in_basic()
         if is_in_basic:
-            rt.machine_code.set_interrupts(self._registers["im"], self._registers["i"])
+            self.machine_code.set_interrupts(self._registers["im"], self._registers["i"])
             if self._is_at_prompt():
                 return loop.stand_by()
         loop.start_at(Ending(Line(word(memory, sv.PPC), 0, b""), memory[sv.SUBPPC]))
@@ -65,29 +76,29 @@ class _Moment:
         return None
 
     def _install(self, border: int) -> None:
-        rt, memory = self._rt, self._rt.memory
-        rt.power_up()
-        memory[RAM:] = self._memory[RAM:]
-        rt.ports.border = border
-        rt.addresses.move_stack(word(memory, sv.RAMTOP))
-        rt.addresses.take_back()
-        rt.addresses.untrap_errors()
+        memory = self.memory
+        self.reset.power_up()
+        memory[RAM:] = self._saved[RAM:]
+        self.ports.border = border
+        self.addresses.move_stack(word(memory, sv.RAMTOP))
+        self.addresses.take_back()
+        self.addresses.untrap_errors()
         if self._has_basic:
-            handover.adopt_edit_line(rt)
-            rt.addresses.adopt_stack(self._bottom)
+            self.machine_code.handover.adopt_edit_line()
+            self.addresses.adopt_stack(self._bottom)
             if self._trail[0] in landmarks.MAIN_LOOP:
-                rt.addresses.untrap_errors()
+                self.addresses.untrap_errors()
             memory[sv.FLAGS] |= sv.RUNNING | sv.LETTER_MODES
             memory[sv.FLAGX] = 0
             set_word(memory, sv.DEFADD, 0)
             set_word(memory, sv.MEM, sv.MEMBOT)
-            rt.addresses.write_back()
+            self.addresses.write_back()
         else:
-            rt.addresses.let_go()
+            self.addresses.let_go()
 
     def _is_in_basic(self) -> bool:
         in_usr = (landmarks.CALCULATOR_LOOP, landmarks.AFTER_USR) in pairwise(self._trail[:-1])
-        on_its_stack = word(self._memory, sv.STKEND) < self._registers["sp"] <= self._bottom + 2
+        on_its_stack = word(self._saved, sv.STKEND) < self._registers["sp"] <= self._bottom + 2
         return self._has_basic and self._registers["pc"] < RAM and on_its_stack and not in_usr
 
     def _is_at_prompt(self) -> bool:
@@ -96,45 +107,47 @@ class _Moment:
 
     def _has_moved(self) -> bool:
         """Whether the program or the variables have changed size since the snapshot was loaded."""
-        self._rt.addresses.write_back()
-        return any(word(self._rt.memory, at) != word(self._installed, at) for at in (sv.VARS, sv.E_LINE))
+        self.addresses.write_back()
+        return any(word(self.memory, at) != word(self._installed, at) for at in (sv.VARS, sv.E_LINE))
 
     def _go_on_in_z80(self) -> Statement | None:
         """What has been POKEd since loading is kept, but for the interpreter's own state."""
-        rt, memory = self._rt, self._memory
-        rt.addresses.write_back()
+        memory = self._saved
+        self.addresses.write_back()
         own_state = (range(sv.ERR_NR, sv.FLAGS2), range(word(memory, sv.E_LINE), self._bottom + 2))
-        for address in differences(self._installed, rt.memory):
+        for address in differences(self._installed, self.memory):
             if not self._has_basic or not any(address in part for part in own_state):
-                memory[address] = rt.memory[address]
-        rt.machine_code.carry_on(bytes(memory[RAM:]), self._registers, self._name)
+                memory[address] = self.memory[address]
+        self.machine_code.carry_on(bytes(memory[RAM:]), self._registers, self.name)
         return None
 
     def _go_on_in_basic(self) -> Statement | None:
         """With the ROM at hand, it finishes its half-done statement. Otherwise that begins again."""
-        rt, memory = self._rt, self._memory
+        memory = self._saved
         line, number = word(memory, sv.PPC), memory[sv.SUBPPC]
         is_within = self._trail[1] == landmarks.AFTER_STATEMENT and len(self._trail) > 2
-        statement = rt.program.place(line, number).find() if is_within else None
+        statement = self.program.destination(line, number).find() if is_within else None
         if statement and statement.keyword in _WAITING:
-            rt.current = statement
+            self.progress.current = statement
             return self._finish_waiting(statement)
-        if machine_code.is_available() and not self._has_moved():
+        if is_available() and not self._has_moved():
             return self._go_on_in_z80()
-        rt.memory[sv.NSPPC] = sv.NO_JUMP
+        self.memory[sv.NSPPC] = sv.NO_JUMP
         if memory[sv.NSPPC] < 128:
-            return rt.program.place(word(memory, sv.NEWPPC), memory[sv.NSPPC]).find()
+            return self.program.destination(word(memory, sv.NEWPPC), memory[sv.NSPPC]).find()
         if statement:
             places = (*self._trail[2:], self._registers["hl"], self._registers["hl2"])
             has_stepped = statement.keyword == "NEXT" and any(at in landmarks.LOOP_STEPPED for at in places)
             return self._after_next(statement) if has_stepped else statement
         if self._trail[1] in landmarks.LINE_ENDED:
-            return rt.program.place(line + 1).find() if line != sv.DIRECT_LINE else None
-        return rt.program.place(line, number + (self._trail[1] not in landmarks.STATEMENT_COUNTED)).find()
+            return self.program.destination(line + 1).find() if line != sv.DIRECT_LINE else None
+        return self.program.destination(
+            line, number + (self._trail[1] not in landmarks.STATEMENT_COUNTED)
+        ).find()
 
     def _after_next(self, statement: Statement) -> Statement:
-        variable = self._rt.variables.get(Scalar, statement.source.strip()[-1:].decode("latin-1").lower())
-        if variable.loop is None or flow.is_past_limit(variable):
+        variable = self.variables.get(Scalar, statement.tokens.strip()[-1:].decode("latin-1").lower())
+        if variable.loop is None or is_past_limit(variable):
             return statement.following
         return variable.loop.find()
 
@@ -143,21 +156,22 @@ class _Moment:
             return self._rest_of_input(statement)()
         if statement.keyword == "PAUSE" and self._trail[2] in landmarks.PAUSE_LOOP:
             is_scanning = self._trail[7:8] == [landmarks.AFTER_KEY_SCAN]  # the interrupt has stacked BC
-            pause(self._rt, self._trail[5] if is_scanning else self._registers["bc"])
+            self.pause(self._trail[5] if is_scanning else self._registers["bc"])
             return None
         return statement
 
     def _rest_of_input(self, statement: Statement) -> Callable[[], Statement]:
         """The items that have been answered are not asked again. CH_ADD, or its stacked copy, tells which."""
-        start = self._rt.addresses.text_address(statement.line) + statement.start
-        offsets = (address - start for address in (word(self._memory, sv.CH_ADD), *self._trail))
-        reached = next((offset for offset in offsets if 0 < offset <= len(statement.source)), 0)
+        start = self.addresses.text_address(statement.line) + statement.start
+        offsets = (address - start for address in (word(self._saved, sv.CH_ADD), *self._trail))
+        reached = next((offset for offset in offsets if 0 < offset <= len(statement.tokens)), 0)
         try:
-            whole, begun = parse_statement(statement.source), parse_statement(statement.source[:reached])
+            whole, begun = parse_statement(statement.tokens), parse_statement(statement.tokens[:reached])
         except BadSyntax:
             return lambda: statement
         if not (isinstance(whole, ast.Print) and isinstance(begun, ast.Print)):
             return lambda: statement
         answered = [index for index, item in enumerate(begun.items, 1) if isinstance(item, ast.Ask)][:-1]
         rest = ast.Print("INPUT", whole.items[max(answered, default=0) :])
-        return PLANNERS["INPUT"](Compiler(self._rt), statement, rest).closure(self._rt, statement)
+        compiler = Compiler(self.planner.environment)
+        return self.planner.planners["INPUT"](compiler, statement, rest).closure(compiler.clock, statement)

@@ -1,11 +1,16 @@
 """When to generate code, for which statements, and when to throw it away."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from zxbasic.runtime.state.program import Statement
+from zxbasic.machine.clock import Clock
+from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import Variables
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
     from zxbasic.runtime.hot.region import Region
 
 LARGEST_REGION = 400  # statements
@@ -16,25 +21,33 @@ PATIENCE = 20
 _LEAST_PATIENCE = 100
 
 
+@dataclass(eq=False, repr=False)
 class HotCode:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt, self._clock = rt, rt.clock
-        self._code_version, self._command = rt.code_version, rt.program.direct
+    """Keeps the generated code for one machine."""
+
+    clock: Clock
+    program: Program
+    variables: Variables
+    addresses: WatchedAddresses
+    progress: Progress
+    flow: Flow
+
+    def __post_init__(self) -> None:
+        self._code_version, self._command = self.program.code_version, self.program.direct
         self._entries: dict[Statement, tuple[Region, int]] = {}
         self._start_watching()
 
-    def run(self, statement: Statement, last: int) -> Statement | None:
-        """Run generated code from a statement that has run before, if there is any. Returns where it left."""
-        rt = self._rt
-        if self._clock.work >= self._clock.soon or rt.executed + LARGEST_REGION >= last:
+    def run(self, statement: Statement, last: int) -> tuple[Statement, Statement | None] | None:
+        """Run generated code from a statement that has run before, if there is any. See `Region.run`."""
+        if self.clock.work >= self.clock.soon or self.progress.executed + LARGEST_REGION >= last:
             return None
-        if self._code_version != rt.code_version or self._command is not rt.program.direct:
-            self._code_version, self._command = rt.code_version, rt.program.direct
+        if self._code_version != self.program.code_version or self._command is not self.program.direct:
+            self._code_version, self._command = self.program.code_version, self.program.direct
             self._entries.clear()
             self._start_watching()
         if entry := self._entries.get(statement):
             region, label = entry
-            if region.epoch == rt.variables.epoch or region.still_fits():
+            if region.layout_version == self.variables.layout_version or region.still_fits():
                 region.entered += 1
                 return region.run(label, last - LARGEST_REGION)
             self._entries = {key: entry for key, entry in self._entries.items() if entry[0] is not region}
@@ -64,6 +77,6 @@ class HotCode:
         if fresh and self._misses <= self._next_review:
             return
         if fresh:
-            region = Region(self._rt, chosen)
+            region = Region(chosen, self.flow, self.addresses, self.progress)
             self._entries.update({statement: (region, label) for statement, label in region.labels.items()})
         self._start_watching()

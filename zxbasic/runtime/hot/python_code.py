@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from zxbasic.runtime.state.program import Statement
 
 
-class Owed(NamedTuple):
+class Uncharged(NamedTuple):
     """Work and statements that are done, but not yet added to the clock and the count."""
 
     work: float = 0.0
@@ -22,31 +22,33 @@ class PythonCode:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._objects: dict[int, tuple[str, object]] = {}
-        self._notes: list[tuple[Statement | None, Owed]] = []
+        self._notes: list[tuple[Statement | None, Uncharged]] = []
         self._temporaries = 0
         self.depth = 2
         self.statement: Statement | None = None
-        self.owed = Owed()
+        self.uncharged = Uncharged()
+        self.unchecked = 0.0  # the most work that can have been done since the code last looked at the alarm
+        self.has_set_current = False  # whether `progress.current` is `statement` at this point
 
     def line(self, text: str) -> None:
         self._lines.append(" " * self.depth + text)
-        self._notes.append((self.statement, self.owed))
+        self._notes.append((None if self.has_set_current else self.statement, self.uncharged))
 
-    def note_for(self, line_number: int) -> tuple[Statement | None, Owed]:
-        """The statement that a line of the built function belongs to, and what is owed there."""
+    def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged]:
+        """What a line of the built function has yet to record: its statement, if anything, and its time."""
         return self._notes[line_number - 3]
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
-        """An indented block. What is owed after it is what was owed before."""
+        """An indented block. What is uncharged after it is what was uncharged before."""
         self.line(header)
-        owed, length = self.owed, len(self._lines)
+        uncharged, length = self.uncharged, len(self._lines)
         self.depth += 1
         yield
         if len(self._lines) == length:
             self.line("pass")
         self.depth -= 1
-        self.owed = owed
+        self.uncharged = uncharged
 
     def name(self, value: object) -> str:
         if value is None or type(value) in (int, float, bytes, bool):
@@ -64,20 +66,22 @@ class PythonCode:
         return name
 
     def begin(self, statement: Statement) -> None:
-        self.statement, self._temporaries = statement, 0
-        self.owed = Owed(self.owed.work + statement.cost, self.owed.statements + 1)
+        self.statement, self.has_set_current, self._temporaries = statement, False, 0
+        self.uncharged = Uncharged(self.uncharged.work, self.uncharged.statements + 1)
+        self.charge_later(statement.cost)
 
-    def owe(self, work: float) -> None:
-        self.owed = Owed(self.owed.work + work, self.owed.statements)
+    def charge_later(self, work: float) -> None:
+        self.uncharged = Uncharged(self.uncharged.work + work, self.uncharged.statements)
+        self.unchecked += work
 
-    def settle(self, leaving: Owed = Owed()) -> None:  # noqa: B008
-        """Add to the clock and the count until only `leaving` is owed."""
-        work, statements = self.owed.work - leaving.work, self.owed.statements - leaving.statements
+    def charge(self, leaving: Uncharged = Uncharged()) -> None:  # noqa: B008
+        """Add to the clock and the count until only `leaving` is uncharged."""
+        work, statements = self.uncharged.work - leaving.work, self.uncharged.statements - leaving.statements
         if work:
             self.line(f"clock.work += {work!r}")
         if statements:
             self.line(f"n += {statements}")
-        self.owed = leaving
+        self.uncharged = leaving
 
     def build(self, **named: object) -> Callable[..., Any]:
         named |= dict(self._objects.values())

@@ -2,66 +2,78 @@
 
 from collections.abc import Sequence
 from types import TracebackType
-from typing import TYPE_CHECKING
 
-from zxbasic.runtime.compiler.plans import Jump, ResumableSteps, TrailingJunk
+from zxbasic.runtime.compiler.plans import Jump, Plan, ResumableSteps, TrailingJunk
 from zxbasic.runtime.hot.statements import StatementWriter
+from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Statement
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.state.progress import Progress
 
 _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 
 
 def is_suitable(statement: Statement) -> bool:
-    """Generated code takes it that no variable goes away in the middle of a statement."""
+    """Whether it can be written as Python. The rest always run as closures."""
     plan = statement.plan
-    if plan is None or isinstance(plan, ResumableSteps | TrailingJunk):
-        return False
-    if plan.runs_machine_code or statement.keyword == "DIM":
+    if (
+        not isinstance(plan, Plan)
+        or isinstance(plan, ResumableSteps | TrailingJunk)
+        or plan.runs_machine_code
+    ):
         return False
     if sum(each.keyword == "IF" for each in statement.line.statements) > _MOST_IFS:
         return False
-    return not isinstance(plan, Jump) or plan.place.target is not None
+    return not isinstance(plan, Jump) or plan.destination.target is not None
 
 
 class Region:
-    def __init__(self, rt: "Runtime", statements: Sequence[Statement]) -> None:
-        self._rt = rt
+    def __init__(
+        self, statements: Sequence[Statement], flow: Flow, addresses: WatchedAddresses, progress: Progress
+    ) -> None:
+        self._clock, self._variables, self._progress = flow.clock, flow.variables, progress
         self.statements = set(statements)
         self.entered = 0
-        self.epoch = rt.variables.epoch
-        writer = StatementWriter(rt, self.statements)
+        self.layout_version = flow.variables.layout_version
+        writer = StatementWriter(self.statements, flow, addresses)
         writer.write()
         if failing := writer.expressions.failing:  # those are left to their closures
-            writer = StatementWriter(rt, self.statements - failing)
+            writer = StatementWriter(self.statements - failing, flow, addresses)
             writer.write()
-        self._function = writer.build()
-        self.labels, self._source = writer.labels, writer.source
+        self._function = writer.code.build(
+            clock=flow.clock,
+            flow=flow,
+            program=flow.program,
+            progress=progress,
+            stack=flow.variables.gosub_stack,
+        )
+        self.labels, self._code = writer.labels, writer.code
         self._assumptions = writer.expressions.assumptions
 
     def still_fits(self) -> bool:
         """Whether the variables, which have been disturbed, are all back as the code assumes."""
-        self.epoch = self._rt.variables.epoch
+        self.layout_version = self._variables.layout_version
         return all(
-            variable.rank >= 0 and (variable.search, getattr(variable, "sizes", ())) == assumed
+            variable.rank >= 0 and (variable.search_cost, getattr(variable, "sizes", ())) == assumed
             for variable, assumed in self._assumptions.items()
         )
 
-    def run(self, label: int, last: int) -> Statement:
-        rt = self._rt
+    def run(self, label: int, last: int) -> tuple[Statement, Statement | None]:
+        """Returns the next statement, and the last that ran. That is known whenever the alarm is due."""
+        progress = self._progress
         try:
-            following, rt.executed, owed = self._function(label, rt.executed, last)
+            following, done, progress.executed, work = self._function(label, progress.executed, last)
         except BaseException as error:
             self._account_for(error.__traceback__)
             raise
-        rt.clock.work += owed
-        return following
+        self._clock.work += work
+        progress.current = done or progress.current
+        return following, done
 
     def _account_for(self, traceback: TracebackType | None) -> None:
         """The line that raised tells which statement it was, so the code need not keep track."""
         if traceback and (inside := traceback.tb_next):
-            self._rt.current, owed = self._source.note_for(inside.tb_lineno)
-            self._rt.clock.work += owed.work
-            self._rt.executed = inside.tb_frame.f_locals["n"] + owed.statements
+            statement, uncharged = self._code.note_for(inside.tb_lineno)
+            self._progress.current = statement or self._progress.current
+            self._clock.work += uncharged.work
+            self._progress.executed = inside.tb_frame.f_locals["n"] + uncharged.statements

@@ -1,25 +1,24 @@
 """Statements as lines of Python: a loop round a choice of blocks, one for each target of a jump."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
-from zxbasic.runtime.compiler.plans import Branch, Jump, Next, Return, Steps, Transfer
+from zxbasic.machine.clock import SOON
+from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Jump, Next, Return, Steps
 from zxbasic.runtime.hot.expressions import ExpressionWriter
-from zxbasic.runtime.hot.python_code import PythonCode
-from zxbasic.runtime.routines import flow
-from zxbasic.runtime.state.program import Ending, Place, Statement
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
+from zxbasic.runtime.routines.flow import SHALLOW_STACK, Flow
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Destination, Ending, Statement
+from zxbasic.runtime.timing import costs
 
 _IN_TIME = "clock.work < clock.soon and n < last"
 
 
 class StatementWriter:
-    def __init__(self, rt: "Runtime", members: set[Statement]) -> None:
-        self._rt, self._members = rt, members
-        self.source = PythonCode()
-        self.expressions = ExpressionWriter(rt, self.source)
+    def __init__(self, members: set[Statement], flow: Flow, addresses: WatchedAddresses) -> None:
+        self._members, self._flow = members, flow
+        self.code = PythonCode()
+        self.expressions = ExpressionWriter(self.code, flow.clock, addresses)
         leaders = sorted(self._leaders(), key=lambda each: (each.line.address, each.number))
         self.labels = {statement: label for label, statement in enumerate(leaders)}
         backs = (each.plan.back for each in members if isinstance(each.plan, Jump))
@@ -27,17 +26,13 @@ class StatementWriter:
             back: self.labels[back.target] for back in backs if back and back.target in self.labels
         }
         self._label = 0
+        self._unchecked_at = [0.0] * len(leaders)  # on falling through to each block from an earlier one
 
     def write(self) -> None:
-        source, leaders = self.source, list(self.labels)
-        with source.block("while True:"):  # Python 3.11 optimises a running loop only if it has this form
-            source.line(f"if not ({_IN_TIME}): return {source.name(leaders)}[at], n, 0.0")
+        code, leaders = self.code, list(self.labels)
+        with code.block("while True:"):  # Python 3.11 optimises a running loop only if it has this form
+            code.line(f"if not ({_IN_TIME}): return {code.name(leaders)}[at], None, n, 0.0")
             self._choose(leaders)
-
-    def build(self) -> Callable[[int, int, int], tuple[Statement, int, float]]:
-        """The function. It returns the next statement, the count, and the work that it has not charged."""
-        rt = self._rt
-        return self.source.build(rt=rt, clock=rt.clock, program=rt.program, stack=rt.variables.gosub_stack)
 
     def _leaders(self) -> set[Statement]:
         """The members that start a block: those that are not reached just by going on from the one before."""
@@ -47,7 +42,7 @@ class StatementWriter:
                 reached.add(statement.line.skip_rest(statement.number))
             if not isinstance(statement.plan, Jump | Return):
                 reached.add(statement.following)
-        targets = self._rt.program.jump_targets
+        targets = self._flow.program.jump_targets
         leaders = {each for each in self._members if each in targets or each not in reached}
         for leader in list(leaders):  # an IF before a leader makes two blocks that go on to the next line
             if any(isinstance(each.plan, Branch) for each in leader.line.statements[: leader.number - 1]):
@@ -56,16 +51,17 @@ class StatementWriter:
 
     def _choose(self, leaders: list[Statement]) -> None:
         """Find the block for `at` by halving. A jump forwards falls through to its block."""
-        source = self.source
+        code = self.code
         if len(leaders) > 3:
             half = len(leaders) // 2
-            with source.block(f"if at < {self.labels[leaders[half]]}:"):
+            with code.block(f"if at < {self.labels[leaders[half]]}:"):
                 self._choose(leaders[:half])
             self._choose(leaders[half:])
             return
         for leader in leaders:
             self._label = self.labels[leader]
-            with source.block(f"while at == {self._label}:"):
+            code.unchecked = self._unchecked_at[self._label]
+            with code.block(f"while at == {self._label}:"):
                 following = self._rest_of_line(leader, is_start=True)
                 while following:
                     following = self._rest_of_line(following)
@@ -74,7 +70,7 @@ class StatementWriter:
         """Write statements to the end of their line. Returns the next line's first, if that is reached."""
         while is_start or (statement in self._members and statement not in self.labels):
             is_start = False
-            self.source.begin(statement)
+            self.code.begin(statement)
             if isinstance(statement.plan, Branch):
                 return self._branch(statement, statement.plan)
             if not self._statement(statement):
@@ -86,13 +82,15 @@ class StatementWriter:
         return None
 
     def _branch(self, statement: Statement, plan: Branch) -> Statement | None:
-        source = self.source
+        code, otherwise = self.code, statement.line.skip_rest(statement.number)
         condition = self.expressions.condition(plan.condition)
-        owed = source.owed
-        with source.block(f"if {condition}:"):
+        self._check_alarm(f"{code.name(statement.following)} if {condition} else {code.name(otherwise)}")
+        uncharged, unchecked = code.uncharged, code.unchecked
+        with code.block(f"if {condition}:"):
             if _ends_line(statement) or self._rest_of_line(statement.following):
-                source.settle(leaving=owed)
-        otherwise = statement.line.skip_rest(statement.number)
+                code.charge(leaving=uncharged)
+                unchecked = max(unchecked, code.unchecked)
+        code.statement, code.unchecked = None, unchecked  # either way may have led here
         if isinstance(otherwise, Ending):  # each IF of the last line ends the program under its own number
             self._go(otherwise)
             return None
@@ -100,15 +98,14 @@ class StatementWriter:
 
     def _statement(self, statement: Statement) -> bool:
         """Returns whether the next statement can follow it."""
-        source, expressions = self.source, self.expressions
-        expressions.may_take_long = False
+        code, expressions = self.code, self.expressions
         match statement.plan:
             case Steps() as plan:
                 for step in plan.steps:
-                    expressions.effect(step)
-            case Transfer() as plan:
-                chosen = expressions.value(plan.choice).code
-                source.line(f"if {chosen}: {self._leave(chosen)}")
+                    expressions.condition(step)
+            case ComputedJump() as plan:
+                chosen = expressions.value(plan.choice).text
+                code.line(f"if {chosen}: {self._leave(chosen)}")
             case Next() as plan:
                 self._next(plan)
             case Jump() as plan:
@@ -117,57 +114,80 @@ class StatementWriter:
             case Return():
                 self._return()
                 return False
-        if expressions.may_take_long:
-            source.line(f"if clock.work >= clock.soon: {self._leave(source.name(statement.following))}")
+        self._check_alarm(code.name(statement.following))
         return True
 
     def _next(self, plan: Next) -> None:
-        source, variable = self.source, self.expressions.variable(plan.variable)
-        value = source.assign(f"{variable}.value + {variable}.step")
+        code, variable = self.code, self.expressions.variable(plan.variable)
+        value = code.assign(f"{variable}.value + {variable}.step")
         in_range = f"{value} <= {variable}.highest and {value} >= {variable}.lowest"
-        source.line(f"if type({value}) is int and {in_range}:")
-        source.line(f" {variable}.value = {value}; place = {variable}.loop")
-        source.line(f"else: place = {source.name(flow.step_loop)}(clock, {variable})")
-        if plan.last_place and plan.last_place.target:
-            with source.block(f"if place is {source.name(plan.last_place)}:"):
-                self._go_to_place(plan.last_place)
-        source.line(f"if place: {self._leave(f'{source.name(flow.jump)}(rt, place)')}")
+        code.line(f"if type({value}) is int and {in_range}:")
+        code.line(f" {variable}.value = {value}; destination = {variable}.loop")
+        code.line(f"else: destination = flow.step_loop({variable})")
+        code.unchecked += costs.FLOAT_ADD + costs.FLOAT_COMPARE
+        unchecked = code.unchecked
+        if plan.last_destination and plan.last_destination.target:
+            with code.block(f"if destination is {code.name(plan.last_destination)}:"):
+                self._go_to_destination(plan.last_destination)
+        code.line(f"if destination: {self._leave('flow.jump(destination)')}")
+        code.unchecked = unchecked
 
     def _jump(self, plan: Jump) -> None:
-        source = self.source
+        code = self.code
         if plan.back:
-            call = f"{source.name(flow.call)}(rt, {source.name(plan.place)}, {source.name(plan.back)})"
-            source.line(f"if len(stack) >= {flow.SHALLOW_STACK}: {self._leave(call)}")
-            source.line(f"stack.append({source.name(plan.back)})")
-        self._go_to_place(plan.place)
+            call = f"flow.call({code.name(plan.destination)}, {code.name(plan.back)})"
+            code.line(f"if len(stack) >= {SHALLOW_STACK}: {self._leave(call)}")
+            code.line(f"stack.append({code.name(plan.back)})")
+        self._go_to_destination(plan.destination)
 
     def _return(self) -> None:
-        source = self.source
-        returns, elsewhere = source.name(self._returns), self._leave(f"{source.name(flow.come_back)}(rt)")
-        source.line(f"if not stack or stack[-1] not in {returns}: {elsewhere}")
-        source.line("program.last_jump = place = stack.pop()")
-        source.line(f"clock.work += place.cost + {source.owed.work!r}; n += {source.owed.statements}")
-        source.line(f"at = {returns}[place]; break")
+        code, returns = self.code, self.code.name(self._returns)
+        code.line(f"if not stack or stack[-1] not in {returns}: {self._leave('flow.come_back()')}")
+        code.line("program.last_jump = destination = stack.pop()")
+        code.line(
+            f"clock.work += destination.cost + {code.uncharged.work!r}; n += {code.uncharged.statements}"
+        )
+        code.uncharged = Uncharged()
+        code.unchecked += max((destination.cost for destination in self._returns), default=0.0)
+        self._check_alarm("destination.target")
+        self._break_to(f"{returns}[destination]", self._returns.values())
 
-    def _go_to_place(self, place: Place) -> None:
-        assert place.target
-        self.source.line(f"program.last_jump = {self.source.name(place)}")
-        self.source.owe(place.cost)
-        self._go(place.target)
+    def _go_to_destination(self, destination: Destination) -> None:
+        assert destination.target
+        self.code.line(f"program.last_jump = {self.code.name(destination)}")
+        self.code.charge_later(destination.cost)
+        self._go(destination.target)
 
     def _go(self, statement: Statement) -> None:
-        source = self.source
+        code = self.code
         if statement not in self.labels:
-            source.line(self._leave(source.name(statement)))
+            code.line(self._leave(code.name(statement)))
             return
-        source.settle()
+        code.charge()
+        self._check_alarm(code.name(statement))
         if self.labels[statement] == self._label:
-            source.line(f"if {_IN_TIME}: continue")
-        source.line(f"at = {self.labels[statement]}; break")
+            code.line(f"if {_IN_TIME}: continue")
+        self._break_to(str(self.labels[statement]), [self.labels[statement]])
+
+    def _break_to(self, label: str, possible: Iterable[int]) -> None:
+        self.code.line(f"at = {label}; break")
+        for each in possible:
+            self._unchecked_at[each] = max(self._unchecked_at[each], self.code.unchecked)
+
+    def _check_alarm(self, following: str) -> None:
+        """Between statements: leave if the alarm is near, unless it cannot be due yet.
+
+        The last check found it more than SOON away. So no statement starts once it is due, as with closures.
+        """
+        code = self.code
+        if code.unchecked >= SOON:
+            work = f"clock.work + {code.uncharged.work!r}" if code.uncharged.work else "clock.work"
+            code.line(f"if {work} >= clock.soon: {self._leave(following)}")
+            code.unchecked = 0.0
 
     def _leave(self, following: str) -> str:
-        owed = self.source.owed
-        return f"return {following}, n + {owed.statements}, {owed.work!r}"
+        done, (work, statements) = self.code.name(self.code.statement), self.code.uncharged
+        return f"return {following}, {done}, n + {statements}, {work!r}"
 
 
 def _ends_line(statement: Statement) -> bool:

@@ -11,6 +11,7 @@ z80         SkoolKit's Z80, which comes with the extra "rom"
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
@@ -18,17 +19,21 @@ from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.machine_code import handover, landmarks
+from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.machine_code.exchange import Exchange
+from zxbasic.runtime.machine_code.handover import Handover, holds_basic
+from zxbasic.runtime.routines.reset import Reset
+from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Ending
+from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE
-from zxbasic.runtime.supervisor import Diverted, Suspended
+from zxbasic.runtime.supervisor import Diverted, Supervisor, Suspended
 
 if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
     from zxbasic.runtime.machine_code.processor import Processor
     from zxbasic.runtime.machine_code.z80 import Z80
 
@@ -49,19 +54,31 @@ def _start_afresh(restart: Callable[[], None]) -> NoReturn:
     raise Suspended("reset")
 
 
+@dataclass(eq=False, repr=False)
 class MachineCode:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt = rt
-        self._exchange, self.site = Exchange(rt), CallSite(rt)
+    """The ways into machine code. `make_processor` is called when the Z80 is first needed."""
+
+    memory: bytearray
+    interrupt: Interrupt
+    addresses: WatchedAddresses
+    progress: Progress
+    supervisor: Supervisor
+    reset: Reset
+    exchange: Exchange
+    site: CallSite
+    handover: Handover
+    make_processor: Callable[[], "Processor"]
+
+    def __post_init__(self) -> None:
         self._serves_interrupts = False
 
     def usr(self, address: int) -> Number:
         """Call a routine. It gives BC, unless it bypasses the ROM and stacks a result of its own."""
         if address == landmarks.RESET:
-            _start_afresh(self._rt.power_up)
+            _start_afresh(self.reset.power_up)
         z80 = self._prepare(f"USR {address}")
         z80.sp = self.site.enter()
-        z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self._rt.memory, sv.STKEND)
+        z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self.memory, sv.STKEND)
         z80.f, z80.hl, z80.hl2 = _FLAGS_AT_USR, landmarks.AFTER_USR, landmarks.END_CALCULATION
         self._run(home=z80.sp + 2 + landmarks.CALCULATOR_FRAME, tidy_up=self.site.leave)
         self.site.follow_text()
@@ -71,7 +88,7 @@ class MachineCode:
 
     def send(self, routine: int, code: int) -> None:
         """Give a character to a channel whose output routine the program has replaced."""
-        if routine in _RETS_IN_ROM or self._rt.addresses.peek(routine) == _RET:
+        if routine in _RETS_IN_ROM or self.addresses.peek(routine) == _RET:
             return
         if routine == ram.NO_INPUT:
             raise BasicError(Code.INVALID_DEVICE)
@@ -81,24 +98,25 @@ class MachineCode:
 
     def catch(self, code: int) -> None:
         """Give an error to the routine that the program has put in its way. Returns if it cannot have it."""
-        rt = self._rt
         if code != Code.BREAK_INTO_PROGRAM and is_available():  # BREAK must always get out
             z80 = self._prepare("an error routine")
             # The usual POKE against BREAK points ERR_SP at the statement's return, so errors are ignored.
-            ram.write(rt.memory, rt.addresses.stack_bottom - 2 & 0xFFFF, RETURN_FROM_STATEMENT)
-            has_run_out = not code or (isinstance(rt.current, Ending) and not rt.current.code)
-            z80.sp = rt.addresses.stack_bottom if has_run_out else word(rt.memory, sv.ERR_SP)
-            if z80.sp >= ram.RAM and word(rt.memory, z80.sp) != landmarks.RESET:
-                rt.memory[sv.ERR_NR] = code - 1 & 255
-                z80.pc, z80.sp = word(rt.memory, z80.sp), z80.sp + 2 & 0xFFFF
+            ram.write(self.memory, self.addresses.stack_bottom - 2 & 0xFFFF, RETURN_FROM_STATEMENT)
+            has_run_out = not code or (
+                isinstance(self.progress.current, Ending) and not self.progress.current.code
+            )
+            z80.sp = self.addresses.stack_bottom if has_run_out else word(self.memory, sv.ERR_SP)
+            if z80.sp >= ram.RAM and word(self.memory, z80.sp) != landmarks.RESET:
+                self.memory[sv.ERR_NR] = code - 1 & 255
+                z80.pc, z80.sp = word(self.memory, z80.sp), z80.sp + 2 & 0xFFFF
                 self._run(home=None)
             notify("the program has POKEd ERR_SP so that a real Spectrum would crash at this report")
-        rt.addresses.untrap_errors()
+        self.addresses.untrap_errors()
 
     def carry_on(self, memory: bytes, registers: Mapping[str, int], name: str) -> None:
         """Go on from a snapshot. Like all code that has nowhere to return to, it ends in an exception."""
         z80 = self._prepare(f"the machine code in {name}")
-        self._rt.memory[ram.RAM :] = memory
+        self.memory[ram.RAM :] = memory
         for register, value in registers.items():
             setattr(z80, register, value)
         self._run(home=None)
@@ -108,22 +126,20 @@ class MachineCode:
         if is_available() and (mode == 2 or self._serves_interrupts):
             self._processor.z80.im, self._processor.z80.i = mode, page
             self._serves_interrupts = mode == 2
-            self._rt.supervisor.every_frame(self._interrupt, wanted=mode == 2)
+            self.supervisor.every_frame(self._interrupt, wanted=mode == 2)
 
     def reset_interrupts(self) -> None:
         self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
 
     @cached_property
     def _processor(self) -> "Processor":
-        from zxbasic.runtime.machine_code.processor import Processor
-
-        return Processor(self._rt)
+        return self.make_processor()
 
     def _prepare(self, caller: str) -> "Z80":
         if not is_available():
             notify(f'{caller} needs a Z80 and the ROM: install zxbasic with the extra "rom"')
             raise BasicError(Code.INVALID_ARGUMENT)
-        self._exchange.write_back()
+        self.exchange.write_back()
         z80 = self._processor.z80
         z80.iy, z80.iff, z80.halted = sv.ERR_NR, 1, 0
         if not self._serves_interrupts:
@@ -131,25 +147,25 @@ class MachineCode:
         return z80
 
     def _push_return(self, z80: "Z80") -> int:
-        home = self._rt.addresses.stack_bottom - _STACK_IN_STATEMENT & 0xFFFF
+        home = self.addresses.stack_bottom - _STACK_IN_STATEMENT & 0xFFFF
         z80.sp = home - 2 & 0xFFFF
-        ram.write(self._rt.memory, z80.sp, landmarks.AFTER_CALCULATION.to_bytes(2, "little"))
+        ram.write(self.memory, z80.sp, landmarks.AFTER_CALCULATION.to_bytes(2, "little"))
         return home
 
     def _run(self, home: int | None, tidy_up: Callable[[], None] = lambda: None) -> None:
         """Returns if the code does."""
-        rt, z80 = self._rt, self._processor.z80
+        z80 = self._processor.z80
         try:
             try:
                 self._processor.run(home)
             finally:
                 tidy_up()
-                self._exchange.take_back()
+                self.exchange.take_back()
         except (BasicError, Suspended):
             self.reset_interrupts()
-            rt.addresses.untrap_errors()
-            if not handover.holds_basic(rt.memory):
-                rt.addresses.let_go()
+            self.addresses.untrap_errors()
+            if not holds_basic(self.memory):
+                self.addresses.let_go()
             raise
         self.set_interrupts(z80.im, z80.i)
         if not self._processor.has_returned:
@@ -157,35 +173,36 @@ class MachineCode:
 
     def _take_over(self, z80: "Z80") -> NoReturn:
         """The code has gone into the ROM's BASIC. Do what that was about to."""
-        rt = self._rt
         if z80.pc in (landmarks.RESET, landmarks.NEW):
-            _start_afresh(rt.restart if z80.pc == landmarks.NEW else rt.power_up)
-        handover.take_position(rt)
+            _start_afresh(self.reset.restart if z80.pc == landmarks.NEW else self.reset.power_up)
+        self.handover.take_position()
         if z80.pc == landmarks.DISPATCH_STATEMENT:
-            statement = handover.statement_at(rt, word(rt.memory, sv.CH_ADD))
-            rt.addresses.adopt_stack(z80.sp)
-            if statement.keyword and not rt.supervisor.take_break():
+            statement = self.handover.statement_at(word(self.memory, sv.CH_ADD))
+            self.addresses.adopt_stack(z80.sp)
+            if statement.keyword and not self.supervisor.take_break():
                 raise Diverted(statement)
             code: int = Code.BREAK_INTO_PROGRAM if statement.keyword else Code.NONSENSE
         else:
-            rt.addresses.adopt_stack(z80.sp - 2)
-            reports = {landmarks.SHOW_REPORT: rt.memory[sv.ERR_NR] + 1 & 255, landmarks.SHOW_REPORT_A: z80.a}
+            self.addresses.adopt_stack(z80.sp - 2)
+            reports = {
+                landmarks.SHOW_REPORT: self.memory[sv.ERR_NR] + 1 & 255,
+                landmarks.SHOW_REPORT_A: z80.a,
+            }
             code = reports.get(z80.pc, Code.OK)
-        rt.addresses.untrap_errors()
+        self.addresses.untrap_errors()
         raise BasicError(code)
 
     def _interrupt(self) -> None:
         """Run the program's interrupt routine, which takes the place of the ROM's."""
-        rt = self._rt
-        rt.interrupt.skip()
+        self.interrupt.skip()
         z80 = self._prepare("an interrupt")
-        z80.pc, z80.iff = word(rt.memory, z80.i << 8 | 255), 0
+        z80.pc, z80.iff = word(self.memory, z80.i << 8 | 255), 0
         try:
             self._processor.run(self._push_return(z80), _LONGEST_INTERRUPT)
             has_returned = self._processor.has_returned
         except (BasicError, Suspended):
             has_returned = False
-        self._exchange.take_back()
+        self.exchange.take_back()
         if not has_returned:
             notify("the program's interrupt routine did not return, and has been switched off")
         self.set_interrupts(z80.im if has_returned else 1, z80.i)

@@ -2,24 +2,25 @@
 
 import struct
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import read, set_word, word, write
 from zxbasic.runtime.compiler.calls import Origin, Parameter, UserFunction
-from zxbasic.runtime.compiler.expressions import Compiler
-from zxbasic.runtime.compiler.terms import Thunk
+from zxbasic.runtime.compiler.expressions import Compiler, Environment
+from zxbasic.runtime.compiler.terms import Evaluator
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.pending import Pending, at_each_usr, is_repeatable
-from zxbasic.runtime.state.program import Statement
-from zxbasic.runtime.state.variables import NUMBER_SIZE, Text
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import NUMBER_SIZE, Text, Variables
 from zxbasic.runtime.supervisor import Diverted
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
 
 # Words on the machine stack between the error address and a statement's expression
 _STATEMENT_WORDS = dict.fromkeys(("LET", "PRINT", "LPRINT", "RANDOMIZE", "RUN", "RESTORE", "CLEAR"), 4)
@@ -37,10 +38,20 @@ class _Slot(NamedTuple):
     before: bytes
 
 
+@dataclass(eq=False, repr=False)
 class CallSite:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt = rt
-        self._known: dict[Statement, list[tuple[Pending, list[Thunk]]]] = {}
+    """Builds what the ROM would have at a USR, and takes back what the code has changed in it."""
+
+    memory: bytearray
+    clock: Clock
+    program: Program
+    variables: Variables
+    addresses: WatchedAddresses
+    progress: Progress
+    environment: Environment
+
+    def __post_init__(self) -> None:
+        self._known: dict[Statement, list[tuple[Pending, list[Evaluator]]]] = {}
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._function: UserFunction | None = None
@@ -48,27 +59,29 @@ class CallSite:
 
     def enter(self) -> int:
         """Set memory, which has been written back, as the ROM would have it. Returns the stack pointer."""
-        rt, memory = self._rt, self._rt.memory
-        self._function = function = next(filter(None, reversed(rt.calls)), None)
-        words = _STATEMENT_WORDS.get(rt.current.keyword if rt.current else "", _OTHER_STATEMENT_WORDS)
+        memory = self.memory
+        self._function = function = self.progress.running_function
+        words = _STATEMENT_WORDS.get(
+            self.progress.current.keyword if self.progress.current else "", _OTHER_STATEMENT_WORDS
+        )
         if function:
             self._defadd = word(memory, sv.DEFADD)
             set_word(memory, sv.DEFADD, self.show_arguments(function))
-        if statement := function.definition if function else rt.current:
+        if statement := function.definition if function else self.progress.current:
             pending, operands = self._pending(statement)
-            words += pending.words + _FN_WORDS * len(rt.calls)
+            words += pending.words + _FN_WORDS * len(self.progress.calls)
             if operands:
                 self._stack(operands)
             set_word(memory, sv.CH_ADD, self._address_of(statement) + pending.end)
         self._to_next_line = word(memory, sv.NXTLIN) - word(memory, sv.CH_ADD)
         frame = _USR_FRAME + RETURN_FROM_STATEMENT * words
-        pointer = rt.addresses.stack_bottom - len(frame) & 0xFFFF
+        pointer = self.addresses.stack_bottom - len(frame) & 0xFFFF
         write(memory, pointer, frame)
         return pointer
 
     def leave(self) -> None:
         """Take the arguments back. Their slots get their old bytes, so the program does not seem changed."""
-        memory = self._rt.memory
+        memory = self.memory
         if self._function is None:
             return
         set_word(memory, sv.DEFADD, self._defadd)
@@ -82,60 +95,63 @@ class CallSite:
 
     def follow_text(self) -> None:
         """If the code has read on to the end of a statement, BASIC goes on from there."""
-        rt, memory = self._rt, self._rt.memory
+        memory = self.memory
         address = word(memory, sv.CH_ADD)
-        if self._function or not rt.current or word(memory, sv.NXTLIN) - address == self._to_next_line:
+        if (
+            self._function
+            or not self.progress.current
+            or word(memory, sv.NXTLIN) - address == self._to_next_line
+        ):
             return
-        is_direct = address >= rt.addresses.edit_line
-        line = rt.program.direct if is_direct else rt.program.line_at(address)
+        is_direct = address >= self.addresses.edit_line
+        line = self.program.direct if is_direct else self.program.line_at(address)
         for statement in line.statements if line and memory[sv.NSPPC] == sv.NO_JUMP else ():
-            if self._address_of(statement) + len(statement.source) != address:
+            if self._address_of(statement) + len(statement.tokens) != address:
                 continue
-            if statement is rt.current:
+            if statement is self.progress.current:
                 raise Diverted(statement.following)
             set_word(memory, sv.NEWPPC, statement.line.number)
             memory[sv.NSPPC] = statement.number + 1 & 255
 
     def _address_of(self, statement: Statement) -> int:
-        return self._rt.addresses.text_address(statement.line) + statement.start
+        return self.addresses.text_address(statement.line) + statement.start
 
-    def _pending(self, statement: Statement) -> tuple[Pending, list[Thunk]]:
+    def _pending(self, statement: Statement) -> tuple[Pending, list[Evaluator]]:
         """A statement may hold several USRs, and they come in turn."""
-        rt = self._rt
-        if self._code_version != rt.code_version or statement.line is rt.program.direct:
-            self._code_version = rt.code_version
+        if self._code_version != self.program.code_version or statement.line is self.program.direct:
+            self._code_version = self.program.code_version
             self._known.clear()
         if statement not in self._known:
-            calls = at_each_usr(statement.source) or [Pending(len(statement.source))]
+            calls = at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
             self._known[statement] = [(call, list(map(self._evaluator, call.operands))) for call in calls]
-        self._turn = self._turn + 1 if self._executed == rt.executed else 0
-        self._executed = rt.executed
+        self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
+        self._executed = self.progress.executed
         return self._known[statement][self._turn % len(self._known[statement])]
 
-    def _evaluator(self, node: ast.Expression) -> Thunk:
+    def _evaluator(self, node: ast.Expression) -> Evaluator:
         if not is_repeatable(node):
             return bytes if ast.is_string(node) else int
         parameters = reversed(self._function.parameters if self._function else [])
-        compiler = Compiler(self._rt, {parameter.name: parameter for parameter in parameters})
-        return compiler.expression(node).closure(self._rt.clock)
+        compiler = Compiler(self.environment, {parameter.name: parameter for parameter in parameters})
+        return compiler.expression(node).closure(self.clock)
 
-    def _stack(self, operands: Sequence[Thunk]) -> None:
-        rt, work = self._rt, self._rt.clock.work
-        with rt.addresses.unwatched():
+    def _stack(self, operands: Sequence[Evaluator]) -> None:
+        work = self.clock.work
+        with self.addresses.unwatched():
             stacked = b"".join([self._five_bytes(evaluate()) for evaluate in operands])
-        rt.clock.work = work  # they were paid for when they were first evaluated
-        bottom = word(rt.memory, sv.STKBOT)
-        write(rt.memory, bottom, stacked)
-        set_word(rt.memory, sv.STKEND, bottom + len(stacked))
+        self.clock.work = work  # they were paid for when they were first evaluated
+        bottom = word(self.memory, sv.STKBOT)
+        write(self.memory, bottom, stacked)
+        set_word(self.memory, sv.STKEND, bottom + len(stacked))
 
     def show_arguments(self, function: UserFunction) -> int:
         """Fill a DEF FN's slots. Returns the address of its first parameter, which is what DEFADD holds."""
-        memory, source = self._rt.memory, function.definition.source
-        start, at = self._address_of(function.definition), source.find(b"(") + 1
-        first = start + len(source) - len(source[at:].lstrip())
+        memory, tokens = self.memory, function.definition.tokens
+        start, at = self._address_of(function.definition), tokens.find(b"(") + 1
+        first = start + len(tokens) - len(tokens[at:].lstrip())
         self._program_end, self._slots = word(memory, sv.VARS), []
         for parameter in function.parameters:
-            at = source.find(NUMBER_MARK, at) + 1
+            at = tokens.find(NUMBER_MARK, at) + 1
             if not at:
                 break
             self._slots.append(_Slot(parameter, start + at, read(memory, start + at, NUMBER_SIZE)))
@@ -150,15 +166,15 @@ class CallSite:
 
     def _locate(self, text: bytes, origin: Origin | None) -> int:
         """Where a string lies: in its variable, where code can change it, or else in the workspace."""
-        rt, memory = self._rt, self._rt.memory
+        memory = self.memory
         end = word(memory, sv.VARS)
-        for variable in rt.variables.order:
+        for variable in self.variables.order:
             end += variable.size
             if origin and variable is origin.variable:
                 return end - len(origin.variable.value or origin.variable.cells) + origin.start
             if not origin and isinstance(variable, Text) and variable.value is text:
                 return end - len(text)
-        rt.variables.need(len(text))
+        self.variables.need(len(text))
         start = word(memory, sv.STKBOT)
         write(memory, start, text)
         set_word(memory, sv.STKBOT, start + len(text))

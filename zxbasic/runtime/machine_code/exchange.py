@@ -5,15 +5,14 @@ For speed, as a routine may be called thousands of times a second, only what has
 
 import marshal
 import re
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import END_MARK, word, write
-from zxbasic.runtime.state.variable_area import image
-from zxbasic.runtime.state.variables import Array, Scalar, Variable
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Program
+from zxbasic.runtime.state.variable_area import VariableArea, image
+from zxbasic.runtime.state.variables import Array, Scalar, Variable, Variables
 
 _FEW = 64  # more changed bytes than this are not worth taking one at a time
 _NOT_ZERO = re.compile(rb"[^\0]")
@@ -27,23 +26,30 @@ def differences(old: bytes | bytearray, new: bytes | bytearray) -> list[int]:
     return [found.start() for found in _NOT_ZERO.finditer(mixed)]
 
 
+@dataclass(eq=False, repr=False)
 class Exchange:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt = rt
+    """Remembers what it wrote, to see what the code has changed."""
+
+    memory: bytearray
+    program: Program
+    variables: Variables
+    area: VariableArea
+    addresses: WatchedAddresses
+
+    def __post_init__(self) -> None:
         self._images: dict[Variable, tuple[object, bytes]] = {}
         self._layout = (0, 0)
         self._program = self._variables = b""
 
     def write_back(self) -> None:
-        rt = self._rt
         self._layout = _, start = self._read_layout()
-        self._variables = b"".join(map(self._image, rt.variables.order)) + bytes([END_MARK])
-        write(rt.memory, start, self._variables)
-        rt.addresses.write_back_state()
-        self._program = rt.program.area
+        self._variables = b"".join(map(self._image, self.variables.order)) + bytes([END_MARK])
+        write(self.memory, start, self._variables)
+        self.addresses.write_back_state()
+        self._program = self.program.area
 
     def take_back(self) -> None:
-        addresses = self._rt.addresses
+        addresses = self.addresses
         if self._read_layout() == self._layout and self._take_variables():
             self._take_program()
             addresses.take_back_state()
@@ -51,7 +57,7 @@ class Exchange:
             addresses.take_back()
 
     def _read_layout(self) -> tuple[int, int]:
-        return word(self._rt.memory, sv.PROG), word(self._rt.memory, sv.VARS)
+        return word(self.memory, sv.PROG), word(self.memory, sv.VARS)
 
     def _image(self, variable: Variable) -> bytes:
         if variable.odd_bytes:
@@ -69,21 +75,23 @@ class Exchange:
 
     def _take_variables(self) -> bool:
         """False if they must all be read again."""
-        rt, (_, start) = self._rt, self._layout
-        now = rt.memory[start : start + len(self._variables)]
+        _, start = self._layout
+        now = self.memory[start : start + len(self._variables)]
         if now == self._variables:
             return True
         if len(now) != len(self._variables):
             return False
         changed = differences(self._variables, now)
-        return len(changed) <= _FEW and all(rt.area.poke_contents(offset, now[offset]) for offset in changed)
+        return len(changed) <= _FEW and all(
+            self.area.poke_contents(offset, now[offset]) for offset in changed
+        )
 
     def _take_program(self) -> None:
         """Code that lives in a REM often keeps its data there too."""
-        rt, (start, _) = self._rt, self._layout
-        changed = differences(self._program, rt.program.area)
+        start, _ = self._layout
+        changed = differences(self._program, self.program.area)
         if len(changed) > _FEW:
-            return rt.program.reindex()
+            return self.program.reindex()
         for offset in changed:
-            rt.note_program_poke(start + offset)
+            self.program.note_poke(start + offset)
         return None

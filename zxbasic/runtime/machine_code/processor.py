@@ -1,19 +1,19 @@
 """Running the Z80 on the Spectrum's memory and clock, until it comes back to BASIC."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING
 
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.clock import FRAME
+from zxbasic.machine.clock import FRAME, Clock
+from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import RAM
+from zxbasic.machine.ports import Ports
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
-from zxbasic.runtime.machine_code.services import Services
 from zxbasic.runtime.machine_code.z80 import INTERRUPT_LENGTH, Z80
-from zxbasic.runtime.supervisor import Suspended
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.supervisor import Supervisor, Suspended
 
 _WAYS_OUT = frozenset(
     (
@@ -37,13 +37,22 @@ _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREA
 _ENDLESS = 30_000  # ten minutes in one call use up any limit on statements
 
 
+@dataclass(eq=False, repr=False)
 class Processor:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt = rt
-        self.z80 = Z80(rt.memory, rt.ports.read)
-        self._services = Services(rt, self.z80).routines
-        self._stops = {*_WAYS_OUT, *_RETURNS, *self._services, landmarks.DISPATCH_STATEMENT}
-        self._own_ram, self._basic_ram = memoryview(self.z80.memory)[RAM:], memoryview(rt.memory)[RAM:]
+    """`services` are called when the Z80 reaches their addresses."""
+
+    z80: Z80
+    services: Mapping[int, Callable[[], None]]
+    memory: bytearray
+    clock: Clock
+    interrupt: Interrupt
+    ports: Ports
+    addresses: WatchedAddresses
+    supervisor: Supervisor
+
+    def __post_init__(self) -> None:
+        self._stops = {*_WAYS_OUT, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
+        self._own_ram, self._basic_ram = memoryview(self.z80.memory)[RAM:], memoryview(self.memory)[RAM:]
         self._frames = self._frames_of_break = self._likeliest = 0
 
     def run(self, home: int | None, most_frames: int | None = None) -> None:
@@ -53,13 +62,13 @@ class Processor:
         or AFTER_USR on its way there.
         With `most_frames`, nothing outside is attended to, and to take longer is to reach a limit.
         """
-        rt, z80 = self._rt, self.z80
-        now = ceil(rt.clock.now)
+        z80 = self.z80
+        now = ceil(self.clock.now)
         z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # this frame's interrupt has been served
         self._frames, self._frames_of_break, self._likeliest = 0, 0, landmarks.AFTER_USR
         self._stops.update(_BUSY)
         self._own_ram[:] = self._basic_ram
-        with rt.interrupt.disabled(), rt.addresses.unwatched():
+        with self.interrupt.disabled(), self.addresses.unwatched():
             try:
                 while not self._is_back(home):
                     self._advance(most_frames)
@@ -92,7 +101,7 @@ class Processor:
             raise Suspended("limit")
 
     def _pass_stop(self, pc: int) -> None:
-        if service := self._services.get(pc):
+        if service := self.services.get(pc):
             service()
         if self.z80.pc == pc:
             self.z80.step()
@@ -106,16 +115,16 @@ class Processor:
         return self.z80.pc in _RETURNS
 
     def _pass_time(self) -> None:
-        clock, outputs = self._rt.clock, self.z80.outputs
+        clock, outputs = self.clock, self.z80.outputs
         for time, port, value in outputs:
             clock.wait(max(0.0, time - clock.now))
-            self._rt.ports.write(port, value)
+            self.ports.write(port, value)
         outputs.clear()
         clock.wait(max(0.0, self.z80.time - clock.now))
 
     def _attend(self) -> None:
         """Between frames: the front end, the limits and BREAK."""
-        supervisor = self._rt.supervisor
+        supervisor = self.supervisor
         self._basic_ram[:] = self._own_ram
         supervisor.tick()
         self._own_ram[:] = self._basic_ram

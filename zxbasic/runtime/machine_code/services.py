@@ -4,9 +4,9 @@ Each is called with the Z80 at the routine, and either takes note or does the ro
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import reduce
 from operator import xor
-from typing import TYPE_CHECKING
 
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats.tape import Header
@@ -14,26 +14,39 @@ from zxbasic.language.charset import ENTER
 from zxbasic.language.keywords import FIRST_KEYWORD
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.beeper import Tone
-from zxbasic.machine.clock import T_STATES_PER_SECOND
+from zxbasic.machine.beeper import Beeper, Tone
+from zxbasic.machine.clock import T_STATES_PER_SECOND, Clock
+from zxbasic.machine.deck import Deck
 from zxbasic.machine.display import COLUMNS
+from zxbasic.machine.keyboard import Keyboard
+from zxbasic.machine.printer import Printer
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
+from zxbasic.runtime.machine_code.z80 import Z80
 from zxbasic.runtime.routines.output.channels import AT
-from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE
-from zxbasic.runtime.supervisor import Suspended
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
-    from zxbasic.runtime.machine_code.z80 import Z80
+from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE, Transcript
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.supervisor import Supervisor, Suspended
 
 _CARRY = 0x01
 _RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in range(32, FIRST_KEYWORD)}
 
 
+@dataclass(eq=False, repr=False)
 class Services:
-    def __init__(self, rt: "Runtime", z80: "Z80") -> None:
-        self._rt, self._z80 = rt, z80
+    """`routines` has the service for each address."""
+
+    z80: Z80
+    clock: Clock
+    keyboard: Keyboard
+    beeper: Beeper
+    printer: Printer
+    deck: Deck
+    progress: Progress
+    supervisor: Supervisor
+    transcript: Transcript
+
+    def __post_init__(self) -> None:
         self._header: Header | None = None  # saved, and waiting for its data
         self.routines: dict[int, Callable[[], None]] = {
             ram.PRINT_OUT: self._note_character,
@@ -48,52 +61,53 @@ class Services:
 
     def _note_character(self) -> None:
         """Keywords and tabs need no note: the ROM comes back here with each of their characters."""
-        memory, code = self._z80.memory, self._z80.a
+        memory, code = self.z80.memory, self.z80.a
         is_elsewhere = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE or memory[sv.FLAGS] & sv.PRINTER_IN_USE
         if code in _RECORDED_AS and not is_elsewhere:
             self._record(_RECORDED_AS[code])
 
     def _record(self, code: int) -> None:
-        transcript = self._rt.channels.upper.transcript
+        transcript = self.transcript
         transcript.codes.append(code)
         transcript.keep_short()
 
     def _print_dots(self) -> None:
         """One row of the printer's dots, from HL."""
-        self._rt.printer.feed([ram.read(self._z80.memory, self._z80.hl, COLUMNS)], [])
-        self._z80.hl += COLUMNS
-        self._z80.leave_routine()
+        self.printer.feed([ram.read(self.z80.memory, self.z80.hl, COLUMNS)], [])
+        self.z80.hl += COLUMNS
+        self.z80.leave_routine()
 
     def _note_tone(self) -> None:
         """The sound itself comes from the routine's OUTs."""
-        rt, z80 = self._rt, self._z80
+        z80 = self.z80
         if z80.return_address != landmarks.AFTER_KEY_CLICK:
             period = (8 * z80.hl + 236) / T_STATES_PER_SECOND
-            rt.beeper.tones.append(Tone(rt.clock.seconds - rt.began, (z80.de + 1) * period, 1 / period))
+            self.beeper.tones.append(
+                Tone(self.clock.seconds - self.progress.began, (z80.de + 1) * period, 1 / period)
+            )
 
     def _wait_for_key(self) -> None:
-        is_prompt = self._z80.return_address in landmarks.AFTER_PROMPTS
-        if not self._rt.supervisor.has_viewer if is_prompt else self._skips_wait():
-            self._z80.memory[sv.LAST_K] = ENTER
-            self._z80.memory[sv.FLAGS] |= sv.NEW_KEY
+        is_prompt = self.z80.return_address in landmarks.AFTER_PROMPTS
+        if not self.supervisor.has_viewer if is_prompt else self._skips_wait():
+            self.z80.memory[sv.LAST_K] = ENTER
+            self.z80.memory[sv.FLAGS] |= sv.NEW_KEY
 
     def _pause(self) -> None:
-        if not self._z80.bc and self._skips_wait():
-            self._z80.memory[sv.FLAGS] |= sv.NEW_KEY
+        if not self.z80.bc and self._skips_wait():
+            self.z80.memory[sv.FLAGS] |= sv.NEW_KEY
 
     def _skips_wait(self) -> bool:
         """Whether a wait for a key is to end at once. If no key can ever come, the run ends."""
-        rt = self._rt
-        if rt.skip_waits:
+        if self.supervisor.skip_waits:
             return True
-        if rt.supervisor.has_keys or rt.keyboard.held or self._z80.memory[sv.FLAGS] & sv.NEW_KEY:
+        if self.supervisor.has_keys or self.keyboard.held or self.z80.memory[sv.FLAGS] & sv.NEW_KEY:
             return False
         raise Suspended("waiting")
 
     def _load_bytes(self) -> None:
         """Load DE bytes at IX, or verify them. By now the flag byte and that choice are in AF'."""
-        z80 = self._z80
-        block = self._rt.deck.play()
+        z80 = self.z80
+        block = self.deck.play()
         if block is None:
             notify("machine code wants to load a block, and the tape has no more")
             raise Suspended("waiting")
@@ -110,14 +124,14 @@ class Services:
 
     def _save_bytes(self) -> None:
         """Save DE bytes from IX, after the flag byte in A."""
-        z80 = self._z80
+        z80 = self.z80
         block = bytes([z80.a]) + ram.read(z80.memory, z80.ix, z80.de)
         self._save(block + bytes([reduce(xor, block)]))
         z80.ix, z80.de = z80.ix + z80.de + 1, 0xFFFF
         self._finish(carry=True)
 
     def _save(self, block: bytes) -> None:
-        deck = self._rt.deck
+        deck = self.deck
         if deck.save_dir is None:
             deck.blocks.append(block)
             return
@@ -133,5 +147,5 @@ class Services:
             raise BasicError(Code.BREAK_CONT_REPEATS) from None
 
     def _finish(self, carry: bool) -> None:
-        self._z80.f = self._z80.f & ~_CARRY | carry
-        self._z80.leave_routine()
+        self.z80.f = self.z80.f & ~_CARRY | carry
+        self.z80.leave_routine()

@@ -1,48 +1,60 @@
 """The MicroSpeech's view of BASIC: on each interrupt it looks at the variables `s$` and `keys`."""
 
 from collections import deque
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from zxbasic.machine.beeper import RECORD_LENGTH
+from zxbasic.machine.beeper import RECORD_LENGTH, Beeper
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.speech import KEY_VOICES_ON, QUEUE_POINTER, UNIT_FLAGS, SpeechUnit, Utterance
 from zxbasic.machine.sysvars import RAMTOP
-from zxbasic.runtime.state.addresses import SPEECH
-from zxbasic.runtime.state.variables import Scalar, Text
+from zxbasic.runtime.state.addresses import SPEECH, WatchedAddresses
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import Scalar, Text, Variables
+from zxbasic.runtime.supervisor import Supervisor
 
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
 
-
+@dataclass(eq=False, repr=False)
 class Currah:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt = rt
+    """The speech unit, attached to a running machine."""
+
+    memory: bytearray
+    clock: Clock
+    interrupt: Interrupt
+    beeper: Beeper
+    variables: Variables
+    addresses: WatchedAddresses
+    progress: Progress
+    supervisor: Supervisor
+
+    def __post_init__(self) -> None:
         self.utterances: deque[Utterance] = deque(maxlen=RECORD_LENGTH)
-        self._unit = SpeechUnit(rt.memory, self._say)
-        self._text, self._keys = rt.variables.get(Text, "s$"), rt.variables.get(Scalar, "keys")
-        rt.supervisor.every_frame(self.look)
-        rt.interrupt.on_new_key = self.key_pressed
+        self._unit = SpeechUnit(self.memory, self._say)
+        self._text, self._keys = self.variables.get(Text, "s$"), self.variables.get(Scalar, "keys")
+        self.supervisor.every_frame(self.look)
+        self.interrupt.on_new_key, self.addresses.update_speech = self.key_pressed, self.sync
 
     def power_up(self) -> None:
-        set_word(self._rt.memory, RAMTOP, SpeechUnit.RAMTOP)
+        set_word(self.memory, RAMTOP, SpeechUnit.RAMTOP)
         self._unit.power_up()
-        self._rt.addresses.watch(SPEECH, QUEUE_POINTER, QUEUE_POINTER + 2)
+        self.addresses.watch(SPEECH, QUEUE_POINTER, QUEUE_POINTER + 2)
 
     def sync(self) -> None:
-        self._unit.sync(self._rt.clock.seconds)
+        self._unit.sync(self.clock.seconds)
 
     def key_pressed(self, code: int) -> None:
-        if self._rt.memory[UNIT_FLAGS] & KEY_VOICES_ON:
-            self._unit.say_key(code, self._rt.clock.seconds)
+        if self.memory[UNIT_FLAGS] & KEY_VOICES_ON:
+            self._unit.say_key(code, self.clock.seconds)
 
     def look(self) -> None:
         if self._keys.value in (0, 1):
-            others = self._rt.memory[UNIT_FLAGS] & ~KEY_VOICES_ON
-            self._rt.memory[UNIT_FLAGS] = others | KEY_VOICES_ON if self._keys.value else others
-        self._rt.interrupt.catch_up()
+            others = self.memory[UNIT_FLAGS] & ~KEY_VOICES_ON
+            self.memory[UNIT_FLAGS] = others | KEY_VOICES_ON if self._keys.value else others
+        self.interrupt.catch_up()
         if self._text.value and self._unit.has_work(self._text.value):
-            self._text.value = self._unit.offer(self._text.value, self._rt.clock.seconds)
+            self._text.value = self._unit.offer(self._text.value, self.clock.seconds)
 
     def _say(self, utterance: Utterance) -> None:
-        self.utterances.append(utterance._replace(start=utterance.start - self._rt.began))
-        self._rt.beeper.emit(utterance)
+        self.utterances.append(utterance._replace(start=utterance.start - self.progress.began))
+        self.beeper.emit(utterance)

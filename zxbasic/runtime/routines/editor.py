@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from zxbasic.language.charset import encode, to_unicode
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.beeper import Tone
+from zxbasic.machine.beeper import Beeper, Tone
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS
-from zxbasic.machine.keyboard import DELETE_RIGHT, DOWN, END, HOME, LEFT, RIGHT, UP
+from zxbasic.machine.interrupt import Interrupt
+from zxbasic.machine.keyboard import DELETE_RIGHT, DOWN, END, HOME, LEFT, RIGHT, UP, Keyboard
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.output import colours
+from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.output.listing import show_tokens
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
+from zxbasic.runtime.state.progress import EditLine
+from zxbasic.runtime.supervisor import Supervisor
 
 ENTER_KEY, DELETE, EDIT, BREAK, TIME_UP = "\n", "\b", "\a", "\x1b", ""
 _CAPS_LOCK_KEY = 6
@@ -23,120 +25,125 @@ _LONGEST = 4096
 _CLICK_HERTZ, _RASP_HERTZ = 1906.0, 64.0
 
 
+@dataclass(eq=False, repr=False)
 class Editor:
-    """Edits one line, at the lower screen's print position. `quote` is shown at both ends of it."""
+    """Takes keys into an `EditLine`, and shows it."""
 
-    def __init__(self, rt: "Runtime", quote: bytes = b"") -> None:
-        self._rt, self._quote = rt, quote
-        self.text, self.cursor = "", 0
-        self._is_wrong = False
-        self._start = self._end = rt.channels.lower.row, rt.channels.lower.column
+    memory: bytearray
+    clock: Clock
+    keyboard: Keyboard
+    interrupt: Interrupt
+    beeper: Beeper
+    supervisor: Supervisor
+    channels: Channels
 
-    def set_text(self, text: str) -> None:
-        self.text, self.cursor = text, len(text)
+    def __post_init__(self) -> None:
+        self.is_editing = False
 
-    def refuse(self, column: int) -> None:
+    def new_line(self, quote: bytes = b"") -> EditLine:
+        """An empty line, at the lower screen's print position."""
+        return EditLine((self.channels.lower.row, self.channels.lower.column), quote)
+
+    def refuse(self, line: EditLine, column: int) -> None:
         """Put the cursor, as a flashing question mark, at a mistake."""
-        self.cursor, self._is_wrong = min(column, len(self.text)), True
-        self._sound(self._rt.memory[sv.RASP] // 8, _RASP_HERTZ)
+        line.cursor, line.is_refused = min(column, len(line.text)), True
+        self._sound(self.memory[sv.RASP] // 8, _RASP_HERTZ)
 
-    def edit(self) -> str:
+    def edit(self, line: EditLine) -> str:
         """Take keys until one that the caller must act on: ENTER_KEY, BREAK, EDIT, UP, DOWN or TIME_UP."""
         with self._taking_text():
             while True:
-                if not self._rt.keyboard.typed:
-                    self._show_with_cursor()
+                if not self.keyboard.typed:
+                    self._show_with_cursor(line)
                 key = self._await_key()
-                self._is_wrong = False
+                line.is_refused = False
                 if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, TIME_UP):
                     return key
-                self._press(key)
+                self._press(line, key)
 
     def wait_for_key(self) -> bool:
         """Show nothing until there is a key, which is left for `edit`. False if time is up first."""
         with self._taking_text():
             key = self._await_key()
-        self._rt.keyboard.typed.extendleft(key)
+        self.keyboard.typed.extendleft(key)
         return key != TIME_UP
 
     @contextmanager
     def _taking_text(self) -> Iterator[None]:
-        self._rt.is_editing = True
+        self.is_editing = True
         try:
             yield
         finally:
-            self._rt.is_editing = False
+            self.is_editing = False
 
     def _await_key(self) -> str:
-        rt = self._rt
         while (key := self._next_key()) is None:
-            if rt.supervisor.must_stop or not rt.supervisor.has_keys:
+            if self.supervisor.must_stop or not self.supervisor.has_keys:
                 return TIME_UP
-            rt.supervisor.wait_idly()
-        if not rt.keyboard.typed:
-            self._sound(rt.memory[sv.PIP], _CLICK_HERTZ)
+            self.supervisor.wait_idly()
+        if not self.keyboard.typed:
+            self._sound(self.memory[sv.PIP], _CLICK_HERTZ)
         return key
 
-    def _press(self, key: str) -> None:
-        before, after = self.text[: self.cursor], self.text[self.cursor :]
+    def _press(self, line: EditLine, key: str) -> None:
+        before, after = line.text[: line.cursor], line.text[line.cursor :]
         moves = {
-            LEFT: max(0, self.cursor - 1),
-            RIGHT: self.cursor + bool(after),
+            LEFT: max(0, line.cursor - 1),
+            RIGHT: line.cursor + bool(after),
             HOME: 0,
-            END: len(self.text),
+            END: len(line.text),
         }
         if key in moves:
-            self.cursor = moves[key]
+            line.cursor = moves[key]
             return
         if key == DELETE:
             before = before[:-1]
         elif key == DELETE_RIGHT:
             after = after[1:]
-        elif key.isprintable() and len(self.text) < _LONGEST:
+        elif key.isprintable() and len(line.text) < _LONGEST:
             before += key
-        self.text, self.cursor = before + after, len(before)
+        line.text, line.cursor = before + after, len(before)
 
-    def finish(self, codes: bytes) -> None:
+    def finish(self, line: EditLine, codes: bytes) -> None:
         """Leave the finished line on the screen, with the print position just after it."""
-        codes = codes.replace(self._quote, 2 * self._quote)
-        self._show(codes, b"L", b"")  # as it last stood, which may have made the lower screen grow
-        self._rt.channels.lower.move_to(*self._show(codes, b"", b""))
+        codes = codes.replace(line.quote, 2 * line.quote)
+        self._show(line, codes, b"L", b"")  # as it last stood, which may have made the lower screen grow
+        self.channels.lower.move_to(*self._show(line, codes, b"", b""))
 
     def _next_key(self) -> str | None:
-        rt = self._rt
-        if rt.supervisor.take_break():
+        if self.supervisor.take_break():
             return BREAK
-        if rt.keyboard.typed:
-            return rt.keyboard.typed.popleft().replace("\r", ENTER_KEY)
-        code = rt.interrupt.take_key()
+        if self.keyboard.typed:
+            return self.keyboard.typed.popleft().replace("\r", ENTER_KEY)
+        code = self.interrupt.take_key()
         if code is None:
             return None
         if code == _CAPS_LOCK_KEY:
-            rt.memory[sv.FLAGS2] ^= sv.CAPS_LOCK
+            self.memory[sv.FLAGS2] ^= sv.CAPS_LOCK
         return to_unicode(code) if code >= 32 else _KEY_CODES.get(code, "\0")
 
-    def _show_with_cursor(self) -> None:
-        cursor = b"?" if self._is_wrong else b"C" if self._rt.memory[sv.FLAGS2] & sv.CAPS_LOCK else b"L"
-        self._show(encode(self.text[: self.cursor]), cursor, encode(self.text[self.cursor :]))
+    def _show_with_cursor(self, line: EditLine) -> None:
+        cursor = b"?" if line.is_refused else b"C" if self.memory[sv.FLAGS2] & sv.CAPS_LOCK else b"L"
+        self._show(line, encode(line.text[: line.cursor]), cursor, encode(line.text[line.cursor :]))
 
-    def _show(self, before: bytes, cursor: bytes, after: bytes) -> tuple[int, int]:
+    def _show(self, line: EditLine, before: bytes, cursor: bytes, after: bytes) -> tuple[int, int]:
         """Print the line over its last form. Returns where it ends; what does not fit is left out."""
-        memory, channels = self._rt.memory, self._rt.channels
-        lower, old_end = channels.lower, self._end
+        memory, channels = self.memory, self.channels
+        lower, old_end = channels.lower, line.end
         with suppress(BasicError), lower.unrecorded():
             colours.use_border(memory)
             memory[sv.FLAGS] |= sv.AFTER_SPACE
-            show_tokens(channels, self._quote + before)
+            show_tokens(channels, line.quote + before)
             memory[sv.ATTR_T] ^= 0x80
             channels.write(cursor)
             memory[sv.ATTR_T] ^= 0x80
-            show_tokens(channels, after + self._quote)
-            self._end = lower.row, lower.column
+            show_tokens(channels, after + line.quote)
+            line.end = lower.row, lower.column
             colours.use_border(memory)
             channels.write(b" " * (COLUMNS * (old_end[0] - lower.row) + old_end[1] - lower.column))
-        lower.move_to(*self._start)
-        return self._end
+        lower.move_to(*line.start)
+        return line.end
 
     def _sound(self, extra_cycles: int, hertz: float) -> None:
-        if self._rt.supervisor.has_viewer:
-            self._rt.beeper.emit(Tone(self._rt.clock.seconds, (extra_cycles + 1) / hertz, hertz))
+        if self.supervisor.has_viewer:
+            self.beeper.emit(Tone(self.clock.seconds, (extra_cycles + 1) / hertz, hertz))

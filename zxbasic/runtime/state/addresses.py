@@ -4,21 +4,24 @@ Most addresses are plain bytes. The rest stand for state that is held elsewhere 
 written back before a read and taken in again after a write.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Any
 
 from zxbasic.errors import notify
 from zxbasic.language.lines import HEADER_SIZE
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.font import FONT_ADDRESS
+from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, STACK_MARK, set_word, word
+from zxbasic.runtime.state.program import Line, Program
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variable_area import VariableArea
+from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.timing import costs
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
-    from zxbasic.runtime.state.program import Line
 
 PLAIN, ROM, INTERRUPT, CONTROL, LAYOUT, CHANNEL, BASIC_AREA, SPEECH = range(8)
 
@@ -37,9 +40,22 @@ _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
 _CONTENDED_END = 32768
 
 
+@dataclass(eq=False, repr=False)
 class WatchedAddresses:
-    def __init__(self, rt: "Runtime") -> None:
-        self._rt, self._memory = rt, rt.memory
+    """The parts above this one set the three callbacks, to hear of the addresses that concern them."""
+
+    memory: bytearray
+    clock: Clock
+    interrupt: Interrupt
+    program: Program
+    variables: Variables
+    area: VariableArea
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        self.on_channel_change: Callable[[], None] = lambda: None
+        self.update_speech: Callable[[], None] = lambda: None
+        self.show_arguments: Callable[[Any], int] = lambda function: 0  # gives DEFADD for a running FN
         self.watched = self._kinds = bytearray(_UNWATCHED)
         for kind, places in _WATCHED_VARIABLES.items():
             for address, length in places:
@@ -70,28 +86,28 @@ class WatchedAddresses:
 
     @property
     def edit_line(self) -> int:
-        return word(self._memory, sv.VARS) + self._rt.variables.size + 1 & 0xFFFF
+        return word(self.memory, sv.VARS) + self.variables.size + 1 & 0xFFFF
 
     @property
     def workspace(self) -> int:
-        return self.edit_line + len(self._rt.program.direct.body) + 2 & 0xFFFF
+        return self.edit_line + len(self.program.direct.body) + 2 & 0xFFFF
 
     @property
     def stack_bottom(self) -> int:
         """Where the machine stack stands between statements: below the GO SUB stack, at ERR_SP."""
-        return self._stack_top - 3 - 3 * len(self._rt.variables.gosub_stack) & 0xFFFF
+        return self._stack_top - 3 - 3 * len(self.variables.gosub_stack) & 0xFFFF
 
     def move_stack(self, top: int) -> None:
         """Start an empty GO SUB stack below `top`."""
         self.watch(PLAIN, _PROGRAM_START, max(self._stack_top, _PROGRAM_START))
         self.watch(BASIC_AREA, _PROGRAM_START, max(top, _PROGRAM_START))
         self._stack_top, self._error_pointer = top, 0
-        self._rt.variables.gosub_stack.clear()
+        self.variables.gosub_stack.clear()
         self.note_layout()
 
     def adopt_stack(self, pointer: int) -> None:
         """Take the GO SUB stack that the ROM has built above `pointer`, if what is there looks like one."""
-        memory, entry = self._memory, pointer + 2
+        memory, entry = self.memory, pointer + 2
         while RAM <= entry < SIZE - 4 and memory[entry + 1] in _LINE_PAGES:
             entry += 3
         if self.workspace < pointer and entry < SIZE - 1 and memory[entry + 1] == STACK_MARK:
@@ -104,28 +120,26 @@ class WatchedAddresses:
     @property
     def errors_are_trapped(self) -> bool:
         """Whether the program has arranged for an error to go somewhere other than to a report."""
-        pointer = word(self._memory, sv.ERR_SP)
+        pointer = word(self.memory, sv.ERR_SP)
         is_moved = self._error_pointer == self.stack_bottom != pointer
         return is_moved or self._error_return != SHOW_REPORT
 
     def untrap_errors(self) -> None:
         self._error_return, self._error_pointer = SHOW_REPORT, 0
 
-    def text_address(self, line: "Line") -> int:
+    def text_address(self, line: Line) -> int:
         """Where a line's text begins. A direct command moves as the variables grow."""
         return self.edit_line if line.number == sv.DIRECT_LINE else line.address + HEADER_SIZE
 
     def note_layout(self) -> None:
         """Work out again how much room there is, and how much of the ROM's work is in contended memory."""
-        variables, self.watched = self._rt.variables, self._kinds
+        variables, self.watched = self.variables, self._kinds
         variables.capacity = self._stack_top - 3 - _SAFETY_MARGIN - (self.workspace - variables.size)
         variables.byte_cost = costs.BYTE_COPIED if self.workspace < _CONTENDED_END else costs.HIGH_BYTE_COPIED
         if self._stack_top <= _CONTENDED_END:
-            self._rt.clock.set_rate(costs.RATE_WITH_LOW_STACK)
+            self.clock.set_rate(costs.RATE_WITH_LOW_STACK)
         else:
-            self._rt.clock.set_rate(
-                1.0 if self.workspace < _CONTENDED_END else costs.RATE_WITH_HIGH_WORKSPACE
-            )
+            self.clock.set_rate(1.0 if self.workspace < _CONTENDED_END else costs.RATE_WITH_HIGH_WORKSPACE)
 
     # Reading
 
@@ -137,13 +151,13 @@ class WatchedAddresses:
                     f'PEEK gives 0 below {FONT_ADDRESS} without the ROM: install the extra "rom" to have it'
                 )
             self._refresh(kind, address, address + 1)
-            if address in _DEFADD and (function := next(filter(None, reversed(self._rt.calls)), None)):
-                return self._rt.machine_code.site.show_arguments(function) >> 8 * _DEFADD.index(address) & 255
-        return self._memory[address]
+            if address in _DEFADD and (function := self.progress.running_function):
+                return self.show_arguments(function) >> 8 * _DEFADD.index(address) & 255
+        return self.memory[address]
 
     def read(self, address: int, length: int) -> bytes:
         self.refresh(address, address + length)
-        return ram.read(self._memory, address, length)
+        return ram.read(self.memory, address, length)
 
     def refresh(self, start: int, end: int) -> None:
         """Bring the memory from `start` to `end` up to date."""
@@ -155,44 +169,42 @@ class WatchedAddresses:
     def write_back(self) -> None:
         """Make all of memory true."""
         if self.watched is not _UNWATCHED:
-            self._rt.area.write_back()
+            self.area.write_back()
             self.write_back_state()
 
     def write_back_state(self) -> None:
         """Make all of memory true, but for the variables."""
-        self._rt.interrupt.catch_up()
+        self.interrupt.catch_up()
         self._write_control()
         self._write_edit_line()
         self._write_stack()
-        if self._rt.currah:
-            self._rt.currah.sync()
+        self.update_speech()
 
     def _refresh(self, kind: int, start: int, end: int) -> None:
-        rt = self._rt
         if kind == INTERRUPT:
-            rt.interrupt.catch_up()
+            self.interrupt.catch_up()
         elif kind == CONTROL:
             self._write_control()
         elif kind == BASIC_AREA:
-            rt.area.write_back(start, end)
+            self.area.write_back(start, end)
             if end > self.edit_line and start < self.workspace:
                 self._write_edit_line()
             if end > self.stack_bottom and start < self._stack_top:
                 self._write_stack()
-        elif kind == SPEECH and rt.currah:
-            rt.currah.sync()
+        elif kind == SPEECH:
+            self.update_speech()
 
     def _write_control(self) -> None:
-        rt, memory = self._rt, self._memory
-        if jump := rt.program.last_jump:
+        memory = self.memory
+        if jump := self.program.last_jump:
             set_word(memory, sv.NEWPPC, jump.line)
-            rt.program.last_jump = None
-        if statement := rt.current:
+            self.program.last_jump = None
+        if statement := self.progress.current:
             line, text = statement.line, self.text_address(statement.line)
             set_word(memory, sv.PPC, line.number)
             memory[sv.SUBPPC] = statement.number & 255
             set_word(memory, sv.NXTLIN, text + len(line.body) + 1)
-            set_word(memory, sv.CH_ADD, text + statement.start + len(statement.source))
+            set_word(memory, sv.CH_ADD, text + statement.start + len(statement.tokens))
         if self._error_pointer != (bottom := self.stack_bottom):
             self._error_pointer = bottom
             set_word(memory, sv.ERR_SP, bottom)
@@ -203,46 +215,48 @@ class WatchedAddresses:
             set_word(memory, pointer, workspace)
 
     def _write_edit_line(self) -> None:
-        ram.write(self._memory, self.edit_line, self._rt.program.direct.body + bytes([13, END_MARK]))
+        ram.write(self.memory, self.edit_line, self.program.direct.body + bytes([13, END_MARK]))
 
     def _write_stack(self) -> None:
-        places = reversed(self._rt.variables.gosub_stack)
-        entries = b"".join(place.line.to_bytes(2, "little") + bytes([place.statement]) for place in places)
-        ram.write(self._memory, self.stack_bottom, self._error_return.to_bytes(2, "little") + entries)
+        places = reversed(self.variables.gosub_stack)
+        entries = b"".join(
+            destination.line.to_bytes(2, "little") + bytes([destination.statement]) for destination in places
+        )
+        ram.write(self.memory, self.stack_bottom, self._error_return.to_bytes(2, "little") + entries)
 
     # Writing
 
     def poke(self, address: int, value: int) -> None:
         kind = self.watched[address]
         if kind == PLAIN:
-            self._memory[address] = value
+            self.memory[address] = value
         elif kind == BASIC_AREA:
             self._poke_basic_area(address, value)
         elif kind == LAYOUT:
-            self._rt.area.write_back()
-            self._memory[address] = value
+            self.area.write_back()
+            self.memory[address] = value
             self._take_back_areas()
         elif kind != ROM:
             self._refresh(kind, address, address + 1)
-            self._memory[address] = value
+            self.memory[address] = value
             if kind == CHANNEL or address == sv.FLAGS:
-                self._rt.channels.take_back()
+                self.on_channel_change()
             elif kind == CONTROL:
                 self.position_poked |= sv.PPC <= address <= sv.SUBPPC
-                self._rt.clock.ring()  # the run loop looks at that, NSPPC and DEFADD
+                self.clock.ring()  # the run loop looks at that, NSPPC and DEFADD
 
     def write(self, address: int, data: bytes) -> None:
         """Many POKEs at once, as LOAD CODE makes."""
         end = address + len(data)
         in_free_memory = self.workspace <= address and end <= self.stack_bottom
         if in_free_memory or not any(self.watched[max(address, RAM) : end]):
-            ram.write(self._memory, address, data)
+            ram.write(self.memory, address, data)
         else:
             self.write_back()
-            position = self._memory[sv.PPC : sv.SUBPPC + 1]
-            ram.write(self._memory, address, data)
+            position = self.memory[sv.PPC : sv.SUBPPC + 1]
+            ram.write(self.memory, address, data)
             self.take_back()
-            if address <= sv.PPC and end > sv.STKEND and position != self._memory[sv.PPC : sv.SUBPPC + 1]:
+            if address <= sv.PPC and end > sv.STKEND and position != self.memory[sv.PPC : sv.SUBPPC + 1]:
                 self._go_on_after_save()
 
     def take_back(self) -> None:
@@ -252,39 +266,37 @@ class WatchedAddresses:
 
     def take_back_state(self) -> None:
         """Read everything again but the program and the variables."""
-        self._take_back_stack(len(self._rt.variables.gosub_stack))
-        self._rt.channels.take_back()
-        self._rt.clock.ring()
+        self._take_back_stack(len(self.variables.gosub_stack))
+        self.on_channel_change()
+        self.clock.ring()
 
     def _go_on_after_save(self) -> None:
         """CODE that includes the system variables starts itself: BASIC goes on from after its SAVE."""
-        memory = self._memory
-        self._rt.program.set_direct(
-            bytes(memory[self.edit_line : word(memory, sv.WORKSP) - 2]), self.edit_line
-        )
+        memory = self.memory
+        self.program.set_direct(bytes(memory[self.edit_line : word(memory, sv.WORKSP) - 2]), self.edit_line)
         set_word(memory, sv.NEWPPC, word(memory, sv.PPC))
         memory[sv.NSPPC] = memory[sv.SUBPPC] + 1 & 255
 
     def _poke_basic_area(self, address: int, value: int) -> None:
-        rt, memory = self._rt, self._memory
+        memory = self.memory
         if word(memory, sv.VARS) <= address < self.edit_line:
-            rt.area.poke(address, value)
+            self.area.poke(address, value)
         elif address >= self.stack_bottom:
             self._write_stack()
             memory[address] = value
-            self._take_back_stack(len(rt.variables.gosub_stack))
+            self._take_back_stack(len(self.variables.gosub_stack))
         elif memory[address] != value:
             memory[address] = value
             if word(memory, sv.PROG) <= address < word(memory, sv.VARS):
-                rt.note_program_poke(address)
+                self.program.note_poke(address)
 
     def _take_back_areas(self) -> None:
-        self._rt.program.reindex_if_changed()
-        self._rt.area.take_back()
+        self.program.reindex_if_changed()
+        self.area.take_back()
         self.note_layout()
 
     def _take_back_stack(self, depth: int) -> None:
-        memory, place = self._memory, self._rt.program.place
+        memory, destination = self.memory, self.program.destination
         entries = range(self._stack_top - 4, 0, -3)[:depth]
-        self._rt.variables.gosub_stack[:] = [place(word(memory, at), memory[at + 2]) for at in entries]
+        self.variables.gosub_stack[:] = [destination(word(memory, at), memory[at + 2]) for at in entries]
         self._error_return = word(memory, self.stack_bottom)

@@ -8,21 +8,21 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import Any
 
-from zxbasic.language.keywords import KEYWORDS
+from zxbasic.language.keywords import BY_WORD, KEYWORDS
 from zxbasic.language.lines import BLANK, HEADER_SIZE, HIDDEN, REM, split_program, split_statements
+from zxbasic.language.traits import Effect, Keyword, Kind
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
 from zxbasic.machine.sysvars import DIRECT_LINE, PROG, VARS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.timing import costs
 
-if TYPE_CHECKING:
-    from zxbasic.runtime.compiler.plans import Plan
-
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
 _REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
+_NO_KEYWORD = Keyword(0, "", Kind.STATEMENT, effects=Effect.NOTHING)
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
 
 
@@ -54,20 +54,25 @@ def _spans(body: bytes) -> list[tuple[int, int]]:
 class Statement:
     """`run` does what the statement says and returns the next one. It is None until first reached."""
 
-    __slots__ = ("cost", "keyword", "line", "number", "plan", "run", "source", "start", "visits")
+    __slots__ = ("cost", "keyword", "line", "number", "plan", "run", "tokens", "start", "visits")
 
-    def __init__(self, line: "Line", number: int, start: int, source: bytes) -> None:
+    def __init__(self, line: "Line", number: int, start: int, tokens: bytes) -> None:
         self.line, self.number, self.start = line, number, start
-        self.reset(source)
+        self.reset(tokens)
 
-    def reset(self, source: bytes) -> None:
-        self.source = source
-        first = _FIRST_CHARACTER.match(source)
+    def reset(self, tokens: bytes) -> None:
+        self.tokens = tokens
+        first = _FIRST_CHARACTER.match(tokens)
         self.keyword = KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
         self.run: Callable[[], Statement] | None = None
-        self.plan: Plan | None = None
+        self.plan: object = None  # what the compiler made `run` from
         self.cost = 0.0
         self.visits = 0
+
+    @property
+    def traits(self) -> Keyword:
+        """Its row in the table of keywords."""
+        return BY_WORD.get(self.keyword, _NO_KEYWORD)
 
     @property
     def following(self) -> "Statement":
@@ -76,7 +81,7 @@ class Statement:
     @property
     def end_address(self) -> int:
         """The address of the colon or ENTER that ends it."""
-        return self.line.address + HEADER_SIZE + self.start + len(self.source)
+        return self.line.address + HEADER_SIZE + self.start + len(self.tokens)
 
     def renumbered(self, line_number: int, number: int) -> "Statement":
         """The rest of the line from here on, under other numbers. The ROM goes by PPC and SUBPPC alone."""
@@ -129,7 +134,7 @@ class Line:
         return self.next.statement_after(0) if self.next else Ending(self, number)
 
 
-class Place:
+class Destination:
     """A line and statement number, as a jump names them. Statement 0 lets the line be missing."""
 
     __slots__ = ("_program", "cost", "line", "statement", "target")
@@ -154,17 +159,21 @@ class Place:
         self.cost = costs.JUMP_INTO_LINE if passed else costs.JUMP
         self.cost += 0.0 if direct else self._program.finding_cost(self.line)
         for statement in line.statements[:passed]:
-            self.cost += costs.STATEMENT_PASSED + scanning_cost(statement.source)
+            self.cost += costs.STATEMENT_PASSED + scanning_cost(statement.tokens)
         self.target = line.statement_after(passed)
         return self.target
 
 
 class Program:
-    def __init__(self, memory: bytearray, on_change: Callable[[], None]) -> None:
-        self._memory, self._on_change = memory, on_change
-        self._places: dict[tuple[int, int], Place] = {}
+    def __init__(self, memory: bytearray, clock: Clock) -> None:
+        self._memory, self._clock = memory, clock
+        self.code_version = 0  # goes up whenever compiled code is dropped
+        # The compiler keeps these here, so that they are dropped with the statements
+        self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
+        self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
+        self._destinations: dict[tuple[int, int], Destination] = {}
         self.direct = Line(DIRECT_LINE, 0, b"")
-        self.last_jump: Place | None = None  # what NEWPPC should say
+        self.last_jump: Destination | None = None  # what NEWPPC should say
         self._index()
 
     @property
@@ -175,9 +184,11 @@ class Program:
         """Drop all that was compiled: the bytes have changed, or moved."""
         self._index()
         self.direct = Line(DIRECT_LINE, self.direct.address, self.direct.body)
-        for place in self._places.values():
-            place.target = None
-        self._on_change()
+        for destination in self._destinations.values():
+            destination.target = None
+        self.compiled_functions.clear()
+        self.compiled_data.clear()
+        self._note_new_code()
 
     def reindex_if_changed(self) -> None:
         start, area = self._indexed
@@ -186,20 +197,20 @@ class Program:
 
     def set_direct(self, body: bytes, address: int) -> None:
         self.direct = Line(DIRECT_LINE, address - HEADER_SIZE, body)
-        for place in self._places.values():
-            if place.line & _DIRECT_BIT:
-                place.target = None
+        for destination in self._destinations.values():
+            if destination.line & _DIRECT_BIT:
+                destination.target = None
 
-    def place(self, line: int, statement: int = 0) -> Place:
-        place = self._places.get((line, statement))
-        if place is None:
-            place = self._places[line, statement] = Place(self, line, statement)
-        return place
+    def destination(self, line: int, statement: int = 0) -> Destination:
+        destination = self._destinations.get((line, statement))
+        if destination is None:
+            destination = self._destinations[line, statement] = Destination(self, line, statement)
+        return destination
 
     @property
     def jump_targets(self) -> set[Statement]:
         """Every statement that has been jumped to."""
-        return {place.target for place in self._places.values() if place.target}
+        return {destination.target for destination in self._destinations.values() if destination.target}
 
     def find(self, number: int) -> Line | None:
         """The first line in memory with this number or a higher one."""
@@ -235,11 +246,11 @@ class Program:
             for statement in line.statements[after:]:
                 if statement.keyword == keyword:
                     yield statement, cost
-                cost += costs.STATEMENT_SEARCHED + scanning_cost(statement.source)
+                cost += costs.STATEMENT_SEARCHED + scanning_cost(statement.tokens)
             line, after, cost = line.next, 0, cost + costs.LINE_SEARCHED
 
-    def poked(self, address: int) -> Statement | None:
-        """Take in a changed byte. Returns its statement if nothing else had to be dropped."""
+    def note_poke(self, address: int) -> None:
+        """Take in a changed byte. If the line keeps its shape, only one statement is dropped."""
         line = self.line_at(address)
         offset = address - line.address - HEADER_SIZE if line else -1
         if line and 0 <= offset < len(line.body):
@@ -247,12 +258,19 @@ class Program:
             if _spans(body) == _spans(line.body):
                 statement = next(s for s in reversed(line.statements) if s.start <= offset)
                 keyword, line.body = statement.keyword, body
-                statement.reset(body[statement.start : statement.start + len(statement.source)])
+                statement.reset(body[statement.start : statement.start + len(statement.tokens)])
                 if statement.keyword == keyword not in ("DEF FN", "NEXT"):  # others have searched for these
                     self._indexed[1][address - self._indexed[0]] = self._memory[address]
-                    return statement
+                    if keyword == "DATA":
+                        self.compiled_data.clear()
+                    elif keyword != "REM":
+                        self._note_new_code()
+                    return
         self.reindex()
-        return None
+
+    def _note_new_code(self) -> None:
+        self.code_version += 1
+        self._clock.ring()
 
     def _index(self) -> None:
         start, area = word(self._memory, PROG), self.area

@@ -16,7 +16,7 @@ from math import prod
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.machine.memory import END_MARK, SIZE, word, write
 from zxbasic.machine.sysvars import VARS
-from zxbasic.runtime.state.program import Place
+from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.state.variables import (
     HEADER_SIZE,
     LOOP_SIZE,
@@ -134,8 +134,10 @@ def image(variable: Variable, start: int = 0, end: int = SIZE) -> bytes:
 class VariableArea:
     """Keeps memory in step with the variables, as far as anyone looks."""
 
-    def __init__(self, memory: bytearray, variables: Variables, place: Callable[[int, int], Place]) -> None:
-        self._memory, self._variables, self._place = memory, variables, place
+    def __init__(
+        self, memory: bytearray, variables: Variables, destination: Callable[[int, int], Destination]
+    ) -> None:
+        self._memory, self._variables, self._destination = memory, variables, destination
 
     def contents(self) -> bytes:
         return b"".join(map(image, self._variables.order))
@@ -227,7 +229,7 @@ class VariableArea:
 
         variable.value = number(len(variable.name))
         if stored[0] & _KIND == CONTROL:
-            variable.set_loop(number(6), number(11), self._place(word(stored, 16), stored[18]))
+            variable.set_loop(number(6), number(11), self._destination(word(stored, 16), stored[18]))
 
 
 def _fill_array(variable: Array | Text, stored: bytes) -> bool:

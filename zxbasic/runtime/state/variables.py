@@ -7,15 +7,13 @@ is merely empty. `variable_area` turns them into bytes and back when a program l
 from collections import Counter
 from itertools import accumulate
 from math import prod
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from zxbasic.arithmetic import Number
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.timing import costs
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.state.program import Place
 
 NUMBER_SIZE = 5
 LOOP_SIZE = 13  # a control variable's limit, step, line and statement
@@ -32,17 +30,17 @@ _STACK_FOR_DIM = 14
 
 
 class Variable:
-    """`rank` is its place in the variables area, or -1; `search` is what it costs to find there."""
+    """`rank` is its place in the variables area, or -1; `search_cost` is what it costs to find there."""
 
-    __slots__ = ("name", "odd_bytes", "passing", "rank", "search", "size")
+    __slots__ = ("name", "odd_bytes", "passing_cost", "rank", "search_cost", "size")
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.passing = costs.ARRAY_PASSED
+        self.passing_cost = costs.ARRAY_PASSED
         self.forget()
 
     def forget(self) -> None:
-        self.rank, self.size, self.search = -1, 0, 0.0
+        self.rank, self.size, self.search_cost = -1, 0, 0.0
         self.odd_bytes: dict[int, bytes] = {}  # numbers, by offset, that were POKEd into no normal form
 
 
@@ -54,14 +52,14 @@ class Scalar(Variable):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         long_name = costs.LONG_NAME_PASSED + costs.NAME_LETTER_PASSED * len(name)
-        self.passing = long_name if len(name) > 1 else costs.NUMBER_PASSED
+        self.passing_cost = long_name if len(name) > 1 else costs.NUMBER_PASSED
 
     def forget(self) -> None:
         super().forget()
         self.value: Number | None = None
         self.set_loop(0, 0, None)
 
-    def set_loop(self, limit: Number, step: Number, loop: "Place | None") -> None:
+    def set_loop(self, limit: Number, step: Number, loop: Destination | None) -> None:
         self.limit, self.step, self.loop = limit, step, loop
         # For speed: NEXT may go round again without more ado if it reaches an int between these.
         self.lowest, self.highest = 1, 0
@@ -101,11 +99,11 @@ class Variables:
         self.size = 0
         self.capacity = 0  # the most that `size` and the GO SUB stack can come to
         self.workspace = 0  # bytes, after the latest join of two strings
-        self.gosub_stack: list[Place] = []
-        self.search = 0.0  # what it costs to find that a variable is not there
+        self.gosub_stack: list[Destination] = []
+        self.search_cost = 0.0  # what it costs to find that a variable is not there
         self.byte_cost = costs.BYTE_COPIED  # of moving a byte, which depends on where the area ends
         self._prefixes: Counter[str] = Counter()  # of the long names
-        self.epoch = 0  # goes up when a number or array is removed, or gets easier to find
+        self.layout_version = 0  # goes up when a number or array is removed, or gets easier to find
 
     def get(self, kind: type[V], name: str) -> V:
         variable = self._named.get((kind, name))
@@ -130,12 +128,12 @@ class Variables:
                 raise BasicError(Code.OUT_OF_MEMORY)
 
     def append(self, variable: Variable, size: int) -> None:
-        variable.rank, variable.size, variable.search = len(self.order), size, self.search
+        variable.rank, variable.size, variable.search_cost = len(self.order), size, self.search_cost
         self.order.append(variable)
         self.size += size
-        self.search += variable.passing
+        self.search_cost += variable.passing_cost
         if len(variable.name) > 1 and type(variable) is Scalar:
-            variable.search += self._note_long_name(variable.name)
+            variable.search_cost += self._note_long_name(variable.name)
 
     def remove(self, variable: Variable) -> None:
         if variable.rank >= 0:
@@ -149,13 +147,13 @@ class Variables:
             variable.forget()
         self.order.clear()
         self._prefixes.clear()
-        self.size, self.search = 0, 0.0
+        self.size, self.search_cost = 0, 0.0
         self._disturb()
 
     def create_number(self, variable: Scalar) -> None:
         size = len(variable.name) + NUMBER_SIZE
         self.need(size + _STACK_FOR_NEW_NUMBER)
-        self._clock.work += self.search + costs.NEW_VARIABLE
+        self._clock.work += self.search_cost + costs.NEW_VARIABLE
         self.append(variable, size)
 
     def make_control(self, variable: Scalar) -> None:
@@ -171,11 +169,13 @@ class Variables:
         self.need(size + workspace + _STACK_FOR_STRING)
         variable.value = value
         if variable.rank < 0:
-            self._clock.work += self.search + costs.STRING_ASSIGNMENT + self.byte_cost * size
+            self._clock.work += self.search_cost + costs.STRING_ASSIGNMENT + self.byte_cost * size
             self.append(variable, size)
             return
         moved = 2 * size + variable.size  # in reclaiming, the ROM moves as many bytes again as it frees
-        self._clock.work += variable.search + costs.STRING_ASSIGNMENT + costs.RECLAIM + self.byte_cost * moved
+        self._clock.work += (
+            variable.search_cost + costs.STRING_ASSIGNMENT + costs.RECLAIM + self.byte_cost * moved
+        )
         if variable.rank == len(self.order) - 1:
             self.size += size - variable.size
             variable.size = size
@@ -188,7 +188,7 @@ class Variables:
         count = prod(sizes)
         size = HEADER_SIZE + 1 + 2 * len(sizes) + count * (NUMBER_SIZE if isinstance(variable, Array) else 1)
         self.need(size + _STACK_FOR_DIM + 2 * len(sizes))
-        self._clock.work += self.search + costs.DIMENSION * len(sizes) + self.byte_cost * size
+        self._clock.work += self.search_cost + costs.DIMENSION * len(sizes) + self.byte_cost * size
         variable.sizes = sizes
         if isinstance(variable, Array):
             variable.values = [0] * count
@@ -209,14 +209,14 @@ class Variables:
     def _close_gap(self, variable: Variable) -> None:
         del self.order[variable.rank]
         self.size -= variable.size
-        self.search -= variable.passing
+        self.search_cost -= variable.passing_cost
         for later in self.order[variable.rank :]:
             later.rank -= 1
-            later.search -= variable.passing
+            later.search_cost -= variable.passing_cost
             self._clock.work += self.byte_cost * later.size
             if type(later) is not Text:
                 self._disturb()
 
     def _disturb(self) -> None:
-        self.epoch += 1
+        self.layout_version += 1
         self._clock.ring()

@@ -4,29 +4,40 @@ import re
 from math import floor, frexp, log10
 
 from zxbasic.arithmetic import Number
-from zxbasic.runtime.compiler.terms import Arithmetic, Comparison, Constant, Logic, Ordering, Term
 from zxbasic.runtime.timing import costs
 
-DIGITS = 8  # the ROM works out this many, even for a small integer
+_DIGITS = 8  # the ROM works out this many, even for a small integer
 
 _LITERAL = re.compile(rb"(?<![A-Za-z0-9])(?=\.?\d)(\d*)\.?(\d*)(?:[Ee]([-+]?\d{1,3}))?")
 _HUGE = 2**27
 
 
-def floating_cost(term: Arithmetic) -> float:
-    """What +, - or * costs on top of its small-integer form, as far as the operands can be foreseen."""
-    if term.symbol == "*" and (_is_condition(term.left) or _is_condition(term.right)):
-        return costs.FLOAT_TIMES_CONDITION
-    return term.floating_cost + widening_cost(term.left, term.right)
+def floor_cost(number: Number) -> float:
+    """INT."""
+    if type(number) is int:
+        return costs.NEGATIVE_INT if number < 0 else 0.0
+    return costs.TRUNCATION + costs.NEGATIVE_TRUNCATION if number < 0 else costs.TRUNCATION
 
 
-def widening_cost(*operands: Term) -> float:
-    """What it takes to put those operands in floating form that are known to be small integers."""
-    return costs.WIDENING * sum(isinstance(each, Constant) and type(each.value) is int for each in operands)
+def power_cost(base: Number, _: Number) -> float:
+    return costs.POWER if base else 0.0
+
+
+def series_cost(function: str, number: Number) -> float:
+    """SIN, COS, TAN, EXP or SQR, which are quicker for 0."""
+    return costs.UNLESS_ZERO[function] if number else 0.0
+
+
+def beep_cost(duration: Number, pitch: Number) -> float:
+    """Working out a BEEP's wave, before it sounds."""
+    return costs.DURATION * bool(duration) + costs.FRACTIONAL_PITCH * bool(pitch % 1)
 
 
 def printing_cost(number: Number) -> float:
     """What the ROM spends to find a number's digits."""
+    if type(number) is int and number > 0:  # for speed: the usual case of what follows
+        start = costs.PRINT_BYTE if number < 256 else costs.PRINT_WORD
+        return start + costs.DECIMAL_PRINTED * (_DIGITS - len(str(number)))
     if not number:
         return 0.0
     size = abs(number)
@@ -36,7 +47,7 @@ def printing_cost(number: Number) -> float:
             abs(floor((twos + 2) * log10(2)))
         )
     if size >= _HUGE:
-        return costs.PRINT_HUGE + _scaling_cost(DIGITS - 1 - floor(twos * log10(2)))
+        return costs.PRINT_HUGE + _scaling_cost(_DIGITS - 1 - floor(twos * log10(2)))
     if type(number) is int:
         start = costs.PRINT_BYTE if size < 256 else costs.PRINT_WORD
     elif size < 65536:
@@ -44,13 +55,13 @@ def printing_cost(number: Number) -> float:
         start += 0.0 if size % 1 else costs.PRINT_NO_FRACTION
     else:
         start = costs.PRINT_LONG
-    return start + costs.DECIMAL_PRINTED * max(0, DIGITS - 1 - int(log10(size)))
+    return start + costs.DECIMAL_PRINTED * max(0, _DIGITS - 1 - int(log10(size)))
 
 
-def reading_cost(source: bytes) -> float:
+def reading_cost(tokens: bytes) -> float:
     """What the ROM spends to copy an expression's text, and to turn its digits into numbers."""
-    cost = costs.BYTE_CHECKED * len(source)
-    for whole, decimals, exponent in _LITERAL.findall(source):
+    cost = costs.BYTE_CHECKED * len(tokens)
+    for whole, decimals, exponent in _LITERAL.findall(tokens):
         cost += (
             costs.NUMBER_READ
             + costs.DIGIT_READ * len(whole + exponent.lstrip(b"+-"))
@@ -59,10 +70,6 @@ def reading_cost(source: bytes) -> float:
         if exponent:
             cost += _scaling_cost(int(exponent))
     return cost
-
-
-def _is_condition(term: Term) -> bool:
-    return _is_condition(term.left) if isinstance(term, Logic) else isinstance(term, Comparison | Ordering)
 
 
 def _scaling_cost(places: int) -> float:

@@ -1,23 +1,22 @@
 """READ and RESTORE. DATADD, in memory, holds the address of the character before the next item."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 from zxbasic.language import ast
 from zxbasic.language.lines import split_items
 from zxbasic.language.parser import BadSyntax, parse_expression, parse_statement
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import DATADD, VARS
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.registry import command, plans
-from zxbasic.runtime.compiler.terms import WORD, Constant, Thunk, bound, failure
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, failure
+from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.timing import costs
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
 
 
 class Item:
@@ -25,71 +24,78 @@ class Item:
 
     __slots__ = ("cost", "end", "evaluate", "is_string")
 
-    def __init__(self, rt: "Runtime", node: ast.Expression | None, end: int, search: float) -> None:
-        compiler = Compiler(rt)
+    def __init__(
+        self, environment: Environment, node: ast.Expression | None, end: int, search: float
+    ) -> None:
+        compiler = Compiler(environment)
         term = compiler.expression(node) if node else failure(Code.NONSENSE)
-        self.evaluate: Thunk = term.closure(rt.clock)
+        self.evaluate: Evaluator = term.closure(environment.clock)
         self.is_string = node is not None and ast.is_string(node)
         self.end, self.cost = end, search + costs.DATA_ITEM + compiler.cost
 
 
-@plans("READ")
-def plan_read(compiler: Compiler, _: Statement, node: ast.Read) -> Plan:
-    items = (
-        bound(read, compiler.rt, Constant(ast.is_string(each)), reads_clock=True) for each in node.targets
-    )
-    return Steps(*map(compiler.assignment, node.targets, items))
+@dataclass(eq=False, repr=False)
+class Data:
+    """Each item is compiled when READ first comes to its statement."""
 
+    memory: bytearray
+    clock: Clock
+    program: Program
+    environment: Environment
 
-def read(rt: "Runtime", wants_string: bool) -> Any:
-    memory = rt.memory
-    address = memory[DATADD] | memory[DATADD + 1] << 8
-    item = rt.data_items.get(address) or _find_item(rt, address)
-    rt.clock.work += item.cost
-    value = item.evaluate()
-    if item.is_string != wants_string:
-        raise BasicError(Code.NONSENSE)
-    memory[DATADD], memory[DATADD + 1] = item.end & 255, item.end >> 8
-    return value
+    @plans("READ")
+    def plan_read(self, compiler: Compiler, _: Statement, node: ast.Read) -> Plan:
+        items = (Apply(self.read, Constant(ast.is_string(each))) for each in node.targets)
+        return Steps(*map(compiler.assignment, node.targets, items))
 
+    def read(self, wants_string: bool) -> Any:
+        memory = self.memory
+        address = memory[DATADD] | memory[DATADD + 1] << 8
+        item = self.program.compiled_data.get(address) or self._find_item(address)
+        self.clock.work += item.cost
+        value = item.evaluate()
+        if item.is_string != wants_string:
+            raise BasicError(Code.NONSENSE)
+        memory[DATADD], memory[DATADD + 1] = item.end & 255, item.end >> 8
+        return value
 
-@command("RESTORE", WORD)
-def restore(rt: "Runtime", number: int) -> None:
-    line = rt.program.find(number)
-    rt.clock.work += rt.program.finding_cost(number)
-    set_word(rt.memory, DATADD, (line.address if line else word(rt.memory, VARS)) - 1)
+    @command("RESTORE")
+    def restore(self, number: int) -> None:
+        line = self.program.find(number)
+        self.clock.work += self.program.finding_cost(number)
+        set_word(self.memory, DATADD, (line.address if line else word(self.memory, VARS)) - 1)
 
-
-def _find_item(rt: "Runtime", address: int) -> Item:
-    """Compile the DATA statement that holds the item after `address`, and note where each of them is."""
-    line = rt.program.line_at(address + 1)
-    passed = sum(statement.end_address <= address for statement in line.statements) if line else 0
-    for statement, search in rt.program.search("DATA", line, passed):
-        before = None
-        for node, end in _items(statement):
-            if end > address:
-                rt.data_items[before or address] = Item(
-                    rt, node, end, 0.0 if before else costs.DATA_SOUGHT + search
-                )
-                before = end
-        return rt.data_items[address]
-    raise BasicError(Code.OUT_OF_DATA)
+    def _find_item(self, address: int) -> Item:
+        """Compile the DATA statement that holds the item after `address`, and note where each of them is."""
+        line = self.program.line_at(address + 1)
+        passed = sum(statement.end_address <= address for statement in line.statements) if line else 0
+        for statement, search in self.program.search("DATA", line, passed):
+            before = None
+            for node, end in _items(statement):
+                if end > address:
+                    self.program.compiled_data[before or address] = Item(
+                        self.environment, node, end, 0.0 if before else costs.DATA_SOUGHT + search
+                    )
+                    before = end
+            first: Item = self.program.compiled_data[address]
+            return first
+        raise BasicError(Code.OUT_OF_DATA)
 
 
 def _items(statement: Statement) -> Iterator[tuple[ast.Expression | None, int]]:
     """Each item's tree, or None if it makes no sense, and the address of its end."""
-    source, spans = statement.source, split_items(statement.source)
-    start_address = statement.end_address - len(source)
-    nodes = _parsed_together(source)
+    tokens, spans = statement.tokens, split_items(statement.tokens)
+    start_address = statement.end_address - len(tokens)
+    nodes = _parsed_together(tokens)
     if len(nodes) != len(spans):
-        nodes = [_parsed(source[start:end]) for start, end in spans]
+        nodes = [_parsed(tokens[start:end]) for start, end in spans]
     return zip(nodes, (start_address + end for _, end in spans), strict=True)
 
 
-def _parsed_together(source: bytes) -> Sequence[ast.Expression | None]:
+def _parsed_together(tokens: bytes) -> Sequence[ast.Expression | None]:
     """For speed: a listing's statements have been parsed already."""
     try:
-        node = parse_statement(source)
+        node = parse_statement(tokens)
     except BadSyntax:
         return ()
     return node.arguments if isinstance(node, ast.Command) else ()

@@ -1,82 +1,101 @@
 """The statements that deal with the machine itself: POKE, OUT, BEEP, PAUSE and RANDOMIZE."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from zxbasic.arithmetic import Number, beep_parameters
-from zxbasic.machine.beeper import Tone
-from zxbasic.machine.clock import T_STATES_PER_SECOND
+from zxbasic.language import ast
+from zxbasic.machine.beeper import Beeper, Tone
+from zxbasic.machine.clock import T_STATES_PER_SECOND, Clock
+from zxbasic.machine.interrupt import Interrupt
+from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import set_word, word
+from zxbasic.machine.ports import Ports
 from zxbasic.machine.sysvars import BORDCR, FLAGS, FRAMES, NEW_KEY, SEED
-from zxbasic.runtime.compiler.statements.registry import command
-from zxbasic.runtime.compiler.terms import WORD, WRAPPED_BYTE
-from zxbasic.runtime.supervisor import Suspended
-from zxbasic.runtime.timing import costs
-
-if TYPE_CHECKING:
-    from zxbasic.runtime.execution.runtime import Runtime
-
-
-@command("POKE", WORD, WRAPPED_BYTE)
-def poke(rt: "Runtime", address: int, value: int) -> None:
-    rt.addresses.poke(address, value)
+from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.plans import Plan, Steps
+from zxbasic.runtime.compiler.statements.registry import command, plans
+from zxbasic.runtime.compiler.terms import Apply
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.supervisor import Supervisor, Suspended
+from zxbasic.runtime.timing.numbers import beep_cost
 
 
-@command("OUT", WORD, WRAPPED_BYTE)
-def out(rt: "Runtime", port: int, value: int) -> None:
-    rt.ports.write(port, value)
+@dataclass(eq=False, repr=False)
+class Hardware:
+    """BEEP and PAUSE let frames pass through the supervisor."""
 
+    memory: bytearray
+    clock: Clock
+    keyboard: Keyboard
+    interrupt: Interrupt
+    ports: Ports
+    beeper: Beeper
+    addresses: WatchedAddresses
+    progress: Progress
+    supervisor: Supervisor
 
-@command("RANDOMIZE", WORD)
-def randomize(rt: "Runtime", seed: int) -> None:
-    rt.interrupt.catch_up()
-    set_word(rt.memory, SEED, seed or word(rt.memory, FRAMES))
+    @plans("POKE")
+    def plan_poke(self, compiler: Compiler, statement: Statement, node: ast.Command) -> Plan:
+        return Steps(
+            Apply(self.addresses.poke, *compiler.operands(statement.traits, node.arguments), inline="poke")
+        )
 
+    @command("OUT")
+    def out(self, port: int, value: int) -> None:
+        self.ports.write(port, value)
 
-@command("BEEP")
-def beep(rt: "Runtime", duration: Number, pitch: Number) -> None:
-    rt.clock.work += costs.DURATION * bool(duration) + costs.FRACTIONAL_PITCH * bool(pitch % 1)
-    if wave := beep_parameters(duration, pitch):
-        cycles, period = wave
-        tone = Tone(rt.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period)
-        rt.beeper.tones.append(Tone(tone.start - rt.began, tone.duration, tone.hertz))
-        play(rt, tone)
+    @command("RANDOMIZE")
+    def randomize(self, seed: int) -> None:
+        self.interrupt.catch_up()
+        set_word(self.memory, SEED, seed or word(self.memory, FRAMES))
 
+    @command("BEEP", cost=beep_cost)
+    def beep(self, duration: Number, pitch: Number) -> None:
+        if wave := beep_parameters(duration, pitch):
+            cycles, period = wave
+            tone = Tone(
+                self.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period
+            )
+            self.beeper.tones.append(Tone(tone.start - self.progress.began, tone.duration, tone.hertz))
+            self.play(tone)
 
-def play(rt: "Runtime", tone: Tone) -> None:
-    """Sound a tone to its end. Interrupts are off meanwhile, so FRAMES and the key scan stop."""
-    rt.ports.set_border(rt.memory[BORDCR] >> 3 & 7)  # each edge of the wave puts the border back to BORDCR
-    rt.beeper.emit(tone)
-    with rt.interrupt.disabled():
-        # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.
-        rt.supervisor.pass_time((tone.duration - 0.5 / tone.hertz) * T_STATES_PER_SECOND)
+    def play(self, tone: Tone) -> None:
+        """Sound a tone to its end. Interrupts are off meanwhile, so FRAMES and the key scan stop."""
+        self.ports.set_border(
+            self.memory[BORDCR] >> 3 & 7
+        )  # each edge of the wave puts the border back to BORDCR
+        self.beeper.emit(tone)
+        with self.interrupt.disabled():
+            # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.
+            self.supervisor.pass_time((tone.duration - 0.5 / tone.hertz) * T_STATES_PER_SECOND)
 
+    @command("PAUSE")
+    def pause(self, frames: int) -> None:
+        """Wait for so many frames, or for ever if 0. A key ends the wait, even one pressed before it."""
+        supervisor = self.supervisor
+        while True:
+            self.interrupt.catch_up()
+            if frames:
+                frames -= supervisor.wait_frames(1 if self.memory[FLAGS] & NEW_KEY else frames)
+                over = self.interrupt.drop_key() or not frames
+            else:
+                is_skipped = self._wait_for_ever()
+                over = self.interrupt.take_key() is not None or is_skipped
+            if over or supervisor.break_wanted:
+                return
+            if supervisor.must_stop:
+                raise Suspended("limit", partial(self.pause, frames))
 
-@command("PAUSE", WORD)
-def pause(rt: "Runtime", frames: int) -> None:
-    """Wait for so many frames, or for ever if 0. A key ends the wait, even one pressed before it began."""
-    supervisor = rt.supervisor
-    while True:
-        rt.interrupt.catch_up()
-        if frames:
-            frames -= supervisor.wait_frames(1 if rt.memory[FLAGS] & NEW_KEY else frames)
-            over = rt.interrupt.drop_key() or not frames
-        else:
-            is_skipped = _wait_for_ever(rt)
-            over = rt.interrupt.take_key() is not None or is_skipped
-        if over or supervisor.break_wanted:
-            return
-        if supervisor.must_stop:
-            raise Suspended("limit", partial(pause, rt, frames))
-
-
-def _wait_for_ever(rt: "Runtime") -> bool:
-    """One frame of PAUSE 0. Returns True if the pause is to be skipped."""
-    supervisor = rt.supervisor
-    if supervisor.has_keys and not rt.skip_waits:
-        supervisor.wait_idly()
-        return False
-    if not (rt.skip_waits or rt.keyboard.held or rt.memory[FLAGS] & NEW_KEY):
-        raise Suspended("waiting", partial(pause, rt, 0))
-    supervisor.wait_frames(1)
-    return True
+    def _wait_for_ever(self) -> bool:
+        """One frame of PAUSE 0. Returns True if the pause is to be skipped."""
+        supervisor = self.supervisor
+        if supervisor.has_keys and not self.supervisor.skip_waits:
+            supervisor.wait_idly()
+            return False
+        if not (self.supervisor.skip_waits or self.keyboard.held or self.memory[FLAGS] & NEW_KEY):
+            raise Suspended("waiting", partial(self.pause, 0))
+        supervisor.wait_frames(1)
+        return True

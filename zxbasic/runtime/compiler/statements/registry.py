@@ -1,45 +1,59 @@
-"""The table from a statement's keyword to the function that plans it, and the two ways into that table."""
+"""The two ways to mark a method as the meaning of a statement, and the table of all that are marked."""
 
 from collections.abc import Callable
+from functools import partial
+from types import MethodType
 from typing import Any, TypeAlias, TypeVar
 
 from zxbasic.language import ast
 from zxbasic.runtime.compiler.expressions import Compiler
-from zxbasic.runtime.compiler.plans import Plan, Steps, Transfer
-from zxbasic.runtime.compiler.terms import Constant, Rounding, bound
+from zxbasic.runtime.compiler.plans import ComputedJump, Plan, Steps
+from zxbasic.runtime.compiler.terms import Apply, Constant, Cost
 from zxbasic.runtime.state.program import Statement
 
-Planner: TypeAlias = Callable[[Compiler, Statement, Any], Plan]
-F = TypeVar("F", bound=Callable[..., Any])
-
-PLANNERS: dict[str, Planner] = {}
+StatementPlanner: TypeAlias = Callable[[Compiler, Statement, Any], Plan]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def plans(*keywords: str) -> Callable[[F], F]:
-    """Marks a function that makes the plan for a statement from its syntax tree."""
+def command(*keywords: str, cost: Cost | None = None) -> Callable[[Method], Method]:
+    """Marks a method that carries out a statement. `cost` is any time that depends on its operands.
 
-    def register(planner: F) -> F:
-        PLANNERS.update(dict.fromkeys(keywords, planner))
-        return planner
-
-    return register
-
-
-def command(keyword: str, *roundings: Rounding, jumps: bool = False) -> Callable[[F], F]:
-    """Marks a function that is a statement: it gets the runtime, and then the statement's arguments.
-
-    They come rounded as `roundings` say, with 0 for one that was left out. If the statement `jumps`,
-    the function returns the next one.
+    It gets the operands rounded as the keyword's row says, with 0 for one that was left out.
+    If the row says that the statement may jump, the method may return the statement to run next.
     """
 
-    def register(action: F) -> F:
-        def planner(compiler: Compiler, _: Statement, node: ast.Command) -> Plan:
-            arguments = compiler.arguments(node.arguments, roundings)
-            arguments += [Constant(0)] * (len(roundings) - len(arguments))
-            term = bound(action, compiler.rt, *arguments, reads_clock=True)
-            return Transfer(term) if jumps else Steps(term)
+    def planner(
+        action: Callable[..., Any], compiler: Compiler, statement: Statement, node: ast.Command
+    ) -> Plan:
+        keyword = statement.traits
+        operands = compiler.operands(keyword, node.arguments)
+        operands += [Constant(0)] * (len(keyword.operands) - len(operands))
+        term = Apply(action, *operands, effects=keyword.effects, cost=cost)
+        return ComputedJump(term) if keyword.may_jump else Steps(term)
 
-        PLANNERS[keyword] = planner
-        return action
+    return _marker(keywords, lambda action: partial(planner, action))
 
-    return register
+
+def plans(*keywords: str) -> Callable[[Method], Method]:
+    """Marks a method that makes a statement's plan from its syntax tree, where `command` will not do."""
+    return _marker(keywords, lambda planner: planner)
+
+
+def planner_table(*families: object) -> dict[str, StatementPlanner]:
+    """The planner for each keyword that the methods of these objects are marked with."""
+    return {
+        keyword: method.to_planner(MethodType(method, family))
+        for family in families
+        for method in vars(type(family)).values()
+        for keyword in getattr(method, "keywords", ())
+    }
+
+
+def _marker(
+    keywords: tuple[str, ...], to_planner: Callable[[Any], StatementPlanner]
+) -> Callable[[Method], Method]:
+    def mark(method: Method) -> Method:
+        vars(method).update(keywords=keywords, to_planner=to_planner)
+        return method
+
+    return mark

@@ -1,0 +1,242 @@
+"""Makes the parts of one Spectrum, from the hardware up, and hands each the others that it uses."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from zxbasic.formats import Snapshot
+from zxbasic.machine.beeper import Beeper
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.deck import Deck
+from zxbasic.machine.interrupt import Interrupt
+from zxbasic.machine.keyboard import Keyboard
+from zxbasic.machine.memory import power_up
+from zxbasic.machine.ports import Ports
+from zxbasic.machine.printer import Printer
+from zxbasic.runtime.compiler.calls import Calls
+from zxbasic.runtime.compiler.expressions import Environment
+from zxbasic.runtime.compiler.functions import MachineFunctions, ScreenFunctions, function_table
+from zxbasic.runtime.compiler.planner import Planner
+from zxbasic.runtime.compiler.poked_arguments import PokedArguments
+from zxbasic.runtime.compiler.statements.assignment import Assignment
+from zxbasic.runtime.compiler.statements.control import Control
+from zxbasic.runtime.compiler.statements.data import Data
+from zxbasic.runtime.compiler.statements.drawing import Drawing
+from zxbasic.runtime.compiler.statements.hardware import Hardware
+from zxbasic.runtime.compiler.statements.input import Answers, Input
+from zxbasic.runtime.compiler.statements.print_items import PrintItems
+from zxbasic.runtime.compiler.statements.printing import Printing
+from zxbasic.runtime.compiler.statements.registry import planner_table
+from zxbasic.runtime.compiler.statements.tape import Tape
+from zxbasic.runtime.compiler.stray_values import StrayValues
+from zxbasic.runtime.execution.driver import Driver
+from zxbasic.runtime.execution.loop import RunLoop
+from zxbasic.runtime.hot import HotCode
+from zxbasic.runtime.routines.editor import Editor
+from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.routines.output.channels import Channels
+from zxbasic.runtime.routines.output.fast_print import FastPrint
+from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.routines.output.listing import Lister
+from zxbasic.runtime.routines.output.pen import Pen
+from zxbasic.runtime.routines.reset import Reset
+from zxbasic.runtime.routines.strings import Strings
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.installer import Installer
+from zxbasic.runtime.state.program import Program
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variable_area import VariableArea
+from zxbasic.runtime.state.variables import Variables
+from zxbasic.runtime.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.execution.command_line import CommandLine
+    from zxbasic.runtime.machine_code import MachineCode
+    from zxbasic.runtime.machine_code.processor import Processor
+    from zxbasic.runtime.routines.currah import Currah
+
+
+class Assembly:
+    """Only `Spectrum` holds this: no part gets it. Parts that few runs need are imported on first use."""
+
+    def __init__(
+        self, inputs: Iterable[str], skip_waits: bool, currah: bool, kempston: bool, deck: Deck
+    ) -> None:
+        # machine/
+        self.memory = memory = power_up()
+        self.clock = clock = Clock()
+        self.keyboard = keyboard = Keyboard()
+        self.beeper, self.printer, self.deck = Beeper(), Printer(), deck
+        self.ports = ports = Ports(clock, keyboard, self.beeper, kempston)
+        self.interrupt = interrupt = Interrupt(memory, clock, keyboard)
+
+        # state/ and the supervisor
+        self.program = program = Program(memory, clock)
+        self.variables = variables = Variables(clock)
+        self.progress = progress = Progress()
+        self.area = area = VariableArea(memory, variables, program.destination)
+        self.addresses = addresses = WatchedAddresses(
+            memory, clock, interrupt, program, variables, area, progress
+        )
+        installer = Installer(memory, program, variables, area, addresses)
+        self.supervisor = supervisor = Supervisor(clock, keyboard, interrupt, skip_waits)
+
+        # routines/
+        glyphs = Glyphs(memory, addresses)
+        self.channels = channels = Channels(memory, clock, glyphs, self.printer, interrupt, supervisor)
+        fast_print, pen = FastPrint(memory, clock, channels, glyphs), Pen(memory, clock, channels.leave_lower)
+        self.lister = Lister(memory, clock, program, channels)
+        self.editor = Editor(memory, clock, keyboard, interrupt, self.beeper, supervisor, channels)
+        flow = Flow(clock, program, variables)
+        self.currah = self._attach_currah() if currah else None
+        self.reset = reset = Reset(
+            memory, interrupt, ports, program, variables, addresses, progress, channels
+        )
+
+        # compiler/
+        functions = function_table(
+            MachineFunctions(memory, clock, keyboard, ports, addresses, lambda at: self.machine_code.usr(at)),
+            ScreenFunctions(memory, clock, progress, channels, glyphs, pen),
+        )
+        self.environment = environment = Environment(
+            clock,
+            variables,
+            Strings(clock, variables),
+            functions,
+            Calls(clock, program, variables, progress, supervisor),
+            StrayValues(clock, addresses, progress),
+            PokedArguments(memory, clock, addresses),
+        )
+        self.answers, items = Answers(inputs), PrintItems(channels, fast_print)
+        data = Data(memory, clock, program, environment)
+        self._hardware = Hardware(
+            memory, clock, keyboard, interrupt, ports, self.beeper, addresses, progress, supervisor
+        )
+        planners = planner_table(
+            Assignment(variables, addresses),
+            Control(memory, clock, program, variables, addresses, channels, flow, reset, data.restore),
+            data,
+            Drawing(memory, clock, pen, items),
+            self._hardware,
+            Input(
+                memory,
+                clock,
+                keyboard,
+                interrupt,
+                ports,
+                variables,
+                progress,
+                supervisor,
+                channels,
+                self.editor,
+                environment,
+                items,
+                self.answers,
+            ),
+            Printing(memory, ports, self.printer, channels, fast_print, self.lister, items),
+            Tape(
+                memory,
+                deck,
+                program,
+                variables,
+                area,
+                addresses,
+                installer,
+                progress,
+                supervisor,
+                channels,
+                flow,
+            ),
+        )
+        self.planner = planner = Planner(environment, planners)
+
+        # hot/ and execution/
+        hot = HotCode(clock, program, variables, addresses, progress, flow)
+        self.loop = loop = RunLoop(
+            memory, clock, program, variables, addresses, progress, supervisor, channels, flow, planner, hot
+        )
+        transcript = channels.upper.transcript
+        self.driver = Driver(
+            memory,
+            clock,
+            deck,
+            program,
+            addresses,
+            installer,
+            progress,
+            transcript,
+            reset,
+            loop,
+            self._restore,
+        )
+
+        # The calls that go upwards
+        addresses.on_channel_change = channels.take_back
+        addresses.show_arguments = lambda function: self.machine_code.site.show_arguments(function)
+        channels.call_routine = lambda address, code: self.machine_code.send(address, code)
+        loop.catch_error = lambda code: self.machine_code.catch(code)
+        if self.currah:
+            reset.on_power_up, loop.on_last_interrupt = self.currah.power_up, self.currah.look
+        reset.power_up()
+
+    @cached_property
+    def machine_code(self) -> "MachineCode":
+        from zxbasic.runtime.machine_code import MachineCode
+        from zxbasic.runtime.machine_code.call_site import CallSite
+        from zxbasic.runtime.machine_code.exchange import Exchange
+        from zxbasic.runtime.machine_code.handover import Handover
+
+        memory, program, addresses, progress = self.memory, self.program, self.addresses, self.progress
+        machine_code = MachineCode(
+            memory,
+            self.interrupt,
+            addresses,
+            progress,
+            self.supervisor,
+            self.reset,
+            Exchange(memory, program, self.variables, self.area, addresses),
+            CallSite(memory, self.clock, program, self.variables, addresses, progress, self.environment),
+            Handover(memory, program, addresses, progress),
+            self._make_processor,
+        )
+        self.reset.on_restart = machine_code.reset_interrupts
+        return machine_code
+
+    @cached_property
+    def command_line(self) -> "CommandLine":
+        from zxbasic.runtime.execution.command_line import CommandLine
+
+        return CommandLine(
+            self.memory,
+            self.program,
+            self.variables,
+            self.supervisor,
+            self.channels,
+            self.editor,
+            self.lister,
+        )
+
+    def _make_processor(self) -> "Processor":
+        from zxbasic.runtime.machine_code.processor import Processor
+        from zxbasic.runtime.machine_code.services import Services
+        from zxbasic.runtime.machine_code.z80 import Z80
+
+        z80, clock, supervisor = Z80(self.memory, self.ports.read), self.clock, self.supervisor
+        devices = self.keyboard, self.beeper, self.printer, self.deck
+        services = Services(z80, clock, *devices, self.progress, supervisor, self.channels.upper.transcript)
+        return Processor(
+            z80, services.routines, self.memory, clock, self.interrupt, self.ports, self.addresses, supervisor
+        )
+
+    def _attach_currah(self) -> "Currah":
+        from zxbasic.runtime.routines.currah import Currah
+
+        hardware = self.memory, self.clock, self.interrupt, self.beeper
+        return Currah(*hardware, self.variables, self.addresses, self.progress, self.supervisor)
+
+    def _restore(self, snapshot: Snapshot, name: str) -> Callable[[], None]:
+        from zxbasic.runtime.execution.snapshots import Moment
+
+        state = self.memory, self.ports, self.program, self.variables, self.addresses, self.progress
+        actions = self.reset, self.planner, self.machine_code, self.loop, self._hardware.pause
+        return Moment(snapshot, name, *state, *actions).start

@@ -1,0 +1,53 @@
+"""Switching on, and NEW."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from zxbasic.machine import memory as ram
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.interrupt import Interrupt
+from zxbasic.machine.memory import word
+from zxbasic.machine.ports import Ports
+from zxbasic.runtime.routines.output.channels import Channels
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Program
+from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.state.variables import Variables
+
+
+@dataclass(eq=False, repr=False)
+class Reset:
+    """`on_power_up` starts any add-on. `on_restart` ends what machine code has left running."""
+
+    memory: bytearray
+    interrupt: Interrupt
+    ports: Ports
+    program: Program
+    variables: Variables
+    addresses: WatchedAddresses
+    progress: Progress
+    channels: Channels
+    on_power_up: Callable[[], None] = lambda: None
+    on_restart: Callable[[], None] = lambda: None
+
+    def power_up(self) -> None:
+        self.memory[:] = ram.power_up()
+        self.on_power_up()
+        self.restart()
+
+    def restart(self) -> None:
+        """What NEW does."""
+        self.interrupt.skip()
+        ram.wipe(self.memory)
+        self.ports.border = 7
+        self.variables.clear()
+        self.program.set_direct(b"", 0)
+        self.program.reindex()
+        self.program.last_jump = self.progress.current = None
+        self.addresses.move_stack(word(self.memory, sv.RAMTOP))
+        self.addresses.untrap_errors()
+        self.on_restart()
+        self.channels.buffer.clear()
+        self.channels.buffer.at(0, 0)
+        self.channels.clear_screen()
+        self.channels.write(b"\x7f 1982 Sinclair Research Ltd")

@@ -1,0 +1,48 @@
+"""Putting a program in memory, as LOAD, MERGE and typing a line do."""
+
+from dataclasses import dataclass
+
+from zxbasic.machine import memory as ram
+from zxbasic.machine import sysvars as sv
+from zxbasic.machine.memory import set_word, word
+from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.program import Program
+from zxbasic.runtime.state.variable_area import VariableArea
+from zxbasic.runtime.state.variables import SPARE_AFTER_LOAD, Variables
+
+
+@dataclass(eq=False, repr=False)
+class Installer:
+    """Moves the variables and all that points into the program to suit a new one."""
+
+    memory: bytearray
+    program: Program
+    variables: Variables
+    area: VariableArea
+    addresses: WatchedAddresses
+
+    def install(self, program: bytes, variables: bytes | None = None) -> None:
+        """Replace the program, and the variables too if given. Report 4 if they do not fit."""
+        memory, start = self.memory, word(self.memory, sv.PROG)
+        old_end, end = word(memory, sv.VARS), start + len(program)
+        growth = end - old_end + (0 if variables is None else len(variables) - self.variables.size)
+        if growth > 0:
+            self.variables.need(growth + SPARE_AFTER_LOAD)
+        self._move_data_pointer(program)
+        ram.write(memory, start, program)
+        set_word(memory, sv.VARS, end)
+        self.program.reindex()
+        if variables is not None:
+            self.area.replace(variables)
+        self.addresses.note_layout()
+
+    def _move_data_pointer(self, program: bytes) -> None:
+        """READ keeps its place if the line that it has reached is still in the program."""
+        pointer, start = word(self.memory, sv.DATADD), word(self.memory, sv.PROG)
+        line = self.program.line_at(pointer)
+        found = program.find(self.memory[line.address : pointer + 1]) if line else -1
+        set_word(
+            self.memory,
+            sv.DATADD,
+            pointer - line.address + start + found if line and found >= 0 else start - 1,
+        )

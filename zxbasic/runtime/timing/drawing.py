@@ -1,0 +1,27 @@
+"""The costs that depend on a line's length and direction, besides the pen's time for each pixel."""
+
+from zxbasic.arithmetic import Number, round_to_signed_byte
+from zxbasic.reports import BasicError
+from zxbasic.runtime.timing import costs
+
+
+def line_cost(x: Number, y: Number, from_x: int) -> float:
+    """DRAW x,y. If a distance is out of range, this is the time up to the report."""
+    cost, lengths = 0.0, []
+    for distance in (x, y):
+        if type(distance) is not int or not -256 < distance < 256:
+            cost += costs.ROUNDING + costs.NEGATIVE_TRUNCATION * (distance < -0.5)
+            try:
+                distance = round_to_signed_byte(distance)
+            except BasicError:
+                return cost
+        lengths.append(abs(distance))
+    across, up = lengths
+    # The ROM finds a pixel's bit by shifting, from 0 to 7 places. Only an upright line keeps to one bit.
+    half_shifts = 7 * max(across, up) if across else 2 * (from_x & 7) * up
+    return cost + costs.HALF_SHIFT * half_shifts + costs.DIAGONAL_STEP * min(across, up)
+
+
+def chord_cost(dx: int, dy: int) -> float:
+    """Working out one of the straight lines that make up a circle or an arc."""
+    return costs.CHORD + costs.NEGATIVE_TRUNCATION * ((dx < 0) + (dy < 0))
