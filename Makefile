@@ -17,6 +17,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict zxbasic
+	$(BIN)/lint-imports
 
 # Starts the REPL and runs programs on the oldest versions that pyproject.toml allows.
 lowest: $(INSTALLED)
