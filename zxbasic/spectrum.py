@@ -89,6 +89,8 @@ class Spectrum:
         self._driver.load(contents, name)
         if isinstance(contents, formats.Listing):
             self._keep_map(contents.source_map)
+            if contents.needs_its_variables and contents.autostart is None:
+                self.autostart = 0
         elif not isinstance(contents, formats.Screen):
             self._keep_map(SourceMap())
 

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from zxbasic import Spectrum
 from zxbasic.errors import ListingError
 from zxbasic.formats import list_program, read_listing
 
@@ -78,6 +79,13 @@ def test_basin_headers_in_lower_case_and_arrays_of_several_strings():
     assert (lower.autostart, lower.warnings) == (20, [])
 
 
+@pytest.mark.parametrize(("header", "output"), [("", "7\n"), ("Auto 8224\n", "")])
+def test_var_rows_survive_the_start_unless_auto_says_that_there_is_none(header, output):
+    zx = Spectrum()
+    zx.load_bytes(f"{header}Var k: Num = 7\n10 PRINT k".encode())
+    assert zx.run().output == output
+
+
 def test_a_string_array_may_hold_quotes_and_commas():
     variables = b'\xc1\x09\x00\x01\x06\x00a", "b'
     assert read_listing(list_program(b"", None, variables)).variables == variables
@@ -104,7 +112,14 @@ def test_a_backslash_that_may_be_text_is_a_graphic_with_a_warning(text):
 
 
 @pytest.mark.parametrize(
-    "text", [r'1 PRINT "\a\b \c"', r'1 PRINT "\o/": POKE USR "o",1', r'1 PRINT "\o/\*"', r'@a: PRINT "\o/"']
+    "text",
+    [
+        r'1 PRINT "\a\b \c"',
+        r'1 PRINT "\o/": POKE USR "o",1',
+        r'1 PRINT "\o/\*"',
+        r'1 PRINT "\o▙"',
+        r'@a: PRINT "\o/"',
+    ],
 )
 def test_graphics_that_are_surely_meant_get_no_warning(text):
     assert messages(text) == []

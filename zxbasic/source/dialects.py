@@ -9,7 +9,7 @@ from zxbasic.source.words import without_text
 DIALECTS = ("plain", "zmakebas", "basin", "bas2tap", "listbasic", "skoolkit")
 
 _STATEMENT = r"(?:^|:|\bTHEN)[ \t0-9]*"
-_SETS_UP_GRAPHICS = r'USR\s*\(?\s*(?:"|CHR\$|[a-z]\$)|\b(?:2367[56]|65368)\b|LOAD[^:\n]*CODE'
+_USES_GRAPHICS = r'USR\s*\(?\s*(?:"|CHR\$|[a-z]\$)|\b(?:2367[56]|65368)\b|LOAD[^:\n]*CODE|[▀-▟Ⓐ-Ⓤ]'
 _OTHER_BASICS = {
     "ZX81 BASIC": _STATEMENT + r"(SCROLL|FAST|SLOW|UNPLOT)\b(?![ \t]*[=$])",
     "Boriel's ZX BASIC, a compiler": r"\b(AS[ \t]+(?:U?BYTE|U?INTEGER|U?LONG|FIXED|FLOAT|STRING))\b"
@@ -58,7 +58,7 @@ def detect(lines: list[str], expects_escapes: bool = False) -> Guess:
 def _unintended_udg(text: str, escapes: list[str]) -> str | None:
     r"""The first escape that may be plain text, as in `\o/`, if nothing shows that escapes are meant."""
     letters = all(re.fullmatch(r"\\[A-Za-z]?", escape) for escape in escapes)
-    if not letters or re.search(_SETS_UP_GRAPHICS, text, re.I):
+    if not letters or re.search(_USES_GRAPHICS, text, re.I):
         return None
     for udgs in re.finditer(r"(?:\\[A-Ua-u])+", text):
         neighbours = text[udgs.start() - 1 : udgs.start()] + text[udgs.end() : udgs.end() + 1]

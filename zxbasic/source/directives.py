@@ -101,6 +101,13 @@ def has_basin_header(comments: list[Comment]) -> bool:
     return any(re.match(_BASIN_HEADER, comment.text) for comment in comments)
 
 
+def declares_variables_to_run_with(comments: list[Comment]) -> bool:
+    """Whether there are `Var` rows, and no `Auto` row to say how the program starts."""
+    texts = [comment.text for comment in comments]
+    has_auto = any(re.fullmatch(_BASIN_AUTO, text) for text in texts)
+    return not has_auto and any(re.fullmatch(_BASIN_VARIABLE, text) for text in texts)
+
+
 def skipped_when_typed(comments: list[Comment], has_lines: bool) -> Iterator[Diagnostic]:
     """Most directives describe a whole program, so among typed lines they do nothing."""
     for comment in comments:

@@ -1,7 +1,4 @@
-"""The text of a line of BASIC or of a comment, and where in its file each character stands.
-
-A *row* is a line of a text file. A *line* is a line of BASIC, which may be spread over several rows.
-"""
+"""The text of a line of BASIC or of a comment, and where in its file each character stands."""
 
 from bisect import bisect_right
 from typing import NamedTuple

@@ -22,10 +22,11 @@ class _ListingFields(NamedTuple):
 class Listing(_ListingFields):
     """A program: its program area, and its variables area without the end marker.
 
-    `source_map` is not one of the tuple's four items. It is empty unless the program was read from text.
+    Two attributes are not among the tuple's items, and are set only for a program that was read from text.
     """
 
     source_map = SourceMap()
+    needs_its_variables = False  # so it must not be started with RUN, even if it has no autostart line
 
 
 class Entry(NamedTuple):
@@ -72,6 +73,7 @@ def read_listing(
     warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
     listing = Listing(program, scan.variables, scan.autostart, warnings)
     listing.source_map = SourceMap.of(scan)
+    listing.needs_its_variables = directives.declares_variables_to_run_with(scan.comments)
     return listing
 
 

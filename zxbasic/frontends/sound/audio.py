@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from zxbasic.errors import notify
-from zxbasic.frontends.sound.devices import Device, Source, open_device
+from zxbasic.frontends.sound.devices import Device, SampleSource, open_device
 from zxbasic.frontends.sound.mixer import RATE, Mixer, Samples
 from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.clock import FRAME_SECONDS
@@ -43,7 +43,7 @@ class Speaker:
         zx: Spectrum,
         speed: float | None = 1.0,
         *,
-        connect: Callable[[Source], Device | None] = open_device,
+        connect: Callable[[SampleSource], Device | None] = open_device,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self._zx, self._clock = zx, clock

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from zxbasic.frontends.sound.mixer import RATE, Samples
 
-Source = Callable[[int], Samples]
+SampleSource = Callable[[int], Samples]
 """Returns the number of samples asked for, without waiting. A device calls it from a thread of its own."""
 
 STDERR = 2
@@ -22,7 +22,7 @@ class NoDevice(Exception):
     """This way of making sound does not work here."""
 
 
-def open_device(source: Source) -> Device | None:
+def open_device(source: SampleSource) -> Device | None:
     """Start playing from `source` on the first device that works, if any does."""
     for kind in (PortAudioDevice, PygameDevice):
         try:
@@ -36,7 +36,7 @@ def open_device(source: Source) -> Device | None:
 class PortAudioDevice:
     BLOCK, LATENCY = 512, 0.03
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SampleSource) -> None:
         try:
             import sounddevice
         # A missing PortAudio library is an OSError. A broken sound set-up is a PortAudioError, which
@@ -66,7 +66,7 @@ class PygameDevice:
     BUFFER, BLOCK = 512, 1024
     POLL = BLOCK / RATE / 4
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SampleSource) -> None:
         from zxbasic.frontends.sdl import pygame
 
         try:
