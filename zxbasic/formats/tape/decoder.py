@@ -6,6 +6,7 @@ whether its halves are even. Unlike the ROM, it measures the speed of each block
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ _SAME_PITCH = 0.11  # the most that two cycles may differ, as a fraction, and be
 _BIT_CYCLES = (0.5, 2.6)  # the shortest 0 and the longest 1, over the usual cycle of a 0
 _SPEEDS = np.geomspace(1 / 4, 2, 73)  # the cycles of a 0 that are tried, over what the pilot tone suggests
 _SURE_BITS = 64  # so many in a row are signal, and not hiss
+_MOST_DOUBTFUL = 3  # bits, without a warning: the checksum misses two wrong bits one time in eight
 _LONGEST_BLOCK = 520  # seconds
 
 Retry = Callable[[float, float], Iterable[Pulses]]
@@ -61,6 +63,10 @@ class _Reading(NamedTuple):
     def unbroken_bits(self) -> int:
         """How many come before the first cycle that is not one."""
         return int(np.argmin(np.r_[self.bits()[1], False]))
+
+    def doubtful_bits(self, size: int) -> int:
+        """How many in a block of this size are about halfway between a 0 and a 1. The last is not counted."""
+        return int(np.count_nonzero(np.abs(_cycles(self.pulses[: 16 * size - 2]) / self.zero - 1.5) < 0.1))
 
     def whole_block(self, header: Header | None) -> bytes | None:
         """The block, if its checksum is right. `header` is that of the block before, if it was one."""
@@ -108,21 +114,39 @@ def decode(
         passed = reading.start
         end = now + min(_seconds(pulses[reading.start : reading.end]), _LONGEST_BLOCK)
         others = (other for version in retry(now, end) for other in _readings(version))
-        best = reading
-        for each in chain([reading], others):
-            if block := each.whole_block(playback.last_header):
-                playback.add(block)
-                break
-            best = max(best, each, key=_Reading.unbroken_bits)
-        else:
-            time = now + _seconds(pulses[reading.start : reading.first_bit])
-            _add_damaged(best, playback, time if is_recording else None)
+        best, block = _best_reading(chain([reading], others), playback.last_header)
+        time = int(now + _seconds(pulses[reading.start : reading.first_bit]))
+        place = f" (the block is at {time // 60}:{time % 60:02} in the recording)" if is_recording else ""
+        if block is None:
+            _add_damaged(best, playback, place)
+            continue
+        playback.add(block)
+        if (doubtful := best.doubtful_bits(len(block))) > _MOST_DOUBTFUL:
+            playback.remarks.append(
+                f"block {len(playback.blocks)} has a good checksum, but may be wrong all the same, "
+                f"since {doubtful:,} of its bits are unclear{place}"
+            )
     if is_recording and not playback.blocks:
         playback.remarks.append("no Spectrum tape signal was found in the recording")
     return playback
 
 
-def _add_damaged(reading: _Reading, playback: Playback, time: float | None) -> None:
+def _best_reading(readings: Iterable[_Reading], header: Header | None) -> tuple[_Reading, bytes | None]:
+    """The clearest that has a good checksum, and its block; or else the one that goes furthest unbroken."""
+    whole, damaged = [], []
+    for reading in readings:
+        if block := reading.whole_block(header):
+            whole.append((reading.doubtful_bits(len(block)), reading, block))
+            if not whole[-1][0]:
+                break
+        else:
+            damaged.append(reading)
+    if whole:
+        return min(whole, key=itemgetter(0))[1:]
+    return max(damaged, key=_Reading.unbroken_bits), None
+
+
+def _add_damaged(reading: _Reading, playback: Playback, place: str) -> None:
     block, header = reading.damaged_block(), playback.last_header
     if len(block) < FLAG_AND_CHECKSUM:  # a click in a pilot tone
         return
@@ -135,11 +159,9 @@ def _add_damaged(reading: _Reading, playback: Playback, time: float | None) -> N
     if unbroken < size:
         fault = f"is damaged: the signal breaks up after {unbroken:,} of its {size:,} bytes"
         size -= 1  # without its checksum, it cannot pass for whole by chance
-    if has_good_checksum(block[:size]) and not header:
+    if has_good_checksum(block[:size]) and not header:  # nor must what is left of a block with no header
         size = len(block[:size].rstrip(b"\0")) - 1
-    if time is not None:
-        fault += " (the block is at {}:{:02} in the recording)".format(*divmod(int(time), 60))
-    playback.add(block[:size], fault)
+    playback.add(block[:size], fault + place)
 
 
 def _seconds(pulses: Pulses) -> float:

@@ -30,9 +30,10 @@ class Filter(NamedTuple):
 
 
 FILTERS = (
-    Filter(180e-6, 1500e-6, 0.08),  # for most recordings
+    Filter(180e-6, 1000e-6, 0.05),  # for most recordings
     Filter(180e-6, 490e-6, 0.08),  # for a dull one, in which the 0s are far quieter than the 1s
-    Filter(260e-6, 1000e-6, 0.12),  # for a very hissy one, or a thin one in which each edge is a spike
+    Filter(215e-6, 750e-6, 0.14),  # for one that is dull and hissy
+    Filter(260e-6, 900e-6, 0.08),  # for a very hissy one, or a thin one in which each edge is a spike
     Filter(50e-6, 3000e-6, 0.03),  # for a clean one at a turbo loader's speed, or at a low sampling rate
 )
 
