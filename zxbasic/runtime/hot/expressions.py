@@ -308,7 +308,7 @@ class ExpressionWriter:
 
     def _if_watched(self, address: Value, line: str) -> None:
         code, uncharged = self._code, self._code.uncharged
-        with code.block(f"if {code.name(self._addresses.watched)}[{address.text}]:"):
+        with code.block(f"if {code.name(self._addresses)}.watched[{address.text}]:"):
             self._bring_up_to_date()
             code.line(line)
             code.charge(leaving=uncharged)

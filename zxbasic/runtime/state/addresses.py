@@ -34,7 +34,7 @@ _WATCHED_VARIABLES = {
 _PROGRAM_START = sv.CHANNELS + 21
 SHOW_REPORT = 0x1303  # the ROM's address for showing a report, kept on the stack at ERR_SP
 _DEFADD = (sv.DEFADD, sv.DEFADD + 1)
-_UNWATCHED = bytearray([ROM]) * RAM + bytes(SIZE - RAM)
+_UNWATCHED = bytes([ROM]) * RAM + bytes(SIZE - RAM)
 _LINE_PAGES = (*range(40), sv.DIRECT_LINE >> 8)  # the high bytes of the lines that a GO SUB can be in
 _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
 _CONTENDED_END = 32768
@@ -56,7 +56,7 @@ class WatchedAddresses:
         self.on_channel_change: Callable[[], None] = lambda: None
         self.update_speech: Callable[[], None] = lambda: None
         self.show_arguments: Callable[[Any], int] = lambda function: 0  # gives DEFADD for a running FN
-        self.watched = self._kinds = bytearray(_UNWATCHED)
+        self.watched = self._kinds = _UNWATCHED
         for kind, places in _WATCHED_VARIABLES.items():
             for address, length in places:
                 self.watch(kind, address, address + length)
@@ -67,7 +67,8 @@ class WatchedAddresses:
         self._rom_is_missing = ram.genuine_rom() is None
 
     def watch(self, kind: int, start: int, end: int) -> None:
-        self._kinds[start:end] = bytes([kind]) * (end - start)
+        """The table is replaced rather than changed, so that copies of a machine can share it."""
+        self.watched = self._kinds = self._kinds[:start] + bytes([kind]) * (end - start) + self._kinds[end:]
 
     @contextmanager
     def unwatched(self) -> Iterator[None]:
@@ -81,6 +82,9 @@ class WatchedAddresses:
     def let_go(self) -> None:
         """Leave memory alone until BASIC next has use for it."""
         self.watched = _UNWATCHED
+
+    def watch_again(self) -> None:
+        self.watched = self._kinds
 
     # The layout above the program
 

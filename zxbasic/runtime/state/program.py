@@ -60,6 +60,10 @@ class Statement:
         self.line, self.number, self.start = line, number, start
         self.reset(tokens)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is the same statement of the line's copy, and has yet to be compiled."""
+        return self.line.statement, (self.number,)
+
     def reset(self, tokens: bytes) -> None:
         self.tokens = tokens
         first = _FIRST_CHARACTER.match(tokens)
@@ -86,10 +90,8 @@ class Statement:
     def renumbered(self, line_number: int, number: int) -> "Statement":
         """The rest of the line from here on, under other numbers. The ROM goes by PPC and SUBPPC alone."""
         old, padding = self.line, b":" * (number - 1)
-        line = Line(
-            line_number, old.address + self.start - len(padding), padding + old.body[self.start :], old.index
-        )
-        line.next = old.next
+        address = old.address + self.start - len(padding)
+        line = Line(line_number, address, padding + old.body[self.start :], old.index, old.owner)
         return line.statement_after(number - 1) if self.keyword else Ending(line, number - 1)
 
 
@@ -102,11 +104,27 @@ class Ending(Statement):
         super().__init__(line, number, 0, b"")
         self.code = code
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ending, (self.line, self.number, self.code)
+
 
 class Line:
-    def __init__(self, number: int, address: int, body: bytes, index: int = 0) -> None:
-        self.number, self.address, self.body, self.index = number, address, body, index
-        self.next: Line | None = None
+    """Line `index` of those in `owner`. A direct command has no owner, and so no next line."""
+
+    def __init__(
+        self, number: int, address: int, body: bytes, index: int = 0, owner: "LineIndex | None" = None
+    ) -> None:
+        self.number, self.address, self.body, self.index, self.owner = number, address, body, index, owner
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.owner and self.owner.made.get(self.index) is self:
+            return self.owner.line, (self.index, self.number, self.address, self.body)
+        return Line, (self.number, self.address, self.body, self.index, self.owner)
+
+    @cached_property
+    def next(self) -> "Line | None":
+        lines = self.owner.lines if self.owner else ()
+        return lines[self.index + 1] if self.index + 1 < len(lines) else None
 
     @property
     def label(self) -> int:
@@ -117,6 +135,9 @@ class Line:
     def statements(self) -> list[Statement]:
         spans = enumerate(_spans(self.body), 1)
         return [Statement(self, number, start, self.body[start:end]) for number, (start, end) in spans]
+
+    def statement(self, number: int) -> Statement:
+        return self.statements[number - 1]
 
     def statement_after(self, number: int) -> Statement:
         """The next statement that is not empty, on this line or a later one."""
@@ -134,6 +155,36 @@ class Line:
         return self.next.statement_after(0) if self.next else Ending(self, number)
 
 
+class LineIndex:
+    """The lines of one version of the program. A copy makes them only when they are wanted."""
+
+    def __init__(self, start: int, area: bytes) -> None:
+        self.start, self.area = start, area
+        self.made: dict[int, Line] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LineIndex, (self.start, self.area)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        found = enumerate(split_program(self.area))
+        return [self.line(index, number, self.start + at, body) for index, (at, number, body) in found]
+
+    @cached_property
+    def highest(self) -> list[int]:
+        """The highest line number so far, at each line. It can be searched even if the lines are unsorted."""
+        return [*accumulate((line.number for line in self.lines), max)]
+
+    def line(self, index: int, number: int, address: int, body: bytes) -> Line:
+        if index not in self.made:
+            self.made[index] = Line(number, address, body, index, self)
+        return self.made[index]
+
+    def note_byte(self, address: int, value: int) -> None:
+        at = address - self.start
+        self.area = b"%b%c%b" % (self.area[:at], value, self.area[at + 1 :])
+
+
 class Destination:
     """A line and statement number, as a jump names them. Statement 0 lets the line be missing."""
 
@@ -143,6 +194,11 @@ class Destination:
         self._program, self.line, self.statement = program, line, statement
         self.target: Statement | None = None
         self.cost = 0.0  # of the ROM's search for it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy will look for its target again. Only the last jump's is kept, since BREAK asks for it."""
+        target = self.target if self is self._program.last_jump else None
+        return _copied_destination, (self._program, self.line, self.statement, target, self.cost)
 
     def find(self) -> Statement:
         """Look up and keep the `target`. A jump past the last line ends the program, with report 0."""
@@ -164,6 +220,14 @@ class Destination:
         return self.target
 
 
+def _copied_destination(
+    program: "Program", line: int, statement: int, target: Statement | None, cost: float
+) -> Destination:
+    destination = program.destination(line, statement)
+    destination.target, destination.cost = target, cost
+    return destination
+
+
 class Program:
     def __init__(self, memory: bytearray, clock: Clock) -> None:
         self._memory, self._clock = memory, clock
@@ -174,7 +238,14 @@ class Program:
         self._destinations: dict[tuple[int, int], Destination] = {}
         self.direct = Line(DIRECT_LINE, 0, b"")
         self.last_jump: Destination | None = None  # what NEWPPC should say
-        self._index()
+        self._index = LineIndex(word(memory, PROG), self.area)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"compiled_functions": {}, "compiled_data": {}, "_destinations": {}}
+
+    @property
+    def lines(self) -> list[Line]:
+        return self._index.lines
 
     @property
     def area(self) -> bytes:
@@ -182,7 +253,7 @@ class Program:
 
     def reindex(self) -> None:
         """Drop all that was compiled: the bytes have changed, or moved."""
-        self._index()
+        self._index = LineIndex(word(self._memory, PROG), self.area)
         self.direct = Line(DIRECT_LINE, self.direct.address, self.direct.body)
         for destination in self._destinations.values():
             destination.target = None
@@ -191,8 +262,7 @@ class Program:
         self._note_new_code()
 
     def reindex_if_changed(self) -> None:
-        start, area = self._indexed
-        if start != word(self._memory, PROG) or area != self.area:
+        if self._index.start != word(self._memory, PROG) or self._index.area != self.area:
             self.reindex()
 
     def set_direct(self, body: bytes, address: int) -> None:
@@ -214,13 +284,13 @@ class Program:
 
     def find(self, number: int) -> Line | None:
         """The first line in memory with this number or a higher one."""
-        index = bisect_left(self._highest, number)
+        index = bisect_left(self._index.highest, number)
         return self.lines[index] if index < len(self.lines) else None
 
     def finding_cost(self, number: int) -> float:
         """What the ROM spends to find a line. It compares low bytes only where the high bytes agree."""
-        passed = bisect_left(self._highest, number)
-        near = passed - bisect_left(self._highest, number & ~255)
+        passed = bisect_left(self._index.highest, number)
+        near = passed - bisect_left(self._index.highest, number & ~255)
         return costs.LINE_PASSED * passed + costs.NEAR_LINE_PASSED * near
 
     def line_at(self, address: int) -> Line | None:
@@ -260,7 +330,7 @@ class Program:
                 keyword, line.body = statement.keyword, body
                 statement.reset(body[statement.start : statement.start + len(statement.tokens)])
                 if statement.keyword == keyword not in ("DEF FN", "NEXT"):  # others have searched for these
-                    self._indexed[1][address - self._indexed[0]] = self._memory[address]
+                    self._index.note_byte(address, self._memory[address])
                     if keyword == "DATA":
                         self.compiled_data.clear()
                     elif keyword != "REM":
@@ -271,12 +341,3 @@ class Program:
     def _note_new_code(self) -> None:
         self.code_version += 1
         self._clock.ring()
-
-    def _index(self) -> None:
-        start, area = word(self._memory, PROG), self.area
-        self._indexed = start, bytearray(area)
-        found = enumerate(split_program(area))
-        self.lines = [Line(number, start + offset, body, index) for index, (offset, number, body) in found]
-        for line, following in zip(self.lines, self.lines[1:], strict=False):
-            line.next = following
-        self._highest = [*accumulate((line.number for line in self.lines), max)]  # as they may be unsorted
