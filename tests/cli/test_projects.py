@@ -1,5 +1,6 @@
 """The commands on a listing of several files."""
 
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,13 @@ def test_an_error_report_is_followed_by_its_place(zxbasic):
 
 def test_check_names_the_included_file(zxbasic):
     assert zxbasic("check", "main.bas").stdout.startswith(f"{Path('lib/show.bas')}:1:22: warning: AT:")
+
+
+def test_check_names_a_row_in_a_zip(zxbasic):
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        for name in ("main.bas", "lib/show.bas", "lib/end.bas"):
+            archive.write(name)
+    assert zxbasic("check", "all.zip").stdout.startswith(f"{Path('all.zip/lib/show.bas')}:1:13: warning: AT:")
 
 
 def test_list_gives_the_whole_program(zxbasic):

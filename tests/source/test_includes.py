@@ -7,6 +7,7 @@ import pytest
 from zxbasic import run
 from zxbasic.errors import ListingError
 from zxbasic.formats import read, read_listing
+from zxbasic.source.includes import files_of
 from zxbasic.source.scanner import scan
 
 
@@ -85,6 +86,11 @@ def test_a_scan_goes_on_past_a_missing_file_and_depends_on_it():
     listing = scan('#include "a.bas"\n10 NEXT\n20 CLS', "main.bas", read_file=reader({}))
     assert [(each.span.row, each.severity) for each in listing.diagnostics] == [(1, "error"), (2, "error")]
     assert (list(listing.files), listing.lines[-1].body) == (["main.bas", "a.bas"], b"\xfb")
+
+
+def test_the_files_of_a_listing_are_known_despite_its_mistakes(tmp_path):
+    (tmp_path / "main.bas").write_text('10 NEXT\n#include "gone.bas"\n')
+    assert files_of(str(tmp_path / "main.bas")) == [str(tmp_path / "main.bas"), str(tmp_path / "gone.bas")]
 
 
 def test_a_line_that_replaces_one_in_another_file_names_it():

@@ -50,6 +50,10 @@ def test_what_is_not_in_the_map(zx):
     assert source_map.statement_at("g.bas", 6) == (16, 1)
 
 
+def test_a_changed_copy_of_a_listing_keeps_the_map():
+    assert read_listing(GAME)._replace(autostart=12).source_map.labels == {"main": 12, "sub": 16}
+
+
 def test_edits_change_only_their_own_lines(zx):
     zx.enter("12 CLS\n16")
     assert zx.source_map.labels == {"main": 12}

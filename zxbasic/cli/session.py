@@ -11,6 +11,7 @@ from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import ZXBasicError, printable
 from zxbasic.frontends.common.runner import Runner
 from zxbasic.frontends.common.signals import handling, terminate
+from zxbasic.source.includes import files_of
 from zxbasic.spectrum import Result
 
 _FALLBACK_MESSAGES = {
@@ -99,11 +100,14 @@ class Session:
     def _watch(self, file: str) -> None:
         from zxbasic.frontends.common.watch import Watcher
 
+        sources = files_of(file)
+
         def reload() -> None:
+            sources[:] = files_of(file)
             if error := self._front_end.reload(file):
                 self._show_message(describe(error))
 
-        self._front_end.on_frame(Watcher(lambda: [file, *self._job.zx.loaded_files], reload).frame)
+        self._front_end.on_frame(Watcher(lambda: [*sources, *self._job.zx.loaded_files], reload).frame)
 
     def _load(self, path: Path) -> None:
         self._job.load(path)

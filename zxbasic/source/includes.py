@@ -105,3 +105,11 @@ class ListingText:
         if text is None:
             raise _CannotInclude("it is not a listing")
         return text
+
+
+def files_of(path: str) -> list[str]:
+    """A file and all that it includes, even if some are missing or have mistakes in them."""
+    try:
+        return list(ListingText(decode(read_from_disk(path)) or "", path, read_from_disk).files)
+    except (OSError, ListingError):
+        return [path]

@@ -1,7 +1,7 @@
 """Reading a whole listing, or lines typed at the prompt, as the bytes that the Spectrum stores."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from zxbasic.errors import Diagnostic
 from zxbasic.language.lines import join_line
@@ -27,6 +27,11 @@ class Listing(_ListingFields):
 
     source_map = SourceMap()
     needs_its_variables = False  # so it must not be started with RUN, even if it has no autostart line
+
+    def _replace(self, **changes: Any) -> Self:
+        changed = super()._replace(**changes)
+        vars(changed).update(vars(self))
+        return changed
 
 
 class Entry(NamedTuple):

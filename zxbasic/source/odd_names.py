@@ -18,7 +18,7 @@ def foreign_words(text: str, tokens: Tokens, vocabulary: Vocabulary) -> Iterator
     if not _FOREIGN_WORD.search(text):
         return
     indexes = [index for index, codes in enumerate(tokens.codes) if codes]
-    words = [tokens.pieces[index] for index in indexes]
+    words, warned = [tokens.pieces[index] for index in indexes], set()
     for before, index, word, after in zip(indexes, indexes[1:], words[1:], [*words[2:], ""], strict=False):
         if word.upper() not in _FOREIGN_WORDS or not tokens.codes[before].isalnum():
             continue
@@ -27,7 +27,8 @@ def foreign_words(text: str, tokens: Tokens, vocabulary: Vocabulary) -> Iterator
             name += after
         elif word.upper() != "ELSE":
             continue  # an operator needs something after it
-        if name[0].isalpha() and not vocabulary.is_assigned(name):
+        if name[0].isalpha() and not vocabulary.is_assigned(name) and word not in warned:
+            warned.add(word)
             yield Note(*tokens.piece_range(index), f"{word} is not a keyword, and was read as part of a name")
 
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 
 from zxbasic.errors import Diagnostic, ListingError, Span
-from zxbasic.formats import Header, Listing, Tape, program_of, read_bytes, read_typed
-from zxbasic.formats.files import read_data, shown_name
-from zxbasic.formats.tape import PROGRAM
+from zxbasic.formats import Listing, Tape, program_of, read_bytes, read_typed
+from zxbasic.formats.files import listing_of, read_data, shown_name
+from zxbasic.formats.tape import tape_files
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
 from zxbasic.language.parser import BadSyntax, check_line, parse_statement
 from zxbasic.source.encoding import decode
@@ -26,11 +26,10 @@ def check(path: str | os.PathLike[str], dialect: str | None = None) -> list[Diag
     if isinstance(loaded, Listing) and (text := _text(data)) is not None:
         return check_text(text, file, dialect)
     first = program_of(loaded, file)
-    found = [Diagnostic(warning.removeprefix(f"{file}: "), Span(file)) for warning in first.warnings]
-    found += _check_stored(first, file)
+    found = [*first.warnings, *_check_stored(first, file)]
     if isinstance(loaded, Tape):
-        for name, program in list(_programs(loaded))[1:]:
-            found += _check_stored(program, file, f" (in {name})")
+        for later in [each for each in tape_files(loaded.blocks) if each.is_program][1:]:
+            found += _check_stored(listing_of(later), file, f" (in {later.describe()})")
     return found
 
 
@@ -99,21 +98,16 @@ def _has_good_reading(line: ScannedLine, start: int, end: int) -> bool:
     return True
 
 
-def _programs(tape: Tape) -> Iterator[tuple[str, Listing]]:
-    for index, block in enumerate(tape.blocks[:-1]):
-        if (header := Header.parse(block)) and header.kind == PROGRAM:
-            yield header.describe(), program_of(Tape(tape.blocks[index : index + 2], []))
-
-
 def _check_stored(program: Listing, file: str, suffix: str = "") -> list[Diagnostic]:
-    """Check a program that has no text. `suffix` is added to each message."""
+    """Check a program as it is stored. `suffix` is added to each message."""
     found, statements, spans = [], [], []
     for _, number, body in split_program(program.program):
         if number > LAST_LINE:
             continue  # no editor made it: it holds data or machine code
         errors = []
         for position, (start, end) in enumerate(split_statements(body), 1):
-            span = Span(file, number, position)
+            location = program.source_map.locate(number, position)  # a listing in a zip has a map
+            span = location.span if location else Span(file, number, position)
             try:
                 tree = parse_statement(body[start:end])
             except BadSyntax as error:
@@ -124,4 +118,4 @@ def _check_stored(program: Listing, file: str, suffix: str = "") -> list[Diagnos
         found += errors[:1]  # what follows junk is usually more of it
     for index, _, message in find_mistakes(statements, program.variables):
         found.append(Diagnostic(message + suffix, spans[index]))
-    return in_file_order(found, [file])
+    return in_file_order(found, [file, *program.source_map.files])

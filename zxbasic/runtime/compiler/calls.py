@@ -177,7 +177,7 @@ class Calls:
 def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) -> Term:
     """An argument that notes where it lies. Machine code is given a string variable itself, to change."""
 
-    def from_variable(variable: Text, span: strings.Span) -> bytes:
+    def from_variable(variable: Text, span: strings.Extent) -> bytes:
         parameter.origin = Origin(variable, span[0])
         return strings.read(variable, span)
 

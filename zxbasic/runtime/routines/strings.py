@@ -12,14 +12,14 @@ from zxbasic.runtime.state.variables import Text, Variables
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.strings import row_cost
 
-Span: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
+Extent: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
 
 
 _STACK_FOR_JOIN = 43  # how deep the two stacks are when the ROM makes room for the result
 _SHORT = 200  # so short a string cannot use up LITTLE_ROOM
 
 
-def narrow(span: Span, *ends: int | None) -> Span:
+def narrow(span: Extent, *ends: int | None) -> Extent:
     """The part of a span that a range or an index names. A backward range is empty, wherever it lies."""
     (start, end), first, last = span, ends[0], ends[-1]
     first = 1 if first is None else first
@@ -69,7 +69,7 @@ def checked_row(variable: Text, position: int, index: int) -> int:
     return index
 
 
-def locate_row(variable: Text, row: int) -> Span:
+def locate_row(variable: Text, row: int) -> Extent:
     """For speed: `locate` for `a$(row)`, the usual way to keep a list of words."""
     sizes = variable.sizes
     if len(sizes) != 2 or not 0 < row <= sizes[0]:
@@ -77,7 +77,7 @@ def locate_row(variable: Text, row: int) -> Span:
     return (row - 1) * sizes[1], row * sizes[1]
 
 
-def locate_cell(variable: Text, row: int, column: int) -> Span:
+def locate_cell(variable: Text, row: int, column: int) -> Extent:
     """For speed: `locate` for `a$(row,column)`, the usual way to keep a map."""
     match variable.sizes:
         case (rows, columns) if 0 < row <= rows and 0 < column <= columns:
@@ -86,7 +86,7 @@ def locate_cell(variable: Text, row: int, column: int) -> Span:
     return locate(variable, row, column)
 
 
-def locate(variable: Text, *subscripts: int | None, has_range: bool = False) -> Span:
+def locate(variable: Text, *subscripts: int | None, has_range: bool = False) -> Extent:
     """The characters that a variable's subscripts name. With `has_range`, the last two are its ends."""
     if len(variable.sizes) < 2 and len(subscripts) == 1 + has_range:  # for speed: a plain slice
         return narrow((0, len(variable.value or variable.cells)), *subscripts)
@@ -110,7 +110,7 @@ def locate(variable: Text, *subscripts: int | None, has_range: bool = False) -> 
     return narrow(span, indices[-1]) if len(indices) > len(rows) else span
 
 
-def read(variable: Text, span: Span) -> bytes:
+def read(variable: Text, span: Extent) -> bytes:
     start, end = span
     return bytes(variable.cells[start:end]) if variable.value is None else variable.value[start:end]
 
@@ -144,7 +144,7 @@ class Strings:
         else:
             self.variables.set_string(variable, text, self.variables.workspace if has_joined else 0)
 
-    def overwrite(self, variable: Text, span: Span, text: bytes) -> None:
+    def overwrite(self, variable: Text, span: Extent, text: bytes) -> None:
         """LET a$(first TO last)=text. The variable keeps its length."""
         start, end = span
         length = end - start
