@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 import zxbasic
-from zxbasic.runtime.hot.region import Region
 
 SETUP = (
     'LET a=1: LET b=2.5: LET total=-3: LET m=-65535-1: LET s$="abc": LET u$="": DIM v(4): DIM w(2,3): '
@@ -58,6 +57,7 @@ def statement(r, line):
             f"PRINT AT i/10,3;INK i>50;{number(r, 1)};{text(r, 0)}",
             f"POKE {r.choice([40000, 65400, 22528, 23672])},i",
             "PLOT i,i: DRAW 3,4",
+            r.choice(["CIRCLE 99,99,i/9", "LET z=SQR i+SQR i+ASN (i/200)", "INPUT ;: PRINT #1;STR$ i;v(2)"]),
             "RESTORE : READ y,u$",
             r.choice(["PAUSE 1", "BEEP .001,0", "DIM v(4)", "REM", "DATA 1"]),
         ]
@@ -74,28 +74,43 @@ def program(seed):
     return "\n".join(f"{line} {body}" for line, body in lines.items())
 
 
-def outcome(listing, closures_only, **limits):
+class Watcher:
+    """A front end that notes what it sees, and then does something, every few seconds."""
+
+    has_keys = has_viewer = False
+
+    def __init__(self, zx, seed, act):
+        self.zx, self.random, self.act, self.seen = zx, Random(seed), act, []
+
+    def frame(self):
+        self.seen.append((self.zx.seconds, bytes(self.zx.memory)))
+        self.act(self.zx, self.random)
+        return self.random.randrange(30, 200)
+
+
+def outcome(listing, closures_only, act=None, seed=0, **limits):
     zx = zxbasic.Spectrum()
     zx.enter(listing)
+    watcher = Watcher(zx, seed, act)
+    if act:
+        zx.attach(watcher)
     if closures_only:
         zx.tracer = lambda line, statement: False
-    return zx.run(**limits), zx.position, bytes(zx.memory)
+    return zx.run(**limits), zx.position, bytes(zx.memory), watcher.seen
 
 
-@pytest.fixture
-def regions_run(monkeypatch):
-    ran, run = [], Region.run
-    monkeypatch.setattr(
-        Region, "run", lambda region, *arguments: ran.append(region) or run(region, *arguments)
-    )
-    return ran
+def assert_same_on_each_tier(listing, **options):
+    generated, closures = outcome(listing, False, **options), outcome(listing, True, **options)
+    assert generated[:2] == closures[:2], listing
+    is_same = generated == closures  # pytest would take long to show how so many bytes differ
+    assert is_same, listing
 
 
 @pytest.mark.parametrize("first_seed", range(0, 120, 20))
 def test_random_loops(first_seed, regions_run):
     for seed in range(first_seed, first_seed + 20):
         listing = program(seed)
-        assert outcome(listing, closures_only=False) == outcome(listing, closures_only=True), listing
+        assert_same_on_each_tier(listing)
     assert len(set(regions_run)) >= 10
 
 
@@ -112,17 +127,69 @@ def test_random_loops(first_seed, regions_run):
         "10 FOR i=1 TO 500: NEXT i: POKE 65400,PEEK 65400+1: IF PEEK 65400<90 THEN RUN",
         "10 FOR i=1 TO 900: IF i=800 THEN POKE 23618,30: POKE 23620,0\n20 NEXT i\n30 PRINT i",
         "10 FOR i=1 TO 900: IF i=800 THEN PAUSE 0\n20 NEXT i",
+        "10 LET a=1\n20 LET b=1.1: LET a=a*b: GO TO 20",
+        "10 FOR i=65000 TO 66000: LET a=PEEK i: NEXT i",
+        "10 DEF FN p(a)=PEEK a: LET t=0: FOR i=1 TO 900: LET t=t+FN p(23564): NEXT i",
     ],
 )
 def test_awkward_loops(listing, regions_run):
-    assert outcome(listing, closures_only=False) == outcome(listing, closures_only=True)
+    assert_same_on_each_tier(listing)
     assert regions_run
 
 
 @pytest.mark.parametrize("limits", [{"max_statements": 5001}, {"max_seconds": 17.3}])
 def test_limits_are_exact(limits, regions_run):
     listing = "10 LET k=0\n20 LET k=k+1: GO SUB 40\n30 GO TO 20\n40 RETURN"
-    assert outcome(listing, False, **limits) == outcome(listing, True, **limits)
+    assert_same_on_each_tier(listing, **limits)
+    assert regions_run
+
+
+def press_keys(zx, r):
+    zx.hold(*r.sample("aq1", r.randrange(2)))
+
+
+def press_break(zx, r):
+    if zx.seconds > 15:
+        zx.press_break()
+
+
+def delete_variables(zx, r):
+    for name in ("k", "v()"):
+        zx.variables.pop(name, None)
+
+
+@pytest.mark.parametrize("act", [press_keys, press_break])
+def test_random_loops_under_a_front_end_and_a_limit(act, regions_run):
+    for seed in range(200, 220):
+        assert_same_on_each_tier(program(seed), act=act, seed=seed, max_seconds=10 + seed % 17 * 1.7)
+    assert len(set(regions_run)) >= 10
+
+
+SLOW_LINES = [
+    "LET a=SQR k+SQR k+SQR k+SQR k: LET a=SQR k+SQR k+SQR k: IF INKEY$<>'' THEN LET k=k+1",
+    "LET a=ATN k+ATN k+ATN k: IF ASN (1/k)+ACS (1/k)+ASN (1/k) THEN LET a=LN k+LN k: GO SUB 90: GO SUB 90",
+    "IF a$+a$+a$+a$=a$ THEN STOP\n30 IF a$=a$ THEN LET a=LEN (a$+a$+a$): LET a=k",
+    "CIRCLE 128,88,40: DRAW 9,9,2: LET a=k",
+    "PRINT AT 0,0;a$( TO 600);k;v(1): LET a=k",
+    "LET a=VAL b$+k: READ a: RESTORE : LET v(2)=FN r(3)+v(1)",
+]
+
+
+@pytest.mark.parametrize("act", [press_keys, press_break, delete_variables])
+@pytest.mark.parametrize("line", SLOW_LINES)
+def test_slow_statements_end_and_are_seen_when_they_would_be(line, act, regions_run):
+    listing = f"""1 DEF FN r(n)=FN s(n)+FN s(k): DEF FN s(n)=SQR n: DATA SQR k
+10 LET k=2: DIM v(2): DIM a$(3000): LET b$='k^k': FOR i=1 TO 1e9
+20 {line}
+40 NEXT i
+90 LET a=ASN (1/k)+ASN (1/k): RETURN""".replace("'", '"')
+    for seed in range(3):
+
+        def act_later(zx, r, seed=seed):
+            if zx.seconds > 200 + seed:
+                act(zx, r)
+
+        assert_same_on_each_tier(listing, act=act_later, seed=seed, max_seconds=220.3)
     assert regions_run
 
 

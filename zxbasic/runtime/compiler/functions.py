@@ -176,7 +176,7 @@ def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Fun
 
 
 def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[str, FunctionCompiler]:
-    return _PURE_FUNCTIONS | {
+    return PURE_FUNCTIONS | {
         "VAL": _compile_val,
         "VAL$": _compile_val,
         "STR$": Function(screen.string_of, effects=Effect.CHANGES | Effect.KEYS),  # it may reopen channel K
@@ -195,7 +195,7 @@ def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[s
     }
 
 
-_PURE_FUNCTIONS: dict[str, FunctionCompiler] = {
+PURE_FUNCTIONS: dict[str, FunctionCompiler] = {
     "-": Function(arithmetic.negate, inline="negate"),
     "NOT": Function(logical_not, inline="not"),
     "ABS": Function(arithmetic.absolute),
