@@ -93,6 +93,26 @@ def test_the_first_program_loads(name):
     assert output(ODD_TAPES[name]) == "good day\n"
 
 
+@pytest.mark.parametrize("name", ODD_BLOCKS)
+@pytest.mark.parametrize("command", ['LOAD ""', 'MERGE "": GO TO 10'])
+def test_a_later_program_loads(name, command):
+    assert output(tap_bytes(program(b"a", f"1 {command}", 1) + ODD_BLOCKS[name])).endswith("good day\n")
+
+
+def test_bytes_with_long_blocks_load_and_verify():
+    long_blocks = [block + b"\x55" for block in code(b"c", b"\7")]
+    loader = program(b"a", '1 LOAD ""CODE : VERIFY ""CODE : PRINT PEEK 40000;PEEK 40001', 1)
+    assert output(tap_bytes(loader + 2 * long_blocks)).endswith("70\n")
+
+
+def test_a_tape_with_only_a_screen_shows_it():
+    screen = bytes(range(256)) * 27
+    zx = Spectrum()
+    zx.load_bytes(tap_bytes(code(b"picture", screen, 16384)))
+    zx.run()
+    assert zx.display == screen
+
+
 @pytest.mark.parametrize("name", SIGNALS)
 def test_signals_give_their_blocks_exactly(name):
     assert read_bytes(SIGNALS[name], "x") == (BLOCKS, [])

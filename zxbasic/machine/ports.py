@@ -9,8 +9,8 @@ from zxbasic.machine.keyboard import Keyboard
 JOYSTICK_BITS = {"right": 1, "left": 2, "down": 4, "up": 8, "fire": 16}
 
 _ULA = 254
-_NO_KEYS = 191  # an issue 3 board with a silent EAR socket
-_NO_DEVICE = 255
+NO_KEYS = 191  # an issue 3 board with a silent EAR socket
+NO_DEVICE = 255
 _KEMPSTON_LINE = 0x20  # the interface answers any port with this address line low
 _SPEAKER = 0x10
 
@@ -29,10 +29,10 @@ class Ports:
 
     def read(self, port: int) -> int:
         if not port & 1:
-            return _NO_KEYS ^ self._keyboard.read(port >> 8)
+            return NO_KEYS ^ self._keyboard.read(port >> 8)
         if self._kempston and not port & _KEMPSTON_LINE:
             return self._joystick
-        return _NO_DEVICE
+        return NO_DEVICE
 
     def set_border(self, colour: int) -> None:
         """The border shares its port with the speaker, which this lets go."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from zxbasic import formats
 from zxbasic.errors import notify
+from zxbasic.formats.files import screen_of
 from zxbasic.formats.tape import first_program
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import join_line
@@ -121,9 +122,19 @@ class Driver:
             self._load_program(formats.program_of(loaded, name))
             self.deck.insert(loaded.blocks, position=index + 2)
         else:
-            self.deck.insert(loaded.blocks)
-            if not self.program.lines:
-                notify(f"{name} holds no BASIC program; its blocks wait for LOAD")
+            self._insert_without_program(loaded, name)
+
+    def _insert_without_program(self, tape: formats.Tape, name: str) -> None:
+        """If there is no program in memory to LOAD from it either, its screen is shown."""
+        self.deck.insert(tape.blocks)
+        for warning in tape.warnings:
+            notify(warning)
+        if self.program.lines:
+            return
+        if screen := screen_of(tape):
+            self.load(screen, name)
+        if not screen or len(tape.blocks) > 2:
+            notify(f"{name} holds no BASIC program; its blocks wait for LOAD")
 
     def install(self, program: bytes, variables: bytes | None = None) -> bool:
         """A program that does not fit leaves the old one in place, and gives report 4."""

@@ -6,6 +6,7 @@ landmarks   the ROM's addresses
 exchange    the writing back and the reading again
 processor   the Z80 on the Spectrum's clock, with the front end, the limits and BREAK
 services    the ROM routines that need a tape or a key, or that print or beep
+loaders     noticing code that listens to the tape's signal
 handover    where BASIC goes on, when the code has jumped into the ROM's interpreter
 z80         SkoolKit's Z80, which comes with the extra "rom"
 """

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import ceil
 
+from zxbasic.errors import notify
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt
@@ -11,6 +12,7 @@ from zxbasic.machine.memory import RAM
 from zxbasic.machine.ports import Ports
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
+from zxbasic.runtime.machine_code.loaders import listens_to_tape
 from zxbasic.runtime.machine_code.z80 import INTERRUPT_LENGTH, Z80
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.supervisor import Supervisor, Suspended
@@ -34,6 +36,10 @@ _BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
 _BRIEF = 5  # a routine may overrun a limit by this much, since to cut it short ends the run for good
 _TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
 _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
+_LOADER_CHECK, _LONGEST_LISTENING = (
+    50,
+    150,
+)  # how often to look for a tape loader, and how long to let it wait
 _ENDLESS = 30_000  # ten minutes in one call use up any limit on statements
 
 
@@ -53,7 +59,7 @@ class Processor:
     def __post_init__(self) -> None:
         self._stops = {*_WAYS_OUT, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
         self._own_ram, self._basic_ram = memoryview(self.z80.memory)[RAM:], memoryview(self.memory)[RAM:]
-        self._frames = self._frames_of_break = self._likeliest = 0
+        self._frames = self._frames_of_break = self._frames_listening = self._likeliest = 0
 
     def run(self, home: int | None, most_frames: int | None = None) -> None:
         """Run until BASIC has control again, at the landmark that is left in PC.
@@ -66,6 +72,7 @@ class Processor:
         now = ceil(self.clock.now)
         z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # this frame's interrupt has been served
         self._frames, self._frames_of_break, self._likeliest = 0, 0, landmarks.AFTER_USR
+        self._frames_listening = 0
         self._stops.update(_BUSY)
         self._own_ram[:] = self._basic_ram
         with self.interrupt.disabled(), self.addresses.unwatched():
@@ -97,6 +104,7 @@ class Processor:
         self._stops.update(_BUSY)
         if most_frames is None:
             self._attend()
+            self._notice_loader()
         elif self._frames > most_frames:
             raise Suspended("limit")
 
@@ -121,6 +129,14 @@ class Processor:
             self.ports.write(port, value)
         outputs.clear()
         clock.wait(max(0.0, self.z80.time - clock.now))
+
+    def _notice_loader(self) -> None:
+        if self._frames % _LOADER_CHECK:
+            return
+        self._frames_listening = self._frames_listening + _LOADER_CHECK if listens_to_tape(self.z80) else 0
+        if self._frames_listening >= _LONGEST_LISTENING:
+            notify("the program has its own loader, which listens to the tape signal: it needs an emulator")
+            raise Suspended("waiting")
 
     def _attend(self) -> None:
         """Between frames: the front end, the limits and BREAK."""

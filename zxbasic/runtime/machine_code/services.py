@@ -9,7 +9,7 @@ from functools import reduce
 from operator import xor
 
 from zxbasic.errors import ZXBasicError, notify
-from zxbasic.formats.tape import Header
+from zxbasic.formats.tape import Header, loads
 from zxbasic.language.charset import ENTER
 from zxbasic.language.keywords import FIRST_KEYWORD
 from zxbasic.machine import memory as ram
@@ -113,8 +113,7 @@ class Services:
             raise Suspended("waiting")
         if not block or block[0] != z80.af2 >> 8:
             return self._finish(carry=False)
-        data, checked = block[1 : z80.de + 1], block[: z80.de + 2]
-        is_good = len(checked) == z80.de + 2 and not reduce(xor, checked)
+        data, is_good = block[1 : z80.de + 1], loads(block, block[0], z80.de)
         if z80.af2 & _CARRY:
             ram.write(z80.memory, z80.ix, data)
         else:

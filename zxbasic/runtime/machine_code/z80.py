@@ -70,6 +70,12 @@ class Z80:
     def step(self) -> None:
         self._run(None, self.time + 1, None)
 
+    def explore(self, until: int) -> set[int]:
+        """Run to the time `until`, and return the address of each instruction on the way."""
+        visited: set[int] = set()
+        self._run(None, until, visited)
+        return visited
+
     def run(self, until: int, stops: Set[int], likeliest: int) -> None:
         """Run towards the time `until`, but not past any of the `stops`.
 

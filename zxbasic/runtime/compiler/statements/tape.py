@@ -1,8 +1,7 @@
 """SAVE, LOAD, VERIFY and MERGE. Tapes take no time."""
 
 from dataclasses import dataclass
-from functools import partial, reduce
-from operator import xor
+from functools import partial
 from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError, notify
@@ -16,6 +15,7 @@ from zxbasic.formats.tape import (
     UNUSED,
     Header,
     data_block,
+    loads,
 )
 from zxbasic.language import ast
 from zxbasic.language.lines import NO_AUTOSTART, join_line, split_program
@@ -134,11 +134,7 @@ class Tape:
         if block is None:
             raise Suspended("waiting", partial(self.load, request, header))
         data = block[1 : header.length + 1] if block[0] == DATA_FLAG else b""
-        is_whole = (
-            block[0] == DATA_FLAG
-            and len(block) > header.length + 1
-            and not reduce(xor, block[: len(data) + 2])
-        )
+        is_whole = loads(block, DATA_FLAG, header.length)
 
         if request.kind == CODE:
             if 0 < request.length < header.length:
@@ -171,7 +167,7 @@ class Tape:
             raise Suspended("waiting", partial(self.load, request))
         while block := self.deck.play():
             header = Header.parse(block)
-            if header is None or reduce(xor, block):
+            if header is None:
                 continue
             self.channels.open(SYSTEM_SCREEN)
             self.memory[SCR_CT] = 3
