@@ -76,13 +76,20 @@ class Spectrum:
         self._keep_map(self._checked_map().updated(typed.source_map, deleted))
         return self._driver.enter(typed.entries, limits)
 
-    def load(self, path: str | os.PathLike[str], dialect: str | None = None) -> None:
-        """Take in a listing, a tape, a snapshot or a screen. Raises `FileError` or `ListingError`."""
-        self.load_contents(formats.read(path, dialect), os.fspath(path))
+    def load(
+        self, path: str | os.PathLike[str], dialect: str | None = None, program: int | None = None
+    ) -> None:
+        """Take in a listing, a tape, a snapshot or a screen. Raises `FileError` or `ListingError`.
 
-    def load_bytes(self, data: bytes, name: str = "<bytes>", dialect: str | None = None) -> None:
+        `program` is the number in a tape's catalogue of the program to take in place of the first.
+        """
+        self.load_contents(formats.read(path, dialect, program), os.fspath(path))
+
+    def load_bytes(
+        self, data: bytes, name: str = "<bytes>", dialect: str | None = None, program: int | None = None
+    ) -> None:
         """The same, for a file's contents."""
-        self.load_contents(formats.read_bytes(data, name, dialect), name)
+        self.load_contents(formats.read_bytes(data, name, dialect, program), name)
 
     def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
         """The same, for what `formats.read` has made of a file already."""

@@ -58,6 +58,26 @@ def test_a_number_that_is_no_programs(zxbasic, number, message):
     assert f"{message}; the programs are numbered 1, 3, 7" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        (["run", "--headless"], "2\n"),
+        (["renumber"], '10 LOAD ""CODE'),
+        (["profile"], "LOAD"),
+        (["repl"], "LOAD"),
+    ],
+    ids=lambda value: value[0],
+)
+def test_other_commands_take_a_program_by_its_number(zxbasic, command, shown):
+    result = zxbasic(*command, "t.tap", "--program", "3", stdin="LIST\n")
+    assert (result.exit_code, shown in result.stdout) == (0, True)
+
+
+def test_check_looks_only_at_the_chosen_program(zxbasic):
+    Path("t.tap").write_bytes(tap_bytes(2 * [*program(b"bad", "10 PRINT x"), *FIRST]))
+    assert [bool(zxbasic("check", "t.tap", "--program", number).stdout) for number in "23"] == [False, True]
+
+
 def test_convert_takes_a_program_with_its_files(zxbasic):
     zxbasic("convert", "t.tap", "--program", "3", "-o", "one.tzx")
     assert read("one.tzx").blocks == BLOCKS[4:-2]

@@ -76,20 +76,21 @@ def convert(
 @click.command()
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
 @flag("--strict", "Fail on warnings too.")
+@program_option
 @dialect_option
-def check(files: tuple[str, ...], strict: bool, dialect: str | None) -> None:
+def check(files: tuple[str, ...], strict: bool, program: int | None, dialect: str | None) -> None:
     """Find every syntax error, and likely mistakes.
 
     The status is 1 if there is a syntax error, and 2 if a file cannot be read.
     """
-    sys.exit(max(_check_file(file, strict, dialect) for file in files))
+    sys.exit(max(_check_file(file, strict, dialect, program) for file in files))
 
 
-def _check_file(file: str, strict: bool, dialect: str | None) -> Exit:
+def _check_file(file: str, strict: bool, dialect: str | None, program: int | None) -> Exit:
     from zxbasic.tools.check import check
 
     try:
-        findings = check(file, dialect)
+        findings = check(file, dialect, program)
     except ZXBasicError as error:
         say(describe(error))
         return Exit.UNUSABLE
@@ -105,9 +106,17 @@ def _check_file(file: str, strict: bool, dialect: str | None) -> Exit:
 @click.option("-o", "--output", type=output_file, metavar="OUT", help="Write the listing to a new file.")
 @flag("--force", "Let OUT replace a file, which is kept as OUT.bak.")
 @flag("--in-place", "Rewrite FILE, and keep the old one as FILE.bak.")
+@program_option
 @dialect_option
 def renumber(
-    file: str, start: int, step: int, output: Path | None, force: bool, in_place: bool, dialect: str | None
+    file: str,
+    start: int,
+    step: int,
+    output: Path | None,
+    force: bool,
+    in_place: bool,
+    program: int | None,
+    dialect: str | None,
 ) -> None:
     """Renumber a program and its jumps, keeping its comments.
 
@@ -123,7 +132,7 @@ def renumber(
         raise FileError(f"{output}: renumber writes a listing; use NAME.bas, and then zxbasic convert")
     if output and os.path.lexists(output) and not force:
         raise FileError(f"{output} exists: add --force to replace it")
-    text, is_as_written = _listing_text(file, dialect)
+    text, is_as_written = _listing_text(file, dialect, program)
     if in_place and not is_as_written:
         raise FileError(f"{file} is not a listing, so it cannot be rewritten: use --output NAME.bas")
     renumbered, includes, warnings = renumber_listing(
@@ -140,14 +149,14 @@ def renumber(
         write_listing(renumbered)
 
 
-def _listing_text(file: str, dialect: str | None) -> tuple[str, bool]:
+def _listing_text(file: str, dialect: str | None, program: int | None) -> tuple[str, bool]:
     """The program as text, and whether that is the file's own text and not a tape's or a snapshot's."""
     from zxbasic import formats
     from zxbasic.formats.files import read_data, shown_name
     from zxbasic.source.encoding import decode
 
     data = read_data(file)
-    loaded = formats.read_bytes(data, shown_name(file), dialect)
+    loaded = formats.read_bytes(data, shown_name(file), dialect, program)
     if isinstance(loaded, formats.Listing) and (text := decode(data)):
         return text, True
     listing = formats.program_of(loaded, shown_name(file))

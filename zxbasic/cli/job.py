@@ -42,7 +42,7 @@ class Job:
     def load(self, path: str | os.PathLike[str] | None) -> None:
         """Load a program, if one is given, and start the answers, the script and the time limit afresh."""
         if path is not None:
-            self.zx.load(path, self._settings.dialect)
+            self.zx.load(path, self._settings.dialect, self._program_in(path))
         self._answers.restart()
         if self._script:
             self._script.restart()
@@ -51,7 +51,12 @@ class Job:
 
     def check_file(self, path: str | os.PathLike[str]) -> None:
         """Raises ZXBasicError if a file would not load. The running machine is not touched."""
-        Spectrum().load(path, self._settings.dialect)
+        Spectrum().load(path, self._settings.dialect, self._program_in(path))
+
+    def _program_in(self, path: str | os.PathLike[str]) -> int | None:
+        """`--program` is for FILE, and not for another file that is dropped on the window."""
+        is_file = os.path.normpath(path) == os.path.normpath(self._settings.file or "")
+        return self._settings.program if is_file else None
 
     def headless(self, speed: float | None = None, quiet: bool = False) -> Headless:
         front_end = Headless(

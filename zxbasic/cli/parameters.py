@@ -125,6 +125,7 @@ program_option = click.option(
 machine_options = options(
     flag("--currah", "Attach a Currah MicroSpeech."),
     flag("--kempston", "Attach a Kempston joystick: the arrow keys and Tab."),
+    program_option,
     dialect_option,
     click.option("--save-dir", type=folder, metavar="FOLDER", help="Where SAVE writes.  [default: here]"),
 )

@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     currah: bool = False
     kempston: bool = False
     dialect: str | None = None
+    program: int | None = None
     save_dir: Path | None = None
     inputs: tuple[str, ...] = ()
     keys: str | None = None
@@ -48,6 +49,8 @@ class Settings(NamedTuple):
             raise UsageError("--scale needs a window, --screenshot or --gif.")
         if self.file is None and (self.watch or self.mode == "headless"):
             raise UsageError("Give a FILE to run. Only a window or a terminal can start empty.")
+        if self.file is None and self.program:
+            raise UsageError("--program needs a FILE.")
         if self.watch and self.file == "-":
             raise UsageError("--watch needs a file, not standard input.")
         self._check_files_differ()

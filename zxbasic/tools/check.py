@@ -15,11 +15,13 @@ from zxbasic.source.tokeniser import describe_mistake
 from zxbasic.tools.mistakes import Statement, find_mistakes
 
 
-def check(path: str | os.PathLike[str], dialect: str | None = None) -> list[Diagnostic]:
+def check(
+    path: str | os.PathLike[str], dialect: str | None = None, program: int | None = None
+) -> list[Diagnostic]:
     """All that is wrong with a listing, a tape or a snapshot. Raises FileError if it cannot be read."""
     file, data = shown_name(path), read_data(path)
     try:
-        loaded = read_bytes(data, file, dialect)
+        loaded = read_bytes(data, file, dialect, program)
     except ListingError as error:
         text = _text(data)
         return [error.diagnostic] if text is None else check_text(text, file, dialect)
@@ -27,8 +29,8 @@ def check(path: str | os.PathLike[str], dialect: str | None = None) -> list[Diag
         return check_text(text, file, dialect)
     first = program_of(loaded, file)
     found = [*first.warnings, *_check_stored(first, file)]
-    if isinstance(loaded, Tape):
-        for later in [each for each in tape_files(loaded.blocks) if each.is_program][1:]:
+    if isinstance(loaded, Tape) and program is None:
+        for later in [each for each in tape_files(loaded.blocks) if each.is_program and not each.faults][1:]:
             found += _check_stored(listing_of(later), file, f" (in {later.describe()})")
     return found
 

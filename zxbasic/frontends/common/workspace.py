@@ -62,10 +62,10 @@ class Workspace:
         if os.path.exists(draft.path):
             self.on_draft_left(draft.path)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, program: int | None = None) -> None:
         """Load a file into the machine. Raises FileError or ListingError."""
         data = read_data(path)
-        loaded = read_bytes(data, str(path), self._dialect)
+        loaded = read_bytes(data, str(path), self._dialect, program)
         before = self._program()
         self._zx.load_contents(loaded, str(path))
         if isinstance(loaded, Listing):

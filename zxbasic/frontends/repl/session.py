@@ -79,9 +79,12 @@ class Session:
         if self.workspace.note_run():
             self.debugger.breakpoints.clear()
 
-    def open(self, path: Path, draft: bool = False) -> None:
+    def open(self, path: Path, draft: bool = False, program: int | None = None) -> None:
         before = self.zx.lines
-        (self.workspace.recover if draft else self.workspace.open)(path)
+        if draft:
+            self.workspace.recover(path)
+        else:
+            self.workspace.open(path, program)
         self.zx.load_dir = Path() if draft else path.parent
         self.debugger.forget_run()
         if self.zx.lines != before:

@@ -32,6 +32,7 @@ def main(
     kempston: bool = False,
     dialect: str | None = None,
     save_dir: str | Path | None = None,
+    program: int | None = None,
 ) -> int:
     """Take lines until the user leaves, and return the exit status. A `speed` of None is flat out.
 
@@ -51,7 +52,7 @@ def main(
     workspace = Workspace(zx, dialect=dialect)
     if not at_terminal:
         pipe.connect(zx)
-        return _run_session(Session(zx, console, workspace, None), file)
+        return _run_session(Session(zx, console, workspace, None), file, program)
 
     from zxbasic.frontends.repl.completion import BasicCompleter
     from zxbasic.frontends.repl.prompt import Prompt
@@ -66,13 +67,13 @@ def main(
         prompt.say(GREETING, "note")
         if not file and workspace.has_typed_drafts:
             prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
-        return _run_session(Session(zx, prompt, workspace, terminal), file)
+        return _run_session(Session(zx, prompt, workspace, terminal), file, program)
 
 
-def _run_session(session: Session, file: str | Path | None) -> int:
+def _run_session(session: Session, file: str | Path | None, program: int | None) -> int:
     with _notices_shown(session), handling(terminate, "SIGTERM", "SIGHUP"):
         if file:
-            session.open(Path(file))
+            session.open(Path(file), program=program)
         try:
             read_lines(session)
         finally:
