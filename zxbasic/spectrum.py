@@ -68,12 +68,13 @@ class Spectrum:
 
         Raises `ListingError`, and changes nothing, if any line is bad.
         """
-        typed = formats.read_typed(text, names=self._parts.variables.names)
+        source_map = self._checked_map()
+        typed = formats.read_typed(text, names=self._parts.variables.names, labels=source_map.labels)
         for warning in typed.warnings:
             notify(warning)
         limits = Limits(max_statements, max_seconds).checked()
         deleted = [number for number, body in dict(typed.entries).items() if number is not None and not body]
-        self._keep_map(self._checked_map().updated(typed.source_map, deleted))
+        self._keep_map(source_map.updated(typed.source_map, deleted))
         return self._driver.enter(typed.entries, limits)
 
     def load(
@@ -106,8 +107,9 @@ class Spectrum:
         """The program's lines, tokenised, by number."""
         return {line.number: line.body for line in self._parts.program.lines}
 
-    def replace_lines(self, lines: Mapping[int, bytes]) -> None:
-        self._keep_map(self._checked_map().without_changed(lines))
+    def replace_lines(self, lines: Mapping[int, bytes], source_map: SourceMap | None = None) -> None:
+        """Lines that change lose their labels and their places in the source, unless a new map is given."""
+        self._keep_map((source_map or self._checked_map()).without_changed(lines))
         self._driver.install(b"".join(join_line(*line) for line in sorted(lines.items())))
 
     @property
@@ -338,6 +340,11 @@ class Spectrum:
         """The line and statement that each RETURN will go to, innermost last."""
         stack = self._parts.variables.gosub_stack
         return [(-2 if place.line == DIRECT_LINE else place.line, place.statement) for place in stack]
+
+    @property
+    def gosub_depth(self) -> int:
+        """The length of `gosub_stack`, without the cost of making it."""
+        return len(self._parts.variables.gosub_stack)
 
     def _png(self, scale: int) -> bytes:
         from io import BytesIO

@@ -116,3 +116,13 @@ def test_a_headless_run_imports_nothing_heavy():
     packages = {row.split("|")[-1].strip().partition(".")[0] for row in result.stderr.splitlines()}
     assert "click" in packages
     assert not packages & {"numpy", "PIL", "pygame", "prompt_toolkit", "sounddevice", "skoolkit"}
+
+
+def test_watch_follows_an_included_file():
+    Path("part.bas").write_text("20 PRINT 41")
+    with started('10 CLS\n#include "part.bas"', "--watch") as process:
+        assert process.stdout.readline() == "41\n"
+        Path("new.bas").write_text("20 PRINT 420")
+        Path("new.bas").replace("part.bas")
+        assert process.stdout.readline() == "420\n"
+        process.send_signal(signal.SIGINT)

@@ -52,11 +52,11 @@ def test_a_file_changed_by_something_else_is_not_replaced(drafts):
     assert folder() == {"a.bas": "10 CLS\n"}
 
 
-def test_comments_go_to_one_backup_and_the_autostart_stays(pipe):
+def test_comments_and_the_autostart_stay(pipe):
     original = "#autostart 10\n# a note\n10 STOP\n"
     Path("a.bas").write_text(original)
     pipe("20 CLS", ".save", "30 CLS", ".save", file="a.bas")
-    assert folder() == {"a.bas": "#autostart 10\n  10 STOP\n  20 CLS\n  30 CLS\n", "a.bas.bak": original}
+    assert folder() == {"a.bas": original + "20 CLS\n30 CLS\n"}
 
 
 def test_a_renumbered_program_is_saved_to_start_from_the_same_statement(pipe):

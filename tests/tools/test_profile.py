@@ -64,3 +64,26 @@ def test_the_table_keeps_to_its_rows_and_width():
 
 def test_no_program_gives_an_empty_table():
     assert str(profile(zxbasic.Spectrum())).splitlines()[1].split() == ["total", "0.000", "0"]
+
+
+def test_totals_for_labels_and_subroutines():
+    zx = zxbasic.Spectrum()
+    zx.load_bytes(
+        b"""PAUSE 50
+        @main: GO SUB @outer: GO SUB @outer: LET d=3: GO SUB @deep: STOP
+        @outer: PAUSE 100: GO SUB @inner
+        RETURN
+        @inner: PAUSE 200: RETURN
+        @deep: PAUSE 50: LET d=d-1: IF d THEN GO SUB @deep
+        STOP"""
+    )
+    measured = profile(zx)
+    labels = [(cost.name, round(cost.seconds)) for cost in measured.labels]
+    assert labels == [("inner", 8), ("outer", 4), ("deep", 3), (None, 1), ("main", 0)]
+    subroutines = [(s.label, s.calls, round(s.seconds), round(s.own_seconds)) for s in measured.subroutines]
+    assert subroutines == [("outer", 2, 12, 4), ("inner", 2, 8, 8), ("deep", 3, 3, 3)]
+    assert measured.lines[1].text == "@outer: PAUSE 100: GO SUB @inner"
+    assert [table.splitlines()[1].split()[-1] for table in measured.tables().split("\n\n")[1:]] == [
+        "@inner",
+        "@outer",
+    ]

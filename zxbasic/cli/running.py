@@ -94,6 +94,6 @@ def profile(top: int | None, **options: Any) -> None:
     with job.headless(quiet=True) as front_end, handling(lambda *_: job.press_break(), "SIGINT"):
         front_end.on_frame(job.play_keys)
         measured = profile(job.zx, settings.seconds)
-    print(measured.table(top), flush=True)
+    print(measured.tables(top), flush=True)
     say(job.describe_ending(measured.result))
     sys.exit(exit_status(measured.result))

@@ -1,6 +1,6 @@
 """Reading a whole listing, or lines typed at the prompt, as the bytes that the Spectrum stores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from zxbasic.errors import Diagnostic
@@ -53,10 +53,16 @@ class Typed(_TypedFields):
 
 
 def read_typed(
-    text: str, file: str = "<text>", names: Iterable[str] = (), read_file: FileReader = read_from_disk
+    text: str,
+    file: str = "<text>",
+    names: Iterable[str] = (),
+    read_file: FileReader = read_from_disk,
+    labels: Mapping[str, int] | None = None,
 ) -> Typed:
-    """Lines as typed at the prompt. `names` are variables that exist already. Raises ListingError."""
-    scan = Scanner(text, file, "zmakebas", read_file, names=names, is_typed=True).scan_strictly()
+    """Lines as typed at the prompt, where some variables and labels exist already. Raises ListingError."""
+    scan = Scanner(
+        text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels if "@" in text else None
+    ).scan_strictly()
     typed = Typed([Entry(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
     typed.source_map = SourceMap.of(scan)
     return typed

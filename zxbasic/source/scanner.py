@@ -4,7 +4,7 @@ The steps are: lay out the rows of each file as lines and comments, put included
 defined words, number the lines, and tokenise each of them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -108,7 +108,7 @@ class Scan(NamedTuple):
 
 
 class Scanner:
-    """Reads one text. `names` are variables that exist already; `is_typed` is for text from the prompt."""
+    """Reads one text. `is_typed` is for text from the prompt, where `names` and `labels` exist already."""
 
     def __init__(
         self,
@@ -119,6 +119,7 @@ class Scanner:
         cache: LineCache | None = None,
         names: Iterable[str] = (),
         is_typed: bool = False,
+        labels: Mapping[str, int] | None = None,
     ) -> None:
         if dialect not in (None, *DIALECTS):
             raise FileError(printable(f"there is no dialect {dialect!r}: choose from {', '.join(DIALECTS)}"))
@@ -127,7 +128,7 @@ class Scanner:
         self._defines = Defines(listing)
         is_basin = dialect == "basin" or (dialect is None and directives.has_basin_header(listing.comments))
         self.numbers = LineNumbers(listing, is_basin)
-        self._labels = {name: label.line for name, label in self.numbers.labels.items()}
+        self._labels = {**(labels or {}), **{name: label.line for name, label in self.numbers.labels.items()}}
         self._diagnostics = [*listing.diagnostics, *self._defines.diagnostics, *self.numbers.warnings]
 
         statements = [line.statements for line in self.numbers.lines]

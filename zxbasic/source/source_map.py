@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from zxbasic.errors import Span, printable
+from zxbasic.errors import Span, ZXBasicError, printable
 from zxbasic.language.lines import HIDDEN, split_statements
+from zxbasic.source.line_text import LineText
 from zxbasic.source.scanner import Scan, ScannedLine
 
 _LONGEST_SHOWN = 100  # characters of a statement
@@ -37,8 +38,10 @@ class SourceMap:
         lines: Mapping[int, ScannedLine] | None = None,
         labels: Mapping[str, int] | None = None,
         files: Iterable[str] = (),
+        renumbered: Mapping[LineText, bytes] | None = None,
     ) -> None:
         self._lines = lines or {}
+        self._renumbered = renumbered or {}  # what lines hold since their jumps were renumbered
         self.labels = labels or {}
         self.files = tuple(files)
 
@@ -54,6 +57,21 @@ class SourceMap:
         return Location(
             scanned.origin.span(*indexes), self.label_of(line), scanned.origin.text[slice(*indexes)]
         )
+
+    @property
+    def lines(self) -> Mapping[int, ScannedLine]:
+        """How each line was written, by its number."""
+        return self._lines
+
+    def line_of(self, label: str) -> int:
+        """The line of a label, given with its `@` or without. Raises ZXBasicError if there is none."""
+        name = label.removeprefix("@")
+        if name in self.labels:
+            return self.labels[name]
+        from difflib import get_close_matches
+
+        guess = "".join(f": did you mean @{near}?" for near in get_close_matches(name, self.labels, 1))
+        raise ZXBasicError(printable(f"there is no label @{name}{guess}"))
 
     def label_of(self, line: int) -> str | None:
         """The nearest label at or before a line. Of several labels for one line, it is the last."""
@@ -78,11 +96,21 @@ class SourceMap:
         if gone := set(deleted):
             lines = {number: line for number, line in lines.items() if number not in gone}
             labels = {name: number for name, number in labels.items() if number not in gone}
-        return SourceMap(lines, labels, dict.fromkeys([*self.files, *typed.files[1:]]))
+        return SourceMap(lines, labels, dict.fromkeys([*self.files, *typed.files[1:]]), self._renumbered)
+
+    def renumbered(self, target: Callable[[int], int], program: Mapping[int, bytes]) -> "SourceMap":
+        """The map for `program`, which is this one after `target` has given each line a new number."""
+        lines = {target(number): line for number, line in self._lines.items()}
+        labels = {name: target(number) for name, number in self.labels.items()}
+        return SourceMap(lines, labels, self.files, {line.origin: program[at] for at, line in lines.items()})
 
     def without_changed(self, program: Mapping[int, bytes]) -> "SourceMap":
         """The map without the lines that this program lacks or has otherwise."""
-        changed = [number for number, line in self._lines.items() if not _is_same(line, program.get(number))]
+        changed = [
+            number
+            for number, line in self._lines.items()
+            if not is_same_line(self._renumbered.get(line.origin, line.body), program.get(number))
+        ]
         return self.updated(SourceMap(), changed) if changed else self
 
     def for_program(self, program: Mapping[int, bytes]) -> "SourceMap":
@@ -98,8 +126,8 @@ class SourceMap:
         return sorted(self.labels, key=self.labels.__getitem__)
 
 
-def _is_same(line: ScannedLine, body: bytes | None) -> bool:
+def is_same_line(one: bytes | None, other: bytes | None) -> bool:
     """Hidden numbers do not count, since each call of a DEF FN leaves its arguments there."""
-    if body is None or body == line.body:
-        return body is not None
-    return re.sub(HIDDEN, b"", body, flags=re.S) == re.sub(HIDDEN, b"", line.body or b"", flags=re.S)
+    if one is None or other is None:
+        return False
+    return one == other or re.sub(HIDDEN, b"", one, flags=re.S) == re.sub(HIDDEN, b"", other, flags=re.S)

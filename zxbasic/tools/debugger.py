@@ -42,22 +42,25 @@ class Debugger:
     def __init__(self, zx: Spectrum) -> None:
         self.zx = zx
         self.breakpoints: dict[Place, str | None] = {}
-        """Each with its condition, if any."""
+        """Each breakpoint's place, with its condition if it has one."""
         self.conditions: dict[str, bool] = {}
-        """Those of `break_when`, each with whether it held when last tried."""
+        """The conditions of `break_when`, each with whether it held when last tried."""
         self.watches: list[str] = []
         self.trace: Callable[[int, int], object] | None = None
         """Called with the line and statement of each statement that is about to run."""
         self.stop: Stop | None = None
         """Set if it was the debugger that ended the latest run."""
-        self._place: Place | None = None
-        self._stopped_at: Place | None = None
+        self._place: Place | None = None  # where the program would carry on, across direct commands
+        self._stopped_at: Place | None = None  # the same, if it was the debugger that stopped it there
         self._step_is_over: Callable[[], bool] | None = None
-        self._passing = self._is_forgotten = False
+        self._passing = False  # whether the next statement is let by, as the one that it last stopped at
+        self._is_forgotten = False  # whether the machine's position is in a program that has been replaced
         self._resumed_at: float | None = None
 
-    def break_at(self, line: int, statement: int = 1, condition: str | None = None) -> None:
-        """Stop before a statement, if the condition holds. Raises ZXBasicError if either is unsound."""
+    def break_at(self, line: int | str, statement: int = 1, condition: str | None = None) -> None:
+        """Stop before a statement, if the condition holds. `line` may be a label. Raises ZXBasicError."""
+        if isinstance(line, str):
+            line = self.zx.source_map.line_of(line)
         if line not in self.zx.lines:
             raise ZXBasicError(f"there is no line {line}")
         if not self.statement_at((line, statement)):
@@ -119,15 +122,15 @@ class Debugger:
 
     def step_over(self, max_seconds: float | None = None) -> Result:
         """Like `step`, but a GO SUB runs until it returns."""
-        depth = len(self.zx.gosub_stack)
-        return self._carry_on(lambda: len(self.zx.gosub_stack) <= depth, max_seconds)
+        depth = self.zx.gosub_depth
+        return self._carry_on(lambda: self.zx.gosub_depth <= depth, max_seconds)
 
     def step_out(self, max_seconds: float | None = None) -> Result:
         """Run until the present subroutine returns."""
-        depth = len(self.zx.gosub_stack)
+        depth = self.zx.gosub_depth
         if not depth or self.place is None:
             raise ZXBasicError("the program is not in a subroutine")
-        return self._carry_on(lambda: len(self.zx.gosub_stack) < depth, max_seconds)
+        return self._carry_on(lambda: self.zx.gosub_depth < depth, max_seconds)
 
     def enter(self, text: str, max_seconds: float | None = None) -> Result | None:
         """As `Spectrum.enter`, with breakpoints in force. A command that fails leaves CONTINUE its place."""
@@ -190,7 +193,8 @@ class Debugger:
         return value if isinstance(value, Report) else value != 0
 
     def _says_continue(self, text: str) -> bool:
-        commands = (line for line in read_typed(text, names=self.zx.variables).entries if line.number is None)
+        typed = read_typed(text, names=self.zx.variables, labels=self.zx.source_map.labels)
+        commands = (line for line in typed.entries if line.number is None)
         return any(ast.Command("CONTINUE") in parse_line(command.body) for command in commands)
 
     def _carry_on(self, step_is_over: Callable[[], bool] | None, max_seconds: float | None) -> Result:
@@ -260,7 +264,11 @@ class Debugger:
 
     @property
     def _continue_target(self) -> Place:
-        """The ROM would aim CONTINUE at a failed direct command, where it finds itself and never ends."""
+        """Where CONTINUE goes: OLDPPC and OSPPC.
+
+        After a failed direct command the ROM points them at the direct line, where CONTINUE would find
+        itself and loop for ever. So `_control` puts back the place in the program.
+        """
         memory = self.zx.memory
         return memory[OLDPPC] + 256 * memory[OLDPPC + 1], memory[OSPPC]
 

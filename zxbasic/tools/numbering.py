@@ -27,6 +27,7 @@ class Reference(NamedTuple):
 class Changes(NamedTuple):
     references: list[Reference]
     warnings: list[tuple[int, str]]  # each with its offset in the line
+    computed: list[int]  # the offset of each statement whose line number is known only when it runs
 
     def applied_to(self, body: bytes) -> bytes:
         changed = bytearray(body)
@@ -75,7 +76,7 @@ class Numbering:
         return max(self._last + 1, min(self._last + self._step, LAST_LINE))
 
     def changes(self, body: bytes) -> Changes:
-        changes = Changes([], [])
+        changes = Changes([], [], [])
         for start, end in split_statements(body):
             try:
                 named = line_operand(parse_statement(body[start:end]))
@@ -94,6 +95,7 @@ class Numbering:
         spans = _spans(line, body, start)
         if old is None or old < 0 or spans is None:
             changes.warnings.append((start, f"{keyword} has a computed line number, which was left as it is"))
+            changes.computed.append(start)
             return
         new = self.target(old)
         changes.references.append(Reference(*spans, new))

@@ -1,18 +1,21 @@
 """The program that is being edited: the file that it came from, and the draft of its unsaved lines."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count, filterfalse
 from pathlib import Path
 
 from zxbasic.errors import FileError, printable, refusal
-from zxbasic.formats import Listing, Tape, list_program, program_blocks, program_of, read_bytes, tap_bytes
+from zxbasic.formats import Listing, Tape, program_blocks, program_of, read_bytes, tap_bytes
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
 from zxbasic.frontends.common.drafts import Draft, free_drafts, is_scripted
+from zxbasic.frontends.common.source_file import CannotKeepSource, SourceFile, plain_listing
 from zxbasic.frontends.common.user_folders import state_folders
 from zxbasic.language.lines import split_program
 from zxbasic.machine.sysvars import PROG, VARS
+from zxbasic.source.encoding import decode
+from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Spectrum
 from zxbasic.writing import write_safely
 
@@ -29,6 +32,8 @@ class Workspace:
 
     path: Path | None
     """The listing that was last opened or saved, if the program is still that one."""
+    _source: SourceFile | None  # its text, as it was opened
+    _on_disk: bytes  # what it held when it was last read or written
     _saved: Listing  # the program as it was then
 
     def __init__(self, zx: Spectrum, drafts: Path | None = None, dialect: str | None = None) -> None:
@@ -72,7 +77,7 @@ class Workspace:
             if self._program() != loaded.program:
                 raise FileError(printable(f"{path} is too large for the Spectrum's memory"))
             self._start_afresh(loaded)
-            self.path, self._on_disk = path, data
+            self._take_file(path, data, loaded.source_map)
         elif self._program() != before:
             self._start_afresh(program_of(loaded) if isinstance(loaded, Tape) else None)
 
@@ -80,7 +85,7 @@ class Workspace:
         """Take note of a file that someone else has just loaded into the machine."""
         if path.suffix.lower() in LISTING_ENDINGS and os.path.isfile(path):
             with suppress(FileError):
-                self.path, self._on_disk = path, read_data(path)
+                self._take_file(path, read_data(path), self._zx.source_map)
 
     @property
     def has_typed_drafts(self) -> bool:
@@ -97,7 +102,8 @@ class Workspace:
         draft = Draft(path)
         try:
             self.open(path)
-            self.path, self._saved = None, self._saved._replace(program=b"")
+            self.path = self._source = None
+            self._saved = self._saved._replace(program=b"")
             if is_scripted(path):  # under that name it would be deleted as newer ones arrive
                 self._write_draft()
                 draft.discard()
@@ -127,57 +133,87 @@ class Workspace:
         self._start_afresh()
         return True
 
-    def save(self, path: Path, replace: bool = False) -> bool:
-        """Write a listing or a tape, and say whether a backup was made. Raises FileError."""
-        data = self._contents(path)
+    def note_renumbering(self, new_numbers: Mapping[int, int]) -> None:
+        if self._source:
+            self._source.note_renumbering(new_numbers)
+
+    def save(self, path: Path, replace: bool = False) -> str:
+        """Write a listing or a tape, and return a message that says so. Raises FileError.
+
+        Without `replace`, SaveRefused is raised in place of losing anything that the file holds.
+        """
         target = Path(os.path.realpath(path))
-        existing = read_data(target) if os.path.isfile(target) else None
         is_own = self.path is not None and target == Path(os.path.realpath(self.path))
-        if existing not in (None, data) and not replace and not (is_own and existing == self._on_disk):
-            cause = "has changed since it was opened" if is_own else "already exists"
-            raise SaveRefused(printable(f"{path} {cause}"))
-        # A listing that was written elsewhere may have comments, labels or a layout that would be lost.
-        backup = existing not in (None, data, _text(self._saved) if is_own else None)
+        data, loss = self._contents(path)
+        existing = read_data(target) if os.path.isfile(target) else None
+        is_expected = is_own and existing == self._on_disk
+        if existing not in (None, data) and not replace:
+            if not is_expected:
+                cause = "has changed since it was opened" if is_own else "already exists"
+                raise SaveRefused(printable(f"{path} {cause}"))
+            if loss:
+                raise SaveRefused(printable(f"{path} would lose its comments and directives: {loss}"))
+        is_listing = path.suffix.lower() != ".tap"
+        is_flattened = is_listing and self._source is not None and loss is not None
+        backup = existing not in (None, data) and (is_flattened or not is_expected)
         write_safely(target, data, backup)
         self._saved = self._current()
-        if path.suffix.lower() != ".tap":
+        if is_listing:
             self.path, self._on_disk = path, data
+        if is_flattened:
+            self._source = None
         self._discard_draft()
-        return backup
+        as_plain = f" as a plain listing, without comments or directives: {loss}" if loss else ""
+        return f"Saved {path}{as_plain}." + " The old one is beside it, as a backup." * backup
 
     def save_without_asking(self) -> str:
         """Save to the program's own file, or if that cannot be, to a new one. Returns a message."""
         why = ""
         if self.path:
             try:
-                self.save(self.path)
-                return f"Saved {self.path}"
+                return self.save(self.path)
             except SaveRefused as refused:
-                why = f", as {refused}"
+                why = f" {refused}."
         base = self.path.with_suffix("") if self.path else "zxbasic"
         path = next(filterfalse(os.path.lexists, (Path(f"{base}-{number:03}.bas") for number in count(1))))
-        self.save(path)
-        return f"Saved {path}{why}"
+        return self.save(path) + why
+
+    def _take_file(self, path: Path, data: bytes, source_map: SourceMap) -> None:
+        """Only a listing that is the file itself can be saved back, and not one from inside a zip."""
+        if source_map.files and (text := decode(data)) is not None:
+            self.path, self._on_disk = path, data
+            self._source = SourceFile(text, source_map, self._dialect)
 
     def _start_afresh(self, opened: Listing | None = None) -> None:
         """The machine holds a different program. The variables of an `opened` one are saved with it."""
         self.close()
         self.path = None
-        self._on_disk = b""  # what `path` held when it was last read or written
+        self._source = None
+        self._on_disk = b""
         self._last_seen = self._program()
         self._saved = opened or Listing(self._last_seen, b"", None, [])
         self._holds_typed_lines = False  # whether the draft was recovered from a person's
 
-    def _contents(self, path: Path) -> bytes:
+    def _contents(self, path: Path) -> tuple[bytes, str | None]:
+        """The bytes to save. With them comes None, or else why the listing's own text could not be used.
+
+        That reason is empty if the text held nothing worth a warning.
+        """
         current = self._current()
         if not current.program:
             raise FileError("there is no program to save")
         if path.suffix.lower() == ".tap":
             blocks = program_blocks(tape_name(path), current.program, current.variables, current.autostart)
-            return tap_bytes(blocks)
-        if path.suffix.lower() in LISTING_ENDINGS or path == self.path:
-            return _text(current)
-        raise refusal(path, "the name must end in .bas or .tap")
+            return tap_bytes(blocks), None
+        if path.suffix.lower() not in LISTING_ENDINGS and path != self.path:
+            raise refusal(path, "the name must end in .bas or .tap")
+        loss = None
+        if self._source:
+            try:
+                return self._source.edited(self._zx, path).encode(), None
+            except CannotKeepSource as error:
+                loss = str(error) if self._source.has_more_than_lines else ""
+        return plain_listing(self._zx, current).encode(), loss
 
     def _current(self) -> Listing:
         return self._saved._replace(program=self._program(), autostart=self._zx.autostart)
@@ -189,16 +225,12 @@ class Workspace:
 
     def _write_draft(self) -> None:
         self._draft = self._draft or Draft.new(self._folders[0], self.path.stem if self.path else "untitled")
-        self._draft.write(_text(self._current()))
+        self._draft.write(plain_listing(self._zx, self._current()).encode())
 
     def _discard_draft(self) -> None:
         if self._draft:
             self._draft.discard()
         self._draft = None
-
-
-def _text(listing: Listing) -> bytes:
-    return list_program(listing.program, listing.autostart, listing.variables).encode()
 
 
 def _is_another_program(before: bytes, after: bytes) -> bool:

@@ -43,4 +43,5 @@ class CommandTable(dict[str, Command]):
 
 
 NUMBER = r"([0-9]{1,9})"
+LINE = r"([0-9]{1,9}|@[^\s:]+?)"  # a number or a label, for `Session.line_number`
 ANYTHING = r"(.+)?"

@@ -30,9 +30,9 @@ _KEYWORD = "|".join(
     re.escape(word).replace(r"\ ", " *") + r"(?![\w$])" * word[-1].isalpha() for word in _WORDS
 )
 _PIECE = re.compile(
-    rf"""(?P<command>^\s*\.[a-z]*) | (?P<label>^\s*\d+) | (?P<remark>REM\b.*|^\s*\#.*) | (?P<string>"[^"]*"?)
-    | (?P<keyword>(?-x:{_KEYWORD})) | (?P<name>[a-z]\w*\$?) | (?P<number>[\d.]+(?:e[-+]?\d+)?)
-    | (?P<other>.)""",
+    rf"""(?P<command>^\s*\.[a-z]*) | (?P<label>^\s*\d+|@\w+) | (?P<remark>REM\b.*|^\s*\#.*)
+    | (?P<string>"[^"]*"?) | (?P<keyword>(?-x:{_KEYWORD})) | (?P<name>[a-z]\w*\$?)
+    | (?P<number>[\d.]+(?:e[-+]?\d+)?) | (?P<other>.)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STATEMENT_START = re.compile(r"(^\s*\d*|:|\bTHEN)\s*$", re.IGNORECASE)
@@ -61,11 +61,16 @@ class BasicLexer(Lexer):
 
 
 class BasicCompleter(Completer):
-    """Completes commands, their files and topics, the keywords that fit the place, and variables."""
+    """Completes commands, their files and topics, the keywords that fit the place, variables and labels."""
 
-    def __init__(self, commands: Mapping[str, str], variables: Callable[[], Iterable[str]]) -> None:
+    def __init__(
+        self,
+        commands: Mapping[str, str],
+        variables: Callable[[], Iterable[str]],
+        labels: Callable[[], Iterable[str]] = tuple,
+    ) -> None:
         self._commands = commands
-        self._variables = variables
+        self._variables, self._labels = variables, labels
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.current_line_before_cursor.lstrip()
@@ -76,6 +81,8 @@ class BasicCompleter(Completer):
             return PathCompleter(expanduser=True).get_completions(Document(argument), complete_event)
         if command == ".help":
             return _matching(argument, {name: "" for entry in manual.entries() for name in entry.names})
+        if label := re.search(r"@\w*$", typed):
+            return _matching(label[0], {f"@{name}": "label" for name in self._labels()})
         return self._basic(typed)
 
     def _basic(self, typed: str) -> Iterable[Completion]:

@@ -4,12 +4,12 @@ import shutil
 from functools import partial
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.repl.commands import ANYTHING, NUMBER, CommandTable
+from zxbasic.frontends.repl.commands import ANYTHING, LINE, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session, place_text, value_text
 from zxbasic.spectrum import Result
 
 COMMANDS = CommandTable()
-PLACE = rf"{NUMBER}(?::{NUMBER})?"
+PLACE = rf"{LINE}(?::{NUMBER})?"
 PROFILED_LINES = 15
 DEEPEST_SHOWN = 20
 
@@ -32,12 +32,12 @@ def _with_sizes(name: str, value: object) -> str:
     return name.replace("()", f"({','.join(sizes)})")
 
 
-@COMMANDS.add(".break", "[LINE[:N]] [IF x]", rf"(?:{PLACE})?\s*(?:if\b\s*(.+))?")
+@COMMANDS.add(".break", "[LINE[:N]] [IF x]", rf"(?:{PLACE})?\s*(?:(?<![^\s0-9])if\b\s*(.+))?")
 def break_(session: Session, line: str | None, statement: str | None, condition: str | None) -> None:
     """Stop at a line, or when x is true; alone, list."""
     debugger = session.debugger
     if line:
-        debugger.break_at(int(line), int(statement or 1), condition)
+        debugger.break_at(session.line_number(line), int(statement or 1), condition)
     elif condition:
         debugger.break_when(condition)
     _list_breakpoints(session)
@@ -48,7 +48,8 @@ def unbreak(session: Session, line: str | None, statement: str | None, anywhere:
     """Remove breakpoints; alone, all of them."""
     debugger = session.debugger
     if line:
-        places = [at for at in debugger.breakpoints if at == (int(line), int(statement or at[1]))]
+        number = session.line_number(line)
+        places = [at for at in debugger.breakpoints if at == (number, int(statement or at[1]))]
         if not places:
             raise ZXBasicError("there is no such breakpoint")
     else:
@@ -62,7 +63,7 @@ def unbreak(session: Session, line: str | None, statement: str | None, anywhere:
 def _list_breakpoints(session: Session) -> None:
     debugger = session.debugger
     places = [
-        place_text(place) + f" IF {condition}" * bool(condition)
+        place_text(place, session.zx.source_map) + f" IF {condition}" * bool(condition)
         for place, condition in sorted(debugger.breakpoints.items())
     ]
     places += [f"anywhere IF {condition}" for condition in debugger.conditions]
@@ -140,7 +141,7 @@ def profile_(session: Session, seconds: str | None) -> None:
 
     def measure(limit: int | None) -> Result:
         measured = session.debugger.profile(limit)
-        tables.append(measured.table(PROFILED_LINES, shutil.get_terminal_size().columns - 1))
+        tables.append(measured.tables(PROFILED_LINES, shutil.get_terminal_size().columns - 1))
         return measured.result
 
     session.run(partial(measure, int(seconds) if seconds else None))

@@ -3,25 +3,35 @@
 from collections.abc import Iterable
 
 from zxbasic.errors import ListingError, ZXBasicError
-from zxbasic.formats import list_line, read_typed
-from zxbasic.frontends.repl.commands import NUMBER, CommandTable
+from zxbasic.formats import read_typed
+from zxbasic.frontends.repl.commands import LINE, NUMBER, CommandTable
 from zxbasic.frontends.repl.search import Search
 from zxbasic.frontends.repl.session import Session, counted
 from zxbasic.language.lines import LAST_LINE
+from zxbasic.source.source_map import SourceMap
 from zxbasic.tools.check import check_text
+from zxbasic.tools.line_texts import editable_line, line_texts
 from zxbasic.tools.numbering import Numbering
-from zxbasic.tools.profile import line_texts
 from zxbasic.tools.renumber import renumber_lines
 
 COMMANDS = CommandTable()
-RANGE = rf"{NUMBER}?\s*(-)?\s*{NUMBER}?"
+RANGE = rf"{LINE}?\s*(-)?\s*{LINE}?"
 SPACING = rf"(?:{NUMBER}(?:[\s,]+{NUMBER})?)?"
 USUAL_STEP = 10
+_NO_END = 0xFFFF  # no line has a higher number
 
 
 def _lines_within(session: Session, first: str | None, dash: str | None, last: str | None) -> list[int]:
-    last = last if dash else last or first
-    lines = [line for line in session.zx.lines if int(first or 0) <= line <= int(last or line)]
+    """The lines in a range. A label alone means its line and those after it, up to the next label."""
+    start = session.line_number(first or "0")
+    if first and first.startswith("@") and not (dash or last):
+        end = min(
+            (line - 1 for line in session.zx.source_map.labels.values() if line > start), default=_NO_END
+        )
+    else:
+        last = last if dash else last or first
+        end = session.line_number(last) if last else _NO_END
+    lines = [line for line in session.zx.lines if start <= line <= end]
     if not lines:
         raise ZXBasicError("there is no such line" if session.zx.lines else "there is no program")
     return lines
@@ -52,7 +62,7 @@ def find(session: Session, typed: str) -> None:
 @COMMANDS.add(".replace", "OLD WITH NEW", rf'((?:"[^"]*"|[^"])+?)\s+with\b\s*(.*?)(?:\s*\blines\s+{RANGE})?')
 def replace(session: Session, old: str, new: str, *limits: str | None) -> None:
     """Replace code or "text"; add LINES 10-90 to limit."""
-    search, texts = Search(old), line_texts(session.zx)
+    search, texts, source_map = Search(old), line_texts(session.zx), session.zx.source_map
     lines = [line for line in _lines_within(session, *limits) if line in texts]
     outcomes = {line: search.replaced(texts[line], new) for line in lines}
     changed = {line: text for line, (text, count) in outcomes.items() if count}
@@ -62,13 +72,18 @@ def replace(session: Session, old: str, new: str, *limits: str | None) -> None:
             f'{old} is only in strings or REMs: write "{old}"' if is_in_text else f"no line has {old}"
         )
     try:  # with the rest of the program, which shows which words are variables
-        entries = read_typed("\n".join(f"{line} {text}" for line, text in (texts | changed).items())).entries
+        rows = (f"{line} {text}" for line, text in (texts | changed).items())
+        typed = read_typed("\n".join(rows), labels=source_map.labels)
     except ListingError as error:
         raise ZXBasicError(
             f"nothing was replaced, as it would make a bad line: {error.cause}\n{error.text}"
         ) from None
-    bodies = session.zx.lines | {line: body for line, body in entries if line in changed and line is not None}
-    session.zx.replace_lines({line: body for line, body in bodies.items() if body})
+    bodies = session.zx.lines | {
+        line: body for line, body in typed.entries if line in changed and line is not None
+    }
+    retyped = {line: written for line, written in typed.source_map.lines.items() if line in changed}
+    source_map = source_map.updated(SourceMap(retyped, typed.source_map.labels))
+    session.zx.replace_lines({line: body for line, body in bodies.items() if body}, source_map)
     session.note_edit()
     _show_lines(session, changed)
     count = sum(count for _, count in outcomes.values())
@@ -85,22 +100,22 @@ def auto(session: Session, start: str | None, typed_step: str | None) -> None:
     session.auto_numbering.start(first, step)
 
 
-@COMMANDS.add(".edit", "[LINE]", NUMBER + "?")
+@COMMANDS.add(".edit", "[LINE]", LINE + "?")
 def edit(session: Session, typed: str | None) -> None:
     """Edit a line; alone, the one where it stopped."""
     place, report = session.debugger.place, session.last_report
     stopped = place[0] if place and session.debugger.stop else report and report.line
     if not (typed or stopped):
         raise ZXBasicError("say which line: .edit 10")
-    line = int(typed or stopped or 0)
+    line = session.line_number(typed or str(stopped))
     if line not in session.zx.lines:
         raise ZXBasicError(f"there is no line {line}")
-    text = list_line(line, session.zx.lines[line]).lstrip()
+    text = editable_line(session.zx, line)
     if not session.console.offer(text):
         session.console.say(text, "basic")
 
 
-@COMMANDS.add(".delete", "FIRST-LAST", r"(?=.*[0-9])" + RANGE)
+@COMMANDS.add(".delete", "FIRST-LAST", r"(?=.*[0-9@])" + RANGE)
 def delete(session: Session, *limits: str | None) -> None:
     """Delete lines."""
     doomed = set(_lines_within(session, *limits))
@@ -109,7 +124,7 @@ def delete(session: Session, *limits: str | None) -> None:
     session.console.say(f"Deleted {counted(len(doomed), 'line')}.", "note")
 
 
-@COMMANDS.add(".renumber", "[START [STEP]]", rf"(?:{NUMBER}?(-){NUMBER}?(?:\s+|$))?{SPACING}")
+@COMMANDS.add(".renumber", "[START [STEP]]", rf"(?:{LINE}?(-){LINE}?(?:\s+|$))?{SPACING}")
 def renumber(session: Session, *typed: str | None) -> None:
     """Renumber all; or a range, as .renumber 50-90 100."""
     first, dash, last, start, step = typed
@@ -118,7 +133,8 @@ def renumber(session: Session, *typed: str | None) -> None:
     spacing = int(start or (chosen[0] if chosen and first else USUAL_STEP)), int(step or USUAL_STEP)
     new, warnings = renumber_lines(old, *spacing, only=chosen)
     moved = Numbering(old, *spacing, only=chosen).target
-    session.zx.replace_lines(new)
+    session.zx.replace_lines(new, session.zx.source_map.renumbered(moved, new))
+    session.workspace.note_renumbering({line: moved(line) for line in old})
     debugger.breakpoints = {(moved(line), at): guard for (line, at), guard in debugger.breakpoints.items()}
     if session.zx.autostart:
         session.zx.autostart = moved(session.zx.autostart)

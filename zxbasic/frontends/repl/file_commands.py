@@ -34,10 +34,11 @@ def save(session: Session, name: str | None, replace: bool = False) -> None:
     if path is None:
         raise ZXBasicError("give the file a name: .save game.bas")
     try:
-        backed_up = session.workspace.save(path, replace)
+        session.console.say(session.workspace.save(path, replace), "note")
     except SaveRefused as refused:
-        raise ZXBasicError(f"{refused}: .save! replaces it, and keeps a backup") from None
-    session.console.say(f"Saved {path}{', and kept the old one beside it as a backup' * backed_up}.", "note")
+        raise ZXBasicError(
+            f"{refused}\nGive another name, or use .save! to replace it and keep a backup."
+        ) from None
 
 
 @COMMANDS.add(".save!", "[FILE]", ANYTHING)

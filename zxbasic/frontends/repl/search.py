@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_WORD_OR_SIGN = r'"[^"]*"|[\w.]+\$?|\S'
+_WORD_OR_SIGN = r'"[^"]*"|@?[\w.]+\$?|\S'
 _ESCAPE = r"\\\{[^}]*\}|\\."
 _STRING_OR_REMARK = re.compile(r'"(?P<string>(?:[^"]|"")*)"?|\bREM\b ?(?P<remark>.*)')
 _LISTED_WITH_A_SPACE = {"goto": "go to", "gosub": "go sub", "deffn": "def fn"}
@@ -58,6 +58,6 @@ def _inside_quotes(typed: str) -> str | None:
 def _code_pattern(typed: str) -> str:
     words = re.findall(_WORD_OR_SIGN, typed)
     words = [part for word in words for part in _LISTED_WITH_A_SPACE.get(word.lower(), "").split() or [word]]
-    before = r"(?<![\w.])" if re.match(r"[\w.]", typed) else ""
+    before = r"(?<![\w.@])" if re.match(r"[\w.]", typed) else ""
     after = r"(?![\w.$])" if re.search(r"\w$", typed) else ""
     return before + " *".join(map(re.escape, words)) + after

@@ -17,13 +17,17 @@ from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
 from zxbasic.reports import Report
+from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
+from zxbasic.tools.line_texts import with_labels
 
 if TYPE_CHECKING:
     from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd
 
 LONGEST_VALUE = 70  # characters
+TYPED_FILE = "<text>"  # the file that messages give for typed lines
+_NOT_ERRORS = "09DHL"  # the codes of the reports for the end, STOP and BREAK
 
 
 class Session:
@@ -42,8 +46,13 @@ class Session:
         self.left_waiting = False
         self.finished = False
         self._is_draft_stale = False
+        self._traced_map: SourceMap | None = None  # kept for one run, as it is slow to get for each statement
         self._printed = zx.printer.text
         workspace.on_draft_left, workspace.is_scripted = self._mention_draft, console.is_scripted
+
+    def line_number(self, typed: str) -> int:
+        """The line for a number or a label. Raises ZXBasicError if there is no such label."""
+        return self.zx.source_map.line_of(typed) if typed.startswith("@") else int(typed)
 
     def store(self, text: str) -> None:
         """Store or delete numbered lines. Raises ListingError, and changes nothing, if any is bad."""
@@ -72,6 +81,7 @@ class Session:
 
     def run(self, go: Callable[[], Result | None]) -> None:
         """Let the machine run, with Ctrl-C as BREAK, and say how it ended."""
+        self._traced_map = None
         with self._running():
             result = go()
         if result:
@@ -95,9 +105,10 @@ class Session:
         with suppress(OSError):  # the terminal may have hung up
             self.console.say(f"Unsaved lines are kept in {draft}\n.recover brings them back.", "note")
 
-    def show_place(self, place: Place, heading: str = "") -> None:
-        text = _statement_text(self.debugger.statement_at(place))
-        self.console.say(f"{heading}{place_text(place)}  {text}".rstrip(), "basic")
+    def show_place(self, place: Place, heading: str = "", source_map: SourceMap | None = None) -> None:
+        source_map = source_map or self.zx.source_map
+        text = with_labels(_statement_text(self.debugger.statement_at(place)), place[0], source_map)
+        self.console.say(f"{heading}{place_text(place, source_map)}  {text}".rstrip(), "basic")
 
     def show_watches(self) -> None:
         for expression, value in self.debugger.watched().items():
@@ -105,7 +116,8 @@ class Session:
 
     def trace(self, line: int, statement: int) -> None:
         self.console.write(self.zx.read_output())
-        self.show_place((line, statement), "  ")
+        self._traced_map = self._traced_map or self.zx.source_map
+        self.show_place((line, statement), "  ", self._traced_map)
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -130,15 +142,26 @@ class Session:
             self._show_stop(self.debugger.stop)
         elif report := result.report:
             self.last_report = report
-            self.console.say(str(report), "text" if report.code in "09DHL" else "failure")
+            self.console.say(str(report), "text" if report.code in _NOT_ERRORS else "failure")
+            if report.code not in _NOT_ERRORS:
+                self._show_source(report)
         elif result.status != "reset":
             place = self.debugger.place
             state = "Left waiting" if self.left_waiting else "Stopped"
             self.console.say(
-                f"{state} at {place_text(place)}; CONTINUE carries on." if place else f"{state}.", "note"
+                f"{state} at {place_text(place, self.zx.source_map)}; CONTINUE carries on."
+                if place
+                else f"{state}.",
+                "note",
             )
         if self.debugger.stop or (result.report and result.report.line):
             self.show_watches()
+
+    def _show_source(self, report: Report) -> None:
+        """Where an error is in the program's file. A line that was typed here has no other place."""
+        location = self.zx.source_map.locate(report.line, report.statement) if report.line else None
+        if location and location.span.file != TYPED_FILE:
+            self.console.say(str(location), "note")
 
     def _show_stop(self, stop: Stop) -> None:
         if stop.error:
@@ -158,9 +181,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def place_text(place: Place) -> str:
-    """A line and statement as a report writes them, where a direct command is line 0."""
-    return f"{max(place[0], 0)}:{place[1]}"
+def place_text(place: Place, source_map: SourceMap) -> str:
+    """A line and statement as in a report, where a direct command is line 0, and the nearest label."""
+    label = source_map.label_of(place[0])
+    return f"{max(place[0], 0)}:{place[1]}" + f" in @{label}" * bool(label)
 
 
 def value_text(value: object) -> str:

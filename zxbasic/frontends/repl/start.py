@@ -14,12 +14,12 @@ from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import COMMANDS, read_lines
 from zxbasic.frontends.repl.pipe_front_end import PipeFrontEnd
-from zxbasic.frontends.repl.session import Session
+from zxbasic.frontends.repl.session import TYPED_FILE, Session
 from zxbasic.spectrum import Spectrum
 
 GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
 LEFT_WAITING = 3  # the exit status
-_TYPED_PLACE = r"^<text>:[0-9]+: "  # how a warning about a typed line begins
+_TYPED_PLACE = rf"^{TYPED_FILE}:[0-9]+: "  # how a warning about a typed line begins
 
 
 def main(
@@ -58,7 +58,11 @@ def main(
     from zxbasic.frontends.repl.prompt import Prompt
     from zxbasic.frontends.repl.terminal_front_end import Settings, TerminalFrontEnd
 
-    completer = BasicCompleter({name: each.summary for name, each in COMMANDS.items()}, lambda: zx.variables)
+    completer = BasicCompleter(
+        {name: each.summary for name, each in COMMANDS.items()},
+        lambda: zx.variables,
+        lambda: zx.source_map.labels,
+    )
     with (
         handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL
         closing(Prompt(history_file(), completer)) as prompt,

@@ -1,0 +1,119 @@
+"""Labels at the prompt, and saving a listing without flattening it."""
+
+from pathlib import Path
+
+import pytest
+
+MAIN = """\
+# Counts, slowly
+#define TOP 3
+#autostart @start
+
+@start: for n=1 to TOP
+  gosub @show
+next n
+stop
+
+# The end
+@title:
+  print "me\\@home": \\
+  print 1/0
+#include "show.bas"
+"""
+SHOW = "@show: print n;\nreturn\n"
+
+
+@pytest.fixture
+def project(pipe):
+    Path("main.bas").write_text(MAIN)
+    Path("show.bas").write_text(SHOW)
+    return lambda *lines: pipe(*lines, file="main.bas")
+
+
+def rows(text):
+    return [row.strip() for row in text.splitlines()]
+
+
+def test_lines_are_shown_and_chosen_by_label(project):
+    assert rows(project(".list @start").out) == [
+        "10 @start: FOR n=1 TO 3",
+        "12 GO SUB @show",
+        "14 NEXT n",
+        "16 STOP",
+    ]
+    assert rows(project(".list @title-@show").out) == [
+        '18 @title: PRINT "me\\@home": PRINT 1/0',
+        "20 @show: PRINT n;",
+    ]
+    assert project(".edit @show").out == "20 @show: PRINT n;\n"
+
+
+def test_a_command_takes_a_label_and_an_error_names_its_row(project):
+    _, out, err = project("GO TO @title")
+    assert out == "me@home\n6 Number too big, 18:2\n"
+    assert "main.bas:13:3: in @title: print 1/0" in err
+
+
+@pytest.mark.parametrize("first", ["", ".renumber 100 5", ".replace n with k", "20 print n;: rem"])
+def test_breakpoints_take_and_show_labels(project, first):
+    out = rows(project(first, ".break @show if 1", "RUN", ".where", ".unbreak @show").out)
+    assert out[-5].endswith(":1 in @show IF 1")
+    assert out[-2].endswith(":1 in @start  GO SUB @show")
+    assert out[-1] == "Breakpoints: none"
+
+
+def test_an_unknown_label_is_refused_with_a_guess(project):
+    assert "there is no label @shw: did you mean @show?" in project(".break @shw").err
+    assert "@shw is not defined" in project("GO TO @shw").err
+
+
+def test_a_number_that_only_equals_a_label_stays_a_number(pipe):
+    assert rows(pipe("10 @top: PRINT 10: GO TO @top", ".list").out) == ["10 @top: PRINT 10: GO TO @top"]
+
+
+def test_typed_labels_are_saved_and_kept_in_drafts(pipe):
+    pipe("10 @top: CLS", "20 GO TO @top")
+    pipe(".recover", ".save a")
+    assert Path("a.bas").read_text() == "  10 @top: CLS\n  20 GO TO @top\n"
+
+
+@pytest.mark.parametrize(
+    ("edits", "old", "new"),
+    [
+        ([], "", ""),
+        ([".renumber 500"], "", ""),
+        (["12 gosub @show: gosub @show"], "  gosub @show\n", "  GO SUB @show: GO SUB @show\n"),
+        (["13 cls", ".save", "15 copy"], "next n\n", "  CLS\nnext n\nCOPY\n"),
+        (["16"], "stop\n", ""),
+        (["16 @end: stop", ".renumber"], "stop\n", "@end: STOP\n"),
+        ([".replace 1/0 with 1"], '  print "me\\@home": \\\n  print 1/0', '  PRINT "me\\@home": PRINT 1'),
+    ],
+)
+def test_saving_changes_only_the_rows_that_were_edited(project, edits, old, new):
+    assert "Saved main.bas." in project(*edits, ".save").err
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+        "main.bas": MAIN.replace(old, new),
+        "show.bas": SHOW,
+    }
+
+
+def test_written_numbers_are_renumbered_among_the_comments(pipe):
+    Path("a.bas").write_bytes(b"#autostart 2\r\n1 cls\r\n# again\r\n2 goto 1\r\n")
+    pipe(".renumber", "5 copy", ".save", file="a.bas")
+    assert Path("a.bas").read_bytes() == b"#autostart 20\r\n5 COPY\r\n10 cls\r\n# again\r\n20 GO TO 10\r\n"
+
+
+@pytest.mark.parametrize(
+    ("edits", "cause"),
+    [
+        (["22 cls: return"], "included file show.bas, at row 2"),
+        (["10 for n=2 to 3"], "written with a #define"),
+        (["13 cls", "16 go to 2*9"], "would not load as the same program"),
+    ],
+)
+def test_flattening_needs_to_be_asked_for_and_is_announced(project, edits, cause):
+    assert cause in project(*edits, ".save").err
+    assert Path("main.bas").read_text() == MAIN
+    assert "as a plain listing, without comments" in project(*edits, ".save!").err
+    assert Path("main.bas.bak").read_text() == MAIN
+    assert "  12 GO SUB @show\n" in Path("main.bas").read_text()

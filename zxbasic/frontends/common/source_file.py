@@ -1,0 +1,163 @@
+"""Saving an edited program as the listing that it came from, with its comments, labels and layout."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from zxbasic.errors import ZXBasicError
+from zxbasic.formats import Listing, list_program, read_listing
+from zxbasic.language.lines import split_program
+from zxbasic.source.rows import is_comment, split_rows
+from zxbasic.source.scanner import ScannedLine
+from zxbasic.source.source_map import SourceMap, is_same_line
+from zxbasic.spectrum import Spectrum
+from zxbasic.tools.line_texts import statement_texts
+from zxbasic.tools.numbering import Numbering
+
+_LABEL = r"@[^\s:]+:"
+
+
+class CannotKeepSource(ZXBasicError):
+    """The edits cannot be written into the listing's own text. The message says why."""
+
+
+class SourceFile:
+    """A listing's text as it was opened. Every save starts from that, and changes only edited lines."""
+
+    def __init__(self, text: str, source_map: SourceMap, dialect: str | None) -> None:
+        self._rows, self._dialect = split_rows(text), dialect
+        self._line_end = "\r\n" if "\r\n" in text else "\n"
+        self._file, self._labels = source_map.files[0], set(source_map.labels)
+        self._lines = dict(source_map.lines)
+
+    @property
+    def has_more_than_lines(self) -> bool:
+        """Whether a plain listing would lose more than the layout: labels, comments or directives."""
+        comments = (row for row in self._rows if row.strip() and is_comment(row))
+        return bool(self._labels) or any(
+            not re.match(r"#autostart|#variable|#verbatim", row) for row in comments
+        )
+
+    def note_renumbering(self, new_numbers: Mapping[int, int]) -> None:
+        """Lines that had been deleted have no new number. They get negative ones, which no line has."""
+        self._lines = {
+            new_numbers.get(old, -index): line for index, (old, line) in enumerate(self._lines.items(), 1)
+        }
+
+    def edited(self, zx: Spectrum, path: Path) -> str:
+        """The text with the machine's program in it, for saving as `path`. Raises CannotKeepSource."""
+        source_map, bodies = zx.source_map, zx.lines
+        texts = statement_texts(zx, source_map)
+        rows = {number: [row] for number, row in enumerate(self._rows, 1)}  # what stands in place of each
+        new_labels = {
+            line: f"@{name}: " for name, line in source_map.labels.items() if name not in self._labels
+        }
+        for number, line in self._lines.items():
+            if number not in texts:
+                self._replace(rows, line, re.findall(_LABEL, _head(line)))  # a label passes to the next line
+            elif number in new_labels or not _has_same_text(
+                line, bodies[number], source_map.lines.get(number)
+            ):
+                if line.origin.expansions:
+                    raise CannotKeepSource(f"line {number} has been edited, and was written with a #define")
+                self._replace(rows, line, [_head(line, number) + new_labels.get(number, "") + texts[number]])
+            elif line.digits and line.number != number:
+                first, *others = self._rows[line.origin.row - 1 : line.origin.last_row]
+                self._replace(rows, line, [_head(line, number) + first[line.start :], *others])
+        new_lines = {
+            line: new_labels.get(line, "") + text for line, text in texts.items() if line not in self._lines
+        }
+        before, after = self._places_for(new_lines, list(texts))
+        text = self._line_end.join(row for at in rows for row in (*before[at], *rows[at], *after[at]))
+        text = re.sub(r"(?m)^(#autostart +)[0-9]+", rf"\g<1>{zx.autostart or 0}", text, count=1)
+        if not _is_same_program(_read_or_none(text, str(path), self._dialect), zx):
+            raise CannotKeepSource("with these edits in it, it would not load as the same program")
+        return text
+
+    def _replace(self, rows: dict[int, list[str]], line: ScannedLine, new_rows: list[str]) -> None:
+        origin = line.origin
+        if origin.file != self._file:
+            raise CannotKeepSource(f"an edit is to the included file {origin.file}, at row {origin.row}")
+        rows |= {row: [] for row in range(origin.row, origin.last_row + 1)}
+        rows[origin.row] = new_rows
+
+    def _places_for(
+        self, new_lines: dict[int, str], numbers: list[int]
+    ) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+        """The rows to put before and after each row. A new line is numbered only if its neighbour is."""
+        before, after = defaultdict[int, list[str]](list), defaultdict[int, list[str]](list)
+        old = [number for number in numbers if number in self._lines]
+        for number, text in new_lines.items():
+            previous = next((self._lines[each] for each in reversed(old) if each < number), None)
+            following = next((self._lines[each] for each in old if each > number), None)
+            if previous and previous.origin.file == self._file:
+                neighbour, place = previous, after[previous.origin.last_row]
+            elif following and following.origin.file == self._file:
+                row = following.origin.row
+                while row > 1 and re.fullmatch(_LABEL, self._rows[row - 2].strip()):
+                    row -= 1
+                neighbour, place = following, before[row]
+            else:
+                raise CannotKeepSource(f"line {number} is new, and has no neighbour in the main file")
+            place.append(_head(neighbour, number).partition("@")[0] + text)
+        return before, after
+
+
+def plain_listing(zx: Spectrum, program: Listing) -> str:
+    """A listing for a program that has no text of its own. It has any labels that were typed."""
+    text = list_program(program.program, program.autostart, program.variables)
+    source_map = zx.source_map
+    if not source_map.labels:
+        return text
+    texts, labels = statement_texts(zx, source_map), defaultdict[int, list[str]](list)
+    for name, line in source_map.labels.items():
+        labels[line].append(f"@{name}:")
+    rows = [row for row in text.splitlines() if row.startswith("#")]
+    for line, statements in texts.items():
+        rows += [*labels[line][:-1], " ".join([f"{line:4}", *labels[line][-1:], statements])]
+    labelled = "".join(row + "\n" for row in rows)
+    read_back = _read_or_none(labelled, "<listing>", "zmakebas")
+    return labelled if _is_same_program(read_back, zx) else text
+
+
+def _head(line: ScannedLine, number: int | None = None) -> str:
+    """What stands before a line's statements. If that has a number, `number` replaces it."""
+    head = line.origin.text[: line.start]
+    if number is None or not line.digits:
+        return head
+    start, end = line.digits
+    return (str(number).rjust(end) if start else str(number)) + head[end:]
+
+
+def _has_same_text(line: ScannedLine, body: bytes, written: ScannedLine | None) -> bool:
+    """After renumbering, a line whose jumps are to labels has other bytes but needs no other text."""
+    has_labels = "@" in line.origin.text[line.start :]
+    return is_same_line(line.body, body) or (
+        has_labels and written is not None and written.origin is line.origin
+    )
+
+
+def _read_or_none(text: str, file: str, dialect: str | None) -> Listing | None:
+    try:
+        return read_listing(text, file, dialect)
+    except ZXBasicError:
+        return None
+
+
+def _is_same_program(listing: Listing | None, zx: Spectrum) -> bool:
+    """Lines that have no written numbers may get other ones, so both programs are renumbered alike."""
+    if listing is None:
+        return False
+    theirs, ours = {number: body for _, number, body in split_program(listing.program)}, zx.lines
+    if len(theirs) != len(ours) or len(ours) != sum(1 for _ in split_program(listing.program)):
+        return False
+    their_numbering, our_numbering = Numbering(theirs, 1, 1), Numbering(ours, 1, 1)
+    for their_body, our_body in zip(theirs.values(), ours.values(), strict=True):
+        their_changes, our_changes = their_numbering.changes(their_body), our_numbering.changes(our_body)
+        if not is_same_line(their_changes.applied_to(their_body), our_changes.applied_to(our_body)):
+            return False
+        if our_changes.computed and theirs.keys() != ours.keys():
+            return False
+    starts = ((their_numbering, listing.autostart), (our_numbering, zx.autostart))
+    return len({None if start is None else numbering.target(start) for numbering, start in starts}) == 1
