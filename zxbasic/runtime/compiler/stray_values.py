@@ -18,14 +18,14 @@ from zxbasic.runtime.state.progress import Progress
 
 @dataclass(eq=False, repr=False)
 class StrayValues:
-    """Keeps a real stack, for the few expressions that may need one."""
+    """Models the calculator stack, for the few expressions that may leave a stray on it."""
 
     clock: Clock
     addresses: WatchedAddresses
     progress: Progress
 
     def restacked(self, operands: Sequence[Term], are_strings: Sequence[bool]) -> list[Term]:
-        """The same operands, as they come off a stack that the strays go on too. The first does the work."""
+        """The operands as the ROM finds them among any strays. The first term evaluates them all."""
         evaluators = [operand.closure(self.clock) for operand in operands]
         count = len(evaluators)
         taken: list[Any] = []

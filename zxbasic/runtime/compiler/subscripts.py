@@ -7,14 +7,7 @@ from typing import TYPE_CHECKING, Any
 from zxbasic.language import ast
 from zxbasic.language.traits import Rounding
 from zxbasic.reports import Code
-from zxbasic.runtime.compiler.terms import (
-    Constant,
-    Element,
-    StringAccess,
-    Term,
-    failure,
-    pure,
-)
+from zxbasic.runtime.compiler.terms import Constant, Element, StringAccess, Term, failure, pure
 from zxbasic.runtime.routines import strings
 from zxbasic.runtime.state.variables import Array, Text
 from zxbasic.runtime.timing import costs
@@ -29,9 +22,8 @@ def array_element(compiler: "Compiler", node: ast.Element, value: Term | None = 
     """`a(i,j)`, to be read, or else to be given `value`."""
     compiler.cost += costs.ELEMENT_ASSIGNMENT if value else costs.ELEMENT
     compiler.cost += costs.SUBSCRIPT * len(node.subscripts)
-    indices = [
-        compiler.rounded(each, Rounding.WORD) for each in node.subscripts if not isinstance(each, ast.Range)
-    ]
+    plain = (each for each in node.subscripts if not isinstance(each, ast.Range))
+    indices = [compiler.rounded(each, Rounding.WORD) for each in plain]
     return Element(compiler.variables.get(Array, node.name), indices, value)
 
 

@@ -1,8 +1,7 @@
-"""The fast tier: closures built from generated Python source, for the statements that run most.
+"""The hot tier: generated Python, for the statements that run most.
 
 A region of statements becomes one function, with integer arithmetic, variables, arrays and jumps in
-line, and calls to the ordinary runtime for the rest. It gives the same results and charges the same
-time as the plain closures. It checks limits only now and then, so it runs only while they are far off.
+line, and calls for the rest. It gives the same bytes and times as the closures, and stops where they would.
 """
 
 from zxbasic.runtime.hot.policy import HotCode

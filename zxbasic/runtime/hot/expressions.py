@@ -1,4 +1,4 @@
-"""Terms as lines of Python. Each follows its closure in `compiler.terms`, test for test and cost for cost."""
+"""Terms as lines of Python. Each follows its closure in `compiler.terms`, with the same tests and costs."""
 
 from math import floor, frexp, inf
 from typing import NamedTuple
@@ -21,17 +21,17 @@ from zxbasic.runtime.timing.strings import row_cost
 _ANY_INT = (-65536, 65535)
 _BYTE = (0, 255)
 _PYTHON_SYMBOLS = {"=": "==", "<>": "!="}
-_LOOKS_AT_CLOCK = Effect.CLOCK | Effect.KEYS  # the key scan is made up to the present frame
-# While frames pass, a front end may do anything
+_LOOKS_AT_CLOCK = Effect.CLOCK | Effect.KEYS  # the keys are scanned for the frames that have passed
+# CLOCK is among these because frames may pass, and then a front end may do anything.
 _MAY_MOVE_VARIABLES = Effect.CLOCK | Effect.DELETES_VARIABLES | Effect.MACHINE_CODE
 
 
 class Value(NamedTuple):
-    """A literal or a local. With `bounds`, it is known to be an int within them."""
+    """The Python for a literal or a local. With `bounds`, it is known to be an int within them."""
 
     text: str
     bounds: tuple[int, int] | None = None
-    is_truth: bool = False  # only its truth counts: BASIC has 1 or 0
+    is_truth: bool = False  # it is a Python truth value, where BASIC has 1 or 0
     constant: arithmetic.Number | None = None
 
     def not_int(self) -> list[str]:
@@ -60,9 +60,7 @@ class ExpressionWriter:
         self._code, self._clock, self._addresses = code, clock, addresses
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
-        self._doubtful: Statement | None = (
-            None  # the statement, once it has made a call that may move variables
-        )
+        self._doubtful: Statement | None = None  # this statement, once a call in it may have moved variables
         self._function: UserFunction | None = None  # the FN whose body is being written in line
 
     def variable(self, variable: Scalar | Array) -> str:
@@ -75,13 +73,13 @@ class ExpressionWriter:
 
     def condition(self, term: Term) -> str:
         """Write a term whose value is wanted only for its truth, or not at all."""
-        return self._any(term).text
+        return self._term(term).text
 
     def value(self, term: Term) -> Value:
-        value = self._any(term)
+        value = self._term(term)
         return Value(self._code.assign(f"1 if {value.text} else 0"), (0, 1)) if value.is_truth else value
 
-    def _any(self, term: Term) -> Value:
+    def _term(self, term: Term) -> Value:
         code = self._code
         match term:
             case terms.Constant() if type(term.value) in (int, float):
@@ -109,7 +107,7 @@ class ExpressionWriter:
             case terms.Logic():
                 return self._logic(term)
             case terms.Rounded():
-                return self._whole(self.value(term.number), term.rounder)
+                return self._rounded(self.value(term.number), term.rounder)
             case terms.Apply():
                 return self._apply(term)
             case Parameter():
@@ -119,11 +117,11 @@ class ExpressionWriter:
                     code.line(f"{code.name(parameter)}.value = {self.value(argument).text}")
                 code.charge_later(term.function.cost)
                 self._function = term.function
-                result, self._function = self._any(term.function.body), None
+                result, self._function = self._term(term.function.body), None
                 return result
         return self._call(terms.Apply(term.closure(self._clock)), [])
 
-    def _unless(self, tests: list[str], result: str, general: str, cost: float = 0.0) -> None:
+    def _replace_if(self, tests: list[str], result: str, general: str, cost: float = 0.0) -> None:
         """If any of the tests holds, the quick result is replaced by the general one."""
         if tests:
             charge = f"clock.work += {cost!r}; " if cost else ""
@@ -149,7 +147,7 @@ class ExpressionWriter:
         code.unchecked = inf
         if isinstance(term, terms.LoadString):
             result = code.assign(f"{variable}.value")
-            self._unless([f"{result} is None"], result, f"{closure}()")
+            self._replace_if([f"{result} is None"], result, f"{closure}()")
             code.line(f"else: clock.work += {variable}.search_cost")
             return Value(result)
         code.line(f"if {variable}.rank < 0: {closure}()")
@@ -168,7 +166,7 @@ class ExpressionWriter:
             number = self.value(subscript.number if isinstance(subscript, terms.Rounded) else subscript)
             tests = number.not_int() + _outside(number.text, number.bounds or _ANY_INT, 1, size)
             text = code.assign(number.text) if tests and number.constant is not None else number.text
-            self._unless(tests, text, f"{code.name(_subscript)}(clock, {text}, {size})")
+            self._replace_if(tests, text, f"{code.name(_subscript)}(clock, {text}, {size})")
             code.unchecked += costs.ROUNDING
             index, offset = f"({index}) * {size} + {text}" if index else text, offset * size + 1
         element = f"{array}.values[{index} - {offset}]"
@@ -190,7 +188,7 @@ class ExpressionWriter:
         tests = [] if left.bounds and right.bounds else Value(result).not_int()
         tests += _outside(result, (min(ends), max(ends)), -65535, 65535)
         tests += right.is_minus_65536() if symbol == "-" else []
-        self._unless(tests, result, exact, term.floating_cost)
+        self._replace_if(tests, result, exact, term.floating_cost)
         return Value(result, None if tests else (min(ends), max(ends)))
 
     def _comparison(self, symbol: str, left: Value, right: Value) -> Value:
@@ -208,12 +206,12 @@ class ExpressionWriter:
         if not tests:
             return Value(f"({plain})", is_truth=True)
         result = code.temporary()
-        self._unless(tests, result, exact, costs.FLOAT_COMPARE)
+        self._replace_if(tests, result, exact, costs.FLOAT_COMPARE)
         code.line(f"else: {result} = True if {plain} else False")  # in this form, Python specialises it
         return Value(result, is_truth=True)
 
     def _logic(self, term: terms.Logic) -> Value:
-        left, right = self._any(term.left), self._any(term.right)
+        left, right = self._term(term.left), self._term(term.right)
         if left.is_truth:
             return Value(self._code.assign(f"{left.text} {term.symbol.lower()} {right.text}"), is_truth=True)
         if term.symbol == "AND":
@@ -223,11 +221,11 @@ class ExpressionWriter:
         bounds = left.bounds and (min(left.bounds[0], other), max(left.bounds[1], other))
         return Value(self._code.assign(text), bounds)
 
-    def _whole(self, number: Value, rounder: terms.Rounder) -> Value:
+    def _rounded(self, number: Value, rounder: terms.Rounder) -> Value:
         code, (lowest, highest, convert) = self._code, rounder
         text = number.text if number.constant is None else code.assign(number.text)
         tests = number.not_int() + _outside(text, number.bounds or _ANY_INT, lowest, highest)
-        self._unless(tests, text, f"{code.name(convert)}({text})", costs.ROUNDING)
+        self._replace_if(tests, text, f"{code.name(convert)}({text})", costs.ROUNDING)
         return Value(text, (lowest, highest) if tests else number.bounds)
 
     def _apply(self, term: terms.Apply) -> Value:
@@ -245,7 +243,7 @@ class ExpressionWriter:
             case "divide", [left, right] if _is_power_of_two(right.constant):
                 result = code.assign(f"{left.text} / {right.text}")
                 general = f"{code.name(term.function)}({left.text}, {right.text})"
-                self._unless([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
+                self._replace_if([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
                 return Value(result)
             case "negate", [number]:
                 general = f"{code.name(term.function)}({number.text})"
@@ -267,21 +265,17 @@ class ExpressionWriter:
         return Value(code.assign(f"{code.name(term.function)}({arguments})"), term.bounds)
 
     def _floor(self, term: terms.Apply) -> Value:
-        """INT. The ROM's quotient of two small integers never errs enough to pass a whole number."""
+        """INT. Rounding never takes a quotient of small integers past a whole number, so // will do."""
         code, (operand,) = self._code, term.operands
         match operand:
-            case terms.Apply(inline="divide", operands=(left, terms.Constant(value=int(divisor)))) if (
-                divisor > 0
-            ):
+            case terms.Apply(inline="divide", operands=(left, terms.Constant(value=int(by)))) if by > 0:
                 number = self.value(left).text
-                test, quick = f"type({number}) is int and {number} > 0", f"{number} // {divisor}"
-                number = f"{code.name(operand.function)}({number}, {divisor})"
+                test, quick = f"type({number}) is int and {number} > 0", f"{number} // {by}"
+                number = f"{code.name(operand.function)}({number}, {by})"
             case _:
                 number = self.value(operand).text
-                test, quick = (
-                    f"type({number}) is float and 0.0 < {number} < 65536.0",
-                    f"{code.name(floor)}({number})",
-                )
+                test = f"type({number}) is float and 0.0 < {number} < 65536.0"
+                quick = f"{code.name(floor)}({number})"
         result = code.temporary()
         code.line(f"if {test}: {result} = {quick}; clock.work += {costs.TRUNCATION!r}")
         with code.block("else:"):

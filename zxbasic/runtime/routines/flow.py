@@ -9,8 +9,8 @@ from zxbasic.runtime.state.program import Destination, Program, Statement
 from zxbasic.runtime.state.variables import Scalar, Variables
 from zxbasic.runtime.timing import costs
 
-GO_SUB_ROOM = 22  # the 20 bytes that the ROM wants free, and its own return address
-SHALLOW_STACK = 20  # so few entries cannot use up LITTLE_ROOM, below which every statement is checked
+_GO_SUB_ROOM = 22  # the 20 bytes that the ROM wants free, and its own return address
+SHALLOW_STACK = 20  # GO SUBs: up to this many fit within LITTLE_ROOM, so they need no test for room
 
 
 @dataclass(eq=False, repr=False)
@@ -28,19 +28,21 @@ class Flow:
         return target
 
     def call(self, destination: Destination, back: Destination) -> Statement:
+        """GO SUB."""
         stack = self.variables.gosub_stack
         stack.append(back)
         if len(stack) > SHALLOW_STACK:
-            self.variables.need(GO_SUB_ROOM)
+            self.variables.need(_GO_SUB_ROOM)
         return self.jump(destination)
 
     def come_back(self) -> Statement:
+        """RETURN."""
         if not self.variables.gosub_stack:
             raise BasicError(Code.RETURN_WITHOUT_GOSUB)
         return self.jump(self.variables.gosub_stack.pop())
 
     def step_loop(self, variable: Scalar) -> Destination | None:
-        """Add the step to a control variable. Returns the place to go back to, unless the loop is over."""
+        """Add the step to a control variable. Returns where to go back to, or None if the loop is over."""
         if variable.value is None:
             raise BasicError(Code.VARIABLE_NOT_FOUND)
         if variable.loop is None:

@@ -1,7 +1,7 @@
 """BASIC's variables, held as Python values but in the ROM's order and at the ROM's sizes.
 
-Compiled code holds on to a variable's object, which lasts for ever: a variable that does not exist
-is merely empty. `variable_area` turns them into bytes and back when a program looks.
+Compiled code keeps a variable's object, so the object is never deleted: a variable that does not exist
+is just empty. `variable_area` turns them into bytes and back when a program looks.
 """
 
 from collections import Counter
@@ -19,8 +19,8 @@ NUMBER_SIZE = 5
 LOOP_SIZE = 13  # a control variable's limit, step, line and statement
 HEADER_SIZE = 3  # a string's or array's letter and length
 
-LITTLE_ROOM = 250
-SPARE_AFTER_LOAD = 5
+LITTLE_ROOM = 250  # bytes; with less than this free, the run loop tests for room before each statement
+SPARE_AFTER_LOAD = 5  # bytes that the ROM wants free beyond what it loads
 _LETTERS_COMPARED = 32  # the most of a name that counts towards the cost of a search
 
 # How deep the machine stack is when the ROM tests for room, in bytes
@@ -30,7 +30,10 @@ _STACK_FOR_DIM = 14
 
 
 class Variable:
-    """`rank` is its place in the variables area, or -1; `search_cost` is what it costs to find there."""
+    """`rank` counts the variables before it in the area, or is -1 if it does not exist.
+
+    The ROM spends `search_cost` to find it, and `passing_cost` to pass it on the way to a later one.
+    """
 
     __slots__ = ("name", "odd_bytes", "passing_cost", "rank", "search_cost", "size")
 
@@ -41,7 +44,9 @@ class Variable:
 
     def forget(self) -> None:
         self.rank, self.size, self.search_cost = -1, 0, 0.0
-        self.odd_bytes: dict[int, bytes] = {}  # numbers, by offset, that were POKEd into no normal form
+        self.odd_bytes: dict[
+            int, bytes
+        ] = {}  # numbers, by offset, that POKE left in a form `pack` never makes
 
 
 class Scalar(Variable):
@@ -61,7 +66,7 @@ class Scalar(Variable):
 
     def set_loop(self, limit: Number, step: Number, loop: Destination | None) -> None:
         self.limit, self.step, self.loop = limit, step, loop
-        # For speed: NEXT may go round again without more ado if it reaches an int between these.
+        # For speed: NEXT needs no other test while the value is an int between these.
         self.lowest, self.highest = 1, 0
         if type(limit) is int and limit != -65536:
             self.lowest, self.highest = (limit, 65535) if step < 0 else (-65535, limit)
@@ -103,7 +108,7 @@ class Variables:
         self.search_cost = 0.0  # what it costs to find that a variable is not there
         self.byte_cost = costs.BYTE_COPIED  # of moving a byte, which depends on where the area ends
         self._prefixes: Counter[str] = Counter()  # of the long names
-        self.layout_version = 0  # goes up when a number or array is removed, or gets easier to find
+        self.layout_version = 0  # goes up when a number or array is removed or moves, for generated code
 
     def get(self, kind: type[V], name: str) -> V:
         variable = self._named.get((kind, name))
@@ -140,7 +145,7 @@ class Variables:
             self._clock.work += costs.RECLAIM + self.byte_cost * variable.size
             self._close_gap(variable)
             variable.forget()
-            self._disturb()
+            self._note_new_layout()
 
     def clear(self) -> None:
         for variable in self.order:
@@ -148,7 +153,7 @@ class Variables:
         self.order.clear()
         self._prefixes.clear()
         self.size, self.search_cost = 0, 0.0
-        self._disturb()
+        self._note_new_layout()
 
     def create_number(self, variable: Scalar) -> None:
         size = len(variable.name) + NUMBER_SIZE
@@ -215,8 +220,8 @@ class Variables:
             later.search_cost -= variable.passing_cost
             self._clock.work += self.byte_cost * later.size
             if type(later) is not Text:
-                self._disturb()
+                self._note_new_layout()
 
-    def _disturb(self) -> None:
+    def _note_new_layout(self) -> None:
         self.layout_version += 1
         self._clock.ring()

@@ -2,7 +2,7 @@
 
 `python -m benchmarks.timing fit` measures the ROM and rewrites every figure here; see docs/timing.md.
 Steps that always come together share their time arbitrarily, so only their sum means anything.
-The figures are whole numbers, held as floats to suit the clock.
+The figures are whole numbers, held as floats because the clock adds floats faster.
 """
 
 # Any statement

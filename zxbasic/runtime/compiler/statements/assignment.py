@@ -8,13 +8,13 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.registry import plans
-from zxbasic.runtime.compiler.terms import Apply, Constant, failure, pure
+from zxbasic.runtime.compiler.terms import Apply, Constant, Term, failure, pure
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.state.variables import Array, Text, Variables
 
 _MOST_DIMENSIONS = 255
-_LARGEST_SIZE = 0xFFFE  # the ROM's limit lies somewhere above 0xFF00, by chance; all such sizes fail
+_LARGEST_SIZE = 0xFFFE  # the ROM's own limit varies above 0xFF00, but no such array fits anyway
 
 
 @dataclass(eq=False, repr=False)
@@ -27,20 +27,15 @@ class Assignment:
     @plans("LET")
     def plan_let(self, compiler: Compiler, _: Statement, node: ast.Let) -> Plan:
         if isinstance(node.target, ast.Variable) and ast.is_string(node.target):
-            compiler.workspace_moves = 2  # up to make room for a new string, and down over the old one
+            compiler.workspace_moves = 2  # up as the new string is added, and down as the old one goes
         return Steps(compiler.assignment(node.target, compiler.expression(node.value)))
 
     @plans("DIM")
     def plan_dim(self, compiler: Compiler, _: Statement, node: ast.Dim) -> Plan:
-        variables = self.variables
-        variable = Constant(variables.get(Text if node.name.endswith("$") else Array, node.name))
-        sizes = [
-            failure(Code.NONSENSE)
-            if isinstance(size, ast.Range)
-            else pure(_size, compiler.rounded(size, Rounding.WORD))
-            for size in node.sizes
-        ]
-        return Steps(Apply(variables.remove, variable), Apply(self.dim, variable, *sizes))
+        """Any old array of that name is deleted before the new sizes are evaluated."""
+        variable = Constant(self.variables.get(Text if node.name.endswith("$") else Array, node.name))
+        sizes = [_size(compiler, size) for size in node.sizes]
+        return Steps(Apply(self.variables.remove, variable), Apply(self.dim, variable, *sizes))
 
     def dim(self, variable: Array | Text, *sizes: int) -> None:
         if len(sizes) > _MOST_DIMENSIONS:
@@ -49,7 +44,13 @@ class Assignment:
         self.addresses.note_layout()
 
 
-def _size(size: int) -> int:
+def _size(compiler: Compiler, node: ast.Expression | ast.Range) -> Term:
+    if isinstance(node, ast.Range):
+        return failure(Code.NONSENSE)
+    return pure(_checked_size, compiler.rounded(node, Rounding.WORD))
+
+
+def _checked_size(size: int) -> int:
     if not 0 < size <= _LARGEST_SIZE:
         raise BasicError(Code.SUBSCRIPT_WRONG)
     return size

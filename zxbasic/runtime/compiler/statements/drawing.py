@@ -12,7 +12,7 @@ from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.print_items import PrintItems
 from zxbasic.runtime.compiler.statements.registry import plans
-from zxbasic.runtime.compiler.terms import Apply, Cost
+from zxbasic.runtime.compiler.terms import Apply, Cost, Term
 from zxbasic.runtime.routines.output.pen import Pen
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.timing import costs
@@ -54,11 +54,15 @@ class Drawing:
 
     @plans("PLOT", "DRAW", "CIRCLE")
     def plan_drawing(self, compiler: Compiler, statement: Statement, node: ast.Draw) -> Plan:
-        pen, effects, (draw, cost) = self.pen, statement.traits.effects, self._shape(node)
-        colours = [
-            Apply(pen.reset_colours, effects=Effect.CHANGES),
-            *self.print_items.terms(compiler, node.colours),
-        ]
+        """Set the pen's colours from the permanent ones and any colour items, then draw."""
+        pen, effects = self.pen, statement.traits.effects
+        draw: Callable[..., None] = self.arc if node.keyword == "DRAW" else self.circle
+        if node.keyword == "PLOT":
+            draw = pen.plot
+        cost: Cost | None = None
+        if node.keyword == "DRAW" and len(node.arguments) == 2:
+            draw, cost = self.line, lambda x, y: line_cost(x, y, self.memory[COORDS])
+        colours = [_step(pen.reset_colours), *self.print_items.terms(compiler, node.colours)]
         stray_sources = compiler.stray_sources
         operands = compiler.operands(statement.traits, node.arguments)
 
@@ -66,19 +70,11 @@ class Drawing:
             pen.take_colours()
             draw(*values)
 
-        if (
-            compiler.stray_sources > stray_sources
-        ):  # STR$ resets the temporary colours, so the pen waits for it
+        if compiler.stray_sources > stray_sources:  # an operand's STR$ would reset the colours
             return Steps(*colours, Apply(take_colours_and_draw, *operands, effects=effects, cost=cost))
-        drawing = Apply(draw, *operands, effects=effects, cost=cost)
-        if node.colours:
-            return Steps(*colours, Apply(pen.take_colours, effects=Effect.CHANGES), drawing)
-        return Steps(Apply(pen.take_permanent_colours, effects=Effect.CHANGES), drawing)
+        first = [*colours, _step(pen.take_colours)] if node.colours else [_step(pen.take_permanent_colours)]
+        return Steps(*first, Apply(draw, *operands, effects=effects, cost=cost))
 
-    def _shape(self, node: ast.Draw) -> tuple[Callable[..., None], Cost | None]:
-        if node.keyword == "DRAW" and len(node.arguments) == 2:
-            return self.line, lambda x, y: line_cost(x, y, self.memory[COORDS])
-        return (
-            self.pen.plot if node.keyword == "PLOT" else self.arc if node.keyword == "DRAW" else self.circle,
-            None,
-        )
+
+def _step(action: Callable[[], None]) -> Term:
+    return Apply(action, effects=Effect.CHANGES)

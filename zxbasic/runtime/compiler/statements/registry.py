@@ -1,11 +1,10 @@
 """The two ways to mark a method as the meaning of a statement, and the table of all that are marked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import MethodType
 from typing import Any, TypeAlias, TypeVar
 
-from zxbasic.language import ast
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import ComputedJump, Plan, Steps
 from zxbasic.runtime.compiler.terms import Apply, Constant, Cost
@@ -21,22 +20,12 @@ def command(*keywords: str, cost: Cost | None = None) -> Callable[[Method], Meth
     It gets the operands rounded as the keyword's row says, with 0 for one that was left out.
     If the row says that the statement may jump, the method may return the statement to run next.
     """
-
-    def planner(
-        action: Callable[..., Any], compiler: Compiler, statement: Statement, node: ast.Command
-    ) -> Plan:
-        keyword = statement.traits
-        operands = compiler.operands(keyword, node.arguments)
-        operands += [Constant(0)] * (len(keyword.operands) - len(operands))
-        term = Apply(action, *operands, effects=keyword.effects, cost=cost)
-        return ComputedJump(term) if keyword.may_jump else Steps(term)
-
-    return _marker(keywords, lambda action: partial(planner, action))
+    return lambda method: _marked(method, keywords, lambda action: partial(_plan_command, action, cost))
 
 
 def plans(*keywords: str) -> Callable[[Method], Method]:
     """Marks a method that makes a statement's plan from its syntax tree, where `command` will not do."""
-    return _marker(keywords, lambda planner: planner)
+    return lambda method: _marked(method, keywords, lambda planner: planner)
 
 
 def planner_table(*families: object) -> dict[str, StatementPlanner]:
@@ -49,11 +38,14 @@ def planner_table(*families: object) -> dict[str, StatementPlanner]:
     }
 
 
-def _marker(
-    keywords: tuple[str, ...], to_planner: Callable[[Any], StatementPlanner]
-) -> Callable[[Method], Method]:
-    def mark(method: Method) -> Method:
-        vars(method).update(keywords=keywords, to_planner=to_planner)
-        return method
+def _marked(method: Method, keywords: Sequence[str], to_planner: Callable[[Any], StatementPlanner]) -> Method:
+    vars(method).update(keywords=keywords, to_planner=to_planner)
+    return method
 
-    return mark
+
+def _plan_command(action: Any, cost: Cost | None, compiler: Compiler, where: Statement, node: Any) -> Plan:
+    keyword = where.traits
+    operands = compiler.operands(keyword, node.arguments)
+    operands += [Constant(0)] * (len(keyword.operands) - len(operands))
+    term = Apply(action, *operands, effects=keyword.effects, cost=cost)
+    return ComputedJump(term) if keyword.may_jump else Steps(term)

@@ -1,11 +1,11 @@
 """For speed: PRINT's usual work on the upper screen, each part in a single call.
 
-Every method checks that nothing unusual is going on, and otherwise hands over to `Channels`, which has
-the whole account of what the ROM does. Most of a game's time is spent here.
+Every method checks that nothing unusual is going on, and otherwise hands over to `Channels`, which does
+all that the ROM does. Most of a game's time is spent here.
 """
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
-from zxbasic.language.keywords import FIRST_KEYWORD
+from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.sysvars import (
@@ -28,8 +28,9 @@ from zxbasic.runtime.routines.output.transcript import LONGEST, MOVE, NEWLINE
 from zxbasic.runtime.timing import costs
 
 _S_POSN_ROW, _DF_CC_PAGE, _CHARS_PAGE = S_POSN + 1, DF_CC + 1, CHARS + 1
-_LEFT_EDGE = COLUMNS + 1  # in S_POSN
+_LEFT_EDGE = COLUMNS + 1  # S_POSN counts down from this as a row fills
 _ROW_STARTS = [(address & 255, address >> 8) for address in ROW_ADDRESSES]
+_NO_CELL = (slice(0), 0, -1, -1)
 _SPACES = [b" " * count for count in range(COLUMNS)]
 
 
@@ -94,18 +95,18 @@ class FastPrint:
         """Any string. One that is printable and fits in the row is drawn here."""
         memory, count = self._memory, len(text)
         left, address = memory[S_POSN], memory[DF_CC] + 256 * memory[_DF_CC_PAGE]
-        cell = CELLS.get(address)
-        if not (self._channels.is_usual and cell and left == cell[2] and 0 < count < left) or (
-            left == _LEFT_EDGE and not memory[_S_POSN_ROW] == cell[3] > memory[DF_SZ]
-        ):
+        pixels, attribute, cell_left, cell_row = CELLS.get(address, _NO_CELL)
+        fits = left == cell_left and 0 < count < left  # S_POSN agrees with DF_CC, and the row has room
+        may_scroll = left == _LEFT_EDGE and not memory[_S_POSN_ROW] == cell_row > memory[DF_SZ]
+        if may_scroll or not (fits and self._channels.is_usual):
             self._channels.write(text)
             return
 
         last = text[-1]
-        if count == 1 and last >= 32 and last < FIRST_KEYWORD and not (memory[P_FLAG] or memory[MASK_T]):
+        if count == 1 and last >= 32 and last not in KEYWORDS and not (memory[P_FLAG] or memory[MASK_T]):
             in_rom_font = last < FIRST_UDG and memory[_CHARS_PAGE] == ROM_FONT_PAGE and not memory[CHARS]
-            memory[cell[0]] = ROM_GLYPHS[last] if in_rom_font else self._glyphs.shape(last)
-            memory[cell[1]] = memory[ATTR_T]
+            memory[pixels] = ROM_GLYPHS[last] if in_rom_font else self._glyphs.shape(last)
+            memory[attribute] = memory[ATTR_T]
             may_have_blocks = last >= FIRST_BLOCK and last < FIRST_UDG
         elif is_printable(text):
             self._glyphs.draw(address, text)
