@@ -89,3 +89,12 @@ def test_the_prompt_reads_standard_input(zxbasic, arguments):
 
 def test_the_prompt_opens_a_file(zxbasic):
     assert "£" in zxbasic("repl", "p.bas", "--speed", "max", stdin="RUN\n").stdout
+
+
+def test_autostart_takes_a_label(zxbasic):
+    Path("p.bas").write_text("PRINT 1\n@second: PRINT 2")
+    zxbasic("convert", "p.bas", "-o", "p.tap", "--autostart", "@second")
+    assert zxbasic("run", "--headless", "p.tap").stdout == "2\n"
+    for file, cause in (("p.bas", "did you mean @second?"), ("p.tap", "not from a listing")):
+        refused = zxbasic("convert", file, "-o", "q.tap", "--autostart", "@secnd")
+        assert (refused.exit_code, cause in refused.stderr) == (2, True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
-from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file, program_option
+from zxbasic.cli.parameters import FILE, dialect_option, flag, line_or_label, output_file, program_option
 from zxbasic.errors import FileError, ZXBasicError
 
 _LINE_NUMBER = click.IntRange(1, 9999)
@@ -57,11 +57,15 @@ def catalogue(file: str, dialect: str | None) -> None:
 @click.option(
     "-o", "--output", type=output_file, metavar="OUT", required=True, help="A .tap, .tzx, .wav, .bas or .scr."
 )
-@click.option("--autostart", type=click.IntRange(0, 9999), metavar="N", help="The line to run on loading.")
+@click.option("--autostart", type=line_or_label, metavar="N", help="The line, or @label, to run on loading.")
 @program_option
 @dialect_option
 def convert(
-    files: tuple[str, ...], output: Path, autostart: int | None, program: int | None, dialect: str | None
+    files: tuple[str, ...],
+    output: Path,
+    autostart: int | str | None,
+    program: int | None,
+    dialect: str | None,
 ) -> None:
     """Make a tape, a listing or a screen from other files.
 

@@ -41,6 +41,14 @@ def speed(text: str) -> float:
     return float(text)
 
 
+def line_or_label(text: str) -> int | str:
+    if text.startswith("@"):
+        return text
+    if not (0 <= _number(text) <= 9999 and _number(text).is_integer()):
+        raise click.BadParameter(f"{text!r} is neither a line from 0 to 9999 nor a label such as @start")
+    return int(_number(text))
+
+
 def dialect(text: str) -> str:
     from zxbasic.formats import DIALECTS
 

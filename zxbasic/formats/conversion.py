@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
+from zxbasic.errors import Diagnostic, FileError, Span, ZXBasicError, printable, refusal
 from zxbasic.formats.files import (
     LISTING_ENDINGS,
     Loaded,
@@ -116,7 +116,7 @@ WRITERS: dict[str, Writer] = {
 def convert(
     paths: Iterable[AnyPath],
     output: AnyPath,
-    autostart: int | None = None,
+    autostart: int | str | None = None,
     dialect: str | None = None,
     program: int | None = None,
     *,
@@ -125,14 +125,14 @@ def convert(
     """Write the files as the kind that the ending of `output` names, and return any warnings.
 
     Several files make one tape, in order. A path such as "code.bin@60000" is bytes to load at that address.
-    `autostart` is for the first program. `program` takes one program from the first file, by its number in
-    the catalogue, with the files that follow it up to the next program.
+    `autostart` is a line or a label of the first program. `program` takes one program from the first file,
+    by its number in the catalogue, with the files that follow it up to the next program.
     """
     writer = writers.get(os.path.splitext(output)[1].lower())
     if writer is None:
         *others, last = writers
         raise refusal(output, f"the name must end in {', '.join(others)} or {last}")
-    if autostart is not None and not 0 <= autostart <= LAST_LINE:
+    if isinstance(autostart, int) and not 0 <= autostart <= LAST_LINE:
         raise FileError(f"the autostart line must be from 0 to {LAST_LINE}, not {autostart}")
     files = [os.fspath(path) for path in paths]
     if not files:
@@ -141,9 +141,26 @@ def convert(
     warnings = [
         each for _, loaded in inputs if isinstance(loaded, Listing | Tape) for each in loaded.warnings
     ]
+    if isinstance(autostart, str):
+        autostart = _line_of_label(autostart, inputs)
     conversion = Conversion(inputs, os.fspath(output), autostart, warnings)
     write_output(output, writer(conversion), backup=True)
     return conversion.warnings
+
+
+def _line_of_label(label: str, inputs: list[Input]) -> int:
+    """Only a listing has labels, so the first program must be one."""
+    for file, loaded in inputs:
+        if isinstance(loaded, Listing):
+            try:
+                return loaded.source_map.line_of(label)
+            except ZXBasicError as error:
+                raise refusal(file, str(error)) from None
+        if isinstance(loaded, Snapshot) or (
+            isinstance(loaded, Tape) and first_program(loaded.blocks) is not None
+        ):
+            break
+    raise FileError(printable(f"there is no label {label}: the first program is not from a listing"))
 
 
 def _read_input(file: str, dialect: str | None, program: int | None) -> Input:
