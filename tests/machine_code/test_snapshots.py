@@ -92,6 +92,17 @@ def test_it_can_be_listed_and_changed_before_it_runs():
     assert zx.run().output == "1\n"
 
 
+def test_an_autostart_line_counts_only_if_it_is_set_after_loading():
+    snapshot = sna(started("10 LET a=7\n20 PRINT 1\n30 PRINT a", max_statements=1))
+    zx = zxbasic.Spectrum()
+    zx.autostart = 30
+    zx.load_bytes(snapshot, "taken.sna")
+    assert (zx.autostart, zx.run().output) == (None, "1\n7\n")
+    zx.load_bytes(snapshot, "taken.sna")
+    zx.autostart = 30
+    assert zx.run().output == "7\n"
+
+
 def test_a_line_can_be_added_before_it_runs():
     zx = loaded(started("10 FOR i=1 TO 99: NEXT i", max_seconds=0.1))
     zx.enter("20 PRINT i")

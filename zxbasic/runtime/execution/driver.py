@@ -11,7 +11,6 @@ from zxbasic.errors import notify
 from zxbasic.formats.files import screen_of
 from zxbasic.formats.tape import first_program
 from zxbasic.language.keywords import CODES
-from zxbasic.language.lines import join_line
 from zxbasic.language.parser import check_line
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.deck import Deck
@@ -24,6 +23,7 @@ from zxbasic.runtime.routines.output.transcript import Transcript
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.installer import Installer
+from zxbasic.runtime.state.line_editing import SortedLines
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Status
@@ -71,6 +71,7 @@ class Driver:
     def __post_init__(self) -> None:
         self.autostart: int | None = None
         self._start: Callable[[], None] = self._start_program
+        self._sorted_lines = SortedLines()
         self._has_run = False
         self._did_not_fit = False  # the last program offered; the next run says so again
 
@@ -79,6 +80,8 @@ class Driver:
         if self._did_not_fit:
             self._did_not_fit = False
             self.loop.refuse(Code.OUT_OF_MEMORY)
+        elif self.autostart is not None:  # even if a snapshot could be carried on
+            self._start_program()
         else:
             self._start()
         self._restart_counts()
@@ -110,7 +113,7 @@ class Driver:
 
     def load(self, loaded: formats.Loaded, name: str) -> None:
         if isinstance(loaded, formats.Snapshot):
-            self._start, self._has_run = self.restore(loaded, name), True
+            self._start, self._has_run, self.autostart = self.restore(loaded, name), True, None
         elif isinstance(loaded, formats.Screen):
             self.addresses.write(DISPLAY, loaded.data)
             if not self.program.lines:
@@ -159,9 +162,7 @@ class Driver:
     def _edit(self, edits: dict[int, bytes]) -> bool:
         if len(edits) == 1:  # one line is being typed, not a listing read in
             set_word(self.memory, E_PPC, *edits)
-        lines = [(line.number, line.body) for line in self.program.lines if line.number not in edits]
-        lines += [(number, body) for number, body in edits.items() if body]
-        return self.install(b"".join(join_line(*line) for line in sorted(lines, key=lambda line: line[0])))
+        return self.install(self._sorted_lines.edited(self.program.area, edits))
 
     def _command(self, command: bytes, limits: Limits) -> Result:
         """A program that was only paused stays so, unless the command goes into it."""

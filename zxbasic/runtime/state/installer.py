@@ -39,6 +39,8 @@ class Installer:
     def _move_data_pointer(self, program: bytes) -> None:
         """READ keeps its place if the line that it has reached is still in the program."""
         pointer, start = word(self.memory, sv.DATADD), word(self.memory, sv.PROG)
+        if pointer >= start - 1 and program.startswith(self.memory[start : pointer + 1]):
+            return  # nothing before it has changed, and so the lines need not be indexed
         line = self.program.line_at(pointer)
         found = program.find(self.memory[line.address : pointer + 1]) if line else -1
         set_word(

@@ -169,19 +169,20 @@ class LowerScreen(Screen):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, upper: UpperScreen) -> None:
         super().__init__(memory, clock, glyphs, sv.S_POSNL, sv.DF_CCL)
         self._upper = upper
+        self._kept = self._record  # `_record` is another for as long as the editor is printing
 
     @property
     def text(self) -> str:
         """What has been printed since it was last cleared, but for the editor's line."""
-        return decode(self._record)
+        return decode(self._kept)
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:
-        record, self._record = self._record, bytearray()
+        self._record = bytearray()
         try:
             yield
         finally:
-            self._record = record
+            self._record = self._kept
 
     def forget_text(self) -> None:
         self._record.clear()
