@@ -20,7 +20,7 @@ BLOCKS = [Header(3, b"test", len(DATA), 40000, 32768).block(), data_block(DATA)]
 
 # From mild to severe. Levels are in decibels against the signal's; the hiss is white, up to 22 kHz.
 STEPS = {
-    "hiss": [{"hiss": level} for level in (-12, -9, -6, -3, -2, -1, 0, 1, 2, 3)],
+    "hiss": [{"hiss": level} for level in (-12, -9, -6, -3, -2, -1, 0)],
     "hum": [{"hum": level} for level in (0, 10, 20, 25, 30, 35, 40, 45, 50)],
     "wow": [{"wow": percent} for percent in (2, 5, 10, 15, 20, 25)],
     "low-pass": [{"cutoff": hertz} for hertz in (3000, 2000, 1500, 1200, 1000, 800, 600, 500, 400)],
@@ -28,7 +28,7 @@ STEPS = {
     "fast": [{"speed": speed} for speed in (1.05, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6)],
     "together": [
         {"hiss": level, "hum": 6, "wow": 3, "cutoff": 2500, "speed": 0.95}
-        for level in (-20, -15, -12, -9, -8, -7, -6, -5, -4, -3)
+        for level in (-15, -9, -6, -4, -3, -2, -1, 0)
     ],
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from skoolkit import tap2sna
 
-from tests.formats.signals import BLOCKS, GREETING, generalised, program, sound, tzx, wav
+from tests.formats.signals import BLOCKS, GREETING, generalised, program, sound, turbo, tzx, wav
 from zxbasic.errors import FileError
 from zxbasic.formats import convert, files, list_program, read, read_bytes, tap_bytes
 from zxbasic.formats.catalogue import program_to_list
@@ -106,6 +106,12 @@ def tap(tmp_path):
 def test_what_is_written_reads_back(tap, ending):
     assert convert([tap], tap.with_suffix(ending)) == []
     assert read(tap.with_suffix(ending)) == (BLOCKS, [])
+
+
+def test_slowing_a_turbo_block_gets_a_warning(tap):
+    tap.write_bytes(tzx(turbo(GREETING[0]), turbo(GREETING[1], zero=400)))
+    (warning,) = convert([tap], tap.with_suffix(".wav"))
+    assert "turbo blocks were slowed" in warning
 
 
 def run(*command):

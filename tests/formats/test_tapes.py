@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from skoolkit import tap2sna
 
 from tests.formats.signals import (
     BLOCKS,
@@ -32,7 +33,7 @@ from tests.formats.signals import (
 )
 from zxbasic import Spectrum
 from zxbasic.errors import FileError, ZXBasicError
-from zxbasic.formats import read_bytes, tap_bytes
+from zxbasic.formats import program_of, read, read_bytes, tap_bytes
 
 pytestmark = pytest.mark.filterwarnings("ignore::zxbasic.errors.ZXBasicWarning")
 
@@ -66,6 +67,7 @@ ODD_SIGNALS = {
 }
 ODD_TAPES = {name: tap_bytes(blocks) for name, blocks in ODD_BLOCKS.items()}
 ODD_TAPES |= {name: tzx(signal) for name, signal in ODD_SIGNALS.items()}
+NOT_FOR_SKOOLKIT = {"a jump", "calls"}  # it does not follow them
 
 SIGNALS = {
     "CSW 1": csw(BLOCKS, 1),
@@ -91,6 +93,15 @@ def output(data):
 @pytest.mark.parametrize("name", ODD_TAPES)
 def test_the_first_program_loads(name):
     assert output(ODD_TAPES[name]) == "good day\n"
+
+
+@pytest.mark.parametrize("name", sorted(ODD_TAPES.keys() - NOT_FOR_SKOOLKIT))
+def test_the_roms_own_loader_loads_it_too(name, tmp_path):
+    tape = tmp_path / ("odd.tap" if name in ODD_BLOCKS else "odd.tzx")
+    tape.write_bytes(ODD_TAPES[name])
+    options = ["-cfast-load=0", '-cload=LOAD ""', "-ctimeout=60", "--start", "0x1303"]  # to the report
+    tap2sna.main([*options, str(tape), str(tmp_path / "end.z80")])
+    assert program_of(read(tmp_path / "end.z80")).program == DATA[1:-1]
 
 
 @pytest.mark.parametrize("name", ODD_BLOCKS)

@@ -55,6 +55,10 @@ class Conversion:
         for file, loaded in self.inputs:
             blocks += blocks_of(loaded, tape_name(self.output if file == "-" else file), file)
             self._note_snapshot(file, loaded)
+            if isinstance(loaded, Tape) and loaded.has_turbo_blocks:
+                self.warn(
+                    file, "turbo blocks were slowed to the ROM's speed, which their loader may not read"
+                )
         if self.autostart is not None:
             index = first_program(blocks)
             if index is None or not (header := Header.parse(blocks[index])):
@@ -169,7 +173,7 @@ def _read_input(file: str, dialect: str | None, program: int | None) -> Input:
     loaded = read(file, dialect, program)
     if program is not None and isinstance(loaded, Tape):
         later_programs = (each.start for each in tape_files(loaded.blocks) if each.is_program and each.start)
-        loaded = loaded._replace(blocks=loaded.blocks[: next(later_programs, None)])
+        del loaded.blocks[next(later_programs, len(loaded.blocks)) :]
     return Input(file, loaded)
 
 

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
-from importlib import import_module
 from typing import BinaryIO, NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
@@ -33,7 +32,6 @@ LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 _VARS, _PROG, _E_LINE = 23627, 23635, 23641
 _PLUS3_HEADER = 128
-_TAPE_SIGNATURES = {b"ZXTape!": "tzx", b"PZXT": "pzx", b"Compressed Square Wave\x1a": "csw"}
 
 
 class Screen(NamedTuple):
@@ -75,6 +73,7 @@ def _is_wav(data: bytes) -> bool:
 
 
 def _check_size(start: bytes, size: int, file: str) -> None:
+    """The limit depends on the kind of file, which its first bytes tell."""
     limit = LARGEST_RECORDING if _is_wav(start) else LARGEST_FILE
     if size > limit:
         kind = None if _is_wav(start) else foreign.kind_by_content(start)
@@ -121,21 +120,24 @@ def read_bytes(
         )
     if not data:
         raise refusal(name, "the file is empty")
-    contents = _read_signed(data, name) or _read_unsigned(data, name, dialect, read_file)
+    contents = _read_by_signature(data, name) or _read_text_or_binary(data, name, dialect, read_file)
     if not isinstance(contents, Playback):
         if program not in (None, 1):
             raise refusal(name, f"this is not a tape, so it has no program {program}")
         return contents
     loaded = contents.tape(name, program, allow_damage)
-    programs = (each for each in tape_files(loaded.blocks) if each.is_program and not each.faults)
-    areas = (listing_of(each).program for each in programs)
-    remarks = filter(None, (remark_on_128k(area) or remark_on_timex(area) for area in areas))
-    loaded.warnings.extend(Diagnostic(remark, Span(name)) for remark in summary(list(remarks)))
+    loaded.warnings.extend(Diagnostic(remark, Span(name)) for remark in _remarks_on_keywords(loaded))
     return loaded
 
 
-def _read_unsigned(data: bytes, name: str, dialect: str | None, read_file: FileReader) -> _Contents:
-    """Read a listing, or else a binary file that has no signature."""
+def _remarks_on_keywords(loaded: Tape) -> list[str]:
+    """One for each program that was written for another machine."""
+    programs = (each for each in tape_files(loaded.blocks) if each.is_program and not each.faults)
+    areas = (listing_of(each).program for each in programs)
+    return summary([remark for area in areas if (remark := remark_on_128k(area) or remark_on_timex(area))])
+
+
+def _read_text_or_binary(data: bytes, name: str, dialect: str | None, read_file: FileReader) -> _Contents:
     text = decode(data)
     if text is None or (len(data) == SCREEN_SIZE and not _has_statement(text)):
         return _read_binary(data, name)
@@ -150,11 +152,13 @@ def _has_statement(text: str) -> bool:
     return any(is_statement(row.lstrip(" \t0123456789")) for row in split_rows(text))
 
 
-def _read_signed(data: bytes, file: str) -> _Contents | None:
+def _read_by_signature(data: bytes, file: str) -> _Contents | None:
     """Read a file whose first bytes say what it is."""
-    kinds = (kind for signature, kind in _TAPE_SIGNATURES.items() if data.startswith(signature))
-    if kind := "wav" if _is_wav(data) else next(kinds, None):
-        return _play(kind, data, file)
+    if reader := _signal_reader(data):
+        try:
+            return reader(data)
+        except Unplayable as error:
+            raise refusal(file, str(error)) from None
     if data.startswith(b"PLUS3DOS\x1a"):
         return _read_plus3(data, file)
     if data.startswith(snapshot.SZX_SIGNATURE):
@@ -166,16 +170,29 @@ def _read_signed(data: bytes, file: str) -> _Contents | None:
     return None
 
 
-def _play(kind: str, data: bytes, file: str) -> Playback:
-    """Each kind of tape file has its reader in a module of that name, which is imported only when needed."""
-    reader: Callable[[bytes], Playback] = getattr(import_module(f"{tape.__name__}.{kind}"), f"read_{kind}")
-    try:
-        return reader(data)
-    except Unplayable as error:
-        raise refusal(file, str(error)) from None
+def _signal_reader(data: bytes) -> Callable[[bytes], Playback] | None:
+    """For a file that describes a tape's signal. Only the reader that is needed is imported."""
+    if data.startswith(b"ZXTape!"):
+        from zxbasic.formats.tape.tzx import read_tzx
+
+        return read_tzx
+    if data.startswith(b"PZXT"):
+        from zxbasic.formats.tape.pzx import read_pzx
+
+        return read_pzx
+    if data.startswith(b"Compressed Square Wave"):
+        from zxbasic.formats.tape.csw import read_csw
+
+        return read_csw
+    if _is_wav(data):
+        from zxbasic.formats.tape.wav import read_wav
+
+        return read_wav
+    return None
 
 
 def _read_binary(data: bytes, file: str) -> _Contents:
+    """Read a file that has no signature, going by its size and shape, and last by its name."""
     ending = os.path.splitext(file)[1].lower()
     if len(data) in (snapshot.SNA_SIZE, *snapshot.SNA_128K_SIZES) and ending not in (".z80", ".tap"):
         return snapshot.read_sna(data, file)
@@ -212,6 +229,7 @@ def _is_bare_program(data: bytes) -> bool:
 
 
 def _read_plus3(data: bytes, file: str) -> Playback:
+    """A file from a +3 disc, whose first 128 bytes hold what a tape's header would."""
     if len(data) < _PLUS3_HEADER:
         raise refusal(file, "the +3DOS header is cut short")
     kind, length, first, second = struct.unpack_from("<BHHH", data, 15)
@@ -251,7 +269,7 @@ def listing_of(file: TapeFile) -> Listing:
 
 
 def screen_of(loaded: Loaded) -> Screen | None:
-    """The screen of a snapshot, or the first on a tape. One that is saved with what follows it counts."""
+    """The screen of a snapshot, or the first on a tape. Longer bytes count if they load at its address."""
     if isinstance(loaded, Screen):
         return loaded
     if isinstance(loaded, Snapshot):

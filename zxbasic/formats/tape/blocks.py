@@ -63,9 +63,15 @@ class Header(NamedTuple):
         return f'{KIND_NAMES[self.kind]} "{self.title}"'
 
 
-class Tape(NamedTuple):
+class _TapeFields(NamedTuple):
     blocks: list[bytes]
     warnings: list[Diagnostic]
+
+
+class Tape(_TapeFields):
+    """`has_turbo_blocks` is not one of the tuple's items. It says that some were faster than the ROM's."""
+
+    has_turbo_blocks = False
 
 
 def has_good_checksum(block: bytes) -> bool:

@@ -114,13 +114,17 @@ def decode(
         passed = reading.start
         end = now + min(_seconds(pulses[reading.start : reading.end]), _LONGEST_BLOCK)
         others = (other for version in retry(now, end) for other in _readings(version))
-        best, block = _best_reading(chain([reading], others), playback.last_header)
+        readings = (each for each in chain([reading], others) if len(each.pulses))
+        best, block = _best_reading(readings, playback.last_header)
+        if best is None:  # a tone with nothing after it
+            continue
         time = int(now + _seconds(pulses[reading.start : reading.first_bit]))
         place = f" (the block is at {time // 60}:{time % 60:02} in the recording)" if is_recording else ""
         if block is None:
             _add_damaged(best, playback, place)
             continue
         playback.add(block)
+        playback.note_speed(best.zero / 2)
         if (doubtful := best.doubtful_bits(len(block))) > _MOST_DOUBTFUL:
             playback.remarks.append(
                 f"block {len(playback.blocks)} has a good checksum, but may be wrong all the same, "
@@ -131,7 +135,9 @@ def decode(
     return playback
 
 
-def _best_reading(readings: Iterable[_Reading], header: Header | None) -> tuple[_Reading, bytes | None]:
+def _best_reading(
+    readings: Iterable[_Reading], header: Header | None
+) -> tuple[_Reading | None, bytes | None]:
     """The clearest that has a good checksum, and its block; or else the one that goes furthest unbroken."""
     whole, damaged = [], []
     for reading in readings:
@@ -143,7 +149,7 @@ def _best_reading(readings: Iterable[_Reading], header: Header | None) -> tuple[
             damaged.append(reading)
     if whole:
         return min(whole, key=itemgetter(0))[1:]
-    return max(damaged, key=_Reading.unbroken_bits), None
+    return max(damaged, key=_Reading.unbroken_bits, default=None), None
 
 
 def _add_damaged(reading: _Reading, playback: Playback, place: str) -> None:
@@ -195,12 +201,13 @@ def _tones(pulses: Pulses) -> list[_Tone]:
 
 
 def _readings(pulses: Pulses) -> Iterator[_Reading]:
+    """One for each pilot tone. It has no pulses if no sync was found."""
     tones = iter(_tones(pulses))
     following = next(tones, None)
     while pilot := following:
         first_bit = _after_sync(pulses, pilot)
-        zero = _zero_cycle(pulses[first_bit or pilot.end :], pilot)
-        later = (tone for tone in tones if first_bit is None or not _is_run_of_ones(pulses, tone, zero))
+        zero = _zero_cycle(pulses[first_bit:], pilot) if first_bit else 2.0 * timing.ZERO
+        later = (tone for tone in tones if not (first_bit and _is_run_of_ones(pulses, tone, zero)))
         following = next(later, None)
         end = _tone_start(pulses, following) if following else len(pulses)
         first_bit = end if first_bit is None else first_bit

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from zxbasic.errors import Diagnostic, Span, refusal
+from zxbasic.formats.tape import timing
 from zxbasic.formats.tape.blocks import Header, Tape
 from zxbasic.formats.tape.contents import TapeFile, first_program, tape_files
 
@@ -20,6 +21,7 @@ class Playback:
     blocks: list[bytes] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    has_turbo_blocks: bool = False
 
     def add(self, block: bytes, fault: str | None = None) -> None:
         if fault:
@@ -28,6 +30,10 @@ class Playback:
 
     def add_cut_short(self, block: bytes, size: int) -> None:
         self.add(block, f"is cut short: the file ends after {len(block):,} of its {size:,} bytes")
+
+    def note_speed(self, zero: float) -> None:
+        """`zero` is the length of a pulse of a 0 in a block. A tape that runs a little fast is not turbo."""
+        self.has_turbo_blocks |= zero < 0.8 * timing.ZERO
 
     @property
     def last_header(self) -> Header | None:
@@ -48,9 +54,12 @@ class Playback:
         if not allow_damage and (fatal := self._fatal_damage(files, program is not None)):
             raise refusal(file, self._describe(fatal, min(fatal.faults)) + _advice(fatal, files))
         warnings = [Diagnostic(text, Span(file)) for text in self._damage(files) + summary(self.remarks)]
-        return Tape([block for block in self.blocks[files[0].start :] if block], warnings)
+        tape = Tape([block for block in self.blocks[files[0].start :] if block], warnings)
+        tape.has_turbo_blocks = self.has_turbo_blocks
+        return tape
 
     def _fatal_damage(self, files: list[TapeFile], is_first_chosen: bool) -> TapeFile | None:
+        """The file whose damage makes the tape useless, if any."""
         start = files[0].start if is_first_chosen else first_program(self.blocks)
         programs = [each for each in files if each.is_program and start in (None, each.start)]
         if programs:
@@ -76,6 +85,7 @@ def summary(remarks: list[str]) -> list[str]:
 
 
 def _place_of(number: int, files: list[TapeFile], file: str, allow_damage: bool) -> int:
+    """The index in `files` of the program with this number. A damaged one may have lost its header."""
     place = next((place for place, each in enumerate(files) if each.number == number), None)
     if place is None:
         cause = f"the tape has no file {number}"

@@ -10,15 +10,16 @@ from typing import NamedTuple
 from zxbasic.errors import FileError
 from zxbasic.formats.tape.blocks import DATA_FLAG, LARGEST_BLOCK, has_good_checksum, loads
 from zxbasic.formats.tape.playback import Playback
+from zxbasic.formats.tape.timing import ONE, PILOT, SYNC, ZERO, pilot_pulses
 
-SIGNATURE = b"ZXTape!"
-_FILE_HEADER = SIGNATURE + b"\x1a\x01\x14"
+_FILE_HEADER = b"ZXTape!\x1a\x01\x14"
 
 STANDARD, TURBO, TONE, PULSES, PURE_DATA, DIRECT = range(0x10, 0x16)
 CSW, GENERALISED, PAUSE = 0x18, 0x19, 0x20
 _JUMP, _LOOP_START, _LOOP_END, _CALLS, _RETURN = range(0x23, 0x28)
 
 _PAUSE_WRITTEN = 1000  # milliseconds
+_SHORTEST_HEARD, _FEWEST_HEARD = 1700, 1500  # of pilot pulses, about: their T-states, and their number
 _MOST_REPEATED = 8 << 20  # bytes that loops, jumps and calls may play, beyond the size of the file
 _LEAST_SIZE = 32  # bytes that even an empty block counts for in that limit
 
@@ -64,6 +65,17 @@ _LAYOUTS = _KNOWN | {_SNAPSHOT: _Layout(1, 3)}
 _LATER_KIND = _Layout(0, 4)  # the format promises that kinds added later start with their length
 
 
+class Timing(NamedTuple):
+    """The length of each kind of pulse, in T-states, and how many make the pilot tone."""
+
+    pilot: int
+    first_sync: int
+    second_sync: int
+    zero: int
+    one: int
+    pilot_count: int
+
+
 class TzxBlock(NamedTuple):
     number: int
     kind: int
@@ -75,6 +87,7 @@ class TzxBlock(NamedTuple):
         return f"TZX block {self.number} (ID 0x{self.kind:02X})"
 
     def word(self, offset: int) -> int:
+        """The two bytes at this offset in the fields."""
         return int.from_bytes(self.fields[offset : offset + 2], "little")
 
     @property
@@ -89,8 +102,13 @@ class TzxBlock(NamedTuple):
         return 8 * len(self.contents) - (8 - last if 0 < last < 8 and self.contents else 0)
 
     @property
-    def has_pilot(self) -> bool:
-        return self.kind == STANDARD or (self.kind == TURBO and self.word(10) > 0)
+    def timing(self) -> Timing:
+        """For a block of bytes."""
+        if self.kind == TURBO:
+            return Timing(*struct.unpack_from("<6H", self.fields))
+        if self.kind == PURE_DATA:
+            return Timing(0, 0, 0, self.word(0), self.word(2), 0)
+        return Timing(PILOT, *SYNC, ZERO, ONE, pilot_pulses(self.contents))
 
 
 def tzx_bytes(blocks: Iterable[bytes]) -> bytes:
@@ -189,11 +207,12 @@ def _stretches(blocks: Iterable[TzxBlock]) -> Iterator[list[TzxBlock]]:
     """Runs of blocks that must be decoded together, because bytes may go on from one to the next."""
     stretch: list[TzxBlock] = []
     for block in blocks:
-        if stretch and block.has_pilot:
+        if stretch and block.kind in _BYTES and block.timing.pilot_count:
             yield stretch
             stretch = []
+        follows_bytes = bool(stretch) and stretch[-1].kind in _BYTES
         stretch.append(block)
-        if block.kind == PAUSE or (block.kind in _BYTES and block.pause):
+        if (block.kind == PAUSE and follows_bytes) or (block.kind in _BYTES and block.pause):
             yield stretch
             stretch = []
     if stretch:
@@ -201,11 +220,13 @@ def _stretches(blocks: Iterable[TzxBlock]) -> Iterator[list[TzxBlock]]:
 
 
 def _needs_decoding(stretch: list[TzxBlock]) -> bool:
+    """Whether it is anything but one block of bytes, and pauses."""
     kinds = [block.kind for block in stretch if block.kind != PAUSE]
     return len(kinds) > 1 or any(kind not in _BYTES for kind in kinds)
 
 
 def _add_bytes(block: TzxBlock, playback: Playback) -> None:
+    """Take a block's bytes without decoding its signal, and so at any speed."""
     data = block.contents
     if len(data) < block.size:
         playback.add_cut_short(data, block.size)
@@ -219,8 +240,9 @@ def _add_bytes(block: TzxBlock, playback: Playback) -> None:
         )
     elif data:
         playback.add(data)
+    playback.note_speed(block.timing.zero)
 
 
 def _rom_hears(block: TzxBlock) -> bool:
     """The ROM listens on past a block unless it has a second of pilot tone, at about the usual pitch."""
-    return block.kind == STANDARD or (block.kind == TURBO and block.word(0) > 1700 and block.word(10) > 1500)
+    return block.timing.pilot > _SHORTEST_HEARD and block.timing.pilot_count > _FEWEST_HEARD

@@ -13,7 +13,7 @@ from zxbasic.formats.tape.pulses import Level, Signal, TooManyPulses, bits_of
 from zxbasic.formats.tape.tzx import TzxBlock
 
 _CSW_FIELDS = struct.Struct("<H3sB4x")  # the pause, the sampling rate and the compression
-_GENERALISED_FIELDS = struct.Struct("<HIBBIBB")
+_GENERALISED_FIELDS = struct.Struct("<HIBBIBB")  # the pause; for pilot and data, three sizes each
 
 
 class StretchDecoder:
@@ -40,23 +40,10 @@ class StretchDecoder:
         return len(self._playback.blocks) > before
 
 
-def _standard(block: TzxBlock, signal: Signal) -> None:
-    signal.add_block(block.contents)
-    signal.add_pause(block.pause)
-
-
-def _turbo(block: TzxBlock, signal: Signal) -> None:
-    pilot, first_sync, second_sync, zero, one, pilot_count = struct.unpack_from("<6H", block.fields)
+def _bytes(block: TzxBlock, signal: Signal) -> None:
+    pilot, first_sync, second_sync, zero, one, pilot_count = block.timing
     if pilot_count or first_sync or second_sync:
         signal.add_repeated((pilot, first_sync, second_sync), (pilot_count, 1, 1))
-    _bytes(block, signal, zero, one)
-
-
-def _pure_data(block: TzxBlock, signal: Signal) -> None:
-    _bytes(block, signal, block.word(0), block.word(2))
-
-
-def _bytes(block: TzxBlock, signal: Signal, zero: int, one: int) -> None:
     if block.contents:
         signal.add_bits(block.contents, block.bit_count, [zero] * 2, [one] * 2)
     signal.add_pause(block.pause)
@@ -121,11 +108,11 @@ def _symbol_table(data: bytes, start: int, count: int, width: int) -> tuple[list
 
 
 _PLAYERS: dict[int, Callable[[TzxBlock, Signal], None]] = {
-    tzx.STANDARD: _standard,
-    tzx.TURBO: _turbo,
+    tzx.STANDARD: _bytes,
+    tzx.TURBO: _bytes,
     tzx.TONE: _tone,
     tzx.PULSES: _pulses,
-    tzx.PURE_DATA: _pure_data,
+    tzx.PURE_DATA: _bytes,
     tzx.DIRECT: _direct,
     tzx.CSW: _csw,
     tzx.GENERALISED: _generalised,
