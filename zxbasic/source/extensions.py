@@ -1,6 +1,7 @@
 """Statements of other Sinclair machines that turn up in programs for the 48K Spectrum."""
 
 import re
+from collections.abc import Iterator, Set
 
 from zxbasic.language.hidden import insertions
 from zxbasic.language.lines import BLANK, split_program, split_statements
@@ -44,24 +45,25 @@ def store_with_interface_1(typed: bytes) -> bytes | None:
         return None
 
 
+def _statements_near(codes: Set[int], program: bytes) -> Iterator[tuple[int, bytes]]:
+    """The line number and bytes of each statement in the lines that hold any of these codes."""
+    for _, number, body in split_program(program):
+        if not codes.isdisjoint(body):
+            yield from ((number, body[start:end]) for start, end in split_statements(body))
+
+
 def remark_on_128k(program: bytes) -> str | None:
     """A warning for a stored program with a statement that only 128K BASIC has."""
-    for _, number, body in split_program(program):
-        if _WORDS_OF_128K.keys().isdisjoint(body):
-            continue
-        for start, _ in split_statements(body):
-            if word := re.match(BLANK + rb"*+([\xa3\xa4])", body[start:], re.S):
-                return f"line {number} has {_WORDS_OF_128K[word[1][0]]}, which only 128K BASIC can run"
+    for number, statement in _statements_near(_WORDS_OF_128K.keys(), program):
+        if word := re.match(BLANK + rb"*+([\xa3\xa4])", statement, re.S):
+            return f"line {number} has {_WORDS_OF_128K[word[1][0]]}, which only 128K BASIC can run"
     return None
 
 
 def remark_on_timex(program: bytes) -> str | None:
     """A warning for a stored program with a keyword that only the Timex 2068 has."""
-    for _, number, body in split_program(program):
-        if _WORDS_OF_TIMEX.keys().isdisjoint(body):
-            continue
-        for start, end in split_statements(body):
-            if found := _TIMEX_WORD.match(body[start:end]):
-                word = _WORDS_OF_TIMEX[found[found.lastindex or 0][0]]
-                return f"line {number} has {word}, which is Timex BASIC: a Spectrum cannot run it"
+    for number, statement in _statements_near(_WORDS_OF_TIMEX.keys(), program):
+        if found := _TIMEX_WORD.match(statement):
+            word = _WORDS_OF_TIMEX[found[found.lastindex or 0][0]]
+            return f"line {number} has {word}, which is Timex BASIC: a Spectrum cannot run it"
     return None
