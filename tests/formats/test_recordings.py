@@ -133,8 +133,11 @@ def test_fuse_hears_the_same_in_generalised_blocks(tmp_path):
 
 
 @needs_fuse
-def test_fuse_reads_our_tzx(tap):
-    convert([tap], tap.with_suffix(".tzx"))
+@pytest.mark.parametrize("ending", [".tzx", ".wav"])
+def test_fuse_reads_what_is_written(tap, ending):
+    convert([tap], tap.with_suffix(ending))
+    if ending == ".wav":
+        run("audio2tape", tap.with_suffix(".wav"), tap.with_suffix(".tzx"))
     run("tapeconv", tap.with_suffix(".tzx"), tap.with_name("back.tap"))
     assert tap.with_name("back.tap").read_bytes() == tap.read_bytes()
 

@@ -17,7 +17,7 @@ from zxbasic.formats.tape.decoder import decode
 from zxbasic.formats.tape.edges import FILTERS, Filter, Samples, find_pulses
 from zxbasic.formats.tape.playback import Playback, Unplayable
 from zxbasic.formats.tape.pulses import Pulses, Signal, TooManyPulses
-from zxbasic.formats.tape.timing import SECOND
+from zxbasic.formats.tape.timing import MILLISECOND, SECOND
 
 _CHUNK = struct.Struct("<4sI")
 _FORMAT = struct.Struct("<HHI4xH")  # the encoding, the channels, the rate and the bytes in a frame
@@ -129,6 +129,7 @@ def wav_bytes(blocks: Iterable[bytes]) -> bytes:
         for block in blocks:
             signal.add_block(block)
             signal.add_pause(_PAUSE_AFTER_HEADER if Header.parse(block) else _PAUSE_AFTER_DATA)
+        signal.add([MILLISECOND] * 2)  # some decoders finish a block only at the next edge
     except TooManyPulses:
         raise too_long from None
     edges = np.cumsum(signal.take(), dtype=np.float64) / SECOND
