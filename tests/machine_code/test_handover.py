@@ -68,3 +68,20 @@ def test_code_that_includes_the_system_variables_starts_itself():
     with pytest.warns(zxbasic.ZXBasicWarning, match="no BASIC program"):
         loader.load_bytes(zxbasic.formats.tap_bytes(saver.tape), "x.tap")
     assert loader.enter('LOAD "" CODE').output.endswith("\n4\n")
+
+
+@pytest.mark.parametrize(
+    ("ending", "saved"),
+    [("LET a=1", "hl af bc"), ("IF 0 THEN STOP", "hl af"), ("STOP", "hl x_ptr"), ("PRINT 1/0", "hl x_ptr")],
+)
+def test_the_registers_on_entry_to_an_error_routine(ending, saved):
+    push = {"hl": "e5", "af": "f5", "bc": "c5", "x_ptr": "2a5f5c e5"}
+    to_screen = "".join(f"{push[name]} e1 22{2 * n:02x}40" for n, name in enumerate(saved.split()))
+    trap = "LET e=PEEK 23613+256*PEEK 23614: POKE e,64: POKE e+1,156"
+    run_beside_rom(f"10 {trap}: {ending}", f"{to_screen} c30313")
+
+
+def test_code_that_changes_nxtlin():
+    past_line_20 = "2a555c 010900 09 22555c c9"
+    listing = '10 LET a=USR 40000: PRINT a\n20 PRINT "b"\n30 PRINT "c"'
+    assert run_beside_rom(listing, past_line_20).output == "9\nc\n"

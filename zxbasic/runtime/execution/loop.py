@@ -232,14 +232,8 @@ class RunLoop:
         memory = self.memory
         self.clock.silence()
         self.supervisor.tick()
-        if self._code_version != self.program.code_version and self.next:
-            self._code_version = self.program.code_version
-            self._with_defadd.clear()
-            self.next = self.program.current_form(self.next)
-        if self.addresses.position_poked:
-            self.addresses.position_poked = False
-            if self.next and self.progress.current and self.next.line is self.progress.current.line:
-                self.next = self.next.renumbered(word(memory, sv.PPC), memory[sv.SUBPPC] + 1)
+        if self.next and (self._code_version != self.program.code_version or self.addresses.poked_position):
+            self.next = self._after_changes(done, self.next)
         if memory[sv.NSPPC] < 128:  # a jump, by POKE
             number, memory[sv.NSPPC] = memory[sv.NSPPC], sv.NO_JUMP
             self.next = self.flow.jump(self.program.destination(word(memory, sv.NEWPPC), number))
@@ -248,3 +242,14 @@ class RunLoop:
                 self.supervisor.take_break()
                 raise BasicError(Code.BREAK_INTO_PROGRAM)
             self.clock.ring()
+
+    def _after_changes(self, done: Statement | None, chosen: Statement) -> Statement:
+        """What runs in place of `chosen`, now that the program or the ROM's position in it has changed."""
+        program, current, position = self.program, self.progress.current, self.addresses.take_poked_position()
+        is_changed, self._code_version = self._code_version != program.code_version, program.code_version
+        if is_changed:
+            self._with_defadd.clear()
+            if done and not position and not program.has_moved:
+                current, position = done, self.addresses.position_after(done)
+        found = program.carry_on_after(current, chosen, position) if current and position else None
+        return found or (program.current_form(chosen) if is_changed else chosen)

@@ -3,6 +3,7 @@
 call_site   what the ROM would have on its stacks, and in CH_ADD and DEFADD, at a USR
 pending     the part of a statement that is unfinished at a USR
 landmarks   the ROM's addresses
+error_entry what an error routine finds in the registers
 exchange    the writing back and the reading again
 processor   the Z80 on the Spectrum's clock, with the front end, the limits and BREAK
 services    the ROM routines that need a tape or a key, or that print or beep
@@ -25,6 +26,7 @@ from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
+from zxbasic.runtime.machine_code.error_entry import set_error_registers
 from zxbasic.runtime.machine_code.exchange import Exchange
 from zxbasic.runtime.machine_code.handover import Handover, holds_basic
 from zxbasic.runtime.routines.reset import Reset
@@ -110,6 +112,7 @@ class MachineCode:
             if z80.sp >= ram.RAM and word(self.memory, z80.sp) != landmarks.RESET:
                 self.memory[sv.ERR_NR] = code - 1 & 255
                 z80.pc, z80.sp = word(self.memory, z80.sp), z80.sp + 2 & 0xFFFF
+                set_error_registers(z80, self.memory, code, self.progress.current)
                 self._run(home=None)
             notify("the program has POKEd ERR_SP so that a real Spectrum would crash at this report")
         self.addresses.untrap_errors()

@@ -16,7 +16,7 @@ from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.compiler.terms import Evaluator
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.pending import Pending, at_each_usr, is_repeatable
-from zxbasic.runtime.state.addresses import WatchedAddresses
+from zxbasic.runtime.state.addresses import WatchedAddresses, read_position
 from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE, Text, Variables
@@ -55,7 +55,8 @@ class CallSite:
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._function: UserFunction | None = None
-        self._defadd = self._to_next_line = self._program_end = 0
+        self._defadd = self._program_end = 0
+        self._entered_at = read_position(self.memory)
 
     def enter(self) -> int:
         """Set memory, which has been written back, as the ROM would have it. Returns the stack pointer."""
@@ -73,7 +74,7 @@ class CallSite:
             if operands:
                 self._stack(operands)
             set_word(memory, sv.CH_ADD, self._address_of(statement) + pending.end)
-        self._to_next_line = word(memory, sv.NXTLIN) - word(memory, sv.CH_ADD)
+        self._entered_at = read_position(memory)
         frame = _USR_FRAME + RETURN_FROM_STATEMENT * words
         pointer = self.addresses.stack_bottom - len(frame) & 0xFFFF
         write(memory, pointer, frame)
@@ -94,14 +95,15 @@ class CallSite:
             write(memory, address, before)
 
     def follow_text(self) -> None:
-        """If the code has read on to the end of a statement, BASIC goes on from there."""
-        memory = self.memory
-        address = word(memory, sv.CH_ADD)
-        if (
-            self._function
-            or not self.progress.current
-            or word(memory, sv.NXTLIN) - address == self._to_next_line
-        ):
+        """Heed a new NXTLIN. Or if the code has read on to the end of a statement, go on from there."""
+        memory, before = self.memory, self._entered_at
+        address, next_line = word(memory, sv.CH_ADD), word(memory, sv.NXTLIN)
+        has_kept_place = next_line - address == before.next_line - before.separator  # though lines may move
+        if self._function or not self.progress.current or has_kept_place:
+            return
+        if address == before.separator:
+            position = self.addresses.position_after(self.progress.current)
+            self.addresses.poked_position = position._replace(next_line=next_line)
             return
         is_direct = address >= self.addresses.edit_line
         line = self.program.direct if is_direct else self.program.line_at(address)

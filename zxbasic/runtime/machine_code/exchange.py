@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.memory import END_MARK, word, write
+from zxbasic.machine.memory import word, write
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.variable_area import VariableArea, image
@@ -43,7 +43,7 @@ class Exchange:
 
     def write_back(self) -> None:
         self._layout = _, start = self._read_layout()
-        self._variables = b"".join(map(self._image, self.variables.order)) + bytes([END_MARK])
+        self._variables = b"".join(map(self._image, self.variables.order)) + bytes([self.variables.end_mark])
         write(self.memory, start, self._variables)
         self.addresses.write_back_state()
         self._program = self.program.area

@@ -1,7 +1,8 @@
-"""PEEK and POKE: one table of watched addresses keeps the 64K map true for whoever looks.
+"""PEEK and POKE, and the table of watched addresses that keeps memory right for whoever looks at it.
 
-Most addresses are plain bytes. The rest stand for state that is held elsewhere for speed, and is
-written back before a read and taken in again after a write.
+Most addresses are plain bytes. A watched one stands for state that is held elsewhere for speed, such as a
+variable or the number of the running line. That state is *written back* to memory before a PEEK, and *taken
+back* from memory after a POKE.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from zxbasic.errors import notify
+from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
@@ -17,32 +19,56 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.font import FONT_ADDRESS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, STACK_MARK, set_word, word
-from zxbasic.runtime.state.program import Line, Program
+from zxbasic.runtime.state.program import Line, Position, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variable_area import VariableArea
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.timing import costs
 
-PLAIN, ROM, INTERRUPT, CONTROL, LAYOUT, CHANNEL, BASIC_AREA, SPEECH = range(8)
+# The kinds of address
+PLAIN = 0
+ROM = 1  # a POKE does nothing
+INTERRUPT = 2  # changed by the interrupt, whose work is done only when something looks
+CONTROL = 3  # the running statement's position, and pointers that are worked out from the variables' size
+LAYOUT = 4  # PROG and VARS: a POKE makes other bytes the program and the variables
+CHANNEL = 5  # says where printing goes
+BASIC_AREA = 6  # from the program up to RAMTOP
+SPEECH = 7  # changed by the Currah MicroSpeech
 
-_WATCHED_VARIABLES = {
+_WATCHED_SYSTEM_VARIABLES = {  # the address and length of each run of bytes
     INTERRUPT: ((sv.KSTATE, 11), (sv.FLAGS, 1), (sv.FLAGS2, 1), (sv.FRAMES, 3)),
     CONTROL: ((sv.DEFADD, 2), (sv.ERR_SP, 2), (sv.NEWPPC, 6), (sv.NXTLIN, 2), (sv.E_LINE, 6), (sv.WORKSP, 6)),
     LAYOUT: ((sv.VARS, 2), (sv.PROG, 2)),
     CHANNEL: ((sv.STRMS, 38), (sv.TV_FLAG, 1), (sv.CHANS, 4), (sv.CHANNELS, 21)),
 }
-_PROGRAM_START = sv.CHANNELS + 21
-SHOW_REPORT = 0x1303  # the ROM's address for showing a report, kept on the stack at ERR_SP
-_DEFADD = (sv.DEFADD, sv.DEFADD + 1)
 _UNWATCHED = bytes([ROM]) * RAM + bytes(SIZE - RAM)
-_LINE_PAGES = (*range(40), sv.DIRECT_LINE >> 8)  # the high bytes of the lines that a GO SUB can be in
+_DEFADD = (sv.DEFADD, sv.DEFADD + 1)
+_POSITION = (sv.PPC, sv.PPC + 1, sv.SUBPPC, sv.CH_ADD, sv.CH_ADD + 1, sv.NXTLIN, sv.NXTLIN + 1)
+
+SHOW_REPORT = 0x1303  # the ROM's routine that shows a report; its address is kept on the stack at ERR_SP
+_PROGRAM_START = sv.CHANNELS + 21
+_GO_SUB_HIGH_BYTES = (*range(40), sv.DIRECT_LINE >> 8)  # of the line numbers that a GO SUB entry can hold
 _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
 _CONTENDED_END = 32768
 
 
+def read_position(memory: bytearray) -> Position:
+    return Position(word(memory, sv.PPC), memory[sv.SUBPPC], word(memory, sv.CH_ADD), word(memory, sv.NXTLIN))
+
+
+def write_position(memory: bytearray, position: Position) -> None:
+    set_word(memory, sv.PPC, position.line)
+    memory[sv.SUBPPC] = position.statement & 255
+    set_word(memory, sv.CH_ADD, position.separator)
+    set_word(memory, sv.NXTLIN, position.next_line)
+
+
 @dataclass(eq=False, repr=False)
 class WatchedAddresses:
-    """The parts above this one set the three callbacks, to hear of the addresses that concern them."""
+    """`watched` gives the kind of each address.
+
+    Higher layers set the three callbacks, so as to hear of the addresses that concern them.
+    """
 
     memory: bytearray
     clock: Clock
@@ -57,14 +83,14 @@ class WatchedAddresses:
         self.update_speech: Callable[[], None] = lambda: None
         self.show_arguments: Callable[[Any], int] = lambda function: 0  # gives DEFADD for a running FN
         self.watched = self._kinds = _UNWATCHED
-        for kind, places in _WATCHED_VARIABLES.items():
-            for address, length in places:
+        for kind, runs in _WATCHED_SYSTEM_VARIABLES.items():
+            for address, length in runs:
                 self.watch(kind, address, address + length)
         self._stack_top = _PROGRAM_START  # RAMTOP as it was at the last CLEAR
         self._error_pointer = 0  # what ERR_SP was last given, to tell whether a program has changed it
-        self._error_return = SHOW_REPORT  # the address on top of the GO SUB stack
-        self.position_poked = False  # PPC or SUBPPC, for the run loop to take back
-        self._rom_is_missing = ram.genuine_rom() is None
+        self._error_return = SHOW_REPORT  # where an error goes: the address on top of the GO SUB stack
+        self.poked_position: Position | None = None  # if the running statement has changed it
+        self._must_warn_of_rom = ram.genuine_rom() is None
 
     def watch(self, kind: int, start: int, end: int) -> None:
         """The table is replaced rather than changed, so that copies of a machine can share it."""
@@ -72,7 +98,7 @@ class WatchedAddresses:
 
     @contextmanager
     def unwatched(self) -> Iterator[None]:
-        """While machine code runs, memory is the whole truth, and nothing may be written back over it."""
+        """Treat all RAM as plain bytes while machine code runs, so that nothing is written over its work."""
         watched, self.watched = self.watched, _UNWATCHED
         try:
             yield
@@ -80,7 +106,7 @@ class WatchedAddresses:
             self.watched = watched
 
     def let_go(self) -> None:
-        """Leave memory alone until BASIC next has use for it."""
+        """Treat all RAM as plain bytes until BASIC next runs: machine code has put its areas to other use."""
         self.watched = _UNWATCHED
 
     def watch_again(self) -> None:
@@ -90,10 +116,12 @@ class WatchedAddresses:
 
     @property
     def edit_line(self) -> int:
-        return word(self.memory, sv.VARS) + self.variables.size + 1 & 0xFFFF
+        """What E_LINE should say."""
+        return word(self.memory, sv.VARS) + self.variables.size + 1 + self.variables.displacement & 0xFFFF
 
     @property
     def workspace(self) -> int:
+        """What WORKSP should say: the edit line ends with an ENTER and an end mark."""
         return self.edit_line + len(self.program.direct.body) + 2 & 0xFFFF
 
     @property
@@ -109,10 +137,15 @@ class WatchedAddresses:
         self.variables.gosub_stack.clear()
         self.note_layout()
 
+    def note_variables_cleared(self) -> None:
+        """CLEAR puts the end mark at VARS, and so deletes any lines that lay beyond it."""
+        self.area.write_back()
+        self.program.forget_outside_lines()
+
     def adopt_stack(self, pointer: int) -> None:
         """Take the GO SUB stack that the ROM has built above `pointer`, if what is there looks like one."""
         memory, entry = self.memory, pointer + 2
-        while RAM <= entry < SIZE - 4 and memory[entry + 1] in _LINE_PAGES:
+        while RAM <= entry < SIZE - 4 and memory[entry + 1] in _GO_SUB_HIGH_BYTES:
             entry += 3
         if self.workspace < pointer and entry < SIZE - 1 and memory[entry + 1] == STACK_MARK:
             self.move_stack(entry + 1)
@@ -129,11 +162,23 @@ class WatchedAddresses:
         return is_moved or self._error_return != SHOW_REPORT
 
     def untrap_errors(self) -> None:
+        """Have errors give reports again."""
         self._error_return, self._error_pointer = SHOW_REPORT, 0
 
     def text_address(self, line: Line) -> int:
         """Where a line's text begins. A direct command moves as the variables grow."""
         return self.edit_line if line.number == sv.DIRECT_LINE else line.address + HEADER_SIZE
+
+    def position_after(self, statement: Statement) -> Position:
+        """Where the ROM stands when it has come to the end of a statement."""
+        line, text = statement.line, self.text_address(statement.line)
+        separator = text + statement.start + len(statement.tokens) - (statement.keyword == "IF")
+        next_line = line.next_address or text + len(line.body) + 1
+        return Position(line.number, statement.number, separator & 0xFFFF, next_line & 0xFFFF)
+
+    def take_poked_position(self) -> Position | None:
+        position, self.poked_position = self.poked_position, None
+        return position
 
     def note_layout(self) -> None:
         """Work out again how much room there is, and how much of the ROM's work is in contended memory."""
@@ -149,8 +194,8 @@ class WatchedAddresses:
 
     def peek(self, address: int) -> int:
         if kind := self.watched[address]:
-            if kind == ROM and self._rom_is_missing and address < SPARE_ROM:
-                self._rom_is_missing = False
+            if kind == ROM and self._must_warn_of_rom and address < SPARE_ROM:
+                self._must_warn_of_rom = False
                 notify(
                     f'PEEK gives 0 below {FONT_ADDRESS} without the ROM: install the extra "rom" to have it'
                 )
@@ -171,13 +216,13 @@ class WatchedAddresses:
                     self._refresh(kind, start, end)
 
     def write_back(self) -> None:
-        """Make all of memory true."""
+        """Bring all of memory up to date."""
         if self.watched is not _UNWATCHED:
             self.area.write_back()
             self.write_back_state()
 
     def write_back_state(self) -> None:
-        """Make all of memory true, but for the variables."""
+        """Bring all of memory up to date, except for the variables."""
         self.interrupt.catch_up()
         self._write_control()
         self._write_edit_line()
@@ -204,11 +249,7 @@ class WatchedAddresses:
             set_word(memory, sv.NEWPPC, jump.line)
             self.program.last_jump = None
         if statement := self.progress.current:
-            line, text = statement.line, self.text_address(statement.line)
-            set_word(memory, sv.PPC, line.number)
-            memory[sv.SUBPPC] = statement.number & 255
-            set_word(memory, sv.NXTLIN, text + len(line.body) + 1)
-            set_word(memory, sv.CH_ADD, text + statement.start + len(statement.tokens))
+            write_position(memory, self.poked_position or self.position_after(statement))
         if self._error_pointer != (bottom := self.stack_bottom):
             self._error_pointer = bottom
             set_word(memory, sv.ERR_SP, bottom)
@@ -219,13 +260,11 @@ class WatchedAddresses:
             set_word(memory, pointer, workspace)
 
     def _write_edit_line(self) -> None:
-        ram.write(self.memory, self.edit_line, self.program.direct.body + bytes([13, END_MARK]))
+        ram.write(self.memory, self.edit_line, self.program.direct.body + bytes([ENTER, END_MARK]))
 
     def _write_stack(self) -> None:
-        places = reversed(self.variables.gosub_stack)
-        entries = b"".join(
-            destination.line.to_bytes(2, "little") + bytes([destination.statement]) for destination in places
-        )
+        returns = reversed(self.variables.gosub_stack)
+        entries = b"".join(each.line.to_bytes(2, "little") + bytes([each.statement]) for each in returns)
         ram.write(self.memory, self.stack_bottom, self._error_return.to_bytes(2, "little") + entries)
 
     # Writing
@@ -237,17 +276,14 @@ class WatchedAddresses:
         elif kind == BASIC_AREA:
             self._poke_basic_area(address, value)
         elif kind == LAYOUT:
-            self.area.write_back()
-            self.memory[address] = value
-            self._take_back_areas()
+            self._poke_layout(address, value)
         elif kind != ROM:
             self._refresh(kind, address, address + 1)
             self.memory[address] = value
             if kind == CHANNEL or address == sv.FLAGS:
                 self.on_channel_change()
             elif kind == CONTROL:
-                self.position_poked |= sv.PPC <= address <= sv.SUBPPC
-                self.clock.ring()  # the run loop looks at that, NSPPC and DEFADD
+                self._note_control_poke(address)
 
     def write(self, address: int, data: bytes) -> None:
         """Many POKEs at once, as LOAD CODE makes."""
@@ -269,13 +305,13 @@ class WatchedAddresses:
         self.take_back_state()
 
     def take_back_state(self) -> None:
-        """Read everything again but the program and the variables."""
+        """Read everything again except the program and the variables."""
         self._take_back_stack(len(self.variables.gosub_stack))
         self.on_channel_change()
         self.clock.ring()
 
     def _go_on_after_save(self) -> None:
-        """CODE that includes the system variables starts itself: BASIC goes on from after its SAVE."""
+        """Loading CODE that includes the system variables makes BASIC go on after the SAVE that made it."""
         memory = self.memory
         self.program.set_direct(bytes(memory[self.edit_line : word(memory, sv.WORKSP) - 2]), self.edit_line)
         set_word(memory, sv.NEWPPC, word(memory, sv.PPC))
@@ -283,23 +319,41 @@ class WatchedAddresses:
 
     def _poke_basic_area(self, address: int, value: int) -> None:
         memory = self.memory
-        if word(memory, sv.VARS) <= address < self.edit_line:
-            self.area.poke(address, value)
+        offset = address - word(memory, sv.VARS)
+        if 0 <= offset <= self.variables.size:
+            if self.area.poke_contents(offset, value):
+                memory[address] = value
+            else:
+                self._poke_layout(address, value)
         elif address >= self.stack_bottom:
             self._write_stack()
             memory[address] = value
             self._take_back_stack(len(self.variables.gosub_stack))
         elif memory[address] != value:
             memory[address] = value
-            if word(memory, sv.PROG) <= address < word(memory, sv.VARS):
+            if word(memory, sv.PROG) <= address and offset < 0:
                 self.program.note_poke(address)
 
-    def _take_back_areas(self) -> None:
-        self.program.reindex_if_changed()
+    def _poke_layout(self, address: int, value: int) -> None:
+        """Change a byte on which the division of memory into lines and variables depends."""
+        self.write_back()
+        self.memory[address] = value
+        self._take_back_areas(has_moved=False)
+
+    def _note_control_poke(self, address: int) -> None:
+        """Have the run loop look at NSPPC, DEFADD and `poked_position` after this statement."""
+        if address in _POSITION and self.progress.current:
+            self.poked_position = read_position(self.memory)
+            self.program.forget_outside_lines()
+        self.clock.ring()
+
+    def _take_back_areas(self, has_moved: bool | None = None) -> None:
+        self.program.reindex_if_changed(has_moved)
         self.area.take_back()
         self.note_layout()
 
     def _take_back_stack(self, depth: int) -> None:
+        """Read `depth` GO SUB entries, of three bytes each, and the error address on top of them."""
         memory, destination = self.memory, self.program.destination
         entries = range(self._stack_top - 4, 0, -3)[:depth]
         self.variables.gosub_stack[:] = [destination(word(memory, at), memory[at + 2]) for at in entries]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.memory import set_word, word
+from zxbasic.machine.memory import END_MARK, set_word, word
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.variable_area import VariableArea
@@ -30,10 +30,12 @@ class Installer:
             self.variables.need(growth + SPARE_AFTER_LOAD)
         self._move_data_pointer(program)
         ram.write(memory, start, program)
+        ram.write(memory, end, (variables or b"") + bytes([END_MARK]))  # the last line looks at what follows
         set_word(memory, sv.VARS, end)
-        self.program.reindex()
+        self.program.reindex(has_moved=True)
         if variables is not None:
             self.area.replace(variables)
+        self.addresses.poked_position = None
         self.addresses.note_layout()
 
     def _move_data_pointer(self, program: bytes) -> None:

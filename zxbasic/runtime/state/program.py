@@ -1,29 +1,28 @@
-"""The program in memory, indexed for running: its lines, their statements, and the places that jumps go to.
+"""The program in memory, indexed for running: how the ROM finds a line, a statement or the place for a jump.
 
-Nothing here is the truth. It is all made on demand from the program's bytes, and dropped when they change.
+The program's bytes are the truth. All that is here is made from them on demand, and dropped when they change.
 """
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import accumulate
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from zxbasic.language.keywords import BY_WORD, KEYWORDS
-from zxbasic.language.lines import BLANK, HEADER_SIZE, HIDDEN, REM, split_program, split_statements
-from zxbasic.language.traits import Effect, Keyword, Kind
+from zxbasic.language.charset import ENTER
+from zxbasic.language.lines import END_OF_PROGRAM, HEADER_SIZE, HIDDEN, IGNORED, THEN
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
 from zxbasic.machine.sysvars import DIRECT_LINE, PROG, VARS
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.state.lines import MOST_LINES, Ending, Line, LineIndex, Statement
 from zxbasic.runtime.timing import costs
 
-_FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
-_REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
+__all__ = ["Destination", "Ending", "Line", "Position", "Program", "Statement", "scanning_cost"]
+
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
-_NO_KEYWORD = Keyword(0, "", Kind.STATEMENT, effects=Effect.NOTHING)
+_SEPARATOR = re.compile(rb"%b*+[:%b\r]" % (IGNORED, THEN), re.DOTALL)
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
+_SEARCHED_FOR = ("DEF FN", "NEXT")  # other statements have been compiled with what these said
 
 
 def scanning_cost(text: bytes) -> float:
@@ -37,152 +36,13 @@ def scanning_cost(text: bytes) -> float:
     )
 
 
-def _spans(body: bytes) -> list[tuple[int, int]]:
-    """A line's statements. A search of the program does not know REM, and finds more at any colons in it."""
-    spans = split_statements(body)
-    while (remark := _REMARK.match(body, spans[-1][0])) and body.find(b":", remark.end()) >= 0:
-        first, *others = (
-            (start + remark.end(), end + remark.end())
-            for start, end in split_statements(body[remark.end() :])
-        )
-        if not others:
-            break
-        spans[-1:] = [(remark.start(), first[1]), *others]
-    return spans
+class Position(NamedTuple):
+    """All that the ROM knows of its place between two statements."""
 
-
-class Statement:
-    """`run` does what the statement says and returns the next one. It is None until first reached."""
-
-    __slots__ = ("cost", "keyword", "line", "number", "plan", "run", "tokens", "start", "visits")
-
-    def __init__(self, line: "Line", number: int, start: int, tokens: bytes) -> None:
-        self.line, self.number, self.start = line, number, start
-        self.reset(tokens)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy is the same statement of the line's copy, and has yet to be compiled."""
-        return self.line.statement, (self.number,)
-
-    def reset(self, tokens: bytes) -> None:
-        self.tokens = tokens
-        first = _FIRST_CHARACTER.match(tokens)
-        self.keyword = KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
-        self.run: Callable[[], Statement] | None = None
-        self.plan: object = None  # what the compiler made `run` from
-        self.cost = 0.0
-        self.visits = 0
-
-    @property
-    def traits(self) -> Keyword:
-        """Its row in the table of keywords."""
-        return BY_WORD.get(self.keyword, _NO_KEYWORD)
-
-    @property
-    def following(self) -> "Statement":
-        return self.line.statement_after(self.number)
-
-    @property
-    def end_address(self) -> int:
-        """The address of the colon or ENTER that ends it."""
-        return self.line.address + HEADER_SIZE + self.start + len(self.tokens)
-
-    def renumbered(self, line_number: int, number: int) -> "Statement":
-        """The rest of the line from here on, under other numbers. The ROM goes by PPC and SUBPPC alone."""
-        old, padding = self.line, b":" * (number - 1)
-        address = old.address + self.start - len(padding)
-        line = Line(line_number, address, padding + old.body[self.start :], old.index, old.owner)
-        return line.statement_after(number - 1) if self.keyword else Ending(line, number - 1)
-
-
-class Ending(Statement):
-    """Where running stops for want of a statement. It bears the line and number for the report."""
-
-    __slots__ = ("code",)
-
-    def __init__(self, line: "Line", number: int, code: Code | None = None) -> None:
-        super().__init__(line, number, 0, b"")
-        self.code = code
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Ending, (self.line, self.number, self.code)
-
-
-class Line:
-    """Line `index` of those in `owner`. A direct command has no owner, and so no next line."""
-
-    def __init__(
-        self, number: int, address: int, body: bytes, index: int = 0, owner: "LineIndex | None" = None
-    ) -> None:
-        self.number, self.address, self.body, self.index, self.owner = number, address, body, index, owner
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.owner and self.owner.made.get(self.index) is self:
-            return self.owner.line, (self.index, self.number, self.address, self.body)
-        return Line, (self.number, self.address, self.body, self.index, self.owner)
-
-    @cached_property
-    def next(self) -> "Line | None":
-        lines = self.owner.lines if self.owner else ()
-        return lines[self.index + 1] if self.index + 1 < len(lines) else None
-
-    @property
-    def label(self) -> int:
-        """Its number as tools see it: -2 for a direct command."""
-        return -2 if self.number == DIRECT_LINE else self.number
-
-    @cached_property
-    def statements(self) -> list[Statement]:
-        spans = enumerate(_spans(self.body), 1)
-        return [Statement(self, number, start, self.body[start:end]) for number, (start, end) in spans]
-
-    def statement(self, number: int) -> Statement:
-        return self.statements[number - 1]
-
-    def statement_after(self, number: int) -> Statement:
-        """The next statement that is not empty, on this line or a later one."""
-        line = self
-        while True:
-            for statement in line.statements[number:]:
-                if statement.keyword:
-                    return statement
-            if line.next is None:
-                return Ending(line, len(line.statements))
-            line, number = line.next, 0
-
-    def skip_rest(self, number: int) -> Statement:
-        """Where a false IF, which is statement `number`, goes on from."""
-        return self.next.statement_after(0) if self.next else Ending(self, number)
-
-
-class LineIndex:
-    """The lines of one version of the program. A copy makes them only when they are wanted."""
-
-    def __init__(self, start: int, area: bytes) -> None:
-        self.start, self.area = start, area
-        self.made: dict[int, Line] = {}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return LineIndex, (self.start, self.area)
-
-    @cached_property
-    def lines(self) -> list[Line]:
-        found = enumerate(split_program(self.area))
-        return [self.line(index, number, self.start + at, body) for index, (at, number, body) in found]
-
-    @cached_property
-    def highest(self) -> list[int]:
-        """The highest line number so far, at each line. It can be searched even if the lines are unsorted."""
-        return [*accumulate((line.number for line in self.lines), max)]
-
-    def line(self, index: int, number: int, address: int, body: bytes) -> Line:
-        if index not in self.made:
-            self.made[index] = Line(number, address, body, index, self)
-        return self.made[index]
-
-    def note_byte(self, address: int, value: int) -> None:
-        at = address - self.start
-        self.area = b"%b%c%b" % (self.area[:at], value, self.area[at + 1 :])
+    line: int  # PPC
+    statement: int  # SUBPPC: the number of the statement that is over, or 0 at the start of a line
+    separator: int  # CH_ADD: the address of the colon, THEN or ENTER after that statement
+    next_line: int  # NXTLIN
 
 
 class Destination:
@@ -203,7 +63,7 @@ class Destination:
     def find(self) -> Statement:
         """Look up and keep the `target`. A jump past the last line ends the program, with report 0."""
         direct = self.line & _DIRECT_BIT
-        line = self._program.direct if direct else self._program.find(self.line)
+        line = self._program.direct if direct else self._program.line_for_jump(self.line)
         if self.statement and not direct and (line is None or line.number != self.line):
             raise BasicError(Code.STATEMENT_LOST)
         if line is None:
@@ -232,13 +92,14 @@ class Program:
     def __init__(self, memory: bytearray, clock: Clock) -> None:
         self._memory, self._clock = memory, clock
         self.code_version = 0  # goes up whenever compiled code is dropped
+        self.has_moved = False  # whether the last change may have moved lines, which POKE cannot
         # The compiler keeps these here, so that they are dropped with the statements
         self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
         self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
         self._destinations: dict[tuple[int, int], Destination] = {}
         self.direct = Line(DIRECT_LINE, 0, b"")
         self.last_jump: Destination | None = None  # what NEWPPC should say
-        self._index = LineIndex(word(memory, PROG), self.area)
+        self._index = LineIndex(memory, word(memory, PROG), self.area)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"compiled_functions": {}, "compiled_data": {}, "_destinations": {}}
@@ -250,20 +111,6 @@ class Program:
     @property
     def area(self) -> bytes:
         return bytes(self._memory[word(self._memory, PROG) : word(self._memory, VARS)])
-
-    def reindex(self) -> None:
-        """Drop all that was compiled: the bytes have changed, or moved."""
-        self._index = LineIndex(word(self._memory, PROG), self.area)
-        self.direct = Line(DIRECT_LINE, self.direct.address, self.direct.body)
-        for destination in self._destinations.values():
-            destination.target = None
-        self.compiled_functions.clear()
-        self.compiled_data.clear()
-        self._note_new_code()
-
-    def reindex_if_changed(self) -> None:
-        if self._index.start != word(self._memory, PROG) or self._index.area != self.area:
-            self.reindex()
 
     def set_direct(self, body: bytes, address: int) -> None:
         self.direct = Line(DIRECT_LINE, address - HEADER_SIZE, body)
@@ -282,10 +129,37 @@ class Program:
         """Every statement that has been jumped to."""
         return {destination.target for destination in self._destinations.values() if destination.target}
 
+    # Finding lines and statements
+
     def find(self, number: int) -> Line | None:
-        """The first line in memory with this number or a higher one."""
+        """The first of `lines` with this number or a higher one."""
         index = bisect_left(self._index.highest, number)
         return self.lines[index] if index < len(self.lines) else None
+
+    def address_of(self, number: int) -> int:
+        """Where the ROM's search for a line stops: at that line, a higher one, or the end of the program.
+
+        The search takes no notice of VARS, so it may go on beyond `lines`.
+        """
+        if line := self.find(number):
+            return line.address
+        address = self.lines[-1].next_address if self.lines else self._index.start
+        for _ in range(MOST_LINES):
+            found, next_address = self._index.read_header(address)
+            if found >= min(number, END_OF_PROGRAM << 8):
+                return address
+            address = next_address
+        return word(self._memory, VARS)
+
+    def line_from(self, address: int) -> Line | None:
+        """The line that begins at an address, or None if the program ends there."""
+        return self._index.line_from(address)
+
+    def line_for_jump(self, number: int) -> Line | None:
+        """A line numbered 16384 or more ends the program, unless the jump names it exactly."""
+        address = self.address_of(number)
+        is_named = address != word(self._memory, VARS) and self._index.read_header(address)[0] == number
+        return self._index.read_line(address) if is_named else self.line_from(address)
 
     def finding_cost(self, number: int) -> float:
         """What the ROM spends to find a line. It compares low bytes only where the high bytes agree."""
@@ -294,20 +168,9 @@ class Program:
         return costs.LINE_PASSED * passed + costs.NEAR_LINE_PASSED * near
 
     def line_at(self, address: int) -> Line | None:
+        """The last of `lines` that begins at or before an address."""
         index = bisect_right(self.lines, address, key=lambda line: line.address) - 1
         return self.lines[index] if index >= 0 else None
-
-    def current_form(self, statement: Statement) -> Statement:
-        """The statement that now stands where this one did when it was indexed."""
-        old = statement.line
-        line = self.direct if old.number == DIRECT_LINE else self.line_at(old.address)
-        if line is None or line is old or isinstance(statement, Ending):
-            return statement
-        if line is not self.direct and (line.address, line.body) != (old.address, old.body):
-            line = self.find(old.number) or old
-        found = line.statement_after(statement.number - 1)
-        was_renumbered = found.line.number != old.number and line.body == old.body and statement.number > 1
-        return found.renumbered(old.number, found.number) if was_renumbered else found
 
     def search(self, keyword: str, line: Line | None, after: int = 0) -> Iterator[tuple[Statement, float]]:
         """Each later statement that begins with `keyword`, and what the ROM has spent on reaching it."""
@@ -317,27 +180,125 @@ class Program:
                 if statement.keyword == keyword:
                     yield statement, cost
                 cost += costs.STATEMENT_SEARCHED + scanning_cost(statement.tokens)
-            line, after, cost = line.next, 0, cost + costs.LINE_SEARCHED
+            line, after, cost = line.next_in_text, 0, cost + costs.LINE_SEARCHED
+
+    def search_from(self, keyword: str, address: int) -> Iterator[tuple[Statement, float]]:
+        """The same, from the comma or colon at an address. After any other byte, a line begins."""
+        if self._memory[address] not in b",:":
+            return self.search(keyword, self.line_from(address + 1))
+        line = self.line_at(address)
+        while line and (later := line.next_in_text) and later.address <= address:
+            line = later
+        passed = sum(statement.end_address <= address for statement in line.statements) if line else 0
+        return self.search(keyword, line, passed)
+
+    def statement_after(self, position: Position) -> Statement:
+        """What the ROM would run next. It goes by the text in memory, whatever line that belongs to."""
+        number, passed, separator, next_line = position
+        line = self.line_at(separator)
+        if line and (line.number, line.next_address) == (number, next_line):
+            later = line.statements[passed:]
+            if later and later[0].address == separator + 1:
+                return line.statement_after(passed)
+        if passed and self._memory[separator] == ENTER:
+            return self._line_ending_with(b"", position._replace(separator=separator - 1)).skip_rest(passed)
+        return self._line_ending_with(self._index.text_from(separator + 1), position).statement_after(passed)
+
+    def _line_ending_with(self, text: bytes, position: Position) -> Line:
+        """A line whose statements up to `position` are empty, and whose others are `text`."""
+        padding = b":" * position.statement
+        address = position.separator + 1 - len(padding) - HEADER_SIZE
+        return Line(position.line, address, padding + text, 0, self._index, position.next_line)
+
+    # Keeping up with changes
+
+    def reindex(self, has_moved: bool | None = None) -> None:
+        """Drop all that was compiled. Unless told, lines have moved if PROG or VARS has."""
+        old, self._index = self._index, LineIndex(self._memory, word(self._memory, PROG), self.area)
+        is_resized = (old.start, len(old.area)) != (self._index.start, len(self._index.area))
+        self.has_moved = is_resized if has_moved is None else has_moved
+        self.direct = Line(DIRECT_LINE, self.direct.address, self.direct.body)
+        for destination in self._destinations.values():
+            destination.target = None
+        self.compiled_functions.clear()
+        self.compiled_data.clear()
+        self._note_new_code()
+
+    def reindex_if_changed(self, has_moved: bool | None = None) -> None:
+        if self._index.start != word(self._memory, PROG) or self._index.area != self.area:
+            self.reindex(has_moved)
+        else:
+            self.forget_outside_lines()
+
+    def forget_outside_lines(self) -> None:
+        """Lines that were read from outside the program's area are not watched, and so may have changed."""
+        start, end = self._index.start, self._index.start + len(self._index.area)
+        if any(not start <= line.address < end for line in self._index.irregular):
+            self.reindex(has_moved=False)
 
     def note_poke(self, address: int) -> None:
         """Take in a changed byte. If the line keeps its shape, only one statement is dropped."""
-        line = self.line_at(address)
-        offset = address - line.address - HEADER_SIZE if line else -1
-        if line and 0 <= offset < len(line.body):
-            body = line.body[:offset] + bytes([self._memory[address]]) + line.body[offset + 1 :]
-            if _spans(body) == _spans(line.body):
-                statement = next(s for s in reversed(line.statements) if s.start <= offset)
-                keyword, line.body = statement.keyword, body
-                statement.reset(body[statement.start : statement.start + len(statement.tokens)])
-                if statement.keyword == keyword not in ("DEF FN", "NEXT"):  # others have searched for these
-                    self._index.note_byte(address, self._memory[address])
-                    if keyword == "DATA":
-                        self.compiled_data.clear()
-                    elif keyword != "REM":
-                        self._note_new_code()
-                    return
-        self.reindex()
+        value, lines = self._memory[address], {self.line_at(address), *self._index.irregular}
+        changed = [line.change_byte(address, value) for line in lines if line and line.holds(address)]
+        keywords = {statement.keyword if statement else None for statement in changed}
+        if not keywords or not keywords.isdisjoint((None, *_SEARCHED_FOR)) or address in self._index.ends:
+            return self.reindex()
+        self._index.note_byte(address, value)
+        if "DATA" in keywords:
+            self.compiled_data.clear()
+        if keywords - {"DATA", "REM"}:
+            self.has_moved = False
+            self._note_new_code()
+        return None
 
     def _note_new_code(self) -> None:
         self.code_version += 1
         self._clock.ring()
+
+    def current_form(self, statement: Statement) -> Statement:
+        """The statement that stands for this one, now that the program has changed."""
+        old = statement.line
+        line = self.direct if old.number == DIRECT_LINE else self.line_at(old.address)
+        if line is None or line is old or isinstance(statement, Ending):
+            return statement
+        if line is not self.direct and (line.address, line.body) != (old.address, old.body):
+            line = self.find(old.number) or old
+        elif line.number != old.number and statement.number > 1:  # PPC keeps the old number
+            position = Position(old.number, statement.number - 1, statement.address - 1, line.next_address)
+            return self.statement_after(position)
+        return line.statement_after(statement.number - 1)
+
+    def carry_on_after(self, done: Statement, chosen: Statement, position: Position) -> Statement | None:
+        """What runs after a statement that has POKEd the program, or the ROM's position in it.
+
+        `chosen` is what would have run next but for the POKE. Returns None if it was reached by a jump.
+        """
+        old = done.line
+        goes_on = done.keyword != "REM" and _is_same(chosen, done.following)
+        if not goes_on and not _is_same(chosen, old.skip_rest(done.number)):
+            return None
+        if not goes_on:
+            return self._line_ending_with(b"", position).skip_rest(position.statement)
+        if old.owner is None or old.number == DIRECT_LINE:
+            return self._rest_of_command(done, position)
+        if separator := _SEPARATOR.match(self._memory, position.separator):
+            return self.statement_after(position._replace(separator=separator.end() - 1))
+        return Ending(self._line_ending_with(b"", position), position.statement, Code.NONSENSE)
+
+    def _rest_of_command(self, done: Statement, position: Position) -> Statement:
+        """A direct command moves as the variables grow, so its own copy of its text is used.
+
+        A line follows it only if NXTLIN has been pointed into the program.
+        """
+        old, later = done.line, done.line.statements[done.number :]
+        body = old.body
+        if position.statement != done.number:
+            body = b":" * position.statement + body[later[0].start :] if later else b""
+        owner = self._index if position.next_line < word(self._memory, VARS) else None
+        line = Line(position.line, old.address, body, 0, owner, position.next_line)
+        return line.statement_after(position.statement) if later else line.skip_rest(position.statement)
+
+
+def _is_same(statement: Statement, other: Statement) -> bool:
+    """An Ending is made afresh each time, so `is` cannot tell."""
+    return statement.line is other.line and statement.number == other.number

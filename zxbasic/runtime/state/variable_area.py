@@ -15,7 +15,7 @@ from math import prod
 
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.machine.memory import END_MARK, SIZE, word, write
-from zxbasic.machine.sysvars import VARS
+from zxbasic.machine.sysvars import E_LINE, VARS
 from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.state.variables import (
     HEADER_SIZE,
@@ -29,7 +29,8 @@ from zxbasic.runtime.state.variables import (
 )
 
 STRING, NUMBER, ARRAY, LONG_NAME, CHARACTER_ARRAY, CONTROL = range(0x40, 0x100, 0x20)
-_KIND, _LETTER, _LAST_LETTER = 0xE0, 0x1F, 0x80
+_KIND, _LETTER, _LAST_LETTER = 0xE0, 0x1F, 0x80  # bits
+_LIMIT, _STEP, _LINE, _STATEMENT = 6, 11, 16, 18  # offsets in a control variable
 
 
 class Unreadable(Variable):
@@ -43,11 +44,12 @@ class Unreadable(Variable):
 
 
 def first_byte(kind: int, name: str) -> int:
+    """The byte with which a variable begins in memory."""
     return kind | ord(name[0]) & _LETTER
 
 
 def split_area(area: bytes) -> list[bytes]:
-    """Each variable's bytes, up to the end mark or the end of `area`."""
+    """Each variable's bytes, up to the end of `area` or an end mark. The ROM takes 0 for one, too."""
     images, at = [], 0
     while at < len(area) and area[at] & ~END_MARK:
         size = _size_at(area, at)
@@ -57,11 +59,12 @@ def split_area(area: bytes) -> list[bytes]:
 
 
 def name_bytes(image: bytes) -> bytes:
-    """The bytes that tell one variable from another."""
+    """The part of a variable's bytes that holds its kind and its name."""
     return image[:-NUMBER_SIZE] if image[0] & _KIND == LONG_NAME else image[:1]
 
 
 def _size_at(area: bytes, at: int) -> int:
+    """How many bytes the variable at an offset says that it has."""
     kind = area[at] & _KIND
     if kind == NUMBER:
         return 1 + NUMBER_SIZE
@@ -78,12 +81,14 @@ def _words(*values: int) -> bytes:
 
 
 def _packed(variable: Variable, offset: int, value: Number) -> bytes:
+    """A number's five bytes: those that were POKEd at this offset in the variable, if they still hold it."""
     normal = pack(value)
     odd = variable.odd_bytes.get(offset)
     return odd if odd and pack(unpack(odd)) == normal else normal
 
 
 def _unpacked(variable: Variable, offset: int, five: bytes) -> Number:
+    """The value of five bytes. If the ROM would not have written it that way, the variable keeps them."""
     value = unpack(five)
     if five[0] or pack(value) == five:
         variable.odd_bytes.pop(offset, None)
@@ -93,6 +98,7 @@ def _unpacked(variable: Variable, offset: int, five: bytes) -> Number:
 
 
 def _header(variable: Array | Text) -> bytes:
+    """All that comes before the elements or characters."""
     kind = ARRAY if isinstance(variable, Array) else CHARACTER_ARRAY if variable.sizes else STRING
     header = bytes([first_byte(kind, variable.name)]) + _words(variable.size - HEADER_SIZE)
     return header + bytes([len(variable.sizes)]) + _words(*variable.sizes) if variable.sizes else header
@@ -106,12 +112,12 @@ def _scalar_image(variable: Scalar) -> bytes:
         return bytes([first_byte(LONG_NAME, name)]) + rest + value
     if loop is None:
         return bytes([first_byte(NUMBER, name)]) + value
-    bounds = _packed(variable, 6, variable.limit) + _packed(variable, 11, variable.step)
+    bounds = _packed(variable, _LIMIT, variable.limit) + _packed(variable, _STEP, variable.step)
     return bytes([first_byte(CONTROL, name)]) + value + bounds + _words(loop.line) + bytes([loop.statement])
 
 
 def image(variable: Variable, start: int = 0, end: int = SIZE) -> bytes:
-    """A variable's bytes from `start` to `end`. The work does not depend on the rest of an array."""
+    """A variable's bytes, from offset `start` to `end`. Only the elements in that range are packed."""
     if isinstance(variable, Scalar):
         return _scalar_image(variable)[start:end]
     if isinstance(variable, Unreadable):
@@ -132,7 +138,7 @@ def image(variable: Variable, start: int = 0, end: int = SIZE) -> bytes:
 
 
 class VariableArea:
-    """Keeps memory in step with the variables, as far as anyone looks."""
+    """Writes the variables to memory when something looks there, and reads them again when it changes."""
 
     def __init__(
         self, memory: bytearray, variables: Variables, destination: Callable[[int, int], Destination]
@@ -140,6 +146,7 @@ class VariableArea:
         self._memory, self._variables, self._destination = memory, variables, destination
 
     def contents(self) -> bytes:
+        """The bytes of all the variables, without the end mark."""
         return b"".join(map(image, self._variables.order))
 
     def write_back(self, start: int = 0, end: int = SIZE) -> None:
@@ -154,28 +161,33 @@ class VariableArea:
                 skipped = max(0, start - address)
                 write(self._memory, address + skipped, image(variable, skipped, end - address))
             address += variable.size
-        write(self._memory, address, bytes([END_MARK]))
+        write(self._memory, address, bytes([self._variables.end_mark]))
 
     def take_back(self) -> None:
-        """Read the variables again from memory, which must hold all of them."""
-        self.replace(bytes(self._memory[word(self._memory, VARS) :]))
+        """Read the variables again from memory, which must hold all of them and the right E_LINE.
+
+        A POKE may have put an end mark among them, or moved VARS. What then lies between the end mark and
+        E_LINE is kept as it is, and so is E_LINE itself.
+        """
+        memory, variables = self._memory, self._variables
+        start, end = word(memory, VARS), word(memory, E_LINE) - 1
+        self.replace(bytes(memory[start : end if start <= end else SIZE]))
+        if hidden := memory[start + variables.size : max(0, end)]:
+            variables.append(Unreadable(bytes(hidden)), len(hidden))
+        variables.end_mark = memory[start + variables.size & 0xFFFF]
+        variables.displacement = end - start - variables.size
 
     def replace(self, area: bytes) -> None:
+        """Make the variables those that these bytes describe."""
         self._variables.clear()
         for stored in split_area(area):
             self._variables.append(self._read(stored) or Unreadable(stored), len(stored))
 
-    def poke(self, address: int, value: int) -> None:
-        """Change one byte of the area, and with it the variable that it belongs to."""
-        if self.poke_contents(address - word(self._memory, VARS), value):
-            self._memory[address] = value
-            return
-        self.write_back()
-        self._memory[address] = value
-        self.take_back()
-
     def poke_contents(self, offset: int, value: int) -> bool:
-        """False if the byte at this offset is part of a name or a length, on which the rest depends."""
+        """Change the value that has a byte at this offset from VARS, but not the memory itself.
+
+        Returns False, and changes nothing, if the byte is part of a name, a length or the end mark.
+        """
         for variable in self._variables.order:
             if offset < variable.size:
                 return self._poke_variable(variable, offset, value)
@@ -202,6 +214,7 @@ class VariableArea:
         return True
 
     def _read(self, stored: bytes) -> Variable | None:
+        """The variable that these bytes describe. None if they make no sense, or its name is taken."""
         kind, name = stored[0] & _KIND, chr(0x60 | stored[0] & _LETTER)
         if kind < STRING or len(stored) != _size_at(stored, 0):
             return None
@@ -229,11 +242,12 @@ class VariableArea:
 
         variable.value = number(len(variable.name))
         if stored[0] & _KIND == CONTROL:
-            variable.set_loop(number(6), number(11), self._destination(word(stored, 16), stored[18]))
+            loop = self._destination(word(stored, _LINE), stored[_STATEMENT])
+            variable.set_loop(number(_LIMIT), number(_STEP), loop)
 
 
 def _fill_array(variable: Array | Text, stored: bytes) -> bool:
-    """False if the array's sizes do not agree with its length."""
+    """Give an array its sizes and elements. Returns False if the sizes do not agree with its length."""
     dimensions = stored[HEADER_SIZE] if len(stored) > HEADER_SIZE else 0
     start = HEADER_SIZE + 1 + 2 * dimensions
     if not dimensions or start > len(stored):

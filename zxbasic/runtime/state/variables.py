@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from zxbasic.arithmetic import Number
 from zxbasic.machine.clock import Clock
+from zxbasic.machine.memory import END_MARK
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.timing import costs
@@ -102,6 +103,8 @@ class Variables:
         self._named: dict[tuple[type, str], Variable] = {}
         self.order: list[Variable] = []
         self.size = 0
+        self.end_mark = END_MARK  # the byte after them, which a POKE may have changed
+        self.displacement = 0  # from the byte after that to E_LINE: not 0 if VARS has been POKEd beyond it
         self.capacity = 0  # the most that `size` and the GO SUB stack can come to
         self.workspace = 0  # bytes, after the latest join of two strings
         self.gosub_stack: list[Destination] = []
@@ -152,6 +155,7 @@ class Variables:
             variable.forget()
         self.order.clear()
         self._prefixes.clear()
+        self.end_mark, self.displacement = END_MARK, 0
         self.size, self.search_cost = 0, 0.0
         self._note_new_layout()
 

@@ -128,6 +128,7 @@ class Control:
         memory = self.memory
         top = top or word(memory, sv.RAMTOP)
         self.variables.clear()
+        self.addresses.note_variables_cleared()
         self.channels.clear_screen()
         if not self.addresses.workspace + _ROOM_BELOW_RAMTOP < top <= word(memory, sv.P_RAMT):
             raise BasicError(Code.RAMTOP_NO_GOOD)

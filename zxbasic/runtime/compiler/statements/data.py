@@ -8,8 +8,8 @@ from zxbasic.language import ast
 from zxbasic.language.lines import split_items
 from zxbasic.language.parser import BadSyntax, parse_expression, parse_statement
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import DATADD, VARS
+from zxbasic.machine.memory import set_word
+from zxbasic.machine.sysvars import DATADD
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.compiler.plans import Plan, Steps
@@ -61,15 +61,12 @@ class Data:
 
     @command("RESTORE")
     def restore(self, number: int) -> None:
-        line = self.program.find(number)
         self.clock.work += self.program.finding_cost(number)
-        set_word(self.memory, DATADD, (line.address if line else word(self.memory, VARS)) - 1)
+        set_word(self.memory, DATADD, self.program.address_of(number) - 1)
 
     def _find_item(self, address: int) -> Item:
         """Compile the DATA statement that holds the item after `address`, and note where each of them is."""
-        line = self.program.line_at(address + 1)
-        passed = sum(statement.end_address <= address for statement in line.statements) if line else 0
-        for statement, search in self.program.search("DATA", line, passed):
+        for statement, search in self.program.search_from("DATA", address):
             before = None
             for node, end in _items(statement):
                 if end > address:

@@ -33,6 +33,7 @@ from zxbasic.runtime.routines.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCR
 from zxbasic.runtime.state import variable_area
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.installer import Installer
+from zxbasic.runtime.state.line_editing import hidden_bytes
 from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variable_area import VariableArea
@@ -213,7 +214,8 @@ class Tape:
             names = [*map(variable_area.name_bytes, merged), name := variable_area.name_bytes(stored)]
             index = names.index(name)
             merged[index : index + 1] = [stored]
-        self.installer.install(b"".join(join_line(*line) for line in lines), b"".join(merged))
+        joined = b"".join(join_line(*line) for line in lines) + hidden_bytes(self.program.area)
+        self.installer.install(joined, b"".join(merged))
 
 
 def _name_to_save(name: bytes) -> bytes:

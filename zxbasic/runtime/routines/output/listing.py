@@ -27,10 +27,10 @@ class Lister:
     def list_from(self, number: int) -> None:
         """LIST. The line that it names becomes the current one."""
         set_word(self.memory, E_PPC, number & 0x3FFF)
-        line = self.program.find(number & 0x3FFF)
+        line = self.program.line_from(self.program.address_of(number & 0x3FFF))
         while line:
             self.list_line(line)
-            line = line.next
+            line = line.next_in_text
 
     def list_line(self, line: Line) -> None:
         self.clock.work += costs.LINE_LISTED + costs.BYTE_LISTED * len(_HIDDEN.sub(b"", line.body))
