@@ -349,7 +349,7 @@ class Spectrum:
     def _png(self, scale: int) -> bytes:
         from io import BytesIO
 
-        from zxbasic.formats.pictures.rendering import image
+        from zxbasic.pictures.rendering import image
 
         stream = BytesIO()
         image(self.display, self.border, self.flash, scale).save(stream, "PNG")

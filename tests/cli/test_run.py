@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from zxbasic.formats.pictures.rendering import HEIGHT, WIDTH
+from zxbasic.pictures.rendering import HEIGHT, WIDTH
 
 RED, BLACK, WHITE = (215, 0, 0), (0, 0, 0), (215, 215, 215)
 

@@ -50,7 +50,7 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
 
 def _save_screenshot(zx: Spectrum, path: Path, scale: int) -> None:
     """Flashing cells are shown in their own colours, whatever the phase of FLASH."""
-    from zxbasic.formats.pictures.rendering import image
+    from zxbasic.pictures.rendering import image
     from zxbasic.writing import write_output
 
     image(zx.display, zx.border, scale=scale).save(png := io.BytesIO(), "PNG")

@@ -8,12 +8,12 @@ from PIL import Image
 
 import zxbasic
 from tests.frontends.window.user import down, event, tap, typing
-from zxbasic.formats.pictures.rendering import PALETTE, image
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.sound.captions import LINGER, Captions
 from zxbasic.frontends.window import Window, WindowError
 from zxbasic.frontends.window.view import Scene, View
 from zxbasic.machine.speech import Utterance
+from zxbasic.pictures.rendering import PALETTE, image
 
 COUNT = "10 LET n=0\n20 LET n=n+1: GO TO 20"
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from PIL import GifImagePlugin, Image, ImageChops
 
 from zxbasic.errors import notify
-from zxbasic.formats.pictures.rendering import has_flash, image
 from zxbasic.frontends.recording.recorder import Recorder
+from zxbasic.pictures.rendering import has_flash, image
 from zxbasic.spectrum import Spectrum
 
 FRAMES_APART = 2  # 25 pictures a second

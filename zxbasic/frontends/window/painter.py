@@ -2,10 +2,10 @@
 
 import time
 
-from zxbasic.formats.pictures.rendering import has_flash
 from zxbasic.frontends.sound.captions import Captions
 from zxbasic.frontends.window.view import Scene, View
 from zxbasic.machine.clock import FLASH_FRAMES, FRAME_SECONDS
+from zxbasic.pictures.rendering import has_flash
 from zxbasic.spectrum import Spectrum
 
 DRAWING_SHARE = 0.08

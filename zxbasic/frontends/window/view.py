@@ -4,9 +4,9 @@ import os
 from typing import NamedTuple
 
 from zxbasic.errors import printable
-from zxbasic.formats.pictures.rendering import HEIGHT, PALETTE, WIDTH, pixels
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window import text_panel
+from zxbasic.pictures.rendering import HEIGHT, PALETTE, WIDTH, pixels
 
 USUAL_SCALE = 3
 DESKTOP_SHARE = 0.9

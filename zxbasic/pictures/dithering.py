@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from zxbasic.formats.pictures.rendering import PALETTE
+from zxbasic.pictures.rendering import PALETTE
 
 _Floats: TypeAlias = NDArray[np.floating]
 

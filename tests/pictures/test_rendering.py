@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.formats.pictures.rendering import BORDER_HEIGHT, BORDER_WIDTH, PALETTE, has_flash, image, pixels
+from zxbasic.pictures.rendering import BORDER_HEIGHT, BORDER_WIDTH, PALETTE, has_flash, image, pixels
 
 
 def display(attribute, bytes_set=()):

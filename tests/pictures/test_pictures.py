@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from zxbasic import FileError
-from zxbasic.formats.pictures import opening
-from zxbasic.formats.pictures.glyphs import read_glyphs
-from zxbasic.formats.pictures.rendering import image
-from zxbasic.formats.pictures.screens import read_screen
+from zxbasic.pictures import opening
+from zxbasic.pictures.glyphs import read_glyphs
+from zxbasic.pictures.rendering import image
+from zxbasic.pictures.screens import read_screen
 
 SCREEN_AREA = (32, 24, 288, 216)
 ARROW = bytes([0x18, 0x3C, 0x7E, 0xFF, 0x18, 0x18, 0x18, 0x10])

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from zxbasic.formats.pictures.dithering import dither
-from zxbasic.formats.pictures.opening import on_background, open_picture
-from zxbasic.formats.pictures.rendering import PALETTE, SCREEN_HEIGHT, SCREEN_WIDTH
+from zxbasic.pictures.dithering import dither
+from zxbasic.pictures.opening import on_background, open_picture
+from zxbasic.pictures.rendering import PALETTE, SCREEN_HEIGHT, SCREEN_WIDTH
 
 _Bytes: TypeAlias = NDArray[np.uint8]
 

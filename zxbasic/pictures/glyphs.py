@@ -3,7 +3,7 @@
 import numpy as np
 
 from zxbasic.errors import refusal
-from zxbasic.formats.pictures.opening import on_background, open_picture
+from zxbasic.pictures.opening import on_background, open_picture
 
 _LEAST_CONTRAST = 32  # of 255. A picture with less is all ink or all paper
 
