@@ -19,7 +19,9 @@ def line_texts(zx: "Spectrum") -> dict[int, str]:
     """Each line without its number, such as "@loop: PRINT n: GO TO @loop"."""
     source_map = zx.source_map
     labels = {line: f"@{name}: " for name, line in source_map.labels.items()}
-    return {line: labels.get(line, "") + text for line, text in statement_texts(zx, source_map).items()}
+    return {
+        line: labels.get(line, "") + text for line, text in statement_texts(zx.listing(), source_map).items()
+    }
 
 
 def editable_line(zx: "Spectrum", line: int) -> str:
@@ -30,9 +32,9 @@ def editable_line(zx: "Spectrum", line: int) -> str:
     return f"{line} {label}{with_labels(text, line, source_map)}"
 
 
-def statement_texts(zx: "Spectrum", source_map: SourceMap) -> dict[int, str]:
-    """As `line_texts`, but without each line's own label."""
-    rows = (row.strip().partition(" ") for row in zx.listing().splitlines())
+def statement_texts(listing: str, source_map: SourceMap) -> dict[int, str]:
+    """The lines of a listing that zxbasic wrote, as `line_texts` gives them but without their own labels."""
+    rows = (row.strip().partition(" ") for row in listing.splitlines())
     texts = {int(number): text for number, _, text in rows if number.isdecimal()}
     return {line: with_labels(text, line, source_map) for line, text in texts.items()}
 

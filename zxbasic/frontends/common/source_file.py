@@ -48,7 +48,7 @@ class SourceFile:
     def edited(self, zx: Spectrum, path: Path) -> str:
         """The text with the machine's program in it, for saving as `path`. Raises CannotKeepSource."""
         source_map, bodies = zx.source_map, zx.lines
-        texts = statement_texts(zx, source_map)
+        texts = statement_texts(zx.listing(), source_map)
         rows = {number: [row] for number, row in enumerate(self._rows, 1)}  # what stands in place of each
         new_labels = {
             line: f"@{name}: " for name, line in source_map.labels.items() if name not in self._labels
@@ -110,7 +110,7 @@ def plain_listing(zx: Spectrum, program: Listing) -> str:
     source_map = zx.source_map
     if not source_map.labels:
         return text
-    texts, labels = statement_texts(zx, source_map), defaultdict[int, list[str]](list)
+    texts, labels = statement_texts(text, source_map), defaultdict[int, list[str]](list)
     for name, line in source_map.labels.items():
         labels[line].append(f"@{name}:")
     rows = [row for row in text.splitlines() if row.startswith("#")]
