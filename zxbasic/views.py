@@ -11,7 +11,7 @@ from zxbasic.arithmetic.number import MAX_INTEGER, SMALLEST, TOO_BIG
 from zxbasic.arithmetic.operators import SPLITTER
 from zxbasic.errors import EvaluationError, ListingError, ZXBasicError
 from zxbasic.language.charset import FIRST_BLOCK, encode, from_unicode, to_unicode
-from zxbasic.language.keywords import FIRST_KEYWORD
+from zxbasic.language.keywords import KEYWORDS
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.memory import SIZE
 from zxbasic.reports import BasicError, Code, Report
@@ -68,13 +68,16 @@ def _address(index: int) -> int:
     return index % SIZE
 
 
+_NOT_IN_UNICODE = frozenset((*range(32), FIRST_BLOCK, *KEYWORDS))
+
+
 def to_text(codes: bytes | bytearray) -> str:
     """A BASIC string for Python. Control codes, keywords and the blank block keep their own code points."""
-    return "".join(to_unicode(c) if 32 <= c < FIRST_KEYWORD and c != FIRST_BLOCK else _kept(c) for c in codes)
+    return "".join(_kept(code) if code in _NOT_IN_UNICODE else to_unicode(code) for code in codes)
 
 
 def to_codes(text: str) -> bytes:
-    kept = {_kept(code): code for code in (*range(32), FIRST_BLOCK, *range(FIRST_KEYWORD, 256))}
+    kept = {_kept(code): code for code in _NOT_IN_UNICODE}
     return bytes(kept[c] if c in kept and from_unicode(c) is None else encode(c)[0] for c in text)
 
 

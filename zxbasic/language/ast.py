@@ -23,16 +23,16 @@ def _equal(node: object, other: object) -> bool:
     return type(node) is type(other) and _fields(node) == _fields(other)
 
 
-def _shown(node: object) -> str:
+def _repr(node: object) -> str:
     return f"{type(node).__name__}({', '.join(f'{name}={value!r}' for name, value in _fields(node))})"
 
 
 @dataclass_transform()
 def _node(cls: type[_Class]) -> type[_Class]:
     """A dataclass with slots. All share one `==` and one `repr`, since generating them slows start-up."""
-    for name, shared in (("__eq__", _equal), ("__hash__", None), ("__repr__", _shown)):
+    for name, shared in (("__eq__", _equal), ("__hash__", None), ("__repr__", _repr)):
         setattr(cls, name, shared)
-    cls.__doc__ = cls.__doc__ or cls.__name__  # or else dataclass works one out from the signature
+    cls.__doc__ = cls.__doc__ or cls.__name__  # without one, dataclass is slow to make one up
     return dataclass(slots=True, eq=False, repr=False)(cls)
 
 
@@ -41,7 +41,7 @@ def _node(cls: type[_Class]) -> type[_Class]:
 
 @_node
 class Number:
-    """A literal. `value` is its hidden five bytes; `start:end` is its place in the statement's bytes."""
+    """A literal. `value` comes from its hidden five bytes; `start:end` is its span in the statement."""
 
     value: int | float
     start: int = 0
@@ -244,21 +244,34 @@ class Tape:
 Statement = Command | Let | If | For | Next | Dim | Read | DefFn | Print | Draw | List | Tape
 Node = Statement | Item | Range
 
-_STRING_FUNCTIONS = frozenset(("CHR$", "STR$", "VAL$", "INKEY$", "SCREEN$"))
-
 
 def is_string(node: Expression) -> bool:
     """Whether an expression gives a string. Sinclair BASIC's types are all known from the text."""
     while True:
         match node:
-            case Variable(name) | Element(name) | FnCall(name):
+            case Variable(name) | Element(name) | FnCall(name) | Unary(name) | Call(name):
                 return name.endswith("$")
-            case Unary(function) | Call(function):
-                return function in _STRING_FUNCTIONS
             case Brackets(inner) | Binary("+" | "AND", inner):
                 node = inner
             case _:
                 return isinstance(node, String | Slice)
+
+
+def keyword_and_arguments(node: Node) -> tuple[str, tuple[Expression, ...]]:
+    """A node's keyword, and the arguments for the operands in its row of the keyword table.
+
+    The keyword is "" for a node that has a syntax of its own, and may be a sign such as "-" or "#".
+    """
+    match node:
+        case Command(word, arguments) | Control(word, arguments) | Call(word, arguments):
+            return word, arguments
+        case Draw(word, _, arguments):
+            return word, arguments
+        case Unary(word, operand):
+            return word, (operand,)
+        case List(word, _, line):
+            return word, () if line is None else (line,)
+    return "", ()
 
 
 def walk(root: Node) -> Iterator[Node]:

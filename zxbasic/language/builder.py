@@ -1,14 +1,15 @@
 """Makes the syntax tree, and checks types and names as the ROM's editor does.
 
 Lark calls these functions as it goes, one for each rule or alias of grammar.lark, with a list of all
-that the rule matched: a `Symbol` for each keyword or mark, an `Operand` for each name or finished
+that the rule matched: a `Symbol` for each keyword or mark, a `Subtree` for each name or finished
 value, and a `Chain` for each expression.
 """
 
 from typing import Any
 
 from zxbasic.language import ast
-from zxbasic.language.lexer import Operand, Symbol, brief
+from zxbasic.language.keywords import BY_WORD
+from zxbasic.language.lexer import Subtree, Symbol, shortened
 from zxbasic.language.priorities import Chain, nest, resolve, wrong_type
 from zxbasic.language.syntax_error import BadSyntax
 
@@ -19,19 +20,16 @@ MAX_SUBSCRIPTS = 255
 # Statements
 
 
-def numeric_command(parts: Parts) -> ast.Command:
-    keyword = parts[0].word
-    return ast.Command(keyword, _numbers(parts[1::2], keyword))
+def command(parts: Parts) -> ast.Command:
+    return _command(parts[0].word, parts[1::2])
 
 
-def string_command(parts: Parts) -> ast.Command:
-    keyword = parts[0].word
-    return ast.Command(keyword, tuple(_string(chain, keyword) for chain in parts[1::2]))
+def command_with_list(parts: Parts) -> ast.Command:
+    return _command(parts[0].word, parts[1])
 
 
-def open_stream(parts: Parts) -> ast.Command:
-    keyword, stream, _, channel = parts
-    return ast.Command(keyword.word, (_number(stream, keyword.word), _string(channel, "the channel")))
+def _command(word: str, chains: list[Chain]) -> ast.Command:
+    return ast.Command(word, tuple([operand.node for operand in _operands(word, chains)]))
 
 
 def let(parts: Parts) -> ast.Let:
@@ -57,7 +55,7 @@ def next_loop(parts: Parts) -> ast.Next:
 
 
 def dim(parts: Parts) -> ast.Dim:
-    name = _short_name(parts[1], "an array")
+    name = _one_letter_name(parts[1], "an array")
     return ast.Dim(name, tuple(size.node for size in _subscripts(parts[3])))
 
 
@@ -65,14 +63,10 @@ def read(parts: Parts) -> ast.Read:
     return ast.Read(tuple(target.node for target in parts[1]))
 
 
-def data(parts: Parts) -> ast.Command:
-    return ast.Command("DATA", tuple([resolve(chain).node for chain in parts[1]]))
-
-
 def def_fn(parts: Parts) -> ast.DefFn:
-    name = _short_name(parts[1], "a function")
+    name = _one_letter_name(parts[1], "a function")
     names = [] if isinstance(parts[3], Symbol) else parts[3]
-    parameters = tuple(_short_name(parameter, "a parameter") for parameter in names)
+    parameters = tuple(_one_letter_name(parameter, "a parameter") for parameter in names)
     body = resolve(parts[-1])
     if body.is_string != parts[1].is_string:
         raise wrong_type(body, f"for FN {name}")
@@ -85,7 +79,8 @@ def print_statement(parts: Parts) -> ast.Print:
 
 def draw(parts: Parts) -> ast.Draw:
     keyword, *rest = parts
-    leading = rest.pop(0) if len(rest) % 2 == 0 else ()
+    has_colours = len(rest) % 2 == 0  # expressions with commas between them make an odd count
+    leading = rest.pop(0) if has_colours else ()
     return ast.Draw(keyword.word, tuple(leading), _numbers(rest[::2], keyword.word))
 
 
@@ -113,7 +108,8 @@ def tape(parts: Parts) -> ast.Tape:
 
 def tape_array(parts: Parts) -> ast.Tape:
     keyword, name = parts[0].word, _string(parts[1], "the file's name")
-    return ast.Tape(keyword, name, _tape_form(keyword, parts[2]), array=_short_name(parts[3], "an array"))
+    form = _tape_form(keyword, parts[2])
+    return ast.Tape(keyword, name, form, array=_one_letter_name(parts[3], "an array"))
 
 
 def _tape_form(keyword: str, form: Symbol) -> str:
@@ -125,11 +121,11 @@ def _tape_form(keyword: str, form: Symbol) -> str:
 # Lists and print items
 
 
-def first(parts: Parts) -> Parts:
+def first_of_list(parts: Parts) -> Parts:
     return parts
 
 
-def another(parts: Parts) -> Parts:
+def next_of_list(parts: Parts) -> Parts:
     earlier: Parts = parts[0]
     earlier.append(parts[2])
     return earlier
@@ -139,7 +135,7 @@ def colours(parts: Parts) -> Parts:
     return _extended(parts[:-3], control(parts[-3:-1]))
 
 
-def item(parts: Parts) -> Parts:
+def print_item(parts: Parts) -> Parts:
     last = parts.pop()
     return _extended(parts, resolve(last).node if isinstance(last, list) else last)
 
@@ -190,36 +186,36 @@ def prefix(parts: Parts) -> Chain:
     return chain
 
 
-def bare_call(parts: Parts) -> Operand:
+def bare_call(parts: Parts) -> Subtree:
     function = parts[0]
-    return nest(function.offset, ast.Call(function.word), function.word.endswith("$"), 0)
+    return nest(function.offset, ast.Call(function.word), BY_WORD[function.word].gives_string, 0)
 
 
-def position_call(parts: Parts) -> Operand:
+def bracketed_call(parts: Parts) -> Subtree:
     function = parts[0]
-    x, y = (_numeric(chain, function.word) for chain in parts[2::2])
-    node = ast.Call(function.word, (x.node, y.node))
-    return nest(function.offset, node, function.word.endswith("$"), max(x.depth, y.depth))
+    operands = _operands(function.word, parts[2::2])
+    node = ast.Call(function.word, tuple([operand.node for operand in operands]))
+    return nest(function.offset, node, BY_WORD[function.word].gives_string, _deepest(operands))
 
 
-def fn_call(parts: Parts) -> Operand:
-    name = _short_name(parts[1], "a function")
+def fn_call(parts: Parts) -> Subtree:
+    name = _one_letter_name(parts[1], "a function")
     arguments = [] if isinstance(parts[3], Symbol) else [resolve(chain) for chain in parts[3]]
     node = ast.FnCall(name, tuple(argument.node for argument in arguments))
     return nest(parts[0].offset, node, parts[1].is_string, _deepest(arguments))
 
 
-def brackets(parts: Parts) -> Operand:
+def brackets(parts: Parts) -> Subtree:
     inner = resolve(parts[1])
     return nest(parts[0].offset, ast.Brackets(inner.node), inner.is_string, inner.depth)
 
 
-def element(parts: Parts) -> Operand:
+def element(parts: Parts) -> Subtree:
     name, _, *inside, closing = parts
-    letter = _short_name(name, "an array")
+    letter = _one_letter_name(name, "an array")
     subscripts = _subscripts(inside.pop(0)) if inside and isinstance(inside[0], list) else []
     if inside or not subscripts:  # a range, or nothing at all before the closing bracket
-        last = inside[-1] if inside and isinstance(inside[-1], Operand) else _whole(closing)
+        last = inside[-1] if inside and isinstance(inside[-1], Subtree) else _whole_string(closing)
         if not name.is_string:
             raise BadSyntax(last.offset, f"expected a subscript of {letter}(): only strings can be sliced")
         subscripts.append(last)
@@ -227,17 +223,17 @@ def element(parts: Parts) -> Operand:
     return nest(name.offset, node, name.is_string, _deepest(subscripts))
 
 
-def sliced(parts: Parts) -> Operand:
+def sliced(parts: Parts) -> Subtree:
     text, opening, inside = parts[:3]
     if not text.is_string:
         raise BadSyntax(opening.offset, 'expected an operator, found "(": only strings can be sliced')
     if isinstance(inside, Symbol):
-        inside = _whole(inside)
-    subscript = inside if isinstance(inside, Operand) else _numeric(inside, "a slice")
+        inside = _whole_string(inside)
+    subscript = inside if isinstance(inside, Subtree) else _numeric(inside, "a slice")
     return nest(text.offset, ast.Slice(text.node, subscript.node), True, max(text.depth, subscript.depth))
 
 
-def subscript_range(parts: Parts) -> Operand:
+def subscript_range(parts: Parts) -> Subtree:
     start, end = (
         None if isinstance(part, Symbol) else _numeric(part, "TO") for part in (parts[0], parts[-1])
     )
@@ -245,18 +241,30 @@ def subscript_range(parts: Parts) -> Operand:
     return nest((start or parts[0]).offset, node, False, _deepest([each for each in (start, end) if each]))
 
 
-def _whole(closing: Symbol) -> Operand:
+def _whole_string(closing: Symbol) -> Subtree:
+    """The range that empty brackets stand for."""
     return nest(closing.offset, ast.Range(None, None), False, 0)
 
 
-def _deepest(operands: list[Operand]) -> int:
+def _deepest(operands: list[Subtree]) -> int:
     return max([operand.depth for operand in operands]) if operands else 0
 
 
 # Checks
 
 
-def _numeric(chain: Chain, owner: str) -> Operand:
+def _operands(word: str, chains: list[Chain]) -> list[Subtree]:
+    """A keyword's operands, each of the type that its row in the keyword table asks for."""
+    keyword, operands = BY_WORD[word], []
+    for index, chain in enumerate(chains):
+        operand = resolve(chain)
+        if not keyword.operand(index).accepts(operand.is_string):
+            raise wrong_type(operand, f"for {word}")
+        operands.append(operand)
+    return operands
+
+
+def _numeric(chain: Chain, owner: str) -> Subtree:
     operand = resolve(chain)
     if operand.is_string:
         raise wrong_type(operand, f"for {owner}")
@@ -280,21 +288,23 @@ def _string(chain: Chain, owner: str) -> ast.Expression:
     return node
 
 
-def _subscripts(chains: list[Chain]) -> list[Operand]:
+def _subscripts(chains: list[Chain]) -> list[Subtree]:
     subscripts = [_numeric(chain, "a subscript") for chain in chains]
     if len(subscripts) > MAX_SUBSCRIPTS:
         raise BadSyntax(subscripts[MAX_SUBSCRIPTS].offset, f"expected at most {MAX_SUBSCRIPTS} subscripts")
     return subscripts
 
 
-def _short_name(operand: Operand, owner: str) -> str:
+def _one_letter_name(operand: Subtree, owner: str) -> str:
     name: str = operand.node.name
     if len(name) > 1 + operand.is_string:
-        raise BadSyntax(operand.offset, f"expected one letter as the name of {owner}, found {brief(name)}")
+        raise BadSyntax(
+            operand.offset, f"expected one letter as the name of {owner}, found {shortened(name)}"
+        )
     return name
 
 
-def _loop_name(operand: Operand) -> str:
+def _loop_name(operand: Subtree) -> str:
     if operand.is_string:
         raise wrong_type(operand, "as the loop's variable")
-    return _short_name(operand, "a loop's variable")
+    return _one_letter_name(operand, "a loop's variable")

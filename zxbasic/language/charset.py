@@ -1,6 +1,6 @@
-"""The Spectrum's character set, and its nearest equals in Unicode."""
+"""The Spectrum's character set, and its nearest equivalents in Unicode."""
 
-from zxbasic.language.keywords import FIRST_KEYWORD, spelled
+from zxbasic.language.keywords import KEYWORDS, spelled
 
 ENTER = 13
 NUMBER_MARK = 14  # in a program line, five hidden bytes follow it
@@ -22,7 +22,7 @@ _CODES = {character: code for code, character in _CHARACTERS.items()} | {" ": 32
 
 def to_unicode(code: int) -> str:
     """A character as text: a UDG is a circled capital, a keyword is spelled out, a control code is "?"."""
-    if code >= FIRST_KEYWORD:
+    if code in KEYWORDS:
         return spelled(code, after_space=False).decode()
     return _CHARACTERS.get(code, "?")
 

@@ -2,12 +2,12 @@
 
 from lark import UnexpectedToken
 
-from zxbasic.language.lexer import Operand, Symbol, brief
+from zxbasic.language.lexer import Subtree, Symbol, shortened
 
 _END = "$END"
 _STARTS_OF_VALUES = {
-    *("NUMBER", "STRING", "NAME", "LPAR", "SIGN", "FUNCTION", "CODE"),
-    *("CONSTANT", "INKEY", "POSITION", "SCREEN", "FN"),
+    *("NUMBER", "STRING", "NAME", "LPAR", "SIGN", "CODE"),
+    *("FUNCTION_0", "FUNCTION_1", "FUNCTION_2", "INKEY", "SCREEN", "FN"),
 }
 _PRINT_CONTROLS = {"AT", "TAB", "HASH", "COLOUR"}
 _WORDS = {
@@ -26,7 +26,7 @@ _WORDS = {
 
 
 def explain(error: UnexpectedToken, whole: str) -> str:
-    """`whole` is what was being read: "statement" or "expression"."""
+    """The cause of a syntax error. `whole` is what was being read: "statement" or "expression"."""
     end = f"the end of the {whole}"
     choices = _choices(set(error.accepts or error.expected), end) or [end]
     listed = " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
@@ -40,7 +40,7 @@ def _choices(terminals: set[str], end: str) -> list[str]:
     if "NUMBER" in terminals:
         choices.append("something to print" if "AT" in terminals else "a value")
         terminals = terminals - _STARTS_OF_VALUES - _PRINT_CONTROLS
-    elif "OPERATOR" in terminals:  # true after any value, and seldom what is missing
+    elif "OPERATOR" in terminals:  # an operator may follow any value, so it is seldom what is missing
         terminals = terminals - {"EQUAL", "LPAR", "HASH"}
     elif len(terminals) > 1:
         terminals = terminals - {"LPAR"}  # a subscript could follow a variable, but need not
@@ -49,8 +49,8 @@ def _choices(terminals: set[str], end: str) -> list[str]:
 
 
 def _found(token: object) -> str | None:
-    if isinstance(token, Operand):
-        return f"the name {brief(token.node.name)}" if token.type == "NAME" else f"a {token.type.lower()}"
+    if isinstance(token, Subtree):
+        return f"the name {shortened(token.node.name)}" if token.type == "NAME" else f"a {token.type.lower()}"
     if isinstance(token, Symbol):
         return token.word if token.word[0].isalpha() else f'"{token.word}"'
     return None

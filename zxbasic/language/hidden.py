@@ -15,7 +15,7 @@ EMPTY_SLOT = bytes([NUMBER_MARK]).ljust(HIDDEN_SIZE, b"\0")
 LARGEST_BIN = 0xFFFF
 
 _BIN, _DEF_FN = b"\xc4", b"\xce"
-_HEAD = rb"%b*+%b[^(\r%b]*+\(" % (BLANK, _DEF_FN, _DEF_FN)
+_DEF_FN_HEAD = rb"%b*+%b[^(\r%b]*+\(" % (BLANK, _DEF_FN, _DEF_FN)
 _PARAMETER = rb"%b*+[A-Za-z](?:%b*+\$)?(?P<slot>(?:%b)?)%b*+(?P<comma>,?)" % (BLANK, BLANK, HIDDEN, BLANK)
 
 
@@ -34,7 +34,7 @@ def insertions(typed: bytes, keep_hidden: bool) -> Iterator[tuple[int, bytes]]:
     while stop := next_stop(typed, offset):
         offset = stop.end()
         if stop.lastgroup == "literal":
-            yield offset, _value(stop["literal"], stop.start("literal"))
+            yield offset, _hidden_value(stop["literal"], stop.start("literal"))
         elif stop.lastgroup == "definition":
             for parameter in _parameters(typed, stop.start("definition")):
                 offset = parameter.end()
@@ -53,7 +53,7 @@ def blank_slots(statement: bytes) -> bytes:
 
 @cache
 def _scanner(keep_hidden: bool) -> re.Pattern[bytes]:
-    """Matches up to the end of the next literal or DEF FN, unless a REM or an ENTER comes first.
+    """A pattern for all up to the end of the next literal or DEF FN, unless a REM or an ENTER is first.
 
     The ROM skips blanks after a point or an E, in a BIN and at the end of a literal, but not among the
     digits of a whole number or an exponent.
@@ -72,16 +72,17 @@ def _scanner(keep_hidden: bool) -> re.Pattern[bytes]:
 
 
 def _parameters(line: bytes, start: int) -> Iterator[re.Match[bytes]]:
-    found = re.compile(_HEAD, re.DOTALL).match(line, start)
+    """A match for each parameter of the DEF FN at `start`."""
+    found = re.compile(_DEF_FN_HEAD, re.DOTALL).match(line, start)
     while found and (found := re.compile(_PARAMETER, re.DOTALL).match(line, found.end())):
         yield found
         if not found["comma"]:
             return
 
 
-def _value(literal: bytes, offset: int) -> bytes:
+def _hidden_value(literal: bytes, offset: int) -> bytes:
     try:
-        return _read(literal)
+        return _read_literal(literal)
     except BasicError as error:
         if error.code == Code.NONSENSE:
             raise BadSyntax(offset, "expected a digit after this number's point or E") from None
@@ -91,7 +92,7 @@ def _value(literal: bytes, offset: int) -> bytes:
 
 
 @lru_cache(maxsize=1024)
-def _read(literal: bytes) -> bytes:
+def _read_literal(literal: bytes) -> bytes:
     digits = literal if literal.isdigit() else re.sub(IGNORED, b"", literal, flags=re.DOTALL)
     if digits.startswith(_BIN):
         value = int(b"0" + digits[1:], 2)

@@ -105,7 +105,7 @@ TABLE = (
     Keyword(208, "FORMAT",    STATEMENT, (STRING,),                   NOTHING),
     Keyword(209, "MOVE",      STATEMENT, (STRING, STRING),            NOTHING),
     Keyword(210, "ERASE",     STATEMENT, (STRING,),                   NOTHING),
-    Keyword(211, "OPEN #",    STATEMENT, (STREAM, STRING._replace(name="channel")), ACTS),
+    Keyword(211, "OPEN #",    STATEMENT, (STREAM, STRING), ACTS),
     Keyword(212, "CLOSE #",   STATEMENT, (STREAM,),                   ACTS),
     Keyword(213, "MERGE",     STATEMENT, (SEE_GRAMMAR,),              ACTS | KEYS | DELETES_VARIABLES),
     Keyword(214, "VERIFY",    STATEMENT, (SEE_GRAMMAR,),              ACTS | KEYS),

@@ -1,7 +1,7 @@
 """Cuts a stored statement into the grammar's terminals, as the ROM reads it when running.
 
-This stands in for Lark's own lexer, which knows neither bytes to skip nor hidden numbers, and whose
-tokens are dearer to make.
+It replaces Lark's own lexer, which knows nothing of hidden numbers or of the control codes that the
+ROM skips, and whose tokens are slower to make.
 """
 
 import re
@@ -15,9 +15,10 @@ from lark.common import LexerConf
 from zxbasic.arithmetic import unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, NUMBER_MARK
-from zxbasic.language.keywords import CODES, KEYWORDS
+from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE
 from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED
 from zxbasic.language.syntax_error import BadSyntax
+from zxbasic.language.traits import Keyword, Kind, Quirk
 
 _NAME = rb"[A-Za-z](?:%b*+[A-Za-z0-9])*+(?:%b*+\$)?" % (IGNORED, IGNORED)
 _STRING = rb'(?:"[^"\r]*+")++'
@@ -29,11 +30,11 @@ _LITERAL_STARTS = frozenset((*b"0123456789.", CODES["BIN"]))
 _QUOTE, _SPACE = b'" '
 _FIRST_CONTROL, _LAST_CONTROL = 16, 23
 
-WORDS = {code: chr(code) for code in range(33, 127)} | KEYWORDS
+_SPELLINGS = {code: chr(code) for code in range(33, 127)} | {row.code: row.word for row in TABLE}
 
 
 class Token:
-    """What Lark needs of a token: its terminal's name. Places are kept as offsets instead of Lark's way."""
+    """What Lark needs of a token: its terminal's name. `offset` replaces Lark's own positions."""
 
     __slots__ = ("offset", "type")
     type: str
@@ -52,7 +53,7 @@ class Symbol(Token):
         self.word = word
 
 
-class Operand(Token):
+class Subtree(Token):
     """A literal, a name or any other finished part of an expression, with the depth of its tree."""
 
     __slots__ = ("depth", "is_string", "node")
@@ -67,11 +68,12 @@ class Operand(Token):
 
 class Lexer(lark.lexer.Lexer):
     def __init__(self, grammar: LexerConf) -> None:
-        self._symbols = {
-            code: (terminal.name, WORDS[code])
-            for terminal in grammar.terminals
-            for code in _codes_of(terminal.pattern)
+        terminals = {
+            code: terminal.name for terminal in grammar.terminals for code in _codes_of(terminal.pattern)
         }
+        for code in BY_CODE.keys() - terminals.keys() - _LITERAL_STARTS:
+            terminals[code] = _terminal_for(BY_CODE[code])
+        self._symbols = {code: (terminal, _SPELLINGS[code]) for code, terminal in terminals.items()}
 
     def lex(self, stored: bytes) -> Iterator[Token]:  # type: ignore[override]
         symbols = self._symbols
@@ -91,14 +93,29 @@ class Lexer(lark.lexer.Lexer):
             elif first == ENTER:
                 return
             elif first > _SPACE or (_FIRST_CONTROL <= first <= _LAST_CONTROL and len(piece) == 1):
-                yield Symbol("STRAY", start, WORDS.get(first, f"character {first}"))
+                yield Symbol("UNKNOWN", start, _SPELLINGS.get(first, f"character {first}"))
 
 
 def _codes_of(pattern: lark.lexer.Pattern) -> list[int]:
-    if isinstance(pattern, lark.lexer.PatternStr):
-        return [CODES.get(pattern.value) or ord(pattern.value)]
+    """The characters and keywords that a terminal of the grammar spells out."""
+    if isinstance(pattern, lark.lexer.PatternStr):  # most are, and this is quicker
+        return [BY_WORD[pattern.value].code if pattern.value in BY_WORD else ord(pattern.value)]
     spelling = re.compile(pattern.to_regexp())
-    return [code for code, word in WORDS.items() if spelling.fullmatch(word)]
+    return [code for code, word in _SPELLINGS.items() if spelling.fullmatch(word)]
+
+
+def _terminal_for(keyword: Keyword) -> str:
+    """The terminal for a keyword that the grammar does not spell out: it depends on its operands."""
+    count = len(keyword.operands)
+    if keyword.kind is Kind.OPERATOR:
+        return "OPERATOR"
+    if keyword.kind is Kind.FUNCTION:
+        return f"FUNCTION_{count}"
+    if Quirk.COLOUR_ITEM in keyword.quirks:
+        return "COLOUR"
+    if count and keyword.operands[-1].repeats:
+        return "COMMAND_LIST"
+    return "COMMAND_0_OR_1" if count == 1 and not keyword.needs_operand else f"COMMAND_{count}"
 
 
 @lru_cache(maxsize=1024)
@@ -108,37 +125,39 @@ def _variable(piece: bytes) -> ast.Variable:
     return ast.Variable(piece.decode().lower())
 
 
-def _name(piece: bytes, start: int) -> Operand:
+def _name(piece: bytes, start: int) -> Subtree:
     variable = _variable(piece)
     is_string = piece.endswith(b"$")
     if is_string and len(variable.name) > 2:
-        raise BadSyntax(start, f"expected one letter and $ as a string's name, found {brief(variable.name)}")
-    return Operand("NAME", start, variable, is_string)
+        raise BadSyntax(
+            start, f"expected one letter and $ as a string's name, found {shortened(variable.name)}"
+        )
+    return Subtree("NAME", start, variable, is_string)
 
 
-def _number(piece: bytes, start: int, end: int) -> Operand:
+def _number(piece: bytes, start: int, end: int) -> Subtree:
     if len(piece) <= HIDDEN_SIZE or piece[-HIDDEN_SIZE] != NUMBER_MARK:
         raise BadSyntax(start, f"expected a number's hidden value (character {NUMBER_MARK} and five bytes)")
-    return Operand("NUMBER", start, ast.Number(unpack(piece[-5:]), start, end), False)
+    return Subtree("NUMBER", start, ast.Number(unpack(piece[-5:]), start, end), False)
 
 
-def _string(piece: bytes, start: int) -> Operand:
+def _string(piece: bytes, start: int) -> Subtree:
     if len(piece) == 1:
         raise BadSyntax(start, "expected a closing quote for this string, found the end of the line")
-    return Operand("STRING", start, ast.String(piece[1:-1].replace(b'""', b'"')), True)
+    return Subtree("STRING", start, ast.String(piece[1:-1].replace(b'""', b'"')), True)
 
 
-def brief(name: str, longest: int = 24) -> str:
+def shortened(name: str, longest: int = 24) -> str:
     """A name, short enough for a message."""
     return name if len(name) <= longest else name[:longest] + "..."
 
 
 def first_code(stored: bytes) -> int | None:
-    """The first character that the ROM heeds, or None if there is none before the end of the line."""
+    """The first character that the ROM does not skip, or None if there is none before the end of the line."""
     if stored and stored[0] > _SPACE:
         return stored[0]
-    heeded = re.match(rb"%b*+([^\r])" % IGNORED, stored, re.DOTALL)
-    return heeded[1][0] if heeded else None
+    found = re.match(rb"%b*+([^\r])" % IGNORED, stored, re.DOTALL)
+    return found[1][0] if found else None
 
 
 def names_in(statement: bytes) -> Iterator[tuple[int, str]]:

@@ -14,12 +14,12 @@ HIDDEN_SIZE = 6  # the number mark and five bytes
 LAST_LINE = 9999
 NO_AUTOSTART = 0x8000  # as a saved program's autostart line, this or more means that it has none
 MAX_STATEMENTS = 127
-END_OF_PROGRAM = 0x40  # every variable begins with at least this; no line does
+END_OF_PROGRAM = 0x40  # the first byte of a variable is at least this, and that of a line is less
 
 # Pieces of regular expressions, for all the modules that scan a line. They need re.DOTALL.
-CONTROL = rb"[\x10-\x15].|[\x16\x17].."  # INK to OVER, or AT or TAB, with its operands
-BLANK = rb"(?:[\x00-\x0c\x0f\x18-\x20]|%b)" % CONTROL
-IGNORED = rb"(?:[\x00-\x0c\x0e\x0f\x18-\x20]|%b)" % CONTROL  # a stray number mark is passed over too
+CONTROL = rb"[\x10-\x15].|[\x16\x17].."  # the control codes from INK to TAB, with their operands
+BLANK = rb"(?:[\x00-\x0c\x0f\x18-\x20]|%b)" % CONTROL  # a space or a control code: the ROM skips it
+IGNORED = rb"(?:[\x00-\x0c\x0e\x0f\x18-\x20]|%b)" % CONTROL  # the same, or a misplaced number mark
 HIDDEN = rb"\x0e.{5}"
 QUOTED = rb'"[^"\r]*+"?'
 REM, THEN = rb"\xea", rb"\xcb"

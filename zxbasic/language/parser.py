@@ -14,12 +14,13 @@ from lark import UnexpectedToken
 from zxbasic.language import ast
 from zxbasic.language.expected import explain
 from zxbasic.language.hidden import EMPTY_SLOT, blank_slots, insertions
-from zxbasic.language.keywords import CODES
+from zxbasic.language.keywords import CODES, TABLE
 from zxbasic.language.lexer import first_code
 from zxbasic.language.lines import HIDDEN_SIZE, MAX_STATEMENTS, split_statements
+from zxbasic.language.parser_cache import load_parser
 from zxbasic.language.priorities import MAX_NESTING, resolve
 from zxbasic.language.syntax_error import BadSyntax
-from zxbasic.language.tables import load_parser
+from zxbasic.language.traits import Quirk
 
 __all__ = [
     "MAX_NESTING",
@@ -37,21 +38,22 @@ _CACHED_STATEMENTS = 16384  # more than fit in 48K
 _CACHED_EXPRESSIONS = 4096
 _LONGEST_CACHED_EXPRESSION = 256  # VAL can be given thousands of different long strings
 
-_LAST_LITERAL = b"0" + EMPTY_SLOT + b"?"  # stands for a bad literal, so that an earlier mistake comes first
+# Replaces a bad literal and all after it, so that the parser can still find any earlier mistake
+_STAND_IN = b"0" + EMPTY_SLOT + b"?"
 _EMPTY, _REMARK = ast.Command(""), ast.Command("REM")
 _REM, _DEF_FN = CODES["REM"], CODES["DEF FN"]
-_LEAVING = frozenset(CODES[word] for word in ("GO TO", "GO SUB", "RETURN", "RUN", "CONTINUE", "STOP", "NEW"))
+_ALWAYS_LEAVING = frozenset(row.code for row in TABLE if Quirk.ALWAYS_LEAVES in row.quirks)
 
 _lark = cache(load_parser)
 
 
 def parse_statement(stored: bytes) -> ast.Statement:
-    """One of the spans that `lines.split_statements` gives."""
+    """The tree of one statement, as `lines.split_statements` cuts them."""
     try:
         return _statement(stored)
     except BadSyntax as error:
-        # A statement that goes elsewhere has gone before the ROM sees any junk that follows it.
-        if first_code(stored) in _LEAVING:
+        # The ROM makes a jump, or stops, before it sees any junk at the end of that statement.
+        if first_code(stored) in _ALWAYS_LEAVING:
             with suppress(BadSyntax):
                 if (statement := _statement(stored[: error.offset])) != ast.Command("RUN"):
                     return statement
@@ -73,7 +75,7 @@ def check_line(typed: bytes) -> bytes:
 
 
 def check_expression(typed: bytes) -> ast.Expression:
-    """The string given to VAL, or an answer to INPUT."""
+    """The tree of an expression without hidden numbers: a string given to VAL, or an answer to INPUT."""
     return (_cached_typed_expression if len(typed) <= _LONGEST_CACHED_EXPRESSION else _typed_expression)(
         typed
     )
@@ -146,7 +148,7 @@ def _check(typed: bytes, parse: Callable[[bytes], Result], keep_hidden: bool) ->
         pieces.append(typed[done:])
     except BadSyntax as error:
         bad_literal = error.within(typed, error.offset)
-        pieces += [typed[done : error.offset], _LAST_LITERAL]
+        pieces += [typed[done : error.offset], _STAND_IN]
     try:
         result = parse(b"".join(pieces))
     except BadSyntax as error:
@@ -159,6 +161,7 @@ def _check(typed: bytes, parse: Callable[[bytes], Result], keep_hidden: bool) ->
 
 
 def _typed_offset(offset: int, places: list[int]) -> int:
+    """Where a stored byte was before hidden numbers were inserted at `places`."""
     for place in places:
         if offset <= place:
             break

@@ -65,6 +65,9 @@ class Operand(NamedTuple):
     def optional(self) -> "Operand":
         return self._replace(is_optional=True)
 
+    def accepts(self, is_string: bool) -> bool:
+        return self.takes != ("number" if is_string else "string")
+
     def allows(self, value: int) -> bool:
         return self.allowed is None or (abs(value) if self.ignores_sign else value) in self.allowed
 

@@ -1,4 +1,4 @@
-"""What the checker and the renumberer can tell of a program without running it."""
+"""Works out constant expressions without running the program."""
 
 import math
 from collections.abc import Callable
@@ -6,10 +6,11 @@ from collections.abc import Callable
 from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
 from zxbasic.language import ast
+from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.reports import BasicError
 
-_DEEPEST = 20
+_DEEPEST = 20  # a deeper expression is taken to be no constant
 
 _UNARY: dict[str, Callable[[Number], Number]] = {
     "-": arithmetic.negate,
@@ -33,6 +34,7 @@ def whole_constant(node: ast.Expression) -> int | None:
 
 
 def constant(node: ast.Expression) -> Number | None:
+    """An expression's value, or None if it depends on the run or gives a report."""
     try:
         return _value(node, _DEEPEST)
     except (_Unknown, BadSyntax, BasicError):
@@ -41,13 +43,12 @@ def constant(node: ast.Expression) -> Number | None:
 
 def line_operand(statement: ast.Statement) -> tuple[str, ast.Expression] | None:
     """The keyword and the operand, if a statement names a line."""
-    match statement:
-        case ast.Command("GO TO" | "GO SUB" | "RESTORE" | "RUN" as keyword, (line,)):
-            return keyword, line
-        case ast.List(keyword, _, line) if line is not None:
-            return keyword, line
-        case ast.Tape(form="LINE", arguments=(line,)):
-            return "SAVE ... LINE", line
+    if isinstance(statement, ast.Tape) and statement.form == "LINE":
+        return "SAVE ... LINE", statement.arguments[0]
+    word, arguments = ast.keyword_and_arguments(statement)
+    for argument, operand in zip(arguments, BY_WORD[word].operands if arguments else (), strict=False):
+        if operand.is_line_number:
+            return word, argument
     return None
 
 
@@ -63,6 +64,8 @@ def _value(node: ast.Expression, depth: int) -> Number:
             return arithmetic.PI
         case ast.Unary("CODE", ast.String(text)):
             return text[0] if text else 0
+        case ast.Unary("LEN", ast.String(text)):
+            return len(text)
         case ast.Unary("VAL", ast.String(text)) if depth:
             return _value(check_expression(text), depth - 1)
         case ast.Brackets(inner) if depth:

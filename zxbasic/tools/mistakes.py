@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from zxbasic.language import ast
 from zxbasic.language.keywords import KEYWORDS
-from zxbasic.language.lexer import brief, names_in
+from zxbasic.language.lexer import names_in, shortened
 from zxbasic.machine.sysvars import DF_SZ
 from zxbasic.source.lister import show_text
 from zxbasic.source.variables import describe_variables
@@ -76,7 +76,7 @@ class _Program:
         parameters = self._functions[call.name].parameters
         if [name.endswith("$") for name in parameters] == list(map(ast.is_string, call.arguments)):
             return None
-        return f"these arguments do not fit DEF FN {call.name}({brief(','.join(parameters))})"
+        return f"these arguments do not fit DEF FN {call.name}({shortened(','.join(parameters))})"
 
     def _missing_line(self, keyword: str, operand: ast.Expression) -> str | None:
         line = whole_constant(operand)
@@ -141,7 +141,7 @@ def _needs(tree: ast.Statement) -> Iterator[tuple[str, str, str]]:
     for node in ast.walk(tree):
         match node:
             case ast.Variable(name) if name not in parameters:
-                yield name, name, f"the variable {brief(name)} is never assigned"
+                yield name, name, f"the variable {shortened(name)} is never assigned"
             case ast.Element(name) if name.endswith("$") and name not in parameters:
                 yield name, name, f"the variable {name} is never assigned"
             case ast.Element(name) if not name.endswith("$"):

@@ -1,84 +1,55 @@
-"""Finds constants that the ROM is sure to refuse when it reaches them."""
+"""Finds constant operands that the ROM is sure to refuse. Their ranges are in the keyword table."""
 
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Iterator, Sequence
 
 from zxbasic.language import ast
-from zxbasic.tools.constants import whole_constant
+from zxbasic.language.keywords import ANY_ROW, BY_WORD, COLUMN, PITCH, ROW, STREAM, SUBSCRIPT
+from zxbasic.language.traits import Operand
+from zxbasic.tools.constants import constant, whole_constant
 
-
-class Limit(NamedTuple):
-    what: str
-    allowed: Container[int]
-    described: str
-
-
-def _between(what: str, low: int, high: int) -> Limit:
-    return Limit(what, range(low, high + 1), f"{low} to {high}")
-
-
-def _unsigned(what: str, high: int) -> Limit:
-    """The ROM drops the sign of a screen position."""
-    return Limit(what, range(-high, high + 1), f"0 to {high}")
-
-
-_PIXEL = (_unsigned("x", 255), _unsigned("y", 175))
-_COLUMN = _unsigned("column", 31)
-_BYTE = _between("value", -255, 255)
-_STREAM = _between("stream", 0, 15)
-_SUBSCRIPT = _between("subscript", 1, 65535)
-_LIMITS: dict[str, Sequence[Limit]] = {
-    **dict.fromkeys(("INK", "PAPER"), (_between("colour", 0, 9),)),
-    **dict.fromkeys(("FLASH", "BRIGHT"), (Limit("value", (0, 1, 8), "0, 1 or 8"),)),
-    **dict.fromkeys(("INVERSE", "OVER"), (Limit("value", (0, 1), "0 or 1"),)),
-    **dict.fromkeys(("PLOT", "POINT", "CIRCLE"), _PIXEL),
-    **dict.fromkeys(("#", "OPEN #", "CLOSE #"), (_STREAM,)),
-    **dict.fromkeys(("POKE", "PEEK", "CLEAR", "USR"), (_between("address", 0, 65535), _BYTE)),
-    **dict.fromkeys(("OUT", "IN"), (_between("port", 0, 65535), _BYTE)),
-    **dict.fromkeys(("PAUSE", "RANDOMIZE", "TAB"), (_between("value", 0, 65535),)),
-    **dict.fromkeys(("GO TO", "GO SUB", "RUN"), (_between("line", 0, 61439),)),
-    "AT": (_unsigned("row", 21), _COLUMN),
-    "BEEP": (
-        Limit("length", range(12), "0 to 10"),
-        Limit("pitch", range(-60, 71), "-60 to 69"),
-    ),  # 10.9 works
-    "BORDER": (_between("colour", 0, 7),),
-    "CHR$": (_between("code", 0, 255),),
-    "DRAW": (_between("x", -255, 255), _between("y", -175, 175)),
-}
+_ROW_OF_WHOLE_SCREEN = ROW._replace(allowed=range(23))
 
 
 def out_of_range(statement: ast.Statement, has_whole_screen: bool) -> Iterator[tuple[ast.Expression, str]]:
     """Each such constant with a message. `has_whole_screen` says that the program changes DF SZ."""
-    limits = _LIMITS | {"AT": (_row_limit(statement, has_whole_screen), _COLUMN)}
     for node in ast.walk(statement):
-        keyword, operands = _operands(node)
-        applicable = limits.get(keyword, [_SUBSCRIPT] * len(operands) if keyword.endswith("()") else ())
-        for operand, limit in zip(operands, applicable, strict=False):
-            if isinstance(operand, ast.Range):
+        owner, arguments, operands = _operands(node)
+        if owner == "AT":
+            operands = (_row(statement, has_whole_screen), COLUMN)
+        for argument, operand in zip(arguments, operands, strict=False):
+            if isinstance(argument, ast.Range):
                 continue
-            value = whole_constant(operand)
-            if value is not None and value not in limit.allowed:
-                yield operand, f"{keyword}: the {limit.what} must be {limit.described}, not {value}"
+            value = _as_checked(argument, operand)
+            if value is not None and not operand.allows(value):
+                yield argument, f"{owner}: the {operand.name} must be {operand.allowed_in_words}, not {value}"
 
 
-def _row_limit(statement: ast.Statement, has_whole_screen: bool) -> Limit:
+def _as_checked(argument: ast.Expression, operand: Operand) -> int | None:
+    """The whole number that the ROM tests. It is the nearest, except that a pitch is rounded down."""
+    if operand is PITCH and (pitch := constant(argument)) is not None:
+        return math.floor(pitch)
+    return whole_constant(argument)
+
+
+def _row(statement: ast.Statement, has_whole_screen: bool) -> Operand:
+    """The rows that AT allows depend on where the statement prints."""
     if not isinstance(statement, ast.Print):
-        return _LIMITS["AT"][0]
+        return ROW
     streams = any(isinstance(item, ast.Control) and item.keyword == "#" for item in statement.items)
     if streams or statement.keyword == "LPRINT":
-        return _unsigned("row", 255)  # the printer ignores it
-    return _unsigned("row", 22) if has_whole_screen or statement.keyword == "INPUT" else _LIMITS["AT"][0]
+        return ANY_ROW  # the printer ignores it
+    return _ROW_OF_WHOLE_SCREEN if has_whole_screen or statement.keyword == "INPUT" else ROW
 
 
-def _operands(node: ast.Node) -> tuple[str, Sequence[ast.Expression | ast.Range]]:
-    match node:
-        case ast.Command(keyword, arguments) | ast.Control(keyword, arguments) | ast.Call(keyword, arguments):
-            return keyword, arguments
-        case ast.Draw(keyword, _, arguments):
-            return keyword, arguments
-        case ast.Unary(function, operand):
-            return function, (operand,)
-        case ast.Element(name, subscripts) | ast.Dim(name, subscripts):
-            return f"{name}()", subscripts
-    return "", ()
+def _operands(node: ast.Node) -> tuple[str, Sequence[ast.Expression | ast.Range], Sequence[Operand]]:
+    """What a message calls a node, its arguments, and what each of them must be."""
+    word, arguments = ast.keyword_and_arguments(node)
+    if word in BY_WORD:
+        return word, arguments, BY_WORD[word].operands
+    if word == "#":
+        return word, arguments, (STREAM,)
+    if isinstance(node, ast.Element | ast.Dim):
+        subscripts = node.subscripts if isinstance(node, ast.Element) else node.sizes
+        return f"{node.name}()", subscripts, [SUBSCRIPT] * len(subscripts)
+    return "", (), ()

@@ -9,7 +9,8 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from zxbasic.language.keywords import CODES, FIRST_COMMAND
+from zxbasic.language.keywords import BY_WORD, CODES
+from zxbasic.language.traits import Kind, Quirk
 from zxbasic.tools import manual
 
 STYLE = Style.from_dict(
@@ -99,8 +100,8 @@ class BasicCompleter(Completer):
 
 def _fits(keyword: str, at_start: bool) -> bool:
     """Whether a keyword can stand at, or after, the start of a statement. Colours can do both."""
-    code = CODES[keyword]
-    return CODES["INK"] <= code <= CODES["OVER"] or at_start == (code >= FIRST_COMMAND)
+    row = BY_WORD[keyword]
+    return Quirk.COLOUR_ITEM in row.quirks or at_start == (row.kind is Kind.STATEMENT)
 
 
 def _matching(typed: str, choices: Mapping[str, str]) -> Iterator[Completion]:

@@ -1,7 +1,7 @@
 """Builds the Lark parser, and keeps its tables on disk as Python keeps bytecode.
 
-Making the tables takes many times longer than loading them. They are a pickle, so they never go in
-a folder that other users share. Lark's own cache would put them there, and writes them in place.
+Making the tables takes many times longer than loading them. Lark's own cache is not used: it keeps its
+pickle in a folder that other users can write to, and another process could read it half written.
 """
 
 import io

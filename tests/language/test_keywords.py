@@ -1,0 +1,74 @@
+"""The keyword table, and what the parser takes from it."""
+
+import subprocess
+import sys
+
+import pytest
+
+import zxbasic
+from zxbasic.language.keywords import BY_CODE, BY_WORD, TABLE
+from zxbasic.language.traits import Keyword, Kind
+
+
+def test_each_row_has_a_code_and_a_word_of_its_own():
+    assert len(BY_CODE) == len(BY_WORD) == len(TABLE)
+
+
+def test_a_row_that_says_nothing_may_do_anything():
+    row = Keyword(164, "SHOUT", Kind.STATEMENT)
+    assert row.may_jump and row.reads_clock_or_keys and row.tests_break and not row.is_pure
+
+
+@pytest.mark.parametrize(
+    ("word", "text"),
+    [
+        ("BORDER", "BORDER {}"),
+        ("INK", "INK {}"),
+        ("FLASH", "FLASH {}"),
+        ("OVER", "OVER {}"),
+        ("PLOT", "PLOT {},0"),
+        ("AT", "PRINT AT {},0;"),
+        ("CHR$", "LET a$=CHR$ {}"),
+        ("PEEK", "LET a=PEEK {}"),
+        ("BEEP", "BEEP {},0"),
+    ],
+)
+def test_the_runtime_refuses_what_is_just_past_a_rows_range(word, text):
+    highest = BY_WORD[word].operands[0].allowed[-1]
+    assert zxbasic.run(text.format(highest)).report.code not in "5BK"
+    assert zxbasic.run(text.format(highest + 1)).report.code in "5BK"
+
+
+NEW_ROWS = r"""
+from zxbasic.language import keywords as table
+
+table.TABLE += (
+    table.Keyword(162, "TWICE$", table.FUNCTION, (table.STRING,)),
+    table.Keyword(163, "REST", table.STATEMENT),
+    table.Keyword(164, "SING", table.STATEMENT, (table.STRING._replace(repeats=True),), model="128"),
+)
+table.BY_CODE.update({row.code: row for row in table.TABLE})
+table.BY_WORD.update({row.word: row for row in table.TABLE})
+assert 164 in table.keywords_of("128") and 164 not in table.keywords_of("48")
+"""
+
+
+def test_the_parser_takes_a_new_keywords_syntax_from_its_row():
+    script = f"""
+import importlib
+{NEW_ROWS}
+from zxbasic.language import lexer, priorities, builder, parser_cache, parser
+for module in (lexer, priorities, builder, parser_cache, parser):
+    importlib.reload(module)
+print(parser.parse_line(b'\\xa3:\\xa4a$,\\xa2b$'))
+try:
+    parser.parse_line(b"\\xa4a$,b")
+except parser.BadSyntax as error:
+    print(error)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert printed.stdout.splitlines() == [
+        "[Command(keyword='REST', arguments=()), Command(keyword='SING', arguments=(Variable(name='a$'), "
+        "Unary(operator='TWICE$', operand=Variable(name='b$'))))]",
+        "expected a string for SING, found a number",
+    ]
