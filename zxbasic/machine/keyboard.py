@@ -19,6 +19,7 @@ _SHIFTS = frozenset(("CAPS", "SYMBOL"))
 
 # Editing keys, for `Spectrum.type`.
 LEFT, RIGHT, UP, DOWN, HOME, END, DELETE_RIGHT = "\x02", "\x06", "\x10", "\x0e", "\x01", "\x05", "\x7f"
+EDIT, PAGE_UP, PAGE_DOWN = "\a", "\x15", "\x04"
 
 EXTENDED_MODE = 14
 _UNSHIFTED = {"ENTER": ENTER, "SPACE": 32}

@@ -131,11 +131,10 @@ def _head(line: ScannedLine, number: int | None = None) -> str:
 
 
 def _has_same_text(line: ScannedLine, body: bytes, written: ScannedLine | None) -> bool:
-    """After renumbering, a line whose jumps are to labels has other bytes but needs no other text."""
-    has_labels = "@" in line.origin.text[line.start :]
-    return is_same_line(line.body, body) or (
-        has_labels and written is not None and written.origin is line.origin
-    )
+    """A run changes a DEF FN's bytes, and renumbering those of a jump to a label, but not their text."""
+    if written is None or written.origin is not line.origin:
+        return body == line.body
+    return is_same_line(line.body, body) or "@" in line.origin.text[line.start :]
 
 
 def _read_or_none(text: str, file: str, dialect: str | None) -> Listing | None:

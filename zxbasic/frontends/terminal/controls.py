@@ -27,6 +27,9 @@ _ONLY_FOR_EDITING: dict[str, str] = {
     Key.End: keyboard.END,
     Key.ControlE: keyboard.END,
     Key.Delete: keyboard.DELETE_RIGHT,
+    Key.ControlI: keyboard.EDIT,  # Tab
+    Key.PageUp: keyboard.PAGE_UP,
+    Key.PageDown: keyboard.PAGE_DOWN,
 }
 
 
@@ -59,7 +62,7 @@ class Controls:
         if press.key == Key.BracketedPaste:
             self._router.paste(press.data)
         elif self._zx.editing:
-            self._zx.type(text_of((key,)) if is_spectrum_key else _ONLY_FOR_EDITING.get(key, ""))
+            self._zx.type(_ONLY_FOR_EDITING.get(press.key, text_of((key,)) if is_spectrum_key else ""))
         elif is_spectrum_key:
             self._press_spectrum_key(key, now)
 

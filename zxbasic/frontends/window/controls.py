@@ -66,6 +66,10 @@ class Controls:
         self._joystick.forget_taps()
         self._shifts.strokes.forget_taps()
 
+    def take_text(self) -> str:
+        """What has been typed while the machine was not running. It will not reach the matrix."""
+        return self._keys.clear()
+
     def release_all(self) -> None:
         self._keys.clear()
         self._joystick.clear()

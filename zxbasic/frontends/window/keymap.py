@@ -17,6 +17,9 @@ EDITING = {
     pygame.K_DOWN: keyboard.DOWN,
     pygame.K_HOME: keyboard.HOME,
     pygame.K_END: keyboard.END,
+    pygame.K_TAB: keyboard.EDIT,
+    pygame.K_PAGEUP: keyboard.PAGE_UP,
+    pygame.K_PAGEDOWN: keyboard.PAGE_DOWN,
 }
 
 JOYSTICK = {

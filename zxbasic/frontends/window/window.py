@@ -89,17 +89,22 @@ class Window(InteractiveRunner):
             self._shortcuts.unpause()
         return error
 
-    def pump(self) -> None:
-        """Keep the window alive while the machine is not running. Call it about fifty times a second."""
+    def pump(self) -> str:
+        """Keep the window alive while the machine is not running. Call it about fifty times a second.
+
+        Returns any text that was typed, in the form that `Spectrum.type` takes.
+        """
         if not self._is_open:
-            return
+            return ""
         if self._speaker:
             self._speaker.update(None)
         self._take_events()
+        typed = self._controls.take_text()
         self._controls.release_all()
         self._load_next_file()
         self._show(at_normal_speed=False)
         self._pace.restart()
+        return typed
 
     def _do_frame(self) -> int:
         frames = self._keep_pace(self._controls.is_key_down)
