@@ -6,7 +6,7 @@ caches and its links to the host with `__getstate__`. It may instead say how it 
 copy itself, with `__copy__`.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import cache, partial
@@ -68,7 +68,8 @@ class _Copier:
         return self.noted(value, set(self.items(value)))
 
     def of_dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
-        copy = self.noted(value, type(value)())
+        copy = self.noted(value, value.copy())  # of the same type, and with any default
+        copy.clear()
         dict.update(copy, zip(self.items(value.keys()), self.items(value.values()), strict=True))
         return copy
 
@@ -112,7 +113,7 @@ class _Copier:
 
 _METHODS: dict[type, Callable[[_Copier, Any], Any]] = {
     **dict.fromkeys((list, deque), _Copier.of_sequence),
-    **dict.fromkeys((dict, Counter), _Copier.of_dict),
+    **dict.fromkeys((dict, Counter, defaultdict), _Copier.of_dict),
     **dict.fromkeys((FunctionType, BuiltinFunctionType), _Copier.of_function),
     set: _Copier.of_set,
     bytearray: _Copier.of_bytearray,

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from zxbasic import formats
-from zxbasic.errors import ListingError, notify
+from zxbasic.copying import duplicate
+from zxbasic.errors import ListingError, ZXBasicError, notify
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
 from zxbasic.language.parser import BadSyntax, parse_line
@@ -151,20 +152,91 @@ class Spectrum:
         return self._driver.run(Limits(max_statements, max_seconds).checked())
 
     def resume(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
-        """Carry on after the status "limit" or "waiting". The limits count from this call."""
-        return self._driver.resume(Limits(max_statements, max_seconds).checked())
+        """Carry on after the status "limit" or "waiting", or with the line that `command_line` was reading.
 
-    def command_line(self) -> Result | None:
-        """With a front end: edit one line on the Spectrum's own screen, then store it or run it."""
-        entries = self._parts.command_line.read_entries()
-        result = self._driver.enter(entries or [], Limits())
+        The limits count from this call. Where they fall makes no difference to what the program does.
+        """
+        limits = Limits(max_statements, max_seconds).checked()
+        if self.editing and self.position is None and (command_line := self._parts.command_line).is_open:
+            result = self.command_line(*limits) or self._driver.result()
+            return (
+                result._replace(status=command_line.status, report=None) if command_line.is_open else result
+            )
+        return self._driver.resume(limits)
+
+    def command_line(
+        self, max_statements: int | None = None, max_seconds: float | None = None
+    ) -> Result | None:
+        """Edit one line on the Spectrum's own screen, then store it, or run it and give the result.
+
+        If the time is up first, `editing` stays true, and the next call carries on with the same line.
+        """
+        limits, command_line = Limits(max_statements, max_seconds).checked(), self._parts.command_line
+        if not command_line.is_open:
+            self._driver.make_way()
+        began = self.seconds
+        entries = command_line.read_entries(max_seconds)
+        if max_seconds is not None:
+            limits = limits._replace(seconds=max(0.0, max_seconds - (self.seconds - began)))
+        result = self._driver.enter(entries or [], limits)
         if entries is not None and result is None:
-            self._parts.command_line.show_program()
+            command_line.show_program()
         return result
 
     def evaluate(self, expression: str) -> int | float | str:
         """The value of a BASIC expression, in no Spectrum time. Raises `EvaluationError` on a report."""
         return evaluate(self._parts.environment, self._parts.progress, expression)
+
+    # Copies
+
+    def copy(self) -> Self:
+        """An independent machine at the same instant, even one that is stopped inside a statement.
+
+        It has no front end, listeners, tracer or `inputs`, and what it SAVEs goes on its own tape.
+
+        >>> zx = Spectrum()
+        >>> zx.enter("INPUT n: PRINT n*n").status
+        'waiting'
+        >>> other = zx.copy()
+        >>> zx.answer("3"), other.answer("4")
+        (None, None)
+        >>> zx.resume().output, other.resume().output
+        ('9\\n', '16\\n')
+        """
+        if not self._loop.is_tracing:
+            self._check_stopped("copied")
+        copy = object.__new__(type(self))
+        vars(copy).update(duplicate(vars(self)))
+        return copy
+
+    def restore(self, copy: "Spectrum") -> None:
+        """Make this machine as `copy` is, clock and held keys included. `copy` stays as it was.
+
+        The front end, listeners, tracer, `inputs` and folders remain this machine's own.
+        """
+        self._check_stopped("restored")
+        copy._check_stopped("copied")
+        old, printer_listeners = self._parts, self.printer.listeners
+        held_by_hosts = [
+            (copy.memory, self.memory),
+            (copy.variables, self.variables),
+            (copy.printer, self.printer),
+        ]
+        vars(self).update(duplicate(vars(copy), reusing=held_by_hosts))
+        self._parts.take_connections_from(old)
+        self.printer.listeners = printer_listeners
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def _check_stopped(self, verb: str) -> None:
+        if self._loop.is_running or self._parts.supervisor.is_in_front_end:
+            raise ZXBasicError(
+                f"a Spectrum cannot be {verb} while it is running: call stop(), and do it then"
+            )
 
     # Keys and answers
 
@@ -261,7 +333,7 @@ class Spectrum:
 
     def screen_text(self) -> list[str]:
         """The screen as 24 strings. UDGs are circled capitals; a cell that is no character is shaded."""
-        graphics = self._parts.addresses.read(word(self._parts.memory, UDG), 8 * UDG_COUNT)
+        graphics = self._parts.addresses.look(word(self._parts.memory, UDG), 8 * UDG_COUNT)
         return display.read_text(self.display, graphics)
 
     def screenshot(self, path: str | os.PathLike[str], scale: int = 1) -> None:
@@ -290,7 +362,7 @@ class Spectrum:
     @property
     def idle(self) -> bool:
         """Whether it is in a wait that only a key will end."""
-        return self._parts.supervisor.idle
+        return self._parts.supervisor.is_idle
 
     @property
     def keys_seen(self) -> bool:
@@ -300,12 +372,12 @@ class Spectrum:
     @property
     def editing(self) -> bool:
         """Whether INPUT or the command line is waiting for `type`."""
-        return self._parts.editor.is_editing
+        return self._parts.supervisor.is_editing
 
     @property
     def edit_line(self) -> str:
-        """What has been typed for INPUT so far. An answer that is refused stays here."""
-        return answer.text if (answer := self._parts.progress.answer) else ""
+        """What has been typed so far, for INPUT or the command line. A line that is refused stays here."""
+        return line.text if (line := self._parts.progress.edit_line) else ""
 
     # For tools
 
@@ -331,8 +403,8 @@ class Spectrum:
 
     @property
     def position(self) -> tuple[int, int] | None:
-        """The line and statement that `resume` would run next. A direct command is line -2."""
-        statement = self._loop.next
+        """The line and statement that is running, or that `resume` would run. A direct command is line -2."""
+        statement = self._loop.position
         return (statement.line.label, statement.number) if statement else None
 
     @property

@@ -21,7 +21,7 @@ from zxbasic.runtime.routines.strings import Strings
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, Text, Variable, Variables
-from zxbasic.runtime.supervisor import Suspended
+from zxbasic.runtime.suspension import Interruption
 
 Value: TypeAlias = "int | float | str | list[Value]"
 
@@ -38,7 +38,7 @@ class Memory:
         return SIZE
 
     def __bytes__(self) -> bytes:
-        return self._addresses.read(0, SIZE)
+        return self._addresses.look(0, SIZE)
 
     def __iter__(self) -> Iterator[int]:
         return iter(bytes(self))
@@ -49,9 +49,9 @@ class Memory:
     def __getitem__(self, index: slice) -> bytes: ...
     def __getitem__(self, index: int | slice) -> int | bytes:
         if not isinstance(index, slice):
-            return self._addresses.read(_address(index), 1)[0]
+            return self._addresses.look(_address(index), 1)[0]
         wanted = range(SIZE)[index]
-        return self._addresses.read(wanted.start, len(wanted)) if wanted.step == 1 else bytes(self)[index]
+        return self._addresses.look(wanted.start, len(wanted)) if wanted.step == 1 else bytes(self)[index]
 
     def __setitem__(self, index: int | slice, value: int | Iterable[int]) -> None:
         addresses = range(SIZE)[index] if isinstance(index, slice) else [_address(index)]
@@ -102,14 +102,14 @@ def evaluate(environment: Environment, progress: Progress, expression: str) -> i
         node = check_expression(formats.tokenise(expression, environment.variables.names))
     except BadSyntax as error:
         raise ListingError("<expression>", 1, 1, error.cause, expression, error.hint) from None
-    work, depth, stray_values = environment.clock.work, len(progress.calls), progress.stray_values
+    depth, stray_values = len(progress.calls), progress.stray_values
     try:
-        with deep_recursion:
+        with deep_recursion, environment.clock.stopped(), environment.journal.set_aside():
             value = Compiler(environment).expression(node).closure(environment.clock)()
-    except (BasicError, RecursionError, Suspended) as error:
+    except (BasicError, RecursionError, Interruption) as error:
         raise EvaluationError(Report.numbered(getattr(error, "code", Code.OUT_OF_MEMORY), 0, 1)) from None
     finally:
-        environment.clock.work, progress.calls[depth:], progress.stray_values = work, [], stray_values
+        progress.calls[depth:], progress.stray_values = [], stray_values
     return to_text(value) if isinstance(value, bytes) else value
 
 

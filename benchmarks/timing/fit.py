@@ -134,7 +134,8 @@ def _our_time(micro: Micro, rounds: int) -> float:
     zx.tracer = lambda line, statement: None  # keeps to closures; generated code has its costs as text
     result = zx.run()
     _require_stop(micro, result.report)
-    return result.seconds * T_STATES_PER_SECOND
+    clock = zx._parts.clock  # its time is a plain number, but its work is a tally
+    return result.seconds * T_STATES_PER_SECOND + (clock.work - float(clock.work)) * clock.rate
 
 
 def _require_stop(micro: Micro, report: object) -> None:

@@ -116,16 +116,16 @@ def program(theme, seed, lines=20):
     templates = [*PROLOGUE, OPENINGS.get(theme, "REM"), *random.choices(THEMES[theme], k=lines)]
     if theme == "control":
         templates[3:] = [f"LET n=n+1: IF n<200 THEN {template}" for template in templates[3:]]
-    listing = "".join(f"{10 * n} {_expand(template, random)}\n" for n, template in enumerate(templates, 1))
+    listing = "".join(f"{10 * n} {expand(template, random)}\n" for n, template in enumerate(templates, 1))
     lengths = random.choices((1, 2, 3, random.randrange(LONGEST_ANSWER)), k=200)
     return listing, [str(random.randrange(10)).zfill(length) for length in lengths]
 
 
-def _expand(template, random, depth=0):
+def expand(template, random, depth=0):
     def fill(hole):
         if ".." in hole[1]:
             return str(random.randint(*map(int, hole[1].split(".."))))
         choices = RULES[hole[1]]
-        return _expand(random.choice(choices if depth < _DEEPEST else choices[:2]), random, depth + 1)
+        return expand(random.choice(choices if depth < _DEEPEST else choices[:2]), random, depth + 1)
 
     return _HOLE.sub(fill, template)

@@ -59,7 +59,7 @@ def longest_quiet(samples):
 
 def test_a_beep_is_heard_in_tune_and_in_step():
     room = Room()
-    heard = room.hear("PAUSE 25: BEEP 1,9")
+    heard = room.hear("PAUSE 25: BEEP 1,9: PAUSE 2")
     ((start, duration, hertz),) = room.sounds
     begins, ends = loud_span(heard)
     assert pitch(heard) == pytest.approx(hertz, abs=0.1)
@@ -84,7 +84,7 @@ def test_a_sound_card_with_a_wrong_clock_stays_in_step(card_rate):
 
 @pytest.mark.parametrize("speed", [0.25, 2, 4])
 def test_at_other_speeds_a_note_keeps_its_pitch(speed):
-    heard = Room(speed).hear("PAUSE 25: BEEP 1,9")
+    heard = Room(speed).hear("PAUSE 25: BEEP 1,9: PAUSE 2")
     begins, ends = loud_span(heard)
     assert pitch(heard) == pytest.approx(440, abs=1)
     assert ends - begins == pytest.approx(1 / speed, abs=0.01)

@@ -129,14 +129,15 @@ def test_saving_a_block():
     assert zx.tape == [data_block(bytes(zx.memory[ORIGIN : ORIGIN + 2]))]
 
 
-def test_a_limit_ends_the_run_for_good():
-    zx = spectrum(CALL, FOR_EVER)
-    first, second = zx.run(max_seconds=0.2), zx.resume(max_seconds=1)
+def test_a_limit_stops_it_where_it_can_be_resumed():
+    zx = spectrum(CALL, "0632 76 10fd 010700 c9")
+    first, second = zx.run(max_seconds=0.2), zx.resume(max_seconds=0.01)
     assert (first.status, second.status) == ("limit", "limit")
-    assert second.seconds == first.seconds == pytest.approx(0.2, abs=FRAME_SECONDS)
+    assert (first.seconds, second.seconds) == pytest.approx((0.2, 0.21), abs=1e-4)
+    assert zx.resume().output == "7\n"
 
 
-def test_a_limit_on_statements_ends_it_too(monkeypatch):
+def test_a_limit_on_statements_stops_it_too(monkeypatch):
     monkeypatch.setattr(processor, "_ENDLESS", 10)
     assert spectrum(CALL, FOR_EVER).run(max_statements=5).status == "limit"
 

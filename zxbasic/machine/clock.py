@@ -1,6 +1,7 @@
 """The virtual clock, and the hook by which a front end follows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from typing import Protocol
 
@@ -10,6 +11,8 @@ FRAME_SECONDS = FRAME / T_STATES_PER_SECOND
 FLASH_FRAMES = 16
 
 SOON = 25.0 * FRAME  # how long before the alarm `Clock.soon` comes
+
+_USUAL_RATE = 1000  # rates are kept in thousandths
 
 
 class FrontEnd(Protocol):
@@ -23,25 +26,26 @@ class FrontEnd(Protocol):
 
 
 class Clock:
-    """Time in T-states, counted by adding to `work`, with one alarm.
+    """Time in whole T-states, so that it comes out the same however a run is divided; and one alarm.
 
-    Work is what the ROM would spend. `rate` turns it into time, allowing for the memory contention
-    of the moment. The alarm is kept in units of work as `due`, so that one comparison checks it;
-    `soon` comes half a second earlier, for code that checks less often.
+    Running code adds to `work` what the ROM would spend. A rate turns that into time, allowing for the
+    memory contention of the moment. The alarm is kept in units of work as `due`, so that one comparison
+    checks it. `soon` comes half a second earlier, for code that checks less often.
     """
 
-    __slots__ = ("_alarm", "_origin", "_rate", "_rung", "due", "on_alarm", "soon", "work")
+    __slots__ = ("_alarm", "_is_ringing", "_origin", "_rate", "due", "on_alarm", "soon", "work")
 
     def __init__(self) -> None:
-        self.work = self._origin = 0.0  # floats add faster than large ints, and as exactly
-        self._rate = 1.0
-        self._rung = False
+        self.work = 0.0  # a whole number, but floats add faster than large ints
+        self._origin = 0  # what `now` would be with no work done
+        self._rate = _USUAL_RATE
+        self._is_ringing = False
         self.due = self.soon = self._alarm = inf
-        self.on_alarm: Callable[[], None] = lambda: None
+        self.on_alarm: Callable[[], None] = _do_nothing
 
     @property
-    def now(self) -> float:
-        return self._origin + self.work * self._rate
+    def now(self) -> int:
+        return self._origin + int(self.work) * self._rate // _USUAL_RATE
 
     @property
     def seconds(self) -> float:
@@ -50,7 +54,12 @@ class Clock:
     @property
     def frame(self) -> int:
         """How many frames have begun since power-up."""
-        return int((self.now + 0.001) // FRAME)  # a wait for a frame must not fall short by rounding
+        return self.now // FRAME
+
+    @property
+    def rate(self) -> float:
+        """T-states for each unit of work."""
+        return self._rate / _USUAL_RATE
 
     def spend(self, work: float) -> None:
         """Charge for part of a long statement, letting the front end see it happen."""
@@ -58,27 +67,43 @@ class Clock:
         if self.work >= self.due:
             self.on_alarm()
 
-    def wait(self, t_states: float) -> None:
-        """Let time pass that contention does not stretch."""
-        self._origin += t_states
+    def wait_until(self, time: float) -> None:
+        """Let time pass, unless it is later already. Contention does not stretch a wait."""
+        self._origin += max(0, int(time) - self.now)
         self.set_alarm(self._alarm)
 
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """Work that is done meanwhile takes no time, and sets off no alarm."""
+        work, on_alarm, self.on_alarm = self.work, self.on_alarm, _do_nothing
+        try:
+            yield
+        finally:
+            self.work, self.on_alarm = work, on_alarm
+
     def set_rate(self, rate: float) -> None:
-        if rate != self._rate:
-            self._origin += self.work * (self._rate - rate)
-            self._rate = rate
+        if (thousandths := round(rate * _USUAL_RATE)) != self._rate:
+            now, self._rate = self.now, thousandths
+            self._origin += now - self.now
             self.set_alarm(self._alarm)
 
     def set_alarm(self, time: float) -> None:
         self._alarm = time
-        self.due = -inf if self._rung else (time - self._origin) / self._rate
+        if self._is_ringing or time == inf:
+            self.due = -inf if self._is_ringing else inf
+        else:  # the least work that brings the clock to that time
+            self.due = float(-((self._origin - int(time)) * _USUAL_RATE // self._rate))
         self.soon = self.due - SOON
 
     def ring(self) -> None:
-        """Hold the alarm on until `silence`, so that the run loop attends after this statement."""
-        self._rung = True
+        """Hold the alarm on until `silence`, so that the run loop deals with it after this statement."""
+        self._is_ringing = True
         self.due = self.soon = -inf
 
     def silence(self) -> None:
-        self._rung = False
+        self._is_ringing = False
         self.set_alarm(self._alarm)
+
+
+def _do_nothing() -> None:
+    pass

@@ -63,6 +63,16 @@ class Deck:
         self._files_written: set[str] = set()
         self.insert([])
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy may read the original's files, but what it saves goes on its own tape."""
+        load_dir = self.save_dir if self.load_dir is None else self.load_dir
+        return vars(self) | {"save_dir": None, "load_dir": load_dir, "_folders": {}}
+
+    def take_folders_from(self, other: "Deck") -> None:
+        """Use the same folders, with all that it knows of the files in them."""
+        self.save_dir, self.load_dir, self._folders = other.save_dir, other.load_dir, other._folders
+        self._saved_names, self._files_written = other._saved_names, other._files_written
+
     @property
     def has_folders(self) -> bool:
         return self.save_dir is not None or self.load_dir is not None

@@ -3,8 +3,7 @@
 None of it is done until something needs the result; then all the frames since are made up at once.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.keyboard import Keyboard
@@ -15,17 +14,20 @@ _SLOTS = (KSTATE + 4, KSTATE)
 _FREE = 0x80
 _RELEASE, _REPEAT, _CODE = 1, 2, 3
 _RELEASE_FRAMES = 5
-_LONGEST_DELAY = 256
+_LONGEST_DELAY = 256  # frames before a key first repeats
 
 
 class Interrupt:
+    """`on_new_key` is told of each key as it goes down, but not of its repeats."""
+
     def __init__(self, memory: bytearray, clock: Clock, keyboard: Keyboard) -> None:
         self._memory, self._clock, self._keyboard = memory, clock, keyboard
-        self._served = 0
+        self._served = 0  # the last frame that has been made up
         self.enabled = True
         self.on_new_key: Callable[[int], None] = lambda code: None
 
     def catch_up(self) -> None:
+        """Do the work of each interrupt since the last call."""
         frames = max(0, self._clock.frame - self._served)
         self._served += frames
         if not frames or not self.enabled:
@@ -39,13 +41,12 @@ class Interrupt:
             self._scan()
             frames -= 1
 
-    @contextmanager
-    def disabled(self) -> Iterator[None]:
+    def disable(self) -> None:
         self.catch_up()
         self.enabled = False
-        try:
-            yield
-        finally:
+
+    def enable(self) -> None:
+        if not self.enabled:
             self.skip()
             self.enabled = True
 
@@ -54,6 +55,7 @@ class Interrupt:
         self._served = self._clock.frame
 
     def has_keys_to_scan(self) -> bool:
+        """Whether a scan would change anything: a key is down, or one has not yet been forgotten."""
         if self._keyboard.confused:
             return False
         return bool(self._keyboard.main_code or not self._memory[KSTATE] & self._memory[KSTATE + 4] & _FREE)

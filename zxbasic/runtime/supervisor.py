@@ -1,143 +1,157 @@
-"""All that reaches a running program from outside: the time limit, the front end's frames, and BREAK."""
+"""All that reaches a running program from outside: the time limit, the front end's frames, and BREAK.
+
+Every wait goes through here. One that meets the limit raises `Suspended`, with a task for what is left of it.
+"""
 
 from collections.abc import Callable
 from math import inf
-from typing import Literal, TypeAlias
 
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND, Clock, FrontEnd
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.suspension import Suspended, Task, in_turn
 
-Status: TypeAlias = Literal["finished", "limit", "waiting", "reset"]
-Continuation: TypeAlias = Callable[[], Statement | None]
-
-_GRACE = 600.0 * T_STATES_PER_SECOND  # how far past the time limit one expression may run
-
-
-class Suspended(Exception):
-    """Stops the run inside a statement. `resume` finishes the statement; without it, the run is over."""
-
-    def __init__(self, status: Status, resume: Continuation | None = None) -> None:
-        self.status, self.resume = status, resume
-
-
-class Diverted(Suspended):
-    """Abandons the statement in hand: machine code has sent BASIC on from another."""
-
-    def __init__(self, statement: Statement) -> None:
-        super().__init__("limit")
-        self.statement = statement
+_LONGEST_OVERRUN = 600 * T_STATES_PER_SECOND  # of the time limit, by an expression that cannot be left
 
 
 class Supervisor:
+    """Sets the clock's alarm for whichever comes first, and deals with it in `tick`."""
+
     def __init__(self, clock: Clock, keyboard: Keyboard, interrupt: Interrupt, skip_waits: bool) -> None:
         self._clock, self._keyboard, self._interrupt = clock, keyboard, interrupt
         self.skip_waits = skip_waits  # PAUSE 0 returns at once
-        self._front_end: FrontEnd | None = None
-        self._deadline = self._next_call = self._next_frame = inf
-        self._each_frame: list[Callable[[], None]] = []
-        self.counts_statements = False  # whether that is the only limit, which machine code would never reach
+        self.front_end: FrontEnd | None = None
+        self.is_in_front_end = False  # its `frame` is running
+        self._frame_actions: list[Callable[[], None]] = []
+        # When the time limit falls, the front end is next called, and the frame actions are next done
+        self.deadline = self._next_call = self._next_actions = inf
+        self.limits_only_statements = False  # a limit that endless machine code would never reach
         self._stopping = self._break_pressed = False
-        self.idle = False
+        self.is_idle = False  # in a wait that only a key will end
+        self.is_editing = False  # the line editor wants text
         clock.on_alarm = self.tick
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"front_end": None}
+
+    # The front end, and others that act on each frame
+
     def attach(self, front_end: FrontEnd | None) -> None:
-        self._front_end = front_end
+        self.front_end = front_end
         self._next_call = self._frame_start(1) if front_end else inf
         self._set_alarm()
 
-    def every_frame(self, action: Callable[[], None], wanted: bool = True) -> None:
-        """For whatever acts on each interrupt. It is dropped again when not `wanted`."""
-        self._each_frame = [other for other in self._each_frame if other != action] + [action] * wanted
-        self._next_frame = min(self._next_frame, self._frame_start(1)) if self._each_frame else inf
+    def call_next_frame(self) -> None:
+        """Call the front end in the next frame, however many it last said could pass."""
+        self._next_call = min(self._next_call, self._frame_start(1))
         self._set_alarm()
 
-    def begin(self, max_seconds: float | None) -> None:
-        """Start a stretch of running."""
-        self._deadline = inf if max_seconds is None else self._clock.now + max_seconds * T_STATES_PER_SECOND
-        self._stopping = False
-        self.attach(self._front_end)
+    def every_frame(self, action: Callable[[], None], wanted: bool = True) -> None:
+        """Have `action` done on each interrupt; or no longer, if it is not `wanted`."""
+        self._frame_actions = [other for other in self._frame_actions if other != action] + [action] * wanted
+        self._next_actions = min(self._next_actions, self._frame_start(1)) if self._frame_actions else inf
+        self._set_alarm()
 
     @property
     def has_keys(self) -> bool:
-        return self._front_end is not None and self._front_end.has_keys
+        return self.front_end is not None and self.front_end.has_keys
 
     @property
     def has_viewer(self) -> bool:
-        return self._front_end is not None and self._front_end.has_viewer
+        return self.front_end is not None and self.front_end.has_viewer
 
-    @property
-    def must_stop(self) -> bool:
-        return self._stopping or self._clock.now >= self._deadline
+    def tick(self) -> None:
+        """Do whatever has fallen due."""
+        now = self._clock.now
+        if now >= self._next_actions:
+            self._next_actions = self._frame_start(1)
+            for action in self._frame_actions if self._interrupt.enabled else ():
+                action()
+        if now >= self._next_call and not self._stopping:
+            self._next_call = inf
+            if self.front_end:
+                self._call(self.front_end)
+        self._set_alarm()
 
-    @property
-    def break_wanted(self) -> bool:
-        return self._break_pressed or self._keyboard.break_held
+    def _call(self, front_end: FrontEnd) -> None:
+        frames, self.is_in_front_end = 1, True
+        try:
+            frames = max(1, front_end.frame())
+        finally:
+            self._next_call, self.is_in_front_end = self._frame_start(frames), False
+
+    # Limits and BREAK
+
+    def set_limit(self, max_seconds: float | None) -> None:
+        """Start a stretch of running. It ends in the first T-state that is past the limit."""
+        t_states = inf if max_seconds is None else max_seconds * T_STATES_PER_SECOND
+        self.deadline = inf if t_states == inf else self._clock.now + int(t_states) + (t_states > 0)
+        self._stopping = False
+        self._set_alarm()
 
     def stop(self) -> None:
         self._stopping = True
         self._clock.ring()
 
+    @property
+    def must_stop(self) -> bool:
+        return self._stopping or self._clock.now >= self.deadline
+
+    @property
+    def has_overrun(self) -> bool:
+        """Whether even what could not be resumed must stop."""
+        return self._stopping or self._clock.now > self.deadline + _LONGEST_OVERRUN
+
     def press_break(self) -> None:
         self._break_pressed = True
         self._clock.ring()
 
+    @property
+    def break_wanted(self) -> bool:
+        return self._break_pressed or self._keyboard.break_held
+
     def take_break(self) -> bool:
-        """Whether BREAK has been pressed since this was last asked."""
+        """Whether `press_break` has been called since this was last asked."""
         pressed, self._break_pressed = self._break_pressed, False
         return pressed
 
-    def tick(self) -> None:
-        """Do whatever has fallen due."""
-        now = self._clock.now + 0.001
-        if now >= self._next_frame:
-            self._next_frame = self._frame_start(1)
-            for action in self._each_frame if self._interrupt.enabled else ():
-                action()
-        if now >= self._next_call:
-            self._interrupt.catch_up()
-            self._next_call = inf
-            if self._front_end and not self._stopping:
-                self._next_call = self._frame_start(max(1, self._front_end.frame()))
-        self._set_alarm()
+    # Waits
 
-    def tick_in_expression(self) -> None:
-        """Recursion through VAL can make one expression last for ever, so it too must be stoppable."""
-        self.tick()
-        if self.take_break() or self._keyboard.break_held:
-            raise BasicError(Code.BREAK_INTO_PROGRAM)
-        if self._stopping or self._clock.now > self._deadline + _GRACE:
-            raise Suspended("limit")
-
-    def pass_time(self, t_states: float) -> None:
-        end = self._clock.now + t_states
-        while (call := min(self._next_call, self._next_frame)) <= end + 0.001:
-            self._clock.wait(max(0.0, call - self._clock.now))
+    def wait_until(self, end: float) -> None:
+        """Let time pass, up to this T-state."""
+        while self._clock.now < end:
+            if self.must_stop:
+                raise Suspended().then(self.wait_until, end)
+            self._clock.wait_until(min(end, self.deadline, self._next_call, self._next_actions))
             self.tick()
-        self._clock.wait(max(0.0, end - self._clock.now))
 
-    def wait_frames(self, most: int) -> int:
-        """Wait for the next frame, or for up to `most` while nothing can happen. Returns how many."""
+    def wait_for_frame(self, latest: int = 0) -> None:
+        """Wait for the next frame to begin. For speed, while no key can come, wait up to frame `latest`."""
         self._interrupt.catch_up()
-        quiet = min(self._deadline, self._next_call, self._next_frame) - self._clock.now
-        frames = 1 if self._interrupt.has_keys_to_scan() else int(max(1.0, min(most, quiet / FRAME)))
-        self.pass_time(self._frame_start(frames) - self._clock.now)
-        return frames
+        end: float = self._frame_start(1)
+        if not (self._interrupt.has_keys_to_scan() or self.break_wanted or self.must_stop):
+            quiet = min(latest * FRAME, self.deadline, self._next_call, self._next_actions)
+            end = max(end, quiet - quiet % FRAME)
+        self.wait_until(end)
 
     def wait_idly(self) -> None:
         """Let one frame pass in a wait that only a key will end."""
-        self.idle = True
-        try:
-            self._next_call = min(self._next_call, self._frame_start(1))
-            self.wait_frames(1)
-        finally:
-            self.idle = False
+        self.is_idle = True
+        self.call_next_frame()
+        in_turn(Task(self.wait_for_frame), Task(self._stop_idling))
+
+    def no_key_can_come(self) -> Suspended:
+        """The exception that leaves such a wait when there is no keyboard."""
+        self.is_idle = True
+        return Suspended("waiting").then(self._stop_idling)
 
     def wait_at_prompt(self) -> int | None:
-        """The key that answers "scroll?" or "Start tape"; None if nobody is there to read it."""
-        while self.has_viewer and not self.must_stop:
+        """The key that answers "scroll?" or "Start tape"; None if nobody is there to read it.
+
+        If this is suspended, the caller is to call it again.
+        """
+        while self.has_viewer:
             if self.take_break():
                 raise BasicError(Code.BREAK_CONT_REPEATS)
             if (key := self._interrupt.take_key()) is not None:
@@ -145,8 +159,16 @@ class Supervisor:
             self.wait_idly()
         return None
 
-    def _frame_start(self, ahead: int) -> float:
-        return float((self._clock.frame + ahead) * FRAME)
+    def give_up_waiting(self) -> None:
+        """Undo what any wait has set, since its tasks will not be done."""
+        self.is_idle = self.is_editing = False
+        self._interrupt.enable()
+
+    def _stop_idling(self) -> None:
+        self.is_idle = False
+
+    def _frame_start(self, ahead: int) -> int:
+        return (self._clock.frame + ahead) * FRAME
 
     def _set_alarm(self) -> None:
-        self._clock.set_alarm(min(self._deadline, self._next_call, self._next_frame))
+        self._clock.set_alarm(min(self.deadline, self._next_call, self._next_actions))

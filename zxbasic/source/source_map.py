@@ -45,6 +45,9 @@ class SourceMap:
         self.labels = labels or {}
         self.files = tuple(files)
 
+    def __copy__(self) -> "SourceMap":
+        return self
+
     @classmethod
     def of(cls, scan: Scan) -> "SourceMap":
         return cls(scan.program_lines, {name: label.line for name, label in scan.labels.items()}, scan.files)

@@ -13,14 +13,16 @@ from zxbasic.language import ast
 from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
 from zxbasic.language.traits import Effect
 from zxbasic.machine.clock import Clock
-from zxbasic.reports import Code
+from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler import subscripts
+from zxbasic.runtime.compiler.journal import Journal
 from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, Term, failure
 from zxbasic.runtime.routines import strings
 from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Text, Variables
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Ended
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.numbers import reading_cost
 
@@ -62,6 +64,16 @@ class UserFunction:
         self.leaves_stray_value = self.runs_machine_code = False
         self.makes_calls = True  # until its body is known
 
+    @property
+    def arguments(self) -> Sequence[tuple[Any, Origin | None]]:
+        """What its parameters hold, as plain data."""
+        return [(parameter.value, parameter.origin) for parameter in self.parameters]
+
+    @arguments.setter
+    def arguments(self, arguments: Sequence[tuple[Any, Origin | None]]) -> None:
+        for parameter, argument in zip(self.parameters, arguments, strict=False):
+            parameter.value, parameter.origin = argument
+
 
 class Invocation(Term):
     def __init__(self, calls: "Calls", function: UserFunction, arguments: Sequence[Term]) -> None:
@@ -90,6 +102,7 @@ class Calls:
     variables: Variables
     progress: Progress
     supervisor: Supervisor
+    journal: Journal
 
     def invocation(self, compiler: "Compiler", node: ast.FnCall) -> Term:
         """FN."""
@@ -100,6 +113,7 @@ class Calls:
         compiler.makes_calls = True
         compiler.stray_sources += function.leaves_stray_value
         compiler.runs_machine_code |= function.runs_machine_code
+        compiler.has_hidden_terms |= function.makes_calls
 
         wanted = [parameter.name.endswith("$") for parameter in function.parameters]
         given = [ast.is_string(argument) for argument in node.arguments]
@@ -117,12 +131,12 @@ class Calls:
         """VAL or VAL$. The string sees the same parameters as the expression that it is in."""
         if isinstance(text, Constant):
             return _compile_text(compiler, text.value, gives_string)
-        compiler.makes_calls = True
+        compiler.makes_calls = compiler.has_hidden_terms = True
         compiler.stray_sources += 1
 
         @lru_cache(_CACHED_STRINGS)
         def compiled(tokens: bytes) -> tuple[Evaluator, float]:
-            inner = type(compiler)(compiler.environment, compiler.parameters, compiler.defadd_poked)
+            inner = compiler.inner(compiler.parameters, compiler.defadd_poked)
             return _compile_text(inner, tokens, gives_string).closure(self.clock), inner.cost
 
         def val(tokens: bytes) -> Any:
@@ -142,16 +156,34 @@ class Calls:
         calls.append(function)
         if len(calls) > _SHALLOW:
             self.variables.need(_STACK_PER_CALL * len(calls))
-            if self.clock.work >= self.clock.due:
-                self.supervisor.tick_in_expression()
-        value = evaluate()
+            if self.clock.work >= self.clock.due and not self.journal.is_replaying:
+                self._handle_alarm()
+        try:
+            value = evaluate()
+        except Exception as error:
+            # Python frees a traceback by recursion in C, and thousands of calls would overflow a small stack.
+            error.__traceback__ = None
+            raise
         calls.pop()
         return value
 
+    def _handle_alarm(self) -> None:
+        """Recursion can make one expression last for ever, so it too heeds BREAK and the limits."""
+        supervisor = self.supervisor
+        self.clock.on_alarm()
+        if supervisor.break_wanted:
+            supervisor.take_break()
+            raise BasicError(Code.BREAK_INTO_PROGRAM)
+        if self.journal.is_kept and supervisor.must_stop:
+            self.journal.stop_at_next_term()
+        elif supervisor.has_overrun:
+            raise Ended("limit")
+
     def _user_function(self, compiler: "Compiler", name: str) -> UserFunction | None:
-        """The first definition of `name` in the program, compiled once."""
-        if name in self.program.compiled_functions:
-            known: UserFunction = self.program.compiled_functions[name]
+        """The first definition of `name` in the program, compiled once with a journal and once without."""
+        key = f"{name} journaled" if compiler.is_journaled else name
+        if key in self.program.compiled_functions:
+            known: UserFunction = self.program.compiled_functions[key]
             return known
         for passed, (statement, search) in enumerate(self.program.search("DEF FN", self.program.find(0))):
             try:
@@ -159,12 +191,10 @@ class Calls:
             except BadSyntax:
                 continue
             if isinstance(node, ast.DefFn) and node.name == name:
-                function = self.program.compiled_functions[name] = UserFunction(
+                function = self.program.compiled_functions[key] = UserFunction(
                     statement, node.parameters, search
                 )
-                inner = type(compiler)(
-                    compiler.environment, {each.name: each for each in reversed(function.parameters)}
-                )
+                inner = compiler.inner({each.name: each for each in reversed(function.parameters)})
                 function.body = inner.expression(node.body)
                 function.evaluate = function.body.closure(self.clock)
                 function.cost += inner.cost + costs.DEF_FN_PASSED * passed

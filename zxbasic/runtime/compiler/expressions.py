@@ -10,6 +10,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError
 from zxbasic.runtime.compiler import subscripts
 from zxbasic.runtime.compiler.calls import Calls, Parameter
+from zxbasic.runtime.compiler.journal import Journal, Journaled
 from zxbasic.runtime.compiler.poked_arguments import PokedArguments
 from zxbasic.runtime.compiler.stray_values import StrayValues
 from zxbasic.runtime.compiler.terms import (
@@ -45,10 +46,11 @@ class Environment(NamedTuple):
     clock: Clock
     variables: Variables
     strings: Strings
-    functions: Mapping[str, FunctionCompiler]  # by keyword
+    functions: FunctionCompiler
     calls: Calls
     stray_values: StrayValues
     poked_arguments: PokedArguments
+    journal: Journal
 
 
 def _is_brief(node: ast.Expression) -> bool:
@@ -65,22 +67,44 @@ class Compiler:
     """Compiles the expressions of one statement, one DEF FN, or one string given to VAL.
 
     `parameters` are those of the DEF FN. With `defadd_poked`, names are first looked for at DEFADD.
+    With `is_journaled`, each term that is not a constant is entered in the journal.
     """
 
     def __init__(
-        self, environment: Environment, parameters: Mapping[str, Parameter] = {}, defadd_poked: bool = False
+        self,
+        environment: Environment,
+        parameters: Mapping[str, Parameter] = {},
+        defadd_poked: bool = False,
+        is_journaled: bool = False,
     ) -> None:
         self.environment, self.clock, self.variables = environment, environment.clock, environment.variables
-        self.parameters, self.defadd_poked = parameters, defadd_poked
+        self.parameters, self.defadd_poked, self.is_journaled = parameters, defadd_poked, is_journaled
         self.cost = 0.0
         self.workspace_moves = 0  # how often the statement will shift the strings that it has joined
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
         self.makes_calls = False  # to FN or VAL
         self.runs_machine_code = False
+        self.has_hidden_terms = False  # met only when it runs, as VAL's are: they may recurse, or call USR
         self._has_joined = False  # strings, which then stay in the workspace until the statement ends
         self.stacked = 0  # values that wait on the calculator stack while the present one is evaluated
 
+    @property
+    def needs_journal(self) -> bool:
+        """Whether the run may have to stop inside what has been compiled."""
+        return self.runs_machine_code or self.has_hidden_terms
+
+    def inner(self, parameters: Mapping[str, Parameter], defadd_poked: bool = False) -> "Compiler":
+        """A compiler for an expression that this one's will evaluate."""
+        return Compiler(self.environment, parameters, defadd_poked, self.is_journaled)
+
+    def journaled(self, term: Term) -> Term:
+        is_wanted = self.is_journaled and not isinstance(term, Constant)
+        return Journaled(self.environment.journal, term) if is_wanted else term
+
     def expression(self, node: ast.Expression) -> Term:
+        return self.journaled(self._expression(node))
+
+    def _expression(self, node: ast.Expression) -> Term:
         match node:
             case ast.Number(value, start, end):
                 self.cost += costs.NUMBER + costs.NUMBER_BYTE * (end - start)
@@ -226,7 +250,7 @@ class Compiler:
 
     def _function(self, name: str, nodes: Sequence[ast.Expression]) -> Term:
         self.cost += costs.FUNCTIONS.get(name, 0.0)
-        return self.environment.functions[name](self, name, nodes)
+        return self.environment.functions(self, name, nodes)
 
 
 def _changing(function: Callable[..., object], *operands: Term) -> Term:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
+from zxbasic.copying import state_without
 from zxbasic.language import ast
 from zxbasic.language.charset import FIRST_UDG
 from zxbasic.language.keywords import BY_WORD, NUMBER
@@ -173,6 +174,24 @@ def _compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression])
 
 def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Function) -> FunctionCompiler:
     return lambda compiler, name, nodes: forms[0 if is_first(nodes) else 1](compiler, name, nodes)
+
+
+@dataclass(eq=False, repr=False)
+class Functions:
+    """Compiles a call of any function."""
+
+    machine: MachineFunctions
+    screen: ScreenFunctions
+
+    def __call__(self, compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:
+        return self._table[name](compiler, name, nodes)
+
+    def __getstate__(self) -> dict[str, object]:
+        return state_without(self, "_table")
+
+    @cached_property
+    def _table(self) -> dict[str, FunctionCompiler]:
+        return function_table(self.machine, self.screen)
 
 
 def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[str, FunctionCompiler]:

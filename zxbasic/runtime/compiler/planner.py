@@ -1,18 +1,21 @@
 """From a statement's bytes to its plan and its fixed cost."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 
+from zxbasic.copying import state_without
 from zxbasic.language import ast
 from zxbasic.language.lines import HIDDEN
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.language.traits import Quirk
 from zxbasic.reports import Code
 from zxbasic.runtime.compiler.expressions import Compiler, Environment
-from zxbasic.runtime.compiler.plans import Branch, Plan, Steps, TrailingJunk
-from zxbasic.runtime.compiler.statements.registry import StatementPlanner
+from zxbasic.runtime.compiler.journal import Journaled
+from zxbasic.runtime.compiler.plans import Branch, Plan, Run, Steps, TrailingJunk
+from zxbasic.runtime.compiler.statements.registry import StatementPlanner, planner_table
 from zxbasic.runtime.compiler.terms import Constant, failure
 from zxbasic.runtime.state.program import Statement, scanning_cost
 from zxbasic.runtime.timing import costs
@@ -23,13 +26,35 @@ _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 @dataclass(eq=False, repr=False)
 class Planner:
-    """`planners` has one for each keyword. `observer` is shown each statement's tree as it is planned."""
+    """`families` have the statements' methods. `observer` is shown each statement's tree as it is planned."""
 
     environment: Environment
-    planners: Mapping[str, StatementPlanner]
+    families: tuple[object, ...]
     observer: Callable[[ast.Statement], None] | None = None
 
-    def plan(self, statement: Statement, defadd_poked: bool = False) -> tuple[Plan, float]:
+    def __getstate__(self) -> dict[str, object]:
+        return state_without(self, "planners") | {"observer": None}
+
+    @cached_property
+    def planners(self) -> dict[str, StatementPlanner]:
+        return planner_table(*self.families)
+
+    def closure(self, plan: Plan, statement: Statement, defadd_poked: bool = False) -> Run:
+        """What runs a statement that has this plan."""
+        if plan.needs_journal:
+            return self.journaled_closure(statement, defadd_poked)
+        return plan.closure(self.environment.clock, statement)
+
+    def journaled_closure(self, statement: Statement, defadd_poked: bool) -> Run:
+        """The slower form of a statement, which can be left in the middle and entered again."""
+        journal = self.environment.journal
+        plan, _ = self.plan(statement, defadd_poked, is_journaled=True)
+        plan.wrap_steps(partial(Journaled, journal))
+        return journal.keeping(plan.closure(self.environment.clock, statement))
+
+    def plan(
+        self, statement: Statement, defadd_poked: bool = False, is_journaled: bool = False
+    ) -> tuple[Plan, float]:
         """What a statement does, and the part of its cost that is the same every time."""
         keyword, tokens = statement.keyword, statement.tokens
         cost = costs.STATEMENT + costs.STATEMENTS.get(_PRICED_AS.get(keyword, keyword), 0.0)
@@ -42,13 +67,14 @@ class Planner:
         node, fault = _parsed(tokens) if keyword in self.planners else (None, Code.NONSENSE)
         if node is None:
             return Steps(failure(fault or Code.NONSENSE)), cost
-        if self.observer:
-            self.observer(node)
-        compiler = Compiler(self.environment, defadd_poked=defadd_poked)
-        planned = self.planners[keyword](compiler, statement, node)
-        planned.runs_machine_code = compiler.runs_machine_code
-        blanks = _LITERALS.sub(b"", tokens).count(b" ")
-        return TrailingJunk(planned) if fault else planned, cost + compiler.cost + costs.BLANK * blanks
+        if self.observer and not is_journaled:
+            self.observer(ast.copied(node))
+        compiler = Compiler(self.environment, {}, defadd_poked, is_journaled)
+        plan = self.planners[keyword](compiler, statement, node)
+        if fault:
+            plan = TrailingJunk(plan)
+        plan.runs_machine_code, plan.needs_journal = compiler.runs_machine_code, compiler.needs_journal
+        return plan, cost + compiler.cost + costs.BLANK * _LITERALS.sub(b"", tokens).count(b" ")
 
 
 def _parsed(tokens: bytes) -> tuple[ast.Statement | None, int | None]:

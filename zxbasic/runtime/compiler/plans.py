@@ -1,27 +1,29 @@
 """Plans: what a statement does, and where it goes next. Each makes the closure that runs it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import SEED
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.state.program import Destination, Statement
 from zxbasic.runtime.state.variables import Scalar
-from zxbasic.runtime.supervisor import Suspended
+from zxbasic.runtime.suspension import Suspended
 
 Run: TypeAlias = Callable[[], Statement]
 
 
 class Plan:
     runs_machine_code = False  # which may change any variable half-way through the statement
+    needs_journal = False  # the run may have to stop inside one of its expressions
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         raise NotImplementedError
+
+    def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
+        """Put something round each term that the plan itself evaluates."""
 
 
 class Steps(Plan):
@@ -31,40 +33,21 @@ class Steps(Plan):
         self.steps = steps
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
-        steps, following = [step.closure(clock) for step in self.steps], statement.following
+        steps, following = [*enumerate(step.closure(clock) for step in self.steps)], statement.following
 
         def run() -> Statement:
-            for step in steps:
-                step()
+            for index, step in steps:
+                try:
+                    step()
+                except Suspended as suspension:
+                    suspension.step = index
+                    raise
             return following
 
         return run
 
-
-class ResumableSteps(Plan):
-    """Steps that may have to wait for an answer. The one that waited is tried again on resuming."""
-
-    def __init__(self, memory: bytearray, steps: Sequence[Term]) -> None:
-        self.memory, self.steps = memory, steps
-
-    def closure(self, clock: Clock, statement: Statement) -> Run:
-        steps = [step.closure(clock) for step in self.steps]
-
-        def run(first: int = 0, seed: int | None = None) -> Statement:
-            if seed is not None:
-                set_word(
-                    self.memory, SEED, seed
-                )  # so that a subscript with RND in it comes out the same again
-            for index in range(first, len(steps)):
-                seed = word(self.memory, SEED)
-                try:
-                    steps[index]()
-                except Suspended as suspension:
-                    suspension.resume = suspension.resume and partial(run, index, seed)
-                    raise
-            return statement.following
-
-        return run
+    def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
+        self.steps = tuple(map(wrap, self.steps))
 
 
 class TrailingJunk(Plan):
@@ -84,6 +67,9 @@ class TrailingJunk(Plan):
 
         return run
 
+    def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
+        self.plan.wrap_steps(wrap)
+
 
 class ComputedJump(Plan):
     """Evaluate a term that gives the next statement, or None to go on."""
@@ -94,6 +80,9 @@ class ComputedJump(Plan):
     def closure(self, clock: Clock, statement: Statement) -> Run:
         choose, following = self.choice.closure(clock), statement.following
         return lambda: choose() or following
+
+    def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
+        self.choice = wrap(self.choice)
 
 
 class Branch(Plan):
@@ -106,6 +95,9 @@ class Branch(Plan):
         condition = self.condition.closure(clock)
         then, otherwise = statement.following, statement.line.skip_rest(statement.number)
         return lambda: then if condition() else otherwise
+
+    def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
+        self.condition = wrap(self.condition)
 
 
 class Jump(Plan):
@@ -133,9 +125,7 @@ class Next(Plan):
 
     def __init__(self, flow: Flow, variable: Scalar) -> None:
         self.flow, self.variable = flow, variable
-        self.last_destination: Destination | None = (
-            None  # where it last went back to, and so probably will again
-        )
+        self.last_destination: Destination | None = None  # where it last went, and so probably will again
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         variable, following, flow = self.variable, statement.following, self.flow

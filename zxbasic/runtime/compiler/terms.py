@@ -23,6 +23,11 @@ Inline: TypeAlias = Literal["not", "negate", "divide", "floor", "peek", "poke"]
 
 
 class Term:
+    @property
+    def is_condition(self) -> bool:
+        """Whether it is a comparison, and so mostly 0."""
+        return False
+
     def closure(self, clock: Clock) -> Evaluator:
         raise NotImplementedError
 
@@ -187,7 +192,7 @@ class Arithmetic(Term):
         self.symbol, self.left, self.right = symbol, left, right
         self.floating_cost = costs.FLOAT_MULTIPLY if symbol == "*" else costs.FLOAT_ADD
         self.floating_cost += widening_cost(left, right)
-        if symbol == "*" and (_is_condition(left) or _is_condition(right)):
+        if symbol == "*" and (left.is_condition or right.is_condition):
             self.floating_cost = costs.FLOAT_TIMES_CONDITION
 
     def closure(self, clock: Clock) -> Evaluator:
@@ -207,6 +212,7 @@ class Arithmetic(Term):
 
 
 class Comparison(Term):
+    is_condition = True
     # The ROM's test for each symbol, and whether the answer is then turned round
     TESTS = {
         "=": (arithmetic.equal, False),
@@ -236,6 +242,7 @@ class Comparison(Term):
 class StringComparison(Term):
     """A comparison of strings, which is by their codes, as Python's is."""
 
+    is_condition = True
     TESTS = {
         "=": operator.eq,
         "<>": operator.ne,
@@ -258,6 +265,10 @@ class Logic(Term):
 
     def __init__(self, symbol: str, left: Term, right: Term, nothing: int | bytes = 0) -> None:
         self.symbol, self.left, self.right, self.nothing = symbol, left, right, nothing
+
+    @property
+    def is_condition(self) -> bool:
+        return self.left.is_condition
 
     def closure(self, clock: Clock) -> Evaluator:
         left, right, nothing = self.left.closure(clock), self.right.closure(clock), self.nothing
@@ -323,11 +334,3 @@ def pure(function: Callable[..., Any], *operands: Term, cost: Cost | None = None
 def widening_cost(*operands: Term) -> float:
     """What it takes to put those operands in floating form that are known to be small integers."""
     return costs.WIDENING * sum(isinstance(each, Constant) and type(each.value) is int for each in operands)
-
-
-def _is_condition(term: Term) -> bool:
-    return (
-        _is_condition(term.left)
-        if isinstance(term, Logic)
-        else isinstance(term, Comparison | StringComparison)
-    )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from zxbasic.arithmetic import Number
 from zxbasic.formats import Snapshot
 from zxbasic.machine.beeper import Beeper
 from zxbasic.machine.clock import Clock
@@ -13,9 +14,10 @@ from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import power_up
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
-from zxbasic.runtime.compiler.calls import Calls
+from zxbasic.runtime.compiler.calls import Calls, UserFunction
 from zxbasic.runtime.compiler.expressions import Environment
-from zxbasic.runtime.compiler.functions import MachineFunctions, ScreenFunctions, function_table
+from zxbasic.runtime.compiler.functions import Functions, MachineFunctions, ScreenFunctions
+from zxbasic.runtime.compiler.journal import Journal
 from zxbasic.runtime.compiler.planner import Planner
 from zxbasic.runtime.compiler.poked_arguments import PokedArguments
 from zxbasic.runtime.compiler.statements.assignment import Assignment
@@ -26,7 +28,6 @@ from zxbasic.runtime.compiler.statements.hardware import Hardware
 from zxbasic.runtime.compiler.statements.input import Answers, Input
 from zxbasic.runtime.compiler.statements.print_items import PrintItems
 from zxbasic.runtime.compiler.statements.printing import Printing
-from zxbasic.runtime.compiler.statements.registry import planner_table
 from zxbasic.runtime.compiler.statements.tape import Tape
 from zxbasic.runtime.compiler.stray_values import StrayValues
 from zxbasic.runtime.execution.driver import Driver
@@ -94,8 +95,9 @@ class Assembly:
         )
 
         # compiler/
-        functions = function_table(
-            MachineFunctions(memory, clock, keyboard, ports, addresses, lambda at: self.machine_code.usr(at)),
+        journal = Journal(clock, program, progress)
+        functions = Functions(
+            MachineFunctions(memory, clock, keyboard, ports, addresses, self._usr),
             ScreenFunctions(memory, clock, progress, channels, glyphs, pen),
         )
         self.environment = environment = Environment(
@@ -103,16 +105,17 @@ class Assembly:
             variables,
             Strings(clock, variables),
             functions,
-            Calls(clock, program, variables, progress, supervisor),
+            Calls(clock, program, variables, progress, supervisor, journal),
             StrayValues(clock, addresses, progress),
             PokedArguments(memory, clock, addresses),
+            journal,
         )
         self.answers, items = Answers(inputs), PrintItems(channels, fast_print)
         data = Data(memory, clock, program, environment)
         self._hardware = Hardware(
             memory, clock, keyboard, interrupt, ports, self.beeper, addresses, progress, supervisor
         )
-        planners = planner_table(
+        families = (
             Assignment(variables, addresses),
             Control(memory, clock, program, variables, addresses, channels, flow, reset, data.restore),
             data,
@@ -126,7 +129,6 @@ class Assembly:
                 ports,
                 variables,
                 progress,
-                supervisor,
                 channels,
                 self.editor,
                 environment,
@@ -136,6 +138,7 @@ class Assembly:
             Printing(memory, ports, self.printer, channels, fast_print, self.lister, items),
             Tape(
                 memory,
+                clock,
                 deck,
                 program,
                 variables,
@@ -148,7 +151,7 @@ class Assembly:
                 flow,
             ),
         )
-        self.planner = planner = Planner(environment, planners)
+        self.planner = planner = Planner(environment, families)
 
         # hot/ and execution/
         hot = HotCode(clock, program, variables, addresses, progress, flow)
@@ -167,17 +170,29 @@ class Assembly:
             transcript,
             reset,
             loop,
-            self._restore,
+            interrupt,
+            self._load_snapshot,
+            self.is_in_machine_code,
         )
 
         # The calls that go upwards
         addresses.on_channel_change = channels.take_back
-        addresses.show_arguments = lambda function: self.machine_code.site.show_arguments(function)
-        channels.call_routine = lambda address, code: self.machine_code.send(address, code)
-        loop.catch_error = lambda code: self.machine_code.catch(code)
+        addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
+        loop.catch_error = self._catch_error
         if self.currah:
             reset.on_power_up, loop.on_last_interrupt = self.currah.power_up, self.currah.look
         reset.power_up()
+
+    def take_connections_from(self, other: "Assembly") -> None:
+        """Take over all that a host has connected to another machine. A copy is made without these."""
+        self.supervisor.attach(other.supervisor.front_end)
+        self.beeper.listeners = other.beeper.listeners
+        self.deck.take_folders_from(other.deck)
+        self.answers.inputs = other.answers.inputs
+        self.loop.tracer, self.planner.observer = other.loop.tracer, other.planner.observer
+
+    def is_in_machine_code(self) -> bool:
+        return "machine_code" in vars(self) and self.machine_code.is_running
 
     @cached_property
     def machine_code(self) -> "MachineCode":
@@ -193,13 +208,17 @@ class Assembly:
             addresses,
             progress,
             self.supervisor,
+            self.environment.journal,
             self.reset,
             Exchange(memory, program, self.variables, self.area, addresses),
             CallSite(memory, self.clock, program, self.variables, addresses, progress, self.environment),
             Handover(memory, program, addresses, progress),
             self._make_processor,
         )
-        self.reset.on_restart = machine_code.reset_interrupts
+        self.reset.on_restart, self.loop.give_up_machine_code = (
+            machine_code.reset_interrupts,
+            machine_code.give_up,
+        )
         return machine_code
 
     @cached_property
@@ -210,11 +229,27 @@ class Assembly:
             self.memory,
             self.program,
             self.variables,
+            self.progress,
             self.supervisor,
             self.channels,
             self.editor,
             self.lister,
+            self.loop,
         )
+
+    # The ways into machine code, which is made on first use
+
+    def _usr(self, address: int) -> Number:
+        return self.machine_code.usr(address)
+
+    def _call_routine(self, address: int, code: int, can_wait: bool) -> None:
+        self.machine_code.send(address, code, can_wait)
+
+    def _catch_error(self, code: int) -> None:
+        self.machine_code.catch(code)
+
+    def _show_arguments(self, function: UserFunction) -> int:
+        return self.machine_code.site.show_arguments(function)
 
     def _make_processor(self) -> "Processor":
         from zxbasic.runtime.machine_code.processor import Processor
@@ -234,7 +269,7 @@ class Assembly:
         hardware = self.memory, self.clock, self.interrupt, self.beeper
         return Currah(*hardware, self.variables, self.addresses, self.progress, self.supervisor)
 
-    def _restore(self, snapshot: Snapshot, name: str) -> Callable[[], None]:
+    def _load_snapshot(self, snapshot: Snapshot, name: str) -> Callable[[], None]:
         from zxbasic.runtime.execution.snapshots import Moment
 
         state = self.memory, self.ports, self.program, self.variables, self.addresses, self.progress

@@ -1,5 +1,6 @@
 """Typing at the Spectrum's own screen, as on the real machine but with keywords spelled out."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from zxbasic import formats
@@ -10,13 +11,15 @@ from zxbasic.machine.keyboard import DOWN, UP
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import E_PPC, SCR_CT
 from zxbasic.reports import BasicError
-from zxbasic.runtime.routines.editor import BREAK, EDIT, ENTER_KEY, TIME_UP, Editor
+from zxbasic.runtime.execution.loop import RunLoop
+from zxbasic.runtime.routines.editor import BREAK, EDIT, ENTER_KEY, Editor
 from zxbasic.runtime.routines.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN, Channels
 from zxbasic.runtime.routines.output.listing import Lister
 from zxbasic.runtime.state.program import Line, Program
-from zxbasic.runtime.state.progress import EditLine
+from zxbasic.runtime.state.progress import EditLine, Progress
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Status, Suspended, Task, if_suspended, in_turn
 from zxbasic.source.listing import Entry
 
 _LISTING_ROWS = ROWS - 2
@@ -29,21 +32,45 @@ class CommandLine:
     memory: bytearray
     program: Program
     variables: Variables
+    progress: Progress
     supervisor: Supervisor
     channels: Channels
     editor: Editor
     lister: Lister
+    loop: RunLoop
 
-    def read_entries(self) -> list[Entry] | None:
-        """Edit a line until it is good. None if the front end stopped first.
+    def __post_init__(self) -> None:
+        self._tasks: list[Task] = []  # what is left of reading a line
+        self.status: Status = "limit"  # why it was left
 
-        The up and down keys move the current line, and EDIT, or ENTER on an empty line, is as on a Spectrum.
-        """
-        self.supervisor.begin(None)
-        if not self.editor.wait_for_key():  # the report stays until then
+    @property
+    def is_open(self) -> bool:
+        """Whether a line is being read. Running anything else ends that."""
+        return bool(self._tasks) and self.supervisor.is_editing and not self.loop.unfinished
+
+    def read_entries(self, max_seconds: float | None) -> list[Entry] | None:
+        """Edit a line until it is good. None if the run must stop first; the next call then carries on."""
+        tasks, self._tasks = self._tasks if self.is_open else [Task(self._await_first_key)], []
+        self.supervisor.set_limit(max_seconds)
+        try:
+            entries: list[Entry] = in_turn(*tasks)
+        except Suspended as suspension:
+            self._tasks, self.status = suspension.tasks, suspension.status
             return None
-        typed = self._fresh_line()
-        while (key := self.editor.edit(typed)) != TIME_UP:
+        self.progress.edit_line = None
+        return entries
+
+    def _await_first_key(self) -> list[Entry]:
+        """The report stays on the screen until then."""
+        with if_suspended(self._await_first_key):
+            self.editor.wait_for_key()
+        return self._edit(self._fresh_line())
+
+    def _edit(self, typed: EditLine) -> list[Entry]:
+        """Up and down move the current line. EDIT, and ENTER on an empty line, are as on a Spectrum."""
+        while True:
+            with if_suspended(self._edit, typed):
+                key = self.editor.edit(typed)
             if key == ENTER_KEY:
                 try:
                     entries = formats.read_typed(typed.text, names=self.variables.names).entries
@@ -55,7 +82,6 @@ class CommandLine:
                 typed.set_text("")
             elif key == EDIT or not typed.text:
                 typed = self._choose_line(key)
-        return None
 
     def show_program(self) -> None:
         """The automatic listing: a screenful that has the current line in it."""
@@ -69,13 +95,12 @@ class CommandLine:
         self.channels.clear_screen()
         self.channels.open(SYSTEM_SCREEN)
         self.memory[SCR_CT] = 255
-        try:
+        # A line with bad control codes in it ends the listing, as it does on a Spectrum.
+        with suppress(BasicError), self.channels.without_waiting():
             for line in lines[first:]:
                 if line is not current and self.channels.upper.row + _rows(line) > _LISTING_ROWS:
                     break
                 self.lister.list_line(line)
-        except BasicError:
-            pass  # a line with bad control codes in it ends the listing, as it does on a Spectrum
         self.channels.open(SYSTEM_KEYBOARD)
 
     def _choose_line(self, key: str) -> EditLine:
@@ -92,7 +117,8 @@ class CommandLine:
 
     def _fresh_line(self) -> EditLine:
         self.channels.clear_lower()
-        return self.editor.new_line()
+        line = self.progress.edit_line = self.editor.new_line()
+        return line
 
     def _current_line(self) -> Line | None:
         return self.program.find(word(self.memory, E_PPC)) or next(reversed(self.program.lines), None)

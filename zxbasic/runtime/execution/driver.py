@@ -15,6 +15,7 @@ from zxbasic.language.parser import check_line
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.deck import Deck
 from zxbasic.machine.display import DISPLAY
+from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.sysvars import DIRECT_LINE, E_PPC
 from zxbasic.reports import BasicError, Code, Report
@@ -26,10 +27,11 @@ from zxbasic.runtime.state.installer import Installer
 from zxbasic.runtime.state.line_editing import SortedLines
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
-from zxbasic.runtime.supervisor import Status
+from zxbasic.runtime.suspension import Status
 from zxbasic.source.listing import Entry
 
 _RUN = bytes([CODES["RUN"]])
+_TIME_TO_RETURN = 0.1  # seconds, for machine code that is in the way of a command
 
 
 class Result(NamedTuple):
@@ -54,7 +56,7 @@ class Limits(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Driver:
-    """`restore` puts a snapshot in memory, and returns what makes the loop ready to go on from it."""
+    """`load_snapshot` puts one in memory, and returns what makes the loop ready to go on from it."""
 
     memory: bytearray
     clock: Clock
@@ -66,7 +68,9 @@ class Driver:
     transcript: Transcript
     reset: Reset
     loop: RunLoop
-    restore: Callable[[formats.Snapshot, str], Callable[[], None]]
+    interrupt: Interrupt
+    load_snapshot: Callable[[formats.Snapshot, str], Callable[[], None]]
+    is_in_machine_code: Callable[[], bool]
 
     def __post_init__(self) -> None:
         self.autostart: int | None = None
@@ -76,6 +80,7 @@ class Driver:
         self._did_not_fit = False  # the last program offered; the next run says so again
 
     def run(self, limits: Limits) -> Result:
+        self.loop.give_up_statement()
         self._begin_run()
         if self._did_not_fit:
             self._did_not_fit = False
@@ -88,14 +93,24 @@ class Driver:
         return self.resume(limits)
 
     def resume(self, limits: Limits) -> Result:
-        loop = self.loop
-        loop.go(*limits)
-        if loop.status == "reset":
+        self.loop.go(*limits)
+        if self.loop.status == "reset":
             self._start, self.autostart = self._start_program, None
-        output = self.transcript.text
-        return Result(
-            loop.status, loop.report, output, self.clock.seconds - self.progress.began, self.progress.executed
-        )
+        return self.result()
+
+    def result(self) -> Result:
+        loop, progress = self.loop, self.progress
+        seconds = self.clock.seconds - progress.began
+        return Result(loop.status, loop.report, self.transcript.text, seconds, progress.executed)
+
+    def make_way(self) -> None:
+        """Bring a stopped run to a point between statements, so that something else can be done.
+
+        A BEEP is played out, and machine code has a moment to return. Any other statement will start again.
+        """
+        if self.loop.unfinished and not self.interrupt.enabled:
+            self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
+        self.loop.give_up_statement()
 
     def enter(self, entries: list[Entry], limits: Limits) -> Result | None:
         """Store the numbered lines and run the others, in order, until one is left unfinished."""
@@ -113,7 +128,8 @@ class Driver:
 
     def load(self, loaded: formats.Loaded, name: str) -> None:
         if isinstance(loaded, formats.Snapshot):
-            self._start, self._has_run, self.autostart = self.restore(loaded, name), True, None
+            self.loop.give_up_statement()
+            self._start, self._has_run, self.autostart = self.load_snapshot(loaded, name), True, None
         elif isinstance(loaded, formats.Screen):
             self.addresses.write(DISPLAY, loaded.data)
             if not self.program.lines:
@@ -141,6 +157,8 @@ class Driver:
 
     def install(self, program: bytes, variables: bytes | None = None) -> bool:
         """A program that does not fit leaves the old one in place, and gives report 4."""
+        if self.is_in_machine_code():
+            self.make_way()
         try:
             self.installer.install(program, variables)
             self._did_not_fit = False
@@ -153,9 +171,9 @@ class Driver:
     def _load_program(self, listing: formats.Listing) -> None:
         for warning in listing.warnings:
             notify(warning)
+        self.loop.stand_by()
         if self._has_run:
             self.reset.power_up()
-        self.loop.stand_by()
         self._start, self.autostart = self._start_program, listing.autostart
         self.install(listing.program, listing.variables)
 
@@ -166,6 +184,7 @@ class Driver:
 
     def _command(self, command: bytes, limits: Limits) -> Result:
         """A program that was only paused stays so, unless the command goes into it."""
+        self.make_way()
         loop = self.loop
         paused = loop.next if loop.next and loop.next.line.number != DIRECT_LINE else None
         if paused:
@@ -179,9 +198,9 @@ class Driver:
         return result
 
     def _start_program(self) -> None:
+        """Run the one statement that starts the program. It is not counted, timed or traced."""
         line = self.autostart
         command = _RUN if line is None else check_line(b"%c%d" % (CODES["GO TO"], line))
-        """Run the one statement that starts the program. It is not counted, timed or traced."""
         loop = self.loop
         tracer, loop.tracer = loop.tracer, None
         loop.begin(command)
@@ -190,6 +209,7 @@ class Driver:
 
     def _begin_run(self) -> None:
         self._has_run = True
+        self.loop.supervisor.call_next_frame()
         if self.loop.planner.observer:
             self.program.reindex()  # so that it hears of each statement again
         self._restart_counts()

@@ -22,7 +22,17 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Destination, Ending, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import LITTLE_ROOM, Variables
-from zxbasic.runtime.supervisor import Continuation, Diverted, Status, Supervisor, Suspended
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import (
+    Diverted,
+    Ended,
+    Interruption,
+    Status,
+    Suspended,
+    Task,
+    Unfinished,
+    in_turn,
+)
 
 Tracer: TypeAlias = Callable[[int, int], bool | None]
 
@@ -31,7 +41,10 @@ _NO_LIMIT = sys.maxsize
 
 @dataclass(eq=False, repr=False)
 class RunLoop:
-    """`catch_error` gives a report's code to the program's own error routine."""
+    """`catch_error` gives a report's code to the program's own error routine.
+
+    `give_up_machine_code` takes the machine back from any that is unfinished.
+    """
 
     memory: bytearray
     clock: Clock
@@ -45,36 +58,60 @@ class RunLoop:
     planner: Planner
     hot: HotCode
     catch_error: Callable[[int], None] = lambda code: None
+    give_up_machine_code: Callable[[], None] = lambda: None
     on_last_interrupt: Callable[[], None] = lambda: None
 
     def __post_init__(self) -> None:
-        self.next: Statement | None = None  # None when there is nothing to carry on with
-        self.unfinished: Continuation | None = None  # the rest of `next`, if it stopped half-way
+        self.next: Statement | None = None  # None with nothing to carry on with, and inside a statement
+        self.unfinished: Unfinished | None = None  # how far `next` has got, if it stopped half-way
         self.status: Status = "finished"
         self.report: Report | None = None
+        self.is_running = False
         self.tracer: Tracer | None = None
-        self._traced: Statement | None = None
+        self.is_tracing = False  # the tracer is being asked
+        self._traced: Statement | None = None  # where it has just stopped the run
         self._code_version = self.program.code_version
+        self._defadd_poked = False  # when the running statement began
+        # Other forms of statements than their own `run`
         self._with_defadd: dict[Statement, tuple[Run, float]] = {}
+        self._journaled: dict[tuple[Statement, bytes, bool], Run] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        stopped = {"is_running": False, "is_tracing": False}
+        return vars(self) | stopped | {"tracer": None, "_with_defadd": {}, "_journaled": {}}
+
+    @property
+    def position(self) -> Statement | None:
+        """The statement that is running, or else the one that will run next."""
+        return self.next or (self.progress.current if self.is_running else None)
 
     def begin(self, command: bytes) -> None:
         """Make ready to run a direct command, as pressing ENTER does."""
+        self.give_up_statement()
+        self._journaled.clear()
         self.program.set_direct(command, self.addresses.edit_line)
         self.addresses.note_layout()
-        with suppress(BasicError, Suspended):  # POKEs may have spoilt the streams, and NEW must still work
+        with suppress(BasicError):  # POKEs may have spoilt the streams, and NEW must still work
             self.channels.clear_lower()
         self.memory[sv.SCR_CT] = self.channels.upper.row + 1 & 255
         self.memory[sv.ERR_NR], self.memory[sv.NSPPC] = sv.NO_ERROR, sv.NO_JUMP
         self.supervisor.take_break()
         self.start_at(self.program.direct.statement_after(0))
 
-    def start_at(self, statement: Statement) -> None:
-        self.next, self.unfinished, self._traced = statement, None, None
+    def start_at(self, statement: Statement, unfinished: Unfinished | None = None) -> None:
+        self.next, self.unfinished, self._traced = statement, unfinished, None
 
     def stand_by(self) -> None:
         """Have nothing to run, and nothing to report but that all is well."""
-        self.next = self.unfinished = None
-        self.status, self.report = "finished", Report.numbered(Code.OK, 0, 1)
+        self.give_up_statement()
+        self.next, self.status, self.report = None, "finished", Report.numbered(Code.OK, 0, 1)
+
+    def give_up_statement(self) -> None:
+        """Drop all that belongs to a statement that will not be finished. If `next`, it starts again."""
+        self._leave_expression()
+        self.give_up_machine_code()
+        self.supervisor.give_up_waiting()
+        self.unfinished = self.progress.edit_line = None
 
     def refuse(self, code: Code) -> None:
         """Give a report that belongs to no line of the program."""
@@ -85,9 +122,9 @@ class RunLoop:
         """Run on from `next`. How it ends is left in `status` and `report`."""
         if self.next is None:
             return
-        self.supervisor.begin(max_seconds)
-        self.supervisor.counts_statements = max_statements is not None and max_seconds is None
-        self.status, self.report = "limit", None
+        self.supervisor.set_limit(max_seconds)
+        self.supervisor.limits_only_statements = max_statements is not None and max_seconds is None
+        self.status, self.report, self.is_running = "limit", None, True
         try:
             with deep_recursion:
                 self._run_on(_NO_LIMIT if max_statements is None else self.progress.executed + max_statements)
@@ -95,26 +132,28 @@ class RunLoop:
             self.end(error.code)
         except RecursionError:
             self.end(Code.OUT_OF_MEMORY)
-        except Suspended as suspension:
-            self.status, self.unfinished = suspension.status, suspension.resume
-            self.next = self.progress.current if suspension.resume else None
+        except Ended as ending:
+            self.give_up_statement()
+            self.next, self.status = None, ending.status
+        except BaseException:  # from the host's own code, or Ctrl-C
+            self.next = self.position
+            self.give_up_statement()
+            raise
         finally:
-            self.progress.leave_expression()
+            self.is_running = self.is_tracing = False
 
     def end(self, code: int) -> None:
         """Show a report, and note where CONTINUE is to go."""
+        self.give_up_statement()
         memory = self.memory
         current = self.progress.current or Ending(self.program.direct, 1)
-        if jump := self._jump_in_hand(code, current):
+        if jump := self._interrupted_jump(code, current):
             self.note_continue(jump.line, jump.statement)
         elif code != Code.OK:
             moves_on = code in (Code.STOP_STATEMENT, Code.BREAK_INTO_PROGRAM)
             self.note_continue(current.line.number, current.number + moves_on)
-        self.status, self.report = (
-            "finished",
-            Report.numbered(code, self.progress.line_number, current.number & 255),
-        )
-        self.next = self.unfinished = self.progress.answer = None
+        self.next, self.status = None, "finished"
+        self.report = Report.numbered(code, self.progress.line_number, current.number & 255)
 
         self.addresses.refresh(sv.PPC, sv.SUBPPC)
         self.progress.current = None
@@ -126,17 +165,16 @@ class RunLoop:
             self.channels.buffer.print_row()
             self.channels.clear_buffer()
         self.on_last_interrupt()  # the ROM waits for one more interrupt
-        work = self.clock.work
-        with suppress(BasicError, Suspended):  # if POKEs have spoilt the channel, the result still has it
+        # The run is over before its report is printed. If POKEs have spoilt the channel, the result has it.
+        with self.clock.stopped(), self.channels.without_waiting(), suppress(BasicError, Interruption):
             self.channels.clear_lower()
             self.channels.write(encode(str(self.report)))
-        self.clock.work = work  # the run is over before its report is printed
 
     def note_continue(self, line: int, statement: int) -> None:
         set_word(self.memory, sv.OLDPPC, line)
         self.memory[sv.OSPPC] = statement & 255
 
-    def _jump_in_hand(self, code: int, current: Statement) -> Destination | None:
+    def _interrupted_jump(self, code: int, current: Statement) -> Destination | None:
         """The jump that a report has cut short, if any. CONTINUE will make it."""
         jump = self.program.last_jump
         if code == Code.STATEMENT_LOST and not isinstance(current, Ending):
@@ -145,23 +183,57 @@ class RunLoop:
         return jump if code == Code.BREAK_INTO_PROGRAM and has_jumped else None
 
     def _run_on(self, last: int) -> None:
-        """Run, and go on from wherever machine code sends BASIC, as a program's own error routine may."""
+        """Run, and deal with whatever takes control from a statement. `last` is the limit on `executed`."""
         while True:
             try:
-                try:
-                    return self._run(last)
-                except BasicError as error:
-                    if self.addresses.errors_are_trapped:
-                        self.catch_error(error.code)
-                    raise
+                return self._run_with_error_routine(last)
             except Diverted as diversion:
-                self.progress.calls.clear()
-                self.start_at(diversion.statement)
+                self._leave_expression()
+                self.start_at(diversion.statement, diversion.unfinished)
+            except Suspended as suspension:
+                self._note_suspension(suspension)
+                if suspension.status != "limit" or self.supervisor.must_stop:
+                    self.status = suspension.status
+                    return None
+
+    def _run_with_error_routine(self, last: int) -> None:
+        try:
+            self._run(last)
+        except BasicError as error:
+            if self.addresses.errors_are_trapped:
+                self.give_up_statement()
+                _outside_statements(Task(self.catch_error, error.code))
+            raise
+
+    def _note_suspension(self, suspension: Suspended) -> None:
+        self.next = statement = self.progress.current or Ending(self.program.direct, 1)
+        unfinished = self.planner.environment.journal.unfinished(statement, suspension)
+        self.unfinished = unfinished._replace(defadd_poked=self._defadd_poked)
+        self._leave_expression()
+
+    def _leave_expression(self) -> None:
+        self.planner.environment.journal.close()
+        self.progress.leave_expression()
+        self._defadd_poked = False
+
+    def _finish(self, statement: Statement, unfinished: Unfinished) -> Statement:
+        """Carry on with a statement that stopped half-way. Returns the next."""
+        if not unfinished.journal:
+            return _outside_statements(*unfinished.tasks) or (self.progress.current or statement).following
+        self._defadd_poked = unfinished.defadd_poked
+        key = statement, unfinished.tokens, unfinished.defadd_poked
+        if key not in self._journaled:
+            as_it_was = Statement(statement.line, statement.number, statement.start, unfinished.tokens)
+            self._journaled[key] = self.planner.journaled_closure(as_it_was, unfinished.defadd_poked)
+        following = self.planner.environment.journal.replay(unfinished, self._journaled[key])
+        self._defadd_poked = False
+        return following
 
     def _run(self, last: int) -> None:
-        if self.unfinished and self.next:
-            self.progress.current, finish, self.unfinished = self.next, self.unfinished, None
-            self.next = finish() or self.progress.current.following
+        statement, unfinished = self.next, self.unfinished
+        if statement and unfinished:
+            self.progress.current, self.next, self.unfinished = statement, None, None
+            self.next = self._finish(statement, unfinished)
             self._handle_alarm(self.progress.current)
         else:
             self._handle_alarm(None)
@@ -184,7 +256,7 @@ class RunLoop:
 
         This is where the time goes, so it makes one test of the clock and has all else come through that.
         """
-        clock, progress = self.clock, self.progress
+        clock, progress, self.next = self.clock, self.progress, None
         while True:
             statement.visits += 1
             if statement.visits > 1 and (after := self.hot.run(statement, last)):
@@ -201,30 +273,35 @@ class RunLoop:
 
     def _step(self, statement: Statement) -> None:
         """Run one statement, with the checks that `_run_until_alarm` leaves out."""
-        self.progress.current = statement
+        self.progress.current, self.next = statement, None
         self.progress.executed += 1
         if self.variables.room < LITTLE_ROOM:
             self.variables.need(headroom(statement.tokens))
         if self.memory[sv.DEFADD + 1]:
             if statement not in self._with_defadd:
                 plan, cost = self.planner.plan(statement, defadd_poked=True)
-                self._with_defadd[statement] = plan.closure(self.clock, statement), cost
+                self._with_defadd[statement] = self.planner.closure(plan, statement, defadd_poked=True), cost
             run, cost = self._with_defadd[statement]
+            self._defadd_poked = True
         else:
             run, cost = statement.run or self._compile(statement), statement.cost
         self.clock.work += cost
         self.next = run()
+        self._defadd_poked = False
 
     def _is_stopped_at(self, statement: Statement) -> bool:
         """Ask the tracer, unless it has just stopped the run here."""
         asked, self._traced = self._traced, None
-        if self.tracer and statement is not asked and self.tracer(statement.line.label, statement.number):
-            self._traced = statement
+        if self.tracer and statement is not asked:
+            self.is_tracing = True
+            if self.tracer(statement.line.label, statement.number):
+                self._traced = statement
+            self.is_tracing = False
         return self._traced is not None
 
     def _compile(self, statement: Statement) -> Run:
         plan, statement.cost = self.planner.plan(statement)
-        statement.plan, statement.run = plan, plan.closure(self.clock, statement)
+        statement.plan, statement.run = plan, self.planner.closure(plan, statement)
         return statement.run
 
     def _handle_alarm(self, done: Statement | None) -> None:
@@ -249,7 +326,18 @@ class RunLoop:
         is_changed, self._code_version = self._code_version != program.code_version, program.code_version
         if is_changed:
             self._with_defadd.clear()
+            self._journaled.clear()
             if done and not position and not program.has_moved:
                 current, position = done, self.addresses.position_after(done)
         found = program.carry_on_after(current, chosen, position) if current and position else None
         return found or (program.current_form(chosen) if is_changed else chosen)
+
+
+def _outside_statements(*tasks: Task) -> Statement | None:
+    """Do tasks that belong to no statement."""
+    try:
+        following: Statement | None = in_turn(*tasks)
+    except Suspended as suspension:
+        suspension.step = None
+        raise
+    return following

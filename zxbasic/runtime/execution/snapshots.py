@@ -13,6 +13,8 @@ from zxbasic.machine.memory import RAM, set_word, word
 from zxbasic.machine.ports import Ports
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.planner import Planner
+from zxbasic.runtime.compiler.plans import Steps
+from zxbasic.runtime.compiler.terms import Apply
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.machine_code import MachineCode, is_available, landmarks
 from zxbasic.runtime.machine_code.exchange import differences
@@ -23,6 +25,7 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Ending, Line, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Scalar, Variables
+from zxbasic.runtime.suspension import Diverted, Task, Unfinished
 
 _WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE")  # the ROM would not get their keys or tape
 
@@ -71,8 +74,8 @@ class Moment:
             self.machine_code.set_interrupts(self._registers["im"], self._registers["i"])
             if self._is_at_prompt():
                 return loop.stand_by()
-        loop.start_at(Ending(Line(word(memory, sv.PPC), 0, b""), memory[sv.SUBPPC]))
-        loop.unfinished = self._go_on_in_basic if is_in_basic else self._go_on_in_z80
+        rest = Unfinished([Task(self._go_on_in_basic if is_in_basic else self._go_on_in_z80)])
+        loop.start_at(Ending(Line(word(memory, sv.PPC), 0, b""), memory[sv.SUBPPC]), rest)
         return None
 
     def _install(self, border: int) -> None:
@@ -153,14 +156,14 @@ class Moment:
 
     def _finish_waiting(self, statement: Statement) -> Statement | None:
         if statement.keyword == "INPUT":
-            return self._rest_of_input(statement)()
+            raise Diverted(statement, self._rest_of_input(statement))
         if statement.keyword == "PAUSE" and self._trail[2] in landmarks.PAUSE_LOOP:
             is_scanning = self._trail[7:8] == [landmarks.AFTER_KEY_SCAN]  # the interrupt has stacked BC
             self.pause(self._trail[5] if is_scanning else self._registers["bc"])
             return None
         return statement
 
-    def _rest_of_input(self, statement: Statement) -> Callable[[], Statement]:
+    def _rest_of_input(self, statement: Statement) -> Unfinished | None:
         """The items that have been answered are not asked again. CH_ADD, or its stacked copy, tells which."""
         start = self.addresses.text_address(statement.line) + statement.start
         offsets = (address - start for address in (word(self._saved, sv.CH_ADD), *self._trail))
@@ -168,10 +171,11 @@ class Moment:
         try:
             whole, begun = parse_statement(statement.tokens), parse_statement(statement.tokens[:reached])
         except BadSyntax:
-            return lambda: statement
+            return None
         if not (isinstance(whole, ast.Print) and isinstance(begun, ast.Print)):
-            return lambda: statement
+            return None
         answered = [index for index, item in enumerate(begun.items, 1) if isinstance(item, ast.Ask)][:-1]
-        rest = ast.Print("INPUT", whole.items[max(answered, default=0) :])
-        compiler = Compiler(self.planner.environment)
-        return self.planner.planners["INPUT"](compiler, statement, rest).closure(compiler.clock, statement)
+        done = ast.Print("INPUT", whole.items[: max(answered, default=0)])
+        plan = self.planner.planners["INPUT"](Compiler(self.planner.environment), statement, done)
+        assert isinstance(plan, Steps) and isinstance(begin := plan.steps[0], Apply)
+        return Unfinished.at_step(statement, len(plan.steps) - 2, [Task(begin.function)])

@@ -37,6 +37,9 @@ class HotCode:
         self._entries: dict[Statement, tuple[Region, int]] = {}
         self._start_watching()
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_entries": {}, "_missed": set()}
+
     def run(self, statement: Statement, last: int) -> tuple[Statement, Statement | None] | None:
         """Run generated code from a statement that has run before, if there is any. See `Region.run`."""
         if self.clock.work >= self.clock.soon or self.progress.executed + LARGEST_REGION >= last:

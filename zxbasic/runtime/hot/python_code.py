@@ -22,20 +22,21 @@ class PythonCode:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._objects: dict[int, tuple[str, object]] = {}
-        self._notes: list[tuple[Statement | None, Uncharged]] = []
+        self._notes: list[tuple[Statement | None, Uncharged, int]] = []
         self._temporaries = 0
         self.depth = 2
         self.statement: Statement | None = None
+        self.step = 0  # of that statement
         self.uncharged = Uncharged()
         self.unchecked = 0.0  # the most work that can have been done since the code last looked at the alarm
         self.has_set_current = False  # whether `progress.current` is `statement` at this point
 
     def line(self, text: str) -> None:
         self._lines.append(" " * self.depth + text)
-        self._notes.append((None if self.has_set_current else self.statement, self.uncharged))
+        self._notes.append((None if self.has_set_current else self.statement, self.uncharged, self.step))
 
-    def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged]:
-        """What a line of the built function has yet to record: its statement, if anything, and its time."""
+    def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged, int]:
+        """What a line of the built function has yet to record: any statement, its time and its step."""
         return self._notes[line_number - 3]
 
     @contextmanager
@@ -66,7 +67,7 @@ class PythonCode:
         return name
 
     def begin(self, statement: Statement) -> None:
-        self.statement, self.has_set_current, self._temporaries = statement, False, 0
+        self.statement, self.has_set_current, self.step, self._temporaries = statement, False, 0, 0
         self.uncharged = Uncharged(self.uncharged.work, self.uncharged.statements + 1)
         self.charge_later(statement.cost)
 

@@ -1,14 +1,14 @@
 """A set of statements, run as one generated function."""
 
 from collections.abc import Sequence
-from types import TracebackType
 
-from zxbasic.runtime.compiler.plans import Jump, Plan, ResumableSteps, TrailingJunk
+from zxbasic.runtime.compiler.plans import Jump, Plan, TrailingJunk
 from zxbasic.runtime.hot.statements import StatementWriter
 from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.suspension import Suspended
 
 _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 
@@ -16,11 +16,7 @@ _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 def is_suitable(statement: Statement) -> bool:
     """Whether it can be written as Python. The rest always run as closures."""
     plan = statement.plan
-    if (
-        not isinstance(plan, Plan)
-        or isinstance(plan, ResumableSteps | TrailingJunk)
-        or plan.runs_machine_code
-    ):
+    if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk) or plan.runs_machine_code:
         return False
     if sum(each.keyword == "IF" for each in statement.line.statements) > _MOST_IFS:
         return False
@@ -64,16 +60,18 @@ class Region:
         try:
             following, done, progress.executed, work = self._function(label, progress.executed, last)
         except BaseException as error:
-            self._account_for(error.__traceback__)
+            self._account_for(error)
             raise
         self._clock.work += work
         progress.current = done or progress.current
         return following, done
 
-    def _account_for(self, traceback: TracebackType | None) -> None:
+    def _account_for(self, error: BaseException) -> None:
         """The line that raised tells which statement it was, so the code need not keep track."""
-        if traceback and (inside := traceback.tb_next):
-            statement, uncharged = self._code.note_for(inside.tb_lineno)
+        if error.__traceback__ and (inside := error.__traceback__.tb_next):
+            statement, uncharged, step = self._code.note_for(inside.tb_lineno)
+            if isinstance(error, Suspended):
+                error.step = step
             self._progress.current = statement or self._progress.current
             self._clock.work += uncharged.work
             self._progress.executed = inside.tb_frame.f_locals["n"] + uncharged.statements

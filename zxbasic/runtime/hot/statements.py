@@ -101,7 +101,8 @@ class StatementWriter:
         code, expressions = self.code, self.expressions
         match statement.plan:
             case Steps() as plan:
-                for step in plan.steps:
+                for index, step in enumerate(plan.steps):
+                    code.step = index
                     expressions.condition(step)
             case ComputedJump() as plan:
                 chosen = expressions.value(plan.choice).text

@@ -15,7 +15,7 @@ z80         SkoolKit's Z80, which comes with the extra "rom"
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
@@ -24,6 +24,8 @@ from zxbasic.machine import sysvars as sv
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.compiler.journal import Journal
+from zxbasic.runtime.compiler.plans import Plan
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.machine_code.error_entry import set_error_registers
@@ -34,7 +36,8 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Ending
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE
-from zxbasic.runtime.supervisor import Diverted, Supervisor, Suspended
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Diverted, Ended, Interruption, Suspended
 
 if TYPE_CHECKING:
     from zxbasic.runtime.machine_code.processor import Processor
@@ -54,7 +57,14 @@ def is_available() -> bool:
 
 def _start_afresh(restart: Callable[[], None]) -> NoReturn:
     restart()
-    raise Suspended("reset")
+    raise Ended("reset")
+
+
+class _Call(NamedTuple):
+    """A call of machine code that has begun. Unless it `can_wait`, to stop inside it ends the run."""
+
+    is_usr: bool
+    can_wait: bool
 
 
 @dataclass(eq=False, repr=False)
@@ -66,6 +76,7 @@ class MachineCode:
     addresses: WatchedAddresses
     progress: Progress
     supervisor: Supervisor
+    journal: Journal
     reset: Reset
     exchange: Exchange
     site: CallSite
@@ -74,22 +85,28 @@ class MachineCode:
 
     def __post_init__(self) -> None:
         self._serves_interrupts = False
+        self._call: _Call | None = None
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the Z80 has the machine, even if the run is stopped. `processor` then has its state."""
+        return self._call is not None
 
     def usr(self, address: int) -> Number:
         """Call a routine. It gives BC, unless it bypasses the ROM and stacks a result of its own."""
         if address == landmarks.RESET:
             _start_afresh(self.reset.power_up)
+        if self.progress.current and isinstance(plan := self.progress.current.plan, Plan):
+            plan.runs_machine_code = True  # if only through VAL or READ: it must keep its journal
         z80 = self._prepare(f"USR {address}")
         z80.sp = self.site.enter()
         z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self.memory, sv.STKEND)
         z80.f, z80.hl, z80.hl2 = _FLAGS_AT_USR, landmarks.AFTER_USR, landmarks.END_CALCULATION
-        self._run(home=z80.sp + 2 + landmarks.CALCULATOR_FRAME, tidy_up=self.site.leave)
-        self.site.follow_text()
-        if z80.pc == landmarks.AFTER_USR:
-            return z80.bc
-        return unpack(ram.read(z80.memory, word(z80.memory, sv.STKEND) - NUMBER_SIZE & 0xFFFF, NUMBER_SIZE))
+        return self._start(
+            z80.sp + 2 + landmarks.CALCULATOR_FRAME, is_usr=True, can_wait=self.journal.is_kept
+        )
 
-    def send(self, routine: int, code: int) -> None:
+    def send(self, routine: int, code: int, can_wait: bool) -> None:
         """Give a character to a channel whose output routine the program has replaced."""
         if routine in _RETS_IN_ROM or self.addresses.peek(routine) == _RET:
             return
@@ -97,7 +114,7 @@ class MachineCode:
             raise BasicError(Code.INVALID_DEVICE)
         z80 = self._prepare(f"the channel's routine at {routine}")
         z80.pc, z80.a = landmarks.PRINT_A, code
-        self._run(home=self._push_return(z80))
+        self._start(self._push_return(z80), can_wait=can_wait)
 
     def catch(self, code: int) -> None:
         """Give an error to the routine that the program has put in its way. Returns if it cannot have it."""
@@ -113,7 +130,7 @@ class MachineCode:
                 self.memory[sv.ERR_NR] = code - 1 & 255
                 z80.pc, z80.sp = word(self.memory, z80.sp), z80.sp + 2 & 0xFFFF
                 set_error_registers(z80, self.memory, code, self.progress.current)
-                self._run(home=None)
+                self._start(home=None)
             notify("the program has POKEd ERR_SP so that a real Spectrum would crash at this report")
         self.addresses.untrap_errors()
 
@@ -123,12 +140,21 @@ class MachineCode:
         self.memory[ram.RAM :] = memory
         for register, value in registers.items():
             setattr(z80, register, value)
-        self._run(home=None)
+        self._start(home=None)
+
+    def give_up(self) -> None:
+        """Take the machine back from code that will not be carried on, if there is any."""
+        if self.is_running:
+            self._take_back()
+            self.reset_interrupts()
+            self.addresses.untrap_errors()
+            if not holds_basic(self.memory):
+                self.addresses.let_go()
 
     def set_interrupts(self, mode: int, page: int) -> None:
         """In mode 2, the program's own interrupt routine runs each frame, while BASIC does too."""
         if is_available() and (mode == 2 or self._serves_interrupts):
-            self._processor.z80.im, self._processor.z80.i = mode, page
+            self.processor.z80.im, self.processor.z80.i = mode, page
             self._serves_interrupts = mode == 2
             self.supervisor.every_frame(self._interrupt, wanted=mode == 2)
 
@@ -136,15 +162,18 @@ class MachineCode:
         self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
 
     @cached_property
-    def _processor(self) -> "Processor":
+    def processor(self) -> "Processor":
         return self.make_processor()
 
     def _prepare(self, caller: str) -> "Z80":
         if not is_available():
             notify(f'{caller} needs a Z80 and the ROM: install zxbasic with the extra "rom"')
             raise BasicError(Code.INVALID_ARGUMENT)
+        if self.is_running:
+            notify(f"{caller} cannot run while other machine code is unfinished")
+            raise BasicError(Code.INVALID_ARGUMENT)
         self.exchange.write_back()
-        z80 = self._processor.z80
+        z80 = self.processor.z80
         z80.iy, z80.iff, z80.halted = sv.ERR_NR, 1, 0
         if not self._serves_interrupts:
             z80.im = 1
@@ -156,24 +185,42 @@ class MachineCode:
         ram.write(self.memory, z80.sp, landmarks.AFTER_CALCULATION.to_bytes(2, "little"))
         return home
 
-    def _run(self, home: int | None, tidy_up: Callable[[], None] = lambda: None) -> None:
-        """Returns if the code does."""
-        z80 = self._processor.z80
+    def _start(self, home: int | None, is_usr: bool = False, can_wait: bool = True) -> Number:
+        self._call = call = _Call(is_usr, can_wait)
+        self.processor.start(home, can_wait)
+        return self._run(call)
+
+    def _run(self, call: _Call) -> Number:
+        """Returns if the code does, with its result if it is a USR."""
+        z80 = self.processor.z80
         try:
-            try:
-                self._processor.run(home)
-            finally:
-                tidy_up()
-                self.exchange.take_back()
-        except (BasicError, Suspended):
-            self.reset_interrupts()
-            self.addresses.untrap_errors()
-            if not holds_basic(self.memory):
-                self.addresses.let_go()
+            self.processor.run()
+        except Suspended as suspension:
+            if call.can_wait:
+                suspension.then(self._run, call)
+                raise
+            self.give_up()
+            raise Ended(suspension.status) from None
+        except BaseException:
+            self.give_up()
             raise
+        self._take_back()
         self.set_interrupts(z80.im, z80.i)
-        if not self._processor.has_returned:
+        if not self.processor.has_returned:
             self._take_over(z80)
+        if not call.is_usr:
+            return 0
+        self.site.follow_text()
+        if z80.pc == landmarks.AFTER_USR:
+            return z80.bc
+        return unpack(ram.read(z80.memory, word(z80.memory, sv.STKEND) - NUMBER_SIZE & 0xFFFF, NUMBER_SIZE))
+
+    def _take_back(self) -> None:
+        call, self._call = self._call, None
+        self.processor.finish()
+        if call and call.is_usr:
+            self.site.leave()
+        self.exchange.take_back()
 
     def _take_over(self, z80: "Z80") -> NoReturn:
         """The code has gone into the ROM's BASIC. Do what that was about to."""
@@ -201,12 +248,12 @@ class MachineCode:
         self.interrupt.skip()
         z80 = self._prepare("an interrupt")
         z80.pc, z80.iff = word(self.memory, z80.i << 8 | 255), 0
+        self.processor.start(self._push_return(z80))
         try:
-            self._processor.run(self._push_return(z80), _LONGEST_INTERRUPT)
-            has_returned = self._processor.has_returned
-        except (BasicError, Suspended):
+            has_returned = self.processor.run_alone(_LONGEST_INTERRUPT)
+        except (BasicError, Interruption):
             has_returned = False
-        self.exchange.take_back()
+        self._take_back()
         if not has_returned:
             notify("the program's interrupt routine did not return, and has been switched off")
         self.set_interrupts(z80.im if has_returned else 1, z80.i)

@@ -11,7 +11,7 @@ from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import read, set_word, word, write
-from zxbasic.runtime.compiler.calls import Origin, Parameter, UserFunction
+from zxbasic.runtime.compiler.calls import Origin, UserFunction
 from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.compiler.terms import Evaluator
 from zxbasic.runtime.machine_code import landmarks
@@ -20,7 +20,7 @@ from zxbasic.runtime.state.addresses import WatchedAddresses, read_position
 from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE, Text, Variables
-from zxbasic.runtime.supervisor import Diverted
+from zxbasic.runtime.suspension import Diverted
 
 # Words on the machine stack between the error address and a statement's expression
 _STATEMENT_WORDS = dict.fromkeys(("LET", "PRINT", "LPRINT", "RANDOMIZE", "RUN", "RESTORE", "CLEAR"), 4)
@@ -33,7 +33,8 @@ RETURN_FROM_STATEMENT = struct.pack("<H", landmarks.AFTER_STATEMENT)
 
 
 class _Slot(NamedTuple):
-    parameter: Parameter
+    """The five bytes after a parameter's name in a DEF FN, and what they held."""
+
     address: int
     before: bytes
 
@@ -51,17 +52,21 @@ class CallSite:
     environment: Environment
 
     def __post_init__(self) -> None:
-        self._known: dict[Statement, list[tuple[Pending, list[Evaluator]]]] = {}
+        self._known: dict[tuple[Statement, UserFunction | None], list[tuple[Pending, list[Evaluator]]]] = {}
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
-        self._function: UserFunction | None = None
+        self._is_in_function = False
         self._defadd = self._program_end = 0
         self._entered_at = read_position(self.memory)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_known": {}}
 
     def enter(self) -> int:
         """Set memory, which has been written back, as the ROM would have it. Returns the stack pointer."""
         memory = self.memory
-        self._function = function = self.progress.running_function
+        function = self.progress.running_function
+        self._is_in_function = function is not None
         words = _STATEMENT_WORDS.get(
             self.progress.current.keyword if self.progress.current else "", _OTHER_STATEMENT_WORDS
         )
@@ -69,7 +74,7 @@ class CallSite:
             self._defadd = word(memory, sv.DEFADD)
             set_word(memory, sv.DEFADD, self.show_arguments(function))
         if statement := function.definition if function else self.progress.current:
-            pending, operands = self._pending(statement)
+            pending, operands = self._pending(statement, function)
             words += pending.words + _FN_WORDS * len(self.progress.calls)
             if operands:
                 self._stack(operands)
@@ -83,23 +88,26 @@ class CallSite:
     def leave(self) -> None:
         """Take the arguments back. Their slots get their old bytes, so the program does not seem changed."""
         memory = self.memory
-        if self._function is None:
+        if not self._is_in_function:
             return
         set_word(memory, sv.DEFADD, self._defadd)
-        for parameter, address, before in self._slots if word(memory, sv.VARS) == self._program_end else ():
-            five = read(memory, address, NUMBER_SIZE)
+        slots = self._slots if word(memory, sv.VARS) == self._program_end else []
+        function = self.progress.running_function  # None if the call has been given up
+        for parameter, slot in zip(function.parameters if function else (), slots, strict=False):
+            five = read(memory, slot.address, NUMBER_SIZE)
             if not parameter.name.endswith("$"):
                 parameter.value = unpack(five)
             elif (text := read(memory, word(five, 1), word(five, 3))) != parameter.value:
                 parameter.value = text
-            write(memory, address, before)
+        for slot in slots:
+            write(memory, slot.address, slot.before)
 
     def follow_text(self) -> None:
         """Heed a new NXTLIN. Or if the code has read on to the end of a statement, go on from there."""
         memory, before = self.memory, self._entered_at
         address, next_line = word(memory, sv.CH_ADD), word(memory, sv.NXTLIN)
         has_kept_place = next_line - address == before.next_line - before.separator  # though lines may move
-        if self._function or not self.progress.current or has_kept_place:
+        if self._is_in_function or not self.progress.current or has_kept_place:
             return
         if address == before.separator:
             position = self.addresses.position_after(self.progress.current)
@@ -118,22 +126,26 @@ class CallSite:
     def _address_of(self, statement: Statement) -> int:
         return self.addresses.text_address(statement.line) + statement.start
 
-    def _pending(self, statement: Statement) -> tuple[Pending, list[Evaluator]]:
+    def _pending(
+        self, statement: Statement, function: UserFunction | None
+    ) -> tuple[Pending, list[Evaluator]]:
         """A statement may hold several USRs, and they come in turn."""
         if self._code_version != self.program.code_version or statement.line is self.program.direct:
             self._code_version = self.program.code_version
             self._known.clear()
-        if statement not in self._known:
-            calls = at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
-            self._known[statement] = [(call, list(map(self._evaluator, call.operands))) for call in calls]
+        if (statement, function) not in self._known:
+            self._known[statement, function] = [
+                (call, [self._evaluator(operand, function) for operand in call.operands])
+                for call in at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
+            ]
         self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
-        self._executed = self.progress.executed
-        return self._known[statement][self._turn % len(self._known[statement])]
+        self._executed, calls = self.progress.executed, self._known[statement, function]
+        return calls[self._turn % len(calls)]
 
-    def _evaluator(self, node: ast.Expression) -> Evaluator:
+    def _evaluator(self, node: ast.Expression, function: UserFunction | None) -> Evaluator:
         if not is_repeatable(node):
             return bytes if ast.is_string(node) else int
-        parameters = reversed(self._function.parameters if self._function else [])
+        parameters = reversed(function.parameters if function else [])
         compiler = Compiler(self.environment, {parameter.name: parameter for parameter in parameters})
         return compiler.expression(node).closure(self.clock)
 
@@ -156,7 +168,7 @@ class CallSite:
             at = tokens.find(NUMBER_MARK, at) + 1
             if not at:
                 break
-            self._slots.append(_Slot(parameter, start + at, read(memory, start + at, NUMBER_SIZE)))
+            self._slots.append(_Slot(start + at, read(memory, start + at, NUMBER_SIZE)))
             write(memory, start + at, self._five_bytes(parameter.value, parameter.origin))
             at += NUMBER_SIZE
         return first

@@ -41,6 +41,9 @@ class Exchange:
         self._layout = (0, 0)
         self._program = self._variables = b""
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_images": {}}
+
     def write_back(self) -> None:
         self._layout = _, start = self._read_layout()
         self._variables = b"".join(map(self._image, self.variables.order)) + bytes([self.variables.end_mark])

@@ -1,8 +1,9 @@
 """Running the Z80 on the Spectrum's memory and clock, until it comes back to BASIC."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from math import ceil
+from math import inf
 
 from zxbasic.errors import notify
 from zxbasic.machine import sysvars as sv
@@ -15,7 +16,8 @@ from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.loaders import listens_to_tape
 from zxbasic.runtime.machine_code.z80 import INTERRUPT_LENGTH, Z80
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.supervisor import Supervisor, Suspended
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Suspended
 
 _WAYS_OUT = frozenset(
     (
@@ -33,14 +35,13 @@ _RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
 _BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
 
 # In frames
-_BRIEF = 5  # a routine may overrun a limit by this much, since to cut it short ends the run for good
+_BRIEF = 1  # a routine may overrun a limit by so much, so that a run mostly stops between statements
+_UNRESUMABLE = 500  # or by this much, if to stop inside it would end the run
 _TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
 _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
-_LOADER_CHECK, _LONGEST_LISTENING = (
-    50,
-    150,
-)  # how often to look for a tape loader, and how long to let it wait
 _ENDLESS = 30_000  # ten minutes in one call use up any limit on statements
+_LOADER_CHECK = 50  # how often to look for a tape loader
+_LONGEST_LISTENING = 150  # and how long to let one wait
 
 
 @dataclass(eq=False, repr=False)
@@ -58,55 +59,82 @@ class Processor:
 
     def __post_init__(self) -> None:
         self._stops = {*_WAYS_OUT, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
-        self._own_ram, self._basic_ram = memoryview(self.z80.memory)[RAM:], memoryview(self.memory)[RAM:]
+        self.home: int | None = None
+        self._can_wait = False
         self._frames = self._frames_of_break = self._frames_listening = self._likeliest = 0
 
-    def run(self, home: int | None, most_frames: int | None = None) -> None:
-        """Run until BASIC has control again, at the landmark that is left in PC.
+    def start(self, home: int | None, can_wait: bool = False) -> None:
+        """Give the machine to the Z80, whose registers are set. `can_wait` says that `run` can be resumed.
 
-        A routine has returned when it reaches AFTER_CALCULATION with the stack pointer at `home`,
-        or AFTER_USR on its way there.
-        With `most_frames`, nothing outside is attended to, and to take longer is to reach a limit.
+        A routine has returned when it reaches AFTER_CALCULATION with the stack pointer at `home`, or
+        AFTER_USR on its way there. Code with no `home` never returns.
         """
-        z80 = self.z80
-        now = ceil(self.clock.now)
-        z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # this frame's interrupt has been served
-        self._frames, self._frames_of_break, self._likeliest = 0, 0, landmarks.AFTER_USR
-        self._frames_listening = 0
+        now = self.clock.now
+        self.z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # past this frame's interrupt
+        self.home, self._can_wait = home, can_wait
+        self._frames = self._frames_of_break = self._frames_listening = 0
+        self._likeliest = landmarks.AFTER_USR
         self._stops.update(_BUSY)
-        self._own_ram[:] = self._basic_ram
-        with self.interrupt.disabled(), self.addresses.unwatched():
-            try:
-                while not self._is_back(home):
-                    self._advance(most_frames)
-            finally:
-                self._basic_ram[:] = self._own_ram
+        self.interrupt.disable()  # the Z80 serves them itself
 
-    def _is_back(self, home: int | None) -> bool:
+    def run(self) -> None:
+        """Run until BASIC has control again, at the landmark that is left in PC. This may be suspended."""
+        supervisor, endless = self.supervisor, self._frames + _ENDLESS
+        with self._using_memory():
+            while not self._is_back():
+                may_stop = self._frames > (_BRIEF if self._can_wait else _UNRESUMABLE)
+                is_endless = self._frames > endless and supervisor.limits_only_statements
+                if is_endless:
+                    supervisor.stop()
+                if is_endless or (may_stop and supervisor.must_stop):
+                    raise Suspended
+                if self._advance(supervisor.deadline if may_stop else inf):
+                    self._end_frame()
+                    self._notice_loader()
+
+    def run_alone(self, most_frames: int) -> bool:
+        """Run with no front end, limits or BREAK. Says whether the code returned within that time."""
+        with self._using_memory():
+            while not self._is_back() and self._frames <= most_frames:
+                self._advance()
+        return self._frames <= most_frames and self.has_returned
+
+    def finish(self) -> None:
+        """Give the machine back to BASIC."""
+        self.addresses.watch_again()
+        self.interrupt.enable()
+
+    @contextmanager
+    def _using_memory(self) -> Iterator[None]:
+        self.addresses.let_go()
+        _copy_ram(self.memory, to=self.z80.memory)
+        try:
+            yield
+        finally:
+            _copy_ram(self.z80.memory, to=self.memory)
+
+    def _is_back(self) -> bool:
         z80, pc = self.z80, self.z80.pc
         if pc in _RETURNS:
-            return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == home
+            return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == self.home
         if pc == landmarks.DISPATCH_STATEMENT:
             return bool(z80.memory[sv.FLAGS] & sv.RUNNING)  # else the ROM is only checking syntax
         return pc in _WAYS_OUT
 
-    def _advance(self, most_frames: int | None) -> None:
+    def _advance(self, deadline: float = inf) -> bool:
+        """Run to the next stop, the deadline or the end of the frame. Says whether the frame has ended."""
         z80, pc = self.z80, self.z80.pc
         frame_end = (z80.time // FRAME + 1) * FRAME
         if pc not in self._stops:
-            z80.run(frame_end, self._stops, self._likeliest)
+            z80.run(int(min(frame_end, deadline)), self._stops, self._likeliest)
         else:
             self._pass_stop(pc)
         self._pass_time()
         if z80.time < frame_end:
-            return
+            return False
         self._frames += 1
         self._stops.update(_BUSY)
-        if most_frames is None:
-            self._attend()
-            self._notice_loader()
-        elif self._frames > most_frames:
-            raise Suspended("limit")
+        return True
 
     def _pass_stop(self, pc: int) -> None:
         if service := self.services.get(pc):
@@ -125,10 +153,10 @@ class Processor:
     def _pass_time(self) -> None:
         clock, outputs = self.clock, self.z80.outputs
         for time, port, value in outputs:
-            clock.wait(max(0.0, time - clock.now))
+            clock.wait_until(time)
             self.ports.write(port, value)
         outputs.clear()
-        clock.wait(max(0.0, self.z80.time - clock.now))
+        clock.wait_until(self.z80.time)
 
     def _notice_loader(self) -> None:
         if self._frames % _LOADER_CHECK:
@@ -138,17 +166,18 @@ class Processor:
             notify("the program has its own loader, which listens to the tape signal: it needs an emulator")
             raise Suspended("waiting")
 
-    def _attend(self) -> None:
-        """Between frames: the front end, the limits and BREAK."""
+    def _end_frame(self) -> None:
+        """Call the front end, which may look at memory and POKE it, and heed BREAK."""
         supervisor = self.supervisor
-        self._basic_ram[:] = self._own_ram
+        _copy_ram(self.z80.memory, to=self.memory)
         supervisor.tick()
-        self._own_ram[:] = self._basic_ram
-        is_endless = self._frames > _ENDLESS and supervisor.counts_statements
-        if is_endless or (supervisor.must_stop and self._frames > _BRIEF):
-            raise Suspended("limit")
+        _copy_ram(self.memory, to=self.z80.memory)
         self._frames_of_break = self._frames_of_break + 1 if supervisor.break_wanted else 0
         if self._frames_of_break > _TIME_TO_FINISH and (
             supervisor.take_break() or self._frames_of_break > _LONG_PRESS
         ):
             raise BasicError(Code.BREAK_INTO_PROGRAM)
+
+
+def _copy_ram(source: bytearray, to: bytearray) -> None:
+    memoryview(to)[RAM:] = memoryview(source)[RAM:]

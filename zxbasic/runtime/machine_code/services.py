@@ -1,11 +1,12 @@
 """The ROM routines that need the outside world: tape, printer, keys, and the records of print and sound.
 
-Each is called with the Z80 at the routine, and either takes note or does the routine's whole work.
+Each is called with the Z80 at the routine, and either takes note or does the routine's whole work. One that
+suspends the run has changed nothing, and is called again when the run is resumed.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import xor
 
 from zxbasic.errors import ZXBasicError, notify
@@ -26,7 +27,8 @@ from zxbasic.runtime.machine_code.z80 import Z80
 from zxbasic.runtime.routines.output.channels import AT
 from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE, Transcript
 from zxbasic.runtime.state.progress import Progress
-from zxbasic.runtime.supervisor import Supervisor, Suspended
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Suspended
 
 _CARRY = 0x01
 _RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in range(32, FIRST_KEYWORD)}
@@ -50,7 +52,7 @@ class Services:
         self._header: Header | None = None  # saved, and waiting for its data
         self.routines: dict[int, Callable[[], None]] = {
             ram.PRINT_OUT: self._note_character,
-            landmarks.CLEAR_SCREEN: lambda: self._record(MOVE),
+            landmarks.CLEAR_SCREEN: partial(self._record, MOVE),
             landmarks.PRINT_DOTS: self._print_dots,
             landmarks.BEEPER: self._note_tone,
             landmarks.WAIT_FOR_KEY: self._wait_for_key,
@@ -97,12 +99,12 @@ class Services:
             self.z80.memory[sv.FLAGS] |= sv.NEW_KEY
 
     def _skips_wait(self) -> bool:
-        """Whether a wait for a key is to end at once. If no key can ever come, the run ends."""
+        """Whether a wait for a key is to end at once. If no key can come, the run is left waiting."""
         if self.supervisor.skip_waits:
             return True
         if self.supervisor.has_keys or self.keyboard.held or self.z80.memory[sv.FLAGS] & sv.NEW_KEY:
             return False
-        raise Suspended("waiting")
+        raise self.supervisor.no_key_can_come()
 
     def _load_bytes(self) -> None:
         """Load DE bytes at IX, or verify them. By now the flag byte and that choice are in AF'."""

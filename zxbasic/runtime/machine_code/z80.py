@@ -1,11 +1,13 @@
 """SkoolKit's Z80, made to stop at any of several addresses. Nothing else imports SkoolKit."""
 
 from collections.abc import Callable, Set
+from functools import cached_property
 from typing import Any
 
 import skoolkit
 from skoolkit import simutils
 
+from zxbasic.copying import state_without
 from zxbasic.machine.clock import FRAME
 from zxbasic.machine.memory import RAM, word
 
@@ -47,14 +49,39 @@ class Z80:
     border = 0  # SkoolKit wants whatever serves its ports to have one
 
     def __init__(self, memory: bytearray, read_port: Callable[[int], int]) -> None:
-        self._core = simutils.from_memory(skoolkit.CCMIOSimulator or _python_core(), bytearray(memory))
-        self.memory: bytearray = self._core.memory
-        self.registers = self._core.registers
+        self._first_memory, self._read_port = memory, read_port
+        self._first_registers: tuple[int, ...] = ()
         self.outputs: list[tuple[int, int, int]] = []
-        self.read_port = lambda _, port: read_port(port)
-        self._core.set_tracer(self)
-        self._trace = getattr(self._core, "trace", self._trace_in_python)
         self._stretch = FRAME
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy makes its own core when it first runs."""
+        registers = tuple(self.registers) if "_core" in vars(self) else self._first_registers
+        return state_without(self, "_core", "_trace", "memory", "registers") | {"_first_registers": registers}
+
+    @cached_property
+    def _core(self) -> Any:
+        core = simutils.from_memory(skoolkit.CCMIOSimulator or _python_core(), bytearray(self._first_memory))
+        for index, value in enumerate(self._first_registers):
+            core.registers[index] = value
+        core.set_tracer(self)
+        return core
+
+    @cached_property
+    def _trace(self) -> Any:
+        return getattr(self._core, "trace", self._trace_in_python)
+
+    @cached_property
+    def memory(self) -> bytearray:
+        memory: bytearray = self._core.memory
+        return memory
+
+    @cached_property
+    def registers(self) -> Any:
+        return self._core.registers
+
+    def read_port(self, registers: Any, port: int) -> int:
+        return self._read_port(port)
 
     def write_port(self, registers: Any, port: int, value: int, delay: int) -> None:
         self.outputs.append((registers[simutils.T] + delay, port, value))

@@ -1,12 +1,12 @@
 """The MicroSpeech's view of BASIC: on each interrupt it looks at the variables `s$` and `keys`."""
 
-from collections import deque
 from dataclasses import dataclass
 
 from zxbasic.machine.beeper import RECORD_LENGTH, Beeper
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word
+from zxbasic.machine.record import Record
 from zxbasic.machine.speech import KEY_VOICES_ON, QUEUE_POINTER, UNIT_FLAGS, SpeechUnit, Utterance
 from zxbasic.machine.sysvars import RAMTOP
 from zxbasic.runtime.state.addresses import SPEECH, WatchedAddresses
@@ -29,7 +29,7 @@ class Currah:
     supervisor: Supervisor
 
     def __post_init__(self) -> None:
-        self.utterances: deque[Utterance] = deque(maxlen=RECORD_LENGTH)
+        self.utterances: Record[Utterance] = Record(RECORD_LENGTH)
         self._unit = SpeechUnit(self.memory, self._say)
         self._text, self._keys = self.variables.get(Text, "s$"), self.variables.get(Scalar, "keys")
         self.supervisor.every_frame(self.look)

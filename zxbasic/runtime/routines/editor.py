@@ -1,7 +1,7 @@
 """The line editor on the lower screen, for INPUT and for commands. It takes text, not keywords."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Sized
+from contextlib import suppress
 from dataclasses import dataclass
 
 from zxbasic.language.charset import encode, to_unicode
@@ -18,7 +18,7 @@ from zxbasic.runtime.routines.output.listing import show_tokens
 from zxbasic.runtime.state.progress import EditLine
 from zxbasic.runtime.supervisor import Supervisor
 
-ENTER_KEY, DELETE, EDIT, BREAK, TIME_UP = "\n", "\b", "\a", "\x1b", ""
+ENTER_KEY, DELETE, EDIT, BREAK, NO_KEY = "\n", "\b", "\a", "\x1b", ""
 _CAPS_LOCK_KEY = 6
 _KEY_CODES = {7: EDIT, 8: LEFT, 9: RIGHT, 10: DOWN, 11: UP, 12: DELETE, 13: ENTER_KEY}
 _LONGEST = 4096
@@ -37,9 +37,6 @@ class Editor:
     supervisor: Supervisor
     channels: Channels
 
-    def __post_init__(self) -> None:
-        self.is_editing = False
-
     def new_line(self, quote: bytes = b"") -> EditLine:
         """An empty line, at the lower screen's print position."""
         return EditLine((self.channels.lower.row, self.channels.lower.column), quote)
@@ -49,39 +46,33 @@ class Editor:
         line.cursor, line.is_refused = min(column, len(line.text)), True
         self._sound(self.memory[sv.RASP] // 8, _RASP_HERTZ)
 
-    def edit(self, line: EditLine) -> str:
-        """Take keys until one that the caller must act on: ENTER_KEY, BREAK, EDIT, UP, DOWN or TIME_UP."""
-        with self._taking_text():
-            while True:
-                if not self.keyboard.typed:
-                    self._show_with_cursor(line)
-                key = self._await_key()
-                line.is_refused = False
-                if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, TIME_UP):
-                    return key
-                self._press(line, key)
+    def edit(self, line: EditLine, unless: Sized = ()) -> str:
+        """Take keys until one that the caller must act on: ENTER_KEY, BREAK, EDIT, UP or DOWN.
 
-    def wait_for_key(self) -> bool:
-        """Show nothing until there is a key, which is left for `edit`. False if time is up first."""
-        with self._taking_text():
-            key = self._await_key()
-        self.keyboard.typed.extendleft(key)
-        return key != TIME_UP
+        Gives NO_KEY once `unless` holds anything. If this is suspended, the caller is to call it again.
+        """
+        self.supervisor.is_editing = True
+        while True:
+            if not (line.is_shown or self.keyboard.typed):
+                self._show_with_cursor(line)
+            key = self._await_key(unless)
+            line.is_refused = line.is_shown = False
+            if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, NO_KEY):
+                self.supervisor.is_editing = False
+                return key
+            self._press(line, key)
 
-    @contextmanager
-    def _taking_text(self) -> Iterator[None]:
-        self.is_editing = True
-        try:
-            yield
-        finally:
-            self.is_editing = False
+    def wait_for_key(self) -> None:
+        """Show nothing until there is a key, which is left for `edit`."""
+        self.supervisor.is_editing = True
+        self.keyboard.typed.extendleft(self._await_key())
 
-    def _await_key(self) -> str:
-        while (key := self._next_key()) is None:
-            if self.supervisor.must_stop or not self.supervisor.has_keys:
-                return TIME_UP
+    def _await_key(self, unless: Sized = ()) -> str:
+        while (key := NO_KEY if unless else self._next_key()) is None:
+            if not self.supervisor.has_keys:
+                raise self.supervisor.no_key_can_come()
             self.supervisor.wait_idly()
-        if not self.keyboard.typed:
+        if key and not self.keyboard.typed:
             self._sound(self.memory[sv.PIP], _CLICK_HERTZ)
         return key
 
@@ -106,6 +97,7 @@ class Editor:
 
     def finish(self, line: EditLine, codes: bytes) -> None:
         """Leave the finished line on the screen, with the print position just after it."""
+        self.supervisor.is_editing = False
         codes = codes.replace(line.quote, 2 * line.quote)
         self._show(line, codes, b"L", b"")  # as it last stood, which may have made the lower screen grow
         self.channels.lower.move_to(*self._show(line, codes, b"", b""))
@@ -125,12 +117,13 @@ class Editor:
     def _show_with_cursor(self, line: EditLine) -> None:
         cursor = b"?" if line.is_refused else b"C" if self.memory[sv.FLAGS2] & sv.CAPS_LOCK else b"L"
         self._show(line, encode(line.text[: line.cursor]), cursor, encode(line.text[line.cursor :]))
+        line.is_shown = True
 
     def _show(self, line: EditLine, before: bytes, cursor: bytes, after: bytes) -> tuple[int, int]:
         """Print the line over its last form. Returns where it ends; what does not fit is left out."""
         memory, channels = self.memory, self.channels
         lower, old_end = channels.lower, line.end
-        with suppress(BasicError), lower.unrecorded():
+        with suppress(BasicError), lower.unrecorded(), channels.without_waiting():
             colours.use_border(memory)
             memory[sv.FLAGS] |= sv.AFTER_SPACE
             show_tokens(channels, line.quote + before)

@@ -208,6 +208,16 @@ class WatchedAddresses:
         self.refresh(address, address + length)
         return ram.read(self.memory, address, length)
 
+    def look(self, address: int, length: int) -> bytes:
+        """`read` for a host. It leaves nothing written back, so a program cannot tell that it was watched."""
+        if not self.watched[address : address + length].strip(bytes([PLAIN, ROM])):
+            return ram.read(self.memory, address, length)
+        self.interrupt.catch_up()
+        before, jump, pointer = self.memory[sv.KSTATE :], self.program.last_jump, self._error_pointer
+        seen = self.read(address, length)
+        self.memory[sv.KSTATE :], self.program.last_jump, self._error_pointer = before, jump, pointer
+        return seen
+
     def refresh(self, start: int, end: int) -> None:
         """Bring the memory from `start` to `end` up to date."""
         if end > sv.KSTATE and any(kinds := self.watched[start:end].strip(b"\0")):

@@ -14,6 +14,7 @@ class EditLine:
         self.start = self.end = start  # row and column
         self.quote, self.text, self.cursor = quote, "", 0
         self.is_refused = False
+        self.is_shown = False  # as it now stands
 
     def set_text(self, text: str) -> None:
         self.text, self.cursor = text, len(text)
@@ -24,14 +25,12 @@ class Progress:
         self.began = 0.0  # the clock's seconds at the start of the run
         self.executed = 0  # statements since then
         self.current: Statement | None = None
-        self.answer: EditLine | None = None  # to an INPUT that is waiting
+        self.edit_line: EditLine | None = None  # of the INPUT or command that is being typed
         self.leave_expression()
 
     def leave_expression(self) -> None:
         """Drop what is kept only while an expression is being evaluated."""
-        self.calls: list[
-            Any
-        ] = []  # each running FN as the compiler knows it, or None for VAL; innermost last
+        self.calls: list[Any] = []  # each running FN, or None for VAL; innermost last
         self.stray_values: MutableSequence[Any] = deque(maxlen=0)  # see compiler/stray_values.py
 
     @property

@@ -22,7 +22,7 @@ from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Destination, Program, Statement
 from zxbasic.runtime.state.variables import Scalar, Variables
-from zxbasic.runtime.supervisor import Suspended
+from zxbasic.runtime.suspension import Ended
 from zxbasic.runtime.timing import costs
 
 _HIGHEST_JUMP = 0xEFFF
@@ -139,4 +139,4 @@ class Control:
     @command("NEW")
     def new(self) -> None:
         self.reset.restart()
-        raise Suspended("reset")
+        raise Ended("reset")

@@ -29,6 +29,8 @@ class Item:
     ) -> None:
         compiler = Compiler(environment)
         term = compiler.expression(node) if node else failure(Code.NONSENSE)
+        if node and compiler.needs_journal:
+            term = Compiler(environment, is_journaled=True).expression(node)
         self.evaluate: Evaluator = term.closure(environment.clock)
         self.is_string = node is not None and ast.is_string(node)
         self.end, self.cost = end, search + costs.DATA_ITEM + compiler.cost
@@ -45,6 +47,7 @@ class Data:
 
     @plans("READ")
     def plan_read(self, compiler: Compiler, _: Statement, node: ast.Read) -> Plan:
+        compiler.has_hidden_terms = True
         items = (Apply(self.read, Constant(ast.is_string(each))) for each in node.targets)
         return Steps(*map(compiler.assignment, node.targets, items))
 
@@ -67,13 +70,12 @@ class Data:
     def _find_item(self, address: int) -> Item:
         """Compile the DATA statement that holds the item after `address`, and note where each of them is."""
         for statement, search in self.program.search_from("DATA", address):
-            before = None
+            before, cost = address, costs.DATA_SOUGHT + search  # only the first item has to be sought
             for node, end in _items(statement):
                 if end > address:
-                    self.program.compiled_data[before or address] = Item(
-                        self.environment, node, end, 0.0 if before else costs.DATA_SOUGHT + search
-                    )
+                    self.program.compiled_data[before] = Item(self.environment, node, end, cost)
                     before = end
+                cost = 0.0
             first: Item = self.program.compiled_data[address]
             return first
         raise BasicError(Code.OUT_OF_DATA)

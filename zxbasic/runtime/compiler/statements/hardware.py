@@ -1,7 +1,6 @@
 """The statements that deal with the machine itself: POKE, OUT, BEEP, PAUSE and RANDOMIZE."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from zxbasic.arithmetic import Number, beep_parameters
 from zxbasic.language import ast
@@ -19,7 +18,8 @@ from zxbasic.runtime.compiler.terms import Apply
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.state.progress import Progress
-from zxbasic.runtime.supervisor import Supervisor, Suspended
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Task, if_suspended, in_turn
 from zxbasic.runtime.timing.numbers import beep_cost
 
 
@@ -54,48 +54,57 @@ class Hardware:
 
     @command("BEEP", cost=beep_cost)
     def beep(self, duration: Number, pitch: Number) -> None:
-        if wave := beep_parameters(duration, pitch):
-            cycles, period = wave
-            tone = Tone(
-                self.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period
-            )
-            self.beeper.tones.append(Tone(tone.start - self.progress.began, tone.duration, tone.hertz))
-            self.play(tone)
-
-    def play(self, tone: Tone) -> None:
         """Sound a tone to its end. Interrupts are off meanwhile, so FRAMES and the key scan stop."""
-        self.ports.set_border(
-            self.memory[BORDCR] >> 3 & 7
-        )  # each edge of the wave puts the border back to BORDCR
+        wave = beep_parameters(duration, pitch)
+        if not wave:
+            return
+        cycles, period = wave
+        tone = Tone(self.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period)
+        self.beeper.tones.append(Tone(tone.start - self.progress.began, tone.duration, tone.hertz))
+        self.ports.set_border(self.memory[BORDCR] >> 3 & 7)  # each edge of the wave puts the border back
         self.beeper.emit(tone)
-        with self.interrupt.disabled():
-            # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.
-            self.supervisor.pass_time((tone.duration - 0.5 / tone.hertz) * T_STATES_PER_SECOND)
+        # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.
+        end = self.clock.now + cycles * period - period // 2
+        self.interrupt.disable()
+        in_turn(Task(self.supervisor.wait_until, end), Task(self.interrupt.enable))
 
     @command("PAUSE")
     def pause(self, frames: int) -> None:
         """Wait for so many frames, or for ever if 0. A key ends the wait, even one pressed before it."""
-        supervisor = self.supervisor
-        while True:
-            self.interrupt.catch_up()
-            if frames:
-                frames -= supervisor.wait_frames(1 if self.memory[FLAGS] & NEW_KEY else frames)
-                over = self.interrupt.drop_key() or not frames
-            else:
-                is_skipped = self._wait_for_ever()
-                over = self.interrupt.take_key() is not None or is_skipped
-            if over or supervisor.break_wanted:
-                return
-            if supervisor.must_stop:
-                raise Suspended("limit", partial(self.pause, frames))
+        if frames:
+            self.pause_until(self.clock.frame + frames)
+        else:
+            self.pause_for_key()
 
-    def _wait_for_ever(self) -> bool:
-        """One frame of PAUSE 0. Returns True if the pause is to be skipped."""
-        supervisor = self.supervisor
-        if supervisor.has_keys and not self.supervisor.skip_waits:
-            supervisor.wait_idly()
-            return False
-        if not (self.supervisor.skip_waits or self.keyboard.held or self.memory[FLAGS] & NEW_KEY):
-            raise Suspended("waiting", partial(self.pause, 0))
-        supervisor.wait_frames(1)
-        return True
+    def pause_until(self, last: int, has_waited: bool = False) -> None:
+        """`last` is a frame of the clock. The ROM always waits for one frame before it looks for a key."""
+        interrupt, supervisor = self.interrupt, self.supervisor
+        while not (
+            has_waited and (interrupt.drop_key() or self.clock.frame >= last or supervisor.break_wanted)
+        ):
+            with if_suspended(self.pause_until, last, True):
+                supervisor.wait_for_frame(0 if self._has_new_key() else last)
+            has_waited = True
+
+    def pause_for_key(self, has_waited: bool = False) -> None:
+        interrupt, supervisor = self.interrupt, self.supervisor
+        while not (has_waited and (interrupt.take_key() is not None or supervisor.break_wanted)):
+            if supervisor.skip_waits or not supervisor.has_keys:
+                return self._pause_without_keyboard()
+            with if_suspended(self.pause_for_key, True):
+                supervisor.wait_idly()
+            has_waited = True
+        return None
+
+    def _pause_without_keyboard(self) -> None:
+        """PAUSE 0 takes one frame if it is skipped or a key is down already. Otherwise the run must wait."""
+        if not (self._has_new_key() or self.supervisor.skip_waits or self.keyboard.held):
+            raise self.supervisor.no_key_can_come().then(self.pause_for_key)
+        in_turn(Task(self.supervisor.wait_for_frame), Task(self._take_any_key))
+
+    def _take_any_key(self) -> None:
+        self.interrupt.take_key()
+
+    def _has_new_key(self) -> bool:
+        self.interrupt.catch_up()
+        return bool(self.memory[FLAGS] & NEW_KEY)

@@ -21,16 +21,16 @@ from zxbasic.machine.sysvars import BORDCR, DF_SZ, ERR_NR, LAST_K, NO_ERROR, SCR
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.calls import checking_cost
 from zxbasic.runtime.compiler.expressions import Compiler, Environment
-from zxbasic.runtime.compiler.plans import Plan, ResumableSteps
+from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.print_items import PrintItems
 from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term
-from zxbasic.runtime.routines.editor import BREAK, EDIT, ENTER_KEY, TIME_UP, Editor
+from zxbasic.runtime.routines.editor import BREAK, EDIT, ENTER_KEY, Editor
 from zxbasic.runtime.routines.output.channels import INPUT_STREAM, Channels
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.state.progress import EditLine, Progress
 from zxbasic.runtime.state.variables import Variables
-from zxbasic.runtime.supervisor import Supervisor, Suspended
+from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
 
 _MOST_REFUSED = 1000  # the answers may never end, and never be good
@@ -38,14 +38,18 @@ _STOP = bytes([CODES["STOP"]])
 
 
 class Answers:
-    """The answers that a host supplies: any that it has `queued`, then those that it began with."""
+    """The answers that a host supplies: any that it has `queued`, then the `inputs` that it began with."""
 
-    def __init__(self, first: Iterable[str]) -> None:
+    def __init__(self, inputs: Iterable[str]) -> None:
         self.queued: deque[str] = deque()
-        self._first = iter(first)
+        self.inputs: Iterator[str] | None = iter(inputs)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"inputs": None}
 
     def __iter__(self) -> Iterator[str]:
-        while (answer := self.queued.popleft() if self.queued else next(self._first, None)) is not None:
+        inputs = iter(()) if self.inputs is None else self.inputs
+        while (answer := self.queued.popleft() if self.queued else next(inputs, None)) is not None:
             yield str(answer)
 
 
@@ -60,7 +64,6 @@ class Input:
     ports: Ports
     variables: Variables
     progress: Progress
-    supervisor: Supervisor
     channels: Channels
     editor: Editor
     environment: Environment
@@ -69,18 +72,22 @@ class Input:
 
     @plans("INPUT")
     def plan_input(self, compiler: Compiler, _: Statement, node: ast.Print) -> Plan:
-        steps: list[Term] = [Apply(self._begin)]
+        compiler.runs_machine_code = True  # if an answer has a USR in it
+        steps: list[Term] = [Apply(self.begin)]
         for item in node.items:
             if isinstance(item, ast.Ask):
-                steps.append(compiler.assignment(item.target, Apply(self.ask, Constant(item))))
+                is_text = ast.is_string(item.target)
+                answer = compiler.journaled(Apply(self._ask, Constant(is_text), Constant(item.whole_line)))
+                steps.append(
+                    compiler.assignment(item.target, answer if is_text else Apply(self._value, answer))
+                )
             else:
                 steps += self.print_items.terms(compiler, [item])
-        return ResumableSteps(self.memory, [*steps, Apply(self._end)])
+        return Steps(*steps, Apply(self._end))
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         self.channels.open(INPUT_STREAM)
         self.channels.clear_lower()
-        self.progress.answer = None
 
     def _end(self) -> None:
         """The upper screen may now fill once more before it asks "scroll?"."""
@@ -92,27 +99,43 @@ class Input:
         self.memory[SCR_CT] = upper.row + 1 & 255
         self.channels.clear_lower()
 
-    def ask(self, item: ast.Ask) -> Any:
-        """The value of one answer. A number may be any expression."""
+    def _ask(self, is_text: bool, whole_line: bool) -> bytes:
+        """The characters of one answer."""
         if self.channels.letter != "K":
             raise BasicError(Code.INVALID_DEVICE)
-        is_text = ast.is_string(item.target)
-        quote = b'"' if is_text and not item.whole_line else b""
-        line = self.progress.answer = self.progress.answer or self.editor.new_line(quote)
-        codes = self._supplied(is_text)
-        typing = 0.0 if codes is None else _typing_cost(len(codes), quote)
-        if codes is None:
-            codes = self._typed(line, is_text)
+        line = self.progress.edit_line = self.editor.new_line(b'"' if is_text and not whole_line else b"")
+        return self.await_answer(line, is_text, reads_inputs=True)
+
+    def await_answer(self, line: EditLine, is_text: bool, reads_inputs: bool) -> bytes:
+        """Edit until there is a good answer. One that the host queues meanwhile is taken instead.
+
+        Reading `inputs` may block, so it is done only at the start, and after the run has been left waiting.
+        """
+        while True:
+            if (reads_inputs or self.answers.queued) and (codes := self._supplied(is_text)) is not None:
+                return self._accept(line, codes, is_text, _typing_cost(len(codes), line.quote))
+            reads_inputs = False
+            try:
+                key = self.editor.edit(line, unless=self.answers.queued)
+            except Suspended as suspension:
+                suspension.then(self.await_answer, line, is_text, suspension.status == "waiting")
+                raise
+            if (codes := self._typed(line, key, is_text)) is not None:
+                return self._accept(line, codes, is_text)
+
+    def _accept(self, line: EditLine, codes: bytes, is_text: bool, typing_cost: float = 0.0) -> bytes:
         self.editor.finish(line, codes)
-        self.progress.answer = None
+        self.progress.edit_line = None
         self.channels.lower.forget_text()
         self._note_enter()
-        self.clock.spend(typing + (costs.STRING_ASKED if is_text else costs.NUMBER_ASKED))
-        if is_text:
-            return codes
+        self.clock.spend(typing_cost + (costs.STRING_ASKED if is_text else costs.NUMBER_ASKED))
+        return codes
+
+    def _value(self, codes: bytes) -> Any:
+        """The answer for a number may be any expression."""
         if codes.startswith(_STOP):
             raise BasicError(Code.STOP_IN_INPUT)
-        compiler, node = Compiler(self.environment), check_expression(codes)
+        compiler, node = Compiler(self.environment, is_journaled=True), check_expression(codes)
         term = compiler.expression(node)
         self.clock.work += checking_cost(codes, node) + compiler.cost
         return term.closure(self.clock)()
@@ -132,20 +155,18 @@ class Input:
                 notify(f"INPUT in line {line} refused the answer {answer[:60]!r}: {error.cause}")
         return None
 
-    def _typed(self, line: EditLine, is_text: bool) -> bytes:
-        while True:
-            key = self.editor.edit(line)
-            if key == TIME_UP:
-                raise Suspended("limit" if self.supervisor.must_stop else "waiting", lambda: None)
-            if key == BREAK or (key == DOWN and is_text and self.keyboard.held):
-                raise BasicError(Code.STOP_IN_INPUT)
-            if key == EDIT:
-                line.set_text("")
-            elif key == ENTER_KEY:
-                try:
-                    return encode(line.text) if is_text else self._number_codes(line.text)
-                except BadSyntax as error:
-                    self.editor.refuse(line, error.offset)
+    def _typed(self, line: EditLine, key: str, is_text: bool) -> bytes | None:
+        """Act on a key that the editor has handed back. Gives the answer, if that key has completed it."""
+        if key == BREAK or (key == DOWN and is_text and self.keyboard.held):
+            raise BasicError(Code.STOP_IN_INPUT)
+        if key == EDIT:
+            line.set_text("")
+        elif key == ENTER_KEY:
+            try:
+                return encode(line.text) if is_text else self._number_codes(line.text)
+            except BadSyntax as error:
+                self.editor.refuse(line, error.offset)
+        return None
 
     def _number_codes(self, answer: str) -> bytes:
         codes = formats.tokenise(answer, self.variables.names)

@@ -20,6 +20,7 @@ from zxbasic.runtime.routines.output.channels import LAST_STREAM, PRINTER_STREAM
 from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.routines.output.listing import Lister
 from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.suspension import if_suspended
 
 _SEPARATORS = (";", ",", "'")
 
@@ -72,7 +73,8 @@ class Printing:
         """INK, PAPER, FLASH, BRIGHT, INVERSE or OVER as a statement of its own."""
         self.channels.leave_lower()
         colours.use_permanent(self.memory)
-        self.channels.colour(control, value)
+        with if_suspended(colours.make_permanent, self.memory):  # in a channel's own routine
+            self.channels.colour(control, value)
         colours.make_permanent(self.memory)
 
     @command("BORDER")

@@ -1,7 +1,6 @@
 """SAVE, LOAD, VERIFY and MERGE. Tapes take no time."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError, notify
@@ -20,6 +19,7 @@ from zxbasic.formats.tape import (
 from zxbasic.language import ast
 from zxbasic.language.lines import NO_AUTOSTART, join_line, split_program
 from zxbasic.language.traits import Rounding
+from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.deck import Deck
 from zxbasic.machine.display import DISPLAY, DISPLAY_SIZE
 from zxbasic.machine.sysvars import DIRECT_LINE, SCR_CT
@@ -38,7 +38,8 @@ from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variable_area import VariableArea
 from zxbasic.runtime.state.variables import HEADER_SIZE, SPARE_AFTER_LOAD, Array, Text, Variables
-from zxbasic.runtime.supervisor import Supervisor, Suspended
+from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 
 _TITLES = (b"\rProgram: ", b"\rNumber array: ", b"\rCharacter array: ", b"\rBytes: ")
 _ANY_NAME = b"\xff"  # how the ROM marks an empty name
@@ -62,6 +63,7 @@ class Tape:
     """The statements that use the tape deck."""
 
     memory: bytearray
+    clock: Clock
     deck: Deck
     program: Program
     variables: Variables
@@ -109,8 +111,12 @@ class Tape:
 
     def save(self, request: Request) -> Statement | None:
         self.channels.open(SYSTEM_KEYBOARD)
-        self.channels.write(b"Start tape, then press any key.")
-        self.supervisor.wait_at_prompt()
+        in_turn(Task(self.channels.write, b"Start tape, then press any key."), Task(self._record, request))
+        return None
+
+    def _record(self, request: Request) -> None:
+        with if_suspended(self._record, request):
+            self.supervisor.wait_at_prompt()
         self.channels.clear_lower()
 
         data = self._contents(request)
@@ -123,17 +129,35 @@ class Tape:
         except ZXBasicError as error:
             notify(f"SAVE failed, and nothing in memory is lost: {error}")
             raise BasicError(Code.BREAK_CONT_REPEATS) from None
-        frames = _GAP_FRAMES
-        while frames:
-            frames -= self.supervisor.wait_frames(frames)
-        return None
+        self.supervisor.wait_until((self.clock.frame + _GAP_FRAMES) * FRAME)
 
-    def load(self, request: Request, header: Header | None = None) -> Statement | None:
-        """LOAD, VERIFY or MERGE. On resuming, `header` is the one that has been found already."""
-        header = header or self._find_header(request)
+    def load(self, request: Request) -> Statement | None:
+        """LOAD, VERIFY or MERGE."""
+        if self.deck.has_folders and not self._cue(request):
+            raise Suspended("waiting").then(self.load, request)
+        return self._find_header(request)
+
+    def _find_header(self, request: Request) -> Statement | None:
+        """Play the tape up to the wanted header, naming each one on the way, and go on to its data."""
+        while block := self.deck.play():
+            header = Header.parse(block)
+            if header is None:
+                continue
+            self.channels.open(SYSTEM_SCREEN)
+            self.memory[SCR_CT] = 3
+            title = _TITLES[header.kind] + header.name
+            if header.kind == request.kind and request.name in (None, header.name):
+                with if_suspended(self._read_data, request, header):
+                    in_turn(Task(self.channels.write, title), Task(self.channels.write, b"\r"))
+                return self._read_data(request, header)
+            with if_suspended(self._find_header, request):
+                self.channels.write(title)
+        raise Suspended("waiting").then(self.load, request)
+
+    def _read_data(self, request: Request, header: Header) -> Statement | None:
         block = self.deck.play()
         if block is None:
-            raise Suspended("waiting", partial(self.load, request, header))
+            raise Suspended("waiting").then(self._read_data, request, header)
         data = block[1 : header.length + 1] if block[0] == DATA_FLAG else b""
         is_whole = loads(block, DATA_FLAG, header.length)
 
@@ -161,22 +185,6 @@ class Tape:
 
     def _is_in_program(self) -> bool:
         return self.progress.current is not None and self.progress.current.line.number != DIRECT_LINE
-
-    def _find_header(self, request: Request) -> Header:
-        """Play the tape up to the wanted header, naming each one on the way."""
-        if self.deck.has_folders and not self._cue(request):
-            raise Suspended("waiting", partial(self.load, request))
-        while block := self.deck.play():
-            header = Header.parse(block)
-            if header is None:
-                continue
-            self.channels.open(SYSTEM_SCREEN)
-            self.memory[SCR_CT] = 3
-            self.channels.write(_TITLES[header.kind] + header.name)
-            if header.kind == request.kind and request.name in (None, header.name):
-                self.channels.write(b"\r")
-                return header
-        raise Suspended("waiting", partial(self.load, request))
 
     def _cue(self, request: Request) -> bool:
         try:

@@ -1,7 +1,7 @@
 """Streams and channels, and the meaning of each code that is sent down one."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
@@ -18,6 +18,7 @@ from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.devices import Device, LowerScreen, PrinterBuffer, Screen, UpperScreen
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
 SYSTEM_KEYBOARD, SYSTEM_SCREEN, COMMANDS, INPUT_STREAM, SCREEN_STREAM, PRINTER_STREAM = -3, -2, 0, 1, 2, 3
@@ -51,7 +52,9 @@ class Channels:
         self.lower = LowerScreen(memory, clock, glyphs, self.upper)
         self.buffer = PrinterBuffer(memory, clock, glyphs, printer)
         self.device: Device = self.upper
-        self.call_routine: Callable[[int, int], None] = lambda address, code: None  # a program's own driver
+        # Gives a code to a program's own output routine, and says whether the run may stop inside that
+        self.call_routine: Callable[[int, int, bool], None] = lambda address, code, can_wait: None
+        self._can_wait = True
         self._routine = PRINT_OUT
         self.is_usual = False  # stream 2 is current, goes to the upper screen, and awaits no operand
 
@@ -101,6 +104,15 @@ class Channels:
         self.open(stream)
         yield
         self.select(channel)
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """For printing that could not be carried on if it were suspended, such as that of a report."""
+        could_wait, self._can_wait = self._can_wait, False
+        try:
+            yield
+        finally:
+            self._can_wait = could_wait
 
     def leave_lower(self) -> None:
         """What a colour statement does first. The channel stays as it is."""
@@ -158,24 +170,47 @@ class Channels:
         if is_printable(text):
             self.print(text)
             return
-        for characters, control, other in _PIECES.findall(text):
-            if characters:
-                self.print(characters)
-            elif control and self._routine == PRINT_OUT:  # for speed: there is no need to await operands
-                self._memory[sv.TVDATA : sv.TVDATA + len(control) - 1] = control[:-1]
-                self._obey(control[-1])
-            else:
-                for code in control or other:
-                    self.send(code)
+        self._write_pieces(_PIECES.findall(text))
+
+    def _write_pieces(self, pieces: Iterable[tuple[bytes, bytes, bytes]]) -> None:
+        remaining = iter(pieces)
+        try:
+            for characters, control, other in remaining:
+                if characters:
+                    self.print(characters)
+                elif control and self._routine == PRINT_OUT:  # for speed: there is no need to await operands
+                    self._memory[sv.TVDATA : sv.TVDATA + len(control) - 1] = control[:-1]
+                    self._obey(control[-1])
+                else:
+                    self._send_each(control or other)
+        except Suspended as suspension:
+            suspension.then(self._write_pieces, list(remaining))
+            raise
 
     def print(self, text: bytes) -> None:
         """Characters that are known to be from 32 to 164."""
-        if self._routine == PRINT_OUT:
+        if self._routine != PRINT_OUT:
+            self._send_each(text)
+            return
+        try:
             self.device.write(text)
-            self.note_printed(text)
-        else:
-            for code in text:
+        except Suspended as suspension:
+            suspension.then(self.note_printed, text)
+            raise
+        self.note_printed(text)
+
+    def _send_each(self, codes: bytes) -> None:
+        remaining = iter(codes)
+        try:
+            for code in remaining:
                 self.send(code)
+        except Suspended as suspension:
+            suspension.then(self._send_each, bytes(remaining))
+            raise
+
+    def note_space(self) -> None:
+        """A keyword that comes next needs no space before it."""
+        self._memory[FLAGS] |= AFTER_SPACE
 
     def note_printed(self, text: bytes) -> None:
         if not text.isascii():
@@ -201,8 +236,7 @@ class Channels:
             self._clock.work += costs.CURSOR_MOVE
             self.device.back()
         elif code == FORWARD:
-            self.device.forward()
-            self._memory[FLAGS] |= AFTER_SPACE
+            in_turn(Task(self.device.forward), Task(self.note_space))
         elif colours.INK <= code <= TAB:
             self._memory[sv.TVDATA] = code
             self._set_routine(_WANTS_TWO if code >= AT else _WANTS_ONE)
@@ -240,7 +274,7 @@ class Channels:
             self._set_routine(PRINT_OUT)
             self._obey(code)
         else:
-            self.call_routine(self._routine, code)
+            self.call_routine(self._routine, code, self._can_wait)
 
     def _obey(self, operand: int) -> None:
         """Act on the control code in TVDATA, now that its last operand has come."""
@@ -258,13 +292,23 @@ class Channels:
             set_word(self._memory, channel, address)
 
     def _ask_to_scroll(self) -> None:
-        memory = self._memory
-        temporary = memory[sv.ATTR_T : sv.P_FLAG + 1]
+        """The wait is left to the run loop, which has first brought the clock up to date."""
+        temporary_colours = bytes(self._memory[sv.ATTR_T : sv.P_FLAG + 1])
         self.open(SYSTEM_KEYBOARD)
-        self.write(b"scroll?")
-        key = self._supervisor.wait_at_prompt()
+        with self.without_waiting():
+            self.write(b"scroll?")
+        if self._can_wait and self._supervisor.has_viewer:
+            raise Suspended().then(self.await_scroll_key, temporary_colours)
+        self._answer_scroll(None, temporary_colours)
+
+    def await_scroll_key(self, temporary_colours: bytes) -> None:
+        with if_suspended(self.await_scroll_key, temporary_colours):
+            key = self._supervisor.wait_at_prompt()
+        self._answer_scroll(key, temporary_colours)
+
+    def _answer_scroll(self, key: int | None, temporary_colours: bytes) -> None:
         self.clear_lower()
         if key in _STOP_SCROLLING:
             raise BasicError(Code.BREAK_CONT_REPEATS)
         self.open(SYSTEM_SCREEN)
-        memory[sv.ATTR_T : sv.P_FLAG + 1] = temporary
+        self._memory[sv.ATTR_T : sv.P_FLAG + 1] = temporary_colours

@@ -18,6 +18,7 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE, Transcript, decode
+from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
 _LAST_AT_ROW = 22
@@ -65,13 +66,22 @@ class Screen(Device):
         return ROWS - self._memory[self._position + 1]
 
     def write(self, text: bytes) -> None:
-        memory, position, cursor = self._memory, self._position, self._cursor
         self._record += text
+        self._draw(text)
+
+    def _draw(self, text: bytes, has_started_row: bool = False) -> None:
+        memory, position, cursor = self._memory, self._position, self._cursor
         while text:
             room = memory[position] - 1
             if not 0 < room < COLUMNS:
-                self._start_row()
+                try:
+                    if not has_started_row:
+                        self._start_row()
+                except Suspended as suspension:
+                    suspension.then(self._draw, text, True)
+                    raise
                 room = COLUMNS
+            has_started_row = False
             piece, text = (text, b"") if len(text) <= room else (text[:room], text[room:])
             count = len(piece)
             address = memory[cursor] + 256 * memory[cursor + 1]
@@ -89,7 +99,11 @@ class Screen(Device):
 
     def forward(self) -> None:
         if self.column in (0, COLUMNS):
-            self._start_row()
+            in_turn(Task(self._start_row), Task(self._draw_space_over))
+        else:
+            self._draw_space_over()
+
+    def _draw_space_over(self) -> None:
         flags, self._memory[sv.P_FLAG] = self._memory[sv.P_FLAG], colours.OVER_FLAG
         self._glyphs.draw(word(self._memory, self._cursor), b" ")
         self._memory[sv.P_FLAG] = flags
@@ -97,12 +111,9 @@ class Screen(Device):
     @abstractmethod
     def move_to(self, row: int, column: int) -> None: ...
 
-    def _start_row(self) -> None:
-        self.move_to(self._make_room(self.row + (self.column == COLUMNS)), 0)
-
     @abstractmethod
-    def _make_room(self, row: int) -> int:
-        """Scroll if `row` is out of reach. Returns the row to print on."""
+    def _start_row(self) -> None:
+        """Go to the start of this row, or of the next if this one is full. Scroll if that is out of reach."""
 
 
 class UpperScreen(Screen):
@@ -122,11 +133,7 @@ class UpperScreen(Screen):
 
     def new_line(self) -> None:
         self._record.append(NEWLINE)
-        row = ROWS - self._memory[S_POSN + 1]
-        if row + self._memory[DF_SZ] >= ROWS:
-            row = self._make_room(row)
-        self.move_to(row + 1, 0)
-        self._clock.work += costs.NEW_ROW
+        self._go_to_row(self.row, ends_it=True)
 
     def move_to(self, row: int, column: int) -> None:
         memory, address = self._memory, ROW_ADDRESSES[row & 255] + column
@@ -141,26 +148,38 @@ class UpperScreen(Screen):
         self._record.append(MOVE)
         self._clock.spend(costs.ROW_CLEARED * ROWS)
 
-    def _make_room(self, row: int) -> int:
+    def _start_row(self) -> None:
+        self._go_to_row(self.row + (self.column == COLUMNS), ends_it=False)
+
+    def _go_to_row(self, row: int, ends_it: bool) -> None:
+        """Bring `row` within reach, and go to its start; or, if a new line `ends_it`, to that of the next."""
         memory = self._memory
         height = ROWS - memory[DF_SZ]
         if row < height:
-            return row
+            return self._arrive(row, ends_it)
         if row > height:
             raise BasicError(Code.OUT_OF_SCREEN)
         memory[SCR_CT] = memory[SCR_CT] - 1 & 255
         if not memory[SCR_CT]:
             memory[SCR_CT] = row & 255
-            self._ask_to_scroll()
+            with if_suspended(self._scroll, ends_it):
+                self._ask_to_scroll()
+        return self._scroll(ends_it)
 
-        # The whole screen moves up; then the new row and the bottom one exchange their colours.
+    def _arrive(self, row: int, ends_it: bool) -> None:
+        self.move_to(row + ends_it, 0)
+        self._clock.work += costs.NEW_ROW * ends_it
+
+    def _scroll(self, ends_it: bool) -> None:
+        """The whole screen moves up; then the new row and the bottom one exchange their colours."""
+        memory = self._memory
         self._scroller.scroll(0, memory[ATTR_P])
         row = max(0, ROWS - 1 - memory[DF_SZ])
         lower_colour = memory[display.ATTRIBUTES + COLUMNS * row]
         display.colour_row(memory, ROWS - 1, lower_colour)
         display.colour_row(memory, row, memory[ATTR_P])
         self._clock.spend(costs.ROW_SCROLLED * (ROWS - 1))
-        return row
+        self._arrive(row, ends_it)
 
 
 class LowerScreen(Screen):
@@ -218,7 +237,11 @@ class LowerScreen(Screen):
         memory[sv.S_POSNL], memory[sv.S_POSNL + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
         set_word(memory, sv.DF_CCL, ROW_ADDRESSES[ROWS - memory[DF_SZ] + row & 255] + column)
 
+    def _start_row(self) -> None:
+        self.move_to(self._make_room(self.row + (self.column == COLUMNS)), 0)
+
     def _make_room(self, row: int) -> int:
+        """Grow until `row` is within reach, and give it back."""
         memory, upper = self._memory, self._upper
         if row > _LAST_AT_ROW:
             raise BasicError(Code.OUT_OF_SCREEN)

@@ -44,6 +44,9 @@ class Glyphs:
     def __init__(self, memory: bytearray, addresses: WatchedAddresses) -> None:
         self._memory, self._view, self._addresses = memory, memoryview(memory), addresses
 
+    def __reduce__(self) -> tuple[type["Glyphs"], tuple[bytearray, WatchedAddresses]]:
+        return Glyphs, (self._memory, self._addresses)
+
     def font(self) -> bytes:
         address = word(self._memory, CHARS) + 8 * 32 & 0xFFFF
         return FONT if address == FONT_ADDRESS else self._addresses.read(address, len(FONT))

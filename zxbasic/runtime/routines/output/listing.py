@@ -7,9 +7,10 @@ from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HIDDEN
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import AFTER_SPACE, E_PPC, FLAGS
+from zxbasic.machine.sysvars import E_PPC
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.program import Line, Program
+from zxbasic.runtime.suspension import Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
@@ -27,20 +28,28 @@ class Lister:
     def list_from(self, number: int) -> None:
         """LIST. The line that it names becomes the current one."""
         set_word(self.memory, E_PPC, number & 0x3FFF)
-        line = self.program.line_from(self.program.address_of(number & 0x3FFF))
+        self._list_on(self.program.line_from(self.program.address_of(number & 0x3FFF)))
+
+    def _list_on(self, line: Line | None) -> None:
         while line:
-            self.list_line(line)
+            with if_suspended(self._list_on, line.next_in_text):
+                self.list_line(line)
             line = line.next_in_text
 
     def list_line(self, line: Line) -> None:
         self.clock.work += costs.LINE_LISTED + costs.BYTE_LISTED * len(_HIDDEN.sub(b"", line.body))
         thousands, rest = divmod(line.number, 1000)  # past 9999, the ROM counts on from "9" into punctuation
-        self.channels.write(bytes([ord("0") + thousands]) + b"%03d" % rest if thousands else b"%4d" % rest)
-        if line.number == word(self.memory, E_PPC):
-            self.channels.write(b">")
-            self.memory[FLAGS] |= AFTER_SPACE
-        show_tokens(self.channels, line.body)
-        self.channels.send(ENTER)
+        number = bytes([ord("0") + thousands]) + b"%03d" % rest if thousands else b"%4d" % rest
+        in_turn(
+            Task(self.channels.write, number),
+            Task(self._mark_if_current, line.number),
+            Task(show_tokens, self.channels, line.body),
+            Task(self.channels.send, ENTER),
+        )
+
+    def _mark_if_current(self, number: int) -> None:
+        if number == word(self.memory, E_PPC):
+            in_turn(Task(self.channels.write, b">"), Task(self.channels.note_space))
 
 
 def show_tokens(channels: Channels, body: bytes) -> None:

@@ -15,8 +15,8 @@ from zxbasic.runtime.timing import costs
 _PIXEL_ROWS = LINE_ADDRESSES[:PLOT_HEIGHT][::-1]
 _COLOUR_ROWS = [attribute_address(address) for address in _PIXEL_ROWS]
 _COLUMNS = [x >> 3 for x in range(256)]
-_BITS = [0x80 >> (x & 7) for x in range(256)]
-_NONE, _ALL, _OTHERS = [0] * 256, [255] * 256, [255 ^ bit for bit in _BITS]
+_BITS = bytes(0x80 >> (x & 7) for x in range(256))
+_NONE, _ALL, _OTHERS = bytes(256), b"\xff" * 256, bytes(255 ^ bit for bit in _BITS)
 
 # A pixel's byte becomes `byte & keep[x] ^ flip[x]`, by the state of OVER and INVERSE.
 _MODES = {

@@ -1,0 +1,86 @@
+"""A run depends only on the program and on what is typed when: not on its tier, front end or slices."""
+
+from random import Random
+
+import pytest
+
+from tests.runtime.players import Player, key_presses, program, with_routines
+from zxbasic.machine.clock import FRAME_SECONDS, T_STATES_PER_SECOND
+
+pytestmark = pytest.mark.filterwarnings("ignore::zxbasic.ZXBasicWarning")
+
+FRAMES = 700
+SECONDS = FRAMES * FRAME_SECONDS + 0.5 / T_STATES_PER_SECOND  # clear of rounding
+SEEDS = range(48)
+
+
+def outcome(zx, result):
+    return {
+        "result": result,
+        "seconds": zx.seconds,
+        "position": zx.position,
+        "memory": bytes(zx.memory),
+        "records": (zx.tones, zx.speech, zx.tape, zx.printer.rows, zx.border),
+        "waiting": (zx.idle, zx.editing, zx.edit_line, zx.question),
+    }
+
+
+def start(seed, stride):
+    zx = with_routines(program(seed), currah=seed % 3 == 0)
+    return Player(zx, key_presses(seed, FRAMES), has_viewer=seed % 5 != 0, stride=stride)
+
+
+def whole(seed, stride=10_000, closures_only=False):
+    zx = start(seed, stride).zx
+    if closures_only:
+        zx.tracer = lambda line, statement: False
+    zx.run(max_statements=0)
+    return outcome(zx, zx.resume(max_seconds=SECONDS))
+
+
+def in_slices(seed, at_each_stop):
+    """The same run in random slices, of which the last ends at the same T-state."""
+    random, player = Random(seed), start(seed, stride=1 + seed % 7)
+    result = player.zx.run(max_statements=0)
+    end = player.zx.seconds + SECONDS
+    while result.status == "limit" and (left := end - player.zx.seconds) > 0:
+        seconds = min(left, random.choice((0, 0.003, 0.02, 0.02, 0.11, 1.5)))
+        result = player.zx.resume(random.choice((None, None, 0, 1, 7)), seconds)
+        at_each_stop(player, random)
+    return outcome(player.zx, result)
+
+
+def look(player, random):
+    player.zx.screen_text(), bytes(player.zx.memory), dict(player.zx.variables)
+
+
+def go_on_in_a_copy(player, random):
+    if random.random() < 0.2:
+        original, player.zx = player.zx, player.zx.copy()
+        player.zx.attach(player)
+        original.attach(None)
+        original.resume(max_seconds=0.1)
+
+
+def wander_and_restore(player, random):
+    if random.random() < 0.1:
+        zx, saved = player.zx, player.zx.copy()
+        zx.attach(None)
+        zx.hold("y")
+        zx.answer("5")
+        zx.resume(max_seconds=0.3)
+        zx.restore(saved)
+        zx.attach(player)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_tier_and_the_front_end_do_not_show(seed):
+    expected = whole(seed)
+    assert whole(seed, closures_only=True) == expected, program(seed)
+    assert whole(seed, stride=1) == expected, program(seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_slices_and_copies_do_not_show(seed):
+    at_each_stop = (look, go_on_in_a_copy, wander_and_restore)[seed // 2 % 3]
+    assert in_slices(seed, at_each_stop) == whole(seed), program(seed)
