@@ -119,7 +119,7 @@ class Escapes:
 
     def __init__(self, dialect: str = "zmakebas", labels: Mapping[str, int] | None = None) -> None:
         self.guesses: dict[str, str] = {}
-        self._dialect = dialect
+        self.dialect = dialect
         self._labels = labels or {}
         self.pattern = {"plain": "(?!)", "bas2tap": BRACES, "skoolkit": BRACES}.get(dialect, BACKSLASH)
         if labels:
@@ -140,11 +140,11 @@ class Escapes:
             return None
         if text[0] == "\\":
             return backslash_escape(text)
-        return bas2tap_escape(text) if self._dialect == "bas2tap" else skoolkit_escape(text)
+        return bas2tap_escape(text) if self.dialect == "bas2tap" else skoolkit_escape(text)
 
     def escape_in_code(self, text: str) -> bytes | None:
         """The same outside strings and REMs, where SkoolKit shows a hidden number as `{12.5}`."""
-        if self._dialect == "skoolkit" and re.fullmatch(r"\{-?[0-9][-+.e0-9]*\}", text):
+        if self.dialect == "skoolkit" and re.fullmatch(r"\{-?[0-9][-+.e0-9]*\}", text):
             return backslash_escape("\\{=" + text[1:])
         return self.escape(text)
 
@@ -160,7 +160,7 @@ class Escapes:
             return bytes([code])
         if char in _TYPOGRAPHY:
             return _TYPOGRAPHY[char]
-        if char == "\t" and self._dialect == "bas2tap":
+        if char == "\t" and self.dialect == "bas2tap":
             return b"\x06"  # the PRINT comma
         if char != "\t" and char.isascii():
             return char.encode()

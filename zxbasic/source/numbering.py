@@ -12,7 +12,7 @@ from zxbasic.source.rows import is_statement
 
 _FIRST_NUMBER = 10
 _ZMAKEBAS_STEP, _BASIN_STEP, _AUTOLINE_STEP = 2, 10, 10
-_HEAD = re.compile(
+HEAD = re.compile(  # all that may stand before a line's statements
     r"\s*(?:(?P<number>[0-9]+)(?:\+(?P<step>0*[1-9][0-9]{0,3})(?![0-9]))?)?>?\s*(?:@(?P<label>[^\s:]+):\s*)?"
 )
 
@@ -67,7 +67,7 @@ class LineNumbers:
             self.has_autoline = True
 
     def _read_line(self, line: LineText) -> None:
-        head = _HEAD.match(line.text)
+        head = HEAD.match(line.text)
         assert head is not None  # every part of the pattern is optional
         if head["label"]:
             self._waiting_labels.append(

@@ -6,6 +6,8 @@ from zxbasic.language.keywords import BY_CODE
 from zxbasic.language.traits import Quirk
 from zxbasic.source.words import COMMANDS, SPELLINGS, ends_in, without_text
 
+ROW_END = "(?:\r\f*){0,2}\n|[\r\x85\u2028\u2029]"  # form feeds count for nothing
+
 _BASIN_HEADER = (
     r"(?i:Check [0-9A-F]{8}\s*$|Auto *-?[0-9]+\s*$|Var +[A-Z][^:]*: *(?:Num|Str))|Var [A-Za-z][^:]*:"
 )
@@ -31,7 +33,7 @@ _NEW_STATEMENT = (
 
 def split_rows(text: str) -> list[str]:
     text = re.sub("[\u00a0\u2007\u2009\u202f]", " ", text.replace("\f", "").removeprefix("\ufeff"))
-    return re.split("\r?\r?\n|[\r\x85\u2028\u2029]", text)
+    return re.split(ROW_END, text)
 
 
 def is_comment(row: str) -> bool:

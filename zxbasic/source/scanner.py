@@ -134,7 +134,7 @@ class Scanner:
         statements = [line.statements for line in self.numbers.lines]
         dialect = dialect or self._detect(statements, expects_escapes=is_basin or bool(self._labels))
         self._vocabulary = Vocabulary(statements, [*names, *directives.variable_names(listing.comments)])
-        self._tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._labels))
+        self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._labels))
         self._cache = cache or LineCache()
         self._cache.prepare(statements, dialect, self._vocabulary, self._labels)
 
@@ -196,7 +196,7 @@ class Scanner:
         return line._replace(error=line.diagnostic(mistake._replace(hint=hint), "error"))
 
     def _tokenise(self, text: str) -> Tokens:
-        tokens = self._tokeniser.read(text) if text else Tokens([], [], b"")
+        tokens = self.tokeniser.read(text) if text else Tokens([], [], b"")
         warnings = list(foreign_words(text, tokens, self._vocabulary))
         if tokens.mistake and not self._is_typed and (stored := store_with_interface_1(tokens.typed)):
             warnings.append(Note(0, len(text), "a statement here needs Interface 1, and will give a report"))

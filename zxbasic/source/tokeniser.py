@@ -52,7 +52,7 @@ class Tokeniser:
     """
 
     def __init__(self, vocabulary: Vocabulary, escapes: Escapes) -> None:
-        self._vocabulary, self._escapes = vocabulary, escapes
+        self._vocabulary, self.escapes = vocabulary, escapes
         self._codes: dict[str, bytes] = dict(_SYMBOLS)
         self._readings: dict[str, list[Reading]] = {}
         self._doubtful: set[str] = set()  # pieces that need a second look even in a line that parses
@@ -63,7 +63,7 @@ class Tokeniser:
 
     def first_reading(self, text: str) -> Tokens:
         """The likeliest reading of each word, unchecked."""
-        self._escapes.guesses.clear()
+        self.escapes.guesses.clear()
         code, remark = _split_remark(text if text.isascii() else _straighten_quotes(text))
         pieces: list[str] = self._cut(code)
         known = self._codes
@@ -72,13 +72,13 @@ class Tokeniser:
         if remark:
             comment = remark[len("REM") :]
             pieces.append(remark)
-            codes.append(_REM_CODE + self._escapes.decode(re.sub("^[ \t\u00a0]", "", comment)))
+            codes.append(_REM_CODE + self.escapes.decode(re.sub("^[ \t\u00a0]", "", comment)))
             if comment[:1].isalpha():
                 word = "REM" + comment.split()[0]
                 warnings.append(
                     Note(len(code), len(code) + len(word), f"{word} was read as REM and a remark")
                 )
-        for written, message in self._escapes.guesses.items():
+        for written, message in self.escapes.guesses.items():
             start = max(0, text.find(written))
             warnings.append(Note(start, start + len(written), message))
         return Tokens(pieces, codes, warnings=tuple(warnings))
@@ -96,7 +96,7 @@ class Tokeniser:
 
     def _new_piece(self, piece: str) -> bytes:
         if piece[0] == '"':
-            return self._escapes.decode(piece)  # not kept, so that each use gets its warnings
+            return self.escapes.decode(piece)  # not kept, so that each use gets its warnings
         if re.fullmatch(_HEX, piece, re.I):  # zmakebas's hexadecimal
             codes = b"%d" % int(piece.lower().partition("x")[2], 16)
         elif piece[0].isascii() and piece[0].isalpha():
@@ -121,7 +121,7 @@ class Tokeniser:
         return codes_of(readings[0])
 
     def _symbol(self, piece: str) -> bytes:
-        if codes := self._escapes.escape_in_code(piece):
+        if codes := self.escapes.escape_in_code(piece):
             return codes
         code = from_unicode(piece)
         return _UNKNOWN if code is None else bytes([code])

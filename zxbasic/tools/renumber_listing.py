@@ -1,20 +1,21 @@
 """Renumbers a listing and the files that it includes, and changes nothing in their text but the numbers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, ListingError, Span, refusal
 from zxbasic.language.lines import BLANK
 from zxbasic.source.includes import FileReader, read_from_disk
-from zxbasic.source.rows import split_rows
+from zxbasic.source.page import Edit, edited
 from zxbasic.source.scanner import Scan, ScannedLine, Scanner, scan
 from zxbasic.source.tokeniser import RAW
 from zxbasic.tools.numbering import Changes, Numbering
 
-Edit = tuple[Span, str]  # some text, and what replaces it
+AUTOSTART_LINE = r"\s*(?:#autostart +|(?i:Auto) *)([0-9]{1,9})\s*"
 
-_AUTOSTART = r"\s*(?:#autostart +|(?i:Auto) *)([0-9]{1,9})\s*"
+JumpFinder = Callable[[ScannedLine], Iterable[tuple[Span, int]]]
+"""Gives the line numbers that a bad line names, each with its place."""
 
 
 class Renumbered(NamedTuple):
@@ -32,14 +33,20 @@ def renumber_listing(
     read_file: FileReader = read_from_disk,
 ) -> Renumbered:
     """Raises ListingError for a bad line, and ZXBasicError if the listing cannot be renumbered."""
-    original = old = Scanner(text, file, dialect, read_file).scan_strictly()
-    warnings = []
-    if (result := _renumber(old, start, step, dialect)) is None:
+    return renumber_scan(Scanner(text, file, dialect, read_file).scan_strictly(), start, step, dialect)
+
+
+def renumber_scan(
+    original: Scan, start: int, step: int, dialect: str | None, find_jumps: JumpFinder = lambda line: ()
+) -> Renumbered:
+    """The same for a listing that has been read already. If it has bad lines, give `find_jumps`."""
+    file, old, warnings = next(iter(original.files)), original, []
+    if (result := _renumber(old, start, step, dialect, find_jumps)) is None:
         # Lines that were wrapped at a fixed width do not join up once their numbers have another length.
-        joined = _edited(old.files, [(line.origin.whole_rows, line.origin.written) for line in old.lines])
+        joined = edited(old.files, [(line.origin.whole_rows, line.origin.written) for line in old.lines])
         warnings.append(Diagnostic("wrapped lines were joined, as their lengths have changed", Span(file)))
         old = scan(joined[file], file, dialect, joined.__getitem__)
-        if (result := _renumber(old, start, step, dialect)) is None:
+        if (result := _renumber(old, start, step, dialect, find_jumps)) is None:
             raise refusal(file, "the listing would be read differently once renumbered")
     texts, more_warnings = result
     includes = {path: new for path, new in texts.items() if path != file and new != original.files[path]}
@@ -47,10 +54,10 @@ def renumber_listing(
 
 
 def _renumber(
-    old: Scan, start: int, step: int, dialect: str | None
+    old: Scan, start: int, step: int, dialect: str | None, find_jumps: JumpFinder
 ) -> tuple[dict[str, str], list[Diagnostic]] | None:
     """The new text of each file, and warnings; or None if that text does not read back as it should."""
-    file = next(iter(old.files))
+    file, old = next(iter(old.files)), _without_stray_rows(old)
     numbering = Numbering((line.number or 0 for line in old.lines), start, step)
     written = _lines_to_number(old, numbering)
     changes = [numbering.changes(line.body or b"") for line in old.lines]
@@ -58,17 +65,25 @@ def _renumber(
     warnings = []
     for line, change in zip(old.lines, changes, strict=True):
         edits += _references(line, change)
+        if line.error:
+            edits += [(span, str(numbering.target(number))) for span, number in find_jumps(line)]
         warnings += [Diagnostic(text, line.span(line.typed_offset(at))) for at, text in change.warnings]
-    texts = _edited(old.files, edits)
-    new = scan(texts[file], file, dialect, texts.__getitem__)
+    texts = edited(old.files, edits)
+    new = _without_stray_rows(scan(texts[file], file, dialect, texts.__getitem__))
     reads_back = len(new.lines) == len(old.lines) and all(
         after.number == numbering.new[before.number or 0]
         and (
-            after.body == change.applied_to(before.body or b"") or (after.body and "@" in before.origin.text)
+            before.error
+            or after.body == change.applied_to(before.body or b"")
+            or (after.body and "@" in before.origin.text)
         )
         for after, before, change in zip(new.lines, old.lines, changes, strict=True)
     )
     return (texts, warnings) if reads_back else None
+
+
+def _without_stray_rows(listing: Scan) -> Scan:
+    return listing._replace(lines=[line for line in listing.lines if line.number is not None])
 
 
 def _lines_to_number(old: Scan, numbering: Numbering) -> list[ScannedLine]:
@@ -104,7 +119,7 @@ def _line_numbers(lines: list[ScannedLine], numbering: Numbering) -> Iterator[Ed
 
 def _autostart(old: Scan, numbering: Numbering) -> Iterator[Edit]:
     for file, row, text in old.comments:
-        if (found := re.fullmatch(_AUTOSTART, text)) and int(found[1]) == old.autostart:
+        if (found := re.fullmatch(AUTOSTART_LINE, text)) and int(found[1]) == old.autostart:
             span = Span(file, row, found.start(1) + 1, row, found.end(1) + 1)
             yield span, str(numbering.target(int(found[1])))
 
@@ -134,42 +149,3 @@ def _written_span(line: ScannedLine, start: int, end: int) -> Span:
 def _must_show_hidden(line: ScannedLine, end: int) -> bool:
     """The editor adds no hidden number to a raw line, and would put one after any blanks that follow."""
     return line.origin.text.startswith(RAW, line.start) or bool(re.match(BLANK, (line.body or b"")[end:]))
-
-
-def _edited(texts: dict[str, str], edits: list[Edit]) -> dict[str, str]:
-    return {
-        file: _Page(text).edited({edit for edit in edits if edit[0].file == file})
-        for file, text in texts.items()
-    }
-
-
-class _Page:
-    """A file's text, addressed by the rows and columns that the reader of listings gives."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._row_starts = []
-        line_end = re.compile("\r*\n|.|", re.DOTALL)
-        index = len(text) - len(text.lstrip("\ufeff\f"))
-        for row in split_rows(text):
-            while text.startswith("\f", index):
-                index += 1
-            self._row_starts.append(index)
-            index = self._advance(index, len(row))
-            index += len(line_end.findall(text, index, index + 8)[0])
-
-    def edited(self, edits: set[Edit]) -> str:
-        pieces, done = [], 0
-        for span, replacement in sorted(edits):
-            pieces += [self._text[done : self._index(span.row, span.column)], replacement]
-            done = self._index(span.end_row, span.end_column)
-        return "".join([*pieces, self._text[done:]])
-
-    def _index(self, row: int, column: int) -> int:
-        return self._advance(self._row_starts[row - 1], column - 1)
-
-    def _advance(self, index: int, columns: int) -> int:
-        """Form feeds take no column."""
-        while columns and index < len(self._text):
-            index, columns = index + columns, self._text.count("\f", index, index + columns)
-        return index
