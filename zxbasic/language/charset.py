@@ -10,6 +10,8 @@ FIRST_UDG = 144
 _BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"
 _UDGS = "ⒶⒷⒸⒹⒺⒻⒼⒽⒾⒿⓀⓁⓂⓃⓄⓅⓆⓇⓈⓉⓊ"
 
+PRINTABLE = bytes(code for code in range(32, 256) if code not in KEYWORDS)  # each of these fills one cell
+
 _CHARACTERS = {
     **{code: chr(code) for code in range(32, 127)},
     94: "↑",

@@ -167,9 +167,6 @@ def keywords_of(model: str) -> dict[int, str]:
 KEYWORDS = keywords_of(DEFAULT_MODEL)
 CODES: dict[str, int] = {word: code for code, word in KEYWORDS.items()}
 
-FIRST_KEYWORD = min(KEYWORDS)
-FIRST_COMMAND = CODES["DEF FN"]
-
 # The ROM goes by a keyword's place in its own table to decide where LIST shows spaces.
 _NO_SPACE_BEFORE = range(CODES["RND"], CODES["OR"])
 _NO_SPACE_AFTER = range(CODES["RND"], CODES["FN"])

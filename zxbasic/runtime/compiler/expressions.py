@@ -8,28 +8,12 @@ from zxbasic.language import ast
 from zxbasic.language.traits import Effect, Keyword, Rounding
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError
-from zxbasic.runtime.compiler import subscripts
+from zxbasic.runtime.compiler import subscripts, terms
 from zxbasic.runtime.compiler.calls import Calls, Parameter
 from zxbasic.runtime.compiler.journal import Journal, Journaled
 from zxbasic.runtime.compiler.poked_arguments import PokedArguments
 from zxbasic.runtime.compiler.stray_values import StrayValues
-from zxbasic.runtime.compiler.terms import (
-    ROUNDERS,
-    Apply,
-    Arithmetic,
-    Comparison,
-    Constant,
-    Load,
-    LoadString,
-    Logic,
-    Rounded,
-    Rounder,
-    Store,
-    StringComparison,
-    Term,
-    pure,
-    widening_cost,
-)
+from zxbasic.runtime.compiler.terms import Apply, Constant, Rounded, Rounder, Term, pure
 from zxbasic.runtime.routines import strings
 from zxbasic.runtime.routines.strings import Strings
 from zxbasic.runtime.state.variables import Scalar, Text, Variables
@@ -54,7 +38,7 @@ class Environment(NamedTuple):
 
 
 def _is_brief(node: ast.Expression) -> bool:
-    """Whether a string is sure to be too short for its length to tell in a comparison."""
+    """Whether a string is sure to be so short that its length adds nothing to the cost of a comparison."""
     match node:
         case ast.String(text):
             return len(text) < BRIEF
@@ -82,10 +66,10 @@ class Compiler:
         self.cost = 0.0
         self.workspace_moves = 0  # how often the statement will shift the strings that it has joined
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
-        self.makes_calls = False  # to FN or VAL
+        self.makes_calls = False  # whether it uses FN or VAL, or asks which function is running
         self.runs_machine_code = False
         self.has_hidden_terms = False  # met only when it runs, as VAL's are: they may recurse, or call USR
-        self._has_joined = False  # strings, which then stay in the workspace until the statement ends
+        self._has_joined = False  # whether joined strings are in the workspace, until the statement ends
         self.stacked = 0  # values that wait on the calculator stack while the present one is evaluated
 
     @property
@@ -137,20 +121,20 @@ class Compiler:
         self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding | None] = ()
     ) -> list[Term]:
         """Expressions that the ROM evaluates in turn, and then takes off its stack together."""
-        terms = [self.expression(node) for node in nodes[:1]]
+        values = [self.expression(node) for node in nodes[:1]]
         stray_sources = self.stray_sources
         for node in nodes[1:]:
             self.stacked += 1
-            terms.append(self.expression(node))
+            values.append(self.expression(node))
         self.stacked -= len(nodes[1:])
         if self.stray_sources > stray_sources:
-            terms = self.environment.stray_values.restacked(terms, [ast.is_string(node) for node in nodes])
-        for index, (term, rounding) in enumerate(zip(terms, roundings, strict=False)):
+            values = self.environment.stray_values.restacked(values, [ast.is_string(node) for node in nodes])
+        for index, (term, rounding) in enumerate(zip(values, roundings, strict=False)):
             if rounding:
-                terms[index] = rounded = self.folded(Rounded(term, ROUNDERS[rounding]), term)
-                if isinstance(rounded, Rounded) and (later := terms[index + 1 :]):
-                    rounded.rounder = _in_turn(rounded.rounder, later, self.clock)
-        return terms
+                values[index] = rounded = self.folded(Rounded(term, terms.ROUNDERS[rounding]), term)
+                if isinstance(rounded, Rounded) and (later := values[index + 1 :]):
+                    rounded.rounder = _after_later_operands(rounded.rounder, later, self.clock)
+        return values
 
     def operands(self, keyword: Keyword, nodes: Sequence[ast.Expression]) -> list[Term]:
         """A keyword's arguments, with each number rounded as its row says."""
@@ -164,23 +148,18 @@ class Compiler:
 
     def assignment(self, target: ast.Target, value: Term) -> Term:
         """A term that finds the target, then evaluates `value` and stores it there."""
-        if isinstance(target, ast.Variable):
-            self.charge_name(target.name)
-            if target.name.endswith("$"):
-                variable = Constant(self.variables.get(Text, target.name))
-                store: Term = _changing(
-                    self.environment.strings.assign, variable, value, Constant(self._has_joined)
-                )
-            else:
-                store = Store(self.variables, self.variables.get(Scalar, target.name), value)
-            return (
-                self.environment.poked_arguments.store(target.name, value, store)
-                if self.defadd_poked
-                else store
-            )
+        environment = self.environment
         if isinstance(target, ast.Element) and not target.name.endswith("$"):
             return subscripts.array_element(self, target, value)
-        return _changing(self.environment.strings.overwrite, *subscripts.span(self, target), value)
+        if not isinstance(target, ast.Variable):
+            return _changing(environment.strings.overwrite, *subscripts.span(self, target), value)
+        self.charge_name(target.name)
+        if target.name.endswith("$"):
+            variable = Constant(self.variables.get(Text, target.name))
+            store = _changing(environment.strings.assign, variable, value, Constant(self._has_joined))
+        else:
+            store = terms.Store(self.variables, self.variables.get(Scalar, target.name), value)
+        return environment.poked_arguments.store(target.name, value, store) if self.defadd_poked else store
 
     def folded(self, term: Term, *operands: Term) -> Term:
         """The term's value, if its operands are constants. What it would cost each time is still charged."""
@@ -198,6 +177,7 @@ class Compiler:
             clock.work = before
 
     def charge_name(self, name: str) -> None:
+        """The fixed cost of reading a variable's name, and of passing over a DEF FN's parameters."""
         if name.endswith("$"):
             self.cost += costs.STRING_VARIABLE
         elif len(name) > 1:
@@ -214,9 +194,9 @@ class Compiler:
             return self.parameters[name]
         self.charge_name(name)
         if name.endswith("$"):
-            load: Term = LoadString(strings.whole, self.variables.get(Text, name))
+            load: Term = terms.LoadString(strings.whole, self.variables.get(Text, name))
         else:
-            load = Load(self.variables.get(Scalar, name))
+            load = terms.Load(self.variables.get(Scalar, name))
         return self.environment.poked_arguments.load(name, load) if self.defadd_poked else load
 
     def _binary(self, node: ast.Binary) -> Term:
@@ -231,18 +211,18 @@ class Compiler:
         if on_strings:
             self.cost += costs.STRING_COMPARISONS[symbol]
             if _is_brief(node.left) or _is_brief(node.right):
-                return StringComparison(symbol, left, right)
-            test = StringComparison.TESTS[symbol]
+                return terms.StringComparison(symbol, left, right)
+            test = terms.StringComparison.TESTS[symbol]
             return pure(lambda a, b: 1 if test(a, b) else 0, left, right, cost=comparing_cost)
         self.cost += costs.STRING_AND if ast.is_string(node.left) else costs.OPERATORS[symbol]
-        if symbol in Arithmetic.EXACT:
-            term = Arithmetic(symbol, left, right)
-        elif symbol in Comparison.TESTS:
-            term = Comparison(symbol, left, right)
+        if symbol in terms.Arithmetic.EXACT:
+            term = terms.Arithmetic(symbol, left, right)
+        elif symbol in terms.Comparison.TESTS:
+            term = terms.Comparison(symbol, left, right)
         elif symbol in ("AND", "OR"):
-            term = Logic(symbol, left, right, b"" if ast.is_string(node.left) else 0)
+            term = terms.Logic(symbol, left, right, b"" if ast.is_string(node.left) else 0)
         elif symbol == "/":
-            self.cost += widening_cost(left, right)
+            self.cost += terms.widening_cost(left, right)
             term = Apply(arithmetic.divide, left, right, effects=Effect.NOTHING, inline="divide")
         else:
             term = pure(arithmetic.power, left, right, cost=power_cost)
@@ -257,7 +237,7 @@ def _changing(function: Callable[..., object], *operands: Term) -> Term:
     return Apply(function, *operands, effects=Effect.CHANGES)
 
 
-def _in_turn(rounder: Rounder, later: Sequence[Term], clock: Clock) -> Rounder:
+def _after_later_operands(rounder: Rounder, later: Sequence[Term], clock: Clock) -> Rounder:
     """The ROM evaluates all the arguments before it rounds any, so a later one's report comes first."""
 
     def convert(number: arithmetic.Number) -> int:

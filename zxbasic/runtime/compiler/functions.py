@@ -1,4 +1,4 @@
-"""BASIC's functions, where they are more than arithmetic. Their parameters arrive already rounded."""
+"""BASIC's functions: the tables at the end give each keyword its meaning. Operands arrive rounded."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -61,6 +61,7 @@ class Function:
 
 
 def code(text: bytes) -> int:
+    """CODE: of the first character, or 0 for an empty string."""
     return text[0] if text else 0
 
 
@@ -173,6 +174,7 @@ def _compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression])
 
 
 def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Function) -> FunctionCompiler:
+    """For a keyword whose operands choose between two meanings."""
     return lambda compiler, name, nodes: forms[0 if is_first(nodes) else 1](compiler, name, nodes)
 
 
@@ -205,7 +207,7 @@ def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[s
         "RND": Function(machine.rnd),
         "PEEK": machine.compile_peek,
         "IN": Function(machine.ports.read, bounds=_BYTE),
-        "INKEY$": _two_forms(bool, Function(screen.inkey_from_stream), Function(machine.inkey)),
+        "INKEY$": _two_forms(any, Function(screen.inkey_from_stream), Function(machine.inkey)),
         "USR": _two_forms(
             lambda nodes: ast.is_string(nodes[0]),
             Function(machine.graphic_address, effects=Effect.READS),
@@ -214,6 +216,7 @@ def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[s
     }
 
 
+# The functions that use no part of the machine
 PURE_FUNCTIONS: dict[str, FunctionCompiler] = {
     "-": Function(arithmetic.negate, inline="negate"),
     "NOT": Function(logical_not, inline="not"),

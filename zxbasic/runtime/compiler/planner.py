@@ -20,7 +20,7 @@ from zxbasic.runtime.compiler.terms import Constant, failure
 from zxbasic.runtime.state.program import Statement, scanning_cost
 from zxbasic.runtime.timing import costs
 
-_PRICED_AS = {"LLIST": "LIST", "PAUSE": "RANDOMIZE", "CONTINUE": "RETURN"}
+_COSTS_AS_MUCH_AS = {"LLIST": "LIST", "PAUSE": "RANDOMIZE", "CONTINUE": "RETURN"}
 _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 
@@ -57,7 +57,7 @@ class Planner:
     ) -> tuple[Plan, float]:
         """What a statement does, and the part of its cost that is the same every time."""
         keyword, tokens = statement.keyword, statement.tokens
-        cost = costs.STATEMENT + costs.STATEMENTS.get(_PRICED_AS.get(keyword, keyword), 0.0)
+        cost = costs.STATEMENT + costs.STATEMENTS.get(_COSTS_AS_MUCH_AS.get(keyword, keyword), 0.0)
         cost += costs.LINE * (statement.number == 1) + costs.EMPTY_STATEMENT * _empty_after(statement)
         if keyword == "REM":
             return Steps() if statement is statement.line.statements[-1] else Branch(Constant(0)), cost
@@ -89,7 +89,7 @@ def _parsed(tokens: bytes) -> tuple[ast.Statement | None, int | None]:
 
 
 def _empty_after(statement: Statement) -> int:
-    """How many empty statements come next in its line. They are never run, so it pays for them."""
+    """How many empty statements follow in its line. They are never run, so their time is added to its own."""
     if Quirk.USUALLY_JUMPS in statement.traits.quirks:
         return 0
     following = statement.following

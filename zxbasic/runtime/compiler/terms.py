@@ -85,6 +85,8 @@ def _charged(function: Callable[..., Any], cost: Cost, clock: Clock) -> Callable
 
 
 class Load(Term):
+    """A numeric variable's value."""
+
     def __init__(self, variable: Scalar) -> None:
         self.variable = variable
 
@@ -101,6 +103,8 @@ class Load(Term):
 
 
 class Store(Term):
+    """LET for a numeric variable."""
+
     def __init__(self, variables: Variables, variable: Scalar, value: Term) -> None:
         self.variables, self.variable, self.value = variables, variable, value
 
@@ -213,7 +217,7 @@ class Arithmetic(Term):
 
 class Comparison(Term):
     is_condition = True
-    # The ROM's test for each symbol, and whether the answer is then turned round
+    # The ROM's test for each symbol, and whether its answer is then negated
     TESTS = {
         "=": (arithmetic.equal, False),
         "<>": (arithmetic.equal, True),
@@ -285,7 +289,7 @@ class Logic(Term):
 
 
 class Rounder(NamedTuple):
-    """How a parameter becomes a whole number. An int from `lowest` to `highest` is one already."""
+    """How an operand becomes a whole number. An int from `lowest` to `highest` is one already."""
 
     lowest: int
     highest: int
@@ -307,14 +311,14 @@ class Rounded(Term):
     def closure(self, clock: Clock) -> Evaluator:
         evaluate, (lowest, highest, convert) = self.number.closure(clock), self.rounder
 
-        def whole() -> int:
+        def rounded() -> int:
             number = evaluate()
             if type(number) is int and lowest <= number <= highest:
                 return number
             clock.work += costs.ROUNDING
             return convert(number)
 
-        return whole
+        return rounded
 
 
 def failure(code: int, *operands: Term) -> Term:

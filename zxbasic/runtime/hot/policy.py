@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 LARGEST_REGION = 400  # statements
 
-# Generating a statement costs about as much as running its closure a hundred times. Waiting for a
-# part of that first keeps programs that never settle from spending most of their time on it.
-PATIENCE = 20
-_LEAST_PATIENCE = 100
+# Generating a statement takes about as long as running its closure a hundred times. Closures run this
+# often first, so that a program whose busy part keeps changing does not spend most of its time on it.
+_RUNS_PER_STATEMENT = 20
+_FEWEST_RUNS = 100
 
 
 @dataclass(eq=False, repr=False)
@@ -35,7 +35,7 @@ class HotCode:
     def __post_init__(self) -> None:
         self._code_version, self._command = self.program.code_version, self.program.direct
         self._entries: dict[Statement, tuple[Region, int]] = {}
-        self._start_watching()
+        self._restart_counts()
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_entries": {}, "_missed": set()}
@@ -47,10 +47,10 @@ class HotCode:
         if self._code_version != self.program.code_version or self._command is not self.program.direct:
             self._code_version, self._command = self.program.code_version, self.program.direct
             self._entries.clear()
-            self._start_watching()
+            self._restart_counts()
         if entry := self._entries.get(statement):
             region, label = entry
-            if region.layout_version == self.variables.layout_version or region.still_fits():
+            if region.layout_version == self.variables.layout_version or region.assumptions_hold():
                 region.entered += 1
                 return region.run(label, last - LARGEST_REGION)
             self._entries = {key: entry for key, entry in self._entries.items() if entry[0] is not region}
@@ -60,14 +60,14 @@ class HotCode:
             self._review()
         return None
 
-    def _start_watching(self) -> None:
+    def _restart_counts(self) -> None:
         self._missed: set[Statement] = set()
-        self._misses, self._next_review = 0, _LEAST_PATIENCE
+        self._misses, self._next_review = 0, _FEWEST_RUNS
         for region, _ in self._entries.values():
             region.entered = 0
 
     def _review(self) -> None:
-        """Make a region of the statements that were missed, and of the regions that ran in turn with them."""
+        """Make one region of the statements that had no code, and of the regions that ran between them."""
         from zxbasic.runtime.hot.region import Region, is_suitable
 
         busy = {region for region, _ in self._entries.values() if region.entered > 2}
@@ -76,10 +76,10 @@ class HotCode:
         wanted = fresh | known if len(fresh | known) <= LARGEST_REGION else fresh
         busiest_first = sorted(wanted, key=lambda each: (-each.visits, each.line.address, each.number))
         chosen = busiest_first[:LARGEST_REGION]
-        self._next_review = PATIENCE * len(chosen)
+        self._next_review = _RUNS_PER_STATEMENT * len(chosen)
         if fresh and self._misses <= self._next_review:
             return
         if fresh:
             region = Region(chosen, self.flow, self.addresses, self.progress)
             self._entries.update({statement: (region, label) for statement, label in region.labels.items()})
-        self._start_watching()
+        self._restart_counts()

@@ -17,7 +17,10 @@ class Uncharged(NamedTuple):
 
 
 class PythonCode:
-    """The body of `region(at, n, last)`: `at` is the label to run, and `n` counts statements."""
+    """The body of `region(at, n, last)`: `at` is the label to run, and `n` counts statements up to `last`.
+
+    It returns the next statement, the last that ran, the count, and the work that it has not charged.
+    """
 
     def __init__(self) -> None:
         self._lines: list[str] = []
@@ -52,6 +55,7 @@ class PythonCode:
         self.uncharged = uncharged
 
     def name(self, value: object) -> str:
+        """How the code refers to a value."""
         if value is None or type(value) in (int, float, bytes, bool):
             return repr(value)
         return self._objects.setdefault(id(value), (f"o{len(self._objects)}", value))[0]

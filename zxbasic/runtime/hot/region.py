@@ -36,18 +36,15 @@ class Region:
         if failing := writer.expressions.failing:  # those are left to their closures
             writer = StatementWriter(self.statements - failing, flow, addresses)
             writer.write()
+        stack = flow.variables.gosub_stack
         self._function = writer.code.build(
-            clock=flow.clock,
-            flow=flow,
-            program=flow.program,
-            progress=progress,
-            stack=flow.variables.gosub_stack,
+            clock=flow.clock, flow=flow, program=flow.program, progress=progress, stack=stack
         )
         self.labels, self._code = writer.labels, writer.code
         self._assumptions = writer.expressions.assumptions
 
-    def still_fits(self) -> bool:
-        """Whether the variables, which have been disturbed, are all back as the code assumes."""
+    def assumptions_hold(self) -> bool:
+        """Whether the variables, some of which have moved, are all where the code assumes."""
         self.layout_version = self._variables.layout_version
         return all(
             variable.rank >= 0 and (variable.search_cost, getattr(variable, "sizes", ())) == assumed

@@ -11,8 +11,7 @@ from operator import xor
 
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats.tape import Header, loads
-from zxbasic.language.charset import ENTER
-from zxbasic.language.keywords import FIRST_KEYWORD
+from zxbasic.language.charset import ENTER, PRINTABLE
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.beeper import Beeper, Tone
@@ -31,7 +30,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
 
 _CARRY = 0x01
-_RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in range(32, FIRST_KEYWORD)}
+_RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in PRINTABLE}
 
 
 @dataclass(eq=False, repr=False)

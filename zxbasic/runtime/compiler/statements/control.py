@@ -31,7 +31,7 @@ _ROOM_BELOW_RAMTOP = 50
 
 @dataclass(eq=False, repr=False)
 class Control:
-    """`restore` is RESTORE, which RUN does too."""
+    """The statements of control. `restore` is the RESTORE statement, which is a part of RUN."""
 
     memory: bytearray
     clock: Clock
@@ -67,6 +67,7 @@ class Control:
 
     @plans("FOR")
     def plan_for(self, compiler: Compiler, statement: Statement, node: ast.For) -> Plan:
+        """Set the control variable. If it is already past its limit, go on from after the NEXT."""
         variable, loop = self.variables.get(Scalar, node.name), self._destination_after(statement)
         find_exit = cache(lambda: self._after_next(statement, node.name))
 
@@ -78,8 +79,8 @@ class Control:
                 self.variables.make_control(variable)
             variable.set_loop(limit, step, loop)
             self.clock.work += variable.search_cost
-            is_plainly_within = type(first) is int and variable.lowest <= first <= variable.highest
-            if is_plainly_within or not is_past_limit(variable):
+            is_surely_within = type(first) is int and variable.lowest <= first <= variable.highest
+            if is_surely_within or not is_past_limit(variable):
                 return None
             destination, search = find_exit()
             self.clock.work += search

@@ -39,16 +39,13 @@ class Printing:
 
     @plans("PRINT", "LPRINT")
     def plan_print(self, compiler: Compiler, _: Statement, node: ast.Print) -> Plan:
-        steps = [
-            Apply(self.fast_print.begin, effects=Effect.CHANGES | Effect.KEYS)
-            if node.keyword == "PRINT"
-            else Apply(self._open_printer)
-        ]
-        last = node.items[-1] if node.items else None
-        ends_line = not (isinstance(last, ast.Control) and last.keyword in _SEPARATORS)
-        return Steps(
-            *steps, *self.print_items.terms(compiler, [*node.items, *[ast.Control("'")] * ends_line])
-        )
+        """The items, and then a new line unless the last is a separator."""
+        begin = self.fast_print.begin if node.keyword == "PRINT" else self._open_printer
+        items = list(node.items)
+        if not (items and isinstance(items[-1], ast.Control) and items[-1].keyword in _SEPARATORS):
+            items.append(ast.Control("'"))
+        opening = Apply(begin, effects=Effect.CHANGES | Effect.KEYS)  # opening channel K drops a waiting key
+        return Steps(opening, *self.print_items.terms(compiler, items))
 
     def _open_printer(self) -> None:
         self.channels.open(PRINTER_STREAM)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG
-from zxbasic.language.keywords import CODES, FIRST_KEYWORD, spelled
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, PRINTABLE
+from zxbasic.language.keywords import CODES, KEYWORDS, spelled
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
@@ -30,9 +30,9 @@ COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
 _WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
 _LETTER = 4  # where a channel has its name, after its two routines
 
-is_printable = re.compile(rb"[\x20-\xa4]*").fullmatch
+is_printable = re.compile(b"[%b]*" % re.escape(PRINTABLE)).fullmatch
 # A run of characters, or a control code with all its operands, or else any one code
-_PIECES = re.compile(rb"([\x20-\xa4]+)|([\x10-\x15].|[\x16\x17]..)|(.)", re.S)
+_PIECES = re.compile(rb"([%b]+)|([\x10-\x15].|[\x16\x17]..)|(.)" % re.escape(PRINTABLE), re.S)
 _BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
 _STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
 
@@ -56,7 +56,7 @@ class Channels:
         self.call_routine: Callable[[int, int, bool], None] = lambda address, code, can_wait: None
         self._can_wait = True
         self._routine = PRINT_OUT
-        self.is_usual = False  # stream 2 is current, goes to the upper screen, and awaits no operand
+        self.is_plain_screen = False  # stream 2 is current, goes to the upper screen, and awaits no operand
 
     # Choosing a channel
 
@@ -66,11 +66,13 @@ class Channels:
         if not offset:
             raise BasicError(Code.INVALID_STREAM)
         self.select(word(self._memory, sv.CHANS) + offset - 1 & 0xFFFF)
-        self.is_usual = stream == SCREEN_STREAM and self.device is self.upper and self._routine == PRINT_OUT
+        self.is_plain_screen = (
+            stream == SCREEN_STREAM and self.device is self.upper and self._routine == PRINT_OUT
+        )
 
     def open_screen(self) -> None:
         """The start of a PRINT. For speed, the channel is not looked up if it is the current one."""
-        if not self.is_usual:
+        if not self.is_plain_screen:
             self.open(SCREEN_STREAM)
         colours.use_permanent(self._memory)
         self.upper.transcript.keep_short()
@@ -94,7 +96,7 @@ class Channels:
 
     def _use_screen(self, screen: Screen, channel: int) -> None:
         self._memory[FLAGS] &= ~sv.PRINTER_IN_USE
-        self.device, self._routine, self.is_usual = screen, word(self._memory, channel), False
+        self.device, self._routine, self.is_plain_screen = screen, word(self._memory, channel), False
         screen.reset_colours()
 
     @contextmanager
@@ -122,7 +124,7 @@ class Channels:
 
     def reselect(self) -> None:
         """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
-        if self.is_usual:
+        if self.is_plain_screen:
             colours.use_permanent(self._memory)
         else:
             self.select(word(self._memory, sv.CURCHL))
@@ -135,7 +137,7 @@ class Channels:
             self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
         )
         self._routine = word(memory, word(memory, sv.CURCHL))
-        self.is_usual = False
+        self.is_plain_screen = False
 
     @property
     def letter(self) -> str:
@@ -188,7 +190,7 @@ class Channels:
             raise
 
     def print(self, text: bytes) -> None:
-        """Characters that are known to be from 32 to 164."""
+        """Characters that are known to be PRINTABLE."""
         if self._routine != PRINT_OUT:
             self._send_each(text)
             return
@@ -224,8 +226,8 @@ class Channels:
             self._send_elsewhere(code)
         elif code == ENTER:
             self.device.new_line()
-        elif code >= FIRST_KEYWORD:
-            self._clock.work += costs.KEYWORD + costs.KEYWORD_PASSED * (code - FIRST_KEYWORD)
+        elif code in KEYWORDS:
+            self._clock.work += costs.KEYWORD + costs.KEYWORD_PASSED * (code - CODES["RND"])
             self.print(spelled(code, bool(self._memory[FLAGS] & AFTER_SPACE)))
         elif code >= 32:
             self.print(bytes([code]))
@@ -287,7 +289,7 @@ class Channels:
             self.colour(control, operand)
 
     def _set_routine(self, address: int) -> None:
-        self._routine, self.is_usual = address, False
+        self._routine, self.is_plain_screen = address, False
         if (channel := word(self._memory, sv.CURCHL)) in range(RAM, 0xFFFF):
             set_word(self._memory, channel, address)
 

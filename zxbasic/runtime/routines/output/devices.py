@@ -37,7 +37,7 @@ class Device(ABC):
 
     @abstractmethod
     def write(self, text: bytes) -> None:
-        """Print characters from 32 to 164."""
+        """Print characters that are PRINTABLE."""
 
     @abstractmethod
     def new_line(self) -> None: ...

@@ -41,14 +41,14 @@ class FastPrint:
 
     def begin(self) -> None:
         memory = self._memory
-        if not self._channels.is_usual or memory[P_FLAG] or len(self._record) > LONGEST:
+        if not self._channels.is_plain_screen or memory[P_FLAG] or len(self._record) > LONGEST:
             self._channels.open_screen()
             return
         memory[ATTR_T], memory[MASK_T] = memory[ATTR_P], memory[MASK_P]
 
     def at(self, row: int, column: int) -> None:
         memory = self._memory
-        if not self._channels.is_usual or column >= COLUMNS or row > 21 or memory[DF_SZ] != 2:
+        if not self._channels.is_plain_screen or column >= COLUMNS or row > 21 or memory[DF_SZ] != 2:
             self._channels.at(row, column)
             return
         low, memory[_DF_CC_PAGE] = _ROW_STARTS[row]
@@ -59,7 +59,7 @@ class FastPrint:
     def new_line(self) -> None:
         memory = self._memory
         rows_left = memory[_S_POSN_ROW]
-        if not self._channels.is_usual or rows_left <= memory[DF_SZ] or rows_left > ROWS:
+        if not self._channels.is_plain_screen or rows_left <= memory[DF_SZ] or rows_left > ROWS:
             self._channels.send(ENTER)
             return
         memory[DF_CC], memory[_DF_CC_PAGE] = _ROW_STARTS[ROWS + 1 - rows_left]
@@ -68,7 +68,7 @@ class FastPrint:
         self._clock.work += costs.NEW_ROW
 
     def comma(self) -> None:
-        if not self._channels.is_usual:
+        if not self._channels.is_plain_screen:
             self._channels.send(COMMA)
             return
         self._clock.work += costs.CURSOR_MOVE
@@ -76,7 +76,7 @@ class FastPrint:
         self.write(_SPACES[((left - 2 & 16) + left - _LEFT_EDGE) % COLUMNS])
 
     def tab(self, column: int) -> None:
-        if not self._channels.is_usual:
+        if not self._channels.is_plain_screen:
             self._channels.tab(column)
             return
         self._clock.work += costs.POSITION
@@ -84,7 +84,13 @@ class FastPrint:
 
     def colour(self, control: int, value: int) -> None:
         memory = self._memory
-        if not self._channels.is_usual or control > PAPER or value > 7 or memory[MASK_T] or memory[P_FLAG]:
+        if (
+            not self._channels.is_plain_screen
+            or control > PAPER
+            or value > 7
+            or memory[MASK_T]
+            or memory[P_FLAG]
+        ):
             self._channels.colour(control, value)
             return
         old = memory[ATTR_T]
@@ -98,7 +104,7 @@ class FastPrint:
         pixels, attribute, cell_left, cell_row = CELLS.get(address, _NO_CELL)
         fits = left == cell_left and 0 < count < left  # S_POSN agrees with DF_CC, and the row has room
         may_scroll = left == _LEFT_EDGE and not memory[_S_POSN_ROW] == cell_row > memory[DF_SZ]
-        if may_scroll or not (fits and self._channels.is_usual):
+        if may_scroll or not (fits and self._channels.is_plain_screen):
             self._channels.write(text)
             return
 
