@@ -6,9 +6,34 @@ import pytest
 
 import zxbasic
 from tests.conformance.comparison import run_on_rom, run_on_zxbasic
+from tests.rom.machine import Machine
 from zxbasic.formats import tokenise
+from zxbasic.language.lines import join_line
+from zxbasic.language.parser import check_line
 
 NEXT_LINE = "PEEK 23637+256*PEEK 23638"
+
+
+@pytest.mark.parametrize("value", [1, 17, 32, ord("7"), ord("Q"), ord("z"), 200])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "LET v2=5: PRINT 1+v2?",
+        "LET v2?=5: LET v2?=v2?*2: PRINT v2",
+        "LET v=5: LET v7=1: PRINT v?",
+        'LET v$="x": PRINT v$?',
+        "DEF FN f(x)=1+x?: PRINT FN f(2)",
+        "READ v2?: PRINT v2: DATA 4",
+    ],
+)
+def test_a_hidden_number_after_a_name(text, value):
+    """Some tools hide a number after the digits in a name. The ROM reads its bytes as text."""
+    marked = check_line(tokenise(text.replace("?", "\\{16}\\{7}")))
+    body = marked.replace(b"\x10\x07", bytes([14, 0, 0, value, 0, 0]))
+    rom, zx = Machine(), zxbasic.Spectrum()
+    rom.install(join_line(10, body))
+    zx.replace_lines({10: body})
+    assert (zx.run().report, zx.display) == (rom.run().report, bytes(rom.memory[16384:23296]))
 
 
 @pytest.mark.parametrize("seed", range(40))

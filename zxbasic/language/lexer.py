@@ -20,7 +20,11 @@ from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.language.traits import Keyword, Kind, Quirk
 
-_NAME = rb"[A-Za-z](?:%b*+[A-Za-z0-9])*+(?:%b*+\$)?" % (IGNORED, IGNORED)
+# Some tools put a hidden number after a name. The ROM passes over any letters and digits among its bytes,
+# but looks the name up only as far as the number's mark.
+_MORE_LETTERS = rb"(?:%b*+[A-Za-z0-9])*+" % IGNORED
+_NAME = rb"[A-Za-z]%b(?:%b*+\$(?:(?=\x0e)%b)?)?" % (_MORE_LETTERS, IGNORED, _MORE_LETTERS)
+_AFTER_NAME = re.compile(rb"(?<=[A-Za-z0-9$])(?<!^.)\x0e[^$]*\Z", re.DOTALL)
 _STRING = rb'(?:"[^"\r]*+")++'
 _LITERAL = rb"[0-9.\xc4][^\x0e]*+(?:%b)?" % HIDDEN  # the running ROM passes over anything up to the mark
 _PIECES = re.compile(b"|".join((_NAME, _LITERAL, _STRING, IGNORED + b"++", b".")), re.DOTALL)
@@ -121,13 +125,13 @@ def _terminal_for(keyword: Keyword) -> str:
 @lru_cache(maxsize=1024)
 def _variable(piece: bytes) -> ast.Variable:
     if not piece.removesuffix(b"$").isalnum():
-        piece = re.sub(IGNORED, b"", piece, flags=re.DOTALL)
+        piece = re.sub(IGNORED, b"", _AFTER_NAME.sub(b"", piece), flags=re.DOTALL)
     return ast.Variable(piece.decode().lower())
 
 
 def _name(piece: bytes, start: int) -> Subtree:
     variable = _variable(piece)
-    is_string = piece.endswith(b"$")
+    is_string = variable.name.endswith("$")
     if is_string and len(variable.name) > 2:
         raise BadSyntax(
             start, f"expected one letter and $ as a string's name, found {shortened(variable.name)}"

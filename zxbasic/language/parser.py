@@ -53,7 +53,8 @@ def parse_statement(stored: bytes) -> ast.Statement:
         return _statement(stored)
     except BadSyntax as error:
         # The ROM makes a jump, or stops, before it sees any junk at the end of that statement.
-        if first_code(stored) in _ALWAYS_LEAVING:
+        # Nor does it look beyond the expression of a DEF FN.
+        if first_code(stored) in (*_ALWAYS_LEAVING, _DEF_FN):
             with suppress(BadSyntax):
                 if (statement := _statement(stored[: error.offset])) != ast.Command("RUN"):
                     return statement
