@@ -3,7 +3,7 @@ import pytest
 from tests.frontends.window.user import down, event
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window.gamepad import Gamepads
-from zxbasic.frontends.window.keymap import is_paste, matrix_keys
+from zxbasic.frontends.window.keymap import is_paste, key_press
 
 SHIFT, CTRL, ALT = pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL, pygame.KMOD_RALT
 
@@ -26,7 +26,7 @@ PRESSES = {
 
 @pytest.mark.parametrize(("events", "keys"), PRESSES.values(), ids=PRESSES)
 def test_a_key_gives_what_it_types(events, keys):
-    assert matrix_keys(events[0]) == keys
+    assert key_press(events[0]).matrix_keys() == keys
 
 
 def test_the_keys_that_paste():

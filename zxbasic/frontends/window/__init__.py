@@ -1,7 +1,7 @@
 """The Spectrum in a window, through pygame.
 
 `window` is the frame hook. `painter` decides what is on show, and `view` draws it. `shortcuts` takes the keys
-that are the window's own, and `controls` the rest: `keymap` and `shifts` translate them.
+that are the window's own, and `controls` the rest, which `keymap` translates.
 """
 
 from zxbasic.frontends.window.window import Window, WindowError

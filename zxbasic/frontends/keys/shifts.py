@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from zxbasic.frontends.keys.presses import KeyPress
 from zxbasic.frontends.keys.strokes import Keystroke, KeystrokeQueue
-from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window import keymap
 
 
 class _Press(NamedTuple):
@@ -26,14 +25,14 @@ class Shifts:
 
     def __init__(self) -> None:
         self.strokes = KeystrokeQueue()
-        self._presses: dict[object, _Press] = {}  # the latest of each key, by scan code
+        self._presses: dict[object, _Press] = {}  # the latest of each key, by its source
 
-    def add_to(self, event: pygame.event.Event, keys: tuple[str, ...]) -> tuple[str, ...]:
+    def add_to(self, press: KeyPress, keys: tuple[str, ...]) -> tuple[str, ...]:
         """The Spectrum's `keys` for a new press, with the shifts that go down with them."""
         shifts = self.strokes.held_by_user
-        used_up = shifts.difference(keys) if keymap.is_character(event) else set()
-        own_keys = set(keys) if keymap.is_cursor_or_delete(event) else set(keys) - shifts
-        self._presses[event.scancode] = _Press(own_keys, used_up)
+        used_up = shifts.difference(keys) if press.is_character else set()
+        own_keys = set(keys) if press.is_cursor_or_delete else set(keys) - shifts
+        self._presses[press.source] = _Press(own_keys, used_up)
         return keys and (*sorted(shifts - used_up - set(keys)), *keys)
 
     def combine(self, down: Sequence[Keystroke], now: float) -> set[str]:

@@ -1,0 +1,107 @@
+"""Passes the user's keys to the machine: as text while it edits a line, and otherwise through the matrix."""
+
+from collections.abc import Hashable, Set
+
+from zxbasic.frontends.keys.presses import KeyPress
+from zxbasic.frontends.keys.router import KeyRouter
+from zxbasic.frontends.keys.shifts import Shifts
+from zxbasic.frontends.keys.strokes import KeystrokeQueue
+from zxbasic.spectrum import Spectrum
+
+
+class KeyControls:
+    """For a keyboard that says when its keys go down and up. `apply`, each frame, passes them on."""
+
+    def __init__(self, zx: Spectrum, kempston: bool) -> None:
+        self._zx, self._kempston = zx, kempston
+        self.router = KeyRouter(zx)
+        self._keys, self._joystick = self.router.strokes, KeystrokeQueue()
+        self._shifts = Shifts()
+        self._pressed: set[Hashable] = set()  # to tell a new press from the keyboard's own repeat
+        self._game_key: Hashable = None  # the latest key, if it is still down and went to the matrix
+        self._held: set[str] = set()
+        self._directions: set[str] = set()
+        self.plain_arrows = False
+
+    @property
+    def is_key_down(self) -> bool:
+        """Whether a key other than a shift is down on the Spectrum."""
+        return bool(self._keys.down)
+
+    def key_down(self, press: KeyPress) -> None:
+        """A key has gone down, or is repeating. The character that it types goes to `type` as well."""
+        self._pass_keys_to_editor()
+        is_new = press.source not in self._pressed
+        self._pressed.add(press.source)
+        if is_new:
+            self._game_key = None
+        if self._zx.editing:
+            self.type(press.editing_key)
+        elif is_new:
+            self._press_spectrum_key(press)
+
+    def key_up(self, source: Hashable) -> None:
+        self._pass_keys_to_editor()
+        self._pressed.discard(source)
+        self._shifts.strokes.release(source)
+        self._keys.release(source)
+        self._joystick.release(source)
+        if self._game_key == source:
+            self._game_key = None
+
+    def type(self, text: str) -> None:
+        """Type into the line editor, unless this is the auto-repeat of a key still held from the game."""
+        self._pass_keys_to_editor()
+        if text and self._zx.editing and self._game_key is None:
+            self._zx.type(text)
+
+    def apply(self, pushed: Set[str] = frozenset()) -> None:
+        """`pushed` is what a gamepad does to the joystick.
+
+        Only changes reach the machine, so that a script may hold keys as well.
+        """
+        self._pass_keys_to_editor()
+        self.router.advance()
+        held = self._shifts.combine(self._keys.down, self._zx.seconds)
+        directions = self._joystick.advance(self._zx.seconds).union(pushed)
+        if held != self._held:
+            self._zx.hold(*held)
+        if directions != self._directions:
+            self._zx.joystick(*directions)
+        self._held, self._directions = held, directions
+
+    def forget_taps(self) -> None:
+        """Drop the presses that began and ended before the program could see them, as in a pause."""
+        self._keys.forget_taps()
+        self._joystick.forget_taps()
+        self._shifts.strokes.forget_taps()
+
+    def take_text(self) -> str:
+        """What has been typed while the machine was not running. It will not reach the matrix."""
+        return self._keys.clear()
+
+    def release_all(self) -> None:
+        self._keys.clear()
+        self._joystick.clear()
+        self._shifts.strokes.clear()
+        self._pressed.clear()
+        self._game_key = None
+        self.apply()
+
+    def _pass_keys_to_editor(self) -> None:
+        if self._zx.editing:
+            self._shifts.strokes.clear()
+        if self.router.pass_keys_to_editor():
+            self._game_key = None
+
+    def _press_spectrum_key(self, press: KeyPress) -> None:
+        self._game_key = press.source
+        if self._kempston and press.direction:
+            self._joystick.press(press.source, (press.direction,))
+        elif press.spectrum_shift:
+            self._shifts.strokes.press(press.source, (press.spectrum_shift,))
+        else:
+            text = press.editing_key or (press.character if press.character.isprintable() else "")
+            self._keys.press(
+                press.source, self._shifts.add_to(press, press.matrix_keys(self.plain_arrows)), text
+            )

@@ -1,0 +1,78 @@
+"""What a key of the user's keyboard means to the Spectrum, whichever toolkit reported it."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from zxbasic.frontends.keys import names
+from zxbasic.language.charset import from_unicode
+from zxbasic.machine import keyboard
+
+ARROWS = ("LEFT", "RIGHT", "UP", "DOWN")
+
+_JOYSTICK = {**{arrow: arrow.lower() for arrow in ARROWS}, "TAB": "fire", "RIGHT CTRL": "fire"}
+_SHIFTS = {"SHIFT": "CAPS", "LEFT CTRL": "SYMBOL", "RIGHT CTRL": "SYMBOL"}
+_DELETING = ("DELETE", "FORWARD DELETE")
+_NAMED = ("ENTER", "SPACE", *_DELETING, *ARROWS)
+_EDITING = {
+    **{name: names.text_of((name,)) for name in ("ENTER", "DELETE", *ARROWS)},
+    "FORWARD DELETE": keyboard.DELETE_RIGHT,
+    "HOME": keyboard.HOME,
+    "END": keyboard.END,
+    "TAB": keyboard.EDIT,
+    "PAGE UP": keyboard.PAGE_UP,
+    "PAGE DOWN": keyboard.PAGE_DOWN,
+}
+
+
+class KeyPress(NamedTuple):
+    """One of the user's keys going down."""
+
+    source: Hashable
+    """Tells this key from the others, when it goes up."""
+    name: str = ""
+    """One of the names in the tables above; or else the letter or digit that is on the key, or in its place
+    on a US keyboard."""
+    character: str = ""
+    """What it types."""
+    shift: bool = False
+    ctrl: bool = False
+    is_command: bool = False
+    """Ctrl or Cmd is down, and not as part of AltGr."""
+
+    @property
+    def direction(self) -> str | None:
+        """Which way it pushes a joystick."""
+        return _JOYSTICK.get(self.name)
+
+    @property
+    def spectrum_shift(self) -> str | None:
+        """CAPS or SYMBOL, if it is the key for one."""
+        return _SHIFTS.get(self.name)
+
+    @property
+    def editing_key(self) -> str:
+        """What it does in the line editor, other than typing a character."""
+        return _EDITING.get(self.name, "")
+
+    @property
+    def is_character(self) -> bool:
+        """Whether it stands for the character that it types, and not for a particular key."""
+        if self.name in _NAMED or self.is_command:
+            return False
+        return len(self.character) == 1 and from_unicode(self.character) is not None
+
+    @property
+    def is_cursor_or_delete(self) -> bool:
+        """These keys press CAPS SHIFT of their own accord."""
+        return self.name in (*ARROWS, *_DELETING)
+
+    def matrix_keys(self, plain_arrows: bool = False) -> names.Keys:
+        """The Spectrum's keys for it: those that give the same character, if there are any."""
+        if self.name in _NAMED:
+            keys = names.matrix_keys("DELETE" if self.name in _DELETING else self.name)
+            return keys[-1:] if plain_arrows and self.name in ARROWS else keys
+        if self.is_character:
+            return names.matrix_keys(self.character)
+        if len(self.name) != 1:
+            return ()
+        return ("CAPS",) * self.shift + ("SYMBOL",) * self.ctrl + (self.name,)
