@@ -4,7 +4,8 @@ import pytest
 import zxbasic
 from tests.frontends.listening import loud_span, pitch
 from zxbasic.errors import ZXBasicWarning
-from zxbasic.frontends.sound.audio import LONGEST_DELAY, RESERVE, SPEECH_BACKLOG, Buffer, Speaker
+from zxbasic.frontends.sound.audio import RESERVE, Buffer, Speaker
+from zxbasic.frontends.sound.live import LONGEST_DELAY, SPEECH_BACKLOG
 from zxbasic.frontends.sound.mixer import RATE
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.speech import Utterance

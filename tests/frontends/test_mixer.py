@@ -68,3 +68,7 @@ def test_a_late_tone_is_played_whole():
     mixer = Mixer(start=5)
     mixer.add(Tone(4.9, 0.2, 1000))
     assert loud_span(np.concatenate(list(mixer.render(6)))) == pytest.approx((0, 0.2), abs=0.002)
+
+
+def test_sounds_that_add_up_to_more_than_full_scale_are_clipped():
+    assert np.abs(mix([Tone(0, 0.1, 440)] * 8, 0.1)).max() == FULL_SCALE

@@ -1,4 +1,4 @@
-"""Live sound: the beeper and the speech unit, played in step with the machine."""
+"""Plays a machine's sound on the computer's sound device."""
 
 import threading
 import time
@@ -8,24 +8,15 @@ from typing import Self
 import numpy as np
 
 from zxbasic.errors import notify
-from zxbasic.frontends.sound.devices import Device, SampleSource, open_device
-from zxbasic.frontends.sound.mixer import RATE, Mixer, Samples
-from zxbasic.machine.beeper import Edge, Sound, Tone
+from zxbasic.frontends.sound.devices import Device, Samples, SampleSource, open_device
+from zxbasic.frontends.sound.live import LONGEST_DELAY, LiveSound
+from zxbasic.frontends.sound.mixer import RATE
+from zxbasic.machine.beeper import Sound
 from zxbasic.machine.clock import FRAME_SECONDS
-from zxbasic.machine.speech import Utterance
 from zxbasic.spectrum import Spectrum
-
-FASTEST_AUDIBLE = 8.0
-"""Above this speed, notes are too short to be anything but noise, and the beeper is silent."""
 
 RESERVE = 0.06
 """Seconds of sound kept ready for the device, so that a late frame leaves no gap."""
-
-LONGEST_DELAY = 0.25
-"""If more seconds of sound than this are waiting for the device, the oldest are dropped."""
-
-SPEECH_BACKLOG = 3.0
-"""Seconds that speech may fall behind a fast machine before utterances are left out."""
 
 FADE = 128
 """Samples over which sound fades where it is interrupted, and where it starts again."""
@@ -34,7 +25,6 @@ FADE = 128
 class Speaker:
     """Plays a machine's sounds. A front end calls `update` every frame, before it sleeps.
 
-    At other speeds than 1, notes keep their pitch and change their length, and speech keeps both.
     With no sound device it gives one warning, and does nothing more.
     """
 
@@ -46,12 +36,8 @@ class Speaker:
         connect: Callable[[SampleSource], Device | None] = open_device,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
-        self._zx, self._clock = zx, clock
-        self._speed = _audible(speed)
-        self._mixer = Mixer(RATE)
+        self._sound = LiveSound(zx, speed, clock)
         self._buffer = Buffer()
-        # The last update's time on three clocks: the Spectrum's, the wall's and the mixer's.
-        self._seconds, self._wall, self._played = zx.seconds, clock(), 0.0
         self._device = connect(self._buffer.take)
         if self._device:
             zx.listen(self._hear)
@@ -65,23 +51,11 @@ class Speaker:
         self.close()
 
     def update(self, speed: float | None = 1.0) -> None:
-        """Play what has sounded since the last call. `speed` is the machine's from now on.
-
-        Give None when it runs flat out or is not running at all: then only speech is heard.
-        """
-        if not self._device:
-            return
-        now, seconds = self._clock(), self._zx.seconds
-        if self._speed:
-            self._played = self._mixer_time(seconds, self._speed)
-        else:
-            self._played += min(now - self._wall, LONGEST_DELAY)
-        self._seconds, self._wall = seconds, now
-        for block in self._mixer.render(self._played):
-            self._buffer.put(block, self._speed)
-        self._speed = _audible(speed)
-        if not self._speed:
-            self._mixer.silence_beeper()
+        """Play what has sounded since the last call. `speed` is as for `LiveSound.update`."""
+        if self._device:
+            speed_until_now = self._sound.speed
+            for block in self._sound.update(speed):
+                self._buffer.put(np.frombuffer(block, np.int16), speed_until_now)
 
     def close(self) -> None:
         """Stop at once and close the device."""
@@ -89,29 +63,9 @@ class Speaker:
         if device:
             device.close()
 
-    def _mixer_time(self, seconds: float, speed: float) -> float:
-        return self._played + (seconds - self._seconds) / speed
-
     def _hear(self, sound: Sound) -> None:
-        if not self._device:
-            return
-        if isinstance(sound, Utterance):
-            self._speak(sound)
-        elif self._speed and isinstance(sound, Edge):
-            self._mixer.add(Edge(self._mixer_time(sound.time, self._speed), sound.level))
-        elif self._speed and isinstance(sound, Tone):
-            start = self._mixer_time(sound.start, self._speed)
-            self._mixer.add(Tone(start, sound.duration / self._speed, sound.hertz))
-
-    def _speak(self, utterance: Utterance) -> None:
-        now = self._mixer_time(self._zx.seconds, self._speed) if self._speed else self._played
-        start = max(now, self._mixer.speech_ends)
-        if (start - now) - (utterance.start - self._zx.seconds) <= SPEECH_BACKLOG:
-            self._mixer.add(utterance._replace(start=start))
-
-
-def _audible(speed: float | None) -> float | None:
-    return speed if speed and speed <= FASTEST_AUDIBLE else None
+        if self._device:
+            self._sound.hear(sound)
 
 
 class Buffer:

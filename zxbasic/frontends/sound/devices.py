@@ -6,8 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
-from zxbasic.frontends.sound.mixer import RATE, Samples
+import numpy as np
+from numpy.typing import NDArray
 
+from zxbasic.frontends.sound.mixer import RATE
+
+Samples = NDArray[np.int16]
 SampleSource = Callable[[int], Samples]
 """Returns the number of samples asked for, without waiting. A device calls it from a thread of its own."""
 

@@ -3,18 +3,24 @@
 All that the beeper does is step between levels. Each step is drawn as a band-limited one, at its exact
 time between samples, so high notes do not alias and one note joins the next as it does on the machine.
 After a step the level leaks back to zero, as a loudspeaker's does, which removes any constant offset.
+
+It does without numpy, which a web page does not have.
 """
 
-from collections.abc import Iterator
-
-import numpy as np
-from numpy.typing import NDArray
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import cos, exp, pi, sin
+from operator import add
+from typing import TypeAlias
 
 from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.speech import Utterance
 
-Samples = NDArray[np.int16]
-Floats = NDArray[np.float64]
+Samples: TypeAlias = "array[int]"  # 16 bits each
+
+Step = tuple[float, float]
+"""A change of level: its time in seconds, and its height, where 1 is full scale."""
 
 RATE = 44100
 FULL_SCALE = 32767
@@ -85,24 +91,26 @@ class Mixer:
             yield block
 
     def _mix(self, count: int) -> Samples:
-        if not (self._tones or self._edges or self._speeches or self._loudspeaker.moving):
-            return np.zeros(count, np.int16)
-        times, heights = self._take_steps((self._position + count) / self.rate)
-        wave = self._loudspeaker.render(times * self.rate - self._position, heights, count)
+        steps = self._take_steps((self._position + count) / self.rate)
+        if not (steps or self._speeches or self._loudspeaker.moving):
+            return array("h", bytes(2 * count))
+        wave = self._loudspeaker.render(steps, self._position, count)
         for speech in self._speeches:
             speech.add_to(wave, self._position)
         self._speeches = [speech for speech in self._speeches if not speech.finished]
-        return np.rint(np.clip(wave, -1, 1) * FULL_SCALE).astype(np.int16)
+        try:
+            return array("h", map(float.__round__, wave))
+        except OverflowError:  # seldom, so the usual case is spared the clipping
+            return array("h", [round(max(-FULL_SCALE, min(level, FULL_SCALE))) for level in wave])
 
-    def _take_steps(self, end: float) -> tuple[Floats, Floats]:
-        """The times and heights of the beeper's steps from now until `end`."""
-        edges = np.array([edge for edge in self._edges if edge.time < end], float).reshape(-1, 2)
-        steps = [(edges[:, 0], np.where(edges[:, 1], 2 * LOUDNESS, -2 * LOUDNESS))]
-        steps += [_tone_steps(tone, self.seconds, end) for tone in self._tones if tone.start < end]
+    def _take_steps(self, end: float) -> list[Step]:
+        """The beeper's steps from now until `end`."""
+        steps = [(time, (2 if level else -2) * LOUDNESS) for time, level in self._edges if time < end]
+        for tone in self._tones:
+            steps += _tone_steps(tone, self.seconds, end)
         self._edges = [edge for edge in self._edges if edge.time >= end]
         self._tones = [tone for tone in self._tones if tone.start + _whole_duration(tone) >= end]
-        times, heights = zip(*steps, strict=True)
-        return np.concatenate(times), np.concatenate(heights)
+        return steps
 
 
 def _half_cycles(tone: Tone) -> int:
@@ -113,46 +121,55 @@ def _whole_duration(tone: Tone) -> float:
     return _half_cycles(tone) * (0.5 / tone.hertz)
 
 
-def _tone_steps(tone: Tone, begin: float, end: float) -> tuple[Floats, Floats]:
+def _tone_steps(tone: Tone, begin: float, end: float) -> Iterator[Step]:
     """The steps of a note between two times. It leaves zero and returns there, so it makes no thump."""
     half_period, last = 0.5 / tone.hertz, _half_cycles(tone)
     first = max(0, int((begin - tone.start) / half_period) - 1)
-    numbers = np.arange(first, min(last, int((end - tone.start) / half_period) + 1) + 1)
-    times = tone.start + numbers * half_period
-    sides = (numbers < last).astype(float) + (numbers > 0)  # half a step to leave zero, and half to return
-    heights = LOUDNESS * sides * np.where(numbers % 2, -1, 1)
-    inside = (begin <= times) & (times < end)
-    return times[inside], heights[inside]
+    for number in range(first, min(last, int((end - tone.start) / half_period) + 1) + 1):
+        if begin <= (time := tone.start + number * half_period) < end:
+            sides = (number < last) + (number > 0)  # half a step to leave zero, and half to return
+            yield time, LOUDNESS * (-sides if number % 2 else sides)
+
+
+@lru_cache(PHASES)
+def _unit_pulse(phase: int) -> list[float]:
+    """How far the cone moves in each sample of a step of height 1: a sinc, under a window."""
+    distances = [tap - (TAPS / 2 - 1) - phase / PHASES for tap in range(TAPS)]
+    turn = 2 * pi * HIGHEST_FRACTION
+    pulse = [(sin(turn * x) / x if x else turn) * cos(pi * x / TAPS) ** 2 for x in distances]
+    total = sum(pulse)
+    return [move / total for move in pulse]
+
+
+@lru_cache(32 * PHASES)
+def _pulse(phase: int, height: float) -> list[float]:
+    return [FULL_SCALE * height * move for move in _unit_pulse(phase)]
 
 
 class _Loudspeaker:
     """The displacement of the cone, and the ends of steps that run over into the next block."""
 
     def __init__(self, rate: int) -> None:
-        self._leak = np.exp(-2 * np.pi * LOWEST_HERTZ / rate * np.arange(1, BLOCK + 1))
-        distances = np.arange(TAPS) - (TAPS / 2 - 1) - np.arange(PHASES)[:, None] / PHASES
-        pulses = np.sinc(2 * HIGHEST_FRACTION * distances) * np.cos(np.pi * distances / TAPS) ** 2
-        self._pulses = pulses / pulses.sum(axis=1, keepdims=True)
+        self._rate = rate
+        self._leak = exp(-2 * pi * LOWEST_HERTZ / rate)
         self._displacement = 0.0
-        self._carried = np.zeros(TAPS)
+        self._carried = [0.0] * TAPS
 
     @property
     def moving(self) -> bool:
-        return abs(self._displacement) * FULL_SCALE > 0.25 or bool(self._carried.any())
+        return abs(self._displacement) > 0.25 or any(self._carried)
 
-    def render(self, offsets: Floats, heights: Floats, count: int) -> Floats:
-        """The next `count` samples, given steps at these offsets, in samples, from the first of them."""
-        fine = np.clip(offsets * PHASES, 0, count * PHASES - 1).astype(int)
-        samples, phases = np.divmod(fine, PHASES)
-        moves = np.zeros(count + TAPS)
-        moves[:TAPS] = self._carried
-        spread = heights[:, None] * self._pulses[phases]
-        moves += np.bincount((samples[:, None] + np.arange(TAPS)).ravel(), spread.ravel(), len(moves))
+    def render(self, steps: Iterable[Step], first: int, count: int) -> list[float]:
+        """The `count` samples from number `first` on, up to FULL_SCALE, given the steps among them."""
+        moves, rate, latest = self._carried + [0.0] * count, self._rate, count * PHASES - 1
+        for time, height in steps:
+            fine = int((time * rate - first) * PHASES)
+            start, phase = divmod(fine if 0 <= fine <= latest else max(0, min(fine, latest)), PHASES)
+            moves[start : start + TAPS] = map(add, moves[start : start + TAPS], _pulse(phase, height))
         self._carried = moves[count:]
-        # A leaky running sum, in closed form: a loop over the samples would be too slow.
-        leak = self._leak[:count]
-        wave: Floats = leak * (self._displacement + np.cumsum(moves[:count] / leak))
-        self._displacement = float(wave[-1])
+        level, leak = self._displacement, self._leak
+        wave = [level := level * leak + move for move in moves[:count]]
+        self._displacement = level
         return wave
 
 
@@ -160,23 +177,24 @@ class _Speech:
     """An utterance, synthesised a little at a time as it is played."""
 
     def __init__(self, utterance: Utterance, first: int, rate: int) -> None:
-        from zxbasic.frontends.voice import stream
+        from zxbasic.frontends.voice.synthesis import synthesise
 
         self._first = first
-        self._chunks = stream(utterance, rate)
-        self._ready = np.zeros(0, np.float32)
+        self._chunks = synthesise(utterance, rate)
+        self._ready: list[float] = []
         self.finished = False
 
-    def add_to(self, wave: Floats, position: int) -> None:
+    def add_to(self, wave: list[float], position: int) -> None:
         """Mix the part that falls in `wave`, whose first sample has the number `position`."""
-        rest = wave[max(0, self._first - position) :]
-        while len(rest):
-            if not len(self._ready):
+        start = max(0, self._first - position)
+        while start < len(wave):
+            if not self._ready:
                 chunk = next(self._chunks, None)
                 if chunk is None:
                     self.finished = True
                     return
                 self._ready = chunk
-            count = min(len(rest), len(self._ready))
-            rest[:count] += self._ready[:count]
-            rest, self._ready = rest[count:], self._ready[count:]
+            end = min(len(wave), start + len(self._ready))
+            pairs = zip(wave[start:end], self._ready, strict=False)
+            wave[start:end] = [level + FULL_SCALE * sample for level, sample in pairs]
+            self._ready, start = self._ready[end - start :], end

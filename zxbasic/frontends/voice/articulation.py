@@ -1,16 +1,14 @@
 """Joins allophones into speech: the shape of the mouth and the level of each source at any moment."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 
-import numpy as np
-from numpy.typing import NDArray
-
+from zxbasic.frontends.voice.signals import interpolate
 from zxbasic.frontends.voice.sounds import OFF, SOUNDS, Manner, NoiseSpectrum, Posture, Sound, velar_burst
 from zxbasic.machine.allophones import ALLOPHONES
-
-Floats = NDArray[np.float64]
 
 SILENCE = SOUNDS["PA"]
 NEUTRAL = SOUNDS["AX"].postures[0]
@@ -88,17 +86,17 @@ class Mouth:
 
     def __init__(self, phones: list[Phone]) -> None:
         steps = list(self._steps(phones)) or [(0.0, Manner.VOWEL, NEUTRAL)]
-        self._starts = np.array([start for start, _, _ in steps])
-        self._ends = np.append(self._starts[1:], phones[-1].end)
-        self._targets = np.array([(*p.formants, *p.bandwidths, p.nasality) for _, _, p in steps], float)
+        self._starts = [start for start, _, _ in steps]
+        self._ends = [*self._starts[1:], phones[-1].end]
+        self._targets: list[Sequence[float]] = [(*p.formants, *p.bandwidths, p.nasality) for _, _, p in steps]
         self._entries, self._exits = self._targets.copy(), self._targets.copy()
-        self._entry_times, self._exit_times = np.ones(len(steps)), np.ones(len(steps))
+        self._entry_times, self._exit_times = [1.0] * len(steps), [1.0] * len(steps)
         for index, (first, second) in enumerate(pairwise(steps)):
             if Manner.PAUSE not in (first[1], second[1]):
                 self._join(index, first[2], second[2], first_leads=first[1] > second[1])
-        lengths = np.maximum(self._ends - self._starts, 1e-6)
-        self._entry_times = np.minimum(self._entry_times, 0.8 * lengths)
-        self._exit_times = np.minimum(self._exit_times, 0.8 * lengths)
+        longest = [0.8 * max(end - start, 1e-6) for start, end in zip(self._starts, self._ends, strict=True)]
+        self._entry_times = list(map(min, self._entry_times, longest))
+        self._exit_times = list(map(min, self._exit_times, longest))
 
     @staticmethod
     def _steps(phones: list[Phone]) -> Iterator[tuple[float, Manner, Posture]]:
@@ -122,21 +120,25 @@ class Mouth:
         """Work out the shape at which two postures meet, and how long the movement takes on each side."""
         leader, follower = (index, index + 1) if first_leads else (index + 1, index)
         posture = first if first_leads else second
-        blend = np.array((*posture.blend, 0.5, 0.7, 0.7, 0.5))
-        meeting = self._targets[leader] + blend * (self._targets[follower] - self._targets[leader])
+        blend = (*posture.blend, 0.5, 0.7, 0.7, 0.5)
+        pairs = zip(self._targets[leader], self._targets[follower], blend, strict=True)
+        meeting = [leading + share * (following - leading) for leading, following, share in pairs]
         self._exits[index] = self._entries[index + 1] = meeting
         times = (posture.seconds_within, posture.seconds_beyond)
         self._exit_times[index], self._entry_times[index + 1] = times if first_leads else times[::-1]
 
-    def at(self, times: Floats) -> Floats:
-        """A row for each time: three formants, three bandwidths and the nasality."""
-        step = np.maximum(np.searchsorted(self._starts, times, "right") - 1, 0)
-        entering = np.clip(1 - (times - self._starts[step]) / self._entry_times[step], 0, 1)[:, None] ** 1.5
-        leaving = np.clip(1 - (self._ends[step] - times) / self._exit_times[step], 0, 1)[:, None] ** 1.5
-        target = self._targets[step]
-        shape: Floats = target + entering * (self._entries[step] - target)
-        shape += leaving * (self._exits[step] - target)
-        return shape
+    def at(self, time: float) -> list[float]:
+        """Three formants, three bandwidths and the nasality."""
+        step = max(bisect_right(self._starts, time) - 1, 0)
+        entering = _nearness((time - self._starts[step]) / self._entry_times[step])
+        leaving = _nearness((self._ends[step] - time) / self._exit_times[step])
+        shapes = zip(self._targets[step], self._entries[step], self._exits[step], strict=True)
+        return [aim + entering * (first - aim) + leaving * (last - aim) for aim, first, last in shapes]
+
+
+def _nearness(distance: float) -> float:
+    """How much of the shape at a join is left, at this fraction of the way from it."""
+    return float(max(0.0, min(1 - distance, 1.0)) ** 1.5)
 
 
 class Envelope:
@@ -162,9 +164,21 @@ class Envelope:
         self.hold(start, end, decibels, rise, fall)
         self.reach(end, OFF)
 
-    def at(self, times: Floats) -> Floats:
-        amplitudes: Floats = np.interp(times, self._times, self._amplitudes, right=0.0)
-        return amplitudes
+    def at(self, time: float) -> float:
+        return interpolate(time, self._times, self._amplitudes) if time <= self._times[-1] else 0.0
+
+    def levels(self, start: float, step: float, count: int) -> list[float]:
+        """The same as `at` for `count` times that are `step` apart, but faster."""
+        times, amplitudes = self._times, self._amplitudes
+        levels: list[float] = []
+        for after in range(bisect_right(times, start), len(times)):
+            if (end := min(count, ceil((times[after] - start) / step))) > len(levels):
+                slope = (amplitudes[after] - amplitudes[after - 1]) / (times[after] - times[after - 1])
+                base, rise = amplitudes[after - 1] + slope * (start - times[after - 1]), slope * step
+                levels += [base + rise * index for index in range(len(levels), end)]
+            if end == count:
+                break
+        return levels + [0.0] * (count - len(levels))
 
 
 class Sources:
@@ -172,10 +186,15 @@ class Sources:
 
     def __init__(self, phones: list[Phone]) -> None:
         self.voice, self.breath, self.hiss = Envelope(), Envelope(), Envelope()
-        self.hiss_spectra: list[tuple[float, NoiseSpectrum]] = []  # each with the time at which it ends
+        self._hiss_spectra: list[tuple[float, NoiseSpectrum]] = []  # each with the time at which it ends
         for before, phone, after in _in_context(phones):
             self._add_voice(before, phone, after)
             self._add_noise(before, phone, after)
+
+    def hiss_spectrum_at(self, time: float) -> NoiseSpectrum:
+        """That of the sound which is hissing, or will hiss next; or else of the last."""
+        index = bisect_left(self._hiss_spectra, time, key=lambda ending: ending[0])
+        return self._hiss_spectra[min(index, len(self._hiss_spectra) - 1)][1]
 
     def _add_voice(self, before: Sound, phone: Phone, after: Sound) -> None:
         sound = phone.sound
@@ -205,7 +224,7 @@ class Sources:
         elif sound.manner == Manner.STOP:
             self._add_burst(before, phone, after)
         if sound.hiss > OFF:
-            self.hiss_spectra.append((phone.end, sound.hiss_spectrum or _velar_spectrum(before, after)))
+            self._hiss_spectra.append((phone.end, sound.hiss_spectrum or _velar_spectrum(before, after)))
 
     def _add_burst(self, before: Sound, phone: Phone, after: Sound) -> None:
         sound, release = phone.sound, _release_time(before, phone, after)

@@ -1,10 +1,14 @@
 """The pitch of the voice: it falls slowly through a phrase, rises on each word, and drops at the end."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate
+from math import ceil, pi, sin
+from operator import mul
+from typing import NamedTuple
 
-import numpy as np
-
-from zxbasic.frontends.voice.articulation import SILENCE, Floats, Phone
+from zxbasic.frontends.voice.articulation import SILENCE, Phone
+from zxbasic.frontends.voice.signals import interpolate
 from zxbasic.frontends.voice.sounds import SOUNDS, Manner
 from zxbasic.machine.allophones import ALLOPHONES
 from zxbasic.machine.speech import Utterance
@@ -18,29 +22,35 @@ WORD_GAP, PHRASE_GAP = 0.02, 0.195
 """Seconds of silence that separate two words, and two phrases."""
 
 STEP = 0.005  # seconds between values of the pitch
-SMOOTHING = np.hanning(15) / np.hanning(15).sum()
+SMOOTHING = [sin(pi * index / 14) ** 2 / 7 for index in range(15)]  # a Hann window that adds up to 1
 
 
-def pulse_times(utterance: Utterance, phones: list[Phone]) -> tuple[Floats, Floats]:
-    """When the vocal folds close, in seconds, and the pitch at each of those moments."""
-    times = np.arange(0, utterance.duration + 2 * STEP, STEP, dtype=float)
-    pitch = _contour(phones, times) * _intonation(utterance, times)
-    cycles = np.cumsum(pitch) * STEP
-    pulses = np.interp(np.arange(1, cycles[-1]), cycles, times)
-    return pulses, np.interp(pulses, times, pitch)
+class Pulse(NamedTuple):
+    """A closing of the vocal folds: its time in seconds, and the pitch at that moment."""
+
+    time: float
+    hertz: float
 
 
-def _intonation(utterance: Utterance, times: Floats) -> Floats:
-    ends = np.cumsum([ALLOPHONES[code].milliseconds / 1000 for code in utterance.codes])
-    raised = np.array(utterance.raised)[np.searchsorted(ends[:-1], times)]
-    return np.where(raised, RAISED_INTONATION, 1.0)
+def pulses(utterance: Utterance, phones: list[Phone]) -> list[Pulse]:
+    times = [index * STEP for index in range(ceil(utterance.duration / STEP) + 2)]
+    pitch = list(map(mul, _contour(phones, times), _intonation(utterance, times)))
+    cycles = [total * STEP for total in accumulate(pitch)]
+    moments = (interpolate(cycle, cycles, times) for cycle in range(1, ceil(cycles[-1])))
+    return [Pulse(time, interpolate(time, times, pitch)) for time in moments]
 
 
-def _contour(phones: list[Phone], times: Floats) -> Floats:
+def _intonation(utterance: Utterance, times: list[float]) -> list[float]:
+    ends = list(accumulate(ALLOPHONES[code].milliseconds / 1000 for code in utterance.codes[:-1]))
+    return [RAISED_INTONATION if utterance.raised[bisect_left(ends, time)] else 1.0 for time in times]
+
+
+def _contour(phones: list[Phone], times: list[float]) -> list[float]:
     points = [point for phrase in _split(phones, PHRASE_GAP) for point in _phrase_contour(phrase)]
     moments, hertz = zip(*points or [(0.0, OPENING_HERTZ)], strict=True)
-    unsmoothed = np.pad(np.interp(times, moments, hertz), len(SMOOTHING) // 2, "edge")
-    return np.convolve(unsmoothed, SMOOTHING, "valid").astype(float)
+    rough, reach = [interpolate(time, moments, hertz) for time in times], len(SMOOTHING) // 2
+    padded = rough[:1] * reach + rough + rough[-1:] * reach
+    return [sum(map(mul, padded[at : at + len(SMOOTHING)], SMOOTHING)) for at in range(len(times))]
 
 
 def _phrase_contour(phrase: list[Phone]) -> Iterator[tuple[float, float]]:
@@ -48,7 +58,7 @@ def _phrase_contour(phrase: list[Phone]) -> Iterator[tuple[float, float]]:
     start, end = phrase[0].start, phrase[-1].end
     for word in _split(phrase, WORD_GAP):
         stressed = _stressed(word)
-        base = float(np.interp(stressed.start, (start, end), (OPENING_HERTZ, CLOSING_HERTZ)))
+        base = interpolate(stressed.start, (start, end), (OPENING_HERTZ, CLOSING_HERTZ))
         yield word[0].start, base
         yield stressed.start + 0.3 * stressed.length, base * ACCENT
         yield word[-1].end, FINAL_HERTZ if word[-1] is phrase[-1] else base

@@ -1,0 +1,78 @@
+"""A running machine's sounds as samples in step with it, for whatever plays them."""
+
+import time
+from collections.abc import Callable
+
+from zxbasic.frontends.sound.mixer import RATE, Mixer, Samples
+from zxbasic.machine.beeper import Edge, Sound, Tone
+from zxbasic.machine.speech import Utterance
+from zxbasic.spectrum import Spectrum
+
+FASTEST_AUDIBLE = 8.0
+"""Above this speed, notes are too short to be anything but noise, and the beeper is silent."""
+
+LONGEST_DELAY = 0.25
+"""If more seconds of sound than this are waiting to be played, the oldest are dropped."""
+
+SPEECH_BACKLOG = 3.0
+"""Seconds that speech may fall behind a fast machine before utterances are left out."""
+
+
+class LiveSound:
+    """Give `hear` to `Spectrum.listen`, and call `update` every frame.
+
+    At other speeds than 1, notes keep their pitch and change their length, and speech keeps both.
+    """
+
+    def __init__(
+        self,
+        zx: Spectrum,
+        speed: float | None = 1.0,
+        clock: Callable[[], float] = time.perf_counter,
+        rate: int = RATE,
+    ) -> None:
+        self._zx, self._clock = zx, clock
+        self.speed = _audible(speed)
+        """The speed at which the beeper is heard, or None if it is silent."""
+        self._mixer = Mixer(rate)
+        # The last update's time on three clocks: the Spectrum's, the wall's and the mixer's.
+        self._seconds, self._wall, self._played = zx.seconds, clock(), 0.0
+
+    def update(self, speed: float | None = 1.0) -> list[Samples]:
+        """What has sounded since the last call. `speed` is the machine's from now on.
+
+        Give None when it runs flat out or is not running at all: then only speech is heard.
+        """
+        now, seconds = self._clock(), self._zx.seconds
+        if self.speed:
+            self._played = self._mixer_time(seconds, self.speed)
+        else:
+            self._played += min(now - self._wall, LONGEST_DELAY)
+        self._seconds, self._wall = seconds, now
+        blocks = list(self._mixer.render(self._played))
+        self.speed = _audible(speed)
+        if not self.speed:
+            self._mixer.silence_beeper()
+        return blocks
+
+    def hear(self, sound: Sound) -> None:
+        if isinstance(sound, Utterance):
+            self._speak(sound)
+        elif self.speed and isinstance(sound, Edge):
+            self._mixer.add(Edge(self._mixer_time(sound.time, self.speed), sound.level))
+        elif self.speed and isinstance(sound, Tone):
+            start = self._mixer_time(sound.start, self.speed)
+            self._mixer.add(Tone(start, sound.duration / self.speed, sound.hertz))
+
+    def _mixer_time(self, seconds: float, speed: float) -> float:
+        return self._played + (seconds - self._seconds) / speed
+
+    def _speak(self, utterance: Utterance) -> None:
+        now = self._mixer_time(self._zx.seconds, self.speed) if self.speed else self._played
+        start = max(now, self._mixer.speech_ends)
+        if (start - now) - (utterance.start - self._zx.seconds) <= SPEECH_BACKLOG:
+            self._mixer.add(utterance._replace(start=start))
+
+
+def _audible(speed: float | None) -> float | None:
+    return speed if speed and speed <= FASTEST_AUDIBLE else None
