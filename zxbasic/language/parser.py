@@ -34,7 +34,7 @@ __all__ = [
 
 Result = TypeVar("Result")
 
-_CACHED_STATEMENTS = 16384  # more than fit in 48K
+CACHED_STATEMENTS = 16384  # more than fit in 48K
 _CACHED_EXPRESSIONS = 4096
 _LONGEST_CACHED_EXPRESSION = 256  # VAL can be given thousands of different long strings
 
@@ -102,7 +102,7 @@ def _statement(stored: bytes) -> ast.Statement:
     return _cached_statement(blank_slots(stored) if code == _DEF_FN else stored)
 
 
-@lru_cache(maxsize=_CACHED_STATEMENTS)
+@lru_cache(maxsize=CACHED_STATEMENTS)
 def _cached_statement(stored: bytes) -> ast.Statement:
     statement: ast.Statement = _parse(stored, "statement")
     return statement

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 
 from zxbasic.errors import Diagnostic, ListingError, Span
 from zxbasic.formats import Listing, Tape, program_of, read_bytes, read_typed
 from zxbasic.formats.files import listing_of, read_data, shown_name
 from zxbasic.formats.tape import tape_files
+from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
-from zxbasic.language.parser import BadSyntax, check_line, parse_statement
+from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, parse_statement
 from zxbasic.source.encoding import decode
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
@@ -52,8 +54,9 @@ def check_scan(listing: Scan) -> list[Diagnostic]:
     unnumbered = [line for line in listing.lines if line.number is None]
     statements, starts = [], []
     for line in [*unnumbered, *listing.program_lines.values()]:
-        for start, statement in _statements(line):
-            statements.append(statement)
+        body = line.body
+        for start, stored, tree in _statements(body or line.typed, bool(body)):
+            statements.append(Statement(line.number or 0, stored, tree))
             starts.append((line, start))
     for index, offset, message in find_mistakes(statements, listing.variables):
         line, start = starts[index]
@@ -65,15 +68,17 @@ def _text(data: bytes) -> str | None:
     return None if data.startswith(b"PK") and data[2:3] < b" " else decode(data)
 
 
-def _statements(line: ScannedLine) -> Iterator[tuple[int, Statement]]:
-    """Each statement with its offset. Those of a line that was refused have no tree."""
-    body = line.body or line.typed
+@lru_cache(maxsize=CACHED_STATEMENTS)
+def _statements(body: bytes, is_stored: bool) -> tuple[tuple[int, bytes, ast.Statement | None], ...]:
+    """The offset, bytes and tree of each statement. Those of a line that was refused have no tree."""
+    statements = []
     for start, end in split_statements(body):
         try:
-            tree = parse_statement(body[start:end]) if line.body else None
+            tree = parse_statement(body[start:end]) if is_stored else None
         except BadSyntax:
             tree = None
-        yield start, Statement(line.number or 0, body[start:end], tree)
+        statements.append((start, body[start:end], tree))
+    return tuple(statements)
 
 
 def _later_errors(line: ScannedLine, first: Diagnostic) -> Iterator[Diagnostic]:

@@ -6,11 +6,13 @@ It follows no jumps, so it warns only of what is wrong in whatever order the lin
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from zxbasic.language import ast
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.language.lexer import names_in, shortened
+from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
 from zxbasic.machine.sysvars import DF_SZ
 from zxbasic.source.lister import show_text
 from zxbasic.source.variables import describe_variables
@@ -34,41 +36,74 @@ class Mistake(NamedTuple):
     message: str
 
 
+class _Facts(NamedTuple):
+    """All that the checks need to know of one statement, whatever program it is in.
+
+    What a statement provides or needs is a label: "a", "a$", "a()", "FOR a", "FN a", "DATA" or "GO SUB".
+    """
+
+    provides: frozenset[str]
+    needs: tuple[tuple[str, str, str], ...] = ()
+    calls: tuple[ast.FnCall, ...] = ()
+    jump: tuple[str, int, int] | None = None  # the keyword, the line that it names, and that operand's offset
+    may_be_out_of_range: bool = False
+    defines: ast.DefFn | None = None
+    merges: bool = False
+    pokes_screen_size: bool = False
+
+
 def find_mistakes(statements: list[Statement], saved_variables: bytes = b"") -> Iterator[Mistake]:
-    program = _Program(statements, saved_variables)
-    for index, statement in enumerate(statements):
-        if statement.tree:
-            for offset, message in program.mistakes(statement.stored, statement.tree):
+    facts = [_facts(stored, tree is not None) for _, stored, tree in statements]
+    program = _Program(statements, facts, saved_variables)
+    for index, (statement, known) in enumerate(zip(statements, facts, strict=True)):
+        if statement.tree and (known.needs or known.jump or known.may_be_out_of_range):
+            for offset, message in program.mistakes(statement.stored, statement.tree, known):
                 yield Mistake(index, offset, message)
 
 
+@lru_cache(maxsize=CACHED_STATEMENTS)
+def _facts(stored: bytes, is_good: bool) -> _Facts:
+    """Cached, because an editor checks the whole program again after each keystroke."""
+    if not is_good:
+        return _Facts(frozenset(_might(stored)))
+    tree = parse_statement(stored)
+    return _Facts(
+        provides=frozenset(_provides(tree)),
+        needs=tuple(_needs(tree)),
+        calls=tuple(node for node in ast.walk(tree) if isinstance(node, ast.FnCall)),
+        jump=_jump(tree),
+        may_be_out_of_range=any(out_of_range(tree, has_whole_screen=False)),
+        defines=tree if isinstance(tree, ast.DefFn) else None,
+        merges=isinstance(tree, ast.Tape) and tree.keyword == "MERGE",
+        pokes_screen_size=_pokes_screen_size(tree),
+    )
+
+
 class _Program:
-    """What a program provides, as labels: "a", "a$", "a()", "FOR a", "FN a", "DATA" and "GO SUB"."""
+    """What the statements of a program provide for each other."""
 
-    def __init__(self, statements: list[Statement], saved_variables: bytes) -> None:
-        trees = [statement.tree for statement in statements if statement.tree]
+    def __init__(self, statements: list[Statement], facts: list[_Facts], saved_variables: bytes) -> None:
         self._lines = sorted({statement.line for statement in statements})
-        self._provided = set(_saved(saved_variables))
-        for statement in statements:
-            self._provided.update(_provides(statement.tree) if statement.tree else _might(statement.stored))
-        self._functions = {tree.name: tree for tree in reversed(trees) if isinstance(tree, ast.DefFn)}
-        self._merges = any(isinstance(tree, ast.Tape) and tree.keyword == "MERGE" for tree in trees)
-        self._has_whole_screen = any(map(_pokes_screen_size, trees))
+        self._provided = set(_saved(saved_variables)).union(*(each.provides for each in facts))
+        self._functions = {each.defines.name: each.defines for each in reversed(facts) if each.defines}
+        self._merges = any(each.merges for each in facts)
+        self._has_whole_screen = any(each.pokes_screen_size for each in facts)
 
-    def mistakes(self, stored: bytes, tree: ast.Statement) -> Iterator[tuple[int, str]]:
-        for operand, message in out_of_range(tree, self._has_whole_screen):
-            yield _offset_of(operand), message
+    def mistakes(self, stored: bytes, tree: ast.Statement, facts: _Facts) -> Iterator[tuple[int, str]]:
+        if facts.may_be_out_of_range:
+            for operand, message in out_of_range(tree, self._has_whole_screen):
+                yield _offset_of(operand), message
         if self._merges:
             return  # whatever is missing may arrive from tape
-        for label, name, message in _needs(tree):
+        for label, name, message in facts.needs:
             if label not in self._provided:
                 self._provided.add(label)  # once is enough
                 yield _offset_of_name(stored, name), message
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FnCall) and (misfit := self._wrong_arguments(node)):
-                yield _offset_of_name(stored, node.name), misfit
-        if (named := line_operand(tree)) and (missing := self._missing_line(*named)):
-            yield _offset_of(named[1]), missing
+        for call in facts.calls:
+            if misfit := self._wrong_arguments(call):
+                yield _offset_of_name(stored, call.name), misfit
+        if facts.jump and (missing := self._missing_line(*facts.jump[:2])):
+            yield facts.jump[2], missing
 
     def _wrong_arguments(self, call: ast.FnCall) -> str | None:
         if call.name not in self._functions:
@@ -78,9 +113,8 @@ class _Program:
             return None
         return f"these arguments do not fit DEF FN {call.name}({shortened(','.join(parameters))})"
 
-    def _missing_line(self, keyword: str, operand: ast.Expression) -> str | None:
-        line = whole_constant(operand)
-        if line is None or line < 0 or line in _WAYS_TO_SAY_START or keyword in ("LIST", "LLIST"):
+    def _missing_line(self, keyword: str, line: int) -> str | None:
+        if line < 0 or line in _WAYS_TO_SAY_START or keyword in ("LIST", "LLIST"):
             return None
         index = bisect_left(self._lines, line)
         if index == len(self._lines):
@@ -88,6 +122,12 @@ class _Program:
         if self._lines[index] == line:
             return None
         return f"there is no line {line}, so {keyword} goes to line {self._lines[index]}"
+
+
+def _jump(tree: ast.Statement) -> tuple[str, int, int] | None:
+    named = line_operand(tree)
+    line = whole_constant(named[1]) if named else None
+    return None if named is None or line is None else (named[0], line, _offset_of(named[1]))
 
 
 def _targets(tree: ast.Statement) -> list[ast.Target]:
