@@ -157,7 +157,10 @@ class Spectrum:
         The limits count from this call. Where they fall makes no difference to what the program does.
         """
         limits = Limits(max_statements, max_seconds).checked()
-        if self.editing and self.position is None and (command_line := self._parts.command_line).is_open:
+        command_line = self._parts.command_line if self.editing else None
+        if command_line and command_line.is_open and self.position is not None:
+            command_line.close()  # it was opened while a program was stopped
+        if command_line and command_line.is_open:
             result = self.command_line(*limits) or self._driver.result()
             return (
                 result._replace(status=command_line.status, report=None) if command_line.is_open else result
@@ -171,17 +174,24 @@ class Spectrum:
 
         If the time is up first, `editing` stays true, and the next call carries on with the same line.
         """
-        limits, command_line = Limits(max_statements, max_seconds).checked(), self._parts.command_line
-        if not command_line.is_open:
-            self._driver.make_way()
+        Limits(max_statements, max_seconds).checked()
         began = self.seconds
-        entries = command_line.read_entries(max_seconds)
-        if max_seconds is not None:
-            limits = limits._replace(seconds=max(0.0, max_seconds - (self.seconds - began)))
-        result = self._driver.enter(entries or [], limits)
-        if entries is not None and result is None:
-            command_line.show_program()
+        if (text := self.read_line(max_seconds)) is None:
+            return None
+        left = None if max_seconds is None else max(0.0, max_seconds - (self.seconds - began))
+        if (result := self.enter(text, max_statements, left)) is None:
+            self.show_program()
         return result
+
+    def read_line(self, max_seconds: float | None = None) -> str | None:
+        """The first half of `command_line`: a line that `enter` would take, or None if time is up first."""
+        if not self._parts.command_line.is_open:
+            self._driver.make_way()
+        return self._parts.command_line.read(max_seconds, self._checked_map)
+
+    def show_program(self) -> None:
+        """Put the automatic listing on the screen, as `command_line` does after it has stored a line."""
+        self._parts.command_line.show_program()
 
     def evaluate(self, expression: str) -> int | float | str:
         """The value of a BASIC expression, in no Spectrum time. Raises `EvaluationError` on a report."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from zxbasic.errors import printable
-from zxbasic.tools.line_texts import line_texts
+from zxbasic.source.labelled import line_texts
 
 if TYPE_CHECKING:
     from zxbasic.source.source_map import SourceMap
@@ -153,7 +153,7 @@ class _Stopwatch:
 
 def profile(zx: Spectrum, max_seconds: float | None = None) -> Profile:
     """Run the program in `zx`, for at most `max_seconds` on its clock. A jump pays for finding its line."""
-    texts, source_map = line_texts(zx), zx.source_map
+    texts, source_map = line_texts(zx.listing(), zx.source_map), zx.source_map
     stopwatch, earlier_tracer = _Stopwatch(zx), zx.tracer
     zx.tracer = stopwatch
     try:
@@ -162,7 +162,7 @@ def profile(zx: Spectrum, max_seconds: float | None = None) -> Profile:
         zx.tracer = earlier_tracer
     stopwatch.lap()
     stopwatch.calls.follow(0, 0, zx.seconds)  # the calls that never returned end here
-    texts |= line_texts(zx)  # the program may have loaded another
+    texts |= line_texts(zx.listing(), zx.source_map)  # the program may have loaded another
     costs = [
         LineCost(line, stopwatch.seconds[line], max(counts.values()), counts.total(), texts.get(line, ""))
         for line, counts in stopwatch.counts.items()

@@ -93,7 +93,7 @@ class InteractiveRunner(Runner):
     def _greet(self) -> None:
         has_drafts = self._open_workspace().has_typed_drafts
         self.notify("Ctrl+R brings back unsaved lines" if has_drafts else "Type a line or a command")
-        self.zx.type("\n")  # an empty line brings up the listing and the cursor
+        self.zx.show_program()
 
     def _save(self) -> None:
         try:
@@ -115,7 +115,7 @@ class InteractiveRunner(Runner):
                 raise ZXBasicError("Nothing was left unsaved")
             workspace.recover(min(drafts, key=is_scripted))  # the latest, but a person's before a script's
             self.notify("These lines were left unsaved")
-            self.zx.type("\n")
+            self.zx.show_program()
         except ZXBasicError as error:
             self.notify(str(error))
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
+from zxbasic.source.labelled import statement_texts
 from zxbasic.source.rows import is_comment, split_rows
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.source_map import SourceMap, is_same_line
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.line_texts import statement_texts
 from zxbasic.tools.numbering import Numbering
 
 _LABEL = r"@[^\s:]+:"

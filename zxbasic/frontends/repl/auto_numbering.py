@@ -4,8 +4,8 @@ import re
 
 from zxbasic.frontends.repl.console import Console
 from zxbasic.language.lines import LAST_LINE
+from zxbasic.source.labelled import editable_line
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.line_texts import editable_line
 
 
 class AutoNumbering:
@@ -26,7 +26,11 @@ class AutoNumbering:
             self._stop(f"line numbers go up to {LAST_LINE}")
         if self._next is None or self._console.has_offer:
             return
-        text = editable_line(self._zx, self._next) if self._next in self._zx.lines else f"{self._next} "
+        text = (
+            editable_line(self._next, self._zx.lines[self._next], self._zx.source_map)
+            if self._next in self._zx.lines
+            else f"{self._next} "
+        )
         self._was_offered = self._console.offer(text)
 
     def numbered(self, text: str) -> str:

@@ -8,9 +8,9 @@ from zxbasic.frontends.repl.commands import LINE, NUMBER, CommandTable
 from zxbasic.frontends.repl.search import Search
 from zxbasic.frontends.repl.session import Session, counted
 from zxbasic.language.lines import LAST_LINE
+from zxbasic.source.labelled import editable_line, line_texts
 from zxbasic.source.source_map import SourceMap
 from zxbasic.tools.check import check_text
-from zxbasic.tools.line_texts import editable_line, line_texts
 from zxbasic.tools.numbering import Numbering
 from zxbasic.tools.renumber import renumber_lines
 
@@ -38,7 +38,7 @@ def _lines_within(session: Session, first: str | None, dash: str | None, last: s
 
 
 def _show_lines(session: Session, lines: Iterable[int]) -> None:
-    texts = line_texts(session.zx)
+    texts = line_texts(session.zx.listing(), session.zx.source_map)
     if rows := [f"{line:4} {texts[line]}" for line in lines if line in texts]:
         session.console.say("\n".join(rows), "basic")
 
@@ -53,7 +53,11 @@ def list_(session: Session, *limits: str | None) -> None:
 def find(session: Session, typed: str) -> None:
     """Show the lines with this code, or "text", in them."""
     search = Search(typed)
-    found = [line for line, text in line_texts(session.zx).items() if search.occurs_in(text)]
+    found = [
+        line
+        for line, text in line_texts(session.zx.listing(), session.zx.source_map).items()
+        if search.occurs_in(text)
+    ]
     if not found:
         raise ZXBasicError(f"no line has {typed}")
     _show_lines(session, found)
@@ -62,7 +66,11 @@ def find(session: Session, typed: str) -> None:
 @COMMANDS.add(".replace", "OLD WITH NEW", rf'((?:"[^"]*"|[^"])+?)\s+with\b\s*(.*?)(?:\s*\blines\s+{RANGE})?')
 def replace(session: Session, old: str, new: str, *limits: str | None) -> None:
     """Replace code or "text"; add LINES 10-90 to limit."""
-    search, texts, source_map = Search(old), line_texts(session.zx), session.zx.source_map
+    search, texts, source_map = (
+        Search(old),
+        line_texts(session.zx.listing(), session.zx.source_map),
+        session.zx.source_map,
+    )
     lines = [line for line in _lines_within(session, *limits) if line in texts]
     outcomes = {line: search.replaced(texts[line], new) for line in lines}
     changed = {line: text for line, (text, count) in outcomes.items() if count}
@@ -110,7 +118,7 @@ def edit(session: Session, typed: str | None) -> None:
     line = session.line_number(typed or str(stopped))
     if line not in session.zx.lines:
         raise ZXBasicError(f"there is no line {line}")
-    text = editable_line(session.zx, line)
+    text = editable_line(line, session.zx.lines[line], session.zx.source_map)
     if not session.console.offer(text):
         session.console.say(text, "basic")
 

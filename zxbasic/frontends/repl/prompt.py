@@ -79,17 +79,20 @@ class Prompt(Console):
         question = PendingPrompt(self._loop, self._lines, PROMPT, self._offered)
         self._offered = Document()
         try:
-            while (line := question.answer(FRAME_SECONDS if self.while_waiting() else None)) is None:
-                if line := self._submitted:
-                    self._offered, self._submitted = self._lines.default_buffer.document, None
-                    break
+            while self._submitted is None:
+                is_busy = self.while_waiting()
+                if (line := question.answer(FRAME_SECONDS if is_busy else None)) is not None:
+                    return line
+            line, self._submitted = self._submitted, None
+            self._offered = self._lines.default_buffer.document
+            self._lines.default_buffer.text = line  # so that the terminal shows what was taken
+            return line
         except Interrupted:
             return ""
         except EOFError:
             return None
         finally:
             question.cancel()
-        return line
 
     def submit(self, command: str) -> None:
         """Make `read` return a command as if it were typed. What the user was typing comes back after it."""

@@ -17,10 +17,10 @@ from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
 from zxbasic.reports import Report
+from zxbasic.source.labelled import with_labels
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
-from zxbasic.tools.line_texts import with_labels
 
 if TYPE_CHECKING:
     from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd

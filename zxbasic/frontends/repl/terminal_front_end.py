@@ -11,6 +11,7 @@ from zxbasic.frontends.repl.keys import TerminalKeys
 from zxbasic.frontends.repl.needs import Need, needs
 from zxbasic.frontends.repl.prompt import Interrupted, PendingPrompt, Prompt
 from zxbasic.language import ast
+from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.keyboard import END
 from zxbasic.spectrum import Spectrum
 
@@ -48,6 +49,9 @@ class TerminalFrontEnd:
         self._question: PendingPrompt | None = None
         self._asked = self._held_back = ""
         self._lacks_display = False
+        self._is_typing_in_window = False  # its command line is offered, as well as the terminal's prompt
+        self._has_window_line = False  # the REPL is taking a line from there
+        self._is_running = False
         zx.attach(self)
         prompt.while_waiting = self._respond
 
@@ -92,6 +96,8 @@ class TerminalFrontEnd:
             self._speaker.close()
 
     def begin_run(self) -> None:
+        self._is_running, self._is_typing_in_window = True, self._has_window_line
+        self._has_window_line = False
         self._zx.observer = self._observe
         self._pace.restart()
         if self._speaker:
@@ -100,6 +106,7 @@ class TerminalFrontEnd:
             self._open_speaker()
 
     def end_run(self) -> None:
+        self._is_running = False
         self._drop_question()
         self._drop_keys()
         self._pass_on_text()
@@ -110,7 +117,8 @@ class TerminalFrontEnd:
 
     def frame(self) -> int:
         zx = self._zx
-        self._ask_for_input()
+        if self._is_running:
+            self._ask_for_input()
         if self._speaker:
             self._speaker.update(self.speed)
         if self._window:
@@ -152,10 +160,23 @@ class TerminalFrontEnd:
         if self._speaker:
             self._speaker.update(None)
         if self._window:
-            self._window.pump()
+            self._take_window_typing(self._window.pump())
         if self._window and self._window.closed:
             self.close_window()
         return bool(self._window or self._speaker)
+
+    def _take_window_typing(self, typed: str) -> None:
+        """From its first key on, the window has a command line, whose lines go to the REPL as if typed."""
+        zx = self._zx
+        if self._has_window_line:  # it ran nothing, so it was stored
+            self._has_window_line = False
+            zx.show_program()
+        zx.type(typed)
+        self._is_typing_in_window |= bool(typed)
+        if self._is_typing_in_window and (line := zx.read_line(FRAME_SECONDS)) is not None:
+            self._has_window_line = True
+            self._prompt.submit(line)
+        zx.read_output()  # the automatic listing is not for the terminal
 
     def _pass_on_text(self) -> None:
         """Show printed text. A game prints all the time, so only its last rows are kept, for when it ends."""

@@ -23,13 +23,14 @@ F12  Save a screenshot
 Esc     BREAK
 Shift   CAPS SHIFT
 Ctrl    SYMBOL SHIFT
+Tab     EDIT the line at >
+Up      Move >, or last command
 Ctrl+V  Paste
 Ctrl+S  Save the program
 Ctrl+R  Bring back unsaved lines
 
 Drop a file here to run it.
-After a report, type commands and
-lines, with keywords in full."""
+Type keywords in full."""
 
 PAUSED = "Paused: F3 carries on"
 
@@ -44,7 +45,7 @@ class Shortcuts:
         self._down: set[int] = set()
         self._paused = self._helping = False
         self.with_ctrl: dict[str, Callable[[], object]] = {}
-        """By letter. These work only while a line is being edited, as in a game Ctrl is SYMBOL SHIFT."""
+        """By letter. These do not work while a program is reading keys, since Ctrl is then SYMBOL SHIFT."""
         self._actions: dict[int, Callable[[], object]] = {
             pygame.K_ESCAPE: self._escape,
             pygame.K_F1: self._toggle_help,
@@ -77,14 +78,14 @@ class Shortcuts:
     def unpause(self) -> None:
         self._paused = self._helping = False
 
-    def handle(self, event: pygame.event.Event) -> bool:
+    def handle(self, event: pygame.event.Event, is_running: bool) -> bool:
         """Act on the event if it is one of these keys, and say whether it was. They do not repeat."""
         if event.type == pygame.KEYUP:
             self._down.discard(event.key)
         if event.type != pygame.KEYDOWN:
             return False
         action = self._paste if is_paste(event) else self._actions.get(event.key)
-        if self._zx.editing:
+        if self._zx.editing or not is_running:
             action = action or self.with_ctrl.get(command_letter(event))
         if not action or event.mod & pygame.KMOD_ALT:  # Alt+F4 and the like are the desktop's
             return False

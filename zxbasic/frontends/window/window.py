@@ -98,7 +98,7 @@ class Window(InteractiveRunner):
             return ""
         if self._speaker:
             self._speaker.update(None)
-        self._take_events()
+        self._take_events(is_running=False)
         typed = self._controls.take_text()
         self._controls.release_all()
         self._load_next_file()
@@ -126,7 +126,7 @@ class Window(InteractiveRunner):
             self._pace.restart()
             time.sleep(FRAME_SECONDS)
 
-    def _take_events(self) -> None:
+    def _take_events(self, is_running: bool = True) -> None:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 self.quit()
@@ -134,7 +134,7 @@ class Window(InteractiveRunner):
                 self.reload(event.file)
             elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
                 self._view.invalidate()
-            elif not self._shortcuts.handle(event):
+            elif not self._shortcuts.handle(event, is_running):
                 self._controls.handle(event)
 
     def _show(self, at_normal_speed: bool = True) -> None:

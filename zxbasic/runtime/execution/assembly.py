@@ -223,17 +223,17 @@ class Assembly:
 
     @cached_property
     def command_line(self) -> "CommandLine":
+        from zxbasic.runtime.execution.automatic_listing import AutomaticListing
         from zxbasic.runtime.execution.command_line import CommandLine
 
         return CommandLine(
-            self.memory,
             self.program,
             self.variables,
             self.progress,
             self.supervisor,
             self.channels,
             self.editor,
-            self.lister,
+            AutomaticListing(self.memory, self.clock, self.program, self.channels, self.lister),
             self.loop,
         )
 

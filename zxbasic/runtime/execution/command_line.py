@@ -1,129 +1,184 @@
 """Typing at the Spectrum's own screen, as on the real machine but with keywords spelled out."""
 
+import textwrap
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from zxbasic import formats
 from zxbasic.errors import ListingError
 from zxbasic.language.charset import encode
-from zxbasic.machine.display import COLUMNS, ROWS
-from zxbasic.machine.keyboard import DOWN, UP
-from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import E_PPC, SCR_CT
+from zxbasic.machine.display import COLUMNS
+from zxbasic.machine.keyboard import DOWN, EDIT, PAGE_DOWN, PAGE_UP, UP
 from zxbasic.reports import BasicError
+from zxbasic.runtime.execution.automatic_listing import AutomaticListing
 from zxbasic.runtime.execution.loop import RunLoop
-from zxbasic.runtime.routines.editor import BREAK, EDIT, ENTER_KEY, Editor
-from zxbasic.runtime.routines.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN, Channels
-from zxbasic.runtime.routines.output.listing import Lister
-from zxbasic.runtime.state.program import Line, Program
+from zxbasic.runtime.routines.editor import BREAK, ENTER_KEY, Editor
+from zxbasic.runtime.routines.output.channels import Channels
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import EditLine, Progress
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Status, Suspended, Task, if_suspended, in_turn
-from zxbasic.source.listing import Entry
+from zxbasic.source.labelled import editable_line
+from zxbasic.source.listing import read_typed
+from zxbasic.source.source_map import SourceMap
 
-_LISTING_ROWS = ROWS - 2
+_CURSOR_MOVES = {UP: -1, DOWN: 1, PAGE_UP: -10, PAGE_DOWN: 10}  # in lines
+_COMMANDS_KEPT = 50
+_MOST_ROWS_OF_CAUSE = 5
+
+
+class _History:
+    """The latest direct commands, and how far back among them the user has gone."""
+
+    def __init__(self) -> None:
+        self._commands: list[str] = []
+        self.start_again()
+
+    def start_again(self) -> None:
+        self.recalled: str | None = None
+        self._typed = ""  # what the line held before the first Up
+
+    def add(self, command: str) -> None:
+        self._commands = [*(each for each in self._commands if each != command), command][-_COMMANDS_KEPT:]
+
+    def step(self, text: str, direction: int) -> str:
+        """The earlier or later command that starts with what was typed; past the latest, that itself."""
+        if text != self.recalled:
+            self._typed = text
+        start = self._typed.lower()
+        choices = [each for each in self._commands if each.lower().startswith(start) and each != self._typed]
+        choices.append(self._typed)
+        self.recalled = choices[max(0, min(choices.index(text) + direction, len(choices) - 1))]
+        return self.recalled
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._commands
 
 
 @dataclass(eq=False, repr=False)
 class CommandLine:
     """Reads lines at the keyboard, and shows the program between them."""
 
-    memory: bytearray
     program: Program
     variables: Variables
     progress: Progress
     supervisor: Supervisor
     channels: Channels
     editor: Editor
-    lister: Lister
+    listing: AutomaticListing
     loop: RunLoop
 
     def __post_init__(self) -> None:
         self._tasks: list[Task] = []  # what is left of reading a line
         self.status: Status = "limit"  # why it was left
+        self._history = _History()
+        self._listed_at: float | None = None  # the start of the last run before the listing was shown
+        self._source_map: Callable[[], SourceMap] = SourceMap
 
     @property
     def is_open(self) -> bool:
         """Whether a line is being read. Running anything else ends that."""
         return bool(self._tasks) and self.supervisor.is_editing and not self.loop.unfinished
 
-    def read_entries(self, max_seconds: float | None) -> list[Entry] | None:
+    def read(self, max_seconds: float | None, source_map: Callable[[], SourceMap]) -> str | None:
         """Edit a line until it is good. None if the run must stop first; the next call then carries on."""
-        tasks, self._tasks = self._tasks if self.is_open else [Task(self._await_first_key)], []
+        tasks, self._tasks = self._tasks if self.is_open else [Task(self._start)], []
         self.supervisor.set_limit(max_seconds)
+        self._source_map = source_map
         try:
-            entries: list[Entry] = in_turn(*tasks)
+            text: str = in_turn(*tasks)
         except Suspended as suspension:
             self._tasks, self.status = suspension.tasks, suspension.status
             return None
+        finally:
+            self._source_map = SourceMap  # a copy of the machine must not lead back to the caller
         self.progress.edit_line = None
-        return entries
+        return text
 
-    def _await_first_key(self) -> list[Entry]:
-        """The report stays on the screen until then."""
-        with if_suspended(self._await_first_key):
-            self.editor.wait_for_key()
-        return self._edit(self._fresh_line())
-
-    def _edit(self, typed: EditLine) -> list[Entry]:
-        """Up and down move the current line. EDIT, and ENTER on an empty line, are as on a Spectrum."""
-        while True:
-            with if_suspended(self._edit, typed):
-                key = self.editor.edit(typed)
-            if key == ENTER_KEY:
-                try:
-                    entries = formats.read_typed(typed.text, names=self.variables.names).entries
-                    self.channels.clear_lower()
-                    return entries
-                except ListingError as error:
-                    self.editor.refuse(typed, error.column - 1)
-            elif key == BREAK:
-                typed.set_text("")
-            elif key == EDIT or not typed.text:
-                typed = self._choose_line(key)
+    def close(self) -> None:
+        """Drop the line that is being read."""
+        self._tasks, self.progress.edit_line, self._listed_at = [], None, None
+        self.supervisor.give_up_waiting()
+        self.channels.clear_lower()
 
     def show_program(self) -> None:
-        """The automatic listing: a screenful that has the current line in it."""
-        lines, current = self.program.lines, self._current_line()
-        first = current.index if current else 0
-        rows = _rows(lines[first]) if lines else 0
-        while first and rows + _rows(lines[first - 1]) <= _LISTING_ROWS:
-            first -= 1
-            rows += _rows(lines[first])
+        self.listing.show()
+        self._listed_at = self.progress.began
 
-        self.channels.clear_screen()
-        self.channels.open(SYSTEM_SCREEN)
-        self.memory[SCR_CT] = 255
-        # A line with bad control codes in it ends the listing, as it does on a Spectrum.
-        with suppress(BasicError), self.channels.without_waiting():
-            for line in lines[first:]:
-                if line is not current and self.channels.upper.row + _rows(line) > _LISTING_ROWS:
-                    break
-                self.lister.list_line(line)
-        self.channels.open(SYSTEM_KEYBOARD)
+    @property
+    def _is_listing_shown(self) -> bool:
+        return self._listed_at == self.progress.began
 
-    def _choose_line(self, key: str) -> EditLine:
-        current = self._current_line()
-        if current and key in (UP, DOWN):
-            lines = self.program.lines
-            index = current.index + (1 if key == DOWN else -1)
-            set_word(self.memory, E_PPC, lines[max(0, min(index, len(lines) - 1))].number)
-            self.show_program()
-        typed = self._fresh_line()
-        if current and key == EDIT:
-            typed.set_text(formats.list_line(current.number, current.body).strip())
-        return typed
+    def _start(self) -> str:
+        """A report stays on the screen until the first key."""
+        if not self._is_listing_shown:
+            with if_suspended(self._start):
+                self.editor.wait_for_key()
+        self._history.start_again()
+        return self._edit(self._new_line())
 
-    def _fresh_line(self) -> EditLine:
+    def _edit(self, line: EditLine) -> str:
+        while True:
+            with if_suspended(self._edit, line):
+                key = self.editor.edit(line)
+            if key != ENTER_KEY:
+                line = self._after_key(key, line)
+            elif mistake := self._mistake_in(line.text):
+                line = self._new_line(line.text, "; ".join(filter(None, (mistake.cause, mistake.hint))))
+                self.editor.refuse(line, mistake.column - 1)
+            else:
+                self._accept(line.text.strip())
+                return line.text
+
+    def _mistake_in(self, text: str) -> ListingError | None:
+        try:
+            read_typed(text, names=self.variables.names, labels=self._source_map().labels)
+        except ListingError as error:
+            return error
+        return None
+
+    def _accept(self, text: str) -> None:
         self.channels.clear_lower()
+        if text and not text[0].isdigit():
+            self._history.add(text)
+            self._listed_at = None
+
+    def _after_key(self, key: str, line: EditLine) -> EditLine:
+        """The line to carry on with after BREAK, EDIT or a key that goes up or down."""
+        if key == BREAK:
+            return self._new_line()
+        if key == EDIT:
+            return self._bring_down(line)
+        if key in (UP, DOWN) and (line.text or not (self._is_listing_shown or self._history.is_empty)):
+            recalled = self._history.step(line.text, _CURSOR_MOVES[key])
+            return line if recalled == line.text else self._new_line(recalled)
+        self.listing.move_cursor(_CURSOR_MOVES.get(key, 0))
+        self.show_program()
+        return self._new_line(line.text)
+
+    def _bring_down(self, line: EditLine) -> EditLine:
+        """EDIT fetches the current line, or the one whose number has been typed. Other typing is kept."""
+        typed = line.text.strip()
+        is_number = typed.isdecimal() and len(typed) <= len("9999")
+        if typed and not is_number:
+            return line
+        found = self.program.find(int(typed)) if typed else self.listing.current_line
+        if found is None or (typed and found.number != int(typed)):
+            return self._new_line(typed, "there is no such line")
+        return self._new_line(editable_line(found.number, found.body, self._source_map()))
+
+    def _new_line(self, text: str = "", message: str = "") -> EditLine:
+        """Clear the lower screen, and start a line there under any message."""
+        self.channels.clear_lower()
+        if message:
+            self._say(message[0].upper() + message[1:])
         line = self.progress.edit_line = self.editor.new_line()
+        line.set_text(text)
         return line
 
-    def _current_line(self) -> Line | None:
-        return self.program.find(word(self.memory, E_PPC)) or next(reversed(self.program.lines), None)
-
-
-def _rows(line: Line) -> int:
-    """At least as many rows as a line takes on the screen."""
-    return (len(encode(formats.list_line(line.number, line.body).strip())) + 4) // COLUMNS + 1
+    def _say(self, message: str) -> None:
+        rows = textwrap.wrap(message, COLUMNS, max_lines=_MOST_ROWS_OF_CAUSE, placeholder="...")
+        with suppress(BasicError), self.channels.without_waiting():
+            self.channels.write(b"".join(encode(row) + b"\r" for row in rows))

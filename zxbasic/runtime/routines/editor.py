@@ -10,7 +10,19 @@ from zxbasic.machine.beeper import Beeper, Tone
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS
 from zxbasic.machine.interrupt import Interrupt
-from zxbasic.machine.keyboard import DELETE_RIGHT, DOWN, END, HOME, LEFT, RIGHT, UP, Keyboard
+from zxbasic.machine.keyboard import (
+    DELETE_RIGHT,
+    DOWN,
+    EDIT,
+    END,
+    HOME,
+    LEFT,
+    PAGE_DOWN,
+    PAGE_UP,
+    RIGHT,
+    UP,
+    Keyboard,
+)
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.channels import Channels
@@ -18,7 +30,7 @@ from zxbasic.runtime.routines.output.listing import show_tokens
 from zxbasic.runtime.state.progress import EditLine
 from zxbasic.runtime.supervisor import Supervisor
 
-ENTER_KEY, DELETE, EDIT, BREAK, NO_KEY = "\n", "\b", "\a", "\x1b", ""
+ENTER_KEY, DELETE, BREAK, NO_KEY = "\n", "\b", "\x1b", ""
 _CAPS_LOCK_KEY = 6
 _KEY_CODES = {7: EDIT, 8: LEFT, 9: RIGHT, 10: DOWN, 11: UP, 12: DELETE, 13: ENTER_KEY}
 _LONGEST = 4096
@@ -47,7 +59,7 @@ class Editor:
         self._sound(self.memory[sv.RASP] // 8, _RASP_HERTZ)
 
     def edit(self, line: EditLine, unless: Sized = ()) -> str:
-        """Take keys until one that the caller must act on: ENTER_KEY, BREAK, EDIT, UP or DOWN.
+        """Take keys until one that the caller must act on: ENTER_KEY, BREAK, EDIT, or any up or down.
 
         Gives NO_KEY once `unless` holds anything. If this is suspended, the caller is to call it again.
         """
@@ -57,7 +69,7 @@ class Editor:
                 self._show_with_cursor(line)
             key = self._await_key(unless)
             line.is_refused = line.is_shown = False
-            if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, NO_KEY):
+            if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, PAGE_UP, PAGE_DOWN, NO_KEY):
                 self.supervisor.is_editing = False
                 return key
             self._press(line, key)

@@ -15,7 +15,7 @@ from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.interrupt import Interrupt
-from zxbasic.machine.keyboard import DOWN, Keyboard
+from zxbasic.machine.keyboard import DOWN, EDIT, Keyboard
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.sysvars import BORDCR, DF_SZ, ERR_NR, LAST_K, NO_ERROR, SCR_CT
 from zxbasic.reports import BasicError, Code
@@ -25,7 +25,7 @@ from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.print_items import PrintItems
 from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term
-from zxbasic.runtime.routines.editor import BREAK, EDIT, ENTER_KEY, Editor
+from zxbasic.runtime.routines.editor import BREAK, ENTER_KEY, Editor
 from zxbasic.runtime.routines.output.channels import INPUT_STREAM, Channels
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.state.progress import EditLine, Progress

@@ -2,38 +2,29 @@
 
 import re
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.lister import list_line
 from zxbasic.source.source_map import SourceMap
 
-if TYPE_CHECKING:
-    from zxbasic.spectrum import Spectrum
-
 _BEFORE_A_LINE_NUMBER = ("GO TO ", "GO SUB ", "RESTORE ", "RUN ", "LIST ", "LINE ")
 _ESCAPE_OR_NUMBER = r"\\\{[^}]*\}|(?<![\w.])[0-9]+(?![\w.])"
 
 
-def line_texts(zx: "Spectrum") -> dict[int, str]:
-    """Each line without its number, such as "@loop: PRINT n: GO TO @loop"."""
-    source_map = zx.source_map
-    labels = {line: f"@{name}: " for name, line in source_map.labels.items()}
-    return {
-        line: labels.get(line, "") + text for line, text in statement_texts(zx.listing(), source_map).items()
-    }
+def line_texts(listing: str, source_map: SourceMap) -> dict[int, str]:
+    """The lines of a listing that zxbasic wrote, without their numbers: "@loop: PRINT n: GO TO @loop"."""
+    labels = _labels_by_line(source_map)
+    return {line: labels.get(line, "") + text for line, text in statement_texts(listing, source_map).items()}
 
 
-def editable_line(zx: "Spectrum", line: int) -> str:
+def editable_line(line: int, body: bytes, source_map: SourceMap) -> str:
     """One line with its number, written so that it can be entered again by itself."""
-    source_map = zx.source_map
-    label = "".join([f"@{name}: " for name, at in source_map.labels.items() if at == line][-1:])
-    text = list_line(line, zx.lines[line]).lstrip().partition(" ")[2]
-    return f"{line} {label}{with_labels(text, line, source_map)}"
+    text = list_line(line, body).lstrip().partition(" ")[2]
+    return f"{line} {_labels_by_line(source_map).get(line, '')}{with_labels(text, line, source_map)}"
 
 
 def statement_texts(listing: str, source_map: SourceMap) -> dict[int, str]:
-    """The lines of a listing that zxbasic wrote, as `line_texts` gives them but without their own labels."""
+    """As `line_texts`, but without each line's own label."""
     rows = (row.strip().partition(" ") for row in listing.splitlines())
     texts = {int(number): text for number, _, text in rows if number.isdecimal()}
     return {line: with_labels(text, line, source_map) for line, text in texts.items()}
@@ -57,3 +48,8 @@ def with_labels(text: str, line: int, source_map: SourceMap) -> str:
         return labels.get(number, number)
 
     return re.sub(_ESCAPE_OR_NUMBER, restore, text)
+
+
+def _labels_by_line(source_map: SourceMap) -> dict[int, str]:
+    """What stands before each labelled line. Of several labels for one line, it is the last."""
+    return {line: f"@{name}: " for name, line in source_map.labels.items()}
