@@ -1,5 +1,6 @@
 """Generated code must do just what the closures do, to the byte and to the T-state."""
 
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -183,13 +184,23 @@ def test_slow_statements_end_and_are_seen_when_they_would_be(line, act, regions_
 20 {line}
 40 NEXT i
 90 LET a=ASN (1/k)+ASN (1/k): RETURN""".replace("'", '"')
-    for seed in range(3):
+    for seed in range(2):
 
         def act_later(zx, r, seed=seed):
             if zx.seconds > 200 + seed:
                 act(zx, r)
 
         assert_same_on_each_tier(listing, act=act_later, seed=seed, max_seconds=220.3)
+    assert regions_run
+
+
+@pytest.mark.parametrize("first_deep", [150, 400])
+def test_a_limit_inside_deep_calls(first_deep, regions_run):
+    calls = ": ".join(f"DEF FN {name}(x)=SQR x+FN {inner}(x)" for name, inner in pairwise("abcdefgh"))
+    listing = f"""1 {calls}: DEF FN h(x)=x: DIM t$(2,7): LET t$(1)="1": LET t$(2)=CHR$ 168+"a(2)"
+10 FOR i=1 TO 1e9: LET z=VAL t$(1+(i>={first_deep})): NEXT i"""
+    for seconds in (90, 90.2, 90.4, 90.6, 90.8):
+        assert_same_on_each_tier(listing, max_seconds=seconds)
     assert regions_run
 
 

@@ -16,6 +16,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler import subscripts
 from zxbasic.runtime.compiler.journal import Journal
+from zxbasic.runtime.compiler.plans import keep_to_closure
 from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, Term, failure
 from zxbasic.runtime.routines import strings
 from zxbasic.runtime.state.program import Program, Statement
@@ -155,6 +156,7 @@ class Calls:
         calls = self.progress.calls
         calls.append(function)
         if len(calls) > _SHALLOW:
+            keep_to_closure(self.progress.current, self.program)
             self.variables.need(_STACK_PER_CALL * len(calls))
             if self.clock.work >= self.clock.due and not self.journal.is_replaying:
                 self._handle_alarm()

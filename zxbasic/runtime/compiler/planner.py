@@ -73,7 +73,7 @@ class Planner:
         plan = self.planners[keyword](compiler, statement, node)
         if fault:
             plan = TrailingJunk(plan)
-        plan.runs_machine_code, plan.needs_journal = compiler.runs_machine_code, compiler.needs_journal
+        plan.closure_only, plan.needs_journal = compiler.runs_machine_code, compiler.needs_journal
         return plan, cost + compiler.cost + costs.BLANK * _LITERALS.sub(b"", tokens).count(b" ")
 
 

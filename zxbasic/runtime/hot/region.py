@@ -16,7 +16,7 @@ _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 def is_suitable(statement: Statement) -> bool:
     """Whether it can be written as Python. The rest always run as closures."""
     plan = statement.plan
-    if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk) or plan.runs_machine_code:
+    if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk) or plan.closure_only:
         return False
     if sum(each.keyword == "IF" for each in statement.line.statements) > _MOST_IFS:
         return False

@@ -222,7 +222,7 @@ class Program:
             destination.target = None
         self.compiled_functions.clear()
         self.compiled_data.clear()
-        self._note_new_code()
+        self.note_new_code()
 
     def reindex_if_changed(self, has_moved: bool | None = None) -> None:
         if self._index.start != word(self._memory, PROG) or self._index.area != self.area:
@@ -248,10 +248,11 @@ class Program:
             self.compiled_data.clear()
         if keywords - {"DATA", "REM"}:
             self.has_moved = False
-            self._note_new_code()
+            self.note_new_code()
         return None
 
-    def _note_new_code(self) -> None:
+    def note_new_code(self) -> None:
+        """Have generated code dropped, once the present statement is over."""
         self.code_version += 1
         self._clock.ring()
 
