@@ -57,7 +57,7 @@ class _Copier:
 
     def of_tuple(self, value: tuple[Any, ...]) -> tuple[Any, ...]:
         items = self.items(value)
-        return value if items is value else tuple.__new__(type(value), items)
+        return value if items is value else self.noted(value, tuple.__new__(type(value), items))
 
     def of_sequence(self, value: list[Any] | deque[Any]) -> Any:
         copy = self.noted(value, deque[Any](maxlen=value.maxlen) if isinstance(value, deque) else [])
@@ -69,8 +69,9 @@ class _Copier:
 
     def of_dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
         copy = self.noted(value, value.copy())  # of the same type, and with any default
-        copy.clear()
-        dict.update(copy, zip(self.items(value.keys()), self.items(value.values()), strict=True))
+        if value:
+            copy.clear()
+            dict.update(copy, zip(self.items(value.keys()), self.items(value.values()), strict=True))
         return copy
 
     def of_bytearray(self, value: bytearray) -> bytearray:
@@ -102,12 +103,18 @@ class _Copier:
         return self.noted(value, self.copy(make)(*self.items(arguments)))
 
     def of_instance(self, value: Any) -> Any:
-        copy = self._reused.get(id(value))
+        """Most of the time goes here, so it does the work of `copy` itself."""
+        copies, copy = self._copies, self._reused.get(id(value))
         copy = self.noted(value, object.__new__(type(value)) if copy is None else copy)
-        state = value.__getstate__()
-        for attributes in state if isinstance(state, tuple) else (state,):  # a class with slots gives two
-            for name, item in (attributes or {}).items():
-                setattr(copy, name, item if type(item) in _UNCHANGING else self.copy(item))
+        state = value.__getstate__() or {}
+        if type(state) is tuple:  # a class with slots gives those apart from any other attributes
+            state = state[0] | state[1] if state[0] else state[1]
+        for name, item in state.items():
+            kind: Any = type(item)
+            if kind not in _UNCHANGING:
+                known = copies.get(id(item))
+                item = _method_for(kind)(self, item) if known is None else known
+            setattr(copy, name, item)
         return copy
 
 

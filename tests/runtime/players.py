@@ -13,7 +13,8 @@ ROUTINES = {
     40040: "110900 21e803 c3b503",  # the ROM's beeper
     40050: "76 76 76 2151c3 86 77 c9",  # a channel's routine that adds up its codes at 50001, slowly
     40070: "3efd ed47 ed5e c9",  # starts the interrupt routine at 41000
-    40080: "76 76 76 fd3600ff 21 909c e5 c3761b",  # an error routine that takes its time, and goes on
+    40080: "3b 3b 76 76 76 fd3600ff 21c800 22425c fd360a00 c37d1b",  # a slow error routine: GO TO 200
+    40120: "2a3d5c 3690 23 369c c9",  # puts that routine in the way of errors
     40110: "010000 c33d1f",  # the ROM's PAUSE 0
     41000: "f5 e5 2152c3 34 e1 f1 c33800",
     65023: "28a0",
@@ -59,18 +60,31 @@ IN_MACHINE_CODE = (
     "RANDOMIZE USR 40040",
     "RANDOMIZE USR 40070",
     "RANDOMIZE USR 40110",
+    "RANDOMIZE USR 40120: LET a=USR 40010/0",
     'POKE 23749,114: POKE 23750,156: LPRINT "ab";RND>0;CHR$ 13;: LLIST 950',
+)
+QUICK = (
+    "LET a=PEEK 23672+PEEK 23560: LET n=n+CODE INKEY$+a",
+    "LET a=SQR i+SQR i+PEEK 23672",
+    'PRINT i;INK 2;"a"\'RND>.5;',
+    "PRINT TAB 30;i*99;",
+    "IF i>130 THEN PAUSE 2",
+    "IF i>130 THEN BEEP .03,0",
+    "RESTORE : READ a,v(2): LET a=FN f(a)",
+    'IF INKEY$>"" THEN GO SUB 900',
+    "PLOT RND*255,i/9",
 )
 TEXTS = ("12\n", "3", "4\n", "8\b", "1+\n", "2\x022\n", "\n", "RND\n", "USR 40010\n")
 KEYS = (("7",), ("1",), ("0", "CAPS"), ("ENTER",), ("5",), ("q", "w"), (), (), ())
 
 
-def program(seed):
+def program(seed, is_quick):
+    """A quick one goes round often enough to reach the hot tier."""
     random = Random(seed)
     choices = IN_BASIC + IN_MACHINE_CODE if genuine_rom() and seed % 2 else IN_BASIC
-    lines = dict(zip((10, 20, 30), SETUP, strict=True)) | {40: "FOR i=1 TO 60"}
+    lines = dict(zip((10, 20, 30), SETUP, strict=True)) | {40: f"FOR i=1 TO {999 if is_quick else 60}"}
     for number in range(100, 100 + 10 * random.randint(2, 6), 10):
-        lines[number] = expand(random.choice(choices), random)
+        lines[number] = expand(random.choice(QUICK if is_quick else choices), random)
     lines |= {200: "NEXT i: STOP", 900: "PAUSE 3: RETURN", 950: "DATA RND+USR 40010,2*USR 40010"}
     return "\n".join(f"{number} {text}" for number, text in lines.items())
 
@@ -84,10 +98,10 @@ def with_routines(listing, **options):
     return zx
 
 
-def key_presses(seed, frames):
-    """What to do in which frame: text to type, keys to hold, or None for BREAK."""
+def key_presses(seed, frames, is_quick):
+    """What to do in which frame: text to type, keys to hold, or None for BREAK. The hot tier needs gaps."""
     random, presses, frame = Random(seed), {}, 0
-    while (frame := frame + random.choice((1, 3, 8, 8, 20, 90))) < frames:
+    while (frame := frame + random.choice((8, 70, 200) if is_quick else (1, 3, 8, 8, 20, 90))) < frames:
         presses[frame] = random.choice(TEXTS if random.random() < 0.4 else KEYS)
     if random.random() < 0.2:
         presses[random.randrange(frames // 2, frames)] = None
