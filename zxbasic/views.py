@@ -1,4 +1,4 @@
-"""A Spectrum's memory, variables and expressions, as Python values."""
+"""What `Spectrum.memory`, `.variables` and `.evaluate` give: BASIC's state as Python values."""
 
 import re
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
@@ -25,11 +25,13 @@ from zxbasic.runtime.suspension import Interruption
 
 Value: TypeAlias = "int | float | str | list[Value]"
 
-_NAME = re.compile(r"[a-z][a-z0-9]*|[a-z]\$?(\(\))?")
+_PRIVATE_USE = 0xE000  # Unicode's area for characters that have no standard meaning
+_STACK_FOR_DIM = 20  # bytes: enough for the machine stack during a DIM
+_KEY = re.compile(r"[a-z][a-z0-9]*|[a-z]\$?(\(\))?")
 
 
 class Memory:
-    """The 64K map, always current. Reading is PEEK, and writing is POKE."""
+    """All 65,536 addresses, always up to date. Reading an index or a slice is PEEK, and writing is POKE."""
 
     def __init__(self, addresses: WatchedAddresses) -> None:
         self._addresses = addresses
@@ -63,6 +65,7 @@ class Memory:
 
 
 def _address(index: int) -> int:
+    """A negative index counts down from the top of memory, as in any sequence."""
     if not -SIZE <= index < SIZE:
         raise IndexError(f"there is no address {index}: they run from 0 to {SIZE - 1}")
     return index % SIZE
@@ -72,17 +75,19 @@ _NOT_IN_UNICODE = frozenset((*range(32), FIRST_BLOCK, *KEYWORDS))
 
 
 def to_text(codes: bytes | bytearray) -> str:
-    """A BASIC string for Python. Control codes, keywords and the blank block keep their own code points."""
-    return "".join(_kept(code) if code in _NOT_IN_UNICODE else to_unicode(code) for code in codes)
+    """A BASIC string as a Python one, with a different character for each code so that nothing is lost."""
+    return "".join(_stand_in(code) if code in _NOT_IN_UNICODE else to_unicode(code) for code in codes)
 
 
 def to_codes(text: str) -> bytes:
-    kept = {_kept(code): code for code in _NOT_IN_UNICODE}
-    return bytes(kept[c] if c in kept and from_unicode(c) is None else encode(c)[0] for c in text)
+    """The reverse of `to_text`."""
+    stand_ins = {_stand_in(code): code for code in _NOT_IN_UNICODE}
+    return bytes(stand_ins[c] if c in stand_ins and from_unicode(c) is None else encode(c)[0] for c in text)
 
 
-def _kept(code: int) -> str:
-    return chr(code) if code < 32 else chr(0xE000 + code)  # the private use area
+def _stand_in(code: int) -> str:
+    """The character for a code that has none of its own: a control code, a keyword or the blank block."""
+    return chr(code) if code < 32 else chr(_PRIVATE_USE + code)
 
 
 def to_number(value: Any) -> Number:
@@ -93,11 +98,12 @@ def to_number(value: Any) -> Number:
         raise ValueError(f"{value} is too big for a Spectrum")
     if abs(value) <= MAX_INTEGER and value == int(value):
         return int(value)
-    split = value * SPLITTER  # Veltkamp's way of rounding to 32 bits
+    split = value * SPLITTER  # the next line then rounds to 32 bits, by Veltkamp's method
     return unpack(pack(split - (split - value))) if abs(value) >= SMALLEST else 0
 
 
 def evaluate(environment: Environment, progress: Progress, expression: str) -> int | float | str:
+    """The value of an expression. The clock, and any statement that has stopped half-way, are undisturbed."""
     try:
         node = check_expression(formats.tokenise(expression, environment.variables.names))
     except BadSyntax as error:
@@ -121,7 +127,9 @@ class VariablesView(MutableMapping[str, Value]):
 
     def __iter__(self) -> Iterator[str]:
         keys = map(_key, self._variables.order)
-        return iter([key for key in keys if _NAME.fullmatch(key)])  # a POKE can make any other name
+        return iter(
+            [key for key in keys if _KEY.fullmatch(key)]
+        )  # a POKE may have made names that BASIC cannot
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -154,7 +162,7 @@ class VariablesView(MutableMapping[str, Value]):
             elif key.endswith(")"):
                 self._set_array(variable, value)
             elif isinstance(variable, Text):
-                self._strings.assign(variable, _string(value), has_joined=False)
+                self._strings.assign(variable, _codes_of_string(value), has_joined=False)
         except BasicError:
             raise ZXBasicError(f"4 Out of memory: there is no room for {key}") from None
 
@@ -162,27 +170,29 @@ class VariablesView(MutableMapping[str, Value]):
         self._variables.remove(self._existing(key))
 
     def _set_array(self, variable: Array | Text, value: Value) -> None:
-        sizes, leaves = _flattened(value)
+        sizes, elements = _flattened(value)
         if isinstance(variable, Array):
-            numbers = [to_number(leaf) for leaf in leaves]
+            numbers = [to_number(element) for element in elements]
             if not sizes:
                 raise TypeError("a numeric array takes a list")
             self._dimension(variable, sizes, NUMBER_SIZE * len(numbers))
             variable.values = numbers
         else:
-            rows = [_string(leaf) for leaf in leaves]
+            rows = [_codes_of_string(element) for element in elements]
             width = max(1, *map(len, rows))
             self._dimension(variable, (*sizes, width), width * len(rows))
             variable.cells[:] = b"".join(row.ljust(width) for row in rows)
 
     def _dimension(self, variable: Array | Text, sizes: tuple[int, ...], data_size: int) -> None:
-        self._variables.need(data_size + 4 * len(sizes) + 20 - variable.size)  # before the old one is lost
+        """Make a new array in place of the old one, which is kept if there is no room."""
+        self._variables.need(data_size + 4 * len(sizes) + _STACK_FOR_DIM - variable.size)
         self._variables.remove(variable)
         self._variables.dimension(variable, sizes)
 
     def _variable(self, key: str) -> Scalar | Array | Text:
+        """The variable that a key names, whether or not BASIC has made it yet."""
         name = key.replace(" ", "").lower()
-        if not _NAME.fullmatch(name):
+        if not _KEY.fullmatch(name):
             raise KeyError(key)
         if "$" in name:
             return self._variables.get(Text, name[:2])
@@ -198,29 +208,31 @@ class VariablesView(MutableMapping[str, Value]):
 
 
 def _key(variable: Variable) -> str:
+    """Its name in a `VariablesView`."""
     return variable.name + "()" if isinstance(variable, Array | Text) and variable.sizes else variable.name
 
 
-def _string(value: Value) -> bytes:
+def _codes_of_string(value: Value) -> bytes:
     if not isinstance(value, str):
         raise TypeError(f"expected a string, not {type(value).__name__}")
     return to_codes(value)
 
 
 def _nested(values: list[Value], sizes: Sequence[int]) -> list[Value]:
+    """An array's elements as lists within lists, with one level for each of its sizes."""
     for size in reversed(sizes[1:]):
         values = [values[at : at + size] for at in range(0, len(values), size)]
     return values
 
 
 def _flattened(value: Value) -> tuple[tuple[int, ...], list[Value]]:
-    """The sizes of nested lists, and their leaves in order."""
+    """The reverse of `_nested`: the sizes of lists within lists, and their elements in order."""
     sizes: list[int] = []
-    leaves = [value]
-    while isinstance(leaves[0], list | tuple):
-        sizes.append(len(leaves[0]))
-        rows = [row for row in leaves if isinstance(row, list | tuple) and len(row) == sizes[-1]]
-        leaves = [leaf for row in rows for leaf in row]
-        if not leaves or len(leaves) != prod(sizes):
+    elements = [value]
+    while isinstance(elements[0], list | tuple):
+        sizes.append(len(elements[0]))
+        rows = [row for row in elements if isinstance(row, list | tuple) and len(row) == sizes[-1]]
+        elements = [element for row in rows for element in row]
+        if not elements or len(elements) != prod(sizes):
             raise ValueError("an array's rows must all be the same length, and not empty")
-    return tuple(sizes), leaves
+    return tuple(sizes), elements
