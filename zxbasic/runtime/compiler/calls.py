@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zxbasic.arithmetic import read_number
 from zxbasic.language import ast
+from zxbasic.language.lines import HIDDEN
 from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
 from zxbasic.language.traits import Effect
 from zxbasic.machine.clock import Clock
@@ -188,22 +190,29 @@ class Calls:
             known: UserFunction = self.program.compiled_functions[key]
             return known
         for passed, (statement, search) in enumerate(self.program.search("DEF FN", self.program.find(0))):
-            try:
-                node = parse_statement(statement.tokens)
-            except BadSyntax:
-                continue
+            node, is_whole = _definition(statement.tokens)
             if isinstance(node, ast.DefFn) and node.name == name:
                 function = self.program.compiled_functions[key] = UserFunction(
                     statement, node.parameters, search
                 )
                 inner = compiler.inner({each.name: each for each in reversed(function.parameters)})
-                function.body = inner.expression(node.body)
+                function.body = inner.expression(node.body) if is_whole else failure(Code.NONSENSE)
                 function.evaluate = function.body.closure(self.clock)
                 function.cost += inner.cost + costs.DEF_FN_PASSED * passed
                 function.leaves_stray_value, function.makes_calls = inner.stray_sources > 0, inner.makes_calls
                 function.runs_machine_code = inner.runs_machine_code
                 return function
         return None
+
+
+def _definition(tokens: bytes) -> tuple[ast.Statement | None, bool]:
+    """A DEF FN's tree, and whether its expression makes sense. The ROM finds the function either way."""
+    head = re.match(rb"(?:%b|[^=])*+" % HIDDEN, tokens, re.DOTALL)
+    stand_ins = [head[0] + body for body in (b"=a", b"=a$")] if head else []
+    for text in (tokens, *stand_ins):
+        with suppress(BadSyntax):
+            return parse_statement(text), text is tokens
+    return None, False
 
 
 def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) -> Term:
