@@ -20,6 +20,7 @@ from zxbasic.machine.sysvars import DIRECT_LINE, UDG
 from zxbasic.runtime.execution.assembly import Assembly
 from zxbasic.runtime.execution.driver import Limits, Result
 from zxbasic.runtime.execution.loop import Tracer
+from zxbasic.source.assets import Assets
 from zxbasic.source.source_map import SourceMap
 from zxbasic.views import Memory, VariablesView, evaluate
 
@@ -74,6 +75,11 @@ class Spectrum:
         for warning in typed.warnings:
             notify(warning)
         limits = Limits(max_statements, max_seconds).checked()
+        if typed.assets.items:
+            size = len(self._parts.program.area) + self._parts.variables.size
+            if overlap := next(typed.assets.overlaps_with_program(size), None):
+                raise ListingError.of(overlap)
+            self._driver.add_assets(typed.assets)
         deleted = [number for number, body in dict(typed.entries).items() if number is not None and not body]
         self._keep_map(source_map.updated(typed.source_map, deleted))
         return self._driver.enter(typed.entries, limits)
@@ -140,6 +146,15 @@ class Spectrum:
     @autostart.setter
     def autostart(self, line: int | None) -> None:
         self._driver.autostart = line
+
+    @property
+    def assets(self) -> Assets:
+        """What the listing's `#screen`, `#udg`, `#font` and `#code` gave. Setting this changes no memory."""
+        return self._driver.assets
+
+    @assets.setter
+    def assets(self, assets: Assets) -> None:
+        self._driver.assets = assets
 
     def listing(self) -> str:
         """The program as text that loads back to the same bytes."""
@@ -341,10 +356,15 @@ class Spectrum:
         """The text printed to the upper screen since the last call."""
         return self._parts.channels.upper.transcript.read()
 
+    @property
+    def fonts(self) -> list[bytes]:
+        """The font that CHARS points to, then others that the program has printed with: 768 bytes each."""
+        return self._parts.glyphs.fonts()
+
     def screen_text(self) -> list[str]:
         """The screen as 24 strings. UDGs are circled capitals; a cell that is no character is shaded."""
         graphics = self._parts.addresses.look(word(self._parts.memory, UDG), 8 * UDG_COUNT)
-        return display.read_text(self.display, graphics)
+        return display.read_text(self.display, graphics, self.fonts)
 
     def screenshot(self, path: str | os.PathLike[str], scale: int = 1) -> None:
         """Write the screen and its border as a PNG."""
@@ -429,13 +449,9 @@ class Spectrum:
         return len(self._parts.variables.gosub_stack)
 
     def _png(self, scale: int) -> bytes:
-        from io import BytesIO
+        from zxbasic.pictures.rendering import image, png
 
-        from zxbasic.pictures.rendering import image
-
-        stream = BytesIO()
-        image(self.display, self.border, self.flash, scale).save(stream, "PNG")
-        return stream.getvalue()
+        return png(image(self.display, self.border, self.flash, scale))
 
 
 def run(

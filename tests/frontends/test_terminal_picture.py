@@ -75,3 +75,23 @@ def test_only_changed_cells_are_drawn_again():
     painter.screen(display_after('PRINT "cat"'), flash=False)
     screen.feed(painter.screen(display_after('PRINT "cut"'), flash=True))
     assert (list(screen.cells), screen.text.strip()) == ([(2, 0), (3, 0)], "u")
+
+
+def test_a_whole_new_typeface_is_text_even_after_the_program_has_left_it():
+    mirrored = bytes(int(f"{byte:08b}"[::-1], 2) >> 1 for byte in FONT)
+    glyphs = Glyphs()
+    glyphs.learn(FONT, mirrored)
+    assert [glyphs.text_for(mirrored[8 * (code - 32) :][:8], USUAL).rows[0] for code in b"JL7"] == [
+        "J ",
+        "L ",
+        "7 ",
+    ]
+
+
+def test_letters_that_fill_their_cells_are_text_only_in_a_declared_font():
+    font = bytes(8) + b"".join(bytes([255, code, 255, 0] * 2) for code in range(33, 128))
+    guessed, declared = Glyphs(), Glyphs()
+    guessed.learn(font)
+    declared.learn(font, declared=font)
+    assert guessed.text_for(font[33 * 8 : 34 * 8], USUAL).rows != ("A ",)
+    assert declared.text_for(font[33 * 8 : 34 * 8], USUAL).rows == ("A ",)

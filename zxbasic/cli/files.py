@@ -3,12 +3,16 @@
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
 from zxbasic.cli.parameters import FILE, dialect_option, flag, line_or_label, output_file, program_option
 from zxbasic.errors import FileError, ZXBasicError
+
+if TYPE_CHECKING:
+    from zxbasic.formats import Listing
 
 _LINE_NUMBER = click.IntRange(1, 9999)
 
@@ -29,7 +33,7 @@ def list_(file: str, program: int | None, dialect: str | None) -> None:
     loaded = formats.read(file, dialect, program, allow_damage=True)
     listing, is_whole = program_to_list(loaded, shown_name(file), program)
     warn(listing.warnings)
-    write_listing(formats.list_program(listing.program, listing.autostart, listing.variables))
+    write_listing(_as_text(listing, file))
     sys.exit(Exit.OK if is_whole else Exit.UNUSABLE)
 
 
@@ -55,7 +59,12 @@ def catalogue(file: str, dialect: str | None) -> None:
 @click.command()
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
 @click.option(
-    "-o", "--output", type=output_file, metavar="OUT", required=True, help="A .tap, .tzx, .wav, .bas or .scr."
+    "-o",
+    "--output",
+    type=output_file,
+    metavar="OUT",
+    required=True,
+    help="A .tap, .tzx, .wav, .bas, .scr or .png.",
 )
 @click.option("--autostart", type=line_or_label, metavar="N", help="The line, or @label, to run on loading.")
 @program_option
@@ -163,5 +172,13 @@ def _listing_text(file: str, dialect: str | None, program: int | None) -> tuple[
     loaded = formats.read_bytes(data, shown_name(file), dialect, program)
     if isinstance(loaded, formats.Listing) and (text := decode(data)):
         return text, True
-    listing = formats.program_of(loaded, shown_name(file))
-    return formats.list_program(listing.program, listing.autostart, listing.variables), False
+    return _as_text(formats.program_of(loaded, shown_name(file)), file), False
+
+
+def _as_text(listing: "Listing", file: str) -> str:
+    """A listing that finds its assets if it is put beside the file that it was read from."""
+    from zxbasic.formats.conversion import assets_left_in_zip
+    from zxbasic.source.lister import listing_text
+
+    warn(assets_left_in_zip(listing))
+    return listing_text(listing, os.path.dirname(file))

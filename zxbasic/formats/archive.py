@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from zxbasic.errors import Diagnostic, Span, refusal
-from zxbasic.formats.files import ENDINGS, LARGEST_FILE, Loaded
+from zxbasic.formats.files import ENDINGS, Loaded
 from zxbasic.formats.tape import Tape
+from zxbasic.source.includes import LARGEST_FILE
 from zxbasic.source.listing import Listing
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, OverflowError)

@@ -25,7 +25,7 @@ from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import CODE, UNUSED, Header, Tape, data_block, first_program, tap_bytes, tape_files
 from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.language.lines import LAST_LINE
-from zxbasic.source.lister import list_program
+from zxbasic.source.lister import listing_text
 from zxbasic.source.listing import Listing
 from zxbasic.writing import write_output
 
@@ -51,19 +51,22 @@ class Conversion:
 
     def blocks(self) -> list[bytes]:
         """All the inputs as one tape."""
-        blocks = []
+        blocks: list[bytes] = []
+        autostart = self.autostart
         for file, loaded in self.inputs:
+            if isinstance(loaded, Listing) and autostart is not None and first_program(blocks) is None:
+                loaded, autostart = loaded._replace(autostart=autostart), None  # and not its loader's
             blocks += blocks_of(loaded, tape_name(self.output if file == "-" else file), file)
             self._note_snapshot(file, loaded)
             if isinstance(loaded, Tape) and loaded.has_turbo_blocks:
                 self.warn(
                     file, "turbo blocks were slowed to the ROM's speed, which their loader may not read"
                 )
-        if self.autostart is not None:
+        if autostart is not None:
             index = first_program(blocks)
             if index is None or not (header := Header.parse(blocks[index])):
                 raise refusal(self.output, "there is no program to give an autostart line")
-            blocks[index] = header._replace(first=self.autostart).block()
+            blocks[index] = header._replace(first=autostart).block()
         return blocks
 
     def only_input(self) -> Input:
@@ -90,7 +93,16 @@ class Conversion:
 
 def _listing(conversion: Conversion) -> bytes:
     listing = conversion.program()
-    return list_program(listing.program, listing.autostart, listing.variables).encode()
+    conversion.warnings += assets_left_in_zip(listing)
+    return listing_text(listing, os.path.dirname(conversion.output)).encode()
+
+
+def assets_left_in_zip(listing: Listing) -> list[Diagnostic]:
+    """Warnings for a listing that is to be written out, since it will still name its assets' files."""
+    packed = (
+        each for each in listing.assets.items if each.kind != "udg" and not os.path.exists(each.path or "")
+    )
+    return [each.directive.diagnostic("the new listing needs this file to be unzipped") for each in packed]
 
 
 def _screen(conversion: Conversion) -> bytes:
@@ -98,6 +110,12 @@ def _screen(conversion: Conversion) -> bytes:
     if screen := screen_of(loaded):
         return screen.data
     raise FileError(printable(f"{file} holds no screen"))
+
+
+def _picture(conversion: Conversion) -> bytes:
+    from zxbasic.pictures.rendering import screen_png
+
+    return screen_png(_screen(conversion))
 
 
 def _sound(conversion: Conversion) -> bytes:
@@ -114,6 +132,7 @@ WRITERS: dict[str, Writer] = {
     ".wav": _sound,
     **dict.fromkeys(LISTING_ENDINGS, _listing),
     ".scr": _screen,
+    ".png": _picture,
 }
 
 

@@ -16,18 +16,31 @@ from zxbasic.formats.tape import Header, Tape, TapeFile, tap, tape_files
 from zxbasic.formats.tape.playback import Playback, Unplayable, summary
 from zxbasic.language.charset import encode
 from zxbasic.language.lines import NO_AUTOSTART
+from zxbasic.pictures import PICTURE_ENDINGS, is_picture
+from zxbasic.source.assets import SCREEN_ADDRESS, SCREEN_SIZE
 from zxbasic.source.encoding import decode
 from zxbasic.source.extensions import remark_on_128k, remark_on_timex
-from zxbasic.source.includes import FileReader, read_from_disk
+from zxbasic.source.includes import LARGEST_FILE, FileReader, read_from_disk
 from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
 
-LARGEST_FILE = 16 << 20
 LARGEST_RECORDING = 2048 << 20  # an hour in stereo at 96 kHz and 24 bits
-SCREEN_SIZE = 6912
-SCREEN_ADDRESS = 16384
 # In a zip or a folder, the earlier ending is preferred.
-ENDINGS = (".tap", ".tzx", ".pzx", ".bas", ".basic", ".z80", ".sna", ".szx", ".csw", ".scr", ".txt", ".wav")
+_OWN_ENDINGS = (
+    ".tap",
+    ".tzx",
+    ".pzx",
+    ".bas",
+    ".basic",
+    ".z80",
+    ".sna",
+    ".szx",
+    ".csw",
+    ".scr",
+    ".txt",
+    ".wav",
+)
+ENDINGS = (*_OWN_ENDINGS, *PICTURE_ENDINGS)
 LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 _VARS, _PROG, _E_LINE = 23627, 23635, 23641
@@ -110,7 +123,7 @@ def read_bytes(
     allow_damage: bool = False,
     read_file: FileReader = read_from_disk,
 ) -> Loaded:
-    """The same for a file's bytes. `name` is for messages. `read_file` gives what a listing includes."""
+    """The same for a file's bytes. `name` is for messages. `read_file` gives what a listing names."""
     _check_size(data, len(data), name)
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         from zxbasic.formats.archive import unpack
@@ -165,6 +178,10 @@ def _read_by_signature(data: bytes, file: str) -> _Contents | None:
         return snapshot.read_szx(data, file)
     if tap.is_surely_tap(data):
         return tap.read_tap(data)
+    if is_picture(data):
+        from zxbasic.pictures.screens import read_screen
+
+        return Screen(read_screen(data, file))
     if other := foreign.kind_by_content(data):
         raise refusal(file, f"this is {other}")
     return None
@@ -269,9 +286,11 @@ def listing_of(file: TapeFile) -> Listing:
 
 
 def screen_of(loaded: Loaded) -> Screen | None:
-    """The screen of a snapshot, or the first on a tape. Longer bytes count if they load at its address."""
+    """A snapshot's or listing's screen, or a tape's first. Longer bytes count if they load at its address."""
     if isinstance(loaded, Screen):
         return loaded
+    if isinstance(loaded, Listing):
+        return next((Screen(each.data) for each in loaded.assets.items if each.kind == "screen"), None)
     if isinstance(loaded, Snapshot):
         return Screen(loaded.ram[:SCREEN_SIZE])
     for each in tape_files(loaded.blocks) if isinstance(loaded, Tape) else ():

@@ -8,20 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from zxbasic.errors import ZXBasicError, refusal
+from zxbasic.errors import ZXBasicError, notify, refusal
 from zxbasic.formats.files import (
     ENDINGS,
-    LARGEST_FILE,
-    SCREEN_ADDRESS,
     Loaded,
     Screen,
     program_of,
     read,
     read_data,
 )
+from zxbasic.formats.loader import listing_blocks
 from zxbasic.formats.saving import Identity, tap_with_file
-from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block, program_blocks
+from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block
 from zxbasic.language.charset import encode, to_unicode
+from zxbasic.source.assets import NO_ASSETS, SCREEN_ADDRESS
+from zxbasic.source.includes import LARGEST_FILE
 from zxbasic.source.listing import Listing
 from zxbasic.writing import update_safely
 
@@ -46,13 +47,13 @@ def blocks_of(loaded: Loaded, name: bytes, file: str) -> list[bytes]:
             Header(CODE, name, len(loaded.data), SCREEN_ADDRESS, UNUSED).block(),
             data_block(loaded.data),
         ]
-    listing = program_of(loaded, file)
-    return program_blocks(name, listing.program, listing.variables, listing.autostart)
+    return listing_blocks(program_of(loaded, file), name)
 
 
 class Found(NamedTuple):
     file: str
     blocks: list[bytes]
+    sources: tuple[str, ...] = ()  # of a listing: all the files that it is made of
 
 
 class TapeFolder:
@@ -88,21 +89,24 @@ class TapeFolder:
         self._listed_at = self._changed_at()  # so that a series of SAVEs does not list the folder each time
         return path
 
-    def find(self, tape_name: bytes, kind: int | None = None, chained: bool = False) -> Found | None:
+    def find(
+        self, tape_name: bytes, kind: int | None = None, chained: bool = False, keyword: str = "LOAD"
+    ) -> Found | None:
         """The tape, listing or screen of this name, as blocks in which a header of `kind` bears the name.
 
         If `chained`, a program is asking, and so a listing that names no autostart line starts at its top.
+        A listing's assets come with it only for the `keyword` LOAD, since their loader has to run.
         """
         if not tape_name:
             return None
         name = bytes(tape_name).rstrip(b" ")
         self._list_if_changed()
-        found = self._search(name, kind, chained)
+        found = self._search(name, kind, chained, keyword)
         if not found and self._list():  # a folder's time is too coarse to show every change
-            found = self._search(name, kind, chained)
+            found = self._search(name, kind, chained, keyword)
         return found
 
-    def _search(self, name: bytes, kind: int | None, chained: bool) -> Found | None:
+    def _search(self, name: bytes, kind: int | None, chained: bool, keyword: str) -> Found | None:
         own_tape = self._tape_for(name)
         with suppress(ZXBasicError, OSError):  # if it is the best file, the search below says what is wrong
             if own_tape.is_file() and isinstance(loaded := read(own_tape), Tape):
@@ -111,10 +115,12 @@ class TapeFolder:
                     return _cued(own_tape, list(loaded.blocks), name, kind)
         for path in self._candidates(name):
             loaded = read(path)
-            if chained and isinstance(loaded, Listing) and loaded.autostart is None:
-                loaded = loaded._replace(autostart=0)
+            if isinstance(loaded, Listing):
+                loaded = _as_asked_for(loaded, chained, keyword)
             if found := _cued(path, blocks_of(loaded, name, str(path)), name, kind):
-                return found
+                return (
+                    found._replace(sources=loaded.source_map.files) if isinstance(loaded, Listing) else found
+                )
         return None
 
     def _tape_for(self, name: bytes) -> Path:
@@ -159,6 +165,14 @@ class TapeFolder:
             for key in {stem, stem[:NAME_LENGTH].rstrip(), encode(file).lower()}:
                 self._files.setdefault(key, []).append(file)
         self._listed.add(file)
+
+
+def _as_asked_for(listing: Listing, chained: bool, keyword: str) -> Listing:
+    if keyword == "MERGE" and listing.assets.items:
+        notify(f"MERGE takes the lines of {listing.source_map.files[0]}, and not its assets")
+    if keyword != "LOAD":
+        listing.assets = NO_ASSETS
+    return listing._replace(autostart=0) if chained and listing.autostart is None else listing
 
 
 def _closeness(path: Path, name: bytes) -> int | None:

@@ -20,7 +20,6 @@ _BY_SIGNATURE = {
     (b"RIFF",): f"a video or a picture, {_NOT_READ}",
     (b"%PDF",): f"a PDF document, {_NOT_READ}",
     (b"{\\rtf", b"\xd0\xcf\x11\xe0"): f"a word processor's document, {_NOT_READ}",
-    (b"\x89PNG", b"GIF8", b"\xff\xd8\xff"): f"a picture, {_NOT_READ}",
     (b"\x1f\x8b",): "packed with gzip; unpack it first",
     (b"7z\xbc\xaf",): "packed with 7-Zip; unpack it first",
     (b"Rar!",): "packed with RAR; unpack it first",

@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.formats.files import SCREEN_ADDRESS, SCREEN_SIZE, read_bytes
+from zxbasic.formats.files import read_bytes
 from zxbasic.formats.tape import CODE, PROGRAM, Header, Tape, is_tap, tap_bytes
+from zxbasic.source.assets import SCREEN_ADDRESS, SCREEN_SIZE
 
 Identity: TypeAlias = tuple[int, bytes, int]
 

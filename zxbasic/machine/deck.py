@@ -117,7 +117,7 @@ class Deck:
         self._saved_names.add(header.name)
         self._last_saved_name = header.name
 
-    def cue(self, kind: int, name: bytes | None, chained: bool) -> bool:
+    def cue(self, kind: int, name: bytes | None, chained: bool, keyword: str = "LOAD") -> bool:
         """With folders, make sure that a file lies ahead on the tape. False if it is nowhere.
 
         A name of None is any name. The tape comes first, then the folders, then the tape from its start.
@@ -125,7 +125,7 @@ class Deck:
         """
         if any(cassette.has_ahead(kind, name) for cassette in self._cassettes):
             return True
-        if found := self._search_folders(kind, name or self._last_saved_name, chained):
+        if found := self._search_folders(kind, name or self._last_saved_name, chained, keyword):
             others = [each for each in self._from_folders if each.file != found.file and not each.has_ended]
             self._from_folders = [found, *others][:_MOST_FROM_FOLDERS]
             return True
@@ -136,13 +136,13 @@ class Deck:
                 return True
         return False
 
-    def _search_folders(self, kind: int, name: bytes, chained: bool) -> _Cassette | None:
+    def _search_folders(self, kind: int, name: bytes, chained: bool, keyword: str) -> _Cassette | None:
         paths = (
             [self.save_dir, self.load_dir] if name in self._saved_names else [self.load_dir, self.save_dir]
         )
         for folder in dict.fromkeys(self._folder(path) for path in paths if path is not None):
-            if found := folder.find(name, kind, chained):
-                self._files_read.add(os.path.abspath(found.file))
+            if found := folder.find(name, kind, chained, keyword):
+                self._files_read.update(map(os.path.abspath, (found.file, *found.sources)))
                 return _Cassette(found.blocks, file=found.file)
         return None
 

@@ -4,7 +4,8 @@ The screen is three thirds of eight rows. Within a third, the top pixel lines of
 first, then all their second lines, and so on: the bytes of one character cell lie 256 apart.
 """
 
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 from zxbasic.copying import state_without
 from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG, to_unicode
@@ -44,6 +45,7 @@ GLYPHS = [
     *(FONT[at : at + 8] for at in range(0, len(FONT), 8)),
     *(_block_glyph(quarters) for quarters in range(FIRST_UDG - FIRST_BLOCK)),
 ]
+_BLOCK_SHAPES = {GLYPHS[code]: to_unicode(code) for code in range(FIRST_BLOCK, FIRST_UDG)}
 
 
 def attribute_address(address: int) -> int:
@@ -57,20 +59,36 @@ def cell(display: bytes, row: int, column: int) -> bytes:
     return display[top : top + THIRD : LINE_STEP]
 
 
-def read_text(display: bytes, graphics: bytes = b"") -> list[str]:
-    """The screen as 24 rows of text. `graphics` holds the UDGs, if they are to be recognised too."""
-    shapes = {graphics[at : at + 8]: to_unicode(FIRST_UDG + at // 8) for at in range(0, len(graphics), 8)}
-    shapes |= _known_shapes()
+def read_text(display: bytes, graphics: bytes = b"", fonts: Sequence[bytes] = (FONT,)) -> list[str]:
+    """The screen as 24 rows of text. `graphics` holds the UDGs, and `fonts` starts with the one in use.
+
+    A shape that could be several characters is, by preference: a block graphic, a UDG that is not like one
+    of the ROM's characters, a character of the font in use, one of the ROM's, and one of another font.
+    """
+    current, *others = fonts
+    rom = _shapes_in(FONT)
+    shapes: dict[bytes, str] = {}
+    for font in (*reversed(others), FONT, current):
+        shapes |= _shapes_in(font)
+    udgs = {graphics[at : at + 8]: to_unicode(FIRST_UDG + at // 8) for at in range(0, len(graphics), 8)}
+    shapes |= {shape: udg for shape, udg in udgs.items() if shape not in rom} | _BLOCK_SHAPES
     return [
         "".join(shapes.get(cell(display, row, column), UNKNOWN_CELL) for column in range(COLUMNS)).rstrip()
         for row in range(ROWS)
     ]
 
 
-@cache
-def _known_shapes() -> dict[bytes, str]:
-    shapes = {GLYPHS[code].translate(INVERTED): to_unicode(code) for code in range(33, FIRST_BLOCK)}
-    return shapes | {GLYPHS[code]: to_unicode(code) for code in range(32, FIRST_UDG)}
+def characters_in(font: bytes) -> dict[bytes, str]:
+    """Each shape's character. Of several with one shape, it is a space, a capital, a letter or a digit."""
+    pairs = [(font[at : at + 8], to_unicode(32 + at // 8)) for at in range(0, len(font), 8)]
+    pairs.sort(key=lambda pair: (pair[1] == " ", pair[1].isupper(), pair[1].isalpha(), pair[1].isdigit()))
+    return dict(pairs)
+
+
+@lru_cache(maxsize=16)
+def _shapes_in(font: bytes) -> dict[bytes, str]:
+    """The same, with their inverses."""
+    return characters_in(font.translate(INVERTED)) | characters_in(font)
 
 
 def clear_rows(memory: bytearray, first: int, attribute: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -56,3 +57,15 @@ def image(display: bytes, border: int, flash: bool = False, scale: int = 1) -> I
     picture = Image.fromarray(enlarged)
     picture.putpalette([level for colour in PALETTE for level in colour])
     return picture
+
+
+def png(picture: Image) -> bytes:
+    stream = BytesIO()
+    picture.save(stream, "PNG")
+    return stream.getvalue()
+
+
+def screen_png(display: bytes) -> bytes:
+    """The screen's own 256 x 192 pixels, with no border."""
+    edges = BORDER_WIDTH, BORDER_HEIGHT, WIDTH - BORDER_WIDTH, HEIGHT - BORDER_HEIGHT
+    return png(image(display, border=0).crop(edges))

@@ -10,10 +10,13 @@ from zxbasic.source.variables import parse_variable
 
 
 class Directive:
-    """`arguments` is a pattern for all that follows the name, and `example` shows a right use."""
+    """`arguments` is a pattern for all that follows the name, and `example` shows a right use.
 
-    def __init__(self, name: str, arguments: str, example: str = "") -> None:
-        self.name, self.arguments, self.example = name, arguments, example
+    A row that only starts with the name gets a warning if the pattern `attempt` is found in the rest of it.
+    """
+
+    def __init__(self, name: str, arguments: str, example: str = "", attempt: str = "") -> None:
+        self.name, self.arguments, self.example, self.attempt = name, arguments, example, attempt
 
     def match(self, comment: Comment) -> re.Match[str] | None:
         if self.name not in comment.text:
@@ -27,21 +30,35 @@ class Directive:
 DEFINED_WORD = r"[A-Za-z_][A-Za-z0-9_]*\$?"
 _HEX = r"(?P<digits>(?: +(?:[0-9A-Fa-f]{2})+)+)"
 _NOTE = r"(?:\s+#.*)?"
+_FILE = r'\s*["“](?P<file>[^"”]+)["”]'
+_NAME = r'(?:\s+(?i:as)\s*["“](?P<name>[^"”]+)["”])?'
+_ADDRESS = r"(?P<address>[0-9]{1,9}|(?:0[xX]|\$)[0-9A-Fa-f]{1,8})"
+_NAMES_A_FILE = r'"|\w\.\w'
 
 VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
 AUTOSTART = Directive("#autostart", r"(?: +(?P<line>@\S+|[0-9]{1,9}))?", "#autostart 10")
 AUTOLINE = Directive(
     "#autoline", r"(?:\s+(?P<first>[0-9]{1,9})(?:\s*,\s*(?P<step>0*[1-9][0-9]{0,8}))?)?", "#autoline 100,5"
 )
-INCLUDE = Directive("#include", rf'\s*["“](?P<name>[^"”]+)["”]{_NOTE}', '#include "file.bas"')
+INCLUDE = Directive("#include", _FILE + _NOTE, '#include "file.bas"')
 DEFINE = Directive("#define", rf"\s+(?P<word>{DEFINED_WORD})\s+(?P<value>\S(?:.*\S)?)", "#define SPEED 3")
 BYTES = Directive("#bytes", _HEX, "#bytes 0001FFFF")
 VARIABLE = Directive("#variable", r" (?P<variable>\S+: (?:Num|Str).*)", "#variable a: Num = 1")
 VARIABLE_BYTES = Directive("#variable bytes", _HEX)
+SCREEN = Directive("#screen", _FILE + _NAME + _NOTE, '#screen "title.png"', _NAMES_A_FILE)
+UDG = Directive(
+    "#udg", rf"\s+(?P<letter>[A-Za-z])(?:{_FILE})?{_NAME}{_NOTE}", '#udg a "ship.png"', _NAMES_A_FILE
+)
+FONT = Directive("#font", _FILE + _NAME + _NOTE, '#font "bold.ch8"', _NAMES_A_FILE)
+CODE = Directive("#code", rf"{_FILE}\s*{_ADDRESS}{_NAME}{_NOTE}", '#code "scroll.bin" 60000', _NAMES_A_FILE)
+TAPE_NAME = Directive("#tapename", rf'\s*["“]([^"”]+)["”](?:\s*["“]([^"”]+)["”])?{_NOTE}', '#tapename "game"')
 
-DIRECTIVES = [AUTOSTART, AUTOLINE, INCLUDE, DEFINE, BYTES, VARIABLE, VARIABLE_BYTES]
+ASSETS = [SCREEN, UDG, FONT, CODE]
+DIRECTIVES = [AUTOSTART, AUTOLINE, INCLUDE, DEFINE, BYTES, VARIABLE, VARIABLE_BYTES, *ASSETS, TAPE_NAME]
 DIRECTIVES.append(Directive(VERBATIM, "", VERBATIM))
-_ONLY_WHEN_LOADED = rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|(?i:Var|Auto|Check))(?![A-Za-z])"
+_ONLY_WHEN_LOADED = (
+    rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|#tapename|(?i:Var|Auto|Check))(?![A-Za-z])"
+)
 
 _BASIN_AUTO = r"(?i)\s*Auto *([0-9]{1,9})\s*"
 _BASIN_VARIABLE = r"(?i)\s*Var (.*)"
@@ -132,7 +149,11 @@ def near_misses(comments: list[Comment]) -> Iterator[Diagnostic]:
                 yield Diagnostic(
                     f"{word} was read as a comment: did you mean {directive.name}?", span, fix=fix
                 )
-            elif word == directive.name and not _is_prose(arguments):
+            elif (
+                word == directive.name
+                and re.search(directive.attempt, arguments)
+                and not _is_prose(arguments)
+            ):
                 yield comment.diagnostic(f"this row was read as a comment: write it like {directive.example}")
 
 

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Callable
 
-from zxbasic.errors import Diagnostic, ListingError
+from zxbasic.errors import Diagnostic, FileError, ListingError
 from zxbasic.source import directives
+from zxbasic.source.drawings import take_drawings
 from zxbasic.source.encoding import decode
 from zxbasic.source.layout import lay_out, lay_out_plainly
 from zxbasic.source.line_text import Comment, LineText
 from zxbasic.source.rows import split_rows
 
 LARGEST_LISTING = 2_000_000  # characters, with all that it includes
+LARGEST_FILE = 16 << 20  # bytes
 MOST_INCLUDES = 1000
 DEEPEST_INCLUDE = 32
 
@@ -23,7 +25,7 @@ def read_from_disk(path: str) -> bytes:
     if os.path.exists(path) and not os.path.isfile(path):
         raise OSError("it is not an ordinary file")  # a pipe or a device could keep us waiting for ever
     with open(path, "rb") as stream:
-        return stream.read(4 * LARGEST_LISTING + 8)  # more than the limit, even in UTF-32
+        return stream.read(LARGEST_FILE + 1)
 
 
 def path_named_in(file: str, name: str) -> str:
@@ -31,8 +33,8 @@ def path_named_in(file: str, name: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(file), name.replace("\\", "/")))
 
 
-class _CannotInclude(Exception):
-    """Its argument is the reason."""
+class CannotUse(Exception):
+    """A directive cannot be obeyed. The argument is the reason."""
 
 
 class ListingText:
@@ -46,6 +48,7 @@ class ListingText:
             raise ListingError(file, 1, 1, f"a listing may have at most {LARGEST_LISTING:,} characters")
         self.items: list[LineText | Comment] = []  # in the order in which they are read
         self.files = {file: text}  # the text of each file named, which is empty if it cannot be read
+        self.drawings: dict[Comment, list[Comment]] = {}  # the rows drawn below each `#udg`
         self.numbered_files: set[str] = set()  # those in which each line is expected to have a number
         self.diagnostics: list[Diagnostic] = []
         self.typed_file = file if is_typed else None
@@ -58,9 +61,23 @@ class ListingText:
         self.lines = [item for item in self.items if isinstance(item, LineText)]
         self.comments = [item for item in self.items if isinstance(item, Comment)]
 
+    @property
+    def asset_files(self) -> list[str]:
+        """The path of each file that an asset's directive names."""
+        uses = (use for directive in directives.ASSETS for use in directive.uses(self.comments))
+        return [path_named_in(comment.file, found["file"]) for comment, found in uses if found["file"]]
+
+    def read_bytes(self, path: str) -> bytes:
+        """The contents of an asset's file. Raises CannotUse."""
+        content = self._read(path)
+        if len(content) > LARGEST_FILE:
+            raise CannotUse(f"the file is larger than the limit of {LARGEST_FILE >> 20} MB")
+        return content.encode(errors="replace") if isinstance(content, str) else content
+
     def _add(self, chain: list[str], rows: list[str], is_plain: bool) -> None:
         """Add the rows of the last file in `chain`, in which each file includes the next."""
         file = chain[-1]
+        self.drawings |= take_drawings(file, rows)
         layout = (lay_out_plainly if is_plain else lay_out)(file, rows)
         self.diagnostics += layout.warnings
         if layout.is_numbered:
@@ -70,46 +87,50 @@ class ListingText:
             self.items.append(item)
             if isinstance(item, Comment) and (found := directives.INCLUDE.match(item)):
                 try:
-                    self._include(chain, path_named_in(file, found["name"]))
-                except _CannotInclude as reason:
+                    self._include(chain, path_named_in(file, found["file"]))
+                except CannotUse as reason:
                     self.diagnostics.append(
-                        item.diagnostic(f"cannot include {found['name']}: {reason}", "error")
+                        item.diagnostic(f"cannot include {found['file']}: {reason}", "error")
                     )
 
     def _include(self, chain: list[str], path: str) -> None:
         paths = [os.path.normpath(file) for file in chain]
         if path in paths:
             circle = " includes ".join(map(os.path.basename, [*paths[paths.index(path) :], path]))
-            raise _CannotInclude(f"the files go round in a circle ({circle})")
+            raise CannotUse(f"the files go round in a circle ({circle})")
         if len(chain) > DEEPEST_INCLUDE:
-            raise _CannotInclude(f"includes may be nested at most {DEEPEST_INCLUDE} deep")
+            raise CannotUse(f"includes may be nested at most {DEEPEST_INCLUDE} deep")
         self._includes += 1
         if self._includes > MOST_INCLUDES:
-            raise _CannotInclude(f"a listing may include files at most {MOST_INCLUDES:,} times")
+            raise CannotUse(f"a listing may include files at most {MOST_INCLUDES:,} times")
         self.files.setdefault(path, "")
-        text = self._read(path) if self._characters <= LARGEST_LISTING else ""
+        text = self._read_text(path) if self._characters <= LARGEST_LISTING else ""
         self._characters += len(text)
         if self._characters > LARGEST_LISTING:
-            raise _CannotInclude(f"a listing may have at most {LARGEST_LISTING:,} characters in all")
+            raise CannotUse(f"a listing may have at most {LARGEST_LISTING:,} characters in all")
         self.files[path] = text
         self._add([*chain, path], split_rows(text), self.is_verbatim)
 
-    def _read(self, path: str) -> str:
+    def _read(self, path: str) -> bytes | str:
         try:
-            content = self._read_file(path)
+            return self._read_file(path)
         except FileNotFoundError:
-            raise _CannotInclude(f"there is no file {path}") from None
-        except (OSError, ValueError) as error:
-            raise _CannotInclude(getattr(error, "strerror", None) or error) from None
+            raise CannotUse(f"there is no file {path}") from None
+        except (OSError, ValueError, FileError) as error:
+            raise CannotUse(getattr(error, "strerror", None) or error) from None
+
+    def _read_text(self, path: str) -> str:
+        content = self._read(path)
         text = content if isinstance(content, str) else decode(content)
         if text is None:
-            raise _CannotInclude("it is not a listing")
+            raise CannotUse("it is not a listing")
         return text
 
 
 def files_of(path: str) -> list[str]:
-    """A file and all that it includes, even if some are missing or have mistakes in them."""
+    """A file, all that it includes and their assets, even if some are missing or have mistakes in them."""
     try:
-        return list(ListingText(decode(read_from_disk(path)) or "", path, read_from_disk).files)
+        listing = ListingText(decode(read_from_disk(path)) or "", path, read_from_disk)
     except (OSError, ListingError):
         return [path]
+    return [*listing.files, *listing.asset_files]

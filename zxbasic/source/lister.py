@@ -3,6 +3,7 @@
 Each line is written in the plainest of several styles that the reader turns back into that line.
 """
 
+import os
 import re
 from collections.abc import Callable, Iterator
 
@@ -13,6 +14,7 @@ from zxbasic.language.parser import BadSyntax
 from zxbasic.source.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
 from zxbasic.source.escapes import BRACES, bas2tap_escape, skoolkit_escape
 from zxbasic.source.extensions import with_hidden_numbers
+from zxbasic.source.listing import Listing
 from zxbasic.source.numbers import show_number
 from zxbasic.source.scanner import scan
 from zxbasic.source.tokeniser import RAW
@@ -188,3 +190,10 @@ def list_program(program: bytes, autostart: int | None = None, variables: bytes 
             else _hex_rows(VARIABLE_BYTES, variable)
         )
     return "".join(row + "\n" for row in rows)
+
+
+def listing_text(listing: Listing, folder: str | os.PathLike[str] | None) -> str:
+    """The same, with the listing's assets. Their paths are relative to `folder`, or absolute for None."""
+    return listing.assets.directives(folder) + list_program(
+        listing.program, listing.autostart, listing.variables
+    )

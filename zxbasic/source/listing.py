@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from zxbasic.errors import Diagnostic
-from zxbasic.language.lines import join_line
 from zxbasic.source import directives
+from zxbasic.source.assets import NO_ASSETS
 from zxbasic.source.includes import FileReader, read_from_disk
-from zxbasic.source.line_text import Comment
 from zxbasic.source.scanner import Scan, Scanner, in_file_order
 from zxbasic.source.source_map import SourceMap
 
@@ -22,10 +21,11 @@ class _ListingFields(NamedTuple):
 class Listing(_ListingFields):
     """A program: its program area, and its variables area without the end marker.
 
-    Two attributes are not among the tuple's items, and are set only for a program that was read from text.
+    Three attributes are not among the tuple's items, and are set only for a program that was read from text.
     """
 
     source_map = SourceMap()
+    assets = NO_ASSETS
     needs_its_variables = False  # so it must not be started with RUN, even if it has no autostart line
 
     def _replace(self, **changes: Any) -> Self:
@@ -47,9 +47,10 @@ class _TypedFields(NamedTuple):
 
 
 class Typed(_TypedFields):
-    """Lines from the prompt. `source_map` covers the numbered ones, and is not one of the tuple's items."""
+    """Lines from the prompt. `source_map`, which covers the numbered ones, and `assets` are not items."""
 
     source_map = SourceMap()
+    assets = NO_ASSETS
 
 
 def read_typed(
@@ -64,7 +65,7 @@ def read_typed(
         text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels if "@" in text else None
     ).scan_strictly()
     typed = Typed([Entry(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
-    typed.source_map = SourceMap.of(scan)
+    typed.source_map, typed.assets = SourceMap.of(scan), scan.assets
     return typed
 
 
@@ -73,29 +74,17 @@ def read_listing(
 ) -> Listing:
     """The program in a listing. Raises ListingError at the first mistake.
 
-    `read_file` is asked for each included file, by its path relative to the folder of `file`.
+    `read_file` is asked for each included file and asset, by its path relative to the folder of `file`.
     """
     scanner = Scanner(text, file, dialect, read_file)
     scan = scanner.scan_strictly()
-    if scanner.listing.is_verbatim:
-        program = _verbatim_program(scanner, scan)
-    else:
-        program = b"".join(join_line(number, line.body or b"") for number, line in scan.program_lines.items())
     warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
-    listing = Listing(program, scan.variables, scan.autostart, warnings)
-    listing.source_map = SourceMap.of(scan)
-    listing.needs_its_variables = directives.declares_variables_to_run_with(scan.comments)
-    return listing
-
-
-def _verbatim_program(scanner: Scanner, scan: Scan) -> bytes:
-    """The lines and the `#bytes`, in the order in which they are written."""
-    lines = {line.origin: join_line(line.number or 0, line.body or b"") for line in scan.lines}
-    raw = directives.raw_bytes(scan.comments, directives.BYTES)
-    items = scanner.listing.items
-    return b"".join(
-        raw.get(item, b"") if isinstance(item, Comment) else lines.get(item, b"") for item in items
+    listing = Listing(scanner.program(scan), scan.variables, scan.autostart, warnings)
+    listing.source_map, listing.assets = SourceMap.of(scan), scan.assets
+    listing.needs_its_variables = directives.declares_variables_to_run_with(scan.comments) or bool(
+        scan.assets.items and scan.variables  # its tape always starts itself, and so keeps them
     )
+    return listing
 
 
 def _numbering_warning(scanner: Scanner, scan: Scan) -> list[Diagnostic]:

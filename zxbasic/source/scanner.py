@@ -1,7 +1,7 @@
 """Reads every line of a listing, and notes each mistake without stopping at it.
 
 The steps are: lay out the rows of each file as lines and comments, put included files in place, expand
-defined words, number the lines, and tokenise each of them.
+defined words, read the assets, number the lines, and tokenise each of them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Fix, ListingError, Severity, Span, printable
 from zxbasic.language.charset import NUMBER_MARK
-from zxbasic.language.lines import HIDDEN_SIZE, split_statements
+from zxbasic.language.lines import HIDDEN_SIZE, join_line, split_statements
 from zxbasic.source import directives
+from zxbasic.source.asset_reader import AssetReader
+from zxbasic.source.assets import Assets
 from zxbasic.source.cache import LineCache
 from zxbasic.source.defines import Defines
 from zxbasic.source.dialects import DIALECTS, detect, other_basic
@@ -99,6 +101,7 @@ class Scan(NamedTuple):
     files: dict[str, str]  # the text of each, the main one first; that of a missing file is empty
     variables: bytes
     autostart: int | None
+    assets: Assets
 
     @property
     def program_lines(self) -> dict[int, ScannedLine]:
@@ -130,6 +133,9 @@ class Scanner:
         self.numbers = LineNumbers(listing, is_basin)
         self._labels = {**(labels or {}), **{name: label.line for name, label in self.numbers.labels.items()}}
         self._diagnostics = [*listing.diagnostics, *self._defines.diagnostics, *self.numbers.warnings]
+        reader = AssetReader(listing)
+        self._assets = reader.assets
+        self._diagnostics += reader.diagnostics
 
         statements = [line.statements for line in self.numbers.lines]
         dialect = dialect or self._detect(statements, expects_escapes=is_basin or bool(self._labels))
@@ -144,9 +150,7 @@ class Scanner:
 
     def scan_strictly(self) -> Scan:
         """Raises ListingError at the first mistake."""
-        for diagnostic in self._diagnostics:
-            if diagnostic.severity == "error":
-                raise self._exception(diagnostic)
+        self._raise_any_error(self._diagnostics)
         if not self._is_typed:
             self._refuse_prose()
         lines = []
@@ -154,7 +158,27 @@ class Scanner:
             if line.error:
                 raise self._exception(line.error)
             lines.append(line)
-        return self._finish(lines)
+        scan = self._finish(lines)
+        self._raise_any_error(scan.diagnostics)
+        return scan
+
+    def program(self, scan: Scan) -> bytes:
+        """The program area. With `#verbatim`, it has the lines and the `#bytes` in the order written."""
+        if not self.listing.is_verbatim:
+            return b"".join(
+                join_line(number, line.body or b"") for number, line in scan.program_lines.items()
+            )
+        lines = {line.origin: join_line(line.number or 0, line.body or b"") for line in scan.lines}
+        raw = directives.raw_bytes(scan.comments, directives.BYTES)
+        items = self.listing.items
+        return b"".join(
+            raw.get(item, b"") if isinstance(item, Comment) else lines.get(item, b"") for item in items
+        )
+
+    def _raise_any_error(self, diagnostics: list[Diagnostic]) -> None:
+        for diagnostic in diagnostics:
+            if diagnostic.severity == "error":
+                raise self._exception(diagnostic)
 
     def _exception(self, mistake: Diagnostic) -> ListingError:
         rows = split_rows(self.listing.files[mistake.span.file])
@@ -229,9 +253,11 @@ class Scanner:
             )
             diagnostics += () if self.listing.is_verbatim else _lost_lines(lines)
         files = self.listing.files
-        diagnostics = in_file_order(dict.fromkeys(diagnostics), files)
         labels, defines = self.numbers.labels, self._defines.definitions
-        return Scan(lines, diagnostics, labels, defines, comments, files, variables, autostart)
+        scan = Scan(lines, diagnostics, labels, defines, comments, files, variables, autostart, self._assets)
+        if self._assets.ramtop:
+            diagnostics += self._assets.overlaps_with_program(len(self.program(scan)) + len(variables))
+        return scan._replace(diagnostics=in_file_order(dict.fromkeys(diagnostics), files))
 
 
 def _lost_lines(lines: list[ScannedLine]) -> Iterator[Diagnostic]:

@@ -28,7 +28,7 @@ class Location(NamedTuple):
 
 
 class SourceMap:
-    """`labels` gives each label's line, and `files` names the listing and all that it includes.
+    """`labels` gives each label's line, and `files` names the listing, all that it includes and its assets.
 
     A map never changes: its methods give new ones. That of a program from a tape is empty.
     """
@@ -50,7 +50,8 @@ class SourceMap:
 
     @classmethod
     def of(cls, scan: Scan) -> "SourceMap":
-        return cls(scan.program_lines, {name: label.line for name, label in scan.labels.items()}, scan.files)
+        files = dict.fromkeys([*scan.files, *(asset.path for asset in scan.assets.items if asset.path)])
+        return cls(scan.program_lines, {name: label.line for name, label in scan.labels.items()}, files)
 
     def locate(self, line: int, statement: int = 1) -> Location | None:
         """Where a statement was written, if that is known. It is numbered as in a report."""

@@ -45,12 +45,18 @@ def renumber_scan(
         # Lines that were wrapped at a fixed width do not join up once their numbers have another length.
         joined = edited(old.files, [(line.origin.whole_rows, line.origin.written) for line in old.lines])
         warnings.append(Diagnostic("wrapped lines were joined, as their lengths have changed", Span(file)))
-        old = scan(joined[file], file, dialect, joined.__getitem__)
+        old = scan(joined[file], file, dialect, _reader(old, joined))
         if (result := _renumber(old, start, step, dialect, find_jumps)) is None:
             raise refusal(file, "the listing would be read differently once renumbered")
     texts, more_warnings = result
     includes = {path: new for path, new in texts.items() if path != file and new != original.files[path]}
     return Renumbered(texts[file], includes, [*warnings, *old.diagnostics, *more_warnings])
+
+
+def _reader(old: Scan, texts: dict[str, str]) -> FileReader:
+    """Gives the edited texts, and the assets as they were read."""
+    assets = {asset.path: asset.data for asset in old.assets.items}
+    return lambda path: texts[path] if path in texts else assets.get(path, b"")
 
 
 def _renumber(
@@ -69,7 +75,7 @@ def _renumber(
             edits += [(span, str(numbering.target(number))) for span, number in find_jumps(line)]
         warnings += [Diagnostic(text, line.span(line.typed_offset(at))) for at, text in change.warnings]
     texts = edited(old.files, edits)
-    new = _without_stray_rows(scan(texts[file], file, dialect, texts.__getitem__))
+    new = _without_stray_rows(scan(texts[file], file, dialect, _reader(old, texts)))
     reads_back = len(new.lines) == len(old.lines) and all(
         after.number == numbering.new[before.number or 0]
         and (

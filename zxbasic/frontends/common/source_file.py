@@ -71,7 +71,10 @@ class SourceFile:
         before, after = self._places_for(new_lines, list(texts))
         text = self._line_end.join(row for at in rows for row in (*before[at], *rows[at], *after[at]))
         text = re.sub(r"(?m)^(#autostart +)[0-9]+", rf"\g<1>{zx.autostart or 0}", text, count=1)
-        if not _is_same_program(_read_or_none(text, str(path), self._dialect), zx):
+        read_back = _read_or_none(text, str(path), self._dialect)
+        if read_back and read_back.assets.contents != zx.assets.contents:
+            raise CannotKeepSource("it would not have the same assets")
+        if not _is_same_program(read_back, zx):
             raise CannotKeepSource("with these edits in it, it would not load as the same program")
         return text
 
@@ -104,8 +107,12 @@ class SourceFile:
         return before, after
 
 
-def plain_listing(zx: Spectrum, program: Listing) -> str:
-    """A listing for a program that has no text of its own. It has any labels that were typed."""
+def plain_listing(zx: Spectrum, program: Listing, folder: Path | None) -> str:
+    """A listing for a program that has no text of its own. It names its assets as seen from `folder`."""
+    return program.assets.directives(folder) + _lines_with_labels(zx, program)
+
+
+def _lines_with_labels(zx: Spectrum, program: Listing) -> str:
     text = list_program(program.program, program.autostart, program.variables)
     source_map = zx.source_map
     if not source_map.labels:

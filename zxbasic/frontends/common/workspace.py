@@ -7,13 +7,15 @@ from itertools import count, filterfalse
 from pathlib import Path
 
 from zxbasic.errors import FileError, printable, refusal
-from zxbasic.formats import Listing, Tape, program_blocks, program_of, read_bytes, tap_bytes
+from zxbasic.formats import Listing, Tape, program_of, read_bytes, tap_bytes
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
+from zxbasic.formats.loader import listing_blocks
 from zxbasic.frontends.common.drafts import Draft, free_drafts, is_scripted
 from zxbasic.frontends.common.source_file import CannotKeepSource, SourceFile, plain_listing
 from zxbasic.frontends.common.user_folders import state_folders
 from zxbasic.language.lines import split_program
 from zxbasic.machine.sysvars import PROG, VARS
+from zxbasic.source.assets import NO_ASSETS
 from zxbasic.source.encoding import decode
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Spectrum
@@ -129,7 +131,7 @@ class Workspace:
         before, self._last_seen = self._last_seen, self._program()
         if not _is_another_program(before, self._last_seen):
             return False
-        self._zx.autostart = None
+        self._zx.autostart, self._zx.assets = None, NO_ASSETS
         self._start_afresh()
         return True
 
@@ -203,8 +205,7 @@ class Workspace:
         if not current.program:
             raise FileError("there is no program to save")
         if path.suffix.lower() == ".tap":
-            blocks = program_blocks(tape_name(path), current.program, current.variables, current.autostart)
-            return tap_bytes(blocks), None
+            return tap_bytes(listing_blocks(current, tape_name(path))), None
         if path.suffix.lower() not in LISTING_ENDINGS and path != self.path:
             raise refusal(path, "the name must end in .bas or .tap")
         loss = None
@@ -213,10 +214,12 @@ class Workspace:
                 return self._source.edited(self._zx, path).encode(), None
             except CannotKeepSource as error:
                 loss = str(error) if self._source.has_more_than_lines else ""
-        return plain_listing(self._zx, current).encode(), loss
+        return plain_listing(self._zx, current, path.parent).encode(), loss
 
     def _current(self) -> Listing:
-        return self._saved._replace(program=self._program(), autostart=self._zx.autostart)
+        current = self._saved._replace(program=self._program(), autostart=self._zx.autostart)
+        current.assets = self._zx.assets
+        return current
 
     def _program(self) -> bytes:
         memory = self._zx.memory
@@ -225,7 +228,7 @@ class Workspace:
 
     def _write_draft(self) -> None:
         self._draft = self._draft or Draft.new(self._folders[0], self.path.stem if self.path else "untitled")
-        self._draft.write(plain_listing(self._zx, self._current()).encode())
+        self._draft.write(plain_listing(self._zx, self._current(), folder=None).encode())
 
     def _discard_draft(self) -> None:
         if self._draft:

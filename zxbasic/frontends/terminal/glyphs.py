@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from zxbasic.language.charset import FIRST_BLOCK, to_unicode
+from zxbasic.machine.display import characters_in
 from zxbasic.machine.font import FONT
 
 FIRST_CHARACTER = 32
@@ -13,6 +14,8 @@ DENSE = 50
 """A cell with this many is drawn as dots of paper on ink, since braille dots cannot fill a character."""
 LIKENESS = 0.5
 """The share of pixels that a program's own glyph must have in common with the ROM's to be that letter."""
+NEW_TYPEFACE = 20
+"""A font in which this many capitals, or small letters, are new and have a gap beside them is for text."""
 
 _BRAILLE = 0x2800
 _BRAILLE_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row, then column
@@ -23,6 +26,7 @@ _BLOCKS = {
     )
     for quarters in range(16)
 }
+_ROM_GLYPHS = {letter: glyph for glyph, letter in characters_in(FONT).items()}
 _SHADES = " .:+*%%##"  # for 0 to 8 dots, in a terminal that has only ASCII
 _ASCII_LETTERS = str.maketrans("↑£©", "^Lc")
 
@@ -46,14 +50,16 @@ class Glyphs:
 
     def __init__(self, unicode: bool = True) -> None:
         self._unicode = unicode
-        self._font = FONT
+        self._fonts: tuple[bytes, ...] = ()
         self._letters = {**_shifted_letters(), **_letters_in(FONT)}
         self._own_letters: dict[bytes, str] = {}
 
-    def learn(self, font: bytes) -> None:
-        """Read the font that CHARS points to."""
-        if font != self._font:
-            self._font, self._own_letters = font, _letters_in(font)
+    def learn(self, *fonts: bytes, declared: bytes | None = None) -> None:
+        """Read the program's fonts, the one in use first. The one `declared` by `#font` is surely text."""
+        if fonts != self._fonts:
+            self._fonts, self._own_letters = fonts, {}
+            for font in reversed(fonts):
+                self._own_letters |= _letters_in(font, is_declared=font == declared)
 
     def text_for(self, cell: bytes, zoom: Zoom) -> CellText:
         negative = bytes(byte ^ 255 for byte in cell)
@@ -66,13 +72,25 @@ class Glyphs:
         return CellText(_picture(cell, zoom, self._unicode))
 
 
-def _letters_in(font: bytes) -> dict[bytes, str]:
-    """The glyphs of a font that still look like their letters. The others are a game's graphics."""
+def _letters_in(font: bytes, is_declared: bool = False) -> dict[bytes, str]:
+    """The glyphs of a font that are text. The others are graphics, which tend to fill their cells."""
+    glyphs = {letter: glyph for glyph, letter in characters_in(font).items() if any(glyph) or letter == " "}
+    spaced = {letter for letter, glyph in glyphs.items() if glyph != _ROM_GLYPHS[letter] and _has_gap(glyph)}
+    is_typeface = is_declared or any(
+        sum(map(case, spaced)) >= NEW_TYPEFACE for case in (str.isupper, str.islower)
+    )
     return {
-        font[start : start + 8]: to_unicode(FIRST_CHARACTER + start // 8)
-        for start in range(0, len(font) - 7, 8)
-        if _alike(font[start : start + 8], FONT[start : start + 8])
+        glyph: letter
+        for letter, glyph in glyphs.items()
+        if _alike(glyph, _ROM_GLYPHS[letter])
+        or (is_typeface and letter in spaced)
+        or (is_declared and letter.isalnum())
     }
+
+
+def _has_gap(glyph: bytes) -> bool:
+    """Whether its left or right column is blank, to part it from the next letter."""
+    return not any(byte & 0x80 for byte in glyph) or not any(byte & 1 for byte in glyph)
 
 
 def _shifted_letters() -> dict[bytes, str]:

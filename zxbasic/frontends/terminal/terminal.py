@@ -12,12 +12,10 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.common.interactive import InteractiveRunner
 from zxbasic.frontends.sound.captions import Captions
 from zxbasic.frontends.terminal.controls import Controls
-from zxbasic.frontends.terminal.glyphs import FIRST_CHARACTER, Glyphs
+from zxbasic.frontends.terminal.glyphs import Glyphs
 from zxbasic.frontends.terminal.painter import CLEAR, Painter
 from zxbasic.frontends.terminal.raw_terminal import RawTerminal
 from zxbasic.machine.display import COLUMNS, ROWS
-from zxbasic.machine.font import FONT
-from zxbasic.machine.sysvars import CHARS
 from zxbasic.spectrum import Result, Spectrum
 
 HINTS = ("Ctrl-Q leave", "Esc BREAK", "F2 speed")
@@ -124,17 +122,12 @@ class Terminal(InteractiveRunner):
         zx, size, changes = self.zx, self._terminal.size, ""
         if size != self._size:
             self._size, self._painter, changes = size, Painter(*size, self._glyphs), CLEAR
-        self._glyphs.learn(self._font())
+        self._glyphs.learn(*zx.fonts, declared=zx.assets.font and zx.assets.font.data)
         changes += self._painter.border(zx.border) + self._painter.screen(zx.display, zx.flash)
         changes += self._painter.panel(self._paragraphs())
         if changes:
             self._terminal.write(changes)
         self._drawn = time.monotonic()
-
-    def _font(self) -> bytes:
-        memory = self.zx.memory
-        start = memory[CHARS] + 256 * memory[CHARS + 1] + 8 * FIRST_CHARACTER
-        return bytes(memory[start : start + len(FONT)])
 
     def _paragraphs(self) -> list[str]:
         layout, now = self._painter.layout, time.monotonic()

@@ -83,7 +83,7 @@ class Assembly:
         self.supervisor = supervisor = Supervisor(clock, keyboard, interrupt, skip_waits)
 
         # routines/
-        glyphs = Glyphs(memory, addresses)
+        self.glyphs = glyphs = Glyphs(memory, addresses)
         self.channels = channels = Channels(memory, clock, glyphs, self.printer, interrupt, supervisor)
         fast_print, pen = FastPrint(memory, clock, channels, glyphs), Pen(memory, clock, channels.leave_lower)
         self.lister = Lister(memory, clock, program, channels)

@@ -28,6 +28,7 @@ from zxbasic.runtime.state.line_editing import SortedLines
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.suspension import Status
+from zxbasic.source.assets import NO_ASSETS, Assets
 from zxbasic.source.listing import Entry
 
 _RUN = bytes([CODES["RUN"]])
@@ -74,6 +75,7 @@ class Driver:
 
     def __post_init__(self) -> None:
         self.autostart: int | None = None
+        self.assets = NO_ASSETS
         self._start: Callable[[], None] = self._start_program
         self._sorted_lines = SortedLines()
         self._has_run = False
@@ -95,7 +97,7 @@ class Driver:
     def resume(self, limits: Limits) -> Result:
         self.loop.go(*limits)
         if self.loop.status == "reset":
-            self._start, self.autostart = self._start_program, None
+            self._start, self.autostart, self.assets = self._start_program, None, NO_ASSETS
         return self.result()
 
     def result(self) -> Result:
@@ -130,6 +132,7 @@ class Driver:
         if isinstance(loaded, formats.Snapshot):
             self.loop.give_up_statement()
             self._start, self._has_run, self.autostart = self.load_snapshot(loaded, name), True, None
+            self.assets = NO_ASSETS
         elif isinstance(loaded, formats.Screen):
             self.addresses.write(DISPLAY, loaded.data)
             if not self.program.lines:
@@ -168,13 +171,19 @@ class Driver:
             self._did_not_fit = True
         return not self._did_not_fit
 
+    def add_assets(self, assets: Assets) -> None:
+        self.make_way()
+        self.installer.place(assets)
+        self.assets = self.assets.followed_by(assets)
+
     def _load_program(self, listing: formats.Listing) -> None:
         for warning in listing.warnings:
             notify(warning)
         self.loop.stand_by()
-        if self._has_run:
+        if self._has_run or self.assets.items:
             self.reset.power_up()
-        self._start, self.autostart = self._start_program, listing.autostart
+        self._start, self.autostart, self.assets = self._start_program, listing.autostart, listing.assets
+        self.installer.place(listing.assets)
         self.install(listing.program, listing.variables)
 
     def _edit(self, edits: dict[int, bytes]) -> bool:
@@ -206,6 +215,9 @@ class Driver:
         loop.begin(command)
         loop.go(max_statements=1)
         loop.tracer = tracer
+        for asset in self.assets.items:
+            if asset.is_on_screen:  # the command has cleared some or all of it, which a loader would not
+                self.addresses.write(asset.address, asset.data)
 
     def _begin_run(self) -> None:
         self._has_run = True

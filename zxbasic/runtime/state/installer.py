@@ -1,14 +1,15 @@
-"""Putting a program in memory, as LOAD, MERGE and typing a line do."""
+"""Putting a program in memory, as LOAD, MERGE and typing a line do; and a listing's assets."""
 
 from dataclasses import dataclass
 
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.memory import END_MARK, set_word, word
+from zxbasic.machine.memory import END_MARK, STACK_MARK, set_word, word
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.variable_area import VariableArea
 from zxbasic.runtime.state.variables import SPARE_AFTER_LOAD, Variables
+from zxbasic.source.assets import Assets
 
 
 @dataclass(eq=False, repr=False)
@@ -37,6 +38,17 @@ class Installer:
             self.area.replace(variables)
         self.addresses.poked_position = None
         self.addresses.note_layout()
+
+    def place(self, assets: Assets) -> None:
+        """Do what the loader on a tape does: lower RAMTOP, load each asset, and point CHARS at the font."""
+        if assets.ramtop and assets.ramtop < word(self.memory, sv.RAMTOP):
+            set_word(self.memory, sv.RAMTOP, assets.ramtop)
+            self.memory[assets.ramtop] = STACK_MARK
+            self.addresses.move_stack(assets.ramtop)
+        for asset in assets.items:
+            self.addresses.write(asset.address, asset.data)
+        if assets.chars:
+            self.addresses.write(sv.CHARS, assets.chars.to_bytes(2, "little"))
 
     def _move_data_pointer(self, program: bytes) -> None:
         """READ keeps its place if the line that it has reached is still in the program."""

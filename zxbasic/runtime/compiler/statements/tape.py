@@ -188,7 +188,7 @@ class Tape:
 
     def _cue(self, request: Request) -> bool:
         try:
-            if self.deck.cue(request.kind, request.name, chained=self._is_in_program()):
+            if self.deck.cue(request.kind, request.name, self._is_in_program(), request.keyword):
                 return True
             wanted = Header(request.kind, request.name or b"", 0, 0, 0).describe()
             cause = f"no {wanted} is on the tape or beside the program"

@@ -38,18 +38,29 @@ _LINES = [
 _BLOCKS = b"".join(GLYPHS[FIRST_BLOCK:])
 _PLACES = [slice(8 * (code - 32), 8 * (code - 31)) for code in range(256)]  # of a shape, in the whole set
 _SHORT_RUN, _LONG_RUN = 4, 10
+_MOST_FONTS = 8  # that are remembered
 
 
 class Glyphs:
-    def __init__(self, memory: bytearray, addresses: WatchedAddresses) -> None:
+    def __init__(self, memory: bytearray, addresses: WatchedAddresses, used: Iterable[int] = (0,)) -> None:
         self._memory, self._view, self._addresses = memory, memoryview(memory), addresses
+        self._used = list(used)  # the values of CHARS that have been printed with, the latest first
 
-    def __reduce__(self) -> tuple[type["Glyphs"], tuple[bytearray, WatchedAddresses]]:
-        return Glyphs, (self._memory, self._addresses)
+    def __reduce__(self) -> tuple[type["Glyphs"], tuple[bytearray, WatchedAddresses, list[int]]]:
+        return Glyphs, (self._memory, self._addresses, self._used)
 
     def font(self) -> bytes:
         address = word(self._memory, CHARS) + 8 * 32 & 0xFFFF
         return FONT if address == FONT_ADDRESS else self._addresses.read(address, len(FONT))
+
+    def fonts(self) -> list[bytes]:
+        """For reading the screen: the font in use, and then the program's other fonts."""
+        starts = dict.fromkeys(chars + 8 * 32 & 0xFFFF for chars in (word(self._memory, CHARS), *self._used))
+        fonts = (self._addresses.look(at, len(FONT)) if at >= DISPLAY_END else FONT for at in starts)
+        return list(dict.fromkeys(fonts))
+
+    def _note_font(self, chars: int) -> None:
+        self._used = list(dict.fromkeys([chars, *self._used]))[:_MOST_FONTS]
 
     def shape(self, code: int) -> bytearray:
         """A character's eight bytes, inverted if INVERSE is on."""
@@ -59,7 +70,10 @@ class Glyphs:
         elif code >= FIRST_BLOCK or (memory[CHARS + 1] == ROM_FONT_PAGE and not memory[CHARS]):
             glyph = ROM_GLYPHS[code]
         else:
-            glyph = self._read(memory[CHARS] + 256 * memory[CHARS + 1] + 8 * code)
+            chars = memory[CHARS] + 256 * memory[CHARS + 1]
+            if chars != self._used[0]:
+                self._note_font(chars)
+            glyph = self._read(chars + 8 * code)
         return glyph.translate(INVERTED) if memory[P_FLAG] & INVERSE_FLAG else glyph
 
     def draw(self, address: int, text: bytes) -> None:
@@ -111,6 +125,8 @@ class Glyphs:
         font, graphics = word(memory, CHARS) + 8 * 32, word(memory, UDG)
         if len(text) < _SHORT_RUN or FONT_ADDRESS < font < DISPLAY_END or graphics < DISPLAY_END:
             return map(self.shape, text)
+        if font - 8 * 32 != self._used[0]:
+            self._note_font(font - 8 * 32)
         shapes = self._read(font, len(FONT)) + _BLOCKS + self._read(graphics, 8 * UDG_COUNT)
         if memory[P_FLAG] & INVERSE_FLAG:
             shapes = shapes.translate(INVERTED)

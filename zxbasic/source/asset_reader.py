@@ -1,0 +1,162 @@
+"""Reading the assets that a listing's directives name, and finding a place in memory for each."""
+
+import re
+from functools import lru_cache
+
+from zxbasic.errors import Diagnostic, FileError, ListingError
+from zxbasic.pictures import is_picture
+from zxbasic.source import directives
+from zxbasic.source.assets import (
+    FONT_SIZE,
+    MEMORY_END,
+    PROGRAM_ADDRESS,
+    SCREEN_ADDRESS,
+    SCREEN_SIZE,
+    SYSTEM_VARIABLES,
+    UDG_ADDRESS,
+    Asset,
+    AssetKind,
+    Assets,
+    udg_letter,
+)
+from zxbasic.source.drawings import CELL, drawn_bytes
+from zxbasic.source.includes import CannotUse, ListingText, path_named_in
+from zxbasic.source.line_text import Comment
+
+MOST_ASSETS = 200
+
+_LONGEST_NAME = 10
+_PAGE = 256  # A font starts on a multiple of this, so that one POKE of 23607 switches to it.
+_DIRECTIVES: dict[AssetKind, directives.Directive] = {
+    "screen": directives.SCREEN,
+    "udg": directives.UDG,
+    "code": directives.CODE,
+    "font": directives.FONT,
+}
+
+
+class AssetReader:
+    """`assets` has those that can be used, and `diagnostics` says what is wrong with the rest."""
+
+    def __init__(self, listing: ListingText) -> None:
+        self._listing = listing
+        self._items: list[Asset] = []
+        self.diagnostics: list[Diagnostic] = []
+        uses = [(kind, *use) for kind, each in _DIRECTIVES.items() for use in each.uses(listing.comments)]
+        order = {comment: index for index, comment in enumerate(listing.comments)} if uses else {}
+        uses.sort(key=lambda use: (use[0] == "font", order[use[1]]))  # a font takes a place that is left over
+        for kind, comment, found in uses[:MOST_ASSETS]:
+            try:
+                self._add(kind, comment, found)
+            except CannotUse as reason:
+                subject = f"cannot use {found['file']}: " if found["file"] else ""
+                self.diagnostics.append(comment.diagnostic(f"{subject}{reason}", "error"))
+            except ListingError as error:
+                self.diagnostics.append(error.diagnostic)
+        for _, comment, _ in uses[MOST_ASSETS:][:1]:
+            cause = f"a listing may have at most {MOST_ASSETS} assets"
+            self.diagnostics.append(comment.diagnostic(cause, "error"))
+        self.assets = Assets(tuple(self._items), self._tape_names())
+
+    def _add(self, kind: AssetKind, comment: Comment, found: re.Match[str]) -> None:
+        path = path_named_in(comment.file, found["file"]) if found["file"] else None
+        if path:
+            data = _contents(kind, self._listing.read_bytes(path))
+        elif drawing := self._listing.drawings.get(comment):
+            data = drawn_bytes(comment, drawing)
+        else:
+            warning = "this row was read as a comment, since it has no file and no rows of . and X below it"
+            self.diagnostics.append(comment.diagnostic(warning))
+            return
+        name = found["name"] and self._checked_name(comment, found["name"])
+        asset = Asset(kind, self._address(kind, found, len(data)), data, comment, path, name)
+        for other in self._items:
+            if other.overlaps(asset.address, asset.end):
+                raise CannotUse(f"{asset.describe()} would overlap {other.describe()}, {_origin(other)}")
+        self._items.append(asset)
+
+    def _address(self, kind: AssetKind, found: re.Match[str], size: int) -> int:
+        if kind == "udg":
+            return _udg_address(found["letter"].lower(), size // CELL)
+        if kind == "code":
+            return _code_address(found["address"], size)
+        return self._font_address() if kind == "font" else SCREEN_ADDRESS
+
+    def _font_address(self) -> int:
+        """The highest place below the graphics that is free."""
+        for other in self._items:
+            if other.kind == "font":
+                raise CannotUse(f"there is a font already, {_origin(other)}; use #code for another")
+        for address in range((UDG_ADDRESS - FONT_SIZE) // _PAGE * _PAGE, PROGRAM_ADDRESS, -_PAGE):
+            if not any(other.overlaps(address, address + FONT_SIZE) for other in self._items):
+                return address
+        raise CannotUse("the other assets leave no room for a font")
+
+    def _tape_names(self) -> tuple[str, ...]:
+        for comment, found in directives.TAPE_NAME.uses(self._listing.comments):
+            return tuple(self._checked_name(comment, name) for name in found.groups() if name)
+        return ()
+
+    def _checked_name(self, comment: Comment, name: str) -> str:
+        if len(name) > _LONGEST_NAME:
+            cause = f"a name on a tape has at most {_LONGEST_NAME} characters, and {name} has {len(name)}"
+            self.diagnostics.append(comment.diagnostic(cause, "error"))
+        return name
+
+
+def _origin(asset: Asset) -> str:
+    return f"from {asset.directive.file}:{asset.directive.row}"
+
+
+def _udg_address(letter: str, count: int) -> int:
+    address = UDG_ADDRESS + CELL * (ord(letter) - ord("a"))
+    if address + CELL * count > MEMORY_END:
+        these = (
+            f"there is no graphic {letter}" if count == 1 else f"{count:,} graphics from {letter} do not fit"
+        )
+        raise CannotUse(f"{these}, since the last is {udg_letter(MEMORY_END - 1)}")
+    return address
+
+
+def _code_address(digits: str, size: int) -> int:
+    address = int(digits) if digits.isdigit() else int(digits.removeprefix("$"), 16)
+    if address < SCREEN_ADDRESS:
+        raise CannotUse(f"{address} is in the ROM, which ends at {SCREEN_ADDRESS - 1}")
+    if address + size > MEMORY_END:
+        raise CannotUse(f"{size:,} bytes do not fit at {address}, since the last address is {MEMORY_END - 1}")
+    if address < PROGRAM_ADDRESS and address + size > SYSTEM_VARIABLES:
+        raise CannotUse(
+            f"it would overlap the system variables, at {SYSTEM_VARIABLES} to {PROGRAM_ADDRESS - 1}"
+        )
+    return address
+
+
+def _contents(kind: AssetKind, data: bytes) -> bytes:
+    """What a file puts in memory."""
+    if not data:
+        raise CannotUse("the file is empty")
+    if kind == "code":
+        return data
+    if is_picture(data):
+        data = _from_picture(data, as_screen=kind == "screen")
+        if kind == "font" and len(data) != FONT_SIZE:
+            raise CannotUse(
+                f"a font has {FONT_SIZE // CELL} characters, but the picture has {len(data) // CELL:,}"
+            )
+    elif kind == "udg":
+        if len(data) % CELL:
+            raise CannotUse(f"it is not a picture, and its {len(data):,} bytes are not a multiple of {CELL}")
+    elif len(data) != (size := SCREEN_SIZE if kind == "screen" else FONT_SIZE):
+        raise CannotUse(f"a {kind} is a picture or {size:,} bytes, but this file has {len(data):,}")
+    return data
+
+
+@lru_cache(maxsize=8)  # an editor reads the listing again at each keystroke
+def _from_picture(data: bytes, as_screen: bool) -> bytes:
+    from zxbasic.pictures.glyphs import read_glyphs
+    from zxbasic.pictures.screens import read_screen
+
+    try:
+        return (read_screen if as_screen else read_glyphs)(data, "")
+    except FileError as error:
+        raise CannotUse(str(error).removeprefix(": ")) from None

@@ -1,0 +1,128 @@
+"""Assets: what a listing puts in memory besides its program, and the directives that say so."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from zxbasic.errors import Diagnostic
+from zxbasic.source.directives import TAPE_NAME
+from zxbasic.source.drawings import CELL, drawn_rows
+from zxbasic.source.line_text import Comment
+
+# The memory of a Spectrum that has just been switched on
+SCREEN_ADDRESS, PRINTER_BUFFER, SYSTEM_VARIABLES, PROGRAM_ADDRESS = 16384, 23296, 23552, 23755
+UDG_ADDRESS, MEMORY_END = 65368, 65536
+
+SCREEN_SIZE = PRINTER_BUFFER - SCREEN_ADDRESS
+FONT_SIZE = 768
+
+_LOADER_SIZE = 320  # at most. The loader has the program's place until the program is loaded
+_WORKING_ROOM = 200  # that the ROM needs below RAMTOP, for its stacks and the line being typed
+
+AssetKind = Literal["screen", "udg", "font", "code"]
+
+
+class Asset(NamedTuple):
+    kind: AssetKind
+    address: int
+    data: bytes
+    directive: Comment
+    path: str | None = None  # of its file, unless it is drawn in the listing
+    name: str | None = None  # on a tape, if the author gave one
+
+    @property
+    def end(self) -> int:
+        return self.address + len(self.data)
+
+    @property
+    def is_on_screen(self) -> bool:
+        return self.address < PRINTER_BUFFER
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.address < end and start < self.end
+
+    def describe(self) -> str:
+        if self.kind == "udg":
+            first, last = udg_letter(self.address), udg_letter(self.end - 1)
+            return f"the graphic {first}" if first == last else f"the graphics {first} to {last}"
+        return f"the {self.kind} at {self.address} to {self.end - 1}"
+
+
+class Assets(NamedTuple):
+    """`tape_names` is from `#tapename`: that of the tape's first file, and perhaps that of the program."""
+
+    items: tuple[Asset, ...] = ()
+    tape_names: tuple[str, ...] = ()
+
+    @property
+    def ramtop(self) -> int | None:
+        """Just below the lowest asset that BASIC could otherwise overwrite, if there is one."""
+        starts = (each.address for each in self.items if PROGRAM_ADDRESS <= each.address < UDG_ADDRESS)
+        return min((start - 1 for start in starts), default=None)
+
+    @property
+    def font(self) -> Asset | None:
+        return next((each for each in self.items if each.kind == "font"), None)
+
+    @property
+    def chars(self) -> int | None:
+        """What CHARS must hold, if there is a font. It points to where character 0 would be."""
+        return self.font.address - CELL * ord(" ") if self.font else None
+
+    @property
+    def contents(self) -> set[tuple[int, bytes]]:
+        return {(each.address, each.data) for each in self.items}
+
+    def followed_by(self, later: "Assets") -> "Assets":
+        """A later asset replaces any that it overlaps. Of several graphics, it replaces only its own."""
+        kept = []
+        for old in self.items:
+            is_hit = any(new.overlaps(old.address, old.end) for new in later.items)
+            for part in _each_graphic(old) if is_hit and old.kind == "udg" else [old]:
+                if not any(new.overlaps(part.address, part.end) for new in later.items):
+                    kept.append(part)
+        return self._replace(items=(*kept, *later.items))
+
+    def overlaps_with_program(self, size: int) -> Iterator[Diagnostic]:
+        """An error for each asset that leaves too little room for a program of this many bytes."""
+        lowest = PROGRAM_ADDRESS + max(size, _LOADER_SIZE) + _WORKING_ROOM
+        for each in self.items:
+            if each.overlaps(PROGRAM_ADDRESS, lowest) and each.address < UDG_ADDRESS:
+                cause = f"{each.describe()} overlaps the program, which needs the memory below {lowest}"
+                yield each.directive.diagnostic(cause, "error")
+
+    def directives(self, folder: str | os.PathLike[str] | None) -> str:
+        """Rows for a listing in `folder` that give the same assets. With None, paths are absolute."""
+        names = " ".join(f'"{name}"' for name in self.tape_names)
+        rows = [f"{TAPE_NAME.name} {names}"] if names else []
+        for each in self.items:
+            name = f' as "{each.name}"' if each.name else ""
+            if each.kind == "udg" or each.path is None:
+                rows += [f"#udg {udg_letter(each.address)}{name}", *drawn_rows(each.data)]
+            else:
+                address = f" {each.address}" if each.kind == "code" else ""
+                rows.append(f'#{each.kind} "{_path_from(folder, each.path)}"{address}{name}')
+        return "".join(row + "\n" for row in rows)
+
+
+NO_ASSETS = Assets()
+
+
+def udg_letter(address: int) -> str:
+    return chr(ord("a") + (address - UDG_ADDRESS) // CELL)
+
+
+def _each_graphic(graphics: Asset) -> list[Asset]:
+    return [
+        graphics._replace(address=graphics.address + at, data=graphics.data[at : at + CELL])
+        for at in range(0, len(graphics.data), CELL)
+    ]
+
+
+def _path_from(folder: str | os.PathLike[str] | None, path: str) -> str:
+    path = os.path.abspath(path)
+    if folder is not None:
+        with suppress(ValueError):  # on Windows, there is no relative path to another drive
+            path = os.path.relpath(path, os.path.abspath(folder))
+    return path.replace(os.sep, "/")
