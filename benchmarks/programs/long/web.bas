@@ -1,0 +1,4 @@
+10 REM Lines, dots and circles
+20 FOR p=1 TO 4: CLS : FOR i=0 TO 174 STEP 2: PLOT 0,i: DRAW OVER 1;255-i,-i: PLOT 255,175-i: DRAW INK p;i-255,i: NEXT i
+30 FOR r=4 TO 80 STEP 8: CIRCLE 128,88,r: NEXT r
+40 FOR x=0 TO 255: FOR y=0 TO 12 STEP 3: PLOT x,y: NEXT y: NEXT x: NEXT p
