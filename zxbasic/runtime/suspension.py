@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 from zxbasic.runtime.state.program import Statement
 
 Status: TypeAlias = Literal["finished", "limit", "waiting", "reset"]
+Evaluated: TypeAlias = tuple[Any, Sequence[Any]]  # a term's value, and any strays that it left on the stack
 
 
 class Task:
@@ -22,13 +23,6 @@ class Task:
 
     def __init__(self, action: Callable[..., Any], *arguments: Any) -> None:
         self.action, self.arguments = action, arguments
-
-
-class Evaluated(NamedTuple):
-    """What a finished term gave, and what it left on the calculator stack besides."""
-
-    value: Any = None
-    stray_values: Sequence[Any] = ()
 
 
 class Unfinished(NamedTuple):
@@ -48,7 +42,7 @@ class Unfinished(NamedTuple):
     @classmethod
     def at_step(cls, statement: Statement, step: int, tasks: Sequence[Task]) -> "Unfinished":
         """A statement whose steps are done up to this one, of which `tasks` are the rest."""
-        return cls(tasks, [*[Evaluated()] * step, None], statement.tokens)
+        return cls(tasks, [*[(None, ())] * step, None], statement.tokens)
 
     @property
     def step(self) -> int:
@@ -56,7 +50,7 @@ class Unfinished(NamedTuple):
         return self.journal.index(None) if self.journal else 0
 
 
-class Interruption(Exception):  # noqa: N818 (none of these is an error)
+class Interruption(Exception):
     """Anything but a report that takes control from the statement that is running."""
 
 

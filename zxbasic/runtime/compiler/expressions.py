@@ -81,12 +81,21 @@ class Compiler:
         """A compiler for an expression that this one's will evaluate."""
         return Compiler(self.environment, parameters, defadd_poked, self.is_journaled)
 
-    def journaled(self, term: Term) -> Term:
-        is_wanted = self.is_journaled and not isinstance(term, Constant)
-        return Journaled(self.environment.journal, term) if is_wanted else term
+    def journaled(self, term: Term, may_stop: bool = True) -> Term:
+        """The term as one that the journal records, if there is a journal."""
+        is_wanted = self.is_journaled and not isinstance(term, Constant | Journaled)
+        return Journaled(self.environment.journal, term, may_stop) if is_wanted else term
 
     def expression(self, node: ast.Expression) -> Term:
-        return self.journaled(self._expression(node))
+        if not self.is_journaled:
+            return self._expression(node)
+        before = self.runs_machine_code, self.has_hidden_terms
+        self.runs_machine_code = self.has_hidden_terms = False
+        term = self._expression(node)
+        term = self.journaled(term, may_stop=self.needs_journal)
+        self.runs_machine_code |= before[0]
+        self.has_hidden_terms |= before[1]
+        return term
 
     def _expression(self, node: ast.Expression) -> Term:
         match node:

@@ -20,17 +20,24 @@ from zxbasic.runtime.suspension import Evaluated, Suspended, Unfinished, in_turn
 
 
 class Journaled(Term):
-    """A term that is entered in the journal."""
+    """A term that is entered in the journal. Its operands need to be only if the run `may_stop` inside it."""
 
-    def __init__(self, journal: "Journal", term: Term) -> None:
-        self.journal, self.term = journal, term
+    def __init__(self, journal: "Journal", term: Term, may_stop: bool = True) -> None:
+        self.journal, self.term, self.may_stop = journal, term, may_stop
 
     @property
     def is_condition(self) -> bool:
         return self.term.is_condition
 
     def closure(self, clock: Clock) -> Evaluator:
-        return self.journal.entering(self.term.closure(clock))
+        journal = self.journal
+        if journal.leaves_out_terms:
+            return self.term.closure(clock)
+        journal.leaves_out_terms = not self.may_stop
+        try:
+            return journal.entering(self.term.closure(clock), self.may_stop)
+        finally:
+            journal.leaves_out_terms = False
 
 
 @dataclass(eq=False, repr=False)
@@ -47,6 +54,7 @@ class Journal:
         self._unfinished = Unfinished(())  # the one that is being replayed
         self._work = 0.0  # on the clock when the replay began
         self._must_stop = False
+        self.leaves_out_terms = False  # for speed, while the closure of a term that cannot stop is being made
 
     @property
     def is_kept(self) -> bool:
@@ -68,7 +76,7 @@ class Journal:
 
         return run_with_journal
 
-    def entering(self, evaluate: Evaluator) -> Evaluator:
+    def entering(self, evaluate: Evaluator, may_stop: bool) -> Evaluator:
         """A term's closure, with an entry made for it. Its value takes the place of its operands' entries."""
 
         def evaluate_with_entry() -> Any:
@@ -77,10 +85,10 @@ class Journal:
                 return evaluate()
             at, count = len(entries), len(strays)
             entries.append(None)
-            if self._must_stop:
+            if self._must_stop and may_stop:
                 raise Suspended
             value = self._replayed(evaluate) if self._to_replay else evaluate()
-            entries[at:] = [Evaluated(value, [*strays][count:] if strays else ())]
+            entries[at:] = [(value, [*strays][count:] if strays else ())]
             return value
 
         return evaluate_with_entry
@@ -124,8 +132,9 @@ class Journal:
     def _replayed(self, evaluate: Evaluator) -> Any:
         entry = self._to_replay.popleft()
         if entry is not None:
-            self.progress.stray_values.extend(entry.stray_values)
-            return entry.value
+            value, strays = entry
+            self.progress.stray_values.extend(strays)
+            return value
         if self._to_replay:
             return evaluate()
 
