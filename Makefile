@@ -25,7 +25,8 @@ lowest: $(INSTALLED)
 	$(INSTALL_LOWEST) --resolution lowest-direct --only-binary :all: --requirements pyproject.toml --extra rom
 	$(INSTALL_LOWEST) --quiet pytest hypothesis
 	$(INSTALL_LOWEST) --quiet --no-deps --editable .
-	$(LOWEST)/bin/pytest --quiet tests/repl/test_terminal.py tests/cli/test_run.py tests/machine_code/test_usr.py
+	$(LOWEST)/bin/pytest --quiet tests/repl/test_terminal.py tests/cli/test_run.py tests/machine_code/test_usr.py \
+		tests/frontends/editor/test_lsp.py
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'

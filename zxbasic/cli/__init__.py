@@ -1,8 +1,8 @@
 """The `zxbasic` command.
 
-`running` and `files` declare the commands, with options from `parameters`. Each imports what it needs only
-when it runs, which keeps start-up short. A run is described by `settings`, set up as a `job`, and carried out
-by a `session`.
+`running`, `files` and `editor` declare the commands, with options from `parameters`. Each imports what it
+needs only when it runs, which keeps start-up short. A run is described by `settings`, set up as a `job`, and
+carried out by a `session`.
 """
 
 import atexit
@@ -10,7 +10,7 @@ import gc
 
 import click
 
-from zxbasic.cli import files, running
+from zxbasic.cli import editor, files, running
 from zxbasic.cli.messages import PlainGroup
 
 COMMANDS = (
@@ -23,6 +23,7 @@ COMMANDS = (
     files.convert,
     files.check,
     files.renumber,
+    editor.lsp,
 )
 
 

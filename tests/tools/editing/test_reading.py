@@ -163,6 +163,8 @@ SHIP_ROW = "████· ████· ████ 219"
         ("GO TO ¦@a\n@a:\nREM ```", "Line 12\n\n````zxbasic\nREM ```\n````"),
         ("10 LET n=5\n20 PRINT ¦n", "10 LET n=5"),
         ('10 PRINT "¦\\a"', "No definition"),
+        ("#udg b\n" + "........ XX.XX.XX\n" * 8 + '10 PRINT "¦\\c"', SHIP_ROW),
+        ("#u¦dg b\n" + "XX.XX.XX\n" * 8 + "10 CLS", SHIP_ROW),
         (f'10 FOR i=0 TO 7: READ n: POKE USR "b"+i,n: NEXT i\n20 PRINT "¦\\b" (\n30 {SHIP}', SHIP_ROW),
         (f'10 FOR i=USR "¦c" TO USR "c"+7\n20 READ n: POKE i,n\n30 NEXT i\n40 {SHIP}', SHIP_ROW),
         (f'10 PRINT "x¦Ⓐ"\n20 {SHIP}\n30 FOR i=0 TO 7: READ n: POKE USR "\\a"+i,n: NEXT i', SHIP_ROW),

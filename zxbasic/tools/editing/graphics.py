@@ -14,7 +14,7 @@ from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import join_line, split_statements
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.machine.memory import UDG_COUNT
-from zxbasic.machine.sysvars import UDG
+from zxbasic.source.assets import MEMORY_END, UDG_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.editing.document import Document
@@ -40,9 +40,14 @@ class _Statement(NamedTuple):
 
 
 def graphics(document: Document) -> dict[int, bytes]:
-    """The eight bytes of each graphic that the listing defines, by its position from 0 for A."""
+    """The eight bytes of each graphic from `#udg` or from a POKE, by its position from 0 for A."""
     statements = list(_statements(document))
-    found: dict[int, bytes] = {}
+    found = {
+        (asset.address + start - UDG_ADDRESS) // 8: asset.data[start : start + 8]
+        for asset in document.scan.assets.items
+        for start in range(0, len(asset.data), 8)
+        if asset.address + start in range(UDG_ADDRESS, MEMORY_END, 8)
+    }
     for loop in list(_loops(statements))[:_MOST_LOOPS]:
         found = _run(loop, statements) | found
     return found
@@ -82,13 +87,12 @@ def _run(loop: list[_Statement], statements: list[_Statement]) -> dict[int, byte
     lines = groupby((each for each in statements if id(each) in chosen), lambda each: each.line)
     program = b"".join(join_line(number, b":".join(each.stored for each in line)) for number, line in lines)
     zx = Spectrum()
-    start = int.from_bytes(zx.memory[UDG : UDG + 2], "little")
-    before = zx.memory[start : start + 8 * UDG_COUNT]
+    before = zx.memory[UDG_ADDRESS:MEMORY_END]
     try:
         zx.load_contents(Listing(program, b"", None, []))
         zx.run(max_statements=_MOST_STATEMENTS)
     except ZXBasicError:
         return {}  # it does not fit in memory
-    after = bytes(zx.memory[start : start + 8 * UDG_COUNT])
+    after = bytes(zx.memory[UDG_ADDRESS:MEMORY_END])
     cells = (slice(8 * index, 8 * index + 8) for index in range(UDG_COUNT))
     return {index: after[cell] for index, cell in enumerate(cells) if after[cell] != before[cell]}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zxbasic.errors import Span
 from zxbasic.language.charset import FIRST_UDG, to_unicode
 from zxbasic.machine.memory import UDG_COUNT
+from zxbasic.source.assets import UDG_ADDRESS
 from zxbasic.tools import manual
 from zxbasic.tools.editing.addresses import describe_address
 from zxbasic.tools.editing.document import Document, Place, Word
@@ -86,7 +87,10 @@ def _describe_number(document: Document, word: Word) -> str | None:
 
 
 def _graphics_in(document: Document, word: Word) -> list[int]:
-    """The graphics that an escape or a string shows, or that the string after USR names."""
+    """The graphics that a `#udg`, an escape or a string gives, or that the string after USR names."""
+    for asset in document.scan.assets.items:
+        if asset.kind == "udg" and asset.directive[:2] == word.span[:2]:
+            return list(range((asset.address - UDG_ADDRESS) // 8, (asset.end - UDG_ADDRESS) // 8))
     if word.kind == "escape":
         codes = word.codes[:1]
     elif word.kind == "string":

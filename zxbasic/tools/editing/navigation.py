@@ -13,7 +13,9 @@ from zxbasic.tools.editing.tokens import Symbol
 def definition(document: Document, place: Place) -> Span | None:
     """Where the thing at a cursor is defined. For a variable, that is the first place that sets it."""
     for comment, found in directives.INCLUDE.uses(document.scan.comments):
-        if comment[:2] == place[:2] and document.scan.files.get(path := path_named_in(place.file, found[1])):
+        if comment[:2] == place[:2] and document.scan.files.get(
+            path := path_named_in(place.file, found["file"])
+        ):
             return Span(path, 1, 1, 1, 1)
     word = document.word_at(place)
     return definition_of(document, word.symbol) if word and word.symbol else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from zxbasic.errors import Diagnostic, ListingError, Span
+from zxbasic.source.directives import INCLUDE
 from zxbasic.source.page import Edit, Page
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.tools.editing.document import Document
@@ -14,9 +15,9 @@ def renumber(document: Document, start: int = 10, step: int = 10) -> tuple[list[
 
     Raises ZXBasicError if the numbers do not fit, or if part of the listing is missing.
     """
-    in_lines = {line.error for line in document.scan.lines}
+    includes_at = {comment.span for comment, _ in INCLUDE.uses(document.scan.comments)}
     for mistake in document.scan.diagnostics:
-        if mistake.severity == "error" and mistake not in in_lines:
+        if mistake.severity == "error" and mistake.span in includes_at:
             raise ListingError.of(mistake)
 
     def find_jumps(line: ScannedLine) -> Iterator[tuple[Span, int]]:

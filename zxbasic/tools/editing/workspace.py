@@ -55,7 +55,7 @@ class Workspace:
             try:
                 saved = os.stat(file).st_mtime_ns
                 is_same = file in known and known[file][0] == saved
-                self._on_disk[file] = known[file] if is_same else (saved, _includes(file, self._text(file)))
+                self._on_disk[file] = known[file] if is_same else (saved, _includes(file, self.text(file)))
             except OSError:
                 continue
         self._stale.update(self._documents)
@@ -91,16 +91,17 @@ class Workspace:
 
     def _document(self, main: str) -> Document:
         if main not in self._documents:
-            self._documents[main] = Document(self._text(main), main, self.dialect, self._read)
+            self._documents[main] = Document(self.text(main), main, self.dialect, self._read)
         elif main in self._stale:
-            self._documents[main].update(self._text(main))
+            self._documents[main].update(self.text(main))
         self._stale.discard(main)
         return self._documents[main]
 
     def _read(self, file: str) -> bytes | str:
         return self.texts[file] if file in self.texts else read_from_disk(file)
 
-    def _text(self, file: str) -> str:
+    def text(self, file: str) -> str:
+        """That of a file that is open or on disk. It is empty if it cannot be read."""
         try:
             content = self._read(file)
         except (OSError, ValueError):
@@ -145,4 +146,4 @@ def _includes(file: str, text: str) -> list[str]:
     if directives.INCLUDE.name not in text:
         return []
     comments = [Comment(file, 0, row) for row in split_rows(text) if "#" in row]
-    return [path_named_in(file, found["name"]) for _, found in directives.INCLUDE.uses(comments)]
+    return [path_named_in(file, found["file"]) for _, found in directives.INCLUDE.uses(comments)]

@@ -1,0 +1,22 @@
+"""The commands that editors start."""
+
+import sys
+
+import click
+
+from zxbasic.cli.messages import Exit, say
+from zxbasic.cli.parameters import dialect_option
+
+
+@click.command()
+@dialect_option
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it unasked
+def lsp(dialect: str | None) -> None:
+    """Be an editor's language server, on standard input and output."""
+    from zxbasic.frontends.editor.lsp import serve
+
+    if sys.stdin.isatty():
+        say("zxbasic lsp is waiting for messages from an editor. Ctrl-C ends it.")
+    with open(sys.stdout.fileno(), "wb", closefd=False) as sink:  # the server closes it
+        has_shut_down = serve(sys.stdin.buffer, sink, dialect)
+    sys.exit(Exit.OK if has_shut_down else Exit.ERROR_REPORT)

@@ -1,0 +1,1 @@
+"""The servers that editors talk to."""

@@ -1,0 +1,43 @@
+"""The protocol's nearest name for each kind of thing in a listing. Editors choose icons and colours by it."""
+
+from lsprotocol import types
+
+from zxbasic.tools.editing import TokenKind
+
+ACTIONS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Source]
+
+COMPLETIONS: dict[TokenKind, types.CompletionItemKind] = {  # the rest are variables
+    "keyword": types.CompletionItemKind.Keyword,
+    "directive": types.CompletionItemKind.Keyword,
+    "function": types.CompletionItemKind.Function,
+    "label": types.CompletionItemKind.Reference,
+    "define": types.CompletionItemKind.Constant,
+    "escape": types.CompletionItemKind.Value,
+}
+
+HEADINGS = {
+    "subroutine": types.SymbolKind.Method,
+    "section": types.SymbolKind.Namespace,
+    "function": types.SymbolKind.Function,
+    "define": types.SymbolKind.Constant,
+}
+
+HIGHLIGHTS = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
+
+_TOKENS: dict[TokenKind, str] = {
+    "keyword": "keyword",
+    "variable": "variable",
+    "array": "variable",
+    "parameter": "parameter",
+    "function": "function",
+    "label": "type",  # few themes have a colour for the protocol's "label"
+    "line": "type",
+    "define": "macro",
+    "directive": "keyword",
+    "number": "number",
+    "string": "string",
+    "escape": "regexp",
+    "comment": "comment",
+}
+LEGEND = types.SemanticTokensLegend(sorted(set(_TOKENS.values())), [])
+TOKEN_NUMBERS = {kind: LEGEND.token_types.index(name) for kind, name in _TOKENS.items()}

@@ -1,0 +1,101 @@
+"""The language server's state: the open files, their URIs, and the diagnostics that the editor is showing."""
+
+import os
+from importlib.metadata import version
+
+from lsprotocol import types
+from pygls import uris
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from zxbasic.errors import Diagnostic, Span, ZXBasicError, refusal
+from zxbasic.frontends.editor.lsp.positions import Positions
+from zxbasic.frontends.editor.lsp.protocol import Protocol
+from zxbasic.source.includes import read_from_disk
+from zxbasic.tools.editing import Document, Edit, Place, Workspace
+
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self, dialect: str | None) -> None:
+        super().__init__("zxbasic", version("zxbasic-interpreter"), protocol_cls=Protocol)
+        # pygls would apply changes to its own copy of the text, in which a form feed ends a line.
+        del self.protocol.fm.builtin_features[types.TEXT_DOCUMENT_DID_CHANGE]
+        self.files = Workspace(dialect=dialect)
+        self.open_uris: dict[str, str] = {}  # by file, as the editor spelled them
+        self._positions: dict[str, tuple[str, Positions]] = {}  # by file, with the text that each is for
+        self._shown: dict[str, list[types.Diagnostic]] = {}
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """pygls calls this with whatever goes wrong. The editor puts it in the server's log."""
+        if source is JsonRpcException and isinstance(error, ValueError | RecursionError):
+            self.protocol.refuse(None, types.ErrorCodes.ParseError, "this message is not JSON")
+        else:
+            self.window_log_message(types.LogMessageParams(types.MessageType.Log, str(error)))
+
+    def document(self, identifier: types.TextDocumentIdentifier) -> tuple[Document, str]:
+        """The listing that an open file is part of, and that file's name."""
+        file = file_of(identifier.uri)
+        if file not in self.files.texts:
+            raise ZXBasicError(f"{identifier.uri} is not open")
+        return self.files.document(file), file
+
+    def cursor(self, identifier: types.TextDocumentIdentifier, at: types.Position) -> tuple[Document, Place]:
+        document, file = self.document(identifier)
+        return document, Place(file, *self.positions(file).place(at))
+
+    def positions(self, file: str) -> Positions:
+        text = self.files.text(file)
+        if file not in self._positions or self._positions[file][0] != text:
+            self._positions[file] = text, Positions(text, self.encoding)
+        return self._positions[file][1]
+
+    @property
+    def encoding(self) -> str:
+        return types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
+
+    def uri(self, file: str) -> str:
+        return self.open_uris.get(file) or (os.path.isabs(file) and uris.from_fs_path(file)) or file
+
+    def range(self, span: Span) -> types.Range:
+        return self.positions(span.file).range(span)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri(span.file), self.range(span))
+
+    def text_edits(self, file: str, edits: list[Edit]) -> list[types.TextEdit]:
+        positions = self.positions(file)
+        return [types.TextEdit(positions.range(span), text) for span, text in edits if span.file == file]
+
+    def workspace_edit(self, edits: list[Edit]) -> types.WorkspaceEdit:
+        files = {span.file for span, _ in edits}
+        for file in files - self.files.texts.keys():
+            if len(read_from_disk(file).decode("utf-8-sig", "replace")) != len(self.files.text(file)):
+                raise refusal(file, "open this file first, since the editor may read it in another encoding")
+        return types.WorkspaceEdit({self.uri(file): self.text_edits(file, edits) for file in sorted(files)})
+
+    def diagnostic(self, mistake: Diagnostic) -> types.Diagnostic:
+        message = mistake.message + (f"\nhint: {mistake.hint}" if mistake.hint else "")
+        return types.Diagnostic(
+            self.range(mistake.span), message, _SEVERITIES[mistake.severity], source="zxbasic"
+        )
+
+    def publish_diagnostics(self, changed: str | None = None, version: int | None = None) -> None:
+        """Send those of the file that has changed, and then of any other whose diagnostics differ."""
+        found = {file: list(map(self.diagnostic, each)) for file, each in self.files.diagnostics().items()}
+        for file in dict.fromkeys([*([changed] if changed else []), *found, *self._shown]):
+            if file == changed or found.get(file, []) != self._shown.get(file, []):
+                number = version if file == changed else None
+                params = types.PublishDiagnosticsParams(self.uri(file), found.get(file, []), number)
+                self.text_document_publish_diagnostics(params)
+        self._shown = found
+        self._positions = {file: each for file, each in self._positions.items() if file in found}
+
+
+def file_of(uri: str) -> str:
+    """A path, or else the URI itself, as for a text that has never been saved."""
+    path = uris.to_fs_path(uri)
+    return os.path.normpath(path) if path else uri
