@@ -46,19 +46,20 @@ X..X........X..X
 @water:
   PRINT PAPER BLUE; INK CYAN; AT ROW,COLUMN; "\q\r"; AT ROW+1,COLUMN; "  ": RETURN
 
-# The sea, with a sheet of ice in the middle, and black bars above and below.
+# Ice on the map's row y, from the square l to the square r.
+@strip_of_ice:
+  PRINT AT ROW,2*l; TAB 2*r+2; AT ROW+1,2*l; TAB 2*r+2: RETURN
+
+# The sea, with a black bar above it.
 @scenery:
-  PAPER BLUE: INK CYAN: BRIGHT 1: CLS
-  FOR n=3 TO 19 STEP 4: PRINT AT n,0; "\q\r    \q\r    \q\r    \q\r    \q\r    \q\r": NEXT n
+  PAPER BLUE: INK CYAN: BRIGHT 1: CLS: LET w$="\q\r    \q\r    \q\r    \q\r    \q\r    \q\r"
+  FOR n=2 TO 18 STEP 4: PRINT AT n,0; w$; AT n+2,3; w$( TO 26): NEXT n
   PAPER BLACK: PRINT AT 0,0,,,,
   PRINT INK YELLOW; AT 0,1; "Floe "; level; INK CYAN; AT 0,11; "Moves"; AT 0,23; "Best "; best
-  LET t$="Eat the fish     R tries again": GO SUB @say
-  PAPER WHITE
-  FOR n=5 TO 4+2*HEIGHT: PRINT AT n,4; TAB 4+2*WIDTH: NEXT n
-  RETURN
+  PAPER WHITE: RETURN
 
 @show_moves:
-  PRINT PAPER BLACK; INK WHITE; AT 0,17; moves: RETURN
+  PRINT PAPER BLACK; INK WHITE; AT 0,17; moves; TAB 22: RETURN
 
 # Show t$ in the middle of the bottom row.
 @say:

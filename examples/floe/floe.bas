@@ -14,12 +14,13 @@
 #define YELLOW 6
 #define WHITE 7
 
+#define LAST_K 23560
 #define LEVELS 6
 #define WIDTH 12
 #define HEIGHT 8
 
 # Where the square x,y of the map is on the screen. Each takes two cells by two.
-#define ROW 2*y+1
+#define ROW 2*y
 #define COLUMN 2*x
 
 # The map is m$(y,x), and the penguin is at x,y.
@@ -32,11 +33,18 @@
 @begin:
   GO SUB @load_level
 
+@try:
+  GO SUB @put_out_fish
+  LET x=startx: LET y=starty: GO SUB @penguin
+  LET moves=0: GO SUB @show_moves
+  LET t$="Eat the fish     R tries again": GO SUB @say
+
+# LAST_K remembers a key that was tapped during a slide, which INKEY$ would miss.
 @turn:
-  PAUSE 0: LET k$=INKEY$
+  PAUSE 0: LET k$=CHR$ PEEK LAST_K
   LET dx=(k$="p" OR k$="8" OR k$=CHR$ 9)-(k$="o" OR k$="5" OR k$=CHR$ 8)
   LET dy=(k$="a" OR k$="6" OR k$=CHR$ 10)-(k$="q" OR k$="7" OR k$=CHR$ 11)
-  IF k$="r" THEN GO TO @begin
+  IF k$="r" THEN GO SUB @ice: GO TO @try
   IF NOT (dx OR dy) THEN GO TO @turn
   GO SUB @look_ahead: IF blocked THEN BEEP .02,-20: GO TO @turn
   LET moves=moves+1: GO SUB @show_moves
@@ -67,7 +75,7 @@
   LET t$="Splash!": GO SUB @say
   PRINT PAPER BLUE; INK WHITE; AT ROW,COLUMN; "\s\s"; AT ROW+1,COLUMN; "\q\r"
   FOR n=20 TO -10 STEP -3: BEEP .02,n: NEXT n
-  PAUSE 25: GO TO @begin
+  PAUSE 25: GO SUB @water: GO TO @try
 
 @home:
   LET t$=("Perfect!" AND moves=best)+("Home and dry" AND moves>best): GO SUB @say
