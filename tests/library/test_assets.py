@@ -95,6 +95,13 @@ def test_a_listing_in_a_zip_finds_its_assets_there():
     assert len(formats.convert(["all.zip"], "flat.bas")) == 4  # warnings, one for each file that is needed
 
 
+def test_the_main_file_of_a_zipped_project_is_the_one_that_includes_the_others():
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        archive.writestr("art.bas", BOX)
+        archive.writestr("main.bas", '#include "art.bas"\n' + PROGRAM)
+    assert started("all.zip").screen_text()[0] == "Good dayⒷ0"
+
+
 def test_a_program_loads_a_listing_with_its_assets():
     zx = spectrum('10 LOAD "game"', load_dir=".")
     assert zx.run().status == "waiting"

@@ -141,6 +141,12 @@ def test_a_row_of_another_shape_is_a_comment(row, warning):
     assert [warning in each for each in listing.warnings] == [True] * bool(warning)
 
 
+def test_check_warns_of_a_clear_that_undoes_the_protection():
+    text = '#font "a.ch8"\n10 CLEAR 64511: CLEAR: CLEAR 65000'
+    (warning,) = check_scan(scan(text, "main.bas", read_file=read_file))
+    assert warning.in_full().startswith("main.bas:2:24: warning: this CLEAR leaves assets unprotected")
+
+
 def test_listing_and_renumbering_keep_the_assets():
     text = '#tapename "A" "B"\n#font "a.ch8" as "f"\n#udg e "two.png"\n#code "ten.bin" 60000\n'
     text += f"#udg a\n{SLOPE}1 GO TO 1\n"

@@ -9,10 +9,14 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from zxbasic.errors import Diagnostic, Span, refusal
-from zxbasic.formats.files import ENDINGS, Loaded
+from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, Loaded
 from zxbasic.formats.tape import Tape
-from zxbasic.source.includes import LARGEST_FILE
+from zxbasic.source.directives import INCLUDE
+from zxbasic.source.encoding import decode
+from zxbasic.source.includes import LARGEST_FILE, LARGEST_LISTING, MOST_INCLUDES, path_named_in
+from zxbasic.source.line_text import Comment
 from zxbasic.source.listing import Listing
+from zxbasic.source.rows import split_rows
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, OverflowError)
 
@@ -68,12 +72,26 @@ def _is_clutter(member: zipfile.ZipInfo) -> bool:
     return member.filename.endswith("/") or "__MACOSX" in path.parts or path.name.startswith(".")
 
 
+def _main_file(archive: _Zip) -> zipfile.ZipInfo:
+    """The likeliest file. Among listings, it is not one that another includes."""
+    first = min(archive.members, key=_rank)
+    rivals = [each for each in archive.members if _rank(each) == _rank(first)]
+    is_listing = PurePosixPath(first.filename).suffix.lower() in LISTING_ENDINGS
+    if not is_listing or len(rivals) == 1 or sum(each.file_size for each in rivals) > LARGEST_LISTING:
+        return first
+    included = set()
+    for each in rivals[:MOST_INCLUDES]:
+        rows = [Comment("", 0, row) for row in split_rows(decode(archive.extract(each)) or "") if "#" in row]
+        included |= {path_named_in(archive.path(each), found["file"]) for _, found in INCLUDE.uses(rows)}
+    return next((each for each in rivals if os.path.normpath(archive.path(each)) not in included), first)
+
+
 def unpack(data: bytes, file: str, read_bytes: Callable[..., Loaded]) -> Loaded:
     """What `read_bytes` makes of the file in a zip. Of several, a tape is preferred, and then the first."""
     archive = _Zip(data, file)
     if not archive.members:
         raise refusal(file, "the zip holds no files")
-    best = min(archive.members, key=_rank)
+    best = _main_file(archive)
     contents, name = archive.extract(best), best.filename
     if contents.startswith(b"PK"):
         raise refusal(file, f"{name} is another zip; unzip it first")

@@ -58,10 +58,20 @@ def check_scan(listing: Scan) -> list[Diagnostic]:
         for start, stored, tree in _statements(body or line.typed, bool(body)):
             statements.append(Statement(line.number or 0, stored, tree))
             starts.append((line, start))
-    for index, offset, message in find_mistakes(statements, listing.variables):
+    mistakes = [*find_mistakes(statements, listing.variables), *_raises_of_ramtop(statements, listing)]
+    for index, offset, message in mistakes:
         line, start = starts[index]
         found.append(Diagnostic(message, line.span(line.typed_offset(start + offset))))
     return in_file_order(found, listing.files)
+
+
+def _raises_of_ramtop(statements: list[Statement], listing: Scan) -> Iterator[tuple[int, int, str]]:
+    """Each CLEAR that would let BASIC write over an asset."""
+    if ramtop := listing.assets.ramtop:
+        for index, statement in enumerate(statements):
+            match statement.tree:
+                case ast.Command(keyword="CLEAR", arguments=(ast.Number(value=top),)) if top > ramtop:
+                    yield index, 0, f"this CLEAR leaves assets unprotected: RAMTOP must be at most {ramtop}"
 
 
 def _text(data: bytes) -> str | None:
