@@ -103,6 +103,7 @@ def test_a_cache_never_changes_the_result():
         "PRINT a or b",
         "#define t 4",
         "INPUT STOP",
+        "PRINT sint;pi",
     ]
     chance, cache, text = random.Random(1), LineCache(), ["CLS"] * 7
     for _ in range(300):

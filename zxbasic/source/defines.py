@@ -1,13 +1,14 @@
 """`#define`: replaces a word with other text, in the lines that follow it, outside strings and REMs."""
 
 import re
+from collections.abc import Callable
 
 from zxbasic.errors import Diagnostic
 from zxbasic.source import directives
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.includes import LARGEST_LISTING, ListingText
 from zxbasic.source.line_text import Comment, LineText
-from zxbasic.source.words import NUMBER, SPELLINGS, assigned_names
+from zxbasic.source.words import NUMBER, SPELLINGS, Survey
 
 LONGEST_EXPANSION = 65_536  # characters, for one word
 DEEPEST_EXPANSION = 64
@@ -28,7 +29,7 @@ class _Runaway(Exception):
 class Defines:
     """Expands the lines of a listing in place. `definitions` has each defined word's `#define`."""
 
-    def __init__(self, listing: ListingText) -> None:
+    def __init__(self, listing: ListingText, survey: Callable[[list[str]], Survey]) -> None:
         self.definitions: dict[str, Comment] = {}
         self.diagnostics: list[Diagnostic] = []
         self._values: dict[str, str] = {}
@@ -36,7 +37,7 @@ class Defines:
         self._added = 0  # characters, in all the lines so far
         if not any(map(directives.DEFINE.match, listing.comments)):
             return
-        names = assigned_names([line.text for line in listing.lines])
+        names = survey([line.text for line in listing.lines]).names
         self._variables = {word for name in names for word in name.split()}
         self._variables.update(directives.variable_names(listing.comments))
         for item in listing.items:

@@ -1,6 +1,7 @@
 """Which tool's escapes a listing uses, and whether it is for another BASIC altogether."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from zxbasic.source.escapes import BACKSLASH, BRACES, backslash_escape, bas2tap_escape, skoolkit_escape
@@ -80,6 +81,11 @@ def _braces_or_text(lines: list[str], escapes: list[str], all_braces: int) -> Gu
 
 def _doubtful_guess(dialect: str, doubt: str, other: str, sample: str) -> Guess:
     return Guess(dialect, f"{doubt}; if that is wrong, use --dialect {other}", sample)
+
+
+@lru_cache(maxsize=4096)  # in an editor, most keystrokes leave a mistake, and most lines stay the same
+def shows_other_basic(line: str) -> bool:
+    return other_basic(line) is not None
 
 
 def other_basic(text: str) -> str | None:

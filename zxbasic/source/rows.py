@@ -6,7 +6,7 @@ from zxbasic.language.keywords import BY_CODE
 from zxbasic.language.traits import Quirk
 from zxbasic.source.words import COMMANDS, SPELLINGS, ends_in, without_text
 
-ROW_END = "(?:\r\f*){0,2}\n|[\r\x85\u2028\u2029]"  # form feeds count for nothing
+ROW_END = "\n|\r(?:\f*\r?\f*\n)?|\x85|\u2028|\u2029"  # form feeds count for nothing
 
 _BASIN_HEADER = (
     r"(?i:Check [0-9A-F]{8}\s*$|Auto *-?[0-9]+\s*$|Var +[A-Z][^:]*: *(?:Num|Str))|Var [A-Za-z][^:]*:"

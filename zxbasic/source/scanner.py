@@ -16,7 +16,7 @@ from zxbasic.source.asset_reader import AssetReader
 from zxbasic.source.assets import Assets
 from zxbasic.source.cache import LineCache
 from zxbasic.source.defines import Defines
-from zxbasic.source.dialects import DIALECTS, detect, other_basic
+from zxbasic.source.dialects import DIALECTS, detect, other_basic, shows_other_basic
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.extensions import store_with_interface_1
 from zxbasic.source.includes import FileReader, ListingText, read_from_disk
@@ -26,7 +26,7 @@ from zxbasic.source.odd_names import foreign_words, keywords_in_names
 from zxbasic.source.rows import is_statement, split_rows
 from zxbasic.source.tokeniser import Tokeniser
 from zxbasic.source.tokens import Note, Tokens
-from zxbasic.source.words import Vocabulary
+from zxbasic.source.words import Vocabulary, survey
 
 LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two
 
@@ -128,7 +128,8 @@ class Scanner:
             raise FileError(printable(f"there is no dialect {dialect!r}: choose from {', '.join(DIALECTS)}"))
         self.listing = listing = ListingText(text, file, read_file, is_typed)
         self._is_typed, self._has_refused = is_typed, False
-        self._defines = Defines(listing)
+        survey_lines = cache.survey if cache else survey
+        self._defines = Defines(listing, survey_lines)
         is_basin = dialect == "basin" or (dialect is None and directives.has_basin_header(listing.comments))
         self.numbers = LineNumbers(listing, is_basin)
         self._labels = {**(labels or {}), **{name: label.line for name, label in self.numbers.labels.items()}}
@@ -139,7 +140,9 @@ class Scanner:
 
         statements = [line.statements for line in self.numbers.lines]
         dialect = dialect or self._detect(statements, expects_escapes=is_basin or bool(self._labels))
-        self._vocabulary = Vocabulary(statements, [*names, *directives.variable_names(listing.comments)])
+        self._vocabulary = Vocabulary(
+            survey_lines(statements), [*names, *directives.variable_names(listing.comments)]
+        )
         self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._labels))
         self._cache = cache or LineCache()
         self._cache.prepare(statements, dialect, self._vocabulary, self._labels)
@@ -234,7 +237,9 @@ class Scanner:
     @cached_property
     def _other_basic(self) -> str | None:
         headers = [comment.text for comment in self.listing.comments if comment.text.startswith("#include")]
-        return other_basic("\n".join([*headers, *(line.text for line in self.listing.lines)]))
+        return other_basic(
+            "\n".join([*headers, *filter(shows_other_basic, (line.text for line in self.listing.lines))])
+        )
 
     def _finish(self, lines: list[ScannedLine]) -> Scan:
         comments, diagnostics = self.listing.comments, self._diagnostics

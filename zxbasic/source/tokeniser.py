@@ -19,6 +19,7 @@ from zxbasic.source.words import (
     codes_of,
     is_keyword_as_name,
     is_surprising,
+    survey,
 )
 
 RAW = r"\{raw}"  # at the start of a line: store it as written, unchecked and with no hidden numbers added
@@ -230,4 +231,4 @@ def _why_unknown(piece: str) -> str:
 
 def tokenise(text: str, names: Iterable[str] = ()) -> bytes:
     """The codes that typing a line or an expression gives, unchecked. `names` are variables that exist."""
-    return Tokeniser(Vocabulary([text], names), Escapes()).first_reading(text).typed
+    return Tokeniser(Vocabulary(survey([text]), names), Escapes()).first_reading(text).typed

@@ -118,9 +118,17 @@ def _assigned(code: str) -> Iterator[str]:
                 yield item
 
 
-def assigned_names(lines: list[str]) -> set[str]:
-    """The names to which these lines of BASIC give a value, as they are written."""
-    return set(_assigned(without_text("\n".join(lines))))
+class Survey(NamedTuple):
+    """The names that some lines assign, as written, and whether a statement there starts in lower case."""
+
+    names: frozenset[str]
+    has_lower_case: bool
+
+
+def survey(lines: list[str]) -> Survey:
+    code = without_text("\n".join(lines))
+    has_lower_case = bool(re.search(r"(?:^|:|THEN)[ \t0-9]*[A-Z]?[a-z]", code, re.M))
+    return Survey(frozenset(_assigned(code)), has_lower_case)
 
 
 class Vocabulary:
@@ -130,11 +138,10 @@ class Vocabulary:
     `hit or miss`, in which one word is a keyword.
     """
 
-    def __init__(self, lines: list[str], names: Iterable[str] = ()) -> None:
-        code = without_text("\n".join(lines))
-        self.names = {" ".join(name.split()) for name in {*names, *_assigned(code)}}
+    def __init__(self, program: Survey, names: Iterable[str] = ()) -> None:
+        self.names = {" ".join(name.split()) for name in {*names, *program.names}}
         self.phrases = sorted(filter(_is_phrase, self.names), key=len, reverse=True)
-        self.keywords_in_any_case = bool(re.search(r"(?:^|:|THEN)[ \t0-9]*[A-Z]?[a-z]", code, re.M))
+        self.keywords_in_any_case = program.has_lower_case
         self._as_written = {name.replace(" ", "") for name in self.names}
         self._in_lower_case = {name.lower() for name in self._as_written}
 

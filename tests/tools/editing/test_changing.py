@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.source.lister import list_program
 from zxbasic.source.listing import read_listing
 from zxbasic.source.page import edited
 from zxbasic.tools import editing
@@ -167,6 +168,11 @@ def test_a_game_in_lower_case_is_formatted_back_to_capitals():
     assert untidy != text
     assert formatted(untidy) == formatted(text)
     assert read_listing(formatted(untidy))[:3] == read_listing(text)[:3]
+
+
+def test_what_list_writes_is_formatted_already():
+    text = list_program(read_listing('10 cls::print pi;inkey$;a$(to 2);not a:load ""code:next i').program)
+    assert formatted(text) == text
 
 
 def test_renumbering_follows_jumps_in_bad_lines_and_in_includes(at):

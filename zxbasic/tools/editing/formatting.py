@@ -75,7 +75,7 @@ def _written_tokens(document: Document, line: ScannedLine) -> Iterator[tuple[Tok
 def _gap(left: Token, right: Token) -> str:
     """The space between two tokens: what LIST shows, and any more that keeps two words apart."""
     if left.word == ":" or (left.kind == "keyword" and spelled(left.codes[0], True).endswith(b" ")):
-        return "" if right.word == ":" else " "
+        return "" if left.word == right.word == ":" else " "
     if right.kind == "keyword" and spelled(right.codes[0], False).startswith(b" "):
         return " "
     if left.kind == "label":

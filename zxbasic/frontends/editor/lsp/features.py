@@ -1,5 +1,6 @@
 """A function for each message of the protocol that the server handles."""
 
+import gc
 import logging
 import os
 import threading
@@ -39,6 +40,7 @@ def serve(source: BinaryIO, sink: BinaryIO, dialect: str | None = None) -> bool:
     server.protocol.set_writer(io_.StdoutWriter(sink))
     with suppress(SystemExit):  # which is how pygls obeys the message to exit
         io_.run(threading.Event(), LimitedInput(source), server.protocol, None, server.report_server_error)
+    gc.unfreeze()
     return server.protocol.has_shut_down
 
 
@@ -82,6 +84,7 @@ def _open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     server.open_uris[file] = params.text_document.uri
     server.files.set_text(file, params.text_document.text)
     server.publish_diagnostics(file, params.text_document.version)
+    gc.freeze()  # a search of all that is in memory by now would take longer than a keystroke does
 
 
 @_feature(types.TEXT_DOCUMENT_DID_CHANGE)

@@ -6,6 +6,7 @@ Only CR and LF end their lines.
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 
 from lsprotocol import types
 
@@ -19,11 +20,15 @@ class Positions:
     """Converts places in one text."""
 
     def __init__(self, text: str, encoding: str) -> None:
-        self._text, self._page = text, Page(text)
+        self._text = text
         self._codec = encoding if encoding == "utf-8" else f"{encoding}-le"
         self._unit_size = _UNIT_SIZES[encoding]
         self._line_starts = [0, *(end.end() for end in re.finditer("\r\n|\r|\n", text))]
         self._is_plain = text.isascii() and "\f" not in text and "\r\r" not in text
+
+    @cached_property
+    def _page(self) -> Page:
+        return Page(self._text)
 
     def index(self, position: types.Position) -> int:
         """The index in the text. A position beyond the end of its line is at that end."""
