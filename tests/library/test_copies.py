@@ -134,6 +134,21 @@ def test_restoring_keeps_the_connections_and_the_views(tmp_path):
     assert zx.enter("INPUT b: PRINT b").output == "12\n"
 
 
+def test_a_copy_s_front_end_misses_no_frame():
+    def frames_seen(zx):
+        seen = []
+        Watcher(zx, lambda: seen.append(zx.frames))
+        zx.resume()
+        return seen
+
+    zx = spectrum("10 BEEP SQR .01,0")  # the limit and a new frame both come before the tone
+    zx.run(max_statements=0)
+    Watcher(zx, lambda: None)
+    zx.resume(max_seconds=0.001)
+    stopped_in, other = zx.frames, zx.copy()
+    assert frames_seen(other)[0] == stopped_in
+
+
 def test_a_tracer_may_copy_but_a_front_end_may_not():
     zx, copies = spectrum("10 LET a=1: LET a=2: CIRCLE 99,99,50"), []
     zx.tracer = lambda *place: copies.append(zx.copy())

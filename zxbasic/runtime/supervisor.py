@@ -38,9 +38,9 @@ class Supervisor:
     # The front end, and others that act on each frame
 
     def attach(self, front_end: FrontEnd | None) -> None:
+        """A call that is overdue stays so. A copy's front end then sees just what the original's does."""
         self.front_end = front_end
-        self._next_call = self._frame_start(1) if front_end else inf
-        self._set_alarm()
+        self.call_next_frame()
 
     def call_next_frame(self) -> None:
         """Call the front end in the next frame, however many it last said could pass."""
