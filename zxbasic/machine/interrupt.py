@@ -56,7 +56,7 @@ class Interrupt:
 
     def has_keys_to_scan(self) -> bool:
         """Whether a scan would change anything: a key is down, or one has not yet been forgotten."""
-        if self._keyboard.confused:
+        if self._keyboard.is_ambiguous:
             return False
         return bool(self._keyboard.main_code or not self._memory[KSTATE] & self._memory[KSTATE + 4] & _FREE)
 

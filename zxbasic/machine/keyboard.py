@@ -53,6 +53,8 @@ def decode(key: str, shifts: frozenset[str], caps_lock: bool) -> int:
 
 
 class Keyboard:
+    """The keys that are `held`, with what the ROM makes of them worked out once, when they change."""
+
     def __init__(self) -> None:
         self.typed: deque[str] = deque()  # for the line editor, which takes text rather than keys
         self.hold(())
@@ -63,19 +65,19 @@ class Keyboard:
         if unknown := held - KEYS:
             raise ValueError(f"no key is called {min(unknown)!r}: use a-z, 0-9, ENTER, SPACE, CAPS or SYMBOL")
         self.held = held
-        self.seen = False  # by the program
+        self.seen = False  # whether the program has read them
         self.break_held = held >= {"CAPS", "SPACE"}
         self._bits = [sum(1 << n for n, key in enumerate(row) if key in held) for row in HALF_ROWS]
 
         # The ROM accepts one key, with one shift at most. Its main code ignores the shift.
         plain, shifts = held - _SHIFTS, held & _SHIFTS
-        self.confused = len(plain) > 1 or len(held) > 2
+        self.is_ambiguous = len(plain) > 1 or len(held) > 2
         self.main_code = 0
-        self.characters = (b"", b"")
+        self.characters = (b"", b"")  # without caps lock, and with it
         if held == _SHIFTS:
             self.main_code = EXTENDED_MODE
             self.characters = (bytes([EXTENDED_MODE]),) * 2
-        elif plain and not self.confused:
+        elif plain and not self.is_ambiguous:
             (key,) = plain
             self.main_code = decode(key, frozenset(), caps_lock=True)
             self.characters = bytes([decode(key, shifts, False)]), bytes([decode(key, shifts, True)])

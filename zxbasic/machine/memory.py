@@ -62,7 +62,7 @@ def genuine_rom() -> bytes | None:
 
 
 def power_up() -> bytearray:
-    """A new map, holding only what NEW leaves alone."""
+    """A new 64K map. It holds only what NEW leaves alone, and `wipe` does the rest."""
     memory = bytearray(SIZE)
     memory[:RAM] = genuine_rom() or bytes(SPARE_ROM).ljust(FONT_ADDRESS, b"\xff") + FONT
     graphics = SIZE - 8 * UDG_COUNT

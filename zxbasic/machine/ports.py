@@ -16,6 +16,8 @@ _SPEAKER = 0x10
 
 
 class Ports:
+    """What IN reads and OUT writes, from BASIC or from machine code."""
+
     def __init__(self, clock: Clock, keyboard: Keyboard, beeper: Beeper, kempston: bool) -> None:
         self._clock, self._keyboard, self._beeper, self._kempston = clock, keyboard, beeper, kempston
         self._joystick = 0
@@ -35,7 +37,7 @@ class Ports:
         return NO_DEVICE
 
     def set_border(self, colour: int) -> None:
-        """The border shares its port with the speaker, which this lets go."""
+        """The border shares its port with the speaker, so this also turns that off."""
         self.write(_ULA, colour)
 
     def write(self, port: int, value: int) -> None:

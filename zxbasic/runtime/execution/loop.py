@@ -41,9 +41,11 @@ _NO_LIMIT = sys.maxsize
 
 @dataclass(eq=False, repr=False)
 class RunLoop:
-    """`catch_error` gives a report's code to the program's own error routine.
+    """Runs statements from `next`, and keeps where and why it stopped.
 
-    `give_up_machine_code` takes the machine back from any that is unfinished.
+    Three calls go upwards. `catch_error` gives a report's code to the program's own error routine.
+    `give_up_machine_code` takes the machine back from any code that is unfinished. `on_last_interrupt` is
+    for an add-on that acts on the interrupt that the ROM waits for before a report.
     """
 
     memory: bytearray
@@ -72,7 +74,7 @@ class RunLoop:
         self._traced: Statement | None = None  # where it has just stopped the run
         self._code_version = self.program.code_version
         self._defadd_poked = False  # when the running statement began
-        # Other forms of statements than their own `run`
+        # Closures for use in place of a statement's own: while DEFADD is POKEd, and to carry one on
         self._with_defadd: dict[Statement, tuple[Run, float]] = {}
         self._journaled: dict[tuple[Statement, bytes, bool], Run] = {}
 
@@ -107,7 +109,7 @@ class RunLoop:
         self.next, self.status, self.report = None, "finished", Report.numbered(Code.OK, 0, 1)
 
     def give_up_statement(self) -> None:
-        """Drop all that belongs to a statement that will not be finished. If `next`, it starts again."""
+        """Drop all that belongs to an unfinished statement. If the run is resumed, that starts again."""
         self._leave_expression()
         self.give_up_machine_code()
         self.supervisor.give_up_waiting()
@@ -164,7 +166,7 @@ class RunLoop:
         if memory[sv.FLAGS2] & sv.PRINTER_BUFFER_USED:
             self.channels.buffer.print_row()
             self.channels.clear_buffer()
-        self.on_last_interrupt()  # the ROM waits for one more interrupt
+        self.on_last_interrupt()
         # The run is over before its report is printed. If POKEs have spoilt the channel, the result has it.
         with self.clock.stopped(), self.channels.without_waiting(), suppress(BasicError, Interruption):
             self.channels.clear_lower()

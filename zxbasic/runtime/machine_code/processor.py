@@ -19,6 +19,7 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
 
+# Where code that does not return goes back into the ROM's BASIC
 _WAYS_OUT = frozenset(
     (
         landmarks.RESET,
@@ -31,7 +32,7 @@ _WAYS_OUT = frozenset(
 
 _RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
 
-# For speed, these are looked at once a frame: code may pass them all the time, and to miss one does no harm
+# For speed, the Z80 stops at these only once a frame. Code may pass them all the time, and to no purpose.
 _BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
 
 # In frames
@@ -39,7 +40,7 @@ _BRIEF = 1  # a routine may overrun a limit by so much, so that a run mostly sto
 _UNRESUMABLE = 500  # or by this much, if to stop inside it would end the run
 _TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
 _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
-_ENDLESS = 30_000  # ten minutes in one call use up any limit on statements
+_ENDLESS = 30_000  # ten minutes in one call count as reaching any limit on statements
 _LOADER_CHECK = 50  # how often to look for a tape loader
 _LONGEST_LISTENING = 150  # and how long to let one wait
 
