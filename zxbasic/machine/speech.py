@@ -137,7 +137,7 @@ class SpeechUnit:
 
 
 def _marked_bad(text: bytes, mistake: int) -> bytes:
-    """`text` with a question mark at its start, and another just after the mistake or on its last character."""
+    """`text` with a "?" at its start, and another just after the mistake or on its last character."""
     marked = bytearray(text)
     marked[0] = marked[min(mistake + 1, len(text) - 1)] = ord(REFUSED)
     return bytes(marked)
