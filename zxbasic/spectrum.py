@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from zxbasic import formats
 from zxbasic.copying import duplicate
 from zxbasic.errors import ListingError, ZXBasicError, notify
+from zxbasic.formats.snapshot import snapshot_bytes
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
 from zxbasic.language.parser import BadSyntax, parse_line
@@ -251,6 +252,21 @@ class Spectrum:
         self._parts.take_connections_from(old)
         self.printer.listeners = printer_listeners
 
+    def snapshot(self) -> formats.Snapshot:
+        """The memory and registers from which a real Spectrum would carry on. This machine is not disturbed.
+
+        A program that has not been run yet is started, as `run` would start it.
+        """
+        if not self._loop.is_tracing:
+            self._check_stopped("saved")
+        return self.copy()._parts.take_snapshot()
+
+    def save_snapshot(self, path: str | os.PathLike[str]) -> None:
+        """Write `snapshot` as a .z80, .szx or .sna file, for an emulator or `load`. Raises `FileError`."""
+        from zxbasic.writing import write_output
+
+        write_output(path, snapshot_bytes(self.snapshot(), path))
+
     def __copy__(self) -> Self:
         return self.copy()
 
@@ -332,6 +348,15 @@ class Spectrum:
     def tape(self) -> list[bytes]:
         """The blocks of the inserted tape, with all that SAVE has added. See `formats.tap_bytes`."""
         return list(self._parts.deck.blocks)
+
+    @property
+    def tape_position(self) -> int:
+        """How many of the tape's blocks have been played."""
+        return self._parts.deck.position
+
+    def insert_tape(self, blocks: Iterable[bytes]) -> None:
+        """Change the tape, and nothing else. Its blocks wait for LOAD."""
+        self._parts.deck.insert(list(blocks))
 
     @property
     def load_dir(self) -> Folder:

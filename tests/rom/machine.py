@@ -15,7 +15,29 @@ from operator import xor
 from typing import NamedTuple
 
 from skoolkit import ROM48, CCMIOSimulator, CSimulator, read_bin_file
-from skoolkit.simutils import PC, SP, A, B, D, F, H, IXh, L, T, from_memory
+from skoolkit.simutils import (
+    IFF,
+    IM,
+    PC,
+    SP,
+    A,
+    B,
+    D,
+    F,
+    H,
+    I,
+    IXh,
+    IYh,
+    L,
+    T,
+    from_memory,
+    xA,
+    xB,
+    xD,
+    xF,
+    xH,
+)
+from skoolkit.snapshot import Snapshot
 
 from zxbasic.formats import characters, tokenise
 from zxbasic.machine import sysvars as sv
@@ -36,6 +58,7 @@ LINE_CHECKED, PROGRAM_ENDED, KEY_WANTED, STATEMENT_BEGINS, PAUSE_TICKS = (
     0x1B3D,
     0x1F3E,
 )
+WAIT_FOR_COMMAND = 0x12AC
 
 RESTART_0, RESTART_T_STATES = 0xC7, 11  # the instruction that makes a breakpoint
 EDIT, ENTER, END_MARKER = 7, 13, 0x80
@@ -97,6 +120,22 @@ class Machine:
         self._poke(start, program + variables + bytes([END_MARKER]))
         self._poke_word(sv.VARS, start + len(program))
         self._poke_word(sv.E_LINE, start + len(program) + len(variables) + 1)
+
+    def load_snapshot(self, path):
+        """Takes a snapshot file, as SkoolKit reads it. `resume` carries on from it."""
+        snapshot = Snapshot.get(str(path))
+        self.memory[len(ROM) :] = bytes(snapshot.ram())
+        if snapshot.type == "SNA":  # SkoolKit reads the program counter from the stack, but leaves it there
+            snapshot.sp += 2
+        pairs = {B: "bc", D: "de", H: "hl", IXh: "ix", IYh: "iy", xB: "bc2", xD: "de2", xH: "hl2"}
+        for high, name in pairs.items():
+            self.registers[high], self.registers[high + 1] = divmod(getattr(snapshot, name), 256)
+        others = {A: "a", F: "f", xA: "a2", xF: "f2", SP: "sp", PC: "pc", I: "i", IM: "im", T: "tstates"}
+        for index, name in others.items():
+            self.registers[index] = getattr(snapshot, name)
+        self.registers[IFF], self.border, self._began = bool(snapshot.iff1), snapshot.border, snapshot.tstates
+        if snapshot.pc == WAIT_FOR_COMMAND:
+            self._run_until({EDITOR_CALLED: lambda: "ready"})
 
     def hold(self, *keys):
         self._held = frozenset(keys)

@@ -132,6 +132,11 @@ def sqr(number: Number) -> Number:
     return exp(0.5 * ln(number) or 0) if number else 0
 
 
+def previous_seed(seed: int) -> int:
+    """The SEED from which `next_random` gives this one."""
+    return (seed + 1) * pow(75, -1, 65537) % 65537 - 1
+
+
 def next_random(seed: int) -> tuple[int, Number]:
     """The next SEED, and the value of RND that goes with it."""
     seed = (seed + 1) * 75 % 65537 - 1

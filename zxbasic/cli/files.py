@@ -64,7 +64,7 @@ def catalogue(file: str, dialect: str | None) -> None:
     type=output_file,
     metavar="OUT",
     required=True,
-    help="A .tap, .tzx, .wav, .bas, .scr or .png.",
+    help="A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr or .png.",
 )
 @click.option("--autostart", type=line_or_label, metavar="N", help="The line, or @label, to run on loading.")
 @program_option
@@ -76,14 +76,17 @@ def convert(
     program: int | None,
     dialect: str | None,
 ) -> None:
-    """Make a tape, a listing or a screen from other files.
+    """Make a tape, a snapshot, a listing or a screen from other files.
 
     Several files make one tape, in order. FILE@ADDRESS is bytes to load at that address. A .wav is the tape
-    as sound, for a real Spectrum to load. A file that OUT replaces is kept as OUT.bak.
+    as sound, for a real Spectrum to load. A snapshot starts the program, with the other files in place.
+    A file that OUT replaces is kept as OUT.bak.
     """
-    from zxbasic import formats
+    from zxbasic.formats import conversion
+    from zxbasic.tools.snapshots import SNAPSHOT_WRITERS
 
-    warn(formats.convert(files, output, autostart, dialect, program))
+    writers = conversion.WRITERS | SNAPSHOT_WRITERS
+    warn(conversion.convert(files, output, autostart, dialect, program, writers=writers))
 
 
 @click.command()

@@ -87,6 +87,11 @@ class Deck:
         """Those of the inserted tape."""
         return self._inserted.blocks
 
+    @property
+    def position(self) -> int:
+        """How many of those have been played."""
+        return self._inserted.position
+
     def insert(self, blocks: list[bytes], position: int = 0) -> None:
         self._inserted = _Cassette(list(blocks), position)
         self._from_folders: list[_Cassette] = []  # in the order in which they will play

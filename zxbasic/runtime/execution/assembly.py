@@ -1,6 +1,6 @@
 """Makes the parts of one Spectrum, from the hardware up, and hands each the others that it uses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -52,6 +52,7 @@ from zxbasic.runtime.supervisor import Supervisor
 
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.command_line import CommandLine
+    from zxbasic.runtime.execution.snapshots.loading import LoadedSnapshot
     from zxbasic.runtime.machine_code import MachineCode
     from zxbasic.runtime.machine_code.processor import Processor
     from zxbasic.runtime.routines.currah import Currah
@@ -115,26 +116,27 @@ class Assembly:
         self._hardware = Hardware(
             memory, clock, keyboard, interrupt, ports, self.beeper, addresses, progress, supervisor
         )
+        self._input = Input(
+            memory,
+            clock,
+            keyboard,
+            interrupt,
+            ports,
+            variables,
+            progress,
+            channels,
+            self.editor,
+            environment,
+            items,
+            self.answers,
+        )
         families = (
             Assignment(variables, addresses),
             Control(memory, clock, program, variables, addresses, channels, flow, reset, data.restore),
             data,
             Drawing(memory, clock, pen, items),
             self._hardware,
-            Input(
-                memory,
-                clock,
-                keyboard,
-                interrupt,
-                ports,
-                variables,
-                progress,
-                channels,
-                self.editor,
-                environment,
-                items,
-                self.answers,
-            ),
+            self._input,
             Printing(memory, ports, self.printer, channels, fast_print, self.lister, items),
             Tape(
                 memory,
@@ -269,9 +271,22 @@ class Assembly:
         hardware = self.memory, self.clock, self.interrupt, self.beeper
         return Currah(*hardware, self.variables, self.addresses, self.progress, self.supervisor)
 
-    def _load_snapshot(self, snapshot: Snapshot, name: str) -> Callable[[], None]:
-        from zxbasic.runtime.execution.snapshots import Moment
+    def _load_snapshot(self, snapshot: Snapshot, name: str) -> "LoadedSnapshot":
+        from zxbasic.runtime.execution.snapshots.loading import LoadedSnapshot
 
-        state = self.memory, self.ports, self.program, self.variables, self.addresses, self.progress
-        actions = self.reset, self.planner, self.machine_code, self.loop, self._hardware.pause
-        return Moment(snapshot, name, *state, *actions).start
+        hardware = self.memory, self.clock, self.interrupt, self.ports
+        state = self.program, self.variables, self.addresses, self.progress
+        routines = self.reset, self.channels, self.lister, self._hardware, self._input
+        parts = (*hardware, *state, *routines, self.machine_code, self.loop)
+        return LoadedSnapshot(snapshot, name, *parts)
+
+    def take_snapshot(self) -> Snapshot:
+        """This spoils the machine, so call it on a copy."""
+        from zxbasic.runtime.execution.snapshots.saving import SnapshotTaker
+
+        if unstarted := self.driver.snapshot_as_loaded():
+            return unstarted
+        self.driver.start_if_new()
+        state = self.memory, self.clock, self.ports, self.addresses, self.progress, self.supervisor
+        routines = self.channels, self.editor, self.lister, self._hardware
+        return SnapshotTaker(*state, *routines, self.machine_code, self.loop).take()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 from math import isnan
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from zxbasic import formats
 from zxbasic.errors import notify
@@ -30,6 +30,9 @@ from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.suspension import Status
 from zxbasic.source.assets import NO_ASSETS, Assets
 from zxbasic.source.listing import Entry
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.execution.snapshots.loading import LoadedSnapshot
 
 _RUN = bytes([CODES["RUN"]])
 _TIME_TO_RETURN = 0.1  # seconds, for machine code that is in the way of a command
@@ -57,7 +60,7 @@ class Limits(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Driver:
-    """`load_snapshot` puts one in memory, and returns what makes the loop ready to go on from it."""
+    """`load_snapshot` puts one in memory."""
 
     memory: bytearray
     clock: Clock
@@ -70,7 +73,7 @@ class Driver:
     reset: Reset
     loop: RunLoop
     interrupt: Interrupt
-    load_snapshot: Callable[[formats.Snapshot, str], Callable[[], None]]
+    load_snapshot: Callable[[formats.Snapshot, str], "LoadedSnapshot"]
     is_in_machine_code: Callable[[], bool]
 
     def __post_init__(self) -> None:
@@ -79,6 +82,8 @@ class Driver:
         self._start: Callable[[], None] = self._start_program
         self._sorted_lines = SortedLines()
         self._has_run = False
+        self._is_new = True  # nothing has run since the machine was made, or a file was loaded
+        self._snapshot: LoadedSnapshot | None = None  # if that file was one
         self._did_not_fit = False  # the last program offered; the next run says so again
 
     def run(self, limits: Limits) -> Result:
@@ -104,6 +109,15 @@ class Driver:
         loop, progress = self.loop, self.progress
         seconds = self.clock.seconds - progress.began
         return Result(loop.status, loop.report, self.transcript.text, seconds, progress.executed)
+
+    def start_if_new(self) -> None:
+        """Bring a program that has been loaded or typed in, but never run, to its first statement."""
+        if self._is_new and (self.program.lines or self._snapshot):
+            self.run(Limits(0, 0.0))
+
+    def snapshot_as_loaded(self) -> formats.Snapshot | None:
+        """The snapshot that `run` would carry on from, if it has only been POKEd since it was loaded."""
+        return self._snapshot.with_changes() if self._snapshot and self.autostart is None else None
 
     def make_way(self) -> None:
         """Bring a stopped run to a point between statements, so that something else can be done.
@@ -131,7 +145,8 @@ class Driver:
     def load(self, loaded: formats.Loaded, name: str) -> None:
         if isinstance(loaded, formats.Snapshot):
             self.loop.give_up_statement()
-            self._start, self._has_run, self.autostart = self.load_snapshot(loaded, name), True, None
+            self._is_new, self._snapshot = True, self.load_snapshot(loaded, name)
+            self._start, self._has_run, self.autostart = self._snapshot.start, True, None
             self.assets = NO_ASSETS
         elif isinstance(loaded, formats.Screen):
             self.addresses.write(DISPLAY, loaded.data)
@@ -183,6 +198,7 @@ class Driver:
         if self._has_run or self.assets.items:
             self.reset.power_up()
         self._start, self.autostart, self.assets = self._start_program, listing.autostart, listing.assets
+        self._is_new, self._snapshot = True, None
         self.installer.place(listing.assets)
         self.install(listing.program, listing.variables)
 
@@ -220,7 +236,7 @@ class Driver:
                 self.addresses.write(asset.address, asset.data)
 
     def _begin_run(self) -> None:
-        self._has_run = True
+        self._has_run, self._is_new, self._snapshot = True, False, None
         self.loop.supervisor.call_next_frame()
         if self.loop.planner.observer:
             self.program.reindex()  # so that it hears of each statement again

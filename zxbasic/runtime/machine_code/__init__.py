@@ -2,6 +2,7 @@
 
 call_site   what the ROM would have on its stacks, and in CH_ADD and DEFADD, at a USR
 pending     the part of a statement that is unfinished at a USR
+rom_stacks  the same in full, so that the ROM can finish the statement in a snapshot
 landmarks   the ROM's addresses
 error_entry what an error routine finds in the registers
 exchange    the writing back and the reading again
@@ -19,8 +20,10 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
+from zxbasic.formats.snapshot import REGISTERS, Snapshot
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.clock import FRAME
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
@@ -141,6 +144,23 @@ class MachineCode:
             setattr(z80, register, value)
         self._start(home=None)
 
+    def snapshot(self, border: int) -> Snapshot | None:
+        """The running code, with all that the ROM needs when it returns. None if that cannot be made."""
+        from zxbasic.runtime.machine_code.rom_stacks import give_rom_its_stacks
+
+        z80, memory, statement = self.processor.z80, bytearray(self.memory), self.progress.current
+        registers = {name: getattr(z80, name) for name in REGISTERS}
+        if self.processor.home is not None and holds_basic(memory):
+            if not (statement and self._call and self._call.is_usr):
+                return None
+            pointer = give_rom_its_stacks(
+                memory, z80.sp, self.site.describe(statement), self.processor.ports.read
+            )
+            if pointer is None:
+                return None
+            registers["sp"] = pointer
+        return Snapshot(bytes(memory[ram.RAM :]), registers, border, z80.time % FRAME)
+
     def give_up(self) -> None:
         """Take the machine back from code that will not be carried on, if there is any."""
         if self.is_running:
@@ -156,6 +176,11 @@ class MachineCode:
             self.processor.z80.im, self.processor.z80.i = mode, page
             self._serves_interrupts = mode == 2
             self.supervisor.every_frame(self._interrupt, wanted=mode == 2)
+
+    @property
+    def interrupts(self) -> tuple[int, int]:
+        """The interrupt mode and the I register, while BASIC runs."""
+        return (2, self.processor.z80.i) if self._serves_interrupts else (1, _ROM_INTERRUPT_PAGE)
 
     def reset_interrupts(self) -> None:
         self.set_interrupts(1, _ROM_INTERRUPT_PAGE)
@@ -210,9 +235,13 @@ class MachineCode:
         if not call.is_usr:
             return 0
         self.site.follow_text()
-        if z80.pc == landmarks.AFTER_USR:
-            return z80.bc
-        return unpack(ram.read(z80.memory, word(z80.memory, sv.STKEND) - NUMBER_SIZE & 0xFFFF, NUMBER_SIZE))
+        result: Number = z80.bc
+        if z80.pc != landmarks.AFTER_USR:
+            result = unpack(
+                ram.read(z80.memory, word(z80.memory, sv.STKEND) - NUMBER_SIZE & 0xFFFF, NUMBER_SIZE)
+            )
+        self.site.results.append(result)
+        return result
 
     def _take_back(self) -> None:
         call, self._call = self._call, None

@@ -17,7 +17,7 @@ from zxbasic.runtime.compiler.terms import Evaluator
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.pending import Pending, at_each_usr, is_repeatable
 from zxbasic.runtime.state.addresses import WatchedAddresses, read_position
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.program import Position, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE, Text, Variables
 from zxbasic.runtime.suspension import Diverted
@@ -39,6 +39,18 @@ class _Slot(NamedTuple):
     before: bytes
 
 
+class UsrCall(NamedTuple):
+    """How things stood when a USR called its code."""
+
+    start: Position  # of the statement
+    earlier_results: Sequence[Number]  # of the statement's other USRs
+    error_pointer: int  # where the machine stack stood before the statement
+    stack_pointer: int
+    stack_end: int  # STKEND
+    text_pointer: int  # CH_ADD
+    defadd: int  # outside any FN
+
+
 @dataclass(eq=False, repr=False)
 class CallSite:
     """Builds what the ROM would have at a USR, and takes back what the code has changed in it."""
@@ -56,7 +68,8 @@ class CallSite:
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._is_in_function = False
-        self._defadd = self._program_end = 0
+        self._defadd = self._program_end = self._stack_pointer = self._stack_end = 0
+        self.results: list[Number] = []  # of the USRs so far in this statement
         self._entered_at = read_position(self.memory)
 
     def __getstate__(self) -> dict[str, object]:
@@ -83,7 +96,20 @@ class CallSite:
         frame = _USR_FRAME + RETURN_FROM_STATEMENT * words
         pointer = self.addresses.stack_bottom - len(frame) & 0xFFFF
         write(memory, pointer, frame)
+        self._stack_pointer, self._stack_end = pointer, word(memory, sv.STKEND)
         return pointer
+
+    def describe(self, statement: Statement) -> UsrCall:
+        """The call that has been entered and not yet left."""
+        return UsrCall(
+            self.addresses.position_before(statement),
+            self.results,
+            self.addresses.stack_bottom,
+            self._stack_pointer,
+            self._stack_end,
+            self._entered_at.separator,
+            self._defadd if self._is_in_function else word(self.memory, sv.DEFADD),
+        )
 
     def leave(self) -> None:
         """Take the arguments back. Their slots get their old bytes, so the program does not seem changed."""
@@ -139,6 +165,7 @@ class CallSite:
                 for call in at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
             ]
         self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
+        del self.results[self._turn :]
         self._executed, calls = self.progress.executed, self._known[statement, function]
         return calls[self._turn % len(calls)]
 

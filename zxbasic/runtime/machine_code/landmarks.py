@@ -29,6 +29,11 @@ SHOW_REPORT_A = 0x1313  # takes the report's number from the A register
 NESTED_ERRORS = (0x107F, 0x1167, 0x213A)  # the editor's and INPUT's; the old ERR_SP is stacked above each
 
 # The interpreter
+SET_ERROR = 0x0055  # every error comes this way
+JUST_RETURN = 0x0052  # a RET
+STATEMENT_LOOP = 0x1B28  # runs the statement that begins just after CH_ADD
+RND = 0x25FD
+CALL_USR = 0x34BB  # a RET to the code's address, which is on top of the stack
 STATEMENT_COUNTED = range(0x1B2F, 0x1B41)  # SUBPPC names the statement that is about to run
 LOOP_STEPPED = range(0x1DC3, 0x1DEA)  # the part of NEXT that follows its addition
 LINE_ENDED = range(0x1BB2, 0x1BD2)

@@ -176,6 +176,11 @@ class WatchedAddresses:
         next_line = line.next_address or text + len(line.body) + 1
         return Position(line.number, statement.number, separator & 0xFFFF, next_line & 0xFFFF)
 
+    def position_before(self, statement: Statement) -> Position:
+        """Where the ROM stands when it is about to begin a statement."""
+        separator = self.text_address(statement.line) + statement.start - 1 & 0xFFFF
+        return self.position_after(statement)._replace(statement=statement.number - 1, separator=separator)
+
     def take_poked_position(self) -> Position | None:
         position, self.poked_position = self.poked_position, None
         return position

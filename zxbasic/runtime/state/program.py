@@ -259,6 +259,8 @@ class Program:
     def current_form(self, statement: Statement) -> Statement:
         """The statement that stands for this one, now that the program has changed."""
         old = statement.line
+        if old.owner is self._index:  # the index has not changed since it was found
+            return statement
         line = self.direct if old.number == DIRECT_LINE else self.line_at(old.address)
         if line is None or line is old or isinstance(statement, Ending):
             return statement

@@ -308,6 +308,29 @@ class Channels:
             key = self._supervisor.wait_at_prompt()
         self._answer_scroll(key, temporary_colours)
 
+    def withdraw_scroll_prompt(self, tasks: list[Task]) -> bytes:
+        """Go back to just before "scroll?" was asked, and give the codes that its tasks had yet to print.
+
+        This is for a snapshot. The machine cannot be run afterwards.
+        """
+        memory, first = self._memory, [task.action for task in tasks].index(self.await_scroll_key)
+        prompt, scroll, *rest = tasks[first:]
+        self._answer_scroll(None, *prompt.arguments)
+        memory[sv.SCR_CT], flags = 1, memory[FLAGS]
+        (is_for_enter,) = scroll.arguments
+        held_up = (ENTER,) if is_for_enter else next(iter(rest.pop(0).arguments), (FORWARD,))
+        codes = bytearray(held_up)
+
+        def record(_routine: int, code: int, _can_wait: bool) -> None:
+            is_after_space = code in KEYWORDS and memory[FLAGS] & AFTER_SPACE  # which LIST's cursor counts as
+            codes.extend(spelled(code, True) if is_after_space else (code,))
+            memory[FLAGS] &= ~AFTER_SPACE
+
+        self._routine, self.call_routine = 0, record
+        in_turn(*rest)
+        memory[FLAGS] = flags
+        return bytes(codes)
+
     def _answer_scroll(self, key: int | None, temporary_colours: bytes) -> None:
         self.clear_lower()
         if key in _STOP_SCROLLING:

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from zxbasic.language.charset import encode
 from zxbasic.machine import display
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
@@ -202,6 +203,13 @@ class LowerScreen(Screen):
             yield
         finally:
             self._record = self._kept
+
+    def recall_text(self, beginning: bytes) -> None:
+        """Read `text` from the screen of a snapshot, starting at `beginning` if that is there."""
+        rows = display.read_text(bytes(self._memory[display.DISPLAY : display.DISPLAY_END]))
+        lower_rows = (row.ljust(COLUMNS) for row in rows[-self._memory[DF_SZ] :])
+        shown = encode("".join(lower_rows))[: COLUMNS * self.row + self.column]
+        self._record[:] = shown[max(0, shown.rfind(beginning)) if beginning else 0 :]
 
     def forget_text(self) -> None:
         self._record.clear()

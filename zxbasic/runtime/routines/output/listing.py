@@ -28,11 +28,12 @@ class Lister:
     def list_from(self, number: int) -> None:
         """LIST. The line that it names becomes the current one."""
         set_word(self.memory, E_PPC, number & 0x3FFF)
-        self._list_on(self.program.line_from(self.program.address_of(number & 0x3FFF)))
+        self.list_on(self.program.line_from(self.program.address_of(number & 0x3FFF)))
 
-    def _list_on(self, line: Line | None) -> None:
+    def list_on(self, line: Line | None) -> None:
+        """This line and all that follow it."""
         while line:
-            with if_suspended(self._list_on, line.next_in_text):
+            with if_suspended(self.list_on, line.next_in_text):
                 self.list_line(line)
             line = line.next_in_text
 

@@ -1,0 +1,117 @@
+"""Converting files to a snapshot that starts the program. It takes a Spectrum, so `formats` cannot do it."""
+
+import warnings
+
+from zxbasic.errors import ZXBasicWarning, refusal
+from zxbasic.formats import Listing, Snapshot, Tape, program_of
+from zxbasic.formats.conversion import Conversion, Writer
+from zxbasic.formats.files import tape_name
+from zxbasic.formats.folder import blocks_of
+from zxbasic.formats.snapshot import WRITERS, snapshot_bytes
+from zxbasic.formats.tape import CODE, DATA_FLAG, Header, first_program, loads
+from zxbasic.source.assets import PROGRAM_ADDRESS, SYSTEM_VARIABLES, Asset, Assets
+from zxbasic.source.line_text import Comment
+from zxbasic.spectrum import Spectrum
+
+_LONGEST_WAIT_FOR_LOAD = 60.0  # seconds on the Spectrum's clock
+_STRETCH = 0.1  # seconds: how soon a loader in machine code is stopped after it has read a block
+
+
+def starting_snapshot(conversion: Conversion) -> bytes:
+    """The first program, about to run, with the other files either loaded by it or put in place."""
+    for file, loaded in conversion.inputs:
+        if isinstance(loaded, Snapshot):
+            return snapshot_bytes(_from_snapshot(conversion, file, loaded), conversion.output)
+    before, listing, after = _around_first_program(conversion)
+    placed = _code_files(conversion, before)
+    zx = _machine(conversion, listing, placed)
+    if after:
+        self_loaded = _after_loading(conversion, zx, after)
+        zx = self_loaded or _machine(conversion, listing, placed + _code_files(conversion, after))
+    return snapshot_bytes(zx.snapshot(), conversion.output)
+
+
+SNAPSHOT_WRITERS: dict[str, Writer] = dict.fromkeys(WRITERS, starting_snapshot)
+
+
+def _from_snapshot(conversion: Conversion, file: str, snapshot: Snapshot) -> Snapshot:
+    if len(conversion.inputs) > 1:
+        raise refusal(file, "a snapshot holds all of memory, so no other file can be added to it")
+    if conversion.autostart is None:
+        return snapshot
+    zx = Spectrum()
+    zx.load_contents(snapshot, file)
+    zx.autostart = conversion.autostart
+    return zx.snapshot()
+
+
+def _around_first_program(conversion: Conversion) -> tuple[list[bytes], Listing, list[bytes]]:
+    """The blocks before the first program, that program, and the blocks after it."""
+    before: list[bytes] = []
+    after: list[bytes] = []
+    listing = None
+    for file, loaded in conversion.inputs:
+        if listing is None and isinstance(loaded, Listing):
+            listing = loaded
+            continue
+        blocks = blocks_of(loaded, tape_name(file), file)
+        if listing is None and (index := first_program(blocks)) is not None:
+            listing = program_of(Tape(blocks, []), file)
+            before, blocks = before + blocks[:index], blocks[index + 2 :]
+        (before if listing is None else after).extend(blocks)
+    if listing is None:
+        raise refusal(conversion.output, "there is no program for the snapshot to start")
+    autostart = listing.autostart if conversion.autostart is None else conversion.autostart
+    return before, listing._replace(autostart=autostart, warnings=[]), after
+
+
+def _machine(conversion: Conversion, listing: Listing, code: list[Asset]) -> Spectrum:
+    """A Spectrum that has loaded the program, and has each file of code at its own address."""
+    listing = listing._replace()  # a copy
+    listing.assets = listing.assets.followed_by(Assets(tuple(code)))
+    for mistake in listing.assets.overlaps_with_program(len(listing.program + listing.variables)):
+        raise refusal(conversion.output, mistake.message)
+    zx = Spectrum(skip_waits=True)
+    with warnings.catch_warnings(action="error", category=ZXBasicWarning):
+        try:
+            zx.load_contents(listing, conversion.output)
+        except ZXBasicWarning as warning:  # it does not fit
+            raise refusal(conversion.output, str(warning)) from None
+    return zx
+
+
+def _code_files(conversion: Conversion, blocks: list[bytes]) -> list[Asset]:
+    """Those that SAVE CODE or SAVE SCREEN$ wrote. Any other blocks are left out, with a warning."""
+    assets = []
+    for header, block in zip(map(Header.parse, blocks), blocks[1:], strict=False):
+        if header and header.kind == CODE and loads(block, DATA_FLAG, header.length):
+            asset = Asset(
+                "code", header.first, block[1 : header.length + 1], Comment(conversion.output, 0, "")
+            )
+            if asset.overlaps(SYSTEM_VARIABLES, PROGRAM_ADDRESS):
+                raise refusal(conversion.output, f"{asset.describe()} overlaps the system variables")
+            assets.append(asset)
+    _warn_of_blocks(conversion, len(blocks) - 2 * len(assets))
+    return assets
+
+
+def _after_loading(conversion: Conversion, zx: Spectrum, blocks: list[bytes]) -> Spectrum | None:
+    """Let the program load the blocks. Gives the machine as it was after the last, if it loaded any."""
+    zx.insert_tape(blocks)
+    loaded, position, deadline = None, 0, zx.seconds + _LONGEST_WAIT_FOR_LOAD
+    zx.tracer = lambda line, statement: zx.tape_position != position
+    with warnings.catch_warnings(action="ignore", category=ZXBasicWarning):
+        status = zx.run(max_statements=0).status
+        while status == "limit" and position < len(blocks) and zx.seconds < deadline:
+            status = zx.resume(max_seconds=_STRETCH).status
+            if zx.tape_position != position:
+                loaded, position, deadline = zx.copy(), zx.tape_position, zx.seconds + _LONGEST_WAIT_FOR_LOAD
+    if loaded:
+        _warn_of_blocks(conversion, len(blocks) - position)
+    return loaded
+
+
+def _warn_of_blocks(conversion: Conversion, count: int) -> None:
+    if count > 0:
+        blocks = "1 block of the tape is" if count == 1 else f"{count:,} blocks of the tape are"
+        conversion.warn(conversion.output, f"{blocks} left out of the snapshot")
