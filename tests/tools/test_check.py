@@ -45,6 +45,20 @@ def test_every_syntax_error_is_reported_with_its_place_and_hint(tmp_path):
         ("BEEP 1,", "70", "BEEP: the pitch must be -60 to 69, not 70"),
         ("BEEP 1,-", "60.2", "BEEP: the pitch must be -60 to 69, not -61"),
         ("BEEP ", "10.6,0", "BEEP: the length must be 0 to 10, not 11"),
+        ("DIM a(3,4): DIM a(2,6): LET a(3,", "7)=0", "a(): the subscript must be 1 to 6, not 7"),
+        ("DIM a$(3,4): PRINT a$(", "4)", "a$(): the subscript must be 1 to 3, not 4"),
+        ("DIM a(3,4): PRINT a(", "1)", "a(): its DIM has 2 subscripts, not 1"),
+        ("", 'SAVE "eleven long"', "SAVE: the name must have 1 to 10 characters, not 11"),
+        (
+            "",
+            'PRINT VAL "2*PI"',
+            r"PI is spelled out in this string, so VAL will not see the keyword: write \{PI}",
+        ),
+        (
+            "",
+            'PRINT VAL ("1<>"+"2")',
+            r"<> is spelled out in this string, so VAL will not see the keyword: write \{<>}",
+        ),
         ("BORDER ", "8", "BORDER: the colour must be 0 to 7, not 8"),
         ("POKE 30000,", "256", "POKE: the value must be -255 to 255, not 256"),
         ("DIM a(2): PRINT a(", "0)", "a(): the subscript must be 1 to 65535, not 0"),
@@ -66,10 +80,36 @@ def test_a_likely_mistake_gets_one_warning(before, after, message):
         "PRINT AT -21,31: LPRINT AT 30,0: PLOT -255,175: BEEP 10.4,69.7: INK 9",
         "POKE 23659,0: PRINT AT 22,0",
         'PRINT "a"(1 TO 0)',
+        "INPUT n: DIM a(2): DIM a(n): PRINT a(9)",
+        'DIM a(2): LOAD "" DATA a(): PRINT a(9)',
+        'LET a$="abcdef": PRINT a$(6): DIM a$(2)',
+        "DIM a$(2): DEF FN f$(a$)=a$(5)",
+        'SAVE "just right": LOAD "more than ten letters"',
+        r'LET pi=3: PRINT VAL "pi+\{SIN}1+cost"',
     ],
 )
 def test_sound_programs_get_no_warning(text):
     assert found(f"10 {text}\n") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("10 GO TO 40\n20 CLS\n25 REM\n30 PRINT\n40 STOP", [(2, 4, "lines 20 to 30 can never be reached")]),
+        ("10 GO SUB 30: RUN\n20 CLS\n30 RETURN", [(2, 4, "line 20 can never be reached")]),
+        ("10 IF RND THEN GO TO 10\n20 STOP\n30 CLS", []),
+        ("10 GO TO 10\n20 DATA 1\n30 STOP", []),
+        ('10 GO TO 10\n20 CLEAR\n30 SAVE "it" LINE 10', []),
+        ("10 GO TO 10+10*RND\n20 CLS", []),
+        ("#autostart 20\n10 GO TO 10\n20 CLS", []),
+        ("10 FOR i=1 TO 0: GO TO 10\n20 NEXT i\n30 CLS", []),
+        ("10 RANDOMIZE USR 60000: GO TO 10\n20 CLS", []),
+        ("@top: CLS\n@topmost: GO TO @topmost", [(1, 1, "the label @top is never used")]),
+        ("#autostart @go\nCLS\n@go: RESTORE @data\n@data: DATA 1", []),
+    ],
+)
+def test_unreachable_lines_and_unused_labels(text, expected):
+    assert [(each.span.row, each.span.column, each.message) for each in check_text(text)] == expected
 
 
 def test_saved_variables_count_as_assigned(tmp_path):

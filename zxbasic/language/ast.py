@@ -274,6 +274,23 @@ def keyword_and_arguments(node: Node) -> tuple[str, tuple[Expression, ...]]:
     return "", ()
 
 
+def calls_machine_code(node: Node) -> bool:
+    """Whether a node is USR with a number. With a string, USR only gives the address of a graphic."""
+    return isinstance(node, Unary) and node.operator == "USR" and not is_string(node.operand)
+
+
+def targets(statement: Statement) -> list[Target]:
+    """What a LET, a READ or an INPUT assigns to."""
+    match statement:
+        case Let(target):
+            return [target]
+        case Read(several):
+            return list(several)
+        case Print(_, items):
+            return [item.target for item in items if isinstance(item, Ask)]
+    return []
+
+
 def walk(root: Node) -> Iterator[Node]:
     """A node and all that is under it, parents first and left to right."""
     pending: list[Node] = [root]

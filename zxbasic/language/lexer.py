@@ -156,6 +156,11 @@ def shortened(name: str, longest: int = 24) -> str:
     return name if len(name) <= longest else name[:longest] + "..."
 
 
+def pieces(stored: bytes) -> list[bytes]:
+    """A statement cut into names, literals, strings, runs of blanks, and single keywords and signs."""
+    return _PIECES.findall(stored)
+
+
 def first_code(stored: bytes) -> int | None:
     """The first character that the ROM does not skip, or None if there is none before the end of the line."""
     if stored and stored[0] > _SPACE:

@@ -14,7 +14,9 @@ from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, pa
 from zxbasic.source.encoding import decode
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
-from zxbasic.tools.mistakes import Statement, find_mistakes
+from zxbasic.tools.flow import StoredStatement
+from zxbasic.tools.mistakes import find_mistakes
+from zxbasic.tools.unused import unused_labels
 
 
 def check(
@@ -47,7 +49,7 @@ def check_text(text: str, file: str = "<text>", dialect: str | None = None) -> l
 
 def check_scan(listing: Scan) -> list[Diagnostic]:
     """The same for a listing that has been read already."""
-    found = list(listing.diagnostics)
+    found = [*listing.diagnostics, *unused_labels(listing)]
     for line in listing.lines:
         if line.error:
             found += _later_errors(line, line.error)
@@ -56,16 +58,16 @@ def check_scan(listing: Scan) -> list[Diagnostic]:
     for line in [*unnumbered, *listing.program_lines.values()]:
         body = line.body
         for start, stored, tree in _statements(body or line.typed, bool(body)):
-            statements.append(Statement(line.number or 0, stored, tree))
+            statements.append(StoredStatement(line.number or 0, stored, tree))
             starts.append((line, start))
-    mistakes = [*find_mistakes(statements, listing.variables), *_raises_of_ramtop(statements, listing)]
-    for index, offset, message in mistakes:
+    mistakes = find_mistakes(statements, listing.variables, listing.autostart)
+    for index, offset, message in [*mistakes, *_raises_of_ramtop(statements, listing)]:
         line, start = starts[index]
         found.append(Diagnostic(message, line.span(line.typed_offset(start + offset))))
     return in_file_order(found, listing.files)
 
 
-def _raises_of_ramtop(statements: list[Statement], listing: Scan) -> Iterator[tuple[int, int, str]]:
+def _raises_of_ramtop(statements: list[StoredStatement], listing: Scan) -> Iterator[tuple[int, int, str]]:
     """Each CLEAR that would let BASIC write over an asset."""
     if ramtop := listing.assets.ramtop:
         for index, statement in enumerate(statements):
@@ -130,9 +132,9 @@ def _check_stored(program: Listing, file: str, suffix: str = "") -> list[Diagnos
             except BadSyntax as error:
                 tree = None
                 errors.append(Diagnostic(error.cause + suffix, span, "error", error.hint))
-            statements.append(Statement(number, body[start:end], tree))
+            statements.append(StoredStatement(number, body[start:end], tree))
             spans.append(span)
         found += errors[:1]  # what follows junk is usually more of it
-    for index, _, message in find_mistakes(statements, program.variables):
+    for index, _, message in find_mistakes(statements, program.variables, program.autostart):
         found.append(Diagnostic(message + suffix, spans[index]))
     return in_file_order(found, [file, *program.source_map.files])

@@ -1,10 +1,11 @@
 """Works out constant expressions without running the program."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
+from zxbasic.arithmetic.rounding import nearest
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.parser import BadSyntax, check_expression
@@ -30,7 +31,7 @@ _BINARY: dict[str, Callable[[Number, Number], Number]] = {
 def whole_constant(node: ast.Expression) -> int | None:
     """The nearest whole number to a constant, in the forms that save memory too: `VAL "9"`, `NOT PI`."""
     value = constant(node)
-    return None if value is None else math.floor(value + 0.5)
+    return None if value is None else int(nearest(value))
 
 
 def constant(node: ast.Expression) -> Number | None:
@@ -39,6 +40,23 @@ def constant(node: ast.Expression) -> Number | None:
         return _value(node, _DEEPEST)
     except (_Unknown, BadSyntax, BasicError):
         return None
+
+
+def expression_in(node: ast.Node) -> ast.Expression | None:
+    """For VAL or VAL$ of a string in quotes, the expression that the string holds, if it is one."""
+    match node:
+        case ast.Unary("VAL" | "VAL$", ast.String(text)):
+            with suppress(BadSyntax):
+                return check_expression(text)
+    return None
+
+
+def walk_into_val(root: ast.Node) -> Iterator[ast.Node]:
+    """As `ast.walk`, with the expressions in strings that are given to VAL."""
+    for node in ast.walk(root):
+        yield node
+        if inner := expression_in(node):
+            yield from walk_into_val(inner)
 
 
 def line_operand(statement: ast.Statement) -> tuple[str, ast.Expression] | None:

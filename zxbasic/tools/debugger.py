@@ -164,7 +164,7 @@ class Debugger:
         nodes = list(ast.walk(tree))
         if any(isinstance(node, ast.FnCall) for node in nodes):
             nodes += (node for definition in self._definitions() for node in ast.walk(definition))
-        if any(map(calls_machine_code, nodes)):
+        if any(map(ast.calls_machine_code, nodes)):
             raise ZXBasicError("the debugger cannot look at USR, as machine code may change anything")
         return tree
 
@@ -284,7 +284,3 @@ class Debugger:
                     if (line, statement) >= place and self.statement_at((line, statement)):
                         return line, statement
         return None
-
-
-def calls_machine_code(node: ast.Node) -> bool:
-    return isinstance(node, ast.Unary) and node.operator == "USR" and not ast.is_string(node.operand)

@@ -1,33 +1,29 @@
 """Finds likely mistakes in a program whose syntax is good.
 
-It follows no jumps, so it warns only of what is wrong in whatever order the lines run.
+Apart from lines that cannot be reached, it warns only of what is wrong in whatever order the lines run.
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from zxbasic.language import ast
-from zxbasic.language.keywords import KEYWORDS
+from zxbasic.language.keywords import BY_WORD, KEYWORDS
 from zxbasic.language.lexer import names_in, shortened
 from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
-from zxbasic.machine.sysvars import DF_SZ
-from zxbasic.source.lister import show_text
-from zxbasic.source.variables import describe_variables
+from zxbasic.language.traits import Kind
+from zxbasic.machine.sysvars import DF_SZ, NEWPPC, NSPPC
 from zxbasic.tools.constants import line_operand, whole_constant
+from zxbasic.tools.flow import StoredStatement, reached_by
 from zxbasic.tools.ranges import out_of_range
+from zxbasic.tools.saved import saved_variables
+from zxbasic.tools.subscripts import Subscripts, misfits, subscripts_of
+from zxbasic.tools.unused import unreachable
 
-_WAYS_TO_SAY_START = (0, 1)
-
-
-class Statement(NamedTuple):
-    """A statement's bytes, with its line's number. `tree` is None if its syntax is bad."""
-
-    line: int
-    stored: bytes
-    tree: ast.Statement | None
+_WAYS_TO_SAY_START = (0, 1)  # GO TO 1 is not meant to name a line
+_NAME_OR_COMPARISON = r'"[^"]*"|([A-Za-z][A-Za-z0-9 ]*\$?|<=|>=|<>)'  # outside any inner string
+_IN_EXPRESSIONS = {word for word, row in BY_WORD.items() if row.kind in (Kind.FUNCTION, Kind.OPERATOR)}
 
 
 class Mistake(NamedTuple):
@@ -39,7 +35,8 @@ class Mistake(NamedTuple):
 class _Facts(NamedTuple):
     """All that the checks need to know of one statement, whatever program it is in.
 
-    What a statement provides or needs is a label: "a", "a$", "a()", "FOR a", "FN a", "DATA" or "GO SUB".
+    What a statement provides or needs is named by a key: "a", "a$", "a()", "FOR a", "FN a", "DATA" or
+    "GO SUB". "LET a$" is a string assigned whole, and "any a()" an array whose size no DIM shows.
     """
 
     provides: frozenset[str]
@@ -50,11 +47,19 @@ class _Facts(NamedTuple):
     defines: ast.DefFn | None = None
     merges: bool = False
     pokes_screen_size: bool = False
+    dim: Subscripts | None = None
+    elements: tuple[Subscripts, ...] = ()
+    hides_jump: bool = False  # it may send the program to a line that no statement names
 
 
-def find_mistakes(statements: list[Statement], saved_variables: bytes = b"") -> Iterator[Mistake]:
+def find_mistakes(
+    statements: list[StoredStatement], variables: bytes = b"", autostart: int | None = None
+) -> Iterator[Mistake]:
+    """`variables` is the area that was saved with the program."""
     facts = [_facts(stored, tree is not None) for _, stored, tree in statements]
-    program = _Program(statements, facts, saved_variables)
+    program = _Program(statements, facts, variables)
+    if not any(each.hides_jump for each in facts):
+        yield from (Mistake(index, 0, message) for index, message in unreachable(statements, autostart))
     for index, (statement, known) in enumerate(zip(statements, facts, strict=True)):
         if statement.tree and (known.needs or known.jump or known.may_be_out_of_range):
             for offset, message in program.mistakes(statement.stored, statement.tree, known):
@@ -65,7 +70,7 @@ def find_mistakes(statements: list[Statement], saved_variables: bytes = b"") -> 
 def _facts(stored: bytes, is_good: bool) -> _Facts:
     """Cached, because an editor checks the whole program again after each keystroke."""
     if not is_good:
-        return _Facts(frozenset(_might(stored)))
+        return _Facts(frozenset(_might_provide(stored)), hides_jump=True)
     tree = parse_statement(stored)
     return _Facts(
         provides=frozenset(_provides(tree)),
@@ -75,17 +80,23 @@ def _facts(stored: bytes, is_good: bool) -> _Facts:
         may_be_out_of_range=any(out_of_range(tree, has_whole_screen=False)),
         defines=tree if isinstance(tree, ast.DefFn) else None,
         merges=isinstance(tree, ast.Tape) and tree.keyword == "MERGE",
-        pokes_screen_size=_pokes_screen_size(tree),
+        pokes_screen_size=_poked_address(tree) == DF_SZ,
+        dim=subscripts_of(tree) if isinstance(tree, ast.Dim) else None,
+        elements=tuple(_elements(tree)),
+        hides_jump=_hides_jump(tree),
     )
 
 
 class _Program:
     """What the statements of a program provide for each other."""
 
-    def __init__(self, statements: list[Statement], facts: list[_Facts], saved_variables: bytes) -> None:
+    def __init__(self, statements: list[StoredStatement], facts: list[_Facts], variables: bytes) -> None:
         self._lines = sorted({statement.line for statement in statements})
-        self._provided = set(_saved(saved_variables)).union(*(each.provides for each in facts))
+        self._provided = set(_saved(variables)).union(*(each.provides for each in facts))
         self._functions = {each.defines.name: each.defines for each in reversed(facts) if each.defines}
+        self._dims: dict[str, list[Subscripts]] = {}
+        for dim in (each.dim for each in facts if each.dim):
+            self._dims.setdefault(dim.name, []).append(dim)
         self._merges = any(each.merges for each in facts)
         self._has_whole_screen = any(each.pokes_screen_size for each in facts)
 
@@ -95,15 +106,24 @@ class _Program:
                 yield _offset_of(operand), message
         if self._merges:
             return  # whatever is missing may arrive from tape
-        for label, name, message in facts.needs:
-            if label not in self._provided:
-                self._provided.add(label)  # once is enough
+        for key, name, message in facts.needs:
+            if key not in self._provided:
+                self._provided.add(key)  # once is enough
                 yield _offset_of_name(stored, name), message
+        for element in facts.elements:
+            if element.name in self._dims and not self._may_have_any_size(element):
+                for node, message in misfits(element, self._dims[element.name]):
+                    yield _offset_of(node), message
         for call in facts.calls:
             if misfit := self._wrong_arguments(call):
                 yield _offset_of_name(stored, call.name), misfit
         if facts.jump and (missing := self._missing_line(*facts.jump[:2])):
             yield facts.jump[2], missing
+
+    def _may_have_any_size(self, element: Subscripts) -> bool:
+        """A string may also be a simple one, of any length, until its DIM has run."""
+        could_be_slice = len(element.values) == 1 and f"LET {element.name}" in self._provided
+        return could_be_slice or f"any {_array(element.name)}" in self._provided
 
     def _wrong_arguments(self, call: ast.FnCall) -> str | None:
         if call.name not in self._functions:
@@ -116,7 +136,7 @@ class _Program:
     def _missing_line(self, keyword: str, line: int) -> str | None:
         if line < 0 or line in _WAYS_TO_SAY_START or keyword in ("LIST", "LLIST"):
             return None
-        index = bisect_left(self._lines, line)
+        index = reached_by(self._lines, line)
         if index == len(self._lines):
             return f"there is no line {line}, nor any after it"
         if self._lines[index] == line:
@@ -130,17 +150,6 @@ def _jump(tree: ast.Statement) -> tuple[str, int, int] | None:
     return None if named is None or line is None else (named[0], line, _offset_of(named[1]))
 
 
-def _targets(tree: ast.Statement) -> list[ast.Target]:
-    match tree:
-        case ast.Let(target):
-            return [target]
-        case ast.Read(targets):
-            return list(targets)
-        case ast.Print(_, items):
-            return [item.target for item in items if isinstance(item, ast.Ask)]
-    return []
-
-
 def _array(name: str) -> str:
     """A string and a string array cannot share a name, but a number and a numeric array can."""
     return name if name.endswith("$") else f"{name}()"
@@ -150,33 +159,34 @@ def _provides(tree: ast.Statement) -> Iterable[str]:
     match tree:
         case ast.For(name):
             return name, f"FOR {name}"
-        case ast.Dim(name) | ast.Tape("LOAD", form="DATA", array=name):
+        case ast.Dim(name):
             return (_array(name),)
+        case ast.Tape("LOAD", form="DATA", array=name):
+            return _array(name), f"any {_array(name)}"
         case ast.DefFn(name):
             return (f"FN {name}",)
         case ast.Command("DATA" | "GO SUB" as keyword):
             return (keyword,)
-    return [target.name for target in _targets(tree) if isinstance(target, ast.Variable)]
+    names = [target.name for target in ast.targets(tree) if isinstance(target, ast.Variable)]
+    return [*names, *(f"LET {name}" for name in names if name.endswith("$"))]
 
 
-def _might(bad_statement: bytes) -> Iterator[str]:
+def _might_provide(bad_statement: bytes) -> Iterator[str]:
     """All that a bad statement may have been meant to provide, so that one mistake makes one message."""
     yield from (KEYWORDS[code] for code in bad_statement if code in KEYWORDS)
     for _, name in names_in(bad_statement):
-        yield from (name, _array(name), f"FOR {name}", f"FN {name}")
+        yield from (name, _array(name), f"any {_array(name)}", f"FOR {name}", f"FN {name}")
 
 
 def _saved(variables: bytes) -> Iterator[str]:
-    for described in describe_variables(variables, show_text):
-        if isinstance(described, str) and (found := re.match(r"(\w+)\$?: (Num|Str)(\w*)", described)):
-            name = found[1] + "$" * (found[2] == "Str")
-            yield _array(name) if found[3] == "Array" else name
-            if found[3] == "FOR":
-                yield f"FOR {name}"
+    for name, is_array, is_loop, _ in saved_variables(variables):
+        yield from (_array(name), f"any {_array(name)}") if is_array else (name, f"LET {name}")
+        if is_loop:
+            yield f"FOR {name}"
 
 
 def _needs(tree: ast.Statement) -> Iterator[tuple[str, str, str]]:
-    """The label of each thing that a statement needs, the name to point at, and what to say without it."""
+    """The key of each thing that a statement needs, the name to point at, and what to say without it."""
     parameters = tree.parameters if isinstance(tree, ast.DefFn) else ()
     for node in ast.walk(tree):
         match node:
@@ -190,20 +200,56 @@ def _needs(tree: ast.Statement) -> Iterator[tuple[str, str, str]]:
                 yield f"FN {name}", name, f"FN without DEF: there is no DEF FN {name}"
             case ast.Next(name):
                 yield f"FOR {name}", name, f"NEXT without FOR: there is no FOR {name}"
+            case ast.Unary("VAL" | "VAL$" as function, operand):
+                for name, word in _spelled_out_keywords(operand):
+                    advice = f"so {function} will not see the keyword: write \\{{{word}}}"
+                    yield name, "", f"{word} is spelled out in this string, {advice}"
             case ast.Read():
                 yield "DATA", "", "there is no DATA to READ"
             case ast.Command("RETURN"):
                 yield "GO SUB", "", "RETURN without GO SUB: the program has none"
 
 
-def _pokes_screen_size(tree: ast.Statement) -> bool:
+def _spelled_out_keywords(node: ast.Expression) -> Iterator[tuple[str, str]]:
+    """Each keyword that is in letters in a string expression, after the name that the ROM will read there."""
+    pending = [node]
+    while pending:
+        match pending.pop():
+            case ast.Brackets(inner):
+                pending.append(inner)
+            case ast.Binary("+", left, right):
+                pending += right, left
+            case ast.String(text):
+                for written in re.findall(_NAME_OR_COMPARISON, text.decode("latin-1")):
+                    words = map(str.upper, re.findall(r"[A-Z]+\$?|[a-z]+\$?|[<>=]+", written))
+                    name = written.replace(" ", "").lower()
+                    yield from ((name, word) for word in words if word in _IN_EXPRESSIONS)
+
+
+def _elements(tree: ast.Statement) -> Iterator[Subscripts]:
+    parameters = tree.parameters if isinstance(tree, ast.DefFn) else ()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Element) and not (node.name.endswith("$") and node.name in parameters):
+            yield subscripts_of(node)
+
+
+def _poked_address(tree: ast.Statement) -> int | None:
     match tree:
         case ast.Command("POKE", (address, _)):
-            return whole_constant(address) == DF_SZ
-    return False
+            return whole_constant(address)
+    return None
 
 
-def _offset_of(operand: ast.Expression) -> int:
+def _hides_jump(tree: ast.Statement) -> bool:
+    match tree:
+        case ast.Command("CONTINUE") | ast.Tape("MERGE"):
+            return True
+    return _poked_address(tree) in range(NEWPPC, NSPPC + 1) or any(
+        map(ast.calls_machine_code, ast.walk(tree))
+    )
+
+
+def _offset_of(operand: ast.Node) -> int:
     return next((node.start for node in ast.walk(operand) if isinstance(node, ast.Number)), 0)
 
 

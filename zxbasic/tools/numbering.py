@@ -1,7 +1,6 @@
 """New line numbers, and the changes that they call for in a stored line."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from zxbasic.language.hidden import with_hidden
 from zxbasic.language.lines import HIDDEN_SIZE, LAST_LINE, split_statements
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.tools.constants import line_operand, whole_constant
+from zxbasic.tools.flow import reached_by
 
 _DIGITS = rb"[\xc4 0-9.Ee+-]*[\xc40-9.]"
 
@@ -66,7 +66,7 @@ class Numbering:
 
     def target(self, number: int) -> int:
         """The number that now reaches what `number` reached: that line, the next, or the program's end."""
-        index = bisect_left(self._old, number)
+        index = reached_by(self._old, number)
         if number == 0:
             return 0  # always the start
         if index < len(self._old):

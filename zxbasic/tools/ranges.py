@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from zxbasic.formats.tape import NAME_LENGTH
 from zxbasic.language import ast
 from zxbasic.language.keywords import ANY_ROW, BY_WORD, COLUMN, PITCH, ROW, STREAM, SUBSCRIPT
 from zxbasic.language.traits import Operand
@@ -13,6 +14,9 @@ _ROW_OF_WHOLE_SCREEN = ROW._replace(allowed=range(23))
 
 def out_of_range(statement: ast.Statement, has_whole_screen: bool) -> Iterator[tuple[ast.Expression, str]]:
     """Each such constant with a message. `has_whole_screen` says that the program changes DF SZ."""
+    match statement:
+        case ast.Tape("SAVE", ast.String(name) as string) if not 1 <= len(name) <= NAME_LENGTH:
+            yield string, f"SAVE: the name must have 1 to {NAME_LENGTH} characters, not {len(name)}"
     for node in ast.walk(statement):
         owner, arguments, operands = _operands(node)
         if owner == "AT":

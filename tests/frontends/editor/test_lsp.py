@@ -124,7 +124,7 @@ def test_renaming_formatting_and_renumbering(server, uri):
 def test_unsaved_includes_count_in_place_of_the_files(server, tmp_path):
     main, library = tmp_path / "main.bas", tmp_path / "líb.bas"
     main.write_text('@top: LET n=1: GO SUB @draw\n#include "líb.bas"', "utf-8")
-    library.write_text("@draw: RETURN")
+    library.write_text("@draw: GO TO @top")
     server.open(library.as_uri(), "@draw: PRINT n: GO TO @top")
     assert server.diagnostics[library.as_uri()] == []
     server.change(library.as_uri(), {"text": "@paint: PRINT n"})

@@ -6,7 +6,6 @@ from zxbasic.language import ast
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
 from zxbasic.runtime.routines.output.colours import CONTROL_CODES
 from zxbasic.tools.constants import whole_constant
-from zxbasic.tools.debugger import calls_machine_code
 
 
 class Need(Flag):
@@ -39,7 +38,7 @@ def _need(node: ast.Node) -> Need:
             return Need.SOUND
         case ast.Command("OUT"):
             return Need.SCREEN | Need.SOUND
-        case ast.Unary() if calls_machine_code(node):
+        case ast.Unary() if ast.calls_machine_code(node):
             return Need.SCREEN | Need.KEYS | Need.SOUND  # machine code may do anything
     return Need.NOTHING
 
