@@ -1,6 +1,6 @@
 """The `zxbasic` command.
 
-`running`, `files` and `editor` declare the commands, with options from `parameters`. Each imports what it
+The modules in `COMMANDS` declare the commands, with options from `parameters`. Each imports what it
 needs only when it runs, which keeps start-up short. A run is described by `settings`, set up as a `job`, and
 carried out by a `session`.
 """
@@ -10,7 +10,7 @@ import gc
 
 import click
 
-from zxbasic.cli import editor, files, running
+from zxbasic.cli import editor, files, running, shrinking
 from zxbasic.cli.messages import PlainGroup
 
 COMMANDS = (
@@ -23,6 +23,7 @@ COMMANDS = (
     files.convert,
     files.check,
     files.renumber,
+    shrinking.shrink,
     editor.lsp,
 )
 

@@ -1,0 +1,88 @@
+"""How much `shrink --numbers` saves on the programs in a folder, and whether each still does the same.
+
+python -m benchmarks.shrinking FOLDER
+"""
+
+import random
+import sys
+import warnings
+import zlib
+from itertools import cycle
+from pathlib import Path
+
+from zxbasic import Spectrum, ZXBasicError, formats
+from zxbasic.machine.sysvars import FRAMES, RAMTOP, SEED
+from zxbasic.source.listing import Listing
+from zxbasic.tools.shrink import Options, shrink
+from zxbasic.tools.shrink.trial import by_position
+
+KEYS = [*"0123456789abcdefghijklmnopqrstuvwxyz", "ENTER", "SPACE"]
+ANSWERS = ("1", "3", "2", "10", "5")
+
+
+def behaviour(listing: Listing, statements: int, above_ramtop: bytes = b"") -> list[object]:
+    """The screen before each statement that does something, and then all else that the run gave.
+
+    Keys, FRAMES and SEED go by the count of statements, so that the program's speed does not show.
+    """
+    counted = {place: each for place, each in by_position(listing.program).items() if not each.does_nothing}
+    zx, keys, last_keyword = Spectrum(cycle(ANSWERS), skip_waits=True), random.Random(0), ""
+    seen: list[object] = []
+
+    def trace(line: int, position: int) -> bool:
+        nonlocal last_keyword
+        if (line, position) not in counted:
+            return False
+        if len(seen) % 20 == 0:
+            zx.hold(*keys.sample(KEYS, keys.randrange(2)))
+        for offset, byte in enumerate((len(seen) // 4).to_bytes(3, "little")):
+            zx.memory[FRAMES + offset] = byte
+            if last_keyword == "RANDOMIZE" and offset < 2:
+                zx.memory[SEED + offset] = byte
+        last_keyword = counted[line, position].keyword
+        seen.append((last_keyword, zx.border, zlib.crc32(zx.display)))
+        return len(seen) >= statements
+
+    with warnings.catch_warnings(action="ignore"):
+        zx.load_contents(listing, "the program")
+        if above_ramtop:
+            zx.enter(f"CLEAR {0xFFFF - len(above_ramtop)}")
+            for address, byte in enumerate(above_ramtop, 0x10000 - len(above_ramtop)):
+                zx.memory[address] = byte
+        zx.tracer = trace
+        result = zx.run(max_seconds=20_000)
+    tones = [(tone.duration, tone.hertz) for tone in zx.tones]
+    return [*seen, (result.status, result.report and result.report.code, result.output, tones)]
+
+
+def _above_ramtop(snapshot: formats.Snapshot) -> bytes:
+    """A snapshot's machine code and graphics."""
+    memory = bytes(0x4000) + snapshot.ram
+    return memory[int.from_bytes(memory[RAMTOP : RAMTOP + 2], "little") + 1 :]
+
+
+def main(folder: str) -> None:
+    before = after = programs = unchanged = different = compared = 0
+    for path in sorted(path for path in Path(folder).rglob("*") if path.is_file()):
+        try:
+            old = formats.program_of(loaded := formats.read(path))
+        except ZXBasicError:
+            continue
+        new = shrink(old, Options(numbers=True)).new
+        programs, before, after = programs + 1, before + len(old.program), after + len(new.program)
+        if new == old:
+            unchanged += 1
+            continue
+        code = _above_ramtop(loaded) if isinstance(loaded, formats.Snapshot) else b""
+        expected, found = behaviour(old, 3000, code), behaviour(new, 3000, code)
+        compared += len(expected) - 1
+        if found != expected:
+            different += 1
+            first = next(n for n, pair in enumerate(zip(expected, found, strict=False)) if pair[0] != pair[1])
+            print(f"{path.name} differs after {first} statements")
+    print(f"{programs} programs: {before:,} bytes became {after:,}, {1 - after / max(before, 1):.1%} smaller")
+    print(f"{unchanged} were left unchanged; {different} behaved differently, in {compared:,} statements")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

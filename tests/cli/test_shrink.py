@@ -1,0 +1,66 @@
+from pathlib import Path
+
+from zxbasic.formats import program_blocks, read, read_listing, tap_bytes
+from zxbasic.formats.tape import CODE, Header, data_block
+
+COUNTING = (
+    '10 REM counts\n20 LET total=0\n30 FOR i=1 TO 10: LET total=total+i: NEXT i\n40 PRINT "sum ";total\n'
+)
+
+
+def test_it_reports_the_bytes_and_the_time(zxbasic):
+    Path("p.bas").write_text(COUNTING)
+    result = zxbasic("shrink", "p.bas", "-o", "p.tap", "--numbers")
+    sizes, time = result.stdout.splitlines()
+    assert (result.exit_code, sizes) == (0, "p.bas: 91 bytes in 4 lines became 42 in 1 line: 53.8% smaller")
+    assert time.startswith("  on a Spectrum, its first 23 statements took 0.")
+    assert zxbasic("run", "--headless", "p.tap").stdout == "sum 55\n"
+
+
+def test_packing_proves_the_lengths(zxbasic):
+    Path("p.bas").write_text(COUNTING)
+    assert zxbasic("shrink", "p.bas", "-o", "q.bas", "--lines", "2", "--width", "20").exit_code == 0
+    assert Path("q.bas").read_text().splitlines()[-2:] == [
+        "#   line 1 has 20 characters",
+        "#   line 2 has 13 characters",
+    ]
+    result = zxbasic("run", "--headless", "q.bas")
+    assert (result.stdout, result.stderr) == ("sum 55\n", "0 OK, 2:2\n")
+
+
+def test_packing_says_by_how_much_it_missed(zxbasic):
+    Path("p.bas").write_text(COUNTING)
+    result = zxbasic("shrink", "p.bas", "-o", "q.bas", "--lines", "3", "--width", "9")
+    assert result.exit_code == 1
+    assert "missed by 2 lines: it needs 5" in result.stdout
+    assert "missed by 1 character: line 5 has 10" in result.stdout
+
+
+def test_each_program_on_a_tape_is_shrunk_and_other_files_are_copied(zxbasic):
+    loader = read_listing('10 REM loads\n20 LOAD ""CODE\n30 LOAD ""').program
+    code = [Header(CODE, b"code      ", 1, 40000, 0).block(), data_block(b"*")]
+    game = read_listing("10 REM plays\n20 STOP\n30 PRINT PEEK 40000").program
+    blocks = (
+        program_blocks(b"loader    ", loader, b"", 20) + code + program_blocks(b"game      ", game, b"", 30)
+    )
+    Path("in.tap").write_bytes(tap_bytes(blocks))
+    assert zxbasic("shrink", "in.tap", "-o", "out.tap").stdout.count("smaller") == 2
+    assert read("out.tap").blocks[2:4] == code
+    assert zxbasic("run", "--headless", "out.tap").stdout.endswith("42\n")
+
+
+def test_a_program_that_another_merges_keeps_its_lines_and_names(zxbasic):
+    main = read_listing('10 MERGE "": GO SUB 500: PRINT total: STOP').program
+    part = read_listing("500 LET total=7\n510 RETURN").program
+    Path("in.tap").write_bytes(
+        tap_bytes(program_blocks(b"main      ", main) + program_blocks(b"part      ", part))
+    )
+    assert "may MERGE this one" in zxbasic("shrink", "in.tap", "-o", "out.tap").stdout
+    assert zxbasic("run", "--headless", "out.tap").stdout.endswith("7\n")
+
+
+def test_a_file_with_no_program_is_refused_and_nothing_is_written(zxbasic):
+    Path("a.scr").write_bytes(bytes(6912))
+    result = zxbasic("shrink", "a.scr", "-o", "out.tap")
+    assert (result.exit_code, Path("out.tap").exists()) == (2, False)
+    assert "holds no BASIC program" in result.stderr

@@ -1,0 +1,45 @@
+"""The `shrink` command."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from zxbasic.cli.messages import Exit, warn
+from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file, program_option
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "-o", "--output", type=output_file, metavar="OUT", required=True, help="A listing, tape or snapshot."
+)
+@flag("--numbers", 'Spell numbers the short way, as NOT PI or VAL "300". The program runs slower.')
+@click.option("--lines", type=click.IntRange(1, 9999), metavar="N", help="Pack into at most N lines.")
+@click.option("--width", type=click.IntRange(2, 65535), metavar="N", help="Of at most N characters each.")
+@program_option
+@dialect_option
+def shrink(
+    file: str,
+    output: Path,
+    numbers: bool,
+    lines: int | None,
+    width: int | None,
+    program: int | None,
+    dialect: str | None,
+) -> None:
+    """Make a program smaller, without changing what it does.
+
+    It drops REMs and dead lines, joins lines, shortens names and renumbers, and says why when it holds back.
+    The status is 1 if the result is over --lines or --width. A file that OUT replaces is kept as OUT.bak.
+    """
+    from zxbasic.formats.conversion import WRITERS
+    from zxbasic.tools.shrink import Options
+    from zxbasic.tools.shrink.files import shrink_file
+    from zxbasic.tools.snapshots import SNAPSHOT_WRITERS
+
+    options = Options(numbers, lines, width)
+    outcome = shrink_file(file, output, options, dialect, program, WRITERS | SNAPSHOT_WRITERS)
+    warn(outcome.warnings)
+    print(*outcome.report, sep="\n")
+    sys.exit(Exit.OK if outcome.fits else Exit.ERROR_REPORT)
