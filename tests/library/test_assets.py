@@ -1,6 +1,8 @@
 """Assets are in place when a program starts, however it arrives; and its tape does the same on the ROM."""
 
 import random
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -153,6 +155,16 @@ def test_converting_and_saving_keep_them(output):
     assert state(started(next(Path("drafts").glob("*.bas")))) == state(zx)
     workspace.save(Path(output), replace=True)
     assert state(started(output)) == state(zx)
+
+
+@pytest.mark.parametrize(
+    "command", ["convert -o out.z80", "convert -o out.szx", "convert -o out.sna", "shrink -o out.bas"]
+)
+def test_snapshots_and_shrunk_listings_keep_them(command):
+    name, *options = command.split()
+    subprocess.run([sys.executable, "-m", "zxbasic", name, "game.bas", *options], check=True)
+    new, old = started(options[-1]), started("game.bas")
+    assert (new.display, new.memory[50000:], word(new, sv.RAMTOP)) == (old.display, old.memory[50000:], 49999)
 
 
 def test_a_picture_is_a_screen_wherever_one_is_read():
