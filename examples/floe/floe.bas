@@ -24,7 +24,8 @@
 #define COLUMN 2*x
 
 # The map is m$(y,x), and the penguin is at x,y.
-@title:
+
+# The title picture is on the screen already.
   BORDER BLACK
   PRINT #1; AT 0,0; PAPER BLACK; INK YELLOW; BRIGHT 1; "   Q A O P or the arrows slide", INK WHITE; "          Press a key",
   PAUSE 0
