@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from zxbasic import Spectrum
 from zxbasic.errors import Span
 from zxbasic.tools import editing
 from zxbasic.tools.check import check_text
 from zxbasic.tools.editing import Document, Page, Place
+from zxbasic.tools.editing.graphics import graphics
 
 PROGRAMS = Path(__file__).parents[3] / "programs"
 
@@ -178,6 +180,16 @@ SHIP_ROW = "████· ████· ████ 219"
 )
 def test_hover(at, text, expected):
     assert expected in editing.hover(*at(text)).markdown
+
+
+@pytest.mark.parametrize("game", ["runaway", "moon", "rubikgame"])
+def test_the_graphics_found_in_a_game_are_those_that_it_makes(game):
+    found = graphics(Document((PROGRAMS / f"{game}.bas").read_text("utf-8")))
+    zx = Spectrum(inputs=["1"] * 9, skip_waits=True)
+    zx.load(PROGRAMS / f"{game}.bas")
+    zx.run(max_statements=3000)
+    assert len(found) >= 4
+    assert found == {index: zx.memory[65368 + 8 * index : 65376 + 8 * index] for index in found}
 
 
 @pytest.mark.parametrize(

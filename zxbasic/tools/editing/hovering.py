@@ -6,10 +6,10 @@ from typing import NamedTuple
 from zxbasic.errors import Span
 from zxbasic.language.charset import FIRST_UDG, to_unicode
 from zxbasic.machine.memory import UDG_COUNT
-from zxbasic.source.assets import UDG_ADDRESS
 from zxbasic.tools import manual
 from zxbasic.tools.editing.addresses import describe_address
 from zxbasic.tools.editing.document import Document, Place, Word
+from zxbasic.tools.editing.graphics import graphics, udg_index
 from zxbasic.tools.editing.navigation import definition_of, line_reached
 from zxbasic.tools.editing.tokens import Symbol
 
@@ -90,7 +90,7 @@ def _graphics_in(document: Document, word: Word) -> list[int]:
     """The graphics that a `#udg`, an escape or a string gives, or that the string after USR names."""
     for asset in document.scan.assets.items:
         if asset.kind == "udg" and asset.directive[:2] == word.span[:2]:
-            return list(range((asset.address - UDG_ADDRESS) // 8, (asset.end - UDG_ADDRESS) // 8))
+            return list(range(udg_index(asset.address), udg_index(asset.end)))
     if word.kind == "escape":
         codes = word.codes[:1]
     elif word.kind == "string":
@@ -103,8 +103,6 @@ def _graphics_in(document: Document, word: Word) -> list[int]:
 
 
 def _pictures(document: Document, indexes: list[int]) -> str:
-    from zxbasic.tools.editing.graphics import graphics  # it needs the whole runtime
-
     defined = graphics(document)
     return "\n\n".join(_picture(index, defined.get(index)) for index in indexes[:_MOST_PICTURES])
 
