@@ -6,7 +6,8 @@ from functools import cache
 
 from zxbasic.arithmetic import Number
 from zxbasic.language import ast
-from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.language.keywords import CODES
+from zxbasic.language.lexer import first_code
 from zxbasic.language.traits import Rounding
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
@@ -25,6 +26,7 @@ from zxbasic.runtime.state.variables import Scalar, Variables
 from zxbasic.runtime.suspension import Ended
 from zxbasic.runtime.timing import costs
 
+_NEXT, _LOWER_CASE = bytes([CODES["NEXT"]]), 0x20
 _HIGHEST_JUMP = 0xEFFF
 _ROOM_BELOW_RAMTOP = 50
 
@@ -100,11 +102,9 @@ class Control:
     def _after_next(self, start: Statement, name: str) -> tuple[Destination, float]:
         """Where a loop that runs no times goes on from, and the cost of finding that out."""
         for passed, (statement, search) in enumerate(self.program.search("NEXT", start.line, start.number)):
-            try:
-                if parse_statement(statement.tokens) == ast.Next(name):
-                    return self._destination_after(statement), search + costs.NEXT_PASSED * (passed + 1)
-            except BadSyntax:
-                continue
+            letter = first_code(statement.tokens.partition(_NEXT)[2])  # the ROM reads no further
+            if letter and chr(letter | _LOWER_CASE) == name:
+                return self._destination_after(statement), search + costs.NEXT_PASSED * (passed + 1)
         raise BasicError(Code.FOR_WITHOUT_NEXT)
 
     @command("STOP")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from zxbasic.language.charset import ENTER
-from zxbasic.language.lines import HIDDEN
+from zxbasic.language.lines import HEADER_SIZE, HIDDEN
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import E_PPC
@@ -14,6 +14,7 @@ from zxbasic.runtime.suspension import Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
+_UP_TO_ENTER = re.compile(rb"(?:%b|[^\r])*+" % HIDDEN, re.DOTALL)
 
 
 @dataclass(eq=False, repr=False)
@@ -33,18 +34,25 @@ class Lister:
     def list_on(self, line: Line | None) -> None:
         """This line and all that follow it."""
         while line:
-            with if_suspended(self.list_on, line.next_in_text):
+            following = self.program.line_from(line.address + HEADER_SIZE + len(self._text_of(line)) + 1)
+            with if_suspended(self.list_on, following):
                 self.list_line(line)
-            line = line.next_in_text
+            line = following
+
+    def _text_of(self, line: Line) -> bytes:
+        """LIST reads on to an ENTER, whatever the line's length."""
+        text = _UP_TO_ENTER.match(self.memory, line.address + HEADER_SIZE)
+        return bytes(text[0]) if text else b""
 
     def list_line(self, line: Line) -> None:
-        self.clock.work += costs.LINE_LISTED + costs.BYTE_LISTED * len(_HIDDEN.sub(b"", line.body))
+        text = self._text_of(line)
+        self.clock.work += costs.LINE_LISTED + costs.BYTE_LISTED * len(_HIDDEN.sub(b"", text))
         thousands, rest = divmod(line.number, 1000)  # past 9999, the ROM counts on from "9" into punctuation
         number = bytes([ord("0") + thousands]) + b"%03d" % rest if thousands else b"%4d" % rest
         in_turn(
             Task(self.channels.write, number),
             Task(self._mark_if_current, line.number),
-            Task(show_tokens, self.channels, line.body),
+            Task(show_tokens, self.channels, text),
             Task(self.channels.send, ENTER),
         )
 
