@@ -2,10 +2,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+NODE_INSTALLED := node_modules/installed
 LOWEST := .venv/lowest
 INSTALL_LOWEST := $(BIN)/uv pip install --python $(LOWEST)
 
-.PHONY: run test lint lowest bench
+.PHONY: run test lint lowest bench vsix
 
 run: $(INSTALLED)
 	$(BIN)/zxbasic run programs/runaway.bas
@@ -13,11 +14,12 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) $(NODE_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict zxbasic
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # Starts the REPL and runs programs on the oldest versions that pyproject.toml allows.
 lowest: $(INSTALLED)
@@ -31,6 +33,17 @@ lowest: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	$(BIN)/python -m benchmarks
+
+# The extension for VS Code, as dist/zxbasic.vsix.
+vsix: $(INSTALLED) $(NODE_INSTALLED)
+	mkdir -p dist editors/vscode/dist
+	$(BIN)/python editors/vscode/grammar.py > editors/vscode/dist/grammar.json
+	npm run --silent package --workspace editors/vscode
+
+$(NODE_INSTALLED): package.json editors/vscode/package.json
+	@command -v npm >/dev/null || { echo "This needs Node.js and npm: see https://nodejs.org" >&2; exit 1; }
+	npm install --no-audit --no-fund
+	touch $@
 
 $(INSTALLED): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -122,6 +122,10 @@ class Keyword(NamedTuple):
         """Whether the ROM looks at the BREAK key after this statement."""
         return Quirk.NO_BREAK_TEST not in self.quirks
 
+    def fits(self, at_start: bool) -> bool:
+        """Whether it can stand at, or after, the start of a statement. Colours can do both."""
+        return Quirk.COLOUR_ITEM in self.quirks or at_start == (self.kind is Kind.STATEMENT)
+
     def operand(self, index: int) -> Operand:
         """The description of the operand at a position, from 0. The last one stands for its repeats."""
         return self.operands[min(index, len(self.operands) - 1)]

@@ -127,6 +127,8 @@ def test_unsaved_includes_count_in_place_of_the_files(server, tmp_path):
     library.write_text("@draw: GO TO @top")
     server.open(library.as_uri(), "@draw: PRINT n: GO TO @top")
     assert server.diagnostics[library.as_uri()] == []
+    command = {"command": "zxbasic.findMainFile", "arguments": [library.as_uri()]}
+    assert server.ask("workspace/executeCommand", **command) == main.as_uri()
     server.change(library.as_uri(), {"text": "@paint: PRINT n"})
     assert [each["message"] for each in errors(server, main.as_uri())] == ["the label @draw is not defined"]
     edit = server.ask("textDocument/rename", **at(library.as_uri(), 0, 14), newName="m")

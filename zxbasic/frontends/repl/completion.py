@@ -10,7 +10,6 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
 from zxbasic.language.keywords import BY_WORD, CODES
-from zxbasic.language.traits import Kind, Quirk
 from zxbasic.tools import manual
 
 STYLE = Style.from_dict(
@@ -93,15 +92,9 @@ class BasicCompleter(Completer):
         at_start = bool(_STATEMENT_START.search(typed[: word.start()]))
         choices = {} if at_start else {name.removesuffix(")"): "variable" for name in self._variables()}
         for keyword in sorted(_WORDS):
-            if _fits(keyword, at_start) and (entry := manual.look_up(keyword)):
+            if BY_WORD[keyword].fits(at_start) and (entry := manual.look_up(keyword)):
                 choices[keyword] = entry.syntax
         return _matching(word[0], choices)
-
-
-def _fits(keyword: str, at_start: bool) -> bool:
-    """Whether a keyword can stand at, or after, the start of a statement. Colours can do both."""
-    row = BY_WORD[keyword]
-    return Quirk.COLOUR_ITEM in row.quirks or at_start == (row.kind is Kind.STATEMENT)
 
 
 def _matching(typed: str, choices: Mapping[str, str]) -> Iterator[Completion]:

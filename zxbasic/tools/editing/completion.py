@@ -8,7 +8,6 @@ from typing import NamedTuple
 from zxbasic.errors import Span
 from zxbasic.language.charset import FIRST_BLOCK, to_unicode
 from zxbasic.language.keywords import BY_WORD, CODES
-from zxbasic.language.traits import Kind, Quirk
 from zxbasic.machine.memory import UDG_COUNT
 from zxbasic.source import directives
 from zxbasic.source.escapes import Escapes
@@ -49,12 +48,6 @@ def complete(document: Document, place: Place) -> Completions:
     return Completions(Span(place.file, place.row, place.column - len(typed), *place[1:]), list(choices))
 
 
-def keyword_fits(word: str, at_start: bool) -> bool:
-    """Whether a keyword can stand at, or after, the start of a statement. Colours can do both."""
-    keyword = BY_WORD[word]
-    return Quirk.COLOUR_ITEM in keyword.quirks or at_start == (keyword.kind is Kind.STATEMENT)
-
-
 def _choices(document: Document, place: Place, row: str) -> tuple[str, Iterator[Choice]]:
     """The part of a word that has been typed, and what it may become."""
     ending = row[-_LONGEST_WORD:]
@@ -92,7 +85,7 @@ def _words(document: Document, statement: list[Token]) -> Iterator[Choice]:
         yield Choice(word, "define", comment.text.strip())
     for word in sorted(CODES) if before not in _BEFORE_A_NAME else ():
         is_tape_form = word == "DATA" and statement and statement[0].word in ("SAVE", "LOAD", "VERIFY")
-        if word[0].isalpha() and (keyword_fits(word, at_start=not statement) or is_tape_form):
+        if word[0].isalpha() and (BY_WORD[word].fits(at_start=not statement) or is_tape_form):
             entry = manual.look_up(word)
             yield Choice(word, "keyword", entry.syntax if entry else "", entry.text if entry else "")
 

@@ -19,7 +19,7 @@ from zxbasic.frontends.editor.lsp.protocol import LimitedInput
 from zxbasic.frontends.editor.lsp.server import Server, file_of
 from zxbasic.tools import editing
 
-RENUMBER = "zxbasic.renumberDocument"  # a command: its arguments are a URI, and perhaps a start and a step
+RENUMBER, FIND_MAIN_FILE = "zxbasic.renumberDocument", "zxbasic.findMainFile"  # the server's own commands
 _MOST_WARNINGS = 3
 
 Handler = Callable[[Server, Any], object]
@@ -36,6 +36,10 @@ def serve(source: BinaryIO, sink: BinaryIO, dialect: str | None = None) -> bool:
     @server.command(RENUMBER)
     def renumber(*arguments: Any) -> object:
         return _bound(server, _renumber)(arguments)
+
+    @server.command(FIND_MAIN_FILE)
+    def find_main_file(uri: str) -> str:
+        return server.uri(server.files.document(file_of(uri)).file)
 
     server.protocol.set_writer(io_.StdoutWriter(sink))
     with suppress(SystemExit):  # which is how pygls obeys the message to exit
@@ -199,7 +203,7 @@ def _colours(server: Server, params: types.SemanticTokensParams) -> types.Semant
         )
         if word.kind != "operator" and line == end_line:
             gap = start - last_start if line == last_line else start
-            numbers += [line - last_line, gap, end - start, kinds.TOKEN_NUMBERS[word.kind], 0]
+            numbers += [line - last_line, gap, end - start, kinds.token_number(word), 0]
             last_line, last_start = line, start
     return types.SemanticTokens(numbers)
 

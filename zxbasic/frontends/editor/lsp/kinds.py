@@ -2,7 +2,9 @@
 
 from lsprotocol import types
 
-from zxbasic.tools.editing import TokenKind
+from zxbasic.language.keywords import BY_CODE
+from zxbasic.language.traits import Kind
+from zxbasic.tools.editing import TokenKind, Word
 
 ACTIONS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Source]
 
@@ -40,4 +42,9 @@ _TOKENS: dict[TokenKind, str] = {
     "comment": "comment",
 }
 LEGEND = types.SemanticTokensLegend(sorted(set(_TOKENS.values())), [])
-TOKEN_NUMBERS = {kind: LEGEND.token_types.index(name) for kind, name in _TOKENS.items()}
+
+
+def token_number(word: Word) -> int:
+    """The place in the legend of a word's kind. SIN is coloured as FN f is."""
+    is_function = word.kind == "keyword" and BY_CODE[word.codes[0]].kind is Kind.FUNCTION
+    return LEGEND.token_types.index(_TOKENS["function" if is_function else word.kind])

@@ -1,0 +1,69 @@
+// Starts and stops `zxbasic lsp`.
+
+import * as vscode from "vscode";
+import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
+
+import { findExecutable } from "./executable.js";
+
+const WATCHED = "**/*.{bas,basic,txt,png,scr,ch8,bin}"; // what a listing may include, or take assets from
+
+export class LanguageServer {
+  /** @type {LanguageClient | undefined} */
+  #client;
+  /** @type {vscode.FileSystemWatcher | undefined} */
+  #watcher;
+  /** @type {vscode.OutputChannel | undefined} */
+  #log;
+  /** One start must finish before the next begins. */
+  #started = Promise.resolve();
+
+  restart() {
+    this.#started = this.#started.then(() => this.stop()).then(() => this.#start());
+    return this.#started;
+  }
+
+  async stop() {
+    const client = this.#client;
+    this.#client = undefined;
+    this.#watcher?.dispose();
+    await client?.dispose().catch((error) => this.#log?.appendLine(String(error)));
+  }
+
+  /**
+   * One of the server's own commands. With no server, the result is undefined.
+   * @param {string} command
+   * @param {...(string | number)} values
+   * @returns {Promise<unknown>}
+   */
+  async execute(command, ...values) {
+    await this.#started;
+    if (!this.#client?.isRunning()) {
+      await this.restart();
+    }
+    return this.#client?.sendRequest(ExecuteCommandRequest.type, { command, arguments: values });
+  }
+
+  async #start() {
+    const command = findExecutable();
+    if (command === undefined) {
+      return;
+    }
+    this.#log ??= vscode.window.createOutputChannel("zxbasic");
+    this.#watcher = vscode.workspace.createFileSystemWatcher(WATCHED);
+    const client = new LanguageClient(
+      "zxbasic",
+      { command, args: ["lsp"] },
+      {
+        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "zxbasic" })),
+        synchronize: { fileEvents: this.#watcher },
+        outputChannel: this.#log,
+      },
+    );
+    try {
+      await client.start();
+      this.#client = client;
+    } catch (error) {
+      this.#log.appendLine(`${command} lsp did not start: ${error}`); // the client has told the user
+    }
+  }
+}

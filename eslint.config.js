@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/dist/", ".venv/"] },
+  js.configs.recommended,
+  { rules: { curly: "error", eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["editors/**"], languageOptions: { globals: globals.node } },
+];
