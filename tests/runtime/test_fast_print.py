@@ -1,18 +1,22 @@
-"""Each of FastPrint's methods must leave the same bytes, time and text as the general one in Channels."""
+"""Each quick way to print must leave the same bytes, time and text as the general way.
+
+One machine uses `FastPrint`. The other uses `Channels`, and draws each character a byte at a time.
+"""
 
 from random import Random
 
 import pytest
 
-from zxbasic.language.charset import ENTER
+from zxbasic import Spectrum
+from zxbasic.language.charset import ENTER, PRINTABLE
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.deck import Deck
 from zxbasic.reports import BasicError
+from zxbasic.runtime.compiler.statements import input as input_statement
 from zxbasic.runtime.execution.assembly import Assembly
-from zxbasic.runtime.routines.output.channels import COMMA
+from zxbasic.runtime.routines.editor import Editor
+from zxbasic.runtime.routines.output.channels import AT, BACKSPACE, COMMA, FORWARD, TAB
 from zxbasic.runtime.routines.output.colours import CONTROL_CODES
-from zxbasic.runtime.routines.output.fast_print import FastPrint
-from zxbasic.runtime.routines.output.glyphs import Glyphs
 
 POKES = {
     sv.P_FLAG: (0, 0, 0, 3, 12, 48, 192),
@@ -20,16 +24,33 @@ POKES = {
     sv.ATTR_P: (56, 7, 201),
     sv.DF_SZ: (2, 2, 2, 1, 5),
     sv.CHARS: (0, 0, 8),
-    sv.CHARS + 1: (60, 60, 63),
+    sv.CHARS + 1: (60, 60, 63, 64, 200, 255),
+    sv.UDG + 1: (255, 255, 64, 91),
+    65368 + 9: range(256),  # a line of the second graphic
     sv.S_POSN: (1, 2, 17, 33),
     sv.S_POSN + 1: (2, 3, 24),
     sv.DF_CC: (0, 31, 255),
+    sv.S_POSNL: (1, 33),
+    sv.SCR_CT: (1, 255),
+    sv.PR_CC: (0, 5, 200),
+    sv.PR_CC + 1: (91, 91, 64),
 }
 
 
 def text(r):
     codes = r.choice([range(32, 128), range(32, 165), b"a ", range(256)])
     return bytes(r.choices(codes, k=r.choice([0, 1, 1, 1, 2, 5, 12, 32, 40])))
+
+
+def control_codes(r):
+    """Colours, moves and characters. The last code may be left waiting for its operands."""
+    kinds = [
+        lambda: bytes([r.choice([*CONTROL_CODES.values()]), r.choice([0, 1, r.randrange(11)])]),
+        lambda: bytes([r.choice([AT, TAB]), r.randrange(24), r.randrange(34)]),
+        lambda: bytes([r.choice([COMMA, BACKSPACE, FORWARD, ENTER])]),
+        lambda: text(r)[:6],
+    ]
+    return b"".join(r.choice(kinds)() for _ in range(r.randrange(1, 6)))[: r.choice([None, None, -1])]
 
 
 def action(r):
@@ -42,7 +63,9 @@ def action(r):
             ("at", r.randrange(24), r.randrange(34)),
             ("tab", r.choice([r.randrange(40), 300])),
             ("colour", r.choice([*CONTROL_CODES.values()]), r.choice([0, 1, r.randrange(11)])),
-            *[("write", text(r))] * 4,
+            *[("write", text(r))] * 3,
+            ("write", control_codes(r)),
+            ("print", bytes(code for code in text(r) if code in PRINTABLE)),
             r.choice([("open", r.randrange(1, 4)), ("poke", at := r.choice([*POKES]), r.choice(POKES[at]))]),
         ]
     )
@@ -56,11 +79,12 @@ class Printing:
             "begin": channels.open_screen,
             "new_line": lambda: channels.send(ENTER),
             "comma": lambda: channels.send(COMMA),
-            **{name: getattr(channels, name) for name in ("at", "tab", "colour", "write")},
+            **{name: getattr(channels, name) for name in ("at", "tab", "colour", "write", "print")},
         }
         if is_fast:
-            fast = FastPrint(parts.memory, parts.clock, channels, Glyphs(parts.memory, parts.addresses))
-            self.methods = {name: getattr(fast, name) for name in self.methods}
+            self.methods = {name: getattr(parts.editor.fast_print, name) for name in self.methods}
+        else:
+            parts.glyphs.draw, parts.glyphs.draw_by_lines = parts.glyphs._draw_bytewise, lambda *_: False
         self.methods |= {"open": channels.open, "poke": parts.addresses.poke}
 
     def do(self, name, *arguments):
@@ -80,3 +104,28 @@ def test_random_items(first_seed):
             assert fast.do(*chosen) == general.do(*chosen), (seed, step, chosen)
             is_same = fast.parts.memory == general.parts.memory
             assert is_same, (seed, step, chosen)
+        assert fast.parts.printer.rows == general.parts.printer.rows
+        assert fast.parts.printer.text == general.parts.printer.text
+
+
+def answered(listing, answer):
+    """How a run stands when its INPUT waits for a second answer."""
+    zx = Spectrum([answer])
+    zx.enter(listing)
+    result = zx.run()
+    assert result.status == "waiting"
+    return result.seconds, bytes(zx.memory)
+
+
+@pytest.mark.parametrize("prompt", ['""', '"Name? "', "TAB 27", "TAB 31", 'AT 3,1;INK 2;OVER 1;"?"'])
+def test_plain_answers_to_input(prompt, monkeypatch):
+    answers = ["7", "0012", "3.75", "70000", "123456789.123456789"]
+    cases = [
+        (f"10 INPUT {prompt};{target};b", answer) for target in ("a", "a$", "LINE a$") for answer in answers
+    ]
+    quick = [answered(*case) for case in cases]
+    monkeypatch.setattr(input_statement, "_is_plain_number", lambda codes: False)
+    monkeypatch.setattr(Editor, "_show_short", lambda *_: False)
+    for case, outcome in zip(cases, quick, strict=True):
+        is_same = answered(*case) == outcome
+        assert is_same, case

@@ -6,6 +6,7 @@ worked out one at a time, so a report from here also comes after the lines befor
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import floor
 from typing import NamedTuple, TypeAlias
 
@@ -80,6 +81,7 @@ def _plan_arc(x: Number, y: Number, angle: Number) -> tuple[_Chords, _Vector] | 
     return None if add(abs(across), abs(up)) < 1 else (chords, (across, up))
 
 
+@lru_cache(maxsize=256, typed=True)  # for speed: a program draws many circles of one size
 def _divide_into_chords(angle: Number, size: Number) -> _Chords:
     wanted = int(nearest(abs(divide(angle, divide(2.0, sqr(size))))))
     number = min(wanted // 4 * 4 + 4, _MOST_CHORDS)

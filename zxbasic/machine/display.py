@@ -28,7 +28,10 @@ UNKNOWN_CELL = "▒"
 ROW_ADDRESSES = [DISPLAY + THIRD * (row >> 3 & 3) + COLUMNS * (row & 7) for row in range(256)]
 LINE_ADDRESSES = [ROW_ADDRESSES[line >> 3] + LINE_STEP * (line & 7) for line in range(8 * ROWS)]
 
-_BLANK_LINE = bytearray(COLUMNS)
+_LINES = [slice(start, start + COLUMNS) for start in LINE_ADDRESSES]
+_ATTRIBUTE_ROWS = [slice(start, start + COLUMNS) for start in range(ATTRIBUTES, DISPLAY_END, COLUMNS)]
+# These are bytearrays, since Python copies any other type twice on its way into memory.
+_BLANK_LINE, _BLANK_SCREEN = bytearray(COLUMNS), bytearray(ATTRIBUTES_OFFSET)
 _COLOURED_ROWS = [bytearray([attribute]) * COLUMNS for attribute in range(256)]
 
 
@@ -94,16 +97,15 @@ def _shapes_in(font: bytes) -> dict[bytes, str]:
 def clear_rows(memory: bytearray, first: int, attribute: int) -> None:
     """Blank every row from `first` to the bottom."""
     if first == 0:
-        memory[DISPLAY:ATTRIBUTES] = bytes(ATTRIBUTES_OFFSET)
+        memory[DISPLAY:ATTRIBUTES] = _BLANK_SCREEN
     else:
-        for line in LINE_ADDRESSES[8 * first :]:
-            memory[line : line + COLUMNS] = _BLANK_LINE
-    memory[ATTRIBUTES + COLUMNS * first : DISPLAY_END] = bytes([attribute]) * (COLUMNS * (ROWS - first))
+        for line in _LINES[8 * first :]:
+            memory[line] = _BLANK_LINE
+    memory[ATTRIBUTES + COLUMNS * first : DISPLAY_END] = _COLOURED_ROWS[attribute] * (ROWS - first)
 
 
 def colour_row(memory: bytearray, row: int, attribute: int) -> None:
-    start = ATTRIBUTES + COLUMNS * row
-    memory[start : start + COLUMNS] = _COLOURED_ROWS[attribute]
+    memory[_ATTRIBUTE_ROWS[row]] = _COLOURED_ROWS[attribute]
 
 
 class Scroller:
@@ -122,11 +124,11 @@ class Scroller:
         Shifting the display file by 32 bytes moves all but the last row of each third. Those rows then find
         their pixel lines 7 lines further on, and the last row of all is blanked.
         """
-        words = memoryview(self._memory)[DISPLAY:ATTRIBUTES].cast("Q")
-        moves = [(words[:-4], words[4:])]
+        words = memoryview(self._memory)[DISPLAY:DISPLAY_END].cast("Q")
+        moves = [(words[:-4], words[4:])]  # the attributes too
         for quarter in range(4):
             last_rows = words[28 + quarter :: 32]
-            moves += [(last_rows[:16], last_rows[7:23]), (last_rows[16:], memoryview(bytes(64)).cast("Q"))]
+            moves += [(last_rows[:16], last_rows[7:23]), (last_rows[16:24], memoryview(bytes(64)).cast("Q"))]
         return moves
 
     def scroll(self, top: int, attribute: int) -> None:
@@ -136,9 +138,10 @@ class Scroller:
             for target, source in self._moves:
                 target[:] = source
         else:
-            for upper, lower in zip(LINE_ADDRESSES[8 * top :], LINE_ADDRESSES[8 * top + 8 :], strict=False):
-                memory[upper : upper + COLUMNS] = memory[lower : lower + COLUMNS]
-            for line in LINE_ADDRESSES[-8:]:
-                memory[line : line + COLUMNS] = _BLANK_LINE
-        start = ATTRIBUTES + COLUMNS * top
-        memory[start:DISPLAY_END] = memory[start + COLUMNS : DISPLAY_END] + _COLOURED_ROWS[attribute]
+            for upper, lower in zip(_LINES[8 * top :], _LINES[8 * top + 8 :], strict=False):
+                memory[upper] = memory[lower]
+            for line in _LINES[-8:]:
+                memory[line] = _BLANK_LINE
+            start = ATTRIBUTES + COLUMNS * top
+            memory[start : DISPLAY_END - COLUMNS] = memory[start + COLUMNS : DISPLAY_END]
+        memory[_ATTRIBUTE_ROWS[-1]] = _COLOURED_ROWS[attribute]

@@ -1,6 +1,6 @@
 """A long record that only grows at its end, such as the BEEPs so far, and that is cheap to copy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
@@ -32,6 +32,9 @@ class Record(Generic[T]):
             self._full_pages = (*self._full_pages, tuple(self._last_page))[-(self._most // _PAGE + 1) :]
             self._last_page = []
 
-    def extend(self, entries: Iterable[T]) -> None:
+    def extend(self, entries: Collection[T]) -> None:
+        if len(self._last_page) + len(entries) < _PAGE:
+            self._last_page += entries
+            return
         for entry in entries:
             self.append(entry)

@@ -13,7 +13,7 @@ from zxbasic.language.charset import FIRST_UDG
 from zxbasic.language.keywords import BY_WORD, NUMBER
 from zxbasic.language.traits import Effect, Keyword, Kind, Quirk
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.display import ATTRIBUTES, INVERTED, LINE_STEP, ROW_ADDRESSES, THIRD
+from zxbasic.machine.display import ATTRIBUTES, ROW_ADDRESSES
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.ports import Ports
@@ -33,6 +33,7 @@ from zxbasic.runtime.timing.numbers import floor_cost, printing_cost, series_cos
 CHARACTERS = [bytes([code]) for code in range(256)]
 _MINUS = Keyword(ord("-"), "-", Kind.FUNCTION, (NUMBER,), Effect.NOTHING)
 _BYTE = (0, 255)
+_FONT_SIZE = 96  # characters
 
 
 @dataclass(eq=False, repr=False)
@@ -153,20 +154,14 @@ class ScreenFunctions:
 
     def screen(self, row: int, column: int) -> bytes:
         """SCREEN$: the first character of the font that a cell shows, plain or inverted."""
-        top = ROW_ADDRESSES[row] ^ column
-        cell, font = bytes(self.memory[top : top + THIRD : LINE_STEP]), self.glyphs.font()
-        index = min(_glyph_index(font, cell), _glyph_index(font, cell.translate(INVERTED)))
-        found = CHARACTERS[32 + index] if index < len(font) // 8 else b""
-        self.clock.work += costs.GLYPH_COMPARED * index + costs.GLYPH_FOUND * len(found)
+        place = self.glyphs.place_in_font(ROW_ADDRESSES[row] ^ column)
+        if place is None:
+            found, cost = b"", costs.GLYPH_COMPARED * _FONT_SIZE
+        else:
+            found, cost = CHARACTERS[32 + place], costs.GLYPH_COMPARED * place + costs.GLYPH_FOUND
+        self.clock.work += cost
         self.progress.stray_values.append(found)  # the ROM stacks its answer twice
         return found
-
-
-def _glyph_index(font: bytes, shape: bytes) -> int:
-    at = font.find(shape)
-    while at > 0 and at % 8:
-        at = font.find(shape, at + 1)
-    return (at if at >= 0 else len(font)) // 8
 
 
 def _compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:

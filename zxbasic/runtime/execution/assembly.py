@@ -88,7 +88,9 @@ class Assembly:
         self.channels = channels = Channels(memory, clock, glyphs, self.printer, interrupt, supervisor)
         fast_print, pen = FastPrint(memory, clock, channels, glyphs), Pen(memory, clock, channels.leave_lower)
         self.lister = Lister(memory, clock, program, channels)
-        self.editor = Editor(memory, clock, keyboard, interrupt, self.beeper, supervisor, channels)
+        self.editor = Editor(
+            memory, clock, keyboard, interrupt, self.beeper, supervisor, channels, fast_print
+        )
         flow = Flow(clock, program, variables)
         self.currah = self._attach_currah() if currah else None
         self.reset = reset = Reset(

@@ -25,10 +25,12 @@ from zxbasic.machine.keyboard import (
 )
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.output import colours
-from zxbasic.runtime.routines.output.channels import Channels
-from zxbasic.runtime.routines.output.listing import show_tokens
+from zxbasic.runtime.routines.output.channels import Channels, is_printable
+from zxbasic.runtime.routines.output.fast_print import FastPrint
+from zxbasic.runtime.routines.output.listing import as_listed
 from zxbasic.runtime.state.progress import EditLine
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.timing import costs
 
 ENTER_KEY, DELETE, BREAK, NO_KEY = "\n", "\b", "\x1b", ""
 _CAPS_LOCK_KEY = 6
@@ -48,6 +50,7 @@ class Editor:
     beeper: Beeper
     supervisor: Supervisor
     channels: Channels
+    fast_print: FastPrint
 
     def new_line(self, quote: bytes = b"") -> EditLine:
         """An empty line, at the lower screen's print position."""
@@ -111,8 +114,27 @@ class Editor:
         """Leave the finished line on the screen, with the print position just after it."""
         self.supervisor.is_editing = False
         codes = codes.replace(line.quote, 2 * line.quote)
-        self._show(line, codes, b"L", b"")  # as it last stood, which may have made the lower screen grow
-        self.channels.lower.move_to(*self._show(line, codes, b"", b""))
+        if not self._show_short(line, line.quote + codes + line.quote):
+            self._show(line, codes, b"L", b"")  # as it last stood, which may have made the lower screen grow
+            self._show(line, codes, b"", b"")
+        self.channels.lower.move_to(*line.end)
+
+    def _show_short(self, line: EditLine, text: bytes) -> bool:
+        """For speed: finish a plain answer that the host gave, and that fits in its row with the cursor.
+
+        All that is left of showing it with the cursor is the time, and the space that rubs the cursor out.
+        """
+        lower, (row, column) = self.channels.lower, line.start
+        fits = column + len(text) < COLUMNS and row < self.memory[sv.DF_SZ]
+        is_new = line.end == line.start and self.channels.plain_screen is lower
+        if not (fits and is_new and text.isascii() and is_printable(text)):
+            return False
+        colours.use_border(self.memory)
+        self.clock.work += costs.CHARACTER * (len(text) + 1)
+        with lower.unrecorded():
+            self.fast_print.print(text + b" ")
+        line.end = row, column + len(text)
+        return True
 
     def _next_key(self) -> str | None:
         if self.supervisor.take_break():
@@ -131,23 +153,22 @@ class Editor:
         self._show(line, encode(line.text[: line.cursor]), cursor, encode(line.text[line.cursor :]))
         line.is_shown = True
 
-    def _show(self, line: EditLine, before: bytes, cursor: bytes, after: bytes) -> tuple[int, int]:
-        """Print the line over its last form. Returns where it ends; what does not fit is left out."""
-        memory, channels = self.memory, self.channels
+    def _show(self, line: EditLine, before: bytes, cursor: bytes, after: bytes) -> None:
+        """Print the line over its last form, and note where it ends. What does not fit is left out."""
+        memory, channels, write = self.memory, self.channels, self.fast_print.write
         lower, old_end = channels.lower, line.end
         with suppress(BasicError), lower.unrecorded(), channels.without_waiting():
             colours.use_border(memory)
             memory[sv.FLAGS] |= sv.AFTER_SPACE
-            show_tokens(channels, line.quote + before)
+            write(as_listed(line.quote + before))
             memory[sv.ATTR_T] ^= 0x80
-            channels.write(cursor)
+            write(cursor)
             memory[sv.ATTR_T] ^= 0x80
-            show_tokens(channels, after + line.quote)
+            write(as_listed(after + line.quote))
             line.end = lower.row, lower.column
             colours.use_border(memory)
-            channels.write(b" " * (COLUMNS * (old_end[0] - lower.row) + old_end[1] - lower.column))
+            write(b" " * (COLUMNS * (old_end[0] - lower.row) + old_end[1] - lower.column))
         lower.move_to(*line.start)
-        return line.end
 
     def _sound(self, extra_cycles: int, hertz: float) -> None:
         if self.supervisor.has_viewer:

@@ -4,6 +4,7 @@ import re
 from math import floor, frexp, log10
 
 from zxbasic.arithmetic import Number
+from zxbasic.language.lines import HIDDEN_SIZE
 from zxbasic.runtime.timing import costs
 
 _DIGITS = 8  # the ROM works out this many, even for a small integer
@@ -70,6 +71,12 @@ def reading_cost(tokens: bytes) -> float:
         if exponent:
             cost += _scaling_cost(int(exponent))
     return cost
+
+
+def lone_number_cost(digits: bytes) -> float:
+    """All that the ROM spends to check and evaluate a text that is only a number."""
+    stored = len(digits) + HIDDEN_SIZE
+    return reading_cost(digits) + costs.TERM_CHECKED + costs.NUMBER + costs.NUMBER_BYTE * stored
 
 
 def _scaling_cost(places: int) -> float:

@@ -1,12 +1,15 @@
 """INPUT, answered from the machine's list of answers or else at the keyboard."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from zxbasic import formats
+from zxbasic.arithmetic import Number, read_number
 from zxbasic.errors import notify
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, encode
@@ -32,9 +35,12 @@ from zxbasic.runtime.state.progress import EditLine, Progress
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.numbers import lone_number_cost
 
 _MOST_REFUSED = 1000  # the answers may never end, and never be good
 _STOP = bytes([CODES["STOP"]])
+# For speed, the usual answers are taken without the tokeniser, the parser or the compiler.
+_is_plain_number = re.compile(rb"[0-9]{1,9}(\.[0-9]{1,9})?").fullmatch
 
 
 class Answers:
@@ -135,6 +141,10 @@ class Input:
         """The answer for a number may be any expression."""
         if codes.startswith(_STOP):
             raise BasicError(Code.STOP_IN_INPUT)
+        if _is_plain_number(codes):
+            value, cost = _value_and_cost(codes)
+            self.clock.work += cost
+            return value
         compiler, node = Compiler(self.environment, is_journaled=True), check_expression(codes)
         term = compiler.expression(node)
         self.clock.work += checking_cost(codes, node) + compiler.cost
@@ -169,10 +179,17 @@ class Input:
         return None
 
     def _number_codes(self, answer: str) -> bytes:
+        if _is_plain_number(codes := answer.encode("ascii", "replace")):
+            return codes
         codes = formats.tokenise(answer, self.variables.names)
         if not codes.startswith(_STOP) and ast.is_string(check_expression(codes)):
             raise BadSyntax(0, "expected a number, found a string")
         return codes
+
+
+@lru_cache(maxsize=256)
+def _value_and_cost(digits: bytes) -> tuple[Number, float]:
+    return read_number(digits), lone_number_cost(digits)
 
 
 def _typing_cost(keys: int, quote: bytes) -> float:

@@ -9,7 +9,7 @@ from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.traits import Rounding
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, pure
-from zxbasic.runtime.routines.output.channels import Channels
+from zxbasic.runtime.routines.output.channels import Channels, is_printable
 from zxbasic.runtime.routines.output.colours import CONTROL_CODES
 from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.timing import costs
@@ -47,11 +47,12 @@ class PrintItems:
                 case ast.Ask():
                     raise AssertionError(item)
                 case _ if ast.is_string(item):
-                    yield Apply(output.write, compiler.expression(item))
+                    text = compiler.expression(item)
+                    is_plain = isinstance(text, Constant) and is_printable(text.value)
+                    yield Apply(output.print if is_plain else output.write, text)
                 case _:
-                    yield Apply(
-                        output.write, pure(format_number, compiler.expression(item), cost=printing_cost)
-                    )
+                    digits = pure(format_number, compiler.expression(item), cost=printing_cost)
+                    yield Apply(output.print, digits)
 
 
 def _cost_of(item: ast.Item) -> float:

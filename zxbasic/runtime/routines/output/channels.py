@@ -29,10 +29,10 @@ COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
 # While a control code waits for operands, the ROM points the channel at one of these.
 _WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
 _LETTER = 4  # where a channel has its name, after its two routines
+_KEYBOARD, _SCREEN, _PRINTER = b"KSP"
 
 is_printable = re.compile(b"[%b]*" % re.escape(PRINTABLE)).fullmatch
-# A run of characters, or a control code with all its operands, or else any one code
-_PIECES = re.compile(rb"([%b]+)|([\x10-\x15].|[\x16\x17]..)|(.)" % re.escape(PRINTABLE), re.S)
+_PIECES = re.compile(b"([%b]+)|(.)" % re.escape(PRINTABLE), re.S)  # a run of characters, or any other code
 _BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
 _STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
 
@@ -56,48 +56,54 @@ class Channels:
         self.call_routine: Callable[[int, int, bool], None] = lambda address, code, can_wait: None
         self._can_wait = True
         self._routine = PRINT_OUT
-        self.is_plain_screen = False  # stream 2 is current, goes to the upper screen, and awaits no operand
+        # The device, if it is a screen and codes go straight to it: not as operands, nor to machine code
+        self.plain_screen: Screen | None = None
+        self.is_screen_stream = False  # that is the upper screen, and was chosen as stream 2
 
     # Choosing a channel
 
     def open(self, stream: int) -> None:
         """Send all further output down this stream."""
-        offset = word(self._memory, stream_address(stream)) if stream <= LAST_STREAM else 0
+        memory = self._memory
+        offset = word(memory, stream_address(stream)) if stream <= LAST_STREAM else 0
         if not offset:
             raise BasicError(Code.INVALID_STREAM)
-        self.select(word(self._memory, sv.CHANS) + offset - 1 & 0xFFFF)
-        self.is_plain_screen = (
-            stream == SCREEN_STREAM and self.device is self.upper and self._routine == PRINT_OUT
-        )
+        self.select(word(memory, sv.CHANS) + offset - 1 & 0xFFFF)
+        self.is_screen_stream = stream == SCREEN_STREAM and self.plain_screen is self.upper
 
     def open_screen(self) -> None:
         """The start of a PRINT. For speed, the channel is not looked up if it is the current one."""
-        if not self.is_plain_screen:
+        if not self.is_screen_stream:
             self.open(SCREEN_STREAM)
         colours.use_permanent(self._memory)
         self.upper.transcript.keep_short()
 
     def select(self, channel: int) -> None:
         memory = self._memory
-        set_word(memory, sv.CURCHL, channel)
+        memory[sv.CURCHL], memory[sv.CURCHL + 1] = channel & 255, channel >> 8
         memory[sv.FLAGS2] &= ~sv.KEYBOARD_CHANNEL
-        letter = chr(memory[channel + _LETTER & 0xFFFF])
-        if letter == "K":
+        letter = memory[channel + _LETTER & 0xFFFF]
+        screen: Screen
+        if letter == _KEYBOARD:
             self._interrupt.drop_key()
             memory[sv.FLAGS2] |= sv.KEYBOARD_CHANNEL
             memory[sv.TV_FLAG] |= sv.LOWER_SCREEN_IN_USE
-            self._use_screen(self.lower, channel)
-        elif letter == "S":
+            screen = self.lower
+        elif letter == _SCREEN:
             memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
-            self._use_screen(self.upper, channel)
+            screen = self.upper
         else:
-            memory[FLAGS] |= sv.PRINTER_IN_USE if letter == "P" else 0
+            memory[FLAGS] |= sv.PRINTER_IN_USE if letter == _PRINTER else 0
             self.take_back()
-
-    def _use_screen(self, screen: Screen, channel: int) -> None:
-        self._memory[FLAGS] &= ~sv.PRINTER_IN_USE
-        self.device, self._routine, self.is_plain_screen = screen, word(self._memory, channel), False
+            return
+        memory[FLAGS] &= ~sv.PRINTER_IN_USE
+        self._connect(screen, word(memory, channel))
         screen.reset_colours()
+
+    def _connect(self, device: Device, routine: int) -> None:
+        self.device, self._routine, self.is_screen_stream = device, routine, False
+        is_plain = routine == PRINT_OUT and device is not self.buffer
+        self.plain_screen = (self.upper if device is self.upper else self.lower) if is_plain else None
 
     @contextmanager
     def borrowed(self, stream: int) -> Iterator[None]:
@@ -124,7 +130,7 @@ class Channels:
 
     def reselect(self) -> None:
         """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
-        if self.is_plain_screen:
+        if self.is_screen_stream:
             colours.use_permanent(self._memory)
         else:
             self.select(word(self._memory, sv.CURCHL))
@@ -133,11 +139,8 @@ class Channels:
         """Read the current channel from memory."""
         memory = self._memory
         on_lower = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
-        self.device = (
-            self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
-        )
-        self._routine = word(memory, word(memory, sv.CURCHL))
-        self.is_plain_screen = False
+        device = self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
+        self._connect(device, word(memory, word(memory, sv.CURCHL)))
 
     @property
     def letter(self) -> str:
@@ -156,7 +159,8 @@ class Channels:
         """Clear the lower screen, and leave it as the current channel."""
         self.lower.clear()
         self.open(SYSTEM_KEYBOARD)
-        self._set_routine(PRINT_OUT)
+        if self._routine != PRINT_OUT:
+            self._set_routine(PRINT_OUT)
 
     def clear_buffer(self) -> None:
         """Empty the printer's buffer. The ROM then resets the position of whichever device is current."""
@@ -174,17 +178,14 @@ class Channels:
             return
         self._write_pieces(_PIECES.findall(text))
 
-    def _write_pieces(self, pieces: Iterable[tuple[bytes, bytes, bytes]]) -> None:
+    def _write_pieces(self, pieces: Iterable[tuple[bytes, bytes]]) -> None:
         remaining = iter(pieces)
         try:
-            for characters, control, other in remaining:
+            for characters, other in remaining:
                 if characters:
                     self.print(characters)
-                elif control and self._routine == PRINT_OUT:  # for speed: there is no need to await operands
-                    self._memory[sv.TVDATA : sv.TVDATA + len(control) - 1] = control[:-1]
-                    self._obey(control[-1])
                 else:
-                    self._send_each(control or other)
+                    self.send(other[0])
         except Suspended as suspension:
             suspension.then(self._write_pieces, list(remaining))
             raise
@@ -216,7 +217,8 @@ class Channels:
 
     def note_printed(self, text: bytes) -> None:
         if not text.isascii():
-            self._clock.work += costs.BLOCK * (len(text) - len(text := text.translate(None, _BLOCKS)))
+            count, text = len(text), text.translate(None, _BLOCKS)
+            self._clock.work += costs.BLOCK * (count - len(text))
         if text:  # A keyword gets a space before it unless there is one already. Blocks do not count.
             self._memory[FLAGS] = self._memory[FLAGS] & ~AFTER_SPACE | (text[-1] == 32)
 
@@ -289,8 +291,8 @@ class Channels:
             self.colour(control, operand)
 
     def _set_routine(self, address: int) -> None:
-        self._routine, self.is_plain_screen = address, False
-        if (channel := word(self._memory, sv.CURCHL)) in range(RAM, 0xFFFF):
+        self._connect(self.device, address)
+        if RAM <= (channel := word(self._memory, sv.CURCHL)) < 0xFFFF:
             set_word(self._memory, channel, address)
 
     def _ask_to_scroll(self) -> None:
@@ -326,7 +328,8 @@ class Channels:
             codes.extend(spelled(code, True) if is_after_space else (code,))
             memory[FLAGS] &= ~AFTER_SPACE
 
-        self._routine, self.call_routine = 0, record
+        self._connect(self.device, 0)
+        self.call_routine = record
         in_turn(*rest)
         memory[FLAGS] = flags
         return bytes(codes)

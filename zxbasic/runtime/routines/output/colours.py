@@ -44,7 +44,7 @@ def make_permanent(memory: bytearray) -> None:
 
 def change(memory: bytearray, control: int, value: int) -> None:
     """Act on a colour item, such as INK 2."""
-    (attribute_kept, attribute), (mask_kept, mask), (flags_kept, flags) = _effect(control, value)
+    attribute_kept, attribute, mask_kept, mask, flags_kept, flags = _effect(control, value)
     if value == CONTRAST:
         memory[ATTR_T] = _contrasted(memory[ATTR_T], INK_BITS if control == INK else PAPER_BITS)
     memory[ATTR_T] = memory[ATTR_T] & attribute_kept | attribute
@@ -53,32 +53,39 @@ def change(memory: bytearray, control: int, value: int) -> None:
 
 
 @cache
-def _effect(control: int, value: int) -> tuple[tuple[int, int], tuple[int, int], tuple[int, int]]:
+def _effect(control: int, value: int) -> tuple[int, int, int, int, int, int]:
     """The bits that a colour item keeps and sets, in ATTR_T, in MASK_T and in P_FLAG."""
     untouched = (255, 0)
     if control in (INVERSE, OVER) and value <= 1:
         flag = INVERSE_FLAG if control == INVERSE else OVER_FLAG
-        return untouched, untouched, (~flag, flag * value)
+        return *untouched, *untouched, ~flag, flag * value
     if control in (FLASH, BRIGHT) and value in (0, 1, TRANSPARENT):
         bit = 0x80 if control == FLASH else 0x40
-        return (~bit, bit * (value == 1)), (~bit, bit * (value == TRANSPARENT)), untouched
+        return ~bit, bit * (value == 1), ~bit, bit * (value == TRANSPARENT), *untouched
     if control in (INK, PAPER) and value <= CONTRAST:
         bits, flag = (INK_BITS, INK_9_FLAG) if control == INK else (PAPER_BITS, PAPER_9_FLAG)
         if value < TRANSPARENT:
-            return (~bits, value * 9 & bits), (~bits, 0), (~flag, 0)
-        return untouched, (255, bits), (~flag, flag * (value == CONTRAST))
+            return ~bits, value * 9 & bits, ~bits, 0, ~flag, 0
+        return *untouched, 255, bits, ~flag, flag * (value == CONTRAST)
     raise BasicError(Code.INVALID_COLOUR)
 
 
 @lru_cache(maxsize=1024)
 def recolouring(attribute: int, mask: int, flags: int) -> bytes:
     """What each attribute becomes when its cell is printed or plotted in."""
-    results = [old & mask | attribute & ~mask for old in range(256)]
+    results = (
+        bytes([old & mask | attribute & ~mask for old in range(256)]) if mask else bytes([attribute]) * 256
+    )
     if flags & PAPER_9_FLAG:
-        results = [_contrasted(result, PAPER_BITS) for result in results]
+        results = results.translate(_contrasting(PAPER_BITS))
     if flags & INK_9_FLAG:
-        results = [_contrasted(result, INK_BITS) for result in results]
-    return bytes(results)
+        results = results.translate(_contrasting(INK_BITS))
+    return results
+
+
+@cache
+def _contrasting(bits: int) -> bytes:
+    return bytes(_contrasted(attribute, bits) for attribute in range(256))
 
 
 def _contrasted(attribute: int, bits: int) -> int:

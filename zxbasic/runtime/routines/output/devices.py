@@ -6,6 +6,7 @@ The ROM counts positions backwards. S_POSN holds 33 less the column, then 24 les
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from struct import Struct
 
 from zxbasic.language.charset import encode
 from zxbasic.machine import display
@@ -14,7 +15,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.printer import Printer
-from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_SZ, S_POSN, SCR_CT
+from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_CCL, DF_SZ, S_POSN, S_POSNL, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.glyphs import Glyphs
@@ -23,18 +24,22 @@ from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
 _LAST_AT_ROW = 22
+LEFT_EDGE = COLUMNS + 1  # a position counts down from this as its row fills
+_S_POSN_ROW, _S_POSNL_ROW, _DF_CC_PAGE, _DF_CCL_PAGE = S_POSN + 1, S_POSNL + 1, DF_CC + 1, DF_CCL + 1
+_BLANK_ROW = b" " * COLUMNS
+_PRINTER_ROWS = Struct(f"{COLUMNS}s" * 8)  # the rows of dots in its buffer
 
 
 class Device(ABC):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
         """`position` is the system variable that counts its columns; `cursor` has its next cell's address."""
         self._memory, self._clock, self._glyphs = memory, clock, glyphs
-        self._position, self._cursor = position, cursor
+        self.position, self.cursor, self.cursor_page = position, cursor, cursor + 1
 
     @property
     def column(self) -> int:
         """From 0 to 32: a full row waits for another character before it ends."""
-        return COLUMNS + 1 - self._memory[self._position]
+        return LEFT_EDGE - self._memory[self.position]
 
     @abstractmethod
     def write(self, text: bytes) -> None:
@@ -59,27 +64,28 @@ class Device(ABC):
 class Screen(Device):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
         super().__init__(memory, clock, glyphs, position, cursor)
-        self._record = bytearray()
+        self.record = bytearray()  # the codes that have been printed
         self._scroller = display.Scroller(memory)
 
     @property
     def row(self) -> int:
-        return ROWS - self._memory[self._position + 1]
+        return ROWS - self._memory[self.position + 1]
 
     def write(self, text: bytes) -> None:
-        self._record += text
-        self._draw(text)
+        self.record += text
+        self.draw(text)
 
-    def _draw(self, text: bytes, has_started_row: bool = False) -> None:
-        memory, position, cursor = self._memory, self._position, self._cursor
+    def draw(self, text: bytes, has_started_row: bool = False) -> None:
+        """`write`, for text that is already in the record."""
+        memory, position, cursor = self._memory, self.position, self.cursor
         while text:
             room = memory[position] - 1
             if not 0 < room < COLUMNS:
                 try:
                     if not has_started_row:
-                        self._start_row()
+                        self.start_row()
                 except Suspended as suspension:
-                    suspension.then(self._draw, text, True)
+                    suspension.then(self.draw, text, True)
                     raise
                 room = COLUMNS
             has_started_row = False
@@ -100,20 +106,20 @@ class Screen(Device):
 
     def forward(self) -> None:
         if self.column in (0, COLUMNS):
-            in_turn(Task(self._start_row), Task(self._draw_space_over))
+            in_turn(Task(self.start_row), Task(self._draw_space_over))
         else:
             self._draw_space_over()
 
     def _draw_space_over(self) -> None:
         flags, self._memory[sv.P_FLAG] = self._memory[sv.P_FLAG], colours.OVER_FLAG
-        self._glyphs.draw(word(self._memory, self._cursor), b" ")
+        self._glyphs.draw(word(self._memory, self.cursor), b" ")
         self._memory[sv.P_FLAG] = flags
 
     @abstractmethod
     def move_to(self, row: int, column: int) -> None: ...
 
     @abstractmethod
-    def _start_row(self) -> None:
+    def start_row(self) -> None:
         """Go to the start of this row, or of the next if this one is full. Scroll if that is out of reach."""
 
 
@@ -121,7 +127,7 @@ class UpperScreen(Screen):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, ask: Callable[[], None]) -> None:
         super().__init__(memory, clock, glyphs, S_POSN, DF_CC)
         self.transcript = Transcript()
-        self._record = self.transcript.codes
+        self.record = self.transcript.codes
         self._ask_to_scroll = ask
 
     def at(self, row: int, column: int) -> None:
@@ -129,28 +135,29 @@ class UpperScreen(Screen):
             raise BasicError(Code.INTEGER_OUT_OF_RANGE)
         if row + self._memory[DF_SZ] >= ROWS:
             raise BasicError(Code.OUT_OF_SCREEN)
-        self._record.append(MOVE)
+        self.record.append(MOVE)
         self.move_to(row, column)
 
     def new_line(self) -> None:
-        self._record.append(NEWLINE)
-        self._go_to_row(self.row, ends_it=True)
+        self.record.append(NEWLINE)
+        self._go_to_row(self.row, True)
 
     def move_to(self, row: int, column: int) -> None:
         memory, address = self._memory, ROW_ADDRESSES[row & 255] + column
-        memory[S_POSN], memory[S_POSN + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
-        memory[DF_CC], memory[DF_CC + 1] = address & 255, address >> 8
+        memory[S_POSN], memory[_S_POSN_ROW] = LEFT_EDGE - column & 255, ROWS - row & 255
+        memory[DF_CC], memory[_DF_CC_PAGE] = address & 255, address >> 8
         self.transcript.keep_short()
 
     def clear(self) -> None:
         display.clear_rows(self._memory, 0, self._memory[ATTR_P])
         self._memory[SCR_CT] = 1
         self.move_to(0, 0)
-        self._record.append(MOVE)
+        self.record.append(MOVE)
         self._clock.spend(costs.ROW_CLEARED * ROWS)
 
-    def _start_row(self) -> None:
-        self._go_to_row(self.row + (self.column == COLUMNS), ends_it=False)
+    def start_row(self) -> None:
+        memory = self._memory
+        self._go_to_row(ROWS - memory[_S_POSN_ROW] + (memory[S_POSN] == 1), False)
 
     def _go_to_row(self, row: int, ends_it: bool) -> None:
         """Bring `row` within reach, and go to its start; or, if a new line `ends_it`, to that of the next."""
@@ -168,16 +175,17 @@ class UpperScreen(Screen):
         return self._scroll(ends_it)
 
     def _arrive(self, row: int, ends_it: bool) -> None:
-        self.move_to(row + ends_it, 0)
-        self._clock.work += costs.NEW_ROW * ends_it
+        if ends_it:
+            row += 1
+            self._clock.work += costs.NEW_ROW
+        self.move_to(row, 0)
 
     def _scroll(self, ends_it: bool) -> None:
         """The whole screen moves up; then the new row and the bottom one exchange their colours."""
         memory = self._memory
         self._scroller.scroll(0, memory[ATTR_P])
-        row = max(0, ROWS - 1 - memory[DF_SZ])
-        lower_colour = memory[display.ATTRIBUTES + COLUMNS * row]
-        display.colour_row(memory, ROWS - 1, lower_colour)
+        row = ROWS - 1 - memory[DF_SZ] if memory[DF_SZ] < ROWS else 0
+        display.colour_row(memory, ROWS - 1, memory[display.ATTRIBUTES + COLUMNS * row])
         display.colour_row(memory, row, memory[ATTR_P])
         self._clock.spend(costs.ROW_SCROLLED * (ROWS - 1))
         self._arrive(row, ends_it)
@@ -187,9 +195,9 @@ class LowerScreen(Screen):
     """Its rows count from its own top, and it grows upwards as it fills."""
 
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, upper: UpperScreen) -> None:
-        super().__init__(memory, clock, glyphs, sv.S_POSNL, sv.DF_CCL)
+        super().__init__(memory, clock, glyphs, S_POSNL, DF_CCL)
         self._upper = upper
-        self._kept = self._record  # `_record` is another for as long as the editor is printing
+        self._kept = self.record  # `record` is another for as long as the editor is printing
 
     @property
     def text(self) -> str:
@@ -198,21 +206,21 @@ class LowerScreen(Screen):
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:
-        self._record = bytearray()
+        self.record = bytearray()
         try:
             yield
         finally:
-            self._record = self._kept
+            self.record = self._kept
 
     def recall_text(self, beginning: bytes) -> None:
         """Read `text` from the screen of a snapshot, starting at `beginning` if that is there."""
         rows = display.read_text(bytes(self._memory[display.DISPLAY : display.DISPLAY_END]))
         lower_rows = (row.ljust(COLUMNS) for row in rows[-self._memory[DF_SZ] :])
         shown = encode("".join(lower_rows))[: COLUMNS * self.row + self.column]
-        self._record[:] = shown[max(0, shown.rfind(beginning)) if beginning else 0 :]
+        self.record[:] = shown[max(0, shown.rfind(beginning)) if beginning else 0 :]
 
     def forget_text(self) -> None:
-        self._record.clear()
+        self.record.clear()
 
     def at(self, row: int, column: int) -> None:
         if row > _LAST_AT_ROW:
@@ -229,31 +237,33 @@ class LowerScreen(Screen):
         memory[DF_SZ] = 2
         self.forget_text()
         self.move_to(1, 0)
-        set_word(memory, sv.ECHO_E, word(memory, sv.S_POSNL))
+        memory[sv.ECHO_E], memory[sv.ECHO_E + 1] = memory[S_POSNL], memory[_S_POSNL_ROW]
         self._clock.work += costs.ROW_CLEARED * (ROWS - top)
 
     def reset_colours(self) -> None:
         colours.use_border(self._memory)
 
     def new_line(self) -> None:
-        self._record.append(NEWLINE)
+        self.record.append(NEWLINE)
         self.move_to(self._make_room(self.row) + 1, 0)
         self._clock.work += costs.NEW_ROW
 
     def move_to(self, row: int, column: int) -> None:
         memory = self._memory
-        memory[sv.S_POSNL], memory[sv.S_POSNL + 1] = COLUMNS + 1 - column & 255, ROWS - row & 255
-        set_word(memory, sv.DF_CCL, ROW_ADDRESSES[ROWS - memory[DF_SZ] + row & 255] + column)
+        address = ROW_ADDRESSES[ROWS - memory[DF_SZ] + row & 255] + column
+        memory[S_POSNL], memory[_S_POSNL_ROW] = LEFT_EDGE - column & 255, ROWS - row & 255
+        memory[DF_CCL], memory[_DF_CCL_PAGE] = address & 255, address >> 8
 
-    def _start_row(self) -> None:
-        self.move_to(self._make_room(self.row + (self.column == COLUMNS)), 0)
+    def start_row(self) -> None:
+        memory = self._memory
+        self.move_to(self._make_room(ROWS - memory[_S_POSNL_ROW] + (memory[S_POSNL] == 1)), 0)
 
     def _make_room(self, row: int) -> int:
         """Grow until `row` is within reach, and give it back."""
         memory, upper = self._memory, self._upper
         if row > _LAST_AT_ROW:
             raise BasicError(Code.OUT_OF_SCREEN)
-        del self._record[: -ROWS * COLUMNS]
+        del self.record[: -ROWS * COLUMNS]
         while memory[DF_SZ] <= row:
             top = ROWS - 1 - memory[DF_SZ]
             memory[DF_SZ] += 1
@@ -271,19 +281,23 @@ class PrinterBuffer(Device):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, printer: Printer) -> None:
         super().__init__(memory, clock, glyphs, sv.P_POSN, sv.PR_CC)
         self._printer = printer
-        self._text = bytearray(b" " * COLUMNS)
+        self._text = bytearray(_BLANK_ROW)
 
     def write(self, text: bytes) -> None:
-        memory = self._memory
-        for code in text:
+        memory, rest = self._memory, text
+        while rest:
             if not 0 <= self.column < COLUMNS:
                 self.new_line()
-            # Programs POKE PR_CC to point at the screen, where this draws tall letters.
-            cursor = word(memory, sv.PR_CC)
-            self._glyphs.overlay((cursor & 0xFF00 | cursor + COLUMNS * line & 255 for line in range(8)), code)
-            self._text[self.column] = code
-            set_word(memory, sv.PR_CC, cursor + 1)
-            memory[sv.P_POSN] -= 1
+            column, cursor = self.column, word(memory, sv.PR_CC)
+            piece = rest[: COLUMNS - column]
+            if cursor != sv.PRINTER_BUFFER + column or not self._glyphs.draw_by_lines(cursor, COLUMNS, piece):
+                # Programs POKE PR_CC to point at the screen, where this draws tall letters.
+                piece, page = rest[:1], cursor & 0xFF00
+                self._glyphs.overlay((page | cursor + COLUMNS * line & 255 for line in range(8)), piece[0])
+            count = len(piece)
+            self._text[column : column + count], rest = piece, rest[count:]
+            set_word(memory, sv.PR_CC, cursor + count)
+            memory[sv.P_POSN] -= count
             memory[sv.FLAGS2] |= sv.PRINTER_BUFFER_USED
         self._clock.spend(costs.PRINTER_CHARACTER * len(text))
 
@@ -298,8 +312,7 @@ class PrinterBuffer(Device):
         (colours.use_border if on_lower else colours.use_permanent)(self._memory)
 
     def print_row(self) -> None:
-        dots = bytes(self._memory[sv.PRINTER_BUFFER : sv.KSTATE])
-        rows = (dots[start : start + COLUMNS] for start in range(0, len(dots), COLUMNS))
+        rows = _PRINTER_ROWS.unpack_from(self._memory, sv.PRINTER_BUFFER)
         self._printer.feed(rows, [decode(self._text).rstrip()])
         self._clock.work += costs.PRINTER_ROW
 
@@ -307,10 +320,10 @@ class PrinterBuffer(Device):
         self._memory[sv.PRINTER_BUFFER : sv.KSTATE] = bytes(8 * COLUMNS)
         self._memory[sv.FLAGS2] &= ~sv.PRINTER_BUFFER_USED
         self._memory[sv.PR_CC] = 0
-        self._text[:] = b" " * COLUMNS
+        self._text[:] = _BLANK_ROW
 
     def at(self, row: int, column: int) -> None:
-        self._memory[sv.P_POSN] = COLUMNS + 1 - column & 255
+        self._memory[sv.P_POSN] = LEFT_EDGE - column & 255
         set_word(self._memory, sv.PR_CC, sv.PRINTER_BUFFER + column)
 
     def back(self) -> None:

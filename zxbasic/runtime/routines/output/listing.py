@@ -52,7 +52,7 @@ class Lister:
         in_turn(
             Task(self.channels.write, number),
             Task(self._mark_if_current, line.number),
-            Task(show_tokens, self.channels, text),
+            Task(self.channels.write, as_listed(text)),
             Task(self.channels.send, ENTER),
         )
 
@@ -61,5 +61,6 @@ class Lister:
             in_turn(Task(self.channels.write, b">"), Task(self.channels.note_space))
 
 
-def show_tokens(channels: Channels, body: bytes) -> None:
-    channels.write(_HIDDEN.sub(b"", body).partition(b"\r")[0])
+def as_listed(body: bytes) -> bytes:
+    """The codes of a line that are printed."""
+    return _HIDDEN.sub(b"", body).partition(b"\r")[0]

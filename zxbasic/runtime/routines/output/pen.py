@@ -1,8 +1,8 @@
 """Pixels and straight lines. The origin is at the bottom left, and COORDS holds the last point."""
 
-from collections.abc import Callable, Iterable
-from itertools import repeat
-from operator import floordiv
+# ruff: noqa: B905 (a keyword makes zip much slower)
+
+from collections.abc import Callable
 
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
@@ -14,7 +14,9 @@ from zxbasic.runtime.timing import costs
 
 _PIXEL_ROWS = LINE_ADDRESSES[:PLOT_HEIGHT][::-1]
 _COLOUR_ROWS = [attribute_address(address) for address in _PIXEL_ROWS]
-_COLUMNS = [x >> 3 for x in range(256)]
+_COLUMNS = bytes(x >> 3 for x in range(256))
+_CELL_BOTTOMS = bytes(y & ~7 for y in range(256))
+_COORDS_Y = COORDS + 1
 _BITS = bytes(0x80 >> (x & 7) for x in range(256))
 _NONE, _ALL, _OTHERS = bytes(256), b"\xff" * 256, bytes(255 ^ bit for bit in _BITS)
 
@@ -26,6 +28,12 @@ _MODES = {
     OVER_FLAG | INVERSE_FLAG: (_ALL, _NONE),
 }
 _LONG_LINE = 10  # pixels; a shorter one takes less time to recolour than to find that there is no need
+
+# For `_travel`: every coordinate in order; and two numbers with a field of three bytes for each step of the
+# longest line, which hold 1, 1, 1... and 1, 2, 3...
+_COORDINATES, _MOST_STEPS = bytes(range(256)), 255
+_ONES = int.from_bytes(b"\0\0\1" * _MOST_STEPS)
+_STEP_NUMBERS = int.from_bytes(b"".join(step.to_bytes(3) for step in range(1, _MOST_STEPS + 1)))
 
 
 class Pen:
@@ -65,47 +73,67 @@ class Pen:
 
     def plot(self, x: int, y: int) -> None:
         memory = self._memory
-        memory[COORDS], memory[COORDS + 1] = x, y
+        memory[COORDS], memory[_COORDS_Y] = x, y
         if y >= PLOT_HEIGHT:
             raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-        at = _PIXEL_ROWS[y] + _COLUMNS[x]
+        column = _COLUMNS[x]
+        at = _PIXEL_ROWS[y] + column
         memory[at] = memory[at] & self._keep[x] ^ self._flip[x]
-        at = _COLOUR_ROWS[y] + _COLUMNS[x]
+        at = _COLOUR_ROWS[y] + column
         memory[at] = self._recolour[memory[at]]
 
     def line(self, dx: int, dy: int) -> None:
         """A line from the last point, which is not plotted again."""
         memory = self._memory
-        x, y = memory[COORDS], memory[COORDS + 1]
-        steps = max(dx, -dx, dy, -dy)
-        if not (0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT):
-            for across, up in _points(x, y, dx, dy, steps):
-                if not 0 <= across <= 255:
-                    raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-                self.plot(across, up & 255)
-        elif dy or steps < _LONG_LINE:
-            recolouring = steps < _LONG_LINE or not self._is_inked(y, y + dy)
-            self._plot_all(_points(x, y, dx, dy, steps), recolouring)
-            memory[COORDS], memory[COORDS + 1] = x + dx, y + dy
+        x, y = memory[COORDS], memory[_COORDS_Y]
+        across, up = abs(dx), abs(dy)
+        steps = across if across > up else up
+        if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
+            if steps < _LONG_LINE:
+                self._plot_few(_travel(x, dx, steps), _travel(y, dy, steps))
+            elif dy:
+                self._plot_many(_travel(x, dx, steps), _travel(y, dy, steps))
+            else:
+                self._plot_level(x + 1 if dx > 0 else x + dx, y, steps)
+            memory[COORDS], memory[_COORDS_Y] = x + dx, y + dy
         else:
-            self._plot_level(x + 1 if dx > 0 else x + dx, y, steps)
-            memory[COORDS] = x + dx
+            self._plot_to_edge(x, y, dx, dy, steps)
         self._clock.spend(costs.PIXEL * steps)
 
-    def _plot_all(self, points: Iterable[tuple[int, int]], recolouring: bool) -> None:
-        """For speed: `plot` for points known to be on the screen, with a loop for each usual case."""
+    def _plot_to_edge(self, x: int, y: int, dx: int, dy: int, steps: int) -> None:
+        """Any line, a point at a time, with a report at the first that is off the screen."""
+        for step in range(1, steps + 1):
+            across = x + (_head_start(dx, steps) + dx * step) // steps
+            up = y + (_head_start(dy, steps) + dy * step) // steps
+            if not 0 <= across <= 255:
+                raise BasicError(Code.INTEGER_OUT_OF_RANGE)
+            self.plot(across, up & 255)
+
+    def _plot_few(self, xs: bytes, ys: bytes) -> None:
+        """For speed: `plot` for points that are known to be on the screen."""
         memory, keep, flip, recolour = self._memory, self._keep, self._flip, self._recolour
-        if keep is _ALL and not recolouring:
-            for x, y in points:
-                memory[_PIXEL_ROWS[y] + _COLUMNS[x]] ^= flip[x]
-        elif flip is _BITS and not recolouring:
-            for x, y in points:
-                memory[_PIXEL_ROWS[y] + _COLUMNS[x]] |= flip[x]
+        for x, y in zip(xs, ys):
+            column = _COLUMNS[x]
+            at = _PIXEL_ROWS[y] + column
+            memory[at] = memory[at] & keep[x] ^ flip[x]
+            at = _COLOUR_ROWS[y] + column
+            memory[at] = recolour[memory[at]]
+
+    def _plot_many(self, xs: bytes, ys: bytes) -> None:
+        """For speed: the same for a long line, with a loop for each mode, and each cell coloured once."""
+        memory, recolour, columns = self._memory, self._recolour, xs.translate(_COLUMNS)
+        if self._keep is _ALL:
+            for y, column, bit in zip(ys, columns, xs.translate(self._flip)):
+                memory[_PIXEL_ROWS[y] + column] ^= bit
+        elif self._flip is _BITS:
+            for y, column, bit in zip(ys, columns, xs.translate(_BITS)):
+                memory[_PIXEL_ROWS[y] + column] |= bit
         else:
-            for x, y in points:
-                at = _PIXEL_ROWS[y] + _COLUMNS[x]
-                memory[at] = memory[at] & keep[x] ^ flip[x]
-                at = _COLOUR_ROWS[y] + _COLUMNS[x]
+            for y, column, others in zip(ys, columns, xs.translate(_OTHERS)):
+                memory[_PIXEL_ROWS[y] + column] &= others
+        if not self._is_inked(ys[0], ys[-1]):
+            for y, column in set(zip(ys.translate(_CELL_BOTTOMS), columns)):
+                at = _COLOUR_ROWS[y] + column
                 memory[at] = recolour[memory[at]]
 
     def _plot_level(self, left: int, y: int, length: int) -> None:
@@ -119,21 +147,27 @@ class Pen:
 
     def _is_inked(self, y: int, other_y: int) -> bool:
         """Whether all the cells between two heights have the pen's colours already."""
-        cells = self._memory[_COLOUR_ROWS[max(y, other_y)] : _COLOUR_ROWS[min(y, other_y)] + COLUMNS]
+        top, bottom = (y, other_y) if y > other_y else (other_y, y)
+        cells = self._memory[_COLOUR_ROWS[top] : _COLOUR_ROWS[bottom] + COLUMNS]
         return cells.translate(self._recolour) == cells
 
 
-def _points(x: int, y: int, dx: int, dy: int, steps: int) -> Iterable[tuple[int, int]]:
-    return zip(_travel(x, dx, steps), _travel(y, dy, steps))  # noqa: B905 (a keyword makes it much slower)
+def _head_start(distance: int, steps: int) -> int:
+    """Bresenham's method spreads a distance over a line's steps. It starts half-way to the first move."""
+    return steps // 2 if distance > 0 else (steps - 1) // 2
 
 
-def _travel(start: int, distance: int, steps: int) -> Iterable[int]:
-    """One coordinate after each step of a line, as Bresenham's method spreads `distance` over them."""
-    if not distance:
-        return repeat(start, steps)
+def _travel(start: int, distance: int, steps: int) -> bytes:
+    """One coordinate after each step of a line that stays on the screen.
+
+    For speed, all are worked out at once, each in three bytes of one large number. Two of the three hold a
+    fraction. It is rounded up, and in 255 steps the error stays too small to reach the next pixel.
+    """
     if distance == steps:
-        return range(start + 1, start + steps + 1)
+        return _COORDINATES[start + 1 : start + steps + 1]
     if distance == -steps:
-        return range(start - 1, start - steps - 1, -1)
-    origin = start * steps + (steps // 2 if distance > 0 else steps - 1 - steps // 2)
-    return map(floordiv, range(origin + distance, origin + distance * (steps + 1), distance), repeat(steps))
+        return _COORDINATES[start - steps : start][::-1]
+    origin = (start << 16) - (-_head_start(distance, steps) << 16) // steps
+    slope = -((-distance << 16) // steps)
+    unused = 24 * (_MOST_STEPS - steps)
+    return (origin * (_ONES >> unused) + slope * (_STEP_NUMBERS >> unused)).to_bytes(3 * steps)[::3]
