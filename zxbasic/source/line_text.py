@@ -93,6 +93,8 @@ class LineText:
     def span(self, start: int = 0, end: int | None = None) -> Span:
         """Where `text[start:end]` is in the file. Any part of an expansion stands at its defined word."""
         end = len(self.text.rstrip()) if end is None else end
+        if len(self._rows) == 1 and not self.expansions:  # an editor asks for the span of every word
+            return Span(self.file, self.row, start + 1, self.row, max(start, end) + 1)
         row, column = self._row_and_column(self._written_range(start)[0])
         if end <= start:
             return Span(self.file, row, column, row, column)

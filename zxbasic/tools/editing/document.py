@@ -1,6 +1,6 @@
 """A listing that is being edited: its mistakes, and what each part of its text is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, Fix, ListingError, Span
@@ -115,12 +115,18 @@ class Document:
 
     def words(self, file: str | None = None) -> list[Word]:
         """Every word of one file, or of them all, in order. This is what an editor colours."""
-        words = [*self._label_definitions()]
-        for line in self.scan.lines:
-            words += self.line_words(line) if file in (None, line.origin.file) else ()
-        for comment in self.scan.comments:
-            words += self._comment_words(comment)
-        return sorted({word.span: word for word in words if file in (None, word.span.file)}.values())
+        lines = (line for line in self.scan.lines if file in (None, line.origin.file))
+        return [word for word in self._words_with(lines) if file in (None, word.span.file)]
+
+    def uses(self, symbol: Symbol) -> list[Word]:
+        """The words that stand for a symbol, in all the files, with its definitions."""
+
+        def may_use(line: ScannedLine) -> bool:
+            if line.origin.expansions or symbol.name == str(line.number):
+                return True
+            return any(token.symbol == symbol or token.parts for token in self.tokens(line))
+
+        return [word for word in self._words_with(filter(may_use, self.scan.lines)) if word.symbol == symbol]
 
     def word_at(self, place: Place) -> Word | None:
         """The word under a cursor. At the border of two, a name is preferred to a punctuation mark."""
@@ -148,6 +154,16 @@ class Document:
             start, end = start + line.start, end + line.start
             if not (origin.expansions and (origin.expansion_at(start) or origin.expansion_at(end - 1))):
                 yield Word(origin.span(start, end), kind, codes, symbol, is_definition)
+
+    def _words_with(self, lines: Iterable[ScannedLine]) -> list[Word]:
+        """The words of some lines, and of all labels and comments. A file included twice counts once."""
+        words = [*self._label_definitions()]
+        for line in lines:
+            words += self.line_words(line)
+        for comment in self.scan.comments:
+            words += self._comment_words(comment)
+        by_span = {word.span: word for word in words}
+        return [by_span[span] for span in sorted(by_span)]
 
     def _label_definitions(self) -> Iterator[Word]:
         for name, label in self.scan.labels.items():

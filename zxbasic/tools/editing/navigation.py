@@ -32,17 +32,13 @@ def definition_of(document: Document, symbol: Symbol) -> Span | None:
         for token in document.tokens(line):
             if token.is_definition and token.symbol == symbol:
                 return line.origin.span(line.start + token.start, line.start + token.end)
-    return next((word.span for word in uses_of(document, symbol) if word.is_definition), None)
+    return next((word.span for word in document.uses(symbol) if word.is_definition), None)
 
 
 def references(document: Document, place: Place) -> list[Word]:
     """Every use of the thing at a cursor, in all the listing's files, with its definitions."""
     word = document.word_at(place)
-    return uses_of(document, word.symbol) if word and word.symbol else []
-
-
-def uses_of(document: Document, symbol: Symbol) -> list[Word]:
-    return [word for word in document.words() if word.symbol == symbol]
+    return document.uses(word.symbol) if word and word.symbol else []
 
 
 def line_reached(document: Document, number: int) -> ScannedLine | None:

@@ -14,7 +14,7 @@ from zxbasic.source.escapes import LABEL
 from zxbasic.source.page import Edit
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.words import SPELLINGS
-from zxbasic.tools.editing.document import Document, Place, Word
+from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.roles import has_computed_line
 from zxbasic.tools.editing.tokens import Symbol, Token, split_at_statements
 
@@ -42,10 +42,9 @@ def rename(document: Document, place: Place, text: str) -> list[Edit]:
     text = _spelling(old, text.strip())
     is_exact = old.kind in ("label", "define", "line")
     new = old._replace(name=text.removeprefix("@") if is_exact else text.replace(" ", "").lower())
-    words = document.words()
-    edits = [(word.span, text) for word in words if word.symbol == old]
+    edits = [(word.span, text) for word in document.uses(old)]
     if new != old:
-        _refuse_clash(words, new)
+        _refuse_clash(document, new)
         if old.kind == "line":
             _refuse_lost_jumps(document, old)
         elif not is_exact:
@@ -85,9 +84,9 @@ def _spelling(old: Symbol, text: str) -> str:
     return text
 
 
-def _refuse_clash(words: list[Word], new: Symbol) -> None:
-    for word in words:
-        if word.symbol == new and (word.is_definition or new.kind != "line"):
+def _refuse_clash(document: Document, new: Symbol) -> None:
+    for word in document.uses(new):
+        if word.is_definition or new.kind != "line":
             raise CannotRename(f"{new} is in use already, at {_where(word.span)}")
 
 

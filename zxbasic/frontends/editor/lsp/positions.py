@@ -7,6 +7,7 @@ Only CR and LF end their lines.
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from lsprotocol import types
 
@@ -24,11 +25,18 @@ class Positions:
         self._codec = encoding if encoding == "utf-8" else f"{encoding}-le"
         self._unit_size = _UNIT_SIZES[encoding]
         self._line_starts = [0, *(end.end() for end in re.finditer("\r\n|\r|\n", text))]
-        self._is_plain = text.isascii() and "\f" not in text and "\r\r" not in text
 
     @cached_property
     def _page(self) -> Page:
         return Page(self._text)
+
+    @cached_property
+    def _plain_rows(self) -> set[int]:
+        """Those that are a line of the protocol too, with one unit for each column. Most are."""
+        if any(mark in self._text for mark in ("\r\r", *"\f\x85\u2028\u2029")):
+            return set()
+        lines = pairwise([*self._line_starts, len(self._text)])
+        return {row for row, (start, end) in enumerate(lines, 1) if self._text[start:end].isascii()}
 
     def index(self, position: types.Position) -> int:
         """The index in the text. A position beyond the end of its line is at that end."""
@@ -44,7 +52,7 @@ class Positions:
 
     def position(self, row: int, column: int) -> tuple[int, int]:
         """The line and the character."""
-        if self._is_plain and row:
+        if row in self._plain_rows:
             return row - 1, column - 1
         index = self._page.index(row, column)
         line = bisect_right(self._line_starts, index) - 1
