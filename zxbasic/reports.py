@@ -1,5 +1,6 @@
-"""The reports that end a BASIC program: 0 to 9 and A to R."""
+"""The reports that end a BASIC program: 0 to 9 and A to R, and in 128 BASIC a to p."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -35,6 +36,20 @@ class Code(IntEnum):
     FN_WITHOUT_DEF = 25
     PARAMETER_ERROR = 26
     TAPE_LOADING_ERROR = 27
+    # 128 BASIC
+    WRONG_FILE_TYPE = 30
+    CODE_ERROR = 31
+    TOO_MANY_BRACKETS = 32
+    FILE_ALREADY_EXISTS = 33
+    INVALID_NAME = 34
+    FILE_DOES_NOT_EXIST = 36
+    INVALID_SERIAL_DEVICE = 37
+    INVALID_BAUD_RATE = 38
+    INVALID_NOTE_NAME = 39
+    NOTE_NUMBER_TOO_BIG = 40
+    NOTE_OUT_OF_RANGE = 41
+    OUT_OF_RANGE = 42
+    TOO_MANY_TIED_NOTES = 43
 
 
 MESSAGES = (
@@ -68,6 +83,26 @@ MESSAGES = (
     "Tape loading error",
 )
 LETTERS = "0123456789ABCDEFGHIJKLMNOPQR"
+REPORTS = dict(enumerate(zip(LETTERS, MESSAGES, strict=True)))
+
+REPORTS_OF_128_BASIC = {  # only a POKE to ERR_NR gives a, g or p
+    29: ("a", "MERGE error"),
+    30: ("b", "Wrong file type"),
+    31: ("c", "CODE error"),
+    32: ("d", "Too many brackets"),
+    33: ("e", "File already exists"),
+    34: ("f", "Invalid name"),
+    35: ("g", "File does not exist"),
+    36: ("h", "File does not exist"),
+    37: ("i", "Invalid device"),
+    38: ("j", "Invalid baud rate"),
+    39: ("k", "Invalid note name"),
+    40: ("l", "Number too big"),
+    41: ("m", "Note out of range"),
+    42: ("n", "Out of range"),
+    43: ("o", "Too many tied notes"),
+    44: ("p", "© 1986 Sinclair Research Ltd"),
+}
 
 
 class BasicError(Exception):
@@ -86,10 +121,10 @@ class Report(NamedTuple):
     statement: int
 
     @classmethod
-    def numbered(cls, number: int, line: int, statement: int) -> "Report":
-        if number < len(MESSAGES):
-            return cls(LETTERS[number], MESSAGES[number], line, statement)
-        return cls("?", str(number), line, statement)  # only a POKE to ERR_NR gets past R
+    def numbered(
+        cls, number: int, line: int, statement: int, reports: Mapping[int, tuple[str, str]] = REPORTS
+    ) -> "Report":
+        return cls(*reports.get(number, ("?", str(number))), line, statement)  # a POKE can give any number
 
     def __str__(self) -> str:
         return f"{self.code} {self.message}, {self.line}:{self.statement}"

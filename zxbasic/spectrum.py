@@ -13,11 +13,13 @@ from zxbasic.language.lines import join_line, split_program
 from zxbasic.language.parser import BadSyntax, parse_line
 from zxbasic.machine import display
 from zxbasic.machine.beeper import Sound, Tone
+from zxbasic.machine.board import Board
 from zxbasic.machine.clock import FLASH_FRAMES, FrontEnd
 from zxbasic.machine.deck import Deck, Folder
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sysvars import DIRECT_LINE, UDG
+from zxbasic.models import SPECTRUM_48, model_named
 from zxbasic.runtime.execution.assembly import Assembly
 from zxbasic.runtime.execution.driver import Limits, Result
 from zxbasic.runtime.execution.loop import Tracer
@@ -32,11 +34,12 @@ __all__ = ["Result", "Spectrum", "parse", "run"]
 
 
 class Spectrum:
-    """A 48K Spectrum with no window. It runs flat out on its own clock; the same calls give the same bytes.
+    """A Spectrum with no window. It runs flat out on its own clock; the same calls give the same bytes.
 
     `inputs` answers INPUT, one string an item. `skip_waits` makes PAUSE 0 return at once. `currah` and
     `kempston` attach the speech unit and the joystick. SAVE writes files only if given a `save_dir`,
-    and LOAD looks in `load_dir` for what is not on the tape.
+    and LOAD looks in `load_dir` for what is not on the tape. `model` is "48" or "128"; left out, it is the
+    48K unless the program needs the other.
 
     >>> zx = Spectrum(inputs=["12"])
     >>> zx.enter("10 INPUT n: PRINT n*n")
@@ -53,14 +56,21 @@ class Spectrum:
         kempston: bool = False,
         save_dir: Folder = None,
         load_dir: Folder = None,
+        model: str | int | None = None,
     ) -> None:
         answers = [inputs] if isinstance(inputs, str) else inputs
-        self._parts = parts = Assembly(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir))
+        board = Board(None if model is None else model_named(model))
+        self._parts = parts = Assembly(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir), board)
         self._loop, self._driver = parts.loop, parts.driver
         self.memory = Memory(parts.addresses)
         self.variables = VariablesView(parts.variables, parts.environment.strings)
         self._source_map = SourceMap()
         self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
+
+    @property
+    def model(self) -> str:
+        """Which Spectrum this is at the moment: "48" or "128"."""
+        return self._parts.board.model.name
 
     # Getting a program in
 
@@ -73,6 +83,7 @@ class Spectrum:
         """
         source_map = self._checked_map()
         typed = formats.read_typed(text, names=self._parts.variables.names, labels=source_map.labels)
+        self._check_model(typed)
         for warning in typed.warnings:
             notify(warning)
         limits = Limits(max_statements, max_seconds).checked()
@@ -81,6 +92,8 @@ class Spectrum:
             if overlap := next(typed.assets.overlaps_with_program(size), None):
                 raise ListingError.of(overlap)
             self._driver.add_assets(typed.assets)
+        if typed.use_of_128k:
+            self._parts.model_choice.use_128k(typed.use_of_128k)
         deleted = [number for number, body in dict(typed.entries).items() if number is not None and not body]
         self._keep_map(source_map.updated(typed.source_map, deleted))
         return self._driver.enter(typed.entries, limits)
@@ -102,6 +115,8 @@ class Spectrum:
 
     def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
         """The same, for what `formats.read` has made of a file already."""
+        if isinstance(contents, formats.Listing):
+            self._check_model(contents)
         self._driver.load(contents, name)
         if isinstance(contents, formats.Listing):
             self._keep_map(contents.source_map)
@@ -109,6 +124,10 @@ class Spectrum:
                 self.autostart = 0
         elif not isinstance(contents, formats.Screen):
             self._keep_map(SourceMap())
+
+    def _check_model(self, lines: formats.Listing | formats.Typed) -> None:
+        if lines.use_of_128k and self._parts.board.fixed_model == SPECTRUM_48:
+            raise ListingError.of(lines.use_of_128k)
 
     @property
     def lines(self) -> dict[int, bytes]:
@@ -487,13 +506,14 @@ def run(
     max_seconds: float | None = None,
     skip_waits: bool = False,
     currah: bool = False,
+    model: str | int | None = None,
 ) -> Result:
     """Enter `text` on a new machine and run it. Text without line numbers runs as direct commands.
 
     >>> run("PRINT 1/2-.5").output
     '2.3283064E-10\\n'
     """
-    zx = Spectrum(inputs, skip_waits, currah)
+    zx = Spectrum(inputs, skip_waits, currah, model=model)
     result = zx.enter(text, max_statements, max_seconds)
     return result._replace(output=zx.read_output()) if result else zx.run(max_statements, max_seconds)
 

@@ -25,8 +25,6 @@ HABITS = {
     "WEND": "loop with FOR",
     "ON x GOTO 10,20": "no ON",
     "LOCATE 1,2": "PRINT AT",
-    'PLAY "abc"': "128K",
-    "SPECTRUM": "128K",
     '? "hello"': "PRINT",
     "' a comment": "REM",
     "PRINT LEFT$(a$,2)": "a$( TO n)",

@@ -83,6 +83,18 @@ class Outcome(NamedTuple):
         return self.t_states / T_STATES_PER_SECOND
 
 
+def keyboard_port(port, held):
+    """What IN reads while some keys are held."""
+    if port & 1:
+        return 255
+    value = NO_KEYS
+    for line, half_row in enumerate(HALF_ROWS if held else (), 8):
+        for bit, key in enumerate(half_row):
+            if key in held and not port >> line & 1:
+                value &= ~(1 << bit)
+    return value
+
+
 @cache
 def _switched_on():
     z80 = from_memory(CSimulator, bytearray(ROM.ljust(65536, b"\0")))
@@ -188,14 +200,7 @@ class Machine:
     # The Z80 calls these two.
 
     def read_port(self, _registers, port):
-        if port & 1:
-            return 255
-        value = NO_KEYS
-        for line, half_row in enumerate(HALF_ROWS if self._held else (), 8):
-            for bit, key in enumerate(half_row):
-                if key in self._held and not port >> line & 1:
-                    value &= ~(1 << bit)
-        return value
+        return keyboard_port(port, self._held)
 
     def write_port(self, _registers, port, value, _offset=0):
         if not port & 1:

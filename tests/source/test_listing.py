@@ -164,7 +164,6 @@ def test_a_microdrive_line_does_not_stop_a_listing_loading():
         ("10 PRINT 1:\n   PLOT 1\n20 STOP", 2, "expected"),
         ("goto @nowhere\n@here: stop", 1, "@nowhere is not defined"),
         ("Dear Sir,\nI typed\nin your\ngame and\nit failed", 1, "not a listing"),
-        ('10 PLAY "abc"', 1, "128K BASIC"),
         ("10 SCROLL", 1, "ZX81"),
         ("10 PRINT 2**3", 1, r"write \^ for \*\*$"),
         ("10 PRINT SQRT(4)", 1, "write SQR for SQRT"),

@@ -30,6 +30,7 @@ class Job:
         self.zx = Spectrum(
             self._answers,
             currah=settings.currah,
+            model=settings.model,
             kempston=settings.kempston,
             save_dir=settings.save_dir or os.curdir,
             load_dir=os.path.dirname(settings.file or "") or os.curdir,
@@ -51,7 +52,9 @@ class Job:
 
     def check_file(self, path: str | os.PathLike[str]) -> None:
         """Raises ZXBasicError if a file would not load. The running machine is not touched."""
-        Spectrum().load(path, self._settings.dialect, self._program_in(path))
+        Spectrum(model=self._settings.model or "128").load(
+            path, self._settings.dialect, self._program_in(path)
+        )
 
     def _program_in(self, path: str | os.PathLike[str]) -> int | None:
         """`--program` is for FILE, and not for another file that is dropped on the window."""

@@ -57,6 +57,15 @@ def dialect(text: str) -> str:
     return text.lower()
 
 
+def model(text: str) -> str:
+    from zxbasic.models import model_named
+
+    try:
+        return model_named(text).name
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
 def folder(text: str) -> Path:
     if not os.path.isdir(text):
         raise click.BadParameter(f"there is no folder {text}")
@@ -130,7 +139,11 @@ program_option = click.option(
     metavar="N",
     help="Take the program with this number in the tape's catalogue.",
 )
+model_option = click.option(
+    "--model", type=model, metavar="48|128", help="The Spectrum.  [default: 48, unless the program needs 128]"
+)
 machine_options = options(
+    model_option,
     flag("--currah", "Attach a Currah MicroSpeech."),
     flag("--kempston", "Attach a Kempston joystick: the arrow keys and Tab."),
     program_option,

@@ -38,6 +38,7 @@ class Settings(NamedTuple):
     gif: Path | None = None
     printer: Path | None = None
     watch: bool = False
+    model: str | None = None
 
     def check(self) -> None:
         """Raises UsageError if the options contradict one another."""

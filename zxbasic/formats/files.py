@@ -19,7 +19,7 @@ from zxbasic.language.lines import NO_AUTOSTART
 from zxbasic.pictures import PICTURE_ENDINGS, is_picture
 from zxbasic.source.assets import SCREEN_ADDRESS, SCREEN_SIZE
 from zxbasic.source.encoding import decode
-from zxbasic.source.extensions import remark_on_128k, remark_on_timex
+from zxbasic.source.extensions import remark_on_timex
 from zxbasic.source.includes import LARGEST_FILE, FileReader, read_from_disk
 from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
@@ -147,7 +147,7 @@ def _remarks_on_keywords(loaded: Tape) -> list[str]:
     """One for each program that was written for another machine."""
     programs = (each for each in tape_files(loaded.blocks) if each.is_program and not each.faults)
     areas = (listing_of(each).program for each in programs)
-    return summary([remark for area in areas if (remark := remark_on_128k(area) or remark_on_timex(area))])
+    return summary([remark for area in areas if (remark := remark_on_timex(area))])
 
 
 def _read_text_or_binary(data: bytes, name: str, dialect: str | None, read_file: FileReader) -> _Contents:

@@ -232,13 +232,17 @@ class List:
 
 @_node
 class Tape:
-    """SAVE, LOAD, VERIFY or MERGE. `form` is "", "LINE", "CODE", "SCREEN$" or "DATA" (with `array`)."""
+    """SAVE, LOAD, VERIFY or MERGE. `form` is "", "LINE", "CODE", "SCREEN$" or "DATA" (with `array`).
+
+    With `on_disc` it has a "!", for the RAM disc. It may then be ERASE, or CAT with an empty name.
+    """
 
     keyword: str
     name: Expression
     form: str = ""
     arguments: tuple[Expression, ...] = ()
     array: str = ""
+    on_disc: bool = False
 
 
 Statement = Command | Let | If | For | Next | Dim | Read | DefFn | Print | Draw | List | Tape

@@ -96,20 +96,36 @@ def list_to_stream(parts: Parts) -> ast.List:
 
 
 def tape(parts: Parts) -> ast.Tape:
-    keyword, name = parts[0].word, _string(parts[1], "the file's name")
+    keyword, on_disc, name = _take_file(parts)
     if len(parts) == 2:
-        return ast.Tape(keyword, name)
+        return ast.Tape(keyword, name, on_disc=on_disc)
     form = _tape_form(keyword, parts[2])
     arguments = _numbers(parts[3::2], form)
     if (keyword, form) == ("SAVE", "CODE") and len(arguments) < 2:
         raise BadSyntax(parts[2].offset, "expected an address and a length after SAVE ... CODE")
-    return ast.Tape(keyword, name, form, arguments)
+    return ast.Tape(keyword, name, form, arguments, on_disc=on_disc)
 
 
 def tape_array(parts: Parts) -> ast.Tape:
-    keyword, name = parts[0].word, _string(parts[1], "the file's name")
+    keyword, on_disc, name = _take_file(parts)
     form = _tape_form(keyword, parts[2])
-    return ast.Tape(keyword, name, form, array=_one_letter_name(parts[3], "an array"))
+    return ast.Tape(keyword, name, form, array=_one_letter_name(parts[3], "an array"), on_disc=on_disc)
+
+
+def disc_command(parts: Parts) -> ast.Tape:
+    name = _string(parts[2], "the file's name") if len(parts) > 2 else ast.String(b"")
+    return ast.Tape(parts[0].word, name, on_disc=True)
+
+
+def format_port(parts: Parts) -> ast.Command:
+    return ast.Command("FORMAT", (_string(parts[1], "FORMAT"), _number(parts[3], "the port's speed")))
+
+
+def _take_file(parts: Parts) -> tuple[str, bool, ast.Expression]:
+    """The keyword, whether a "!" follows it, and the name. The "!" is taken out of `parts`."""
+    if on_disc := isinstance(parts[1], Symbol):
+        del parts[1]
+    return parts[0].word, on_disc, _string(parts[1], "the file's name")
 
 
 def _tape_form(keyword: str, form: Symbol) -> str:

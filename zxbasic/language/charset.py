@@ -1,6 +1,6 @@
 """The Spectrum's character set, and its nearest equivalents in Unicode."""
 
-from zxbasic.language.keywords import KEYWORDS, spelled
+from zxbasic.language.keywords import BY_CODE, KEYWORDS, spelled
 
 ENTER = 13
 NUMBER_MARK = 14  # in a program line, five hidden bytes follow it
@@ -10,7 +10,8 @@ FIRST_UDG = 144
 _BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"
 _UDGS = "ⒶⒷⒸⒹⒺⒻⒼⒽⒾⒿⓀⓁⓂⓃⓄⓅⓆⓇⓈⓉⓊ"
 
-PRINTABLE = bytes(code for code in range(32, 256) if code not in KEYWORDS)  # each of these fills one cell
+GLYPH_CODES = bytes(code for code in range(32, 256) if code not in KEYWORDS)  # those that have a shape
+PRINTABLE = bytes(code for code in GLYPH_CODES if code not in BY_CODE)  # each fills one cell on every model
 
 _CHARACTERS = {
     **{code: chr(code) for code in range(32, 127)},

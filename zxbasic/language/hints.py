@@ -8,7 +8,7 @@ all else is in lower case without spaces, strings are empty, and `¦` stands at 
 
 import re
 
-from zxbasic.language.keywords import KEYWORDS
+from zxbasic.language.keywords import BY_CODE
 from zxbasic.language.lines import BLANK, HIDDEN, QUOTED, split_statements
 
 _MISTAKE = "¦"
@@ -18,7 +18,6 @@ _CALL = r"(?<![a-z0-9])"
 _ASSIGNED = rf"(?:{_NAME}\$?|[a-z]\$?\(.*\))="
 _NO_ELSE = "there is no ELSE: put the other case on a line of its own, as IF NOT (condition) THEN ..."
 _NO_END_IF = "there is no END IF: an IF governs the rest of its line"
-_128K = "PLAY and SPECTRUM belong to 128K BASIC; the 48K Spectrum makes its sound with BEEP seconds,pitch"
 _TIMEX = "ON ERR, SOUND, STICK, DELETE and RESET are Timex BASIC, which a Spectrum does not have"
 _NEEDS_LET = "an assignment begins with LET"
 _NEEDS_GO_TO = "THEN needs a statement: write THEN GO TO and the line number"
@@ -47,7 +46,6 @@ _FOREIGN_COMMANDS = (  # words that begin a statement elsewhere
     (r"(?:home|clg)$", "clear the screen with CLS"),
     (r"colou?r", "set colours with INK, PAPER and BORDER"),
     (r"sound", "SOUND is Timex BASIC, among others: make a sound with BEEP seconds,pitch"),
-    (r"(?:play|spectrum$|[\xa3\xa4])", _128K),
     (r"(?:sleep|wait|delay)", "wait with PAUSE, which counts fiftieths of a second"),
     (r"get", "read the key that is down with LET k$=INKEY$"),
     (r"(?:pset|preset)", "set a pixel with PLOT x,y"),
@@ -77,7 +75,11 @@ _AT_THE_MISTAKE = (
     (r"^ PAUSE ¦$", "PAUSE needs a number: PAUSE 0 waits for a key"),
     (r"^ BEEP [^,]*¦$", "BEEP takes a length and a pitch, as in BEEP .5,0"),
     (r"^ (?:LOAD|SAVE|MERGE|VERIFY) ¦(?:$|[a-z])", 'a file\'s name is a string: LOAD "" takes the next one'),
-    (r"^ (?:LOAD|SAVE|MERGE|VERIFY|CAT|ERASE) ¦[!*]", "RAM disk and Microdrive commands are not 48K BASIC"),
+    (
+        r"^ (?:LOAD|SAVE|MERGE|VERIFY|CAT|ERASE) ¦\*",
+        "Microdrive commands need Interface 1, which is not here",
+    ),
+    (r"^ PLAY ¦(?:$|[a-z0-9])", 'PLAY takes a string for each voice, as in PLAY "cde","efg"'),
     (r"^ (?:FOR|NEXT) ¦[a-z][a-z0-9]", "a loop's variable is a single letter, as in FOR i=1 TO 10"),
     (r"^ DEF FN ¦[a-z][a-z0-9]", "a function's name is a single letter, as in DEF FN f(x)=x*x"),
     (r" FN [a-z]\$?¦(?!\()", "FN always takes brackets, even empty ones: FN f()"),
@@ -164,4 +166,4 @@ def _statement_outline(source: bytes, offset: int) -> str:
 
 def _outline(part: bytes) -> str:
     bare = re.sub(b"(%b)|%b|%b" % (QUOTED, HIDDEN, BLANK), lambda m: b'""' if m[1] else b"", part, flags=re.S)
-    return "".join(f" {KEYWORDS[code]} " if code in KEYWORDS else chr(code).lower() for code in bare)
+    return "".join(f" {BY_CODE[code].word} " if code in BY_CODE else chr(code).lower() for code in bare)

@@ -59,6 +59,8 @@ PITCH = Operand("pitch", allowed=_between(-60, 69))
 # fmt: off
 TABLE = (
     #       code word         kind       operands                     effects, quirks
+    Keyword(163, "SPECTRUM",  STATEMENT, (),                          model="128"),
+    Keyword(164, "PLAY",      STATEMENT, (STRING._replace(repeats=True),), ACTS | KEYS, model="128"),
     Keyword(165, "RND",       FUNCTION,  (),                          READS | CHANGES),
     Keyword(166, "INKEY$",    FUNCTION,  (STREAM.optional(),),        READS | KEYS),
     Keyword(167, "PI",        FUNCTION,  (),                          NOTHING),
@@ -165,6 +167,7 @@ def keywords_of(model: str) -> dict[int, str]:
 
 
 KEYWORDS = keywords_of(DEFAULT_MODEL)
+ALL_KEYWORDS = {keyword.code: keyword.word for keyword in TABLE}  # of any model
 CODES: dict[str, int] = {word: code for code, word in KEYWORDS.items()}
 
 # The ROM goes by a keyword's place in its own table to decide where LIST shows spaces.

@@ -33,12 +33,13 @@ class Clock:
     checks it. `soon` comes half a second earlier, for code that checks less often.
     """
 
-    __slots__ = ("_alarm", "_is_ringing", "_origin", "_rate", "due", "on_alarm", "soon", "work")
+    __slots__ = ("_alarm", "_is_ringing", "_origin", "_rate", "due", "on_alarm", "slowness", "soon", "work")
 
     def __init__(self) -> None:
         self.work = 0.0  # a whole number, but floats add faster than large ints
         self._origin = 0  # what `now` would be with no work done
         self._rate = _USUAL_RATE
+        self.slowness = 1.0  # multiplies each rate: less than 1 for a Z80 that does more in a frame
         self._is_ringing = False
         self.due = self.soon = self._alarm = inf
         self.on_alarm: Callable[[], None] = _do_nothing
@@ -82,7 +83,7 @@ class Clock:
             self.work, self.on_alarm = work, on_alarm
 
     def set_rate(self, rate: float) -> None:
-        if (thousandths := round(rate * _USUAL_RATE)) != self._rate:
+        if (thousandths := round(rate * self.slowness * _USUAL_RATE)) != self._rate:
             now, self._rate = self.now, thousandths
             self._origin += now - self.now
             self.set_alarm(self._alarm)

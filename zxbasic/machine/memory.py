@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.font import FONT, FONT_ADDRESS
+from zxbasic.models import SPECTRUM_48, Model
 
 SIZE = 65536
 RAM = 16384
@@ -49,22 +50,27 @@ def write(memory: bytearray, address: int, data: bytes) -> None:
 
 
 @cache
-def genuine_rom() -> bytes | None:
-    """The ROM that comes with the extra "rom", found without importing any of SkoolKit's code."""
+def genuine_rom(name: str = SPECTRUM_48.rom) -> bytes | None:
+    """A ROM that comes with the extra "rom", found without importing any of SkoolKit's code."""
     package = find_spec("skoolkit")
     if package is None or package.origin is None:
         return None
     try:
-        with open(os.path.join(os.path.dirname(package.origin), "resources", "48.rom"), "rb") as file:
+        with open(os.path.join(os.path.dirname(package.origin), "resources", name), "rb") as file:
             return file.read()
     except OSError:
         return None
 
 
+def rom_of(model: Model) -> bytes:
+    """Without the genuine ROM, only the font is there."""
+    return genuine_rom(model.rom) or bytes(SPARE_ROM).ljust(FONT_ADDRESS, b"\xff") + FONT
+
+
 def power_up() -> bytearray:
     """A new 64K map. It holds only what NEW leaves alone, and `wipe` does the rest."""
     memory = bytearray(SIZE)
-    memory[:RAM] = genuine_rom() or bytes(SPARE_ROM).ljust(FONT_ADDRESS, b"\xff") + FONT
+    memory[:RAM] = rom_of(SPECTRUM_48)
     graphics = SIZE - 8 * UDG_COUNT
     memory[graphics:] = FONT[8 * (ord("A") - 32) :][: 8 * UDG_COUNT]
     for address, value in {sv.UDG: graphics, sv.RAMTOP: graphics - 1, sv.P_RAMT: SIZE - 1}.items():

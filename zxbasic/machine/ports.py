@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from zxbasic.machine.beeper import Beeper
+from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.keyboard import Keyboard
 
@@ -18,7 +19,10 @@ _SPEAKER = 0x10
 class Ports:
     """What IN reads and OUT writes, from BASIC or from machine code."""
 
-    def __init__(self, clock: Clock, keyboard: Keyboard, beeper: Beeper, kempston: bool) -> None:
+    def __init__(
+        self, clock: Clock, keyboard: Keyboard, beeper: Beeper, kempston: bool, board: Board
+    ) -> None:
+        self.board = board
         self._clock, self._keyboard, self._beeper, self._kempston = clock, keyboard, beeper, kempston
         self._joystick = 0
         self.border = 7
@@ -44,3 +48,4 @@ class Ports:
         if not port & 1:
             self.border = value & 7
             self._beeper.set_level(self._clock.seconds, bool(value & _SPEAKER))
+        self.board.write_port(port, value)

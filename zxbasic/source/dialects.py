@@ -17,7 +17,6 @@ _OTHER_BASICS = {
     r"|^[ \t0-9]*(END[ \t]+(?:SUB|FUNCTION|ASM)|#include(?= *<))\b",
     "NextBASIC": _STATEMENT
     + r"(LAYER|SPRITE|DEFPROC|ENDPROC|PROC|BANK|PALETTE|TILE|REPEAT|RUN AT)\b(?![ \t]*[=$])|[ =,](%[a-z])\b",
-    "128K BASIC": _STATEMENT + r"(PLAY\b(?![ \t]*=)|SPECTRUM\b(?![ \t]*=)|(?:SAVE|LOAD|CAT)[ \t]*!)",
 }
 
 
@@ -89,10 +88,10 @@ def shows_other_basic(line: str) -> bool:
 
 
 def other_basic(text: str) -> str | None:
-    """A hint for text that shows signs of a BASIC other than the 48K Spectrum's."""
+    """A hint for text that shows signs of a BASIC other than the Spectrum's."""
     code = without_text(text)
     for name, signs in _OTHER_BASICS.items():
         if found := re.search(signs, code, re.I | re.M):
             sign = found[found.lastindex or 0]
-            return f"{sign} suggests {name}; zxbasic runs the BASIC of the 48K Spectrum"
+            return f"{sign} suggests {name}; zxbasic runs the BASIC of the 48K and 128K Spectrums"
     return None

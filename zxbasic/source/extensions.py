@@ -1,15 +1,14 @@
-"""Statements of other Sinclair machines that turn up in programs for the 48K Spectrum."""
+"""Statements of other Sinclair machines that turn up in programs for the Spectrum."""
 
 import re
 from collections.abc import Iterator, Set
 
 from zxbasic.language.hidden import insertions
-from zxbasic.language.lines import BLANK, split_program, split_statements
+from zxbasic.language.lines import split_program, split_statements
 from zxbasic.language.parser import BadSyntax, check_line
 
 # SAVE *, LOAD *, VERIFY * and MERGE *; CLS # and CLEAR #; CAT 1; FORMAT, MOVE, ERASE and OPEN # with a ";".
-_INTERFACE_1 = rb"[\xf8\xef\xd6\xd5]\*|[\xfb\xfd]#|\xcf.|[\xd0-\xd3].*;"
-_WORDS_OF_128K = {0xA3: "SPECTRUM", 0xA4: "PLAY"}  # on a 48K these codes are the last two UDGs
+_INTERFACE_1 = rb"[\xf8\xef\xd6\xd5]\*|[\xfb\xfd]#|\xcf[^!]|[\xd0-\xd3].*;"
 # The Timex 2068 gave keywords to codes that are symbols on a Spectrum.
 _WORDS_OF_TIMEX = {0x0C: "DELETE", 0x7B: "ON ERR", 0x7C: "STICK", 0x7D: "SOUND", 0x7E: "FREE", 0x7F: "RESET"}
 _TIMEX_WORD = re.compile(
@@ -50,14 +49,6 @@ def _statements_near(codes: Set[int], program: bytes) -> Iterator[tuple[int, byt
     for _, number, body in split_program(program):
         if not codes.isdisjoint(body):
             yield from ((number, body[start:end]) for start, end in split_statements(body))
-
-
-def remark_on_128k(program: bytes) -> str | None:
-    """A warning for a stored program with a statement that only 128K BASIC has."""
-    for number, statement in _statements_near(_WORDS_OF_128K.keys(), program):
-        if word := re.match(BLANK + rb"*+([\xa3\xa4])", statement, re.S):
-            return f"line {number} has {_WORDS_OF_128K[word[1][0]]}, which only 128K BASIC can run"
-    return None
 
 
 def remark_on_timex(program: bytes) -> str | None:

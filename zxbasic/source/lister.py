@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
-from zxbasic.language.keywords import CODES, KEYWORDS, spelled
+from zxbasic.language.keywords import BY_CODE, CODES, KEYWORDS, spelled
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.parser import BadSyntax
 from zxbasic.source.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
@@ -76,9 +76,9 @@ def _without_usual_numbers(pieces: list[bytes]) -> list[bytes]:
     ]
 
 
-def _show_piece(piece: bytes, before: str, escape_names: bool) -> str:
+def _show_piece(piece: bytes, before: str, escape_names: bool, starts_statement: bool) -> str:
     code = piece[0]
-    if code in KEYWORDS:
+    if code in KEYWORDS or (code in BY_CODE and starts_statement):
         keyword = spelled(code, after_space=before in ("", " ")).decode()
         gap = " " * (before.isalnum() and keyword[0].isalpha())
         return gap + keyword + show_text(piece[1:])
@@ -97,11 +97,13 @@ def _with_keywords_escaped(word: str) -> str:
 
 
 def _show(pieces: list[bytes], escape_names: bool) -> str:
+    """PLAY and SPECTRUM are spelled out only in the plainest style. Elsewhere they are graphics."""
     texts = [""]
-    for previous, piece in zip([b"\0", *pieces], pieces, strict=False):
+    for previous, piece in zip([b":", *pieces], pieces, strict=False):
         if piece[:1].isalnum() and previous[0] in (CODES["RND"], CODES["PI"]):
             texts.append(" ")
-        texts.append(_show_piece(piece, texts[-1][-1:], escape_names))
+        starts_statement = not escape_names and previous in (b":", bytes([CODES["THEN"]]))
+        texts.append(_show_piece(piece, texts[-1][-1:], escape_names, starts_statement))
     text = "".join(texts)
     if pieces and len(pieces[-1]) > 1 and text.endswith(" "):  # editors trim spaces from the ends of rows
         return text[:-1] + _as_numbers(b" ")

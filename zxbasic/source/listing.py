@@ -21,12 +21,13 @@ class _ListingFields(NamedTuple):
 class Listing(_ListingFields):
     """A program: its program area, and its variables area without the end marker.
 
-    Three attributes are not among the tuple's items, and are set only for a program that was read from text.
+    Four attributes are not among the tuple's items, and are set only for a program that was read from text.
     """
 
     source_map = SourceMap()
     assets = NO_ASSETS
     needs_its_variables = False  # so it must not be started with RUN, even if it has no autostart line
+    use_of_128k: Diagnostic | None = None  # its first statement that the 48K's editor would refuse
 
     def _replace(self, **changes: Any) -> Self:
         changed = super()._replace(**changes)
@@ -47,10 +48,11 @@ class _TypedFields(NamedTuple):
 
 
 class Typed(_TypedFields):
-    """Lines from the prompt. `source_map`, which covers the numbered ones, and `assets` are not items."""
+    """Lines from the prompt. `source_map` covers the numbered ones. The rest are as in `Listing`."""
 
     source_map = SourceMap()
     assets = NO_ASSETS
+    use_of_128k: Diagnostic | None = None
 
 
 def read_typed(
@@ -65,7 +67,7 @@ def read_typed(
         text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels if "@" in text else None
     ).scan_strictly()
     typed = Typed([Entry(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
-    typed.source_map, typed.assets = SourceMap.of(scan), scan.assets
+    typed.source_map, typed.assets, typed.use_of_128k = SourceMap.of(scan), scan.assets, scan.use_of_128k
     return typed
 
 
@@ -80,7 +82,11 @@ def read_listing(
     scan = scanner.scan_strictly()
     warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
     listing = Listing(scanner.program(scan), scan.variables, scan.autostart, warnings)
-    listing.source_map, listing.assets = SourceMap.of(scan), scan.assets
+    listing.source_map, listing.assets, listing.use_of_128k = (
+        SourceMap.of(scan),
+        scan.assets,
+        scan.use_of_128k,
+    )
     listing.needs_its_variables = directives.declares_variables_to_run_with(scan.comments) or bool(
         scan.assets.items and scan.variables  # its tape always starts itself, and so keeps them
     )

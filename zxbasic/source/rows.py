@@ -41,9 +41,12 @@ def is_comment(row: str) -> bool:
     return bool(_COMMENT.match(row))
 
 
+_OF_128_BASIC = r'(?i)\s*(?:play\s*(?:"|[a-z]\$)|spectrum\s*$)'  # each of these may also be a name
+
+
 def is_statement(text: str) -> bool:
     """Whether some text begins with a command."""
-    return "".join(text[:24].split()).upper().startswith(COMMANDS)
+    return "".join(text[:24].split()).upper().startswith(COMMANDS) or bool(re.match(_OF_128_BASIC, text))
 
 
 def starts_line(row: str) -> bool:
@@ -59,7 +62,7 @@ def line_number(row: str) -> int:
 def is_prose(row: str) -> bool:
     first_word = re.match(r"\s*([A-Za-z]*)", row)
     is_command = first_word is not None and first_word[1].upper() in (*COMMANDS, "GO", "DEF")
-    return not is_command and not re.match(_STARTS_WITH_DIGIT, row)
+    return not (is_command or re.match(_OF_128_BASIC, row)) and not re.match(_STARTS_WITH_DIGIT, row)
 
 
 def is_title(row: str, following: str, first_number: int) -> bool:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Fix, ListingError, Severity, Span, printable
+from zxbasic.language.basic_128 import uses_in_line
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN_SIZE, join_line, split_statements
 from zxbasic.source import directives
@@ -24,7 +25,7 @@ from zxbasic.source.line_text import Comment, LineText
 from zxbasic.source.numbering import Label, LineNumbers, NumberedLine
 from zxbasic.source.odd_names import foreign_words, keywords_in_names
 from zxbasic.source.rows import is_statement, split_rows
-from zxbasic.source.tokeniser import Tokeniser
+from zxbasic.source.tokeniser import RAW, Tokeniser
 from zxbasic.source.tokens import Note, Tokens
 from zxbasic.source.words import Vocabulary, survey
 
@@ -108,6 +109,21 @@ class Scan(NamedTuple):
         """The lines that no later one replaces or deletes, in the order of their numbers."""
         latest = {line.number: line for line in self.lines if line.number is not None}
         return {number: latest[number] for number in sorted(latest) if latest[number].tokens.pieces}
+
+    @property
+    def uses_of_128k(self) -> Iterator[Diagnostic]:
+        """The errors that this would have on a 48K. A raw line has none, as it is stored unchecked."""
+        for line in self.lines:
+            for statement, name in uses_in_line(line.body or b""):
+                if line.tokens.pieces[0] != RAW:
+                    span = line.origin.span(*line.statement_range(statement) or ())
+                    yield Diagnostic(
+                        f"{name} is 128 BASIC", span, "error", "the 48K was chosen, and lacks it"
+                    )
+
+    @property
+    def use_of_128k(self) -> Diagnostic | None:
+        return next(self.uses_of_128k, None)
 
 
 class Scanner:

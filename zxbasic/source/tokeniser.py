@@ -21,6 +21,7 @@ from zxbasic.source.words import (
     is_surprising,
     survey,
 )
+from zxbasic.source.words_128 import CODES_OF_128, with_128_keywords
 
 RAW = r"\{raw}"  # at the start of a line: store it as written, unchecked and with no hidden numbers added
 
@@ -88,7 +89,7 @@ class Tokeniser:
         """The line as the editor would store it, or the reason why it would not."""
         if text.startswith(RAW):
             return self._read_raw(text)
-        tokens = self._checked(self.first_reading(text))
+        tokens = self._checked(with_128_keywords(text, self.first_reading(text)))
         if tokens.mistake or self._keyword_names.keys().isdisjoint(tokens.pieces):
             return tokens
         pairs = enumerate(zip(tokens.pieces, tokens.codes, strict=True))
@@ -162,7 +163,11 @@ class Tokeniser:
             words = {at - start: pieces[at] for at in range(start, end) if pieces[at] in self._readings}
             if end > start and codes[end - 1][:1] == _REM_CODE:
                 words.pop(end - 1 - start, None)
-            options = {at: self._readings[word] for at, word in words.items()}
+            options = {
+                at: self._readings[word]
+                for at, word in words.items()
+                if codes[start + at] not in CODES_OF_128
+            }
             best = StatementSearch(codes[start:end], options, self._vocabulary).best_readings()
             if best is None:
                 break

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from zxbasic.language.keywords import KEYWORDS
+from zxbasic.language.keywords import BY_CODE
 from zxbasic.source.words import keyword_length
 
 
@@ -59,6 +59,6 @@ def _length_of(codes: bytes, piece: str) -> int:
         return min(len(codes), len(piece) - 1)
     length = 0
     for code in codes:
-        length += keyword_length(piece, length, code) if code in KEYWORDS else 1
+        length += keyword_length(piece, length, code) if code in BY_CODE else 1
         length = len(piece) - len(piece[length:].lstrip())
     return length

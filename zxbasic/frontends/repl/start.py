@@ -17,7 +17,7 @@ from zxbasic.frontends.repl.pipe_front_end import PipeFrontEnd
 from zxbasic.frontends.repl.session import TYPED_FILE, Session
 from zxbasic.spectrum import Spectrum
 
-GREETING = "48K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
+GREETING = "{}K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
 LEFT_WAITING = 3  # the exit status
 _TYPED_PLACE = rf"^{TYPED_FILE}:[0-9]+: "  # how a warning about a typed line begins
 
@@ -33,6 +33,7 @@ def main(
     dialect: str | None = None,
     save_dir: str | Path | None = None,
     program: int | None = None,
+    model: str | None = None,
 ) -> int:
     """Take lines until the user leaves, and return the exit status. A `speed` of None is flat out.
 
@@ -46,6 +47,7 @@ def main(
         skip_waits=not at_terminal,
         currah=currah,
         kempston=kempston,
+        model=model,
         save_dir=save_dir or Path(),
         load_dir=Path(),
     )
@@ -68,7 +70,7 @@ def main(
         closing(Prompt(history_file(), completer)) as prompt,
         closing(TerminalFrontEnd(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as terminal,
     ):
-        prompt.say(GREETING, "note")
+        prompt.say(GREETING.format(zx.model), "note")
         if not file and workspace.has_typed_drafts:
             prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
         return _run_session(Session(zx, prompt, workspace, terminal), file, program)

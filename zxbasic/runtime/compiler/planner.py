@@ -8,17 +8,20 @@ from functools import cached_property, partial
 
 from zxbasic.copying import state_without
 from zxbasic.language import ast
+from zxbasic.language.basic_128 import name_in_128_basic
 from zxbasic.language.lines import HIDDEN
 from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.language.traits import Quirk
 from zxbasic.reports import Code
 from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.compiler.journal import Journaled
-from zxbasic.runtime.compiler.plans import Branch, Plan, Run, Steps, TrailingJunk
+from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Plan, Run, Steps, TrailingJunk
 from zxbasic.runtime.compiler.statements.registry import StatementPlanner, planner_table
-from zxbasic.runtime.compiler.terms import Constant, failure
+from zxbasic.runtime.compiler.terms import Apply, Constant, failure
+from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.state.program import Statement, scanning_cost
 from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.basic_128 import extra_cost
 
 _COSTS_AS_MUCH_AS = {"LLIST": "LIST", "PAUSE": "RANDOMIZE", "CONTINUE": "RETURN"}
 _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
@@ -30,6 +33,7 @@ class Planner:
 
     environment: Environment
     families: tuple[object, ...]
+    model_choice: ModelChoice
     observer: Callable[[ast.Statement], None] | None = None
 
     def __getstate__(self) -> dict[str, object]:
@@ -56,9 +60,10 @@ class Planner:
         self, statement: Statement, defadd_poked: bool = False, is_journaled: bool = False
     ) -> tuple[Plan, float]:
         """What a statement does, and the part of its cost that is the same every time."""
-        keyword, tokens = statement.keyword, statement.tokens
+        keyword, tokens, basic = statement.keyword, statement.tokens, self.model_choice.board.model.basic
         cost = costs.STATEMENT + costs.STATEMENTS.get(_COSTS_AS_MUCH_AS.get(keyword, keyword), 0.0)
         cost += costs.LINE * (statement.number == 1) + costs.EMPTY_STATEMENT * _empty_after(statement)
+        cost += extra_cost(basic, keyword)
         if keyword == "REM":
             return Steps() if statement is statement.line.statements[-1] else Branch(Constant(0)), cost
         if Quirk.PASSED_OVER in statement.traits.quirks:
@@ -67,10 +72,13 @@ class Planner:
         node, fault = _parsed(tokens) if keyword in self.planners else (None, Code.NONSENSE)
         if node is None:
             return Steps(failure(fault or Code.NONSENSE)), cost
+        if (name := name_in_128_basic(node)) and basic != "128":
+            change = Apply(self.model_choice.suit_statement, Constant(statement), Constant(name))
+            return Steps(failure(fault)) if fault else ComputedJump(change), cost
         if self.observer and not is_journaled:
             self.observer(ast.copied(node))
         compiler = Compiler(self.environment, {}, defadd_poked, is_journaled)
-        plan = self.planners[keyword](compiler, statement, node)
+        plan = self.planners.get(name or keyword, self.planners[keyword])(compiler, statement, node)
         if fault:
             plan = TrailingJunk(plan)
         plan.closure_only, plan.needs_journal = compiler.runs_machine_code, compiler.needs_journal

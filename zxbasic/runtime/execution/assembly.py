@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from zxbasic.arithmetic import Number
 from zxbasic.formats import Snapshot
 from zxbasic.machine.beeper import Beeper
+from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.deck import Deck
 from zxbasic.machine.interrupt import Interrupt
@@ -14,6 +15,8 @@ from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import power_up
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
+from zxbasic.machine.ram_disc import RamDisc
+from zxbasic.machine.sysvars import POUT
 from zxbasic.runtime.compiler.calls import Calls, UserFunction
 from zxbasic.runtime.compiler.expressions import Environment
 from zxbasic.runtime.compiler.functions import Functions, MachineFunctions, ScreenFunctions
@@ -21,6 +24,7 @@ from zxbasic.runtime.compiler.journal import Journal
 from zxbasic.runtime.compiler.planner import Planner
 from zxbasic.runtime.compiler.poked_arguments import PokedArguments
 from zxbasic.runtime.compiler.statements.assignment import Assignment
+from zxbasic.runtime.compiler.statements.basic_128 import Basic128
 from zxbasic.runtime.compiler.statements.control import Control
 from zxbasic.runtime.compiler.statements.data import Data
 from zxbasic.runtime.compiler.statements.drawing import Drawing
@@ -35,11 +39,13 @@ from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.routines.output.listing import Lister
 from zxbasic.runtime.routines.output.pen import Pen
+from zxbasic.runtime.routines.output.serial import SerialPrinter
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.routines.strings import Strings
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -62,14 +68,15 @@ class Assembly:
     """Only `Spectrum` holds this: no part gets it. Parts that few runs need are imported on first use."""
 
     def __init__(
-        self, inputs: Iterable[str], skip_waits: bool, currah: bool, kempston: bool, deck: Deck
+        self, inputs: Iterable[str], skip_waits: bool, currah: bool, kempston: bool, deck: Deck, board: Board
     ) -> None:
         # machine/
         self.memory = memory = power_up()
         self.clock = clock = Clock()
         self.keyboard = keyboard = Keyboard()
         self.beeper, self.printer, self.deck = Beeper(), Printer(), deck
-        self.ports = ports = Ports(clock, keyboard, self.beeper, kempston)
+        self.board, self.disc = board, RamDisc(memory)
+        self.ports = ports = Ports(clock, keyboard, self.beeper, kempston, board)
         self.interrupt = interrupt = Interrupt(memory, clock, keyboard)
 
         # state/ and the supervisor
@@ -85,7 +92,7 @@ class Assembly:
 
         # routines/
         self.glyphs = glyphs = Glyphs(memory, addresses)
-        self.channels = channels = Channels(memory, clock, glyphs, self.printer, interrupt, supervisor)
+        self.channels = channels = Channels(memory, clock, glyphs, self.printer, interrupt, supervisor, board)
         fast_print, pen = FastPrint(memory, clock, channels, glyphs), Pen(memory, clock, channels.leave_lower)
         self.lister = Lister(memory, clock, program, channels)
         self.editor = Editor(
@@ -93,8 +100,12 @@ class Assembly:
         )
         flow = Flow(clock, program, variables)
         self.currah = self._attach_currah() if currah else None
+        self._serial_printer = SerialPrinter(memory, self.printer)
+        self.model_choice = model_choice = ModelChoice(
+            memory, clock, board, self.disc, program, addresses, progress, channels
+        )
         self.reset = reset = Reset(
-            memory, interrupt, ports, program, variables, addresses, progress, channels
+            memory, interrupt, ports, program, variables, addresses, progress, channels, board, model_choice
         )
 
         # compiler/
@@ -132,6 +143,8 @@ class Assembly:
             items,
             self.answers,
         )
+        state = program, variables, area, addresses, installer, progress
+        tape = Tape(memory, clock, deck, *state, supervisor, channels, flow, model_choice)
         families = (
             Assignment(variables, addresses),
             Control(memory, clock, program, variables, addresses, channels, flow, reset, data.restore),
@@ -140,27 +153,26 @@ class Assembly:
             self._hardware,
             self._input,
             Printing(memory, ports, self.printer, channels, fast_print, self.lister, items),
-            Tape(
-                memory,
-                clock,
-                deck,
-                program,
-                variables,
-                area,
-                addresses,
-                installer,
-                progress,
-                supervisor,
-                channels,
-                flow,
-            ),
+            tape,
+            Basic128(memory, clock, board, self.disc, channels, model_choice, tape),
         )
-        self.planner = planner = Planner(environment, families)
+        self.planner = planner = Planner(environment, families, model_choice)
 
         # hot/ and execution/
         hot = HotCode(clock, program, variables, addresses, progress, flow)
         self.loop = loop = RunLoop(
-            memory, clock, program, variables, addresses, progress, supervisor, channels, flow, planner, hot
+            memory,
+            clock,
+            board,
+            program,
+            variables,
+            addresses,
+            progress,
+            supervisor,
+            channels,
+            flow,
+            planner,
+            hot,
         )
         transcript = channels.upper.transcript
         self.driver = Driver(
@@ -182,7 +194,8 @@ class Assembly:
         # The calls that go upwards
         addresses.on_channel_change = channels.take_back
         addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
-        loop.catch_error = self._catch_error
+        addresses.on_paging = board.check_paging
+        loop.catch_error, loop.on_report = self._catch_error, self._serial_printer.finish_row
         if self.currah:
             reset.on_power_up, loop.on_last_interrupt = self.currah.power_up, self.currah.look
         reset.power_up()
@@ -247,7 +260,10 @@ class Assembly:
         return self.machine_code.usr(address)
 
     def _call_routine(self, address: int, code: int, can_wait: bool) -> None:
-        self.machine_code.send(address, code, can_wait)
+        if address == POUT and not self.board.model.has_zx_printer:
+            self._serial_printer.send(code)
+        else:
+            self.machine_code.send(address, code, can_wait)
 
     def _catch_error(self, code: int) -> None:
         self.machine_code.catch(code)

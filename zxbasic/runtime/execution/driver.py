@@ -195,12 +195,16 @@ class Driver:
         for warning in listing.warnings:
             notify(warning)
         self.loop.stand_by()
-        if self._has_run or self.assets.items:
-            self.reset.power_up()
+        choice = self.reset.model_choice
+        if self._has_run or self.assets.items or choice.board.model != choice.board.first_model:
+            self.reset.power_up(choice.board.first_model)
+        if listing.use_of_128k:
+            choice.use_128k(listing.use_of_128k)
         self._start, self.autostart, self.assets = self._start_program, listing.autostart, listing.assets
         self._is_new, self._snapshot = True, None
         self.installer.place(listing.assets)
-        self.install(listing.program, listing.variables)
+        if self.install(listing.program, listing.variables):
+            choice.suit_program(listing.autostart)
 
     def _edit(self, edits: dict[int, bytes]) -> bool:
         if len(edits) == 1:  # one line is being typed, not a listing read in

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from zxbasic.language.charset import encode
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import CHANNEL_OFFSETS, set_word, stream_address, word
 from zxbasic.reports import BasicError, Code, Report
@@ -43,13 +44,15 @@ _NO_LIMIT = sys.maxsize
 class RunLoop:
     """Runs statements from `next`, and keeps where and why it stopped.
 
-    Three calls go upwards. `catch_error` gives a report's code to the program's own error routine.
+    Four calls go upwards. `catch_error` gives a report's code to the program's own error routine.
     `give_up_machine_code` takes the machine back from any code that is unfinished. `on_last_interrupt` is
-    for an add-on that acts on the interrupt that the ROM waits for before a report.
+    for an add-on that acts on the interrupt that the ROM waits for before a report. `on_report` lets the
+    serial printer finish its row.
     """
 
     memory: bytearray
     clock: Clock
+    board: Board
     program: Program
     variables: Variables
     addresses: WatchedAddresses
@@ -62,6 +65,7 @@ class RunLoop:
     catch_error: Callable[[int], None] = lambda code: None
     give_up_machine_code: Callable[[], None] = lambda: None
     on_last_interrupt: Callable[[], None] = lambda: None
+    on_report: Callable[[], None] = lambda: None
 
     def __post_init__(self) -> None:
         self.next: Statement | None = None  # None with nothing to carry on with, and inside a statement
@@ -155,7 +159,9 @@ class RunLoop:
             moves_on = code in (Code.STOP_STATEMENT, Code.BREAK_INTO_PROGRAM)
             self.note_continue(current.line.number, current.number + moves_on)
         self.next, self.status = None, "finished"
-        self.report = Report.numbered(code, self.progress.line_number, current.number & 255)
+        self.report = Report.numbered(
+            code, self.progress.line_number, current.number & 255, self.board.model.reports
+        )
 
         self.addresses.refresh(sv.PPC, sv.SUBPPC)
         self.progress.current = None
@@ -166,6 +172,7 @@ class RunLoop:
         if memory[sv.FLAGS2] & sv.PRINTER_BUFFER_USED:
             self.channels.buffer.print_row()
             self.channels.clear_buffer()
+        self.on_report()
         self.on_last_interrupt()
         # The run is over before its report is printed. If POKEs have spoilt the channel, the result has it.
         with self.clock.stopped(), self.channels.without_waiting(), suppress(BasicError, Interruption):

@@ -108,7 +108,7 @@ class Processor:
     @contextmanager
     def _using_memory(self) -> Iterator[None]:
         self.addresses.let_go()
-        _copy_ram(self.memory, to=self.z80.memory)
+        self.z80.memory[:] = self.memory  # the ROM too, as the model may have changed
         try:
             yield
         finally:
@@ -153,10 +153,12 @@ class Processor:
 
     def _pass_time(self) -> None:
         clock, outputs = self.clock, self.z80.outputs
-        for time, port, value in outputs:
-            clock.wait_until(time)
-            self.ports.write(port, value)
-        outputs.clear()
+        try:
+            for time, port, value in outputs:
+                clock.wait_until(time)
+                self.ports.write(port, value)
+        finally:
+            outputs.clear()
         clock.wait_until(self.z80.time)
 
     def _notice_loader(self) -> None:

@@ -11,7 +11,7 @@ from operator import xor
 
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats.tape import Header, loads
-from zxbasic.language.charset import ENTER, PRINTABLE
+from zxbasic.language.charset import ENTER, GLYPH_CODES
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.beeper import Beeper, Tone
@@ -30,7 +30,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
 
 _CARRY = 0x01
-_RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in PRINTABLE}
+_RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in GLYPH_CODES}
 
 
 @dataclass(eq=False, repr=False)

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.board import Board
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.machine.ports import Ports
+from zxbasic.models import MODELS, Model
+from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program
@@ -27,11 +30,15 @@ class Reset:
     addresses: WatchedAddresses
     progress: Progress
     channels: Channels
+    board: Board
+    model_choice: ModelChoice
     on_power_up: Callable[[], None] = lambda: None
     on_restart: Callable[[], None] = lambda: None
 
-    def power_up(self) -> None:
+    def power_up(self, model: Model | None = None) -> None:
+        """Start afresh as this model, or else as the same machine."""
         self.memory[:] = ram.power_up()
+        self.model_choice.switch_on(model or MODELS[self.board.model.name])
         self.on_power_up()
         self.restart()
 
@@ -49,5 +56,6 @@ class Reset:
         self.on_restart()
         self.channels.buffer.clear()
         self.channels.buffer.at(0, 0)
+        self.model_choice.set_up_basic()
         self.channels.clear_screen()
-        self.channels.write(b"\x7f 1982 Sinclair Research Ltd")
+        self.channels.write(self.board.model.copyright)

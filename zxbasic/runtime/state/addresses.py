@@ -34,6 +34,7 @@ LAYOUT = 4  # PROG and VARS: a POKE makes other bytes the program and the variab
 CHANNEL = 5  # says where printing goes
 BASIC_AREA = 6  # from the program up to RAMTOP
 SPEECH = 7  # changed by the Currah MicroSpeech
+PAGING = 8  # BANKM, which 128 BASIC sends to the paging port after every statement
 
 _WATCHED_SYSTEM_VARIABLES = {  # the address and length of each run of bytes
     INTERRUPT: ((sv.KSTATE, 11), (sv.FLAGS, 1), (sv.FLAGS2, 1), (sv.FRAMES, 3)),
@@ -67,7 +68,7 @@ def write_position(memory: bytearray, position: Position) -> None:
 class WatchedAddresses:
     """`watched` gives the kind of each address.
 
-    Higher layers set the three callbacks, so as to hear of the addresses that concern them.
+    Higher layers set the callbacks, so as to hear of the addresses that concern them.
     """
 
     memory: bytearray
@@ -80,6 +81,7 @@ class WatchedAddresses:
 
     def __post_init__(self) -> None:
         self.on_channel_change: Callable[[], None] = lambda: None
+        self.on_paging: Callable[[int, str], None] = lambda value, cause: None
         self.update_speech: Callable[[], None] = lambda: None
         self.show_arguments: Callable[[Any], int] = lambda function: 0  # gives DEFADD for a running FN
         self.watched = self._kinds = _UNWATCHED
@@ -292,6 +294,8 @@ class WatchedAddresses:
             self._poke_basic_area(address, value)
         elif kind == LAYOUT:
             self._poke_layout(address, value)
+        elif kind == PAGING:
+            self.on_paging(value, f"POKE {address},{value}")
         elif kind != ROM:
             self._refresh(kind, address, address + 1)
             self.memory[address] = value

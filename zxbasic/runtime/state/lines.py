@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from zxbasic.language.keywords import BY_WORD, KEYWORDS
+from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD
 from zxbasic.language.lines import (
     BLANK,
     END_OF_PROGRAM,
@@ -74,7 +74,7 @@ class Statement:
     def reset(self, tokens: bytes) -> None:
         self.tokens = tokens
         first = _FIRST_CHARACTER.match(tokens)
-        self.keyword = KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
+        self.keyword = ALL_KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
         self.run: Callable[[], Statement] | None = None
         self.plan: object = None  # what the compiler made `run` from
         self.cost = 0.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from zxbasic.arithmetic import Number, beep_parameters
 from zxbasic.language import ast
 from zxbasic.machine.beeper import Beeper, Tone
-from zxbasic.machine.clock import T_STATES_PER_SECOND, Clock
+from zxbasic.machine.clock import Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import set_word, word
@@ -58,13 +58,13 @@ class Hardware:
         wave = beep_parameters(duration, pitch)
         if not wave:
             return
-        cycles, period = wave
-        tone = Tone(self.clock.seconds, cycles * period / T_STATES_PER_SECOND, T_STATES_PER_SECOND / period)
+        (cycles, period), model = wave, self.ports.board.model
+        tone = Tone(self.clock.seconds, cycles * period / model.hertz, model.hertz / period)
         self.beeper.tones.append(Tone(tone.start - self.progress.began, tone.duration, tone.hertz))
         self.ports.set_border(self.memory[BORDCR] >> 3 & 7)  # each edge of the wave puts the border back
         self.beeper.emit(tone)
         # The ROM returns at the wave's last edge, without waiting out the half cycle that follows it.
-        end = self.clock.now + cycles * period - period // 2
+        end = self.clock.now + model.duration(cycles * period - period // 2)
         self.interrupt.disable()
         in_turn(Task(self.supervisor.wait_until, end), Task(self.interrupt.enable))
 

@@ -95,7 +95,8 @@ class Printing:
         ]
         text = display.read_text(bytes(memory[display.DISPLAY : display.DISPLAY_END]))
         self.printer.feed(rows, text[: display.PLOT_HEIGHT // 8])
-        self.channels.clear_buffer()
+        if self.ports.board.model.has_zx_printer:
+            self.channels.clear_buffer()
 
     @command("OPEN #")
     def open_stream(self, stream: int, channel: bytes) -> None:
@@ -115,7 +116,3 @@ class Printing:
     def _attach(self, stream: int, offset: int) -> None:
         set_word(self.memory, stream_address(stream), offset)
         self.channels.take_back()
-
-    @command("CAT", "ERASE", "FORMAT", "MOVE")
-    def microdrive(self, *_: bytes) -> None:
-        raise BasicError(Code.INVALID_STREAM)

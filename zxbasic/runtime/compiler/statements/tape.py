@@ -1,7 +1,8 @@
 """SAVE, LOAD, VERIFY and MERGE. Tapes take no time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats.tape import (
@@ -29,6 +30,7 @@ from zxbasic.runtime.compiler.plans import ComputedJump, Plan
 from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply, Constant, pure
 from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN, Channels
 from zxbasic.runtime.state import variable_area
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -58,6 +60,9 @@ class Request(NamedTuple):
     array: Array | Text | None = None
 
 
+Action: TypeAlias = Callable[[Request], Statement | None]
+
+
 @dataclass(eq=False, repr=False)
 class Tape:
     """The statements that use the tape deck."""
@@ -74,16 +79,22 @@ class Tape:
     supervisor: Supervisor
     channels: Channels
     flow: Flow
+    model_choice: ModelChoice
 
     @plans("SAVE", "LOAD", "VERIFY", "MERGE")
     def plan_tape(self, compiler: Compiler, _: Statement, node: ast.Tape) -> Plan:
+        return self.plan_request(compiler, node, self.save if node.keyword == "SAVE" else self.load)
+
+    def plan_request(self, compiler: Compiler, node: ast.Tape, action: Action) -> Plan:
         name = compiler.expression(node.name)
         if node.keyword == "SAVE":
             name = pure(_name_to_save, name)
         numbers = compiler.arguments(node.arguments, (Rounding.WORD, Rounding.WORD))
-        return ComputedJump(Apply(self._use_tape, Constant(node), name, *numbers))
+        return ComputedJump(Apply(self._request, Constant(action), Constant(node), name, *numbers))
 
-    def _use_tape(self, node: ast.Tape, name: bytes, start: int = 0, length: int = 0) -> Statement | None:
+    def _request(
+        self, action: Action, node: ast.Tape, name: bytes, start: int = 0, length: int = 0
+    ) -> Statement | None:
         is_any = node.keyword != "SAVE" and name[:1] in (b"", _ANY_NAME)
         request = Request(
             node.keyword, PROGRAM, None if is_any else name[:NAME_LENGTH].ljust(NAME_LENGTH), start, length
@@ -100,7 +111,14 @@ class Tape:
             request = request._replace(kind=CHARACTER_ARRAY if is_text else NUMBER_ARRAY, array=array)
         elif not node.form:
             request = request._replace(start=NO_AUTOSTART)
-        return self.save(request) if node.keyword == "SAVE" else self.load(request)
+        return action(request)
+
+    def file_for(self, request: Request) -> tuple[Header, bytes]:
+        """What SAVE writes."""
+        data = self._contents(request)
+        first = _array_byte(request.array) << 8 if request.array else request.start
+        second = len(self.program.area) if request.kind == PROGRAM else UNUSED
+        return Header(request.kind, request.name or b"", len(data), first, second), data
 
     def _contents(self, request: Request) -> bytes:
         if request.array:
@@ -119,13 +137,9 @@ class Tape:
             self.supervisor.wait_at_prompt()
         self.channels.clear_lower()
 
-        data = self._contents(request)
-        first = _array_byte(request.array) << 8 if request.array else request.start
-        second = len(self.program.area) if request.kind == PROGRAM else UNUSED
+        header, data = self.file_for(request)
         try:
-            self.deck.record(
-                Header(request.kind, request.name or b"", len(data), first, second), data_block(data)
-            )
+            self.deck.record(header, data_block(data))
         except ZXBasicError as error:
             notify(f"SAVE failed, and nothing in memory is lost: {error}")
             raise BasicError(Code.BREAK_CONT_REPEATS) from None
@@ -169,7 +183,10 @@ class Tape:
                 self.addresses.write(request.start, data)
         if not is_whole or (request.keyword == "VERIFY" and data != self._contents(request)):
             raise BasicError(Code.TAPE_LOADING_ERROR)
+        return self.take_in(request, header, data)
 
+    def take_in(self, request: Request, header: Header, data: bytes) -> Statement | None:
+        """Load or merge a program, or load an array. Gives the statement with which a program starts."""
         if request.keyword == "MERGE":
             self._merge(data[: header.second], data[header.second :])
         elif request.keyword == "LOAD" and request.array:
@@ -177,6 +194,7 @@ class Tape:
         elif request.keyword == "LOAD" and request.kind == PROGRAM:
             self.installer.install(data[: header.second], data[header.second :])
             if header.first <= _HIGHEST_AUTOSTART:
+                self.model_choice.suit_program(header.first)
                 return self.flow.jump(self.program.destination(header.first))
             if self._is_in_program():
                 notify("the program that was loaded has no autostart line: RUN starts it")

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, PRINTABLE
-from zxbasic.language.keywords import CODES, KEYWORDS, spelled
+from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS, spelled
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.interrupt import Interrupt
@@ -46,7 +47,9 @@ class Channels:
         printer: Printer,
         interrupt: Interrupt,
         supervisor: Supervisor,
+        board: Board,
     ) -> None:
+        self._board = board
         self._memory, self._clock, self._interrupt, self._supervisor = memory, clock, interrupt, supervisor
         self.upper = UpperScreen(memory, clock, glyphs, self._ask_to_scroll)
         self.lower = LowerScreen(memory, clock, glyphs, self.upper)
@@ -228,7 +231,7 @@ class Channels:
             self._send_elsewhere(code)
         elif code == ENTER:
             self.device.new_line()
-        elif code in KEYWORDS:
+        elif code in KEYWORDS or (code in ALL_KEYWORDS and self._shows_128_keywords):
             self._clock.work += costs.KEYWORD + costs.KEYWORD_PASSED * (code - CODES["RND"])
             self.print(spelled(code, bool(self._memory[FLAGS] & AFTER_SPACE)))
         elif code >= 32:
@@ -246,6 +249,11 @@ class Channels:
             self._set_routine(_WANTS_TWO if code >= AT else _WANTS_ONE)
         else:
             self.print(b"?")
+
+    @property
+    def _shows_128_keywords(self) -> bool:
+        """Whether the last two user-defined graphics print as SPECTRUM and PLAY."""
+        return self._board.model.has_banks and bool(self._memory[FLAGS] & sv.IN_128_BASIC)
 
     def at(self, row: int, column: int) -> None:
         if self._routine != PRINT_OUT:

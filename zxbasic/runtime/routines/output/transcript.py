@@ -2,14 +2,14 @@
 
 import re
 
-from zxbasic.language.charset import PRINTABLE, to_unicode
+from zxbasic.language.charset import GLYPH_CODES, to_unicode
 
 LONGEST = 1_000_000
 NEWLINE = 10
 MOVE = 22  # AT or CLS: starts a new line of the record, unless one has just begun
 
 _PAGE = 8192  # characters
-_UNICODE = {code: to_unicode(code) for code in PRINTABLE}
+_UNICODE = {code: to_unicode(code) for code in GLYPH_CODES}
 _MOVES = re.compile(f"(\n?){chr(MOVE)}+")
 
 

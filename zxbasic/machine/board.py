@@ -1,0 +1,38 @@
+"""The circuit board: which model it is, and the port through which a 128K pages its memory."""
+
+from zxbasic.errors import notify
+from zxbasic.models import SPECTRUM_48, Model
+from zxbasic.reports import BasicError, Code
+
+PAGING_PORT = 32765
+USUAL_PAGING = 0x10  # bank 0 at 49152, the first screen, and the ROM that holds 48 BASIC
+PAGING_LOCK = 0x20  # once this is written, the port is ignored until the machine is reset
+_PAGING_BITS = 0x1F
+_PAGING_LINES = 0x8002  # the port answers any address with these two lines low
+
+
+class Board:
+    """The parts that differ by model read `model` here, as it changes when a program needs another.
+
+    `fixed_model` is the one that the user asked for, if any.
+    """
+
+    def __init__(self, fixed_model: Model | None = None) -> None:
+        self.fixed_model = fixed_model
+        self.model = self.first_model = fixed_model or SPECTRUM_48
+        self.is_locked = False
+
+    @property
+    def may_become_128k(self) -> bool:
+        return not (self.fixed_model or self.model.has_banks)
+
+    def write_port(self, port: int, value: int) -> None:
+        if not port & _PAGING_LINES and self.model.has_banks and not self.is_locked:
+            self.check_paging(value, f"OUT {port},{value}")
+            self.is_locked = bool(value & PAGING_LOCK)
+
+    def check_paging(self, value: int, cause: str) -> None:
+        """Stop a program that asks for any memory but the usual, since it could only go wrong from here."""
+        if value & _PAGING_BITS != USUAL_PAGING:
+            notify(f"{cause} pages the 128K's memory, which zxbasic does not do: this needs an emulator")
+            raise BasicError(Code.INVALID_ARGUMENT)

@@ -1,0 +1,81 @@
+"""Choosing the model that a program needs, and changing to it."""
+
+from dataclasses import dataclass
+
+from zxbasic.errors import notify
+from zxbasic.language.basic_128 import first_sure_use
+from zxbasic.machine.board import Board
+from zxbasic.machine.clock import Clock
+from zxbasic.machine.memory import RAM, rom_of
+from zxbasic.machine.memory_128 import enter_128_basic
+from zxbasic.machine.ram_disc import RamDisc
+from zxbasic.machine.sysvars import BANKM, DIRECT_LINE
+from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model
+from zxbasic.reports import BasicError, Code
+from zxbasic.runtime.routines.output.channels import Channels
+from zxbasic.runtime.state.addresses import PAGING, PLAIN, WatchedAddresses
+from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.progress import Progress
+
+
+@dataclass(eq=False, repr=False)
+class ModelChoice:
+    """Unless the user has chosen, a 48K becomes a 128K only for a program that could not have run on it.
+
+    So a stored program with a PLAY that may never be reached starts on the 48K, and changes if it is.
+    """
+
+    memory: bytearray
+    clock: Clock
+    board: Board
+    disc: RamDisc
+    program: Program
+    addresses: WatchedAddresses
+    progress: Progress
+    channels: Channels
+
+    def switch_on(self, model: Model) -> None:
+        self._fit(model)
+        self.board.is_locked = False
+        self.disc.files.clear()
+
+    def change_to(self, model: Model) -> None:
+        """Change the ROM, the timing and the statements. The RAM stays as it is."""
+        self._fit(model)
+        self.addresses.note_layout()
+        self.program.reindex(has_moved=False)  # each statement was compiled for the old model
+
+    def _fit(self, model: Model) -> None:
+        self.board.model = model
+        self.memory[:RAM] = rom_of(model)
+        self.clock.slowness = SPECTRUM_48.frame / model.frame
+        self.addresses.watch(PAGING if model.basic == "128" else PLAIN, BANKM, BANKM + 1)
+
+    def set_up_basic(self) -> None:
+        """Add what this model's BASIC has to the memory that NEW leaves."""
+        if self.board.model.basic == "128":
+            enter_128_basic(self.memory)
+            self.disc.write_variables()
+            self.channels.take_back()
+
+    def use_128k(self, reason: str) -> None:
+        """Become a 128K with the same program and variables, if this is a 48K only by default."""
+        if self.board.may_become_128k:
+            notify(f"{reason}, so this is a 128K Spectrum")
+            self.change_to(SPECTRUM_128)
+            self.set_up_basic()
+
+    def suit_program(self, start: int | None) -> None:
+        """For a stored program that has just arrived, and will be run from this line."""
+        if self.board.may_become_128k and (use := first_sure_use(self.program.area, start or 0)):
+            self.use_128k("line {} has {}".format(*use))
+
+    def suit_statement(self, statement: Statement, name: str) -> Statement:
+        """For a statement of 128 BASIC that has been reached in 48 BASIC. Gives it, to be run again."""
+        place = "the command" if statement.line.number == DIRECT_LINE else f"line {statement.line.number}"
+        if not self.board.may_become_128k:
+            notify(f"{place} has {name}, which only 128 BASIC can run")
+            raise BasicError(Code.NONSENSE)
+        self.use_128k(f"{place} has {name}")
+        self.progress.executed -= 1
+        return self.program.current_form(statement)
