@@ -319,7 +319,7 @@ def test_the_machine_is_not_disturbed(path, statement):
 
 @pytest.mark.parametrize("statement", ["PRINT i", "PAUSE 50", "INPUT a", "POKE 23692,1: PRINT AT 21,0;''i"])
 def test_without_the_extra(path, monkeypatch, statement):
-    monkeypatch.setattr("zxbasic.machine.memory.genuine_rom", lambda: None)
+    monkeypatch.setattr("zxbasic.machine.memory.genuine_rom", lambda name=None: None)
     check_all_carry_on_alike(stopped_in(statement, max_statements=9, max_seconds=0.5), path, ["1", "2"])
 
 
