@@ -41,7 +41,8 @@ export async function run(server) {
   if (!program || !command) {
     return;
   }
-  const execution = new vscode.ProcessExecution(command, ["run", program], { cwd: dirname(program) });
+  // With no folder open, VS Code refuses to start a task anywhere but in the home folder.
+  const execution = new vscode.ProcessExecution(command, ["run", "--save-dir", dirname(program), program]);
   const name = `Run ${parse(program).base}`;
   const task = new vscode.Task({ type: "zxbasic" }, vscode.TaskScope.Workspace, name, "zxbasic", execution, []);
   task.presentationOptions = { clear: true, focus: true };
