@@ -18,6 +18,7 @@ from zxbasic.machine.clock import FLASH_FRAMES, FrontEnd
 from zxbasic.machine.deck import Deck, Folder
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
+from zxbasic.machine.sound_chip import ChipState, RegisterWrite
 from zxbasic.machine.sysvars import DIRECT_LINE, UDG
 from zxbasic.models import SPECTRUM_48, model_named
 from zxbasic.runtime.execution.assembly import Assembly
@@ -353,6 +354,16 @@ class Spectrum:
     def tones(self) -> list[Tone]:
         """Each BEEP as the ROM plays it. Starts count from the start of its run."""
         return list(self._parts.beeper.tones)
+
+    @property
+    def ay(self) -> list[RegisterWrite]:
+        """The seconds, register and value of each write to the sound chip, counted as `tones` are."""
+        return list(self._parts.sound_chip.writes)
+
+    @property
+    def ay_state(self) -> ChipState:
+        """The sound chip's registers and envelope at this moment."""
+        return self._parts.sound_chip.state.at(self.seconds)
 
     @property
     def speech(self) -> "list[Utterance]":

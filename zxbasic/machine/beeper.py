@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from zxbasic.machine.record import Record
+from zxbasic.machine.sound_chip import ChipState
 
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance
@@ -26,7 +27,7 @@ class Edge(NamedTuple):
     level: bool
 
 
-Sound: TypeAlias = "Tone | Edge | Utterance"
+Sound: TypeAlias = "Tone | Edge | Utterance | ChipState"
 
 
 class Beeper:

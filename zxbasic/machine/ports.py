@@ -1,4 +1,4 @@
-"""The I/O ports: the ULA on every even one, and a Kempston joystick if one is attached."""
+"""The I/O ports: the ULA on every even one, the sound chip, and a Kempston joystick if one is attached."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,7 @@ from zxbasic.machine.beeper import Beeper
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.keyboard import Keyboard
+from zxbasic.machine.sound_chip import ADDRESS_LINES, SELECT_PORT, SoundChip
 
 JOYSTICK_BITS = {"right": 1, "left": 2, "down": 4, "up": 8, "fire": 16}
 
@@ -13,6 +14,7 @@ _ULA = 254
 NO_KEYS = 191  # an issue 3 board with a silent EAR socket
 NO_DEVICE = 255
 _KEMPSTON_LINE = 0x20  # the interface answers any port with this address line low
+_SOUND_CHIP_LINE = 0x8000
 _SPEAKER = 0x10
 
 
@@ -20,12 +22,19 @@ class Ports:
     """What IN reads and OUT writes, from BASIC or from machine code."""
 
     def __init__(
-        self, clock: Clock, keyboard: Keyboard, beeper: Beeper, kempston: bool, board: Board
+        self,
+        clock: Clock,
+        keyboard: Keyboard,
+        beeper: Beeper,
+        sound_chip: SoundChip,
+        kempston: bool,
+        board: Board,
     ) -> None:
-        self.board = board
+        self.board, self.sound_chip = board, sound_chip
         self._clock, self._keyboard, self._beeper, self._kempston = clock, keyboard, beeper, kempston
         self._joystick = 0
         self.border = 7
+        self.pending: list[tuple[int, int, int]] = []  # the Z80's OUTs that have not been written yet
 
     def push_joystick(self, directions: Iterable[str]) -> None:
         pushed = set(directions)
@@ -38,7 +47,14 @@ class Ports:
             return NO_KEYS ^ self._keyboard.read(port >> 8)
         if self._kempston and not port & _KEMPSTON_LINE:
             return self._joystick
+        if port & ADDRESS_LINES == SELECT_PORT and self.board.model.has_sound_chip:
+            return self.sound_chip.read(self.pending)
         return NO_DEVICE
+
+    def reset(self) -> None:
+        """A white border, and a silent sound chip."""
+        self.border = 7
+        self.sound_chip.load(self._clock.seconds)
 
     def set_border(self, colour: int) -> None:
         """The border shares its port with the speaker, so this also turns that off."""
@@ -48,4 +64,6 @@ class Ports:
         if not port & 1:
             self.border = value & 7
             self._beeper.set_level(self._clock.seconds, bool(value & _SPEAKER))
+        if port & _SOUND_CHIP_LINE:  # on a 48K too, as if it had an add-on that cannot be read
+            self.sound_chip.write_port(self._clock.seconds, port, value)
         self.board.write_port(port, value)

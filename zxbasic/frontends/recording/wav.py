@@ -7,6 +7,7 @@ from zxbasic.errors import notify
 from zxbasic.frontends.recording.recorder import Recorder
 from zxbasic.frontends.sound.mixer import RATE, Mixer
 from zxbasic.machine.beeper import Edge, Sound
+from zxbasic.machine.sound_chip import ChipState
 from zxbasic.spectrum import Spectrum
 
 LONGEST = 3600.0
@@ -23,6 +24,7 @@ class WavRecorder(Recorder):
         super().__init__(path, "the sound")
         self._zx, self._longest = zx, longest
         self._mixer = Mixer(RATE, zx.seconds)
+        self._mixer.add(zx.ay_state)
         self._limit = zx.seconds + longest
         self._wave = wave.Wave_write(self._file)
         self._wave.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -37,7 +39,8 @@ class WavRecorder(Recorder):
         if not self._recording:
             return
         # An utterance may start long after the present, and other sounds may yet come before it.
-        complete_until = min(sound.time if isinstance(sound, Edge) else sound.start, self._zx.seconds)
+        start = sound.time if isinstance(sound, Edge | ChipState) else sound.start
+        complete_until = min(start, self._zx.seconds)
         if complete_until - self._mixer.seconds > WRITE_INTERVAL:
             self._mix(complete_until)
         self._mixer.add(sound)

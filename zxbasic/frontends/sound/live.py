@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from zxbasic.frontends.sound.mixer import RATE, Mixer, Samples
 from zxbasic.machine.beeper import Edge, Sound, Tone
+from zxbasic.machine.sound_chip import ChipState
 from zxbasic.machine.speech import Utterance
 from zxbasic.spectrum import Spectrum
 
 FASTEST_AUDIBLE = 8.0
-"""Above this speed, notes are too short to be anything but noise, and the beeper is silent."""
+"""Above this speed, notes are too short to be anything but noise, and only speech is heard."""
 
 LONGEST_DELAY = 0.25
 """If more seconds of sound than this are waiting to be played, the oldest are dropped."""
@@ -21,7 +22,8 @@ SPEECH_BACKLOG = 3.0
 class LiveSound:
     """Give `hear` to `Spectrum.listen`, and call `update` every frame.
 
-    At other speeds than 1, notes keep their pitch and change their length, and speech keeps both.
+    At other speeds than 1, notes keep their pitch and change their length, and speech keeps both. The sound
+    chip's envelope keeps pace with the notes.
     """
 
     def __init__(
@@ -33,10 +35,11 @@ class LiveSound:
     ) -> None:
         self._zx, self._clock = zx, clock
         self.speed = _audible(speed)
-        """The speed at which the beeper is heard, or None if it is silent."""
+        """The speed at which notes are heard, or None if they are not."""
         self._mixer = Mixer(rate)
         # The last update's time on three clocks: the Spectrum's, the wall's and the mixer's.
         self._seconds, self._wall, self._played = zx.seconds, clock(), 0.0
+        self.hear(zx.ay_state)
 
     def update(self, speed: float | None = 1.0) -> list[Samples]:
         """What has sounded since the last call. `speed` is the machine's from now on.
@@ -44,7 +47,9 @@ class LiveSound:
         Give None when it runs flat out or is not running at all: then only speech is heard.
         """
         now, seconds = self._clock(), self._zx.seconds
-        if self.speed:
+        if seconds < self._seconds:  # the machine has been put back to an earlier time
+            self._mixer.silence_notes()
+        elif self.speed:
             self._played = self._mixer_time(seconds, self.speed)
         else:
             self._played += min(now - self._wall, LONGEST_DELAY)
@@ -52,7 +57,8 @@ class LiveSound:
         blocks = list(self._mixer.render(self._played))
         self.speed = _audible(speed)
         if not self.speed:
-            self._mixer.silence_beeper()
+            self._mixer.silence_notes()
+        self.hear(self._zx.ay_state)  # it may have changed while nothing was heard
         return blocks
 
     def hear(self, sound: Sound) -> None:
@@ -63,6 +69,9 @@ class LiveSound:
         elif self.speed and isinstance(sound, Tone):
             start = self._mixer_time(sound.start, self.speed)
             self._mixer.add(Tone(start, sound.duration / self.speed, sound.hertz))
+        elif self.speed and isinstance(sound, ChipState):
+            start = self._mixer_time(sound.time, self.speed)
+            self._mixer.add(sound._replace(time=start, envelope_rate=sound.envelope_rate * self.speed))
 
     def _mixer_time(self, seconds: float, speed: float) -> float:
         return self._played + (seconds - self._seconds) / speed

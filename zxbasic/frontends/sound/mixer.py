@@ -1,8 +1,9 @@
 """Turns the machine's sounds into samples, for the live speaker and the WAV writer alike.
 
-All that the beeper does is step between levels. Each step is drawn as a band-limited one, at its exact
-time between samples, so high notes do not alias and one note joins the next as it does on the machine.
-After a step the level leaks back to zero, as a loudspeaker's does, which removes any constant offset.
+All that the beeper and the sound chip do is step between levels. Each step of a note is drawn as a
+band-limited one, at its exact time between samples, so high notes do not alias and one note joins the next as
+it does on the machine. The chip's noise and envelope make many more steps, so those are drawn roughly, over
+two samples. After a step the level leaks back to zero, as a loudspeaker's does, which removes any offset.
 
 It does without numpy, which a web page does not have.
 """
@@ -14,13 +15,12 @@ from math import cos, exp, pi, sin
 from operator import add
 from typing import TypeAlias
 
+from zxbasic.frontends.sound.chip_wave import ChipWave, Step
 from zxbasic.machine.beeper import Edge, Sound, Tone
+from zxbasic.machine.sound_chip import ChipState
 from zxbasic.machine.speech import Utterance
 
 Samples: TypeAlias = "array[int]"  # 16 bits each
-
-Step = tuple[float, float]
-"""A change of level: its time in seconds, and its height, where 1 is full scale."""
 
 RATE = 44100
 FULL_SCALE = 32767
@@ -36,6 +36,9 @@ TAPS = 32
 
 PHASES = 256
 """A step can be placed at this many positions between one sample and the next."""
+
+MOST_FINE_STEPS = 0.5
+"""For speed, if the chip's tones make more steps for each sample than this, they too are drawn roughly."""
 
 HIGHEST_FRACTION = 0.42
 """The highest frequency that is kept, as a fraction of the sample rate."""
@@ -53,6 +56,7 @@ class Mixer:
         self._tones: list[Tone] = []
         self._edges: list[Edge] = []
         self._level = False
+        self._chip = ChipWave(self.seconds)
         self._speeches: list[_Speech] = []
         self._loudspeaker = _Loudspeaker(rate)
         self.speech_ends = start
@@ -71,15 +75,18 @@ class Mixer:
         elif isinstance(sound, Tone):
             self._tones.append(sound._replace(start=max(sound.start, self.seconds)))
             self._level = False  # BEEP leaves the speaker off
+        elif isinstance(sound, ChipState):
+            self._chip.add(sound)
         else:
             first = max(round(sound.start * self.rate), self._position)
             self._speeches.append(_Speech(sound, first, self.rate))
             self.speech_ends = max(self.speech_ends, first / self.rate + sound.duration)
 
-    def silence_beeper(self) -> None:
-        """Drop the notes and clicks that have not been played yet. Speech goes on."""
+    def silence_notes(self) -> None:
+        """Drop the notes and clicks that have not been played yet, and silence the chip. Speech goes on."""
         self._tones.clear()
         self._edges.clear()
+        self._chip.silence()
 
     def render(self, until: float) -> Iterator[Samples]:
         """The samples from `seconds` up to `until`, in blocks."""
@@ -91,10 +98,12 @@ class Mixer:
             yield block
 
     def _mix(self, count: int) -> Samples:
-        steps = self._take_steps((self._position + count) / self.rate)
-        if not (steps or self._speeches or self._loudspeaker.moving):
+        end = (self._position + count) / self.rate
+        steps, (chip_tones, rough_steps) = self._take_steps(end), self._chip.take_steps(end)
+        (rough_steps if len(chip_tones) > MOST_FINE_STEPS * count else steps).extend(chip_tones)
+        if not (steps or rough_steps or self._speeches or self._loudspeaker.moving):
             return array("h", bytes(2 * count))
-        wave = self._loudspeaker.render(steps, self._position, count)
+        wave = self._loudspeaker.render(steps, rough_steps, self._position, count)
         for speech in self._speeches:
             speech.add_to(wave, self._position)
         self._speeches = [speech for speech in self._speeches if not speech.finished]
@@ -159,13 +168,21 @@ class _Loudspeaker:
     def moving(self) -> bool:
         return abs(self._displacement) > 0.25 or any(self._carried)
 
-    def render(self, steps: Iterable[Step], first: int, count: int) -> list[float]:
+    def render(
+        self, steps: Iterable[Step], rough_steps: Iterable[Step], first: int, count: int
+    ) -> list[float]:
         """The `count` samples from number `first` on, up to FULL_SCALE, given the steps among them."""
         moves, rate, latest = self._carried + [0.0] * count, self._rate, count * PHASES - 1
         for time, height in steps:
             fine = int((time * rate - first) * PHASES)
             start, phase = divmod(fine if 0 <= fine <= latest else max(0, min(fine, latest)), PHASES)
             moves[start : start + TAPS] = map(add, moves[start : start + TAPS], _pulse(phase, height))
+        origin = first - (TAPS // 2 - 1)  # a fine step's middle is so much later than its start
+        for time, height in rough_steps:
+            start = int(place := time * rate - origin)
+            later = (place - start) * (height := height * FULL_SCALE)
+            moves[start] += height - later
+            moves[start + 1] += later
         self._carried = moves[count:]
         level, leak = self._displacement, self._leak
         wave = [level := level * leak + move for move in moves[:count]]

@@ -16,6 +16,7 @@ from zxbasic.machine.memory import power_up
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.ram_disc import RamDisc
+from zxbasic.machine.sound_chip import SoundChip
 from zxbasic.machine.sysvars import POUT
 from zxbasic.runtime.compiler.calls import Calls, UserFunction
 from zxbasic.runtime.compiler.expressions import Environment
@@ -76,13 +77,14 @@ class Assembly:
         self.keyboard = keyboard = Keyboard()
         self.beeper, self.printer, self.deck = Beeper(), Printer(), deck
         self.board, self.disc = board, RamDisc(memory)
-        self.ports = ports = Ports(clock, keyboard, self.beeper, kempston, board)
+        self.progress = progress = Progress()
+        self.sound_chip = SoundChip(progress, self.beeper.emit)
+        self.ports = ports = Ports(clock, keyboard, self.beeper, self.sound_chip, kempston, board)
         self.interrupt = interrupt = Interrupt(memory, clock, keyboard)
 
         # state/ and the supervisor
         self.program = program = Program(memory, clock)
         self.variables = variables = Variables(clock)
-        self.progress = progress = Progress()
         self.area = area = VariableArea(memory, variables, program.destination)
         self.addresses = addresses = WatchedAddresses(
             memory, clock, interrupt, program, variables, area, progress
@@ -204,6 +206,8 @@ class Assembly:
         """Take over all that a host has connected to another machine. A copy is made without these."""
         self.supervisor.attach(other.supervisor.front_end)
         self.beeper.listeners = other.beeper.listeners
+        if self.sound_chip.state != other.sound_chip.state:
+            self.beeper.emit(self.sound_chip.state.at(self.clock.seconds))
         self.deck.take_folders_from(other.deck)
         self.answers.inputs = other.answers.inputs
         self.loop.tracer, self.planner.observer = other.loop.tracer, other.planner.observer
@@ -277,6 +281,7 @@ class Assembly:
         from zxbasic.runtime.machine_code.z80 import Z80
 
         z80, clock, supervisor = Z80(self.memory, self.ports.read), self.clock, self.supervisor
+        self.ports.pending = z80.outputs
         devices = self.keyboard, self.beeper, self.printer, self.deck
         services = Services(z80, clock, *devices, self.progress, supervisor, self.channels.upper.transcript)
         return Processor(

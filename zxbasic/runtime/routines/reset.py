@@ -46,7 +46,7 @@ class Reset:
         """What NEW does."""
         self.interrupt.skip()
         ram.wipe(self.memory)
-        self.ports.border = 7
+        self.ports.reset()
         self.variables.clear()
         self.program.set_direct(b"", 0)
         self.program.reindex()
