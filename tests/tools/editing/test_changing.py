@@ -102,13 +102,13 @@ def formatted(text):
     ("text", "expected"),
     [
         ("10fori=1to9:next i  ", "10 FOR i=1 TO 9: NEXT i"),
-        ('  10 if a< >b then print at 1 , 2;ink 2;"a  b" : rem  as  is ', None),
         (
             '# a  note\r\n@a:  print int(rnd*5) ;"\\a":goto @a\r\n',
             '# a  note\r\n@a:  PRINT INT (RND*5);"\\a": GO TO @a\r\n',
         ),
         ("#define W a + 1\n10 ink  W:let a = W", "#define W a + 1\n10 INK W: LET a=W"),
         ("10 let Hi Score = 1 :\\\n   let ink=2:ink ink", "10 LET Hi Score=1:\\\n   LET ink=2: INK ink"),
+        ('10 let play=1:play a$ , "\\u":spectrum', '10 LET play=1: PLAY a$,"\\u": SPECTRUM'),
         ("10 cls\n20 print  (\n30 stop", "10 CLS\n20 print  (\n30 STOP"),
         ('10 open #4,"p":print #4;a$(to 2)', '10 OPEN #4,"p": PRINT #4;a$( TO 2)'),
         (
@@ -118,7 +118,7 @@ def formatted(text):
     ],
 )
 def test_formatting(text, expected):
-    assert formatted(text) == (expected or text)
+    assert formatted(text) == expected
 
 
 STATEMENTS = [

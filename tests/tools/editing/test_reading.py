@@ -118,7 +118,7 @@ def test_outline():
 @pytest.mark.parametrize(
     ("row", "typed", "offered", "withheld"),
     [
-        ("90 pr¦", "pr", {"PRINT", "INK"}, {"SIN", "Score"}),
+        ("90 pr¦", "pr", {"PRINT", "INK", "PLAY"}, {"SIN", "Score"}),
         ("90 IF a THEN go s¦", "go s", {"GO SUB"}, {"THEN"}),
         ("90 PRINT s¦", "s", {"Score", "SIN", "s$", "b(", "FN f", "INK", "WIDE"}, {"STOP", "x"}),
         ("90 LET ¦", "", {"Score"}, {"SIN"}),

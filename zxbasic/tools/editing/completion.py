@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from zxbasic.errors import Span
 from zxbasic.language.charset import FIRST_BLOCK, to_unicode
-from zxbasic.language.keywords import BY_WORD, CODES
+from zxbasic.language.keywords import BY_WORD
 from zxbasic.machine.memory import UDG_COUNT
 from zxbasic.source import directives
 from zxbasic.source.escapes import Escapes
@@ -83,7 +83,7 @@ def _words(document: Document, statement: list[Token]) -> Iterator[Choice]:
             yield Choice(symbol.name + "(" * (symbol.kind == "array"), symbol.kind, symbol.kind)
     for word, comment in document.scan.defines.items():
         yield Choice(word, "define", comment.text.strip())
-    for word in sorted(CODES) if before not in _BEFORE_A_NAME else ():
+    for word in sorted(BY_WORD) if before not in _BEFORE_A_NAME else ():
         is_tape_form = word == "DATA" and statement and statement[0].word in ("SAVE", "LOAD", "VERIFY")
         if word[0].isalpha() and (BY_WORD[word].fits(at_start=not statement) or is_tape_form):
             entry = manual.look_up(word)

@@ -12,6 +12,7 @@ from zxbasic.source.page import Edit, Page, edited
 from zxbasic.source.rows import ends_in_backslash
 from zxbasic.source.scanner import ScannedLine, Scanner
 from zxbasic.source.tokens import Tokens
+from zxbasic.source.words_128 import with_128_keywords
 from zxbasic.tools.check import check_scan
 from zxbasic.tools.editing.comments import comment_tokens
 from zxbasic.tools.editing.roles import read_tokens
@@ -176,7 +177,7 @@ class Document:
             yield Word(span, kind, codes, symbol, is_definition)
 
     def _read_basic(self, text: str) -> list[Token]:
-        return read_tokens(self._tokeniser.first_reading(text), self.escapes)
+        return read_tokens(with_128_keywords(text, self._tokeniser.first_reading(text)), self.escapes)
 
 
 def _flattened(tokens: list[Token]) -> Iterator[Token]:

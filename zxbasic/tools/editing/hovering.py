@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from zxbasic.errors import Span
-from zxbasic.language.charset import FIRST_UDG, to_unicode
+from zxbasic.language.charset import FIRST_UDG
+from zxbasic.language.keywords import ALL_KEYWORDS
 from zxbasic.machine.memory import UDG_COUNT
 from zxbasic.tools import manual
 from zxbasic.tools.editing.addresses import describe_address
@@ -32,7 +33,7 @@ def _describe(document: Document, word: Word) -> str | None:
     if word.symbol:
         return _describe_symbol(document, word.symbol, word.is_definition)
     if word.kind == "keyword":
-        entry = manual.look_up(to_unicode(word.codes[0]))
+        entry = manual.look_up(ALL_KEYWORDS[word.codes[0]])
         return entry.text if entry else None
     if word.kind == "number":
         return _describe_number(document, word)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from zxbasic.errors import Span, ZXBasicError, printable
 from zxbasic.language import ast
+from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.source.directives import DEFINED_WORD
@@ -67,7 +68,7 @@ def _spelling(old: Symbol, text: str) -> str:
     is_string = old.name.endswith("$") and old.kind != "define"
     text += "$" * (is_string and not text.endswith("$"))
     for word in (text.replace(" ", ""), *text.split()):
-        if word.upper() in SPELLINGS:
+        if word.upper() in SPELLINGS or word.upper() in BY_WORD:
             raise CannotRename(f"{word} is a keyword")
     if old.kind == "define":
         if not re.fullmatch(DEFINED_WORD, text):

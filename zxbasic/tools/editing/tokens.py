@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from zxbasic.language.keywords import CODES, KEYWORDS
+from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS
 from zxbasic.language.lexer import names_in
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.tokens import Tokens
@@ -50,7 +50,7 @@ class Token(NamedTuple):
     def word(self) -> str:
         """A keyword as LIST spells it, or a punctuation mark; for any other token, ""."""
         if self.kind == "keyword":
-            return KEYWORDS[self.codes[0]]
+            return ALL_KEYWORDS[self.codes[0]]
         return self.codes.decode("latin-1") if self.kind == "operator" else ""
 
     def naming(self, symbol: Symbol, is_definition: bool = False) -> "Token":
@@ -116,7 +116,7 @@ def _split_piece(piece: str, codes: bytes, start: int) -> list[Token]:
 
 
 def _kind(codes: bytes) -> TokenKind:
-    if codes[0] in KEYWORDS:
+    if codes[0] in ALL_KEYWORDS:  # outside a string, the codes of the 128K's two are no graphics
         return "keyword"
     if codes[:1].isalpha():
         return "variable"
