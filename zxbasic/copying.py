@@ -6,6 +6,7 @@ caches and its links to the host with `__getstate__`. It may instead say how it 
 copy itself, with `__copy__`.
 """
 
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -17,6 +18,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _UNCHANGING = frozenset((type(None), bool, int, float, str, bytes, range, slice, frozenset, type))
+_ATTRIBUTES_SIZE = 96  # bytes for each object, on average, that `getsizeof` leaves out
 
 
 def duplicate(original: T, reusing: Iterable[tuple[object, object]] = ()) -> T:
@@ -26,6 +28,12 @@ def duplicate(original: T, reusing: Iterable[tuple[object, object]] = ()) -> T:
     """
     copy: T = _Copier(reusing).copy(original)
     return copy
+
+
+def duplicate_with_size(original: T) -> tuple[T, int]:
+    """A copy, and about how many bytes it takes, once the original has moved on."""
+    copier = _Copier(())
+    return copier.copy(original), copier.size
 
 
 def state_without(instance: object, *names: str) -> dict[str, Any]:
@@ -45,6 +53,13 @@ class _Copier:
             return value
         copy = self._copies.get(id(value))
         return _method_for(kind)(self, value) if copy is None else copy
+
+    @property
+    def size(self) -> int:
+        """Any item of a list may be a number that only the copy keeps alive, as an array's are."""
+        made = self._copies.values()
+        numbers = sum(len(each) for each in made if type(each) is list)
+        return sum(map(sys.getsizeof, made)) + _ATTRIBUTES_SIZE * len(made) + sys.getsizeof(0.0) * numbers
 
     def noted(self, original: object, copy: T) -> T:
         self._copies[id(original)] = copy

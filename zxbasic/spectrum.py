@@ -1,11 +1,11 @@
 """`Spectrum`, which puts the parts together, and the two calls for the simple cases."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Self
 
 from zxbasic import formats
-from zxbasic.copying import duplicate
+from zxbasic.copying import duplicate, duplicate_with_size
 from zxbasic.errors import ListingError, ZXBasicError, notify
 from zxbasic.formats.snapshot import snapshot_bytes
 from zxbasic.language import ast
@@ -22,8 +22,10 @@ from zxbasic.machine.sound_chip import ChipState, RegisterWrite
 from zxbasic.machine.sysvars import DIRECT_LINE, UDG
 from zxbasic.models import SPECTRUM_48, model_named
 from zxbasic.runtime.execution.assembly import Assembly
+from zxbasic.runtime.execution.controls import Controls
 from zxbasic.runtime.execution.driver import Limits, Result
 from zxbasic.runtime.execution.loop import Tracer
+from zxbasic.runtime.supervisor import Witness
 from zxbasic.source.assets import Assets
 from zxbasic.source.source_map import SourceMap
 from zxbasic.views import Memory, VariablesView, evaluate
@@ -63,8 +65,8 @@ class Spectrum:
         board = Board(None if model is None else model_named(model))
         self._parts = parts = Assembly(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir), board)
         self._loop, self._driver = parts.loop, parts.driver
-        self.memory = Memory(parts.addresses)
-        self.variables = VariablesView(parts.variables, parts.environment.strings)
+        self.memory = Memory(parts.addresses, parts.supervisor.note_edit)
+        self.variables = VariablesView(parts.variables, parts.environment.strings, parts.supervisor.note_edit)
         self._source_map = SourceMap()
         self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
 
@@ -249,11 +251,16 @@ class Spectrum:
         >>> zx.resume().output, other.resume().output
         ('9\\n', '16\\n')
         """
+        return self.copy_with_size()[0]
+
+    def copy_with_size(self) -> tuple[Self, int]:
+        """A copy, and about how many bytes it takes."""
         if not self._loop.is_tracing:
             self._check_stopped("copied")
         copy = object.__new__(type(self))
-        vars(copy).update(duplicate(vars(self)))
-        return copy
+        state, size = duplicate_with_size(vars(self))
+        vars(copy).update(state)
+        return copy, size
 
     def restore(self, copy: "Spectrum") -> None:
         """Make this machine as `copy` is, clock and held keys included. `copy` stays as it was.
@@ -436,6 +443,10 @@ class Spectrum:
         """Have a front end called as frames pass."""
         self._parts.supervisor.attach(front_end)
 
+    @property
+    def front_end(self) -> FrontEnd | None:
+        return self._parts.supervisor.front_end
+
     def listen(self, listener: Callable[[Sound], None]) -> None:
         """Have `listener` called as each sound begins. Its times are on the clock of `seconds`."""
         self._parts.beeper.listeners.append(listener)
@@ -485,6 +496,34 @@ class Spectrum:
     def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
         self._parts.planner.observer = observer
         self._parts.program.reindex()  # so that it hears of statements that are compiled already
+
+    def set_witness(self, witness: Witness | None) -> None:
+        """Have the run followed so that it can be repeated, as `tools.history` does."""
+        self._parts.supervisor.set_witness(witness)
+
+    @property
+    def controls(self) -> Controls:
+        """All that `hold`, `joystick`, `type` and `answer` have left for the program."""
+        return Controls.of(self._parts.keyboard, self._parts.ports, self._parts.answers)
+
+    @controls.setter
+    def controls(self, controls: Controls) -> None:
+        self.hold(*controls.held)
+        controls.give_to(self._parts.keyboard, self._parts.ports, self._parts.answers)
+
+    @property
+    def inputs(self) -> Iterator[str] | None:
+        """What is left of the `inputs` that it was made with."""
+        return self._parts.answers.inputs
+
+    @inputs.setter
+    def inputs(self, inputs: Iterator[str] | None) -> None:
+        self._parts.answers.inputs = inputs
+
+    @property
+    def statements(self) -> int:
+        """How many statements have begun since it was made."""
+        return self._parts.progress.executed_earlier + self._parts.progress.executed
 
     @property
     def position(self) -> tuple[int, int] | None:

@@ -1,7 +1,7 @@
 """What `Spectrum.memory`, `.variables` and `.evaluate` give: BASIC's state as Python values."""
 
 import re
-from collections.abc import Iterable, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
 from math import isfinite, prod
 from typing import Any, TypeAlias, overload
 
@@ -33,8 +33,8 @@ _KEY = re.compile(r"[a-z][a-z0-9]*|[a-z]\$?(\(\))?")
 class Memory:
     """All 65,536 addresses, always up to date. Reading an index or a slice is PEEK, and writing is POKE."""
 
-    def __init__(self, addresses: WatchedAddresses) -> None:
-        self._addresses = addresses
+    def __init__(self, addresses: WatchedAddresses, on_edit: Callable[[], None]) -> None:
+        self._addresses, self._on_edit = addresses, on_edit
 
     def __len__(self) -> int:
         return SIZE
@@ -60,6 +60,7 @@ class Memory:
         values = bytes(value if isinstance(value, Iterable) else [value])
         if len(values) != len(addresses):
             raise ValueError(f"{len(values)} bytes cannot fill {len(addresses)} addresses")
+        self._on_edit()
         for address, byte in zip(addresses, values, strict=True):
             self._addresses.poke(address, byte)
 
@@ -122,8 +123,8 @@ def evaluate(environment: Environment, progress: Progress, expression: str) -> i
 class VariablesView(MutableMapping[str, Value]):
     """BASIC's variables by name: "a", "total", "a$", and "a()" or "a$()" for arrays, which are lists."""
 
-    def __init__(self, variables: Variables, strings: Strings) -> None:
-        self._variables, self._strings = variables, strings
+    def __init__(self, variables: Variables, strings: Strings, on_edit: Callable[[], None]) -> None:
+        self._variables, self._strings, self._on_edit = variables, strings, on_edit
 
     def __iter__(self) -> Iterator[str]:
         keys = map(_key, self._variables.order)
@@ -153,6 +154,7 @@ class VariablesView(MutableMapping[str, Value]):
 
     def __setitem__(self, key: str, value: Value) -> None:
         variable = self._variable(key)
+        self._on_edit()
         try:
             if isinstance(variable, Scalar):
                 number = to_number(value)
@@ -167,6 +169,7 @@ class VariablesView(MutableMapping[str, Value]):
             raise ZXBasicError(f"4 Out of memory: there is no room for {key}") from None
 
     def __delitem__(self, key: str) -> None:
+        self._on_edit()
         self._variables.remove(self._existing(key))
 
     def _set_array(self, variable: Array | Text, value: Value) -> None:

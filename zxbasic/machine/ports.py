@@ -32,7 +32,7 @@ class Ports:
     ) -> None:
         self.board, self.sound_chip = board, sound_chip
         self._clock, self._keyboard, self._beeper, self._kempston = clock, keyboard, beeper, kempston
-        self._joystick = 0
+        self.joystick = 0
         self.border = 7
         self.pending: list[tuple[int, int, int]] = []  # the Z80's OUTs that have not been written yet
 
@@ -40,13 +40,13 @@ class Ports:
         pushed = set(directions)
         if unknown := pushed - JOYSTICK_BITS.keys():
             raise ValueError(f"a joystick has no {min(unknown)!r}: use {', '.join(JOYSTICK_BITS)}")
-        self._joystick = sum(JOYSTICK_BITS[direction] for direction in pushed)
+        self.joystick = sum(JOYSTICK_BITS[direction] for direction in pushed)
 
     def read(self, port: int) -> int:
         if not port & 1:
             return NO_KEYS ^ self._keyboard.read(port >> 8)
         if self._kempston and not port & _KEMPSTON_LINE:
-            return self._joystick
+            return self.joystick
         if port & ADDRESS_LINES == SELECT_PORT and self.board.model.has_sound_chip:
             return self.sound_chip.read(self.pending)
         return NO_DEVICE

@@ -3,8 +3,10 @@
 Every wait goes through here. One that meets the limit raises `Suspended`, with a task for what is left of it.
 """
 
+import sys
 from collections.abc import Callable
 from math import inf
+from typing import Protocol
 
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND, Clock, FrontEnd
 from zxbasic.machine.interrupt import Interrupt
@@ -15,6 +17,19 @@ from zxbasic.runtime.suspension import Suspended, Task, in_turn
 _LONGEST_OVERRUN = 600 * T_STATES_PER_SECOND  # of the time limit, by an expression that cannot be left
 
 
+class Witness(Protocol):
+    """Follows a run closely enough to repeat it, as the debugger's history does."""
+
+    def visit(self) -> int:
+        """Called between statements, when the machine may be copied. Returns how many run before the next."""
+
+    def call(self, front_end: FrontEnd) -> int:
+        """Call the front end's `frame`, and return what it does."""
+
+    def note_unrepeatable(self) -> None:
+        """The running statement could not be done again with the same result. A visit will follow it."""
+
+
 class Supervisor:
     """Sets the clock's alarm for whichever comes first, and deals with it in `tick`."""
 
@@ -23,6 +38,8 @@ class Supervisor:
         self.skip_waits = skip_waits  # PAUSE 0 returns at once
         self.front_end: FrontEnd | None = None
         self.is_in_front_end = False  # its `frame` is running
+        self.witness: Witness | None = None
+        self.next_visit = sys.maxsize  # to the witness, as a count of the run's statements
         self._frame_actions: list[Callable[[], None]] = []
         # When the time limit falls, the front end is next called, and the frame actions are next done
         self.deadline = self._next_call = self._next_actions = inf
@@ -33,7 +50,7 @@ class Supervisor:
         clock.on_alarm = self.tick
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"front_end": None}
+        return vars(self) | {"front_end": None, "witness": None, "next_visit": sys.maxsize}
 
     # The front end, and others that act on each frame
 
@@ -77,9 +94,26 @@ class Supervisor:
     def _call(self, front_end: FrontEnd) -> None:
         frames, self.is_in_front_end = 1, True
         try:
-            frames = max(1, front_end.frame())
+            frames = max(1, self.witness.call(front_end) if self.witness else front_end.frame())
         finally:
             self._next_call, self.is_in_front_end = self._frame_start(frames), False
+
+    # The witness
+
+    def set_witness(self, witness: Witness | None) -> None:
+        self.witness, self.next_visit = witness, 0 if witness else sys.maxsize
+
+    def note_unrepeatable(self) -> None:
+        """Something from outside, other than a key or an answer, has had its effect: a file, or BREAK."""
+        if self.witness:
+            self.witness.note_unrepeatable()
+            self.next_visit = 0
+            self._clock.ring()
+
+    def note_edit(self) -> None:
+        """A host has changed memory or a variable."""
+        if self.is_in_front_end:
+            self.note_unrepeatable()
 
     # Limits and BREAK
 
@@ -105,6 +139,7 @@ class Supervisor:
 
     def press_break(self) -> None:
         self._break_pressed = True
+        self.note_unrepeatable()
         self._clock.ring()
 
     @property

@@ -1,4 +1,4 @@
-"""Breakpoints, stepping, watches and a trace, for a program in a Spectrum."""
+"""Breakpoints, stepping forwards and back, watches and a trace, for a program in a Spectrum."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,6 +13,8 @@ from zxbasic.language.parser import BadSyntax, check_expression, parse_line
 from zxbasic.machine.sysvars import DIRECT_LINE, OLDPPC, OSPPC, SEED
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
+from zxbasic.tools.checkpoints import MOST_MEMORY
+from zxbasic.tools.history import History, Moment
 from zxbasic.tools.profile import Profile, profile
 
 Place = tuple[int, int]  # a line, and a statement in it counted from 1
@@ -23,10 +25,11 @@ Outcome = TypeVar("Outcome", bound=Result | None)
 class Stop(NamedTuple):
     """Why the debugger stopped the program, and before which statement.
 
-    `error` is the report that a breakpoint's condition gave in place of an answer.
+    The reason "start" is for going back to where the history starts. `error` is the report that a
+    breakpoint's condition gave in place of an answer.
     """
 
-    reason: Literal["breakpoint", "condition", "step"]
+    reason: Literal["breakpoint", "condition", "step", "pause", "start"]
     line: int
     statement: int
     condition: str | None = None
@@ -37,10 +40,12 @@ class Debugger:
     """Runs a machine's program under control. When it stops the program, the result's status is "limit".
 
     The machine is traced only during this object's calls, and only if there is something to look out for.
+    `memory` is the most bytes that the history for going back may take. With 0, none is kept.
     """
 
-    def __init__(self, zx: Spectrum) -> None:
+    def __init__(self, zx: Spectrum, memory: int = MOST_MEMORY) -> None:
         self.zx = zx
+        self.history = History(zx, memory)
         self.breakpoints: dict[Place, str | None] = {}
         """Each breakpoint's place, with its condition if it has one."""
         self.conditions: dict[str, bool] = {}
@@ -56,6 +61,7 @@ class Debugger:
         self._passing = False  # whether the next statement is let by, as the one that it last stopped at
         self._is_forgotten = False  # whether the machine's position is in a program that has been replaced
         self._resumed_at: float | None = None
+        self._is_in_control = self._is_pausing = False
 
     def break_at(self, line: int | str, statement: int = 1, condition: str | None = None) -> None:
         """Stop before a statement, if the condition holds. `line` may be a label. Raises ZXBasicError."""
@@ -68,11 +74,13 @@ class Debugger:
         if condition is not None:
             self._check_condition(condition)
         self.breakpoints[line, statement] = condition
+        self._trace_if_needed()
 
     def break_when(self, condition: str) -> None:
         """Stop wherever the program is, each time the condition becomes true."""
         self._check_condition(condition)
-        self.conditions[condition] = self._holds(condition) is True
+        self.conditions[condition] = _holds(self.zx, condition) is True
+        self._trace_if_needed()
 
     def watch(self, expression: str) -> None:
         """Add to what `watched` gives. Raises ZXBasicError if it is no expression."""
@@ -81,12 +89,12 @@ class Debugger:
             self.watches.append(expression)
 
     def watched(self) -> dict[str, Value | Report]:
-        return {expression: self._value(expression) for expression in self.watches}
+        return {expression: _value(self.zx, expression) for expression in self.watches}
 
     def look(self, expression: str) -> Value | Report:
         """An expression's value, or the report that it gives. The program cannot tell that it was asked."""
         self._check(expression)
-        return self._value(expression)
+        return _value(self.zx, expression)
 
     @property
     def place(self) -> Place | None:
@@ -132,9 +140,28 @@ class Debugger:
             raise ZXBasicError("the program is not in a subroutine")
         return self._carry_on(lambda: self.zx.gosub_depth < depth, max_seconds)
 
+    def pause(self) -> None:
+        """Stop the program where it is, even inside a statement. This is for a front end's frame."""
+        self._is_pausing = True
+        self.zx.stop()
+
+    def step_back(self) -> None:
+        """Undo the latest statement. Raises ZXBasicError if the history does not reach so far."""
+        moment = self.history.last_moment()
+        self._go_back(moment and (moment, Stop("step", *moment.place)))
+
+    def reverse_continue(self, must_stop: Callable[[], bool] = lambda: False) -> None:
+        """Go back to the latest stop that the breakpoints would have made, or as far as the history reaches.
+
+        `must_stop` is asked now and then, and may end a long search where it has got to.
+        """
+        self._go_back(self._search_back(must_stop))
+
     def enter(self, text: str, max_seconds: float | None = None) -> Result | None:
         """As `Spectrum.enter`, with breakpoints in force. A command that fails leaves CONTINUE its place."""
-        passing = self._stopped_at is not None and self._says_continue(text)
+        passing = self._stopped_at is not None and self._says("CONTINUE", text)
+        if self.history.size and "run" in text.lower() and self._says("RUN", text):
+            self.history.clear()
         return self._control(partial(self.zx.enter, text, max_seconds=max_seconds), passing=passing)
 
     def profile(self, max_seconds: float | None = None) -> Profile:
@@ -148,6 +175,10 @@ class Debugger:
 
     def forget_run(self) -> None:
         """No program is under way any longer: it has been replaced or renumbered."""
+        self.history.clear()
+        self._end_run()
+
+    def _end_run(self) -> None:
         self._place = self._stopped_at = None
         self._is_forgotten = True
 
@@ -177,25 +208,11 @@ class Debugger:
             with suppress(BadSyntax):
                 yield from (statement for statement in parse_line(body) if isinstance(statement, ast.DefFn))
 
-    def _value(self, expression: str) -> Value | Report:
-        memory, seed = self.zx.memory, slice(SEED, SEED + 2)
-        before = memory[seed]
-        try:
-            return self.zx.evaluate(expression)
-        except EvaluationError as error:
-            return error.report
-        finally:
-            if memory[seed] != before:
-                memory[seed] = before
-
-    def _holds(self, condition: str) -> bool | Report:
-        value = self._value(condition)
-        return value if isinstance(value, Report) else value != 0
-
-    def _says_continue(self, text: str) -> bool:
+    def _says(self, keyword: str, text: str) -> bool:
         typed = read_typed(text, names=self.zx.variables, labels=self.zx.source_map.labels)
         commands = (line for line in typed.entries if line.number is None)
-        return any(ast.Command("CONTINUE") in parse_line(command.body) for command in commands)
+        statements = (statement for command in commands for statement in parse_line(command.body))
+        return any(isinstance(each, ast.Command) and each.keyword == keyword for each in statements)
 
     def _carry_on(self, step_is_over: Callable[[], bool] | None, max_seconds: float | None) -> Result:
         passing = bool(step_is_over or self._stopped_at)
@@ -205,6 +222,7 @@ class Debugger:
                 self.trace(*position)
             return self._control(partial(self.zx.resume, max_seconds=max_seconds), step_is_over)
         if self._place is None:
+            self.history.clear()
             return self._control(partial(self.zx.run, max_seconds=max_seconds), step_is_over)
         go_on = partial(self.zx.enter, "CONTINUE", max_seconds=max_seconds)
         result = self._control(go_on, step_is_over, passing)
@@ -217,17 +235,55 @@ class Debugger:
         """Run the machine. With `passing`, the first statement of the program does not stop it."""
         self.stop, self._step_is_over, self._passing = None, step_is_over, passing
         earlier_tracer, earlier_target = self.zx.tracer, self._continue_target
-        if self.breakpoints or self.conditions or self.trace or step_is_over:
-            self.zx.tracer = self._before
-        try:
-            result = go()
-        finally:
-            self.zx.tracer, self._resumed_at = earlier_tracer, None
-        if isinstance(result, Result):
-            self._note_place(result)
-            if self._place or self._continue_target[0] == DIRECT_LINE:
-                self._continue_target = self._place or earlier_target
+        self._is_in_control, self._is_pausing = True, False
+        self._trace_if_needed()
+        with self.history.recording():
+            try:
+                result = go()
+            finally:
+                self.zx.tracer, self._resumed_at, self._is_in_control = earlier_tracer, None, False
+            if isinstance(result, Result):
+                if self._is_pausing and not self.stop and result.status == "limit" and self.zx.position:
+                    self.stop = Stop("pause", *self.zx.position)
+                self._note_place(result)
+                if self._place or self._continue_target[0] == DIRECT_LINE:
+                    self._continue_target = self._place or earlier_target
         return result
+
+    def _trace_if_needed(self) -> None:
+        """A front end may add the first breakpoint while the program runs."""
+        if self._is_in_control and (self.breakpoints or self.conditions or self.trace or self._step_is_over):
+            self.zx.tracer = self._before
+
+    def _search_back(self, must_stop: Callable[[], bool]) -> tuple[Moment, Stop] | None:
+        """A condition became true at a moment if it did not hold at the one before, which is seen later."""
+        later: tuple[Moment, list[str]] | None = None
+        if self.breakpoints or self.conditions:
+            for moment, (stop, holding) in self.history.search(self._findings, must_stop):
+                if later and (risen := [condition for condition in later[1] if condition not in holding]):
+                    return later[0], Stop("condition", *later[0].place, risen[0])
+                if stop:
+                    return moment, stop
+                later = moment, holding
+        if later and must_stop():
+            return later[0], Stop("pause", *later[0].place)
+        first = self.history.first_moment()
+        return first and (first, Stop("start", *first.place))
+
+    def _findings(self, replay: Spectrum, place: Place) -> tuple[Stop | None, list[str]]:
+        """Before a statement that is being replayed: its breakpoint's stop, and the conditions that hold."""
+        holding = [condition for condition in self.conditions if _holds(replay, condition) is True]
+        return self._breakpoint_stop(replay, place), holding
+
+    def _go_back(self, target: tuple[Moment, Stop] | None) -> None:
+        if target is None:
+            raise ZXBasicError("there is no earlier statement to go back to")
+        moment, self.stop = target
+        with self.history.gone_back_to(moment):
+            self._place = self._stopped_at = self._continue_target = moment.place
+        self._is_forgotten = False
+        for condition in self.conditions:
+            self.conditions[condition] = _holds(self.zx, condition) is True
 
     def _before(self, line: int, statement: int) -> bool:
         if line < 0 or self.zx.seconds == self._resumed_at:
@@ -241,15 +297,20 @@ class Debugger:
 
     def _reason_to_stop(self, line: int, statement: int) -> Stop | None:
         for condition, held in self.conditions.items():
-            self.conditions[condition] = self._holds(condition) is True
+            self.conditions[condition] = _holds(self.zx, condition) is True
             if self.conditions[condition] and not held:
                 return Stop("condition", line, statement, condition)
-        if (line, statement) in self.breakpoints:
-            guard = self.breakpoints[line, statement]
-            if answer := guard is None or self._holds(guard):
-                return Stop("breakpoint", line, statement, guard, None if answer is True else answer)
+        if stop := self._breakpoint_stop(self.zx, (line, statement)):
+            return stop
         if self._step_is_over and self._step_is_over():
             return Stop("step", line, statement)
+        return None
+
+    def _breakpoint_stop(self, zx: Spectrum, place: Place) -> Stop | None:
+        if place in self.breakpoints:
+            guard = self.breakpoints[place]
+            if answer := guard is None or _holds(zx, guard):
+                return Stop("breakpoint", *place, guard, None if answer is True else answer)
         return None
 
     def _note_place(self, result: Result) -> None:
@@ -260,7 +321,7 @@ class Debugger:
         elif report and report.line and report.code != "0" and self._continue_target[0] != DIRECT_LINE:
             self._place, self._stopped_at = self._continue_target, None
         elif result.status == "reset" or (report and report.line):
-            self.forget_run()
+            self._end_run()
 
     @property
     def _continue_target(self) -> Place:
@@ -284,3 +345,20 @@ class Debugger:
                     if (line, statement) >= place and self.statement_at((line, statement)):
                         return line, statement
         return None
+
+
+def _value(zx: Spectrum, expression: str) -> Value | Report:
+    memory, seed = zx.memory, slice(SEED, SEED + 2)
+    before = memory[seed]
+    try:
+        return zx.evaluate(expression)
+    except EvaluationError as error:
+        return error.report
+    finally:
+        if memory[seed] != before:
+            memory[seed] = before
+
+
+def _holds(zx: Spectrum, condition: str) -> bool | Report:
+    value = _value(zx, condition)
+    return value if isinstance(value, Report) else value != 0

@@ -94,6 +94,18 @@ def continue_(session: Session) -> None:
     session.run(session.debugger.resume)
 
 
+@COMMANDS.add(".back")
+def step_back(session: Session) -> None:
+    """Undo the latest statement."""
+    session.go_back(session.debugger.step_back)
+
+
+@COMMANDS.add(".reverse")
+def reverse_continue(session: Session) -> None:
+    """Go back to the breakpoint before, or to the start."""
+    session.go_back(session.debugger.reverse_continue)
+
+
 @COMMANDS.add(".where")
 def where(session: Session) -> None:
     """Show the next statement and the GO SUB stack."""

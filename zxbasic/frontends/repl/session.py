@@ -89,6 +89,15 @@ class Session:
         if self.workspace.note_run():
             self.debugger.breakpoints.clear()
 
+    def go_back(self, go: Callable[[], None]) -> None:
+        """Let the debugger go back, and say where to. Ctrl-C meanwhile leaves the machine as it was."""
+        go()
+        self._printed, self.left_waiting = self.zx.printer.text, False
+        self.workspace.note_run()
+        if self.debugger.stop:
+            self._show_stop(self.debugger.stop)
+        self.show_watches()
+
     def open(self, path: Path, draft: bool = False, program: int | None = None) -> None:
         before = self.zx.lines
         if draft:
@@ -168,6 +177,8 @@ class Session:
             self.console.say(f"The condition {stop.condition} gave {value_text(stop.error)}.", "error")
         elif stop.reason == "condition":
             self.console.say(f"{stop.condition} has become true.")
+        elif stop.reason == "start":
+            self.console.say("This is as far back as the history goes.", "note")
         self.show_place((stop.line, stop.statement), "Breakpoint " * (stop.reason == "breakpoint"))
 
     def _show_printer(self) -> None:

@@ -247,5 +247,7 @@ class Driver:
         self._restart_counts()
 
     def _restart_counts(self) -> None:
+        self.loop.supervisor.note_unrepeatable()
+        self.progress.executed_earlier += self.progress.executed
         self.progress.began, self.progress.executed = self.clock.seconds, 0
         self.transcript.restart()

@@ -74,7 +74,7 @@ class RunLoop:
         self.report: Report | None = None
         self.is_running = False
         self.tracer: Tracer | None = None
-        self.is_tracing = False  # the tracer is being asked
+        self.is_tracing = False  # the tracer or the witness is being asked
         self._traced: Statement | None = None  # where it has just stopped the run
         self._code_version = self.program.code_version
         self._defadd_poked = False  # when the running statement began
@@ -252,13 +252,15 @@ class RunLoop:
                 raise BasicError(statement.code or self.memory[sv.ERR_NR] + 1 & 255)
             if self.progress.executed >= last or self.supervisor.must_stop:
                 return
+            if self.progress.executed >= self.supervisor.next_visit:
+                self._visit_witness()
             if self.tracer or self.memory[sv.DEFADD + 1] or self.variables.room < LITTLE_ROOM:
                 if self._is_stopped_at(statement):
                     return
                 self._step(statement)
                 self._handle_alarm(statement)
             else:
-                self._handle_alarm(self._run_until_alarm(statement, last))
+                self._handle_alarm(self._run_until_alarm(statement, min(last, self.supervisor.next_visit)))
 
     def _run_until_alarm(self, statement: Statement, last: int) -> Statement | None:
         """Run until the alarm, the limit or the end. Returns the last statement that ran, if it is known.
@@ -297,6 +299,12 @@ class RunLoop:
         self.clock.work += cost
         self.next = run()
         self._defadd_poked = False
+
+    def _visit_witness(self) -> None:
+        if witness := self.supervisor.witness:
+            self.is_tracing = True
+            self.supervisor.next_visit = self.progress.executed + witness.visit()
+            self.is_tracing = False
 
     def _is_stopped_at(self, statement: Statement) -> bool:
         """Ask the tracer, unless it has just stopped the run here."""

@@ -135,6 +135,7 @@ class Services:
         if deck.save_dir is None:
             deck.blocks.append(block)
             return
+        self.supervisor.note_unrepeatable()
         header, self._header = self._header, None if self._header else Header.parse(block)
         try:
             if header:

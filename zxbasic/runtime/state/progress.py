@@ -24,6 +24,7 @@ class Progress:
     def __init__(self) -> None:
         self.began = 0.0  # the clock's seconds at the start of the run
         self.executed = 0  # statements since then
+        self.executed_earlier = 0  # and in all the runs before it
         self.current: Statement | None = None
         self.edit_line: EditLine | None = None  # of the INPUT or command that is being typed
         self.leave_expression()

@@ -138,6 +138,7 @@ class Tape:
         self.channels.clear_lower()
 
         header, data = self.file_for(request)
+        self.supervisor.note_unrepeatable()
         try:
             self.deck.record(header, data_block(data))
         except ZXBasicError as error:
@@ -205,6 +206,7 @@ class Tape:
         return self.progress.current is not None and self.progress.current.line.number != DIRECT_LINE
 
     def _cue(self, request: Request) -> bool:
+        self.supervisor.note_unrepeatable()
         try:
             if self.deck.cue(request.kind, request.name, self._is_in_program(), request.keyword):
                 return True

@@ -1,0 +1,237 @@
+"""The past of a run, so that the debugger can go back to the start of any statement in it.
+
+A run depends only on the program and on what reaches it from outside. So the history is a row of stretches,
+each a copy of the machine with the keys and answers that came after. Anything else from outside, such as an
+edit at a stop, a file or BREAK, ends the stretch, and the next copy holds its effect.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+from zxbasic.machine.clock import FrontEnd
+from zxbasic.spectrum import Spectrum
+from zxbasic.tools.checkpoints import Checkpoints, go_back_to
+from zxbasic.tools.replay import Company, Inputs, Replay, Stretch
+
+Finding = TypeVar("Finding")
+
+_STRETCH_SECONDS = 120  # on the Spectrum's clock: a step back replays about this much at most
+_FEWEST_BETWEEN_VISITS, _MOST_BETWEEN_VISITS = 50, 20_000  # statements
+_SHORT_COMMAND = 20  # statements of a direct command that are not worth a copy
+_CONTROLS_SIZE = 500  # bytes for one change of keys, besides its text
+
+
+class Moment(NamedTuple):
+    """The start of a statement of the program, after `count_before` others in its stretch."""
+
+    stretch: Stretch
+    count_before: int
+    place: tuple[int, int]
+
+
+class History:
+    """Keeps what happens to a machine inside `recording`, in at most `memory` bytes."""
+
+    def __init__(self, zx: Spectrum, memory: int) -> None:
+        self._zx = zx
+        self._stretches: Checkpoints[Stretch] = Checkpoints(memory)
+        self._inputs = Inputs()
+        self._current: Stretch | None = None  # the latest, while it may still grow
+        self._must_end = False  # the current stretch, with the statement that is running
+        self._left_as: object = None  # the machine's fingerprint when it last stopped
+        self._has_run = False  # in this recording
+        self._command_statements = 0  # that have run with no current stretch
+        self._lines: dict[int, bytes] = {}  # the program when it last stopped
+        self._edits: dict[int, bytes | None] = {}  # lines that the user has typed, or deleted, at stops
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes."""
+        return self._stretches.size
+
+    def clear(self) -> None:
+        self._stretches.clear()
+        self._edits.clear()
+        self._end_stretch()
+
+    # Recording
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        zx = self._zx
+        if self._current and self._fingerprint() != self._left_as:
+            self._end_stretch()
+        if self._stretches.memory:
+            if zx.inputs is not self._inputs:
+                zx.inputs = self._inputs = Inputs(zx.inputs)
+            zx.attach(zx.front_end)  # drops any call that a stop has put off, which a replay would not
+            zx.set_witness(self)
+        self._inputs.given = self._current and self._current.answers
+        self._has_run, self._command_statements = False, 0
+        try:
+            yield
+        finally:
+            zx.set_witness(None)
+            self._measure_stretch()
+            self._inputs.given = None
+            if self._has_run:
+                self._note_stop()
+            elif self._current and self._fingerprint() != self._left_as:
+                self._end_stretch()
+
+    def visit(self) -> int:
+        """See `Witness`. Visits come more seldom as they show how long the statements take."""
+        zx = self._zx
+        if not self._has_run:
+            self._has_run = True
+            self._note_edits()
+        self._measure_stretch()
+        stretch = self._current
+        taken = stretch.ends - stretch.machine.seconds if stretch else 0
+        if stretch and not self._must_end and taken < _STRETCH_SECONDS:
+            left = stretch.length * (_STRETCH_SECONDS / taken - 1) if taken else 0
+            return max(_FEWEST_BETWEEN_VISITS, min(int(left), 4 * stretch.length, _MOST_BETWEEN_VISITS))
+        self._end_stretch()
+        if _is_direct(zx.position) and self._command_statements < _SHORT_COMMAND:
+            self._command_statements += 1
+            return 1
+        self._current = Stretch(zx)
+        self._stretches.add(self._current)
+        self._inputs.given = self._current.answers
+        return _FEWEST_BETWEEN_VISITS
+
+    def call(self, front_end: FrontEnd) -> int:
+        """See `Witness`."""
+        zx, before = self._zx, self._zx.controls
+        frames = front_end.frame()
+        if stretch := self._current:
+            if (controls := zx.controls) != before:
+                stretch.controls.append((zx.frames, controls))
+                text = len(controls.typed) + sum(map(len, controls.answers))
+                self._stretches.enlarge_latest(_CONTROLS_SIZE + text)
+            if Company.of(zx) != stretch.company:
+                self._must_end = True
+                zx.set_witness(self)
+        return frames
+
+    def note_unrepeatable(self) -> None:
+        """See `Witness`."""
+        self._must_end = True
+
+    def _measure_stretch(self) -> None:
+        if stretch := self._current:
+            stretch.length, stretch.ends = self._zx.statements - stretch.machine.statements, self._zx.seconds
+
+    def _end_stretch(self) -> None:
+        self._current, self._must_end, self._inputs.given = None, False, None
+
+    def _note_stop(self) -> None:
+        if self._stretches:
+            self._lines, self._left_as = self._zx.lines, self._fingerprint()
+
+    def _fingerprint(self) -> object:
+        """What differs if anything has been done to the machine."""
+        zx = self._zx
+        return zx.seconds, zx.statements, zx.position, zx.controls, Company.of(zx), zx.tape, bytes(zx.memory)
+
+    def _note_edits(self) -> None:
+        if self._stretches and (lines := self._zx.lines) != self._lines:
+            numbers = lines.keys() | self._lines.keys()
+            self._edits |= {at: lines.get(at) for at in numbers if lines.get(at) != self._lines.get(at)}
+            self._lines = lines
+
+    # Looking back
+
+    def first_moment(self) -> Moment | None:
+        """The earliest that is kept."""
+        for stretch in self._stretches:
+            place = stretch.machine.position
+            if stretch.length and place and not _is_direct(place):
+                return Moment(stretch, 0, place)
+            if found := _survey(stretch, lambda zx, place: None):
+                return found[0][0]
+        return None
+
+    def last_moment(self) -> Moment | None:
+        """The start of the statement that was last begun."""
+        for stretch in reversed(self._stretches):
+            if stretch.length:
+                replay = Replay(stretch)
+                replay.run_to(stretch.length - 1)
+                if (place := replay.zx.position) and not _is_direct(place):
+                    return Moment(stretch, stretch.length - 1, place)
+            if found := _survey(stretch, lambda zx, place: None):
+                return found[-1][0]
+        return None
+
+    def search(
+        self, examine: Callable[[Spectrum, tuple[int, int]], Finding], must_stop: Callable[[], bool]
+    ) -> Iterator[tuple[Moment, Finding]]:
+        """Each moment, the latest first, with what `examine` made of a copy of the machine at that moment."""
+        for stretch in reversed(self._stretches):
+            found = _survey(stretch, examine)
+            yield from reversed(found)
+            if found and must_stop():
+                return
+
+    @contextmanager
+    def gone_back_to(self, moment: Moment) -> Iterator[None]:
+        """Put the machine back, and forget what came after. What the block does to it counts as no edit.
+
+        Answers that `inputs` gave since then will be given again. Lines that the user has edited stay so.
+        """
+        zx, stretch = self._zx, moment.stretch
+        replay = Replay(stretch)
+        replay.run_to(moment.count_before)
+        self._note_edits()
+        source_map = zx.source_map
+        go_back_to(zx, replay.zx)
+
+        while self._stretches[-1] is not stretch:
+            self._give_back(self._stretches.drop_latest().answers)
+        answers_used = len(stretch.answers) - len(replay.inputs.waiting)
+        self._give_back(stretch.answers[answers_used:])
+        del (
+            stretch.answers[answers_used:],
+            stretch.controls[len(stretch.controls) - len(replay.controls_left) :],
+        )
+        self._current, self._must_end = stretch, False
+        self._measure_stretch()
+
+        if (
+            self._edits
+            and (lines := {at: body for at, body in (zx.lines | self._edits).items() if body}) != zx.lines
+        ):
+            zx.replace_lines(lines, source_map)
+            self._end_stretch()
+        if Company.of(zx) != stretch.company:
+            self._end_stretch()
+        yield
+        self._note_stop()
+
+    def _give_back(self, answers: list[str | None]) -> None:
+        self._inputs.waiting.extendleft(answer for answer in reversed(answers) if answer is not None)
+
+
+def _is_direct(place: tuple[int, int] | None) -> bool:
+    return place is None or place[0] < 0
+
+
+def _survey(
+    stretch: Stretch, examine: Callable[[Spectrum, tuple[int, int]], Finding]
+) -> list[tuple[Moment, Finding]]:
+    """Replay a stretch, and examine the machine before each of the program's statements."""
+    if not stretch.length:
+        return []
+    replay, found = Replay(stretch), {}
+
+    def note(*_: int) -> None:
+        count, place = replay.zx.statements - stretch.machine.statements, replay.zx.position
+        if place and not _is_direct(place) and count not in found:
+            found[count] = Moment(stretch, count, place), examine(replay.zx, place)
+
+    note()  # a tracer is not asked about the statement at which one has stopped the run
+    replay.run_to(stretch.length - 1, note)
+    note()
+    return list(found.values())
