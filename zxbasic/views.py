@@ -172,6 +172,24 @@ class VariablesView(MutableMapping[str, Value]):
         self._on_edit()
         self._variables.remove(self._existing(key))
 
+    def set_element(self, key: str, subscripts: Sequence[int], value: Value) -> None:
+        """Set one number or string of an array, as LET does. Subscripts count from 1. Raises IndexError."""
+        array = self._existing(key)
+        if isinstance(array, Scalar) or not array.sizes:
+            raise KeyError(key)
+        sizes = array.sizes if isinstance(array, Array) else array.sizes[:-1]
+        if len(subscripts) != len(sizes) or not all(
+            0 < at <= size for at, size in zip(subscripts, sizes, strict=True)
+        ):
+            raise IndexError(f"{key} has no such element")
+        index = sum((at - 1) * prod(sizes[place + 1 :]) for place, at in enumerate(subscripts))
+        self._on_edit()
+        if isinstance(array, Array):
+            array.values[index] = to_number(value)
+        else:
+            width = array.sizes[-1]
+            array.cells[index * width : (index + 1) * width] = _codes_of_string(value)[:width].ljust(width)
+
     def _set_array(self, variable: Array | Text, value: Value) -> None:
         sizes, elements = _flattened(value)
         if isinstance(variable, Array):

@@ -138,3 +138,17 @@ def test_only_a_statement_that_wants_the_key_has_seen_it(statement, seen):
     zx.hold("p")
     zx.resume(max_statements=21)
     assert zx.keys_seen == seen
+
+
+def test_a_stop_in_the_first_frame_is_not_lost_in_the_run_command():
+    class Impatient:
+        has_keys = has_viewer = False
+
+        def frame(self):
+            zx.stop()
+            return 1_000_000
+
+    zx = zxbasic.Spectrum()
+    zx.enter("10 GO TO 10")
+    zx.attach(Impatient())
+    assert zx.run(max_seconds=60).seconds < 1

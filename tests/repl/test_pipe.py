@@ -220,3 +220,19 @@ def test_a_profile_that_is_cut_short_can_be_carried_on(pipe, unpause):
 
 def test_a_notice_about_a_typed_line_names_no_file(pipe):
     assert pipe("LET t=0: PRINT COST").err == "COST was read as COS T\n"
+
+
+def test_back_and_reverse_undo_statements_and_print_nothing_again(pipe):
+    program = "10 FOR i=1 TO 3: PRINT i: LPRINT i", "20 NEXT i"
+    out = pipe(*program, "RUN", ".watch i", ".back", ".break 10:2 if i=2", ".reverse", ".reverse", ".back")
+    assert out.out.partition("0 OK, 20:1\n")[2].splitlines() == [
+        "  i = 4",
+        "20:1  NEXT i",
+        "  i = 3",
+        "Breakpoints: 10:2 IF i=2",
+        "Breakpoint 10:2  PRINT i",
+        "  i = 2",
+        "10:1  FOR i=1 TO 3",
+        "  i = (2 Variable not found)",
+    ]
+    assert "no earlier statement" in out.err

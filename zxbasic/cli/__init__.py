@@ -25,6 +25,7 @@ COMMANDS = (
     files.renumber,
     shrinking.shrink,
     editor.lsp,
+    editor.dap,
 )
 
 

@@ -1,6 +1,9 @@
 """The commands that editors start."""
 
+import os
 import sys
+from contextlib import suppress
+from io import FileIO
 
 import click
 
@@ -20,3 +23,16 @@ def lsp(dialect: str | None) -> None:
     with open(sys.stdout.fileno(), "wb", closefd=False) as sink:  # the server closes it
         has_shut_down = serve(sys.stdin.buffer, sink, dialect)
     sys.exit(Exit.OK if has_shut_down else Exit.ERROR_REPORT)
+
+
+@click.command()
+def dap() -> None:
+    """Be an editor's debugger, on standard input and output."""
+    from zxbasic.frontends.editor.dap import serve
+
+    if sys.stdin.isatty():
+        say("zxbasic dap is waiting for messages from an editor. Ctrl-C ends it.")
+    output = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library can write among the messages
+    with suppress(BrokenPipeError), open(output, "wb") as sink:
+        serve(FileIO(sys.stdin.fileno(), closefd=False), sink)

@@ -67,7 +67,7 @@ class History:
                 zx.inputs = self._inputs = Inputs(zx.inputs)
             zx.attach(zx.front_end)  # drops any call that a stop has put off, which a replay would not
             zx.set_witness(self)
-        self._inputs.given = self._current and self._current.answers
+        self._inputs.given = self._current.answers if self._current else None
         self._has_run, self._command_statements = False, 0
         try:
             yield

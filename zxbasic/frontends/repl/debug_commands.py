@@ -4,8 +4,9 @@ import shutil
 from functools import partial
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.common.values import value_text, with_sizes
 from zxbasic.frontends.repl.commands import ANYTHING, LINE, NUMBER, CommandTable
-from zxbasic.frontends.repl.session import Session, place_text, value_text
+from zxbasic.frontends.repl.session import Session, place_text
 from zxbasic.spectrum import Result
 
 COMMANDS = CommandTable()
@@ -18,18 +19,9 @@ DEEPEST_SHOWN = 20
 def variables(session: Session) -> None:
     """Show the variables."""
     for name, value in sorted(session.zx.variables.items()):
-        session.console.say(f"{_with_sizes(name, value)} = {value_text(value)}", "basic")
+        session.console.say(f"{with_sizes(name, value)} = {value_text(value)}", "basic")
     if not session.zx.variables:
         session.console.say("There are no variables.")
-
-
-def _with_sizes(name: str, value: object) -> str:
-    """An array as DIM made it."""
-    sizes = []
-    while name.endswith("()") and isinstance(value, list | str):
-        sizes.append(str(len(value)))
-        value = value[0] if isinstance(value, list) and value else None
-    return name.replace("()", f"({','.join(sizes)})")
 
 
 @COMMANDS.add(".break", "[LINE[:N]] [IF x]", rf"(?:{PLACE})?\s*(?:(?<![^\s0-9])if\b\s*(.+))?")

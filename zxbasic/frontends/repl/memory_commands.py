@@ -6,8 +6,9 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.common.values import value_text
 from zxbasic.frontends.repl.commands import CommandTable
-from zxbasic.frontends.repl.session import Session, value_text
+from zxbasic.frontends.repl.session import Session
 from zxbasic.language.charset import FIRST_UDG, to_unicode
 from zxbasic.machine import sysvars
 from zxbasic.machine.display import ATTRIBUTES_OFFSET, DISPLAY

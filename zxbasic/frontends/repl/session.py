@@ -9,10 +9,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zxbasic.arithmetic import format_number
 from zxbasic.errors import FileError
 from zxbasic.formats import list_line
 from zxbasic.frontends.common.signals import handling
+from zxbasic.frontends.common.values import value_text
 from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
@@ -25,7 +25,6 @@ from zxbasic.tools.debugger import Debugger, Place, Stop
 if TYPE_CHECKING:
     from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd
 
-LONGEST_VALUE = 70  # characters
 TYPED_FILE = "<text>"  # the file that messages give for typed lines
 _NOT_ERRORS = "09DHL"  # the codes of the reports for the end, STOP and BREAK
 
@@ -196,23 +195,6 @@ def place_text(place: Place, source_map: SourceMap) -> str:
     """A line and statement as in a report, where a direct command is line 0, and the nearest label."""
     label = source_map.label_of(place[0])
     return f"{max(place[0], 0)}:{place[1]}" + f" in @{label}" * bool(label)
-
-
-def value_text(value: object) -> str:
-    """A value as BASIC would write it, cut short if it is long."""
-    text = _literal(value)
-    return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
-
-
-def _literal(value: object) -> str:
-    match value:
-        case Report(code, message):
-            return f"({code} {message})"
-        case list():
-            return f"[{', '.join(map(_literal, value[:LONGEST_VALUE]))}]"
-        case int() | float():
-            return format_number(value).decode()
-    return '"' + str(value).replace('"', '""') + '"'
 
 
 @lru_cache(maxsize=1024)

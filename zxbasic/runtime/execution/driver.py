@@ -88,6 +88,7 @@ class Driver:
 
     def run(self, limits: Limits) -> Result:
         self.loop.give_up_statement()
+        self.loop.supervisor.set_limit(None)
         self._begin_run()
         if self._did_not_fit:
             self._did_not_fit = False
@@ -97,7 +98,8 @@ class Driver:
         else:
             self._start()
         self._restart_counts()
-        return self.resume(limits)
+        was_stopped = self.loop.supervisor.must_stop  # by the front end, in the statement that starts it
+        return self.resume(Limits(0) if was_stopped else limits)
 
     def resume(self, limits: Limits) -> Result:
         self.loop.go(*limits)
@@ -234,7 +236,7 @@ class Driver:
         tracer, loop.tracer = loop.tracer, None
         loop.begin(command)
         loop.go(max_statements=1)
-        loop.tracer = tracer
+        loop.tracer = loop.tracer or tracer  # the front end may have set one meanwhile
         for asset in self.assets.items:
             if asset.is_on_screen:  # the command has cleared some or all of it, which a loader would not
                 self.addresses.write(asset.address, asset.data)

@@ -1,0 +1,33 @@
+"""BASIC's values as text, for the REPL and for editors."""
+
+from zxbasic.arithmetic import format_number
+from zxbasic.reports import Report
+
+LONGEST_VALUE = 70  # characters
+
+
+def literal(value: object) -> str:
+    """A value as BASIC would write it. Only the start of a long array is given."""
+    match value:
+        case Report(code, message):
+            return f"({code} {message})"
+        case list():
+            return f"[{', '.join(map(literal, value[:LONGEST_VALUE]))}]"
+        case int() | float():
+            return format_number(value).decode()
+    return '"' + str(value).replace('"', '""') + '"'
+
+
+def value_text(value: object) -> str:
+    """The same, cut short if it is long."""
+    text = literal(value)
+    return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
+
+
+def with_sizes(name: str, value: object) -> str:
+    """An array as DIM made it."""
+    sizes = []
+    while name.endswith("()") and isinstance(value, list | str):
+        sizes.append(str(len(value)))
+        value = value[0] if isinstance(value, list) and value else None
+    return name.replace("()", f"({','.join(sizes)})")
