@@ -148,7 +148,6 @@ def test_a_stop_in_the_first_frame_is_not_lost_in_the_run_command():
             zx.stop()
             return 1_000_000
 
-    zx = zxbasic.Spectrum()
-    zx.enter("10 GO TO 10")
+    zx = spectrum("10 GO TO 10")
     zx.attach(Impatient())
     assert zx.run(max_seconds=60).seconds < 1
