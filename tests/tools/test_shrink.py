@@ -164,6 +164,12 @@ def test_addresses_that_are_sure_to_miss_the_program_are_no_limit(text):
     assert ("REM" in listing, reasons) == (False, "")
 
 
+def test_a_program_too_tangled_to_follow_is_still_safe(monkeypatch):
+    monkeypatch.setattr("zxbasic.tools.shrink.assignments._MOST_STEPS", 0)
+    _, reasons = shrunk("10 FOR i=1 TO 2: GO SUB 30: NEXT i: PRINT PEEK a: NEW | 30 LET a=23760: RETURN")
+    assert "PEEK may read" in reasons
+
+
 def test_machine_code_in_a_rem_stays_where_it_is():
     pytest.importorskip("skoolkit")
     code = r"10 REM \{195}\{217}\{92} | 20 REM \{1}\{42}\{0}\{201} | 30 PRINT USR 23760 | 40 PRINT 1"

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_CODE, BY_WORD, LINE
 from zxbasic.language.lexer import first_code
 from zxbasic.language.lines import split_program, split_statements
-from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, parse_statement
 from zxbasic.language.traits import Quirk
 from zxbasic.tools.constants import line_operand, whole_constant
 
@@ -55,6 +55,18 @@ def _tree(stored: bytes) -> ast.Statement | None:
         return None
 
 
+@lru_cache(maxsize=CACHED_STATEMENTS)
+def _line_named(stored: bytes) -> int | ast.Expression | None:
+    """The line that a good statement names, if any. Cached, as an editor asks again after each keystroke."""
+    tree = parse_statement(stored)
+    if tree == ast.Command("RUN"):
+        return 0
+    if not (named := line_operand(tree)):
+        return None
+    line = whole_constant(named[1])
+    return named[1] if line is None else line
+
+
 def reached_by(numbers: Sequence[int], line: int) -> int:
     """Where in ascending `numbers` a jump lands: at that line, else at the next, else past the end."""
     return bisect_left(numbers, line)
@@ -91,15 +103,13 @@ class Flow:
 
     def named_by(self, index: int) -> list[int]:
         """The first statement of each line that a statement may name, as GO TO and RESTORE do."""
-        tree = self.statements[index].tree
-        if tree == ast.Command("RUN"):
-            return [0]
-        if not tree or not (named := line_operand(tree)):
+        _, stored, tree = self.statements[index]
+        line = _line_named(stored) if tree else None
+        if line is None:
             return []
-        line = whole_constant(named[1])
-        if line is not None:
+        if isinstance(line, int):
             return [self.start_of(line)] if LINE.allows(line) else []
-        lines = self._computed_lines(index, named[1])
+        lines = self._computed_lines(index, line)
         if not lines:
             return []
         first, last = (bisect_left(self._line_starts, self.start_of(end)) for end in (lines[0], lines[-1]))
@@ -113,12 +123,13 @@ class Flow:
     def reachable_from(self, starts: Iterable[int], extra: Mapping[int, set[int]] = {}) -> set[int]:
         """`extra` gives further successors for some statements."""
         found = set(starts)
-        pending = list(found)
+        pending, successors = list(found), self.successors
         while pending:
             index = pending.pop()
-            new = {*self.successors[index], *extra.get(index, ())} - found
-            found |= new
-            pending += new
+            for following in (*successors[index], *extra[index]) if index in extra else successors[index]:
+                if following not in found:
+                    found.add(following)
+                    pending.append(following)
         return found - {self.end}
 
     @cached_property

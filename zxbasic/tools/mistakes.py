@@ -241,6 +241,8 @@ def _poked_address(tree: ast.Statement) -> int | None:
 
 
 def _hides_jump(tree: ast.Statement) -> bool:
+    if (named := line_operand(tree)) and named[0] != "RESTORE" and whole_constant(named[1]) is None:
+        return True
     match tree:
         case ast.Command("CONTINUE") | ast.Tape("MERGE"):
             return True

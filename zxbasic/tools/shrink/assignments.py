@@ -9,6 +9,8 @@ from zxbasic.tools.flow import Flow
 START = -1  # stands for whatever the variable held when the program was started
 ANYWHERE = -2  # stands for the statement in which a DATA item or the body of a DEF FN is evaluated
 
+_MOST_STEPS = 500_000  # of searching, after which `any_order` is assumed
+
 
 class Assignments:
     """Statements are known by their index in `flow`. An array's name is written "a()".
@@ -22,11 +24,12 @@ class Assignments:
     def __init__(self, flow: Flow, any_order: bool = False) -> None:
         self._flow, self._any_order = flow, any_order
         self.looping = flow.end + 1
-        self._all: dict[str, set[int]] = defaultdict(set)
+        self._steps = 0
+        self._all: dict[str, set[int]] = defaultdict(lambda: {START})
         self._before: dict[int, set[int]] = defaultdict(set)
         self._called: dict[int, set[int]] = {}  # for the statement after a GO SUB, all that the call may run
         self._found: dict[tuple[int, str], set[int]] = {}
-        self._loops: dict[str, set[int]] = defaultdict(set)
+        self._loops: dict[str, set[int]] = defaultdict(lambda: {START})
         for index, statement in enumerate(flow.statements):
             for name in _assigned(statement.tree):
                 self._all[name].add(index)
@@ -41,7 +44,7 @@ class Assignments:
     def reaching(self, index: int, name: str) -> set[int]:
         """The statements whose assignment may be in force at the start of a statement."""
         if self._is_off_the_paths(index) or name.endswith(")"):
-            return self._all[name] | {START}
+            return self._all[name]
         if (index, name) not in self._found:
             self._found[index, name] = self._search(index, self._all[name])
         return self._found[index, name]
@@ -49,9 +52,10 @@ class Assignments:
     def loops_of(self, next_index: int, name: str) -> set[int]:
         """The FOR statements that a NEXT may go back to; and START, if it may come before any of them."""
         loops = self._loops[name]
-        return loops | {START} if self._is_off_the_paths(next_index) else self._search(next_index, loops)
+        return loops if self._is_off_the_paths(next_index) else self._search(next_index, loops)
 
     def _is_off_the_paths(self, index: int) -> bool:
+        self._any_order |= self._steps > _MOST_STEPS
         return self._any_order or index not in self._flow.reachable
 
     def _search(self, start: int, wanted: set[int]) -> set[int]:
@@ -66,6 +70,7 @@ class Assignments:
                 found |= wanted & self._called[index]
             found |= wanted & self._before[index]
             earlier = self._before[index] - wanted - seen
+            self._steps += 1 + len(self._before[index]) // 16
             seen |= earlier
             pending += earlier
         return found
@@ -76,8 +81,11 @@ class Assignments:
         for index in flow.reachable:
             if flow.statements[index].keyword == "GO SUB":
                 starts = tuple(flow.named_by(index))
+                if self._is_off_the_paths(index):
+                    return
                 if starts not in subroutines:
                     subroutines[starts] = flow.reachable_from(starts, loops_back)
+                    self._steps += sum(1 + len(flow.successors[each]) // 16 for each in subroutines[starts])
                 self._called[index + 1] = subroutines[starts]
 
     def _close_loops(self) -> None:
@@ -90,9 +98,11 @@ class Assignments:
         loops_back: dict[int, set[int]] = {}
         while True:
             self._note_calls(loops_back)
-            found = {
-                index: {loop + 1 for loop in self.loops_of(index, name) - {START}} for index, name in nexts
-            }
+            found = {}
+            for index, name in nexts:
+                if self._is_off_the_paths(index):
+                    return
+                found[index] = {loop + 1 for loop in self.loops_of(index, name) - {START}}
             if found == loops_back:
                 return
             loops_back = found

@@ -14,6 +14,7 @@ from zxbasic.tools.shrink.bounds import ANY_VALUE, NO_VALUE, Bounds, of_function
 
 _DEEPEST = 40  # a deeper expression may have any value
 _PATIENCE = 8  # bounds that have grown this many times are taken to grow without end
+_MOST_TOLD_APART = 40  # assignments or loops that may matter at one statement; for speed, more are lumped
 
 _TRUTH, _BYTE, _WORD, _UNIT = Bounds(0, 1), Bounds(0, 255), Bounds(0, 65535), Bounds(-1, 1)
 _RESULTS = {
@@ -27,6 +28,7 @@ _RESULTS = {
 _GRAPHICS = Bounds(65368, 65528)
 
 _Assignment = tuple[int, str]  # a statement's index and a variable's name
+_DATA = "DATA"  # as a name, it stands for all the items that READ may get
 
 
 class Values:
@@ -41,7 +43,7 @@ class Values:
         self._known: dict[_Assignment, Bounds] = {}
         self._users: dict[_Assignment, set[_Assignment]] = defaultdict(set)
         self._growth: Counter[_Assignment] = Counter()
-        self._pending: dict[_Assignment, None] = {}  # an ordered set
+        self._pending: list[_Assignment] = []
         self._current: _Assignment | None = None
 
     def at(self, index: int, node: ast.Expression, parameters: Sequence[str] = ()) -> Bounds:
@@ -53,30 +55,49 @@ class Values:
             self._settle()
 
     def _settle(self) -> None:
+        """Work in rounds, so that an assignment that uses many others is redone once for all of them."""
         while self._pending:
-            assignment = self._current = self._pending.popitem()[0]
-            old = self._known[assignment]
-            new = spanning((old, *self._assigned(*assignment)))
-            if new != old:
-                self._growth[assignment] += 1
-                if self._growth[assignment] > _PATIENCE:
-                    low = -math.inf if new.low < old.low else old.low
-                    new = Bounds(low, math.inf if new.high > old.high else old.high)
-                self._known[assignment] = new
-                self._pending.update(dict.fromkeys(sorted(self._users[assignment])))
+            outdated: set[_Assignment] = set()
+            while self._pending:
+                if self._grows(assignment := self._pending.pop()):
+                    outdated |= self._users[assignment]
+            self._pending = sorted(outdated, reverse=True)
         self._current = None
+
+    def _grows(self, assignment: _Assignment) -> bool:
+        self._current, old = assignment, self._known[assignment]
+        new = spanning((old, *self._assigned(*assignment)))
+        if new == old:
+            return False
+        self._growth[assignment] += 1
+        if self._growth[assignment] > _PATIENCE:
+            new = Bounds(
+                -math.inf if new.low < old.low else old.low, math.inf if new.high > old.high else old.high
+            )
+        self._known[assignment] = new
+        return True
 
     def _so_far(self, index: int, name: str) -> Bounds:
         assignment = (index, name)
         if assignment not in self._known:
             self._known[assignment] = NO_VALUE
-            self._pending[assignment] = None
+            self._pending.append(assignment)
         if self._current:
             self._users[assignment].add(self._current)
         return self._known[assignment]
 
     def _assigned(self, index: int, name: str) -> Iterator[Bounds]:
-        """The values that a statement may give to a variable."""
+        """The values that a statement may give to a variable; or for ANYWHERE, that any statement may."""
+        if name == _DATA:
+            for tree in self._data:
+                items = tree.arguments if isinstance(tree, ast.Command) else None
+                yield from (self._bounds(item, ANYWHERE) for item in items) if items else [ANY_VALUE]
+            return
+        if index == ANYWHERE:
+            yield from (
+                self._so_far(each, name) for each in sorted(self.assignments.reaching(ANYWHERE, name))
+            )
+            return
         is_looping = index >= self.assignments.looping
         index -= self.assignments.looping * is_looping
         match self._trees[index] if index != START else None:
@@ -90,11 +111,7 @@ class Values:
             case ast.For(_, first):
                 yield self._bounds(first, index)
             case ast.Read():
-                for tree in self._data:
-                    if isinstance(tree, ast.Command):
-                        yield from (self._bounds(item, ANYWHERE) for item in tree.arguments)
-                    else:
-                        yield ANY_VALUE
+                yield self._so_far(ANYWHERE, _DATA)
             case ast.Next():
                 yield from self._after_next(index, name, is_looping)
             case _:
@@ -103,8 +120,10 @@ class Values:
     def _after_next(self, index: int, name: str, is_looping: bool) -> Iterator[Bounds]:
         """The variable takes a step. If the loop then goes round again, it is still within the limit."""
         loops = self.assignments.loops_of(index, name)
-        if START in loops and name in self._saved and self._saved[name].is_loop:
+        is_saved = START in loops and name in self._saved and self._saved[name].is_loop
+        if is_saved or len(loops) > _MOST_TOLD_APART:
             yield ANY_VALUE
+            return
         before = self._variable(index, name)
         if not is_looping:
             yield before  # a loop that runs no times also goes on from here
@@ -123,7 +142,10 @@ class Values:
                 yield Bounds(limit.low, max(stepped.high, limit.low))
 
     def _variable(self, index: int, name: str) -> Bounds:
-        return spanning(self._so_far(each, name) for each in sorted(self.assignments.reaching(index, name)))
+        reaching = self.assignments.reaching(index, name)
+        if len(reaching) > _MOST_TOLD_APART:
+            return self._so_far(ANYWHERE, name)
+        return spanning(self._so_far(each, name) for each in sorted(reaching))
 
     def _bounds(
         self, node: ast.Expression, index: int, arguments: Mapping[str, Bounds] = {}, depth: int = _DEEPEST
