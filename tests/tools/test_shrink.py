@@ -139,6 +139,7 @@ def test_it_holds_back_and_says_why(text, kept, reason):
         '10 REM x | 20 POKE 23607,92: PRINT "a"',
         '10 REM x | 20 SAVE "x" CODE 23755,100',
         "10 REM x | 20 POKE 23756,0",
+        "10 REM x | 20 POKE 60000,23800+LEN STR$ .5",  # STR$ leaves a zero, so 23800 becomes the address
         r"10 REM x:\{DATA}1 | 20 READ a",
     ],
 )

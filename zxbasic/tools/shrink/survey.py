@@ -175,7 +175,8 @@ class _Surveyor:
             case ast.Command("POKE", (address, value)):
                 values = self._bounds(index, value)
                 poked = (ANY_VALUE if values.low < 0 else values).whole()
-                memory.writes(self._bounds(index, address).whole(), line, "POKE", poked)
+                changed = ANY_VALUE if self._values.may_displace(value) else self._bounds(index, address)
+                memory.writes(changed.whole(), line, "POKE", poked)
             case ast.Tape(keyword, form="CODE", arguments=(address, *length)):
                 start = self._bounds(index, address)
                 size = self._bounds(index, length[0]) if length else Bounds(1, 1)

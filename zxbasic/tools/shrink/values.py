@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from zxbasic.language import ast
+from zxbasic.language.keywords import TABLE
+from zxbasic.language.traits import Quirk
 from zxbasic.machine.sysvars import UDG
-from zxbasic.tools.constants import constant, expression_in
+from zxbasic.tools.constants import constant, expression_in, walk_into_val
 from zxbasic.tools.flow import Flow
 from zxbasic.tools.saved import SavedVariable
 from zxbasic.tools.shrink.assignments import ANYWHERE, START, Assignments
@@ -27,8 +29,14 @@ _RESULTS = {
 # Where the graphics are at first. A POKE that moves them into the program is caught in its own right.
 _GRAPHICS = Bounds(65368, 65528)
 
+_LEAVE_STRAY_VALUES = {row.word for row in TABLE if Quirk.STRAY_VALUE in row.quirks}
+
 _Assignment = tuple[int, str]  # a statement's index and a variable's name
 _DATA = "DATA"  # as a name, it stands for all the items that READ may get
+
+
+def _has_stray_value(node: ast.Node) -> bool:
+    return any(ast.keyword_and_arguments(each)[0] in _LEAVE_STRAY_VALUES for each in walk_into_val(node))
 
 
 class Values:
@@ -40,6 +48,7 @@ class Values:
         self.assignments = Assignments(flow, any_order)
         self._saved = {each.name + "()" * each.is_array: each for each in saved}
         self._functions = {tree.name: tree for tree in reversed(self._trees) if isinstance(tree, ast.DefFn)}
+        self._functions_displace = any(map(_has_stray_value, self._functions.values()))
         self._known: dict[_Assignment, Bounds] = {}
         self._users: dict[_Assignment, set[_Assignment]] = defaultdict(set)
         self._growth: Counter[_Assignment] = Counter()
@@ -53,6 +62,12 @@ class Values:
             if not self._pending:
                 return bounds
             self._settle()
+
+    def may_displace(self, node: ast.Node) -> bool:
+        """Whether it may leave a stray value, which the ROM then takes for an earlier operand."""
+        return _has_stray_value(node) or (
+            self._functions_displace and any(isinstance(each, ast.FnCall) for each in walk_into_val(node))
+        )
 
     def _settle(self) -> None:
         """Work in rounds, so that an assignment that uses many others is redone once for all of them."""
@@ -108,7 +123,7 @@ class Values:
                     yield ANY_VALUE if saved.number is None else Bounds(saved.number, saved.number)
             case ast.Let(_, value):
                 yield self._bounds(value, index)
-            case ast.For(_, first):
+            case ast.For(_, first) as loop if not self.may_displace(loop):
                 yield self._bounds(first, index)
             case ast.Read():
                 yield self._so_far(ANYWHERE, _DATA)
@@ -130,7 +145,7 @@ class Values:
         for loop in sorted(loops - {START}):
             tree = self._trees[loop]
             assert isinstance(tree, ast.For)
-            limit = self._bounds(tree.limit, loop)
+            limit = ANY_VALUE if self.may_displace(tree) else self._bounds(tree.limit, loop)
             step = self._bounds(tree.step, loop) if tree.step else Bounds(1, 1)
             stepped = of_operation("+", before, step)
             if not is_looping or stepped.is_empty:
@@ -176,7 +191,7 @@ class Values:
                 return inner(expression) if (expression := expression_in(node)) else ANY_VALUE
             case ast.Unary(word, operand):
                 return of_function(word, inner(operand))
-            case ast.Binary(operator, left, right):
+            case ast.Binary(operator, left, right) if not self.may_displace(right):
                 return of_operation(operator, inner(left), inner(right))
             case ast.FnCall(name, given) if name in self._functions:
                 function = self._functions[name]
