@@ -3,13 +3,14 @@
 The modules here import numpy and Pillow, which is slow, so ask `is_picture` before importing one.
 """
 
-import re
-
 PICTURE_ENDINGS = (".png", ".gif", ".bmp", ".jpg", ".jpeg")
 
-_SIGNATURE = rb"(?s)\x89PNG|GIF8[79]a|\xff\xd8\xff[\xc0-\xfe]|BM.{4}\0{4}.{5}\0{3}"
+_PNG_AND_GIF = (b"\x89PNG", b"GIF87a", b"GIF89a")
+_JPEG = b"\xff\xd8\xff"
 
 
 def is_picture(data: bytes) -> bool:
     """Whether a file starts as a PNG, a GIF, a JPEG or a BMP does."""
-    return re.match(_SIGNATURE, data) is not None
+    if data.startswith(b"BM"):  # two reserved words, and the high bytes of a header's size
+        return data[6:10] + data[15:18] == bytes(7)
+    return data.startswith(_PNG_AND_GIF) or _JPEG + b"\xc0" <= data[:4] < _JPEG + b"\xff"

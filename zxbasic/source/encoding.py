@@ -15,17 +15,18 @@ _BYTE_ORDER_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it
 _OLD_ENCODINGS = ("cp1252", "cp437", "mac_roman")
 _PUNCTUATION = "“”‘’–—…\u00a0"
 _TERMINAL_COLOUR = r"\x1b\[[0-9;]*m"
-_NOT_TEXT = "[\x00-\x08\x0e-\x19\x1b-\x1f\ufffd]"
+_NOT_TEXT = "".join(map(chr, (*range(0x09), *range(0x0E, 0x1A), *range(0x1B, 0x20), 0xFFFD)))
 _RAW_LISTING = re.compile(rb" *[0-9]+ .*?[\x10-\x15][\x00-\x09]", re.DOTALL)
 _RAW_CODES = re.compile(rb"[\x10-\x15].|[\x16\x17]..|[\x7f-\xff]", re.DOTALL)
 
 
 def decode(data: bytes) -> str | None:
     """The text in a file, or None if it does not hold text."""
-    text = re.sub(_TERMINAL_COLOUR, "", _decode(data))
+    text = _decode(data)
+    text = re.sub(_TERMINAL_COLOUR, "", text) if "\x1b" in text else text
     text = re.sub("\x1a[^\n]{0,127}\\s*\\Z", "", text) if "\x1a" in text else text  # CP/M pads after Ctrl-Z
     text = text.rstrip("\0")
-    if "\0" in text or len(re.findall(_NOT_TEXT, text)) > 2 + len(text) // 10:
+    if "\0" in text or sum(map(text.count, _NOT_TEXT)) > 2 + len(text) // 10:
         return None
     return text if text.isascii() else _composed(_undo_double_encoding(text))
 

@@ -8,6 +8,7 @@ from zxbasic.language.keywords import CODES
 from zxbasic.source.numbers import parse_number
 
 # BASin gives TAB only its low byte, and writes the high byte as the next character: \{t5}\#000.
+_ESCAPE_STARTS = frozenset("\\{@")
 _BASIN_TAB = r"\\\{[^{}\"]{0,200}[Tt] ?[0-9]{1,3}\}\\#[0-9]{3}"
 
 # Patterns for whatever may be an escape in each style, and for a label that is used.
@@ -65,7 +66,7 @@ def backslash_escape(escape: str) -> bytes | None:
     """The codes for an escape of zmakebas or BASin, or None if it is not one."""
     text = escape[1:]
     try:
-        if re.fullmatch(_BASIN_TAB, escape):
+        if "}\\#" in escape and re.fullmatch(_BASIN_TAB, escape):
             controls, _, high_byte = text[1:].rpartition("}\\#")
             return _braced(controls)[:-1] + bytes([int(high_byte)])
         if len(text) > 2:
@@ -127,7 +128,7 @@ class Escapes:
 
     def decode(self, text: str) -> bytes:
         """The codes for the text of a string or a REM."""
-        if text.isascii() and text.isprintable() and not re.search(self.pattern, text):
+        if text.isascii() and text.isprintable() and _ESCAPE_STARTS.isdisjoint(text):
             return text.encode()
         pieces = re.findall(f"{self.pattern}|.", text, re.S)
         return b"".join(self.escape(piece) or self._literal(piece) for piece in pieces)

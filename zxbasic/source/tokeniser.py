@@ -42,6 +42,7 @@ _SYMBOLS = {
     "\u200b": b"",
     "\ufeff": b"",
 }
+_SPACES = (" ", "\t", "\u00a0")  # one of these after REM is not stored
 _REM_CODE = bytes([CODES["REM"]])
 _UNKNOWN = b"?"  # stands for a piece that has no codes; the parser refuses it wherever it is
 
@@ -56,7 +57,7 @@ class Tokeniser:
     def __init__(self, vocabulary: Vocabulary, escapes: Escapes) -> None:
         self._vocabulary, self.escapes = vocabulary, escapes
         self._codes: dict[str, bytes] = dict(_SYMBOLS)
-        self._readings: dict[str, list[Reading]] = {}
+        self._words: set[str] = set()  # pieces that may have other readings
         self._doubtful: set[str] = set()  # pieces that need a second look even in a line that parses
         self._keyword_names: dict[str, bytes] = {}  # pieces that hold a keyword, and their codes as names
         phrases = [r"\s+".join(map(re.escape, name.split())) + "(?![a-z0-9])" for name in vocabulary.phrases]
@@ -74,7 +75,7 @@ class Tokeniser:
         if remark:
             comment = remark[len("REM") :]
             pieces.append(remark)
-            codes.append(_REM_CODE + self.escapes.decode(re.sub("^[ \t\u00a0]", "", comment)))
+            codes.append(_REM_CODE + self.escapes.decode(comment[comment.startswith(_SPACES) :]))
             if comment[:1].isalpha():
                 word = "REM" + comment.split()[0]
                 warnings.append(
@@ -99,7 +100,7 @@ class Tokeniser:
     def _new_piece(self, piece: str) -> bytes:
         if piece[0] == '"':
             return self.escapes.decode(piece)  # not kept, so that each use gets its warnings
-        if re.fullmatch(_HEX, piece, re.I):  # zmakebas's hexadecimal
+        if "0x" in piece.lower() and re.fullmatch(_HEX, piece, re.I):  # zmakebas's hexadecimal
             codes = b"%d" % int(piece.lower().partition("x")[2], 16)
         elif piece[0].isascii() and piece[0].isalpha():
             codes = self._new_word(piece)
@@ -113,14 +114,16 @@ class Tokeniser:
         return codes
 
     def _new_word(self, word: str) -> bytes:
-        readings = self._readings[word] = self._vocabulary.readings(word)
-        if is_keyword_as_name(readings[0]) or is_surprising(readings[0]):
+        self._words.add(word)
+        reading = self._vocabulary.likeliest(word)
+        if is_keyword_as_name(reading) or is_surprising(reading):
             self._doubtful.add(word)
         as_name = "".join(word.split())
-        may_be_name = (Part(as_name),) in readings
-        if may_be_name and any(part.upper() in SPELLINGS for part in (as_name, *word.split())):
+        is_just_keyword = self._vocabulary.plain_keyword(word) is not None
+        holds_keyword = any(part.upper() in SPELLINGS for part in (as_name, *word.split()))
+        if holds_keyword and not is_just_keyword and (Part(as_name),) in self._vocabulary.readings(word):
             self._keyword_names[word] = as_name.encode()
-        return codes_of(readings[0])
+        return codes_of(reading)
 
     def _symbol(self, piece: str) -> bytes:
         if codes := self.escapes.escape_in_code(piece):
@@ -133,7 +136,7 @@ class Tokeniser:
         tokens = self.first_reading(text.removeprefix(RAW))
         codes = tokens.codes
         for index, piece in enumerate(tokens.pieces):
-            if piece in self._readings:
+            if piece in self._words:
                 codes[index] = codes_of((Part(piece, SPELLINGS.get(piece.replace(" ", ""))),))
         moved = (
             note._replace(start=note.start + len(RAW), end=note.end + len(RAW)) for note in tokens.warnings
@@ -160,11 +163,11 @@ class Tokeniser:
         pieces, codes, warnings = tokens.pieces, tokens.codes.copy(), list(tokens.warnings)
         colons = [index for index, piece in enumerate(pieces) if piece == ":"]
         for start, end in zip([0, *(colon + 1 for colon in colons)], [*colons, len(pieces)], strict=True):
-            words = {at - start: pieces[at] for at in range(start, end) if pieces[at] in self._readings}
+            words = {at - start: pieces[at] for at in range(start, end) if pieces[at] in self._words}
             if end > start and codes[end - 1][:1] == _REM_CODE:
                 words.pop(end - 1 - start, None)
             options = {
-                at: self._readings[word]
+                at: self._vocabulary.readings(word)
                 for at, word in words.items()
                 if codes[start + at] not in CODES_OF_128
             }

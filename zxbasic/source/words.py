@@ -144,6 +144,7 @@ class Vocabulary:
         self.keywords_in_any_case = program.has_lower_case
         self._as_written = {name.replace(" ", "") for name in self.names}
         self._in_lower_case = {name.lower() for name in self._as_written}
+        self._readings: dict[str, list[Reading]] = {}
 
     def is_assigned(self, name: str) -> bool:
         """`LET ink=1` makes names of ink and Ink, but only `LET INK=1` makes one of INK."""
@@ -155,8 +156,26 @@ class Vocabulary:
         """Whether `text` is in the case in which the program writes its keywords."""
         return self.keywords_in_any_case or text.isupper()
 
+    def plain_keyword(self, word: str) -> int | None:
+        """The code of a word that is written as the program writes its keywords, and cannot be a name."""
+        letters = "".join(word.split())
+        is_in_their_case = word.isupper() or (word.islower() and self.keywords_in_any_case)
+        return SPELLINGS.get(letters.upper()) if is_in_their_case and not self.is_assigned(letters) else None
+
+    def likeliest(self, word: str) -> Reading:
+        """The first of `readings`. For speed, a name or a keyword that stands alone needs no search."""
+        if code := self.plain_keyword(word):
+            return (Part(word, code),)
+        letters = "".join(word.split())
+        return (Part(letters),) if self.is_assigned(letters) else self.readings(word)[0]
+
     def readings(self, word: str) -> list[Reading]:
         """Every sensible reading of a word, the likeliest first."""
+        if word not in self._readings:
+            self._readings[word] = self._find_readings(word)
+        return self._readings[word]
+
+    def _find_readings(self, word: str) -> list[Reading]:
         letters = "".join(word.split())
         name, plain = (Part(letters),), _split_at_non_letters(word)
         keywords = [part.text for part in plain if part.code]
