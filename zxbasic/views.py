@@ -197,7 +197,7 @@ class VariablesView(MutableMapping[str, Value]):
             if not sizes:
                 raise TypeError("a numeric array takes a list")
             self._dimension(variable, sizes, NUMBER_SIZE * len(numbers))
-            variable.values = numbers
+            variable.values, variable.image = numbers, None
         else:
             rows = [_codes_of_string(element) for element in elements]
             width = max(1, *map(len, rows))

@@ -1,5 +1,6 @@
 """The transcendental functions and RND, step by step as the ROM works them out."""
 
+from functools import lru_cache
 from math import frexp, ldexp, ulp
 
 from zxbasic.arithmetic import series
@@ -25,7 +26,11 @@ _LOG2_E = from_hex("8138AA3B29")
 _FOUR_FIFTHS = from_hex("804CCCCCCD")
 _GRID_OF_ONE = ulp(1.0) * GRID
 
+# For speed: a series takes long, and programs ask again and again for the same angles, roots and powers.
+_remembered = lru_cache(maxsize=1024, typed=True)
 
+
+@_remembered
 def sin(angle: Number) -> Number:
     """SIN."""
     right_angles = _right_angles(angle)
@@ -35,6 +40,7 @@ def sin(angle: Number) -> Number:
     return _odd_series(right_angles, series.SIN)
 
 
+@_remembered
 def cos(angle: Number) -> Number:
     """COS, as the sine of the complement."""
     excess = _minus_one(abs(_right_angles(angle)))
@@ -83,6 +89,7 @@ def acs(cosine: Number) -> Number:
     return -subtract(asn(cosine), HALF_PI)
 
 
+@_remembered
 def ln(number: Number) -> Number:
     """LN."""
     if number <= 0:
@@ -127,6 +134,7 @@ def power(base: Number, exponent: Number) -> Number:
     return 0 if exponent else 1
 
 
+@_remembered
 def sqr(number: Number) -> Number:
     """SQR."""
     return exp(0.5 * ln(number) or 0) if number else 0

@@ -10,6 +10,7 @@ works, and it counts as negative and as not zero, but all else in the ROM reads 
 """
 
 from math import frexp, ldexp
+from struct import Struct
 from typing import TypeAlias
 
 Number: TypeAlias = int | float
@@ -22,6 +23,7 @@ SMALLEST = 2.0**-128
 TOO_BIG = 2.0**127
 
 _SIGN_BIT = 1 << 31
+_pack_integer = Struct("<xBHx").pack
 
 
 def floating(number: Number) -> Number:
@@ -40,7 +42,7 @@ def split(number: Number) -> tuple[int, int]:
 def pack(number: Number) -> bytes:
     """The five bytes that the Spectrum holds for a number."""
     if type(number) is int or not number:
-        return bytes((0, 255 if number < 0 else 0, int(number) & 255, int(number) >> 8 & 255, 0))
+        return _pack_integer(255 if number < 0 else 0, int(number) & 0xFFFF)
     fraction, exponent = frexp(number)
     mantissa = int(fraction * 2.0**MANTISSA_BITS)
     stored = -mantissa if mantissa < 0 else mantissa - _SIGN_BIT

@@ -1,18 +1,18 @@
 """From the digits of a literal to its value, with the ROM's rounding errors."""
 
-from zxbasic.arithmetic.number import Number
+from zxbasic.arithmetic.number import MAX_INTEGER, Number
 from zxbasic.arithmetic.operators import add, divide, multiply
 from zxbasic.reports import BasicError, Code
 
 _MAX_EXPONENT = 127
-_SMALL_INTEGER_DIGITS = 4  # any whole number of so few digits is a small integer
+_SMALL_INTEGER_DIGITS = 5
 _ZERO = ord("0")
 
 
 def read_number(text: bytes) -> Number:
     """The value of a literal without spaces, such as `12`, `.5` or `1.5e-3`."""
-    if len(text) <= _SMALL_INTEGER_DIGITS and text.isdigit():
-        return int(text)
+    if len(text) <= _SMALL_INTEGER_DIGITS and text.isdigit() and (small := int(text)) <= MAX_INTEGER:
+        return small
     mantissa, marker, exponent = text.lower().partition(b"e")
     whole, _, fraction = mantissa.partition(b".")
     exponent_digits = exponent[1:] if exponent.startswith((b"+", b"-")) else exponent

@@ -5,7 +5,7 @@ None of it is done until something needs the result; then all the frames since a
 
 from collections.abc import Callable
 
-from zxbasic.machine.clock import Clock
+from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS, FLAGS2, FRAMES, KSTATE, LAST_K, NEW_KEY, REPDEL, REPPER
 
@@ -28,9 +28,11 @@ class Interrupt:
 
     def catch_up(self) -> None:
         """Do the work of each interrupt since the last call."""
-        frames = max(0, self._clock.frame - self._served)
+        frames = self._clock.now // FRAME - self._served
+        if frames <= 0:
+            return
         self._served += frames
-        if not frames or not self.enabled:
+        if not self.enabled:
             return
         memory = self._memory
         count = int.from_bytes(memory[FRAMES : FRAMES + 3], "little") + frames

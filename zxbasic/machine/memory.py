@@ -43,6 +43,10 @@ def read(memory: bytearray, address: int, length: int) -> bytes:
 
 def write(memory: bytearray, address: int, data: bytes) -> None:
     """Store bytes from `address` on. They wrap round at the top, and the ROM takes none of them."""
+    end = address + len(data)
+    if address >= RAM and end <= SIZE:  # for speed: the usual case of what follows
+        memory[address:end] = data
+        return
     for start in (address, address - SIZE):
         first, last = max(start, RAM), min(start + len(data), SIZE)
         if first < last:

@@ -1,18 +1,16 @@
-"""FN and VAL: the expressions that evaluate another expression."""
+"""FN, and the watch on how deep FN and VAL call one another."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from zxbasic.arithmetic import read_number
 from zxbasic.language import ast
 from zxbasic.language.lines import HIDDEN
-from zxbasic.language.parser import BadSyntax, check_expression, parse_statement
+from zxbasic.language.parser import BadSyntax, parse_statement
 from zxbasic.language.traits import Effect
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
@@ -32,8 +30,6 @@ from zxbasic.runtime.timing.numbers import reading_cost
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.expressions import Compiler
 
-_PLAIN_NUMBER = re.compile(rb"\d+\.?\d*|\.\d+")
-_CACHED_STRINGS = 512
 _SHALLOW = 4  # calls nested deeper than this are watched, in case they never end
 _STACK_PER_CALL = 10  # bytes
 
@@ -98,7 +94,7 @@ class Invocation(Term):
 
 @dataclass(eq=False, repr=False)
 class Calls:
-    """Compiles FN and VAL, and watches how deep they go."""
+    """Compiles FN, and watches how deep it and VAL go."""
 
     clock: Clock
     program: Program
@@ -129,30 +125,6 @@ class Calls:
         agreeing = len(list(takewhile(bool, map(eq, wanted, given))))
         evaluated = arguments[: min(agreeing + 1, len(wanted))]
         return failure(Code.PARAMETER_ERROR if given else Code.NONSENSE, *evaluated)
-
-    def evaluation(self, compiler: "Compiler", text: Term, gives_string: bool) -> Term:
-        """VAL or VAL$. The string sees the same parameters as the expression that it is in."""
-        if isinstance(text, Constant):
-            return _compile_text(compiler, text.value, gives_string)
-        compiler.makes_calls = compiler.has_hidden_terms = True
-        compiler.stray_sources += 1
-
-        @lru_cache(_CACHED_STRINGS)
-        def compiled(tokens: bytes) -> tuple[Evaluator, float]:
-            inner = compiler.inner(compiler.parameters, compiler.defadd_poked)
-            return _compile_text(inner, tokens, gives_string).closure(self.clock), inner.cost
-
-        def val(tokens: bytes) -> Any:
-            if not gives_string and _PLAIN_NUMBER.fullmatch(
-                tokens
-            ):  # for speed: most are, and few come twice
-                self.clock.work += reading_cost(tokens) + costs.TERM_CHECKED + costs.NUMBER
-                return read_number(tokens)
-            evaluate, cost = compiled(tokens)
-            self.clock.work += cost
-            return self.nested(None, evaluate)
-
-        return Apply(val, text)
 
     def nested(self, function: UserFunction | None, evaluate: Evaluator) -> Any:
         calls = self.progress.calls
@@ -236,14 +208,3 @@ def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) 
 def checking_cost(tokens: bytes, node: ast.Expression) -> float:
     """What the ROM spends on the text of an expression before it starts to evaluate it."""
     return reading_cost(tokens) + costs.TERM_CHECKED * sum(1 for _ in ast.walk(node))
-
-
-def _compile_text(compiler: "Compiler", tokens: bytes, gives_string: bool) -> Term:
-    try:
-        node = check_expression(tokens)
-    except BadSyntax as error:
-        return failure(error.code)
-    if ast.is_string(node) != gives_string:
-        return failure(Code.NONSENSE)
-    compiler.cost += checking_cost(tokens, node)
-    return compiler.expression(node)

@@ -101,7 +101,7 @@ class Compiler:
         match node:
             case ast.Number(value, start, end):
                 self.cost += costs.NUMBER + costs.NUMBER_BYTE * (end - start)
-                return Constant(value)
+                return self.literal(value)
             case ast.Variable(name):
                 return self.variable(name)
             case ast.Binary():
@@ -125,6 +125,9 @@ class Compiler:
                 return self._function(name, operands)
             case ast.FnCall():
                 return self.environment.calls.invocation(self, node)
+
+    def literal(self, value: arithmetic.Number) -> Term:
+        return Constant(value)
 
     def arguments(
         self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding | None] = ()

@@ -21,6 +21,7 @@ from zxbasic.machine.sysvars import CAPS_LOCK, DEFADD, FLAGS2, SEED, STKEND, UDG
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.expressions import Compiler, FunctionCompiler
 from zxbasic.runtime.compiler.terms import Apply, Constant, Cost, Inline, Term
+from zxbasic.runtime.compiler.val import compile_val
 from zxbasic.runtime.routines.output.channels import LAST_STREAM, Channels
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.routines.output.pen import Pen
@@ -48,6 +49,7 @@ class Function:
     bounds: tuple[int, int] | None = None
     inline: Inline | None = None
     effects: Effect | None = None
+    places: int = 0
 
     def __call__(self, compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:
         keyword = BY_WORD.get(name, _MINUS)
@@ -55,9 +57,8 @@ class Function:
         operands = compiler.operands(keyword, nodes)
         compiler.stray_sources += Quirk.STRAY_VALUE in keyword.quirks
         compiler.runs_machine_code |= Effect.MACHINE_CODE in effects
-        term = Apply(
-            self.call, *operands, effects=effects, cost=self.cost, bounds=self.bounds, inline=self.inline
-        )
+        facts: dict[str, Any] = {"bounds": self.bounds, "inline": self.inline, "places": self.places}
+        term = Apply(self.call, *operands, effects=effects, cost=self.cost, **facts)
         return term if effects else compiler.folded(term, *operands)
 
 
@@ -164,10 +165,6 @@ class ScreenFunctions:
         return found
 
 
-def _compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) -> Term:
-    return compiler.environment.calls.evaluation(compiler, compiler.expression(nodes[0]), name == "VAL$")
-
-
 def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Function) -> FunctionCompiler:
     """For a keyword whose operands choose between two meanings."""
     return lambda compiler, name, nodes: forms[0 if is_first(nodes) else 1](compiler, name, nodes)
@@ -193,13 +190,13 @@ class Functions:
 
 def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[str, FunctionCompiler]:
     return PURE_FUNCTIONS | {
-        "VAL": _compile_val,
-        "VAL$": _compile_val,
+        "VAL": compile_val,
+        "VAL$": compile_val,
         "STR$": Function(screen.string_of, effects=Effect.CHANGES | Effect.KEYS),  # it may reopen channel K
         "ATTR": Function(screen.attr, bounds=_BYTE),
         "POINT": Function(screen.pen.point, bounds=_BYTE),
         "SCREEN$": Function(screen.screen),
-        "RND": Function(machine.rnd),
+        "RND": Function(machine.rnd, places=16),
         "PEEK": machine.compile_peek,
         "IN": Function(machine.ports.read, bounds=_BYTE),
         "INKEY$": _two_forms(any, Function(screen.inkey_from_stream), Function(machine.inkey)),

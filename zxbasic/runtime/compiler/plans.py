@@ -133,6 +133,8 @@ class Next(Plan):
     def __init__(self, flow: Flow, variable: Scalar) -> None:
         self.flow, self.variable = flow, variable
         self.last_destination: Destination | None = None  # where it last went, and so probably will again
+        self.endings = 0  # how often its closure has ended the loop
+        self.may_be_counted = True  # until generated code meets a loop that it cannot count
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         variable, following, flow = self.variable, statement.following, self.flow
@@ -142,6 +144,7 @@ class Next(Plan):
             if destination := flow.step_loop(variable):
                 self.last_destination = destination
                 return flow.jump(destination)
+            self.endings += 1
             return following
 
         return run

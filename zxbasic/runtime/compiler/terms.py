@@ -6,6 +6,7 @@ those that `runtime.hot` writes out in line, and it must charge the clock exactl
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from zxbasic import arithmetic
@@ -41,11 +42,23 @@ class Constant(Term):
         return lambda: value
 
 
+class Slot(Term):
+    """A constant of a formula that is compiled once for many sets of numbers: see `val`."""
+
+    def __init__(self, values: list[Number], value: Number) -> None:
+        self.values, self.index, self.value = values, len(values), value
+        values.append(value)
+
+    def closure(self, clock: Clock) -> Evaluator:
+        return partial(self.values.__getitem__, self.index)
+
+
 class Apply(Term):
     """A call of a Python function. All that is known of the function is what is declared here.
 
     `effects` are what it may do; the default is slow, but never wrong. `cost` gives its time from the same
     operands, and is charged just before the call. With `bounds`, its result is an int within them.
+    With `places`, it is from 0 to 1 and has no more binary places than that.
     `inline` names the formula that generated code may use for its usual case.
     """
 
@@ -57,8 +70,9 @@ class Apply(Term):
         cost: Cost | None = None,
         bounds: tuple[int, int] | None = None,
         inline: Inline | None = None,
+        places: int = 0,
     ) -> None:
-        self.function, self.operands = function, operands
+        self.function, self.operands, self.places = function, operands, places
         self.effects, self.cost, self.bounds, self.inline = effects, cost, bounds, inline
 
     def closure(self, clock: Clock) -> Evaluator:
@@ -155,7 +169,7 @@ class Element(Term):
 
         def store() -> None:
             index, value = locate(), evaluate()
-            array.values[index] = value
+            array.values[index], array.image = value, None
 
         return store
 
@@ -337,4 +351,5 @@ def pure(function: Callable[..., Any], *operands: Term, cost: Cost | None = None
 
 def widening_cost(*operands: Term) -> float:
     """What it takes to put those operands in floating form that are known to be small integers."""
-    return costs.WIDENING * sum(isinstance(each, Constant) and type(each.value) is int for each in operands)
+    constants = [each for each in operands if isinstance(each, (Constant, Slot))]
+    return costs.WIDENING * sum([type(each.value) is int for each in constants])

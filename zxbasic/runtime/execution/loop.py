@@ -79,7 +79,7 @@ class RunLoop:
         self._code_version = self.program.code_version
         self._defadd_poked = False  # when the running statement began
         # Closures for use in place of a statement's own: while DEFADD is POKEd, and to carry one on
-        self._with_defadd: dict[Statement, tuple[Run, float]] = {}
+        self._with_defadd: dict[tuple[Statement, bytes], tuple[Run, float]] = {}
         self._journaled: dict[tuple[Statement, bytes, bool], Run] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -289,10 +289,10 @@ class RunLoop:
         if self.variables.room < LITTLE_ROOM:
             self.variables.need(headroom(statement.tokens))
         if self.memory[sv.DEFADD + 1]:
-            if statement not in self._with_defadd:
+            if (key := (statement, statement.tokens)) not in self._with_defadd:
                 plan, cost = self.planner.plan(statement, defadd_poked=True)
-                self._with_defadd[statement] = self.planner.closure(plan, statement, defadd_poked=True), cost
-            run, cost = self._with_defadd[statement]
+                self._with_defadd[key] = self.planner.closure(plan, statement, defadd_poked=True), cost
+            run, cost = self._with_defadd[key]
             self._defadd_poked = True
         else:
             run, cost = statement.run or self._compile(statement), statement.cost

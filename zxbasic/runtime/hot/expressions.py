@@ -1,7 +1,6 @@
 """Terms as lines of Python. Each follows its closure in `compiler.terms`, with the same tests and costs."""
 
-from math import floor, frexp, inf
-from typing import NamedTuple
+from math import floor, inf
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic.comparisons import orders_plainly
@@ -12,6 +11,7 @@ from zxbasic.runtime.compiler import terms
 from zxbasic.runtime.compiler.calls import Invocation, Parameter, UserFunction
 from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
+from zxbasic.runtime.hot.values import Fraction, Value, is_power_of_two
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Statement
 from zxbasic.runtime.state.variables import Array, Scalar
@@ -24,21 +24,6 @@ _PYTHON_SYMBOLS = {"=": "==", "<>": "!="}
 _LOOKS_AT_CLOCK = Effect.CLOCK | Effect.KEYS  # the keys are scanned for the frames that have passed
 # CLOCK is among these because frames may pass, and then a front end may do anything.
 _MAY_MOVE_VARIABLES = Effect.CLOCK | Effect.DELETES_VARIABLES | Effect.MACHINE_CODE
-
-
-class Value(NamedTuple):
-    """The Python for a literal or a local. With `bounds`, it is known to be an int within them."""
-
-    text: str
-    bounds: tuple[int, int] | None = None
-    is_truth: bool = False  # it is a Python truth value, where BASIC has 1 or 0
-    constant: arithmetic.Number | None = None
-
-    def not_int(self) -> list[str]:
-        return [] if self.bounds else [f"type({self.text}) is not int"]
-
-    def is_minus_65536(self) -> list[str]:
-        return [] if self.bounds and self.bounds[0] > -65536 else [f"{self.text} == -65536"]
 
 
 def _outside(text: str, bounds: tuple[int, int], lowest: int, highest: int) -> list[str]:
@@ -60,6 +45,7 @@ class ExpressionWriter:
         self._code, self._clock, self._addresses = code, clock, addresses
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
+        self.known: dict[Scalar, Value] = {}  # variables whose values are in locals
         self._doubtful: Statement | None = None  # this statement, once a call in it may have moved variables
         self._function: UserFunction | None = None  # the FN whose body is being written in line
 
@@ -90,7 +76,8 @@ class ExpressionWriter:
             case terms.Load() | terms.Element() if self._doubtful is code.statement:
                 return self._call(terms.Apply(term.closure(self._clock)), [])
             case terms.Load():
-                return Value(code.assign(f"{self.variable(term.variable)}.value"))
+                variable = self.variable(term.variable)
+                return self.known.get(term.variable) or Value(code.assign(f"{variable}.value"))
             case terms.Store():
                 return self._store(term, self.value(term.value))
             case terms.StringAccess():
@@ -173,12 +160,16 @@ class ExpressionWriter:
         if term.value is None:
             return Value(code.assign(element))
         value = self.value(term.value)
-        code.line(f"{element} = {value.text}")
+        code.line(f"{element} = {value.text}; {array}.image = None")
         return value
 
     def _arithmetic(self, term: terms.Arithmetic, left: Value, right: Value) -> Value:
         code, symbol = self._code, term.symbol
         exact = f"{code.name(term.EXACT[symbol])}({left.text}, {right.text})"
+        if not (left.bounds and right.bounds) and (fraction := left.exact_result(symbol, right)):
+            result = code.assign(f"{left.text} {symbol} {right.text}")
+            self._replace_if([f"type({result}) is float"], result, f"{result} or 0", term.floating_cost)
+            return Value(result, fraction=fraction)
         if float in (type(left.constant), type(right.constant)):
             code.charge_later(term.floating_cost)
             return Value(code.assign(exact))
@@ -223,7 +214,8 @@ class ExpressionWriter:
 
     def _rounded(self, number: Value, rounder: terms.Rounder) -> Value:
         code, (lowest, highest, convert) = self._code, rounder
-        text = number.text if number.constant is None else code.assign(number.text)
+        is_shared = number.constant is not None or number in self.known.values()
+        text = code.assign(number.text) if is_shared else number.text
         tests = number.not_int() + _outside(text, number.bounds or _ANY_INT, lowest, highest)
         self._replace_if(tests, text, f"{code.name(convert)}({text})", costs.ROUNDING)
         return Value(text, (lowest, highest) if tests else number.bounds)
@@ -240,11 +232,15 @@ class ExpressionWriter:
                 return self._peek(address)
             case "poke", [address, value]:
                 return self._poke(address, value)
-            case "divide", [left, right] if _is_power_of_two(right.constant):
+            case "divide", [left, right] if fraction := left.exact_result("/", right):
+                return Value(code.assign(f"{left.text} / {right.text} or 0"), fraction=fraction)
+            case "divide", [left, right] if is_power_of_two(right.constant):
                 result = code.assign(f"{left.text} / {right.text}")
                 general = f"{code.name(term.function)}({left.text}, {right.text})"
                 self._replace_if([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
                 return Value(result)
+            case "negate", [number] if number.bounds and not number.is_minus_65536():
+                return Value(code.assign(f"-{number.text}"), (-number.bounds[1], -number.bounds[0]))
             case "negate", [number]:
                 general = f"{code.name(term.function)}({number.text})"
                 return Value(code.assign(f"-{number.text} if {number.text} != -65536 else {general}"))
@@ -262,18 +258,19 @@ class ExpressionWriter:
             code.has_set_current = True
         if term.effects & _MAY_MOVE_VARIABLES:
             self._doubtful = code.statement
-        return Value(code.assign(f"{code.name(term.function)}({arguments})"), term.bounds)
+        fraction = Fraction(1, term.places) if term.places else None
+        return Value(code.assign(f"{code.name(term.function)}({arguments})"), term.bounds, fraction=fraction)
 
     def _floor(self, term: terms.Apply) -> Value:
         """INT. Rounding never takes a quotient of small integers past a whole number, so // will do."""
         code, (operand,) = self._code, term.operands
         match operand:
             case terms.Apply(inline="divide", operands=(left, terms.Constant(value=int(by)))) if by > 0:
-                number = self.value(left).text
+                number = (value := self.value(left)).text
                 test, quick = f"type({number}) is int and {number} > 0", f"{number} // {by}"
                 number = f"{code.name(operand.function)}({number}, {by})"
             case _:
-                number = self.value(operand).text
+                number = (value := self.value(operand)).text
                 test = f"type({number}) is float and 0.0 < {number} < 65536.0"
                 quick = f"{code.name(floor)}({number})"
         result = code.temporary()
@@ -282,7 +279,7 @@ class ExpressionWriter:
             code.line(f"{result} = {number}; clock.work += {code.name(term.cost)}({result})")
             code.line(f"{result} = {code.name(term.function)}({result})")
         code.unchecked += costs.TRUNCATION + costs.NEGATIVE_TRUNCATION
-        return Value(result)
+        return Value(result, value.whole_bounds)
 
     def _peek(self, address: Value) -> Value:
         code = self._code
@@ -317,7 +314,3 @@ class ExpressionWriter:
 
 def _python(symbol: str) -> str:
     return _PYTHON_SYMBOLS.get(symbol, symbol)
-
-
-def _is_power_of_two(number: arithmetic.Number | None) -> bool:
-    return number is not None and number >= 1 and frexp(number)[0] == 0.5

@@ -18,6 +18,7 @@ LARGEST_REGION = 400  # statements
 # Generating a statement takes about as long as running its closure a hundred times. Closures run this
 # often first, so that a program whose busy part keeps changing does not spend most of its time on it.
 _RUNS_PER_STATEMENT = 20
+_RUNS_TO_REPEAT = 80  # for a statement that has code already, and so will get no faster
 _FEWEST_RUNS = 100
 
 
@@ -76,7 +77,8 @@ class HotCode:
         wanted = fresh | known if len(fresh | known) <= LARGEST_REGION else fresh
         busiest_first = sorted(wanted, key=lambda each: (-each.visits, each.line.address, each.number))
         chosen = busiest_first[:LARGEST_REGION]
-        self._next_review = _RUNS_PER_STATEMENT * len(chosen)
+        again = len(known.intersection(chosen))
+        self._next_review = _RUNS_PER_STATEMENT * (len(chosen) - again) + _RUNS_TO_REPEAT * again
         if fresh and self._misses <= self._next_review:
             return
         if fresh:

@@ -27,7 +27,7 @@ class PythonCode:
         self._objects: dict[int, tuple[str, object]] = {}
         self._notes: list[tuple[Statement | None, Uncharged, int]] = []
         self._temporaries = 0
-        self.depth = 2
+        self.depth = 1
         self.statement: Statement | None = None
         self.step = 0  # of that statement
         self.uncharged = Uncharged()
@@ -40,7 +40,7 @@ class PythonCode:
 
     def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged, int]:
         """What a line of the built function has yet to record: any statement, its time and its step."""
-        return self._notes[line_number - 3]
+        return self._notes[line_number - 2]
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
@@ -90,10 +90,10 @@ class PythonCode:
 
     def build(self, **named: object) -> Callable[..., Any]:
         named |= dict(self._objects.values())
-        head = [f"def make({', '.join(named)}):", " def region(at, n, last):"]
         namespace: dict[str, Any] = {}
-        exec(_compiled("\n".join([*head, *self._lines, " return region"])), namespace)
-        region: Callable[..., Any] = namespace["make"](*named.values())
+        exec(_compiled("\n".join([f"def region(at, n, last, {', '.join(named)}):", *self._lines])), namespace)
+        region: Callable[..., Any] = namespace["region"]
+        region.__defaults__ = tuple(named.values())  # locals are the quickest names to read
         return region
 
 

@@ -16,6 +16,8 @@ _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 def is_suitable(statement: Statement) -> bool:
     """Whether it can be written as Python. The rest always run as closures."""
     plan = statement.plan
+    if statement.keeps_changing:
+        return False
     if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk) or plan.closure_only:
         return False
     if sum(each.keyword == "IF" for each in statement.line.statements) > _MOST_IFS:
@@ -41,12 +43,12 @@ class Region:
             clock=flow.clock, flow=flow, program=flow.program, progress=progress, stack=stack
         )
         self.labels, self._code = writer.labels, writer.code
-        self._assumptions = writer.expressions.assumptions
+        self._assumptions, self._loops = writer.expressions.assumptions, writer.counted_loops
 
     def assumptions_hold(self) -> bool:
-        """Whether the variables, some of which have moved, are all where the code assumes."""
+        """Whether the variables, some of which have moved, are all where and what the code assumes."""
         self.layout_version = self._variables.layout_version
-        return all(
+        return all(loop.plan.may_be_counted for loop in self._loops) and all(
             variable.rank >= 0 and (variable.search_cost, getattr(variable, "sizes", ())) == assumed
             for variable, assumed in self._assumptions.items()
         )

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from zxbasic.machine.clock import SOON
 from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Jump, Next, Return, Steps
+from zxbasic.runtime.hot.counted_loops import CountedLoop, counted_loop
 from zxbasic.runtime.hot.expressions import ExpressionWriter
 from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
+from zxbasic.runtime.hot.values import Value
 from zxbasic.runtime.routines.flow import SHALLOW_STACK, Flow
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Destination, Ending, Statement
@@ -25,6 +27,9 @@ class StatementWriter:
         self._returns = {
             back: self.labels[back.target] for back in backs if back and back.target in self.labels
         }
+        self.counted_loops: list[CountedLoop] = []
+        self._open_loop: CountedLoop | None = None  # the one whose body is being written
+        self._work_in_turn = 0.0  # `unchecked` at the start of that body
         self._label = 0
         self._unchecked_at = [0.0] * len(leaders)  # on falling through to each block from an earlier one
 
@@ -62,6 +67,8 @@ class StatementWriter:
             self._label = self.labels[leader]
             code.unchecked = self._unchecked_at[self._label]
             with code.block(f"while at == {self._label}:"):
+                if loop := counted_loop(leader, self._members, self.labels):
+                    self._begin_counted(loop)
                 following = self._rest_of_line(leader, is_start=True)
                 while following:
                     following = self._rest_of_line(following)
@@ -70,6 +77,8 @@ class StatementWriter:
         """Write statements to the end of their line. Returns the next line's first, if that is reached."""
         while is_start or (statement in self._members and statement not in self.labels):
             is_start = False
+            if self._open_loop and statement is self._open_loop.statements[-1]:
+                self._end_counted(self._open_loop)
             self.code.begin(statement)
             if isinstance(statement.plan, Branch):
                 return self._branch(statement, statement.plan)
@@ -133,6 +142,31 @@ class StatementWriter:
         code.line(f"if destination: {self._leave('flow.jump(destination)')}")
         code.unchecked = unchecked
 
+    def _begin_counted(self, loop: CountedLoop) -> None:
+        code, variable = self.code, loop.plan.variable
+        self.counted_loops.append(loop)
+        self._open_loop, self._work_in_turn = loop, code.unchecked
+        code.line(f"turns = {code.name(loop)}.turns(last - n)")
+        code.line(f"if not turns: return {code.name(loop.statements[0])}, None, n, 0.0")
+        code.line("try:")
+        code.line(" for value in turns:")
+        code.depth += 2
+        code.line(f"{code.name(variable)}.value = value")
+        self.expressions.known[variable] = Value("value", (-loop.largest, loop.largest))
+
+    def _end_counted(self, loop: CountedLoop) -> None:
+        """Charge for all turns but the last, even if that gave a report. The usual NEXT then follows."""
+        code, (work, statements) = self.code, self.code.uncharged
+        repeating = loop.statements[-1].cost + loop.plan.variable.search_cost + loop.destination.cost
+        loop.most_work = code.unchecked - self._work_in_turn + repeating
+        self._open_loop = None
+        self.expressions.known.clear()
+        code.depth -= 2
+        code.line("finally:")
+        code.line(" if done := turns.index(value):")
+        code.line(f"  clock.work += done * {work + repeating!r}; n += done * {statements + 1}")
+        code.line(f"  program.last_jump = {code.name(loop.destination)}")
+
     def _jump(self, plan: Jump) -> None:
         code = self.code
         if plan.back:
@@ -185,6 +219,8 @@ class StatementWriter:
             work = f"clock.work + {code.uncharged.work!r}" if code.uncharged.work else "clock.work"
             code.line(f"if {work} >= clock.soon: {self._leave(following)}")
             code.unchecked = 0.0
+            if self._open_loop:  # this check knows nothing of earlier turns
+                self._open_loop.is_too_long = True
 
     def _leave(self, following: str) -> str:
         done, (work, statements) = self.code.name(self.code.statement), self.code.uncharged

@@ -156,7 +156,8 @@ class CallSite:
         self, statement: Statement, function: UserFunction | None
     ) -> tuple[Pending, list[Evaluator]]:
         """A statement may hold several USRs, and they come in turn."""
-        if self._code_version != self.program.code_version or statement.line is self.program.direct:
+        is_passing = statement.line is self.program.direct or statement.keeps_changing
+        if is_passing or self._code_version != self.program.code_version:
             self._code_version = self.program.code_version
             self._known.clear()
         if (statement, function) not in self._known:
@@ -177,9 +178,13 @@ class CallSite:
         return compiler.expression(node).closure(self.clock)
 
     def _stack(self, operands: Sequence[Evaluator]) -> None:
-        work = self.clock.work
-        with self.addresses.unwatched():
-            stacked = b"".join([self._five_bytes(evaluate()) for evaluate in operands])
+        work, stacked = self.clock.work, b""
+        self.addresses.let_go()  # a PEEK among them must not write over what is ready for the code
+        try:
+            for evaluate in operands:
+                stacked += self._five_bytes(evaluate())
+        finally:
+            self.addresses.watch_again()
         self.clock.work = work  # they were paid for when they were first evaluated
         bottom = word(self.memory, sv.STKBOT)
         write(self.memory, bottom, stacked)

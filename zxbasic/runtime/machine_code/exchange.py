@@ -3,19 +3,19 @@
 For speed, as a routine may be called thousands of times a second, only what has changed is converted.
 """
 
-import marshal
 import re
+import struct
 from dataclasses import dataclass
 
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.memory import word, write
+from zxbasic.machine.memory import write
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.variable_area import VariableArea, image
-from zxbasic.runtime.state.variables import Array, Scalar, Variable, Variables
+from zxbasic.runtime.state.variables import Array, Scalar, Text, Variable, Variables
 
 _FEW = 64  # more changed bytes than this are not worth taking one at a time
-_NOT_ZERO = re.compile(rb"[^\0]")
+_VARS_AND_PROG = struct.Struct("<H6xH")
 
 
 def differences(old: bytes | bytearray, new: bytes | bytearray) -> list[int]:
@@ -23,7 +23,7 @@ def differences(old: bytes | bytearray, new: bytes | bytearray) -> list[int]:
     if old == new:
         return []
     mixed = (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(len(old))
-    return [found.start() for found in _NOT_ZERO.finditer(mixed)]
+    return [found.start() for found in re.finditer(rb"[^\0]", mixed)]
 
 
 @dataclass(eq=False, repr=False)
@@ -39,17 +39,18 @@ class Exchange:
     def __post_init__(self) -> None:
         self._images: dict[Variable, tuple[object, bytes]] = {}
         self._layout = (0, 0)
-        self._program = self._variables = b""
+        self._program, self._variables = bytearray(), b""
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_images": {}}
 
     def write_back(self) -> None:
         self._layout = _, start = self._read_layout()
-        self._variables = b"".join(map(self._image, self.variables.order)) + bytes([self.variables.end_mark])
+        images = b"".join([self._image(variable) for variable in self.variables.order])
+        self._variables = b"%b%c" % (images, self.variables.end_mark)
         write(self.memory, start, self._variables)
         self.addresses.write_back_state()
-        self._program = self.program.area
+        self._program = self.memory[self._layout[0] : start]
 
     def take_back(self) -> None:
         addresses = self.addresses
@@ -60,20 +61,22 @@ class Exchange:
             addresses.take_back()
 
     def _read_layout(self) -> tuple[int, int]:
-        return word(self.memory, sv.PROG), word(self.memory, sv.VARS)
+        variables, program = _VARS_AND_PROG.unpack_from(self.memory, sv.VARS)
+        return program, variables
 
     def _image(self, variable: Variable) -> bytes:
-        if variable.odd_bytes:
-            return image(variable)
-        if isinstance(variable, Scalar):
-            state: object = marshal.dumps((variable.value, variable.limit, variable.step), 2), variable.loop
-        elif isinstance(variable, Array):
-            state = marshal.dumps(variable.values, 2), variable.sizes  # unlike ==, it tells 1 from 1.0
+        if type(variable) is Array:
+            variable.image = variable.image or image(variable)
+            return variable.image
+        if type(variable) is Scalar and not (variable.loop or variable.odd_bytes):
+            value: object = variable.value
+        elif type(variable) is Text and variable.value is not None:
+            value = variable.value
         else:
             return image(variable)
         known = self._images.get(variable)
-        if known is None or known[0] != state:
-            known = self._images[variable] = state, image(variable)
+        if known is None or known[0] is not value:  # unlike ==, this tells 1 from 1.0
+            known = self._images[variable] = value, image(variable)
         return known[1]
 
     def _take_variables(self) -> bool:
@@ -91,8 +94,8 @@ class Exchange:
 
     def _take_program(self) -> None:
         """Code that lives in a REM often keeps its data there too."""
-        start, _ = self._layout
-        changed = differences(self._program, self.program.area)
+        start, end = self._layout
+        changed = differences(self._program, self.memory[start:end])
         if len(changed) > _FEW:
             return self.program.reindex()
         for offset in changed:

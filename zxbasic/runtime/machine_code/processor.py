@@ -1,7 +1,6 @@
 """Running the Z80 on the Spectrum's memory and clock, until it comes back to BASIC."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import inf
 
@@ -9,7 +8,6 @@ from zxbasic.errors import notify
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt
-from zxbasic.machine.memory import RAM
 from zxbasic.machine.ports import Ports
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.machine_code import landmarks
@@ -81,7 +79,8 @@ class Processor:
     def run(self) -> None:
         """Run until BASIC has control again, at the landmark that is left in PC. This may be suspended."""
         supervisor, endless = self.supervisor, self._frames + _ENDLESS
-        with self._using_memory():
+        self._lend_memory()
+        try:
             while not self._is_back():
                 may_stop = self._frames > (_BRIEF if self._can_wait else _UNRESUMABLE)
                 is_endless = self._frames > endless and supervisor.limits_only_statements
@@ -92,12 +91,17 @@ class Processor:
                 if self._advance(supervisor.deadline if may_stop else inf):
                     self._end_frame()
                     self._notice_loader()
+        finally:
+            self.memory[:] = self.z80.memory
 
     def run_alone(self, most_frames: int) -> bool:
         """Run with no front end, limits or BREAK. Says whether the code returned within that time."""
-        with self._using_memory():
+        self._lend_memory()
+        try:
             while not self._is_back() and self._frames <= most_frames:
                 self._advance()
+        finally:
+            self.memory[:] = self.z80.memory
         return self._frames <= most_frames and self.has_returned
 
     def finish(self) -> None:
@@ -105,14 +109,9 @@ class Processor:
         self.addresses.watch_again()
         self.interrupt.enable()
 
-    @contextmanager
-    def _using_memory(self) -> Iterator[None]:
+    def _lend_memory(self) -> None:
         self.addresses.let_go()
-        self.z80.memory[:] = self.memory  # the ROM too, as the model may have changed
-        try:
-            yield
-        finally:
-            _copy_ram(self.z80.memory, to=self.memory)
+        self.z80.memory[:] = self.memory
 
     def _is_back(self) -> bool:
         z80, pc = self.z80, self.z80.pc
@@ -172,15 +171,11 @@ class Processor:
     def _end_frame(self) -> None:
         """Call the front end, which may look at memory and POKE it, and heed BREAK."""
         supervisor = self.supervisor
-        _copy_ram(self.z80.memory, to=self.memory)
+        self.memory[:] = self.z80.memory
         supervisor.tick()
-        _copy_ram(self.memory, to=self.z80.memory)
+        self.z80.memory[:] = self.memory
         self._frames_of_break = self._frames_of_break + 1 if supervisor.break_wanted else 0
         if self._frames_of_break > _TIME_TO_FINISH and (
             supervisor.take_break() or self._frames_of_break > _LONG_PRESS
         ):
             raise BasicError(Code.BREAK_INTO_PROGRAM)
-
-
-def _copy_ram(source: bytearray, to: bytearray) -> None:
-    memoryview(to)[RAM:] = memoryview(source)[RAM:]

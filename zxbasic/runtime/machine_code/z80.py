@@ -9,7 +9,7 @@ from skoolkit import simutils
 
 from zxbasic.copying import state_without
 from zxbasic.machine.clock import FRAME
-from zxbasic.machine.memory import RAM, word
+from zxbasic.machine.memory import word
 
 INTERRUPT_LENGTH = 32  # T-states
 _SHORTEST_STRETCH = 1024  # T-states
@@ -109,20 +109,20 @@ class Z80:
         The core can stop at only one address, and planting traps would change a ROM that programs read.
         So it notes where it has been, and a stretch that has passed a stop is run again, to end there.
         """
-        ram, registers, outputs = self.memory[RAM:], self.registers[:], len(self.outputs)
-        until, stop = min(until, self.time + self._stretch), likeliest
+        memory, registers, outputs = self.memory.copy(), self.registers[:], len(self.outputs)
+        until, stop = min(until, registers[simutils.T] + self._stretch), likeliest
         while True:
             visited: set[int] = set()
             self._run(stop, until, visited)
             if visited.isdisjoint(stops):
                 break
             stop = min(visited.intersection(stops))
-            self.memory[RAM:], self.registers[:] = ram, registers
+            self.memory[:], self.registers[:] = memory, registers
             del self.outputs[outputs:]
         self._stretch = min(2 * self._stretch, FRAME) if stop == likeliest else _SHORTEST_STRETCH
 
     def _run(self, stop: int | None, until: int, visited: set[int] | None) -> None:
-        self._trace(self.pc, stop, 0, until, True, None, visited, None, None, None)
+        self._trace(self.registers[simutils.PC], stop, 0, until, True, None, visited, None, None, None)
 
     def _trace_in_python(self, pc: int, stop: int | None, _: int, until: int, *options: Any) -> None:
         """What the C core's `trace` does, for a SkoolKit that was built without it."""

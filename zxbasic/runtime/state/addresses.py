@@ -5,9 +5,10 @@ variable or the number of the running line. That state is *written back* to memo
 back* from memory after a POKE.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from struct import Struct
 from typing import Any
 
 from zxbasic.errors import notify
@@ -46,22 +47,43 @@ _UNWATCHED = bytes([ROM]) * RAM + bytes(SIZE - RAM)
 _DEFADD = (sv.DEFADD, sv.DEFADD + 1)
 _POSITION = (sv.PPC, sv.PPC + 1, sv.SUBPPC, sv.CH_ADD, sv.CH_ADD + 1, sv.NXTLIN, sv.NXTLIN + 1)
 
+# For speed, as each USR writes and reads these
+_POSITION_FIELDS = Struct("<HB13xH6xH")  # PPC, SUBPPC, NXTLIN and CH_ADD
+_put_line_and_statement = Struct("<HB").pack_into
+_put_word, _put_two_words, _put_three_words = (Struct(f"<{count}H").pack_into for count in (1, 2, 3))
+
 SHOW_REPORT = 0x1303  # the ROM's routine that shows a report; its address is kept on the stack at ERR_SP
+_END_OF_EDIT_LINE = bytes([ENTER, END_MARK])
 _PROGRAM_START = sv.CHANNELS + 21
 _GO_SUB_HIGH_BYTES = (*range(40), sv.DIRECT_LINE >> 8)  # of the line numbers that a GO SUB entry can hold
 _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
 _CONTENDED_END = 32768
 
 
+@cache
+def _kinds_at_power_up() -> bytes:
+    kinds = bytearray(_UNWATCHED)
+    for kind, runs in _WATCHED_SYSTEM_VARIABLES.items():
+        for address, length in runs:
+            kinds[address : address + length] = bytes([kind]) * length
+    return bytes(kinds)
+
+
+@lru_cache(maxsize=8)  # for speed: each new machine, RUN and CLEAR asks for the same few
+def _with_kind(kinds: bytes, kind: int, start: int, end: int) -> bytes:
+    return kinds[:start] + bytes([kind]) * (end - start) + kinds[end:]
+
+
 def read_position(memory: bytearray) -> Position:
-    return Position(word(memory, sv.PPC), memory[sv.SUBPPC], word(memory, sv.CH_ADD), word(memory, sv.NXTLIN))
+    line, statement, next_line, separator = _POSITION_FIELDS.unpack_from(memory, sv.PPC)
+    return Position(line, statement, separator, next_line)
 
 
 def write_position(memory: bytearray, position: Position) -> None:
-    set_word(memory, sv.PPC, position.line)
-    memory[sv.SUBPPC] = position.statement & 255
-    set_word(memory, sv.CH_ADD, position.separator)
-    set_word(memory, sv.NXTLIN, position.next_line)
+    line, statement, separator, next_line = position
+    _put_line_and_statement(memory, sv.PPC, line & 0xFFFF, statement & 255)
+    _put_word(memory, sv.CH_ADD, separator & 0xFFFF)
+    _put_word(memory, sv.NXTLIN, next_line & 0xFFFF)
 
 
 @dataclass(eq=False, repr=False)
@@ -84,10 +106,7 @@ class WatchedAddresses:
         self.on_paging: Callable[[int, str], None] = lambda value, cause: None
         self.update_speech: Callable[[], None] = lambda: None
         self.show_arguments: Callable[[Any], int] = lambda function: 0  # gives DEFADD for a running FN
-        self.watched = self._kinds = _UNWATCHED
-        for kind, runs in _WATCHED_SYSTEM_VARIABLES.items():
-            for address, length in runs:
-                self.watch(kind, address, address + length)
+        self.watched = self._kinds = _kinds_at_power_up()
         self._stack_top = _PROGRAM_START  # RAMTOP as it was at the last CLEAR
         self._error_pointer = 0  # what ERR_SP was last given, to tell whether a program has changed it
         self._error_return = SHOW_REPORT  # where an error goes: the address on top of the GO SUB stack
@@ -96,19 +115,10 @@ class WatchedAddresses:
 
     def watch(self, kind: int, start: int, end: int) -> None:
         """The table is replaced rather than changed, so that copies of a machine can share it."""
-        self.watched = self._kinds = self._kinds[:start] + bytes([kind]) * (end - start) + self._kinds[end:]
-
-    @contextmanager
-    def unwatched(self) -> Iterator[None]:
-        """Treat all RAM as plain bytes while machine code runs, so that nothing is written over its work."""
-        watched, self.watched = self.watched, _UNWATCHED
-        try:
-            yield
-        finally:
-            self.watched = watched
+        self.watched = self._kinds = _with_kind(self._kinds, kind, start, end)
 
     def let_go(self) -> None:
-        """Treat all RAM as plain bytes until BASIC next runs: machine code has put its areas to other use."""
+        """Treat all RAM as plain bytes for now, so that nothing is written over the work of machine code."""
         self.watched = _UNWATCHED
 
     def watch_again(self) -> None:
@@ -123,8 +133,11 @@ class WatchedAddresses:
 
     @property
     def workspace(self) -> int:
-        """What WORKSP should say: the edit line ends with an ENTER and an end mark."""
-        return self.edit_line + len(self.program.direct.body) + 2 & 0xFFFF
+        """What WORKSP should say."""
+        return self._workspace_after(self.edit_line)
+
+    def _workspace_after(self, edit_line: int) -> int:
+        return edit_line + len(self.program.direct.body) + len(_END_OF_EDIT_LINE) & 0xFFFF
 
     @property
     def stack_bottom(self) -> int:
@@ -270,19 +283,19 @@ class WatchedAddresses:
         if self._error_pointer != (bottom := self.stack_bottom):
             self._error_pointer = bottom
             set_word(memory, sv.ERR_SP, bottom)
-        workspace = self.workspace
-        set_word(memory, sv.E_LINE, self.edit_line)
-        set_word(memory, sv.K_CUR, workspace - 2)
-        for pointer in (sv.WORKSP, sv.STKBOT, sv.STKEND):
-            set_word(memory, pointer, workspace)
+        edit_line = self.edit_line
+        workspace = self._workspace_after(edit_line)
+        _put_two_words(memory, sv.E_LINE, edit_line, workspace - 2 & 0xFFFF)  # and K_CUR
+        _put_three_words(memory, sv.WORKSP, workspace, workspace, workspace)  # and STKBOT and STKEND
 
     def _write_edit_line(self) -> None:
-        ram.write(self.memory, self.edit_line, self.program.direct.body + bytes([ENTER, END_MARK]))
+        ram.write(self.memory, self.edit_line, self.program.direct.body + _END_OF_EDIT_LINE)
 
     def _write_stack(self) -> None:
-        returns = reversed(self.variables.gosub_stack)
-        entries = b"".join(each.line.to_bytes(2, "little") + bytes([each.statement]) for each in returns)
-        ram.write(self.memory, self.stack_bottom, self._error_return.to_bytes(2, "little") + entries)
+        stacked = self._error_return.to_bytes(2, "little")
+        for destination in reversed(self.variables.gosub_stack):
+            stacked += b"%b%c" % (destination.line.to_bytes(2, "little"), destination.statement)
+        ram.write(self.memory, self.stack_bottom, stacked)
 
     # Writing
 
@@ -374,6 +387,8 @@ class WatchedAddresses:
     def _take_back_stack(self, depth: int) -> None:
         """Read `depth` GO SUB entries, of three bytes each, and the error address on top of them."""
         memory, destination = self.memory, self.program.destination
-        entries = range(self._stack_top - 4, 0, -3)[:depth]
-        self.variables.gosub_stack[:] = [destination(word(memory, at), memory[at + 2]) for at in entries]
+        stack = self.variables.gosub_stack
+        stack.clear()
+        for at in range(self._stack_top - 4, 0, -3)[:depth] if depth else ():
+            stack.append(destination(word(memory, at), memory[at + 2]))
         self._error_return = word(memory, self.stack_bottom)

@@ -7,7 +7,7 @@ the line's ENTER (`Line.next_in_text`). Either way, a line number of 16384 or mo
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -30,6 +30,7 @@ from zxbasic.reports import Code
 
 MOST_LINES = SIZE // HEADER_SIZE  # a walk through more than this is going round in a circle
 
+_MOST_FORMS = 256  # of one statement, that are kept compiled: one for each value of a byte
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
 _REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
 _NO_KEYWORD = Keyword(0, "", Kind.STATEMENT, effects=Effect.NOTHING)
@@ -41,6 +42,7 @@ _STATEMENT = rb'%b*+(?:[^":%b\r\x0e]++|%b|%b[^":%b\r])*+%b' % (IGNORED, THEN, _S
 _TEXT = re.compile(rb"(?:%b[:%b])*+%b" % (_STATEMENT, THEN, _STATEMENT), re.DOTALL)
 
 
+@lru_cache(maxsize=512)  # for speed: a line that is POKEd again and again has few forms
 def _spans(body: bytes) -> list[tuple[int, int]]:
     """A line's statements. A search of the program does not know REM, and finds more at any colons in it."""
     spans = split_statements(body)
@@ -55,30 +57,43 @@ def _spans(body: bytes) -> list[tuple[int, int]]:
     return spans
 
 
+def _first_keyword(tokens: bytes) -> str:
+    first = _FIRST_CHARACTER.match(tokens)
+    return ALL_KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
+
+
 class Statement:
     """Statement `number` of a line, whose `tokens` begin at offset `start` in the line's body.
 
     `run` does what the statement says and returns the next one. It is None until first reached.
     """
 
-    __slots__ = ("cost", "keyword", "line", "number", "plan", "run", "start", "tokens", "visits")
+    __slots__ = ("_earlier", "cost", "keyword", "line", "number", "plan", "run", "start", "tokens", "visits")
 
     def __init__(self, line: "Line", number: int, start: int, tokens: bytes) -> None:
         self.line, self.number, self.start = line, number, start
-        self.reset(tokens)
+        self.tokens, self.keyword = tokens, _first_keyword(tokens)
+        self.run: Callable[[], Statement] | None = None
+        self.plan: object = None  # what the compiler made `run` from
+        self.cost = 0.0
+        self.visits = 0
+        self._earlier: dict[bytes, Any] = {}  # those first three, for other tokens that POKEs have given it
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the same statement of the line's copy, and has yet to be compiled."""
         return self.line.statement, (self.number,)
 
-    def reset(self, tokens: bytes) -> None:
-        self.tokens = tokens
-        first = _FIRST_CHARACTER.match(tokens)
-        self.keyword = ALL_KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
-        self.run: Callable[[], Statement] | None = None
-        self.plan: object = None  # what the compiler made `run` from
-        self.cost = 0.0
-        self.visits = 0
+    def change(self, tokens: bytes) -> None:
+        """Take new tokens. For speed, what was compiled from the old ones is kept, in case they come back."""
+        if self.run and len(self._earlier) < _MOST_FORMS:
+            self._earlier[self.tokens] = self.run, self.plan, self.cost
+        self.tokens, self.keyword, self.visits = tokens, _first_keyword(tokens), 0
+        self.run, self.plan, self.cost = self._earlier.get(tokens, (None, None, 0.0))
+
+    @property
+    def keeps_changing(self) -> bool:
+        """Whether it has been run and then POKEd more than once. If so, no code is generated for it."""
+        return len(self._earlier) > 1
 
     @property
     def traits(self) -> Keyword:
@@ -194,7 +209,7 @@ class Line:
             return None
         statement = next(each for each in reversed(self.statements) if each.start <= offset)
         keyword, self.body = statement.keyword, body
-        statement.reset(body[statement.start : statement.start + len(statement.tokens)])
+        statement.change(body[statement.start : statement.start + len(statement.tokens)])
         has_been_searched = "next_in_text" in vars(self)
         if has_been_searched and vars(self).pop("next_in_text") is not self.next_in_text:
             return None

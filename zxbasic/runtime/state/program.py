@@ -6,6 +6,7 @@ The program's bytes are the truth. All that is here is made from them on demand,
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from zxbasic.language.charset import ENTER
@@ -21,6 +22,7 @@ __all__ = ["Destination", "Ending", "Line", "Position", "Program", "Statement", 
 
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _SEPARATOR = re.compile(rb"%b*+[:%b\r]" % (IGNORED, THEN), re.DOTALL)
+_ADDRESS = attrgetter("address")
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
 _SEARCHED_FOR = ("DEF FN", "NEXT")  # other statements have been compiled with what these said
 
@@ -97,12 +99,14 @@ class Program:
         self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
         self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
         self._destinations: dict[tuple[int, int], Destination] = {}
+        self._changing: set[Statement | None] = set()  # statements known to be in no generated code
         self.direct = Line(DIRECT_LINE, 0, b"")
         self.last_jump: Destination | None = None  # what NEWPPC should say
         self._index = LineIndex(memory, word(memory, PROG), self.area)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"compiled_functions": {}, "compiled_data": {}, "_destinations": {}}
+        compiled = {"compiled_functions": {}, "compiled_data": {}, "_changing": set[Statement]()}
+        return vars(self) | compiled | {"_destinations": {}}
 
     @property
     def lines(self) -> list[Line]:
@@ -169,7 +173,7 @@ class Program:
 
     def line_at(self, address: int) -> Line | None:
         """The last of `lines` that begins at or before an address."""
-        index = bisect_right(self.lines, address, key=lambda line: line.address) - 1
+        index = bisect_right(self.lines, address, key=_ADDRESS) - 1
         return self.lines[index] if index >= 0 else None
 
     def search(self, keyword: str, line: Line | None, after: int = 0) -> Iterator[tuple[Statement, float]]:
@@ -222,6 +226,7 @@ class Program:
             destination.target = None
         self.compiled_functions.clear()
         self.compiled_data.clear()
+        self._changing.clear()
         self.note_new_code()
 
     def reindex_if_changed(self, has_moved: bool | None = None) -> None:
@@ -246,7 +251,8 @@ class Program:
         self._index.note_byte(address, value)
         if "DATA" in keywords:
             self.compiled_data.clear()
-        if keywords - {"DATA", "REM"}:
+        if keywords - {"DATA", "REM"} and not self._changing.issuperset(changed):
+            self._changing.update(each for each in changed if each and each.keeps_changing)
             self.has_moved = False
             self.note_new_code()
         return None

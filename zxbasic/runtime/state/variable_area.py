@@ -10,7 +10,9 @@ The top three bits of a variable's first byte give its kind, and the other five 
     110 character array  length; number of dimensions; each size; characters
 """
 
+import struct
 from collections.abc import Callable
+from functools import lru_cache
 from math import prod
 
 from zxbasic.arithmetic import Number, pack, unpack
@@ -77,7 +79,7 @@ def _size_at(area: bytes, at: int) -> int:
 
 
 def _words(*values: int) -> bytes:
-    return b"".join(value.to_bytes(2, "little") for value in values)
+    return struct.pack(f"<{len(values)}H", *values)
 
 
 def _packed(variable: Variable, offset: int, value: Number) -> bytes:
@@ -105,15 +107,21 @@ def _header(variable: Array | Text) -> bytes:
 
 
 def _scalar_image(variable: Scalar) -> bytes:
-    name, loop = variable.name, variable.loop
-    value = _packed(variable, len(name), variable.value or 0)
-    if len(name) > 1:
-        rest = name[1:-1].encode("latin-1") + bytes([ord(name[-1]) | _LAST_LETTER])
-        return bytes([first_byte(LONG_NAME, name)]) + rest + value
+    loop = variable.loop
+    start = _scalar_name(variable.name, loop is not None)
+    start += _packed(variable, len(start), variable.value or 0)
     if loop is None:
-        return bytes([first_byte(NUMBER, name)]) + value
+        return start
     bounds = _packed(variable, _LIMIT, variable.limit) + _packed(variable, _STEP, variable.step)
-    return bytes([first_byte(CONTROL, name)]) + value + bounds + _words(loop.line) + bytes([loop.statement])
+    return start + bounds + struct.pack("<HB", loop.line, loop.statement)
+
+
+@lru_cache(maxsize=1024)
+def _scalar_name(name: str, is_control: bool) -> bytes:
+    if len(name) == 1:
+        return bytes([first_byte(CONTROL if is_control else NUMBER, name)])
+    rest = name[1:-1].encode("latin-1") + bytes([ord(name[-1]) | _LAST_LETTER])
+    return bytes([first_byte(LONG_NAME, name)]) + rest
 
 
 def image(variable: Variable, start: int = 0, end: int = SIZE) -> bytes:
@@ -207,6 +215,7 @@ class VariableArea:
             five = bytearray(image(variable, offset - within, offset - within + NUMBER_SIZE))
             five[within] = value
             variable.values[element] = _unpacked(variable, offset - within, bytes(five))
+            variable.image = None
         elif variable.value is None:
             variable.cells[index] = value
         else:

@@ -74,12 +74,15 @@ class Scalar(Variable):
 
 
 class Array(Variable):
-    __slots__ = ("sizes", "values")
+    """`image` is its bytes, as machine code was last given them. Changing an element must set it to None."""
+
+    __slots__ = ("image", "sizes", "values")
 
     def forget(self) -> None:
         super().forget()
         self.sizes: tuple[int, ...] = ()
         self.values: list[Number] = []
+        self.image: bytes | None = None
 
 
 class Text(Variable):

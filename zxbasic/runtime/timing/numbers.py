@@ -63,13 +63,9 @@ def reading_cost(tokens: bytes) -> float:
     """What the ROM spends to copy an expression's text, and to turn its digits into numbers."""
     cost = costs.BYTE_CHECKED * len(tokens)
     for whole, decimals, exponent in _LITERAL.findall(tokens):
-        cost += (
-            costs.NUMBER_READ
-            + costs.DIGIT_READ * len(whole + exponent.lstrip(b"+-"))
-            + costs.DECIMAL_READ * len(decimals)
-        )
+        cost += costs.NUMBER_READ + costs.DIGIT_READ * len(whole) + costs.DECIMAL_READ * len(decimals)
         if exponent:
-            cost += _scaling_cost(int(exponent))
+            cost += costs.DIGIT_READ * len(exponent.lstrip(b"+-")) + _scaling_cost(int(exponent))
     return cost
 
 
