@@ -50,6 +50,7 @@ class Code(IntEnum):
     NOTE_OUT_OF_RANGE = 41
     OUT_OF_RANGE = 42
     TOO_MANY_TIED_NOTES = 43
+    TOO_MANY_STRINGS = 44
 
 
 MESSAGES = (
@@ -85,7 +86,7 @@ MESSAGES = (
 LETTERS = "0123456789ABCDEFGHIJKLMNOPQR"
 REPORTS = dict(enumerate(zip(LETTERS, MESSAGES, strict=True)))
 
-REPORTS_OF_128_BASIC = {  # only a POKE to ERR_NR gives a, g or p
+REPORTS_OF_128_BASIC = {  # only a POKE to ERR_NR gives a or g
     29: ("a", "MERGE error"),
     30: ("b", "Wrong file type"),
     31: ("c", "CODE error"),

@@ -21,6 +21,7 @@ STOPS = [
     "INPUT v(2)",
     "PAUSE 500",
     "BEEP 9,0",
+    'PLAY "3c(de))","10gab)"',
     "PRINT ''''''''''''''''''''''''1",
     'SAVE "a"',
     'LOAD ""DATA v()',

@@ -48,6 +48,11 @@ IN_BASIC = (
     "GO SUB 900",
     "RANDOMIZE : PLOT OVER 1;RND*255,i",
 )
+IN_128_BASIC = (
+    'PLAY "T240N{1..3}c(1de)","UW{0..7}X500N10gab"+("z" AND RND<.1)',
+    'PLAY "1ce)","{2..7}&H"',
+    "OUT 65533,8: OUT 49149,i: LET n=n+IN 65533: PLAY a$",
+)
 IN_MACHINE_CODE = (
     "LET a=RND+PEEK 50000+USR 40010*USR 40000+PEEK 50000+USR 40010",
     'LET v(1+RND*8)=FN u(RND,a$+"!")',
@@ -81,7 +86,7 @@ KEYS = (("7",), ("1",), ("0", "CAPS"), ("ENTER",), ("5",), ("q", "w"), (), (), (
 def program(seed, is_quick):
     """A quick one goes round often enough to reach the hot tier."""
     random = Random(seed)
-    choices = IN_BASIC + IN_MACHINE_CODE if genuine_rom() and seed % 2 else IN_BASIC
+    choices = IN_BASIC + (IN_MACHINE_CODE if genuine_rom() and seed % 2 else IN_128_BASIC)
     lines = dict(zip((10, 20, 30), SETUP, strict=True)) | {40: f"FOR i=1 TO {999 if is_quick else 60}"}
     for number in range(100, 100 + 10 * random.randint(2, 6), 10):
         lines[number] = expand(random.choice(QUICK if is_quick else choices), random)

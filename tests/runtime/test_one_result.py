@@ -19,7 +19,7 @@ def outcome(zx, result):
         "seconds": zx.seconds,
         "position": zx.position,
         "memory": bytes(zx.memory),
-        "records": (zx.tones, zx.speech, zx.tape, zx.printer.rows, zx.border),
+        "records": (zx.tones, zx.ay, zx.speech, zx.tape, zx.printer.rows, zx.border),
         "waiting": (zx.idle, zx.editing, zx.edit_line, zx.question),
     }
 

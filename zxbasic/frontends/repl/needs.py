@@ -34,7 +34,7 @@ def _need(node: ast.Node) -> Need:
             return Need.KEYS
         case ast.Command("PAUSE", (frames,)) if whole_constant(frames) == 0:
             return Need.KEYS
-        case ast.Command("BEEP"):
+        case ast.Command("BEEP" | "PLAY"):
             return Need.SOUND
         case ast.Command("OUT"):
             return Need.SCREEN | Need.SOUND

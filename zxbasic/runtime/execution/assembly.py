@@ -31,6 +31,7 @@ from zxbasic.runtime.compiler.statements.data import Data
 from zxbasic.runtime.compiler.statements.drawing import Drawing
 from zxbasic.runtime.compiler.statements.hardware import Hardware
 from zxbasic.runtime.compiler.statements.input import Answers, Input
+from zxbasic.runtime.compiler.statements.play import Play
 from zxbasic.runtime.compiler.statements.print_items import PrintItems
 from zxbasic.runtime.compiler.statements.printing import Printing
 from zxbasic.runtime.compiler.statements.tape import Tape
@@ -154,6 +155,7 @@ class Assembly:
             Drawing(memory, clock, pen, items),
             self._hardware,
             self._input,
+            Play(clock, board, self.sound_chip, interrupt, variables, supervisor),
             Printing(memory, ports, self.printer, channels, fast_print, self.lister, items),
             tape,
             Basic128(memory, clock, board, self.disc, channels, model_choice, tape),

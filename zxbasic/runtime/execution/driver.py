@@ -126,7 +126,7 @@ class Driver:
 
         A BEEP is played out, and machine code has a moment to return. Any other statement will start again.
         """
-        if self.loop.unfinished and not self.interrupt.enabled:
+        if self.loop.unfinished and not (self.interrupt.enabled or self.loop.supervisor.cut_short):
             self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
         self.loop.give_up_statement()
 
