@@ -19,6 +19,7 @@ from zxbasic.tools.flow import StoredStatement, reached_by
 from zxbasic.tools.ranges import out_of_range
 from zxbasic.tools.saved import saved_variables
 from zxbasic.tools.subscripts import Subscripts, misfits, subscripts_of
+from zxbasic.tools.tunes import mistakes_in_tune
 from zxbasic.tools.unused import unreachable
 
 _WAYS_TO_SAY_START = (0, 1)  # GO TO 1 is not meant to name a line
@@ -49,6 +50,7 @@ class _Facts(NamedTuple):
     pokes_screen_size: bool = False
     dim: Subscripts | None = None
     elements: tuple[Subscripts, ...] = ()
+    bad_tunes: tuple[tuple[int, str], ...] = ()
     hides_jump: bool = False  # it may send the program to a line that no statement names
 
 
@@ -61,7 +63,7 @@ def find_mistakes(
     if not any(each.hides_jump for each in facts):
         yield from (Mistake(index, 0, message) for index, message in unreachable(statements, autostart))
     for index, (statement, known) in enumerate(zip(statements, facts, strict=True)):
-        if statement.tree and (known.needs or known.jump or known.may_be_out_of_range):
+        if statement.tree and (known.needs or known.jump or known.may_be_out_of_range or known.bad_tunes):
             for offset, message in program.mistakes(statement.stored, statement.tree, known):
                 yield Mistake(index, offset, message)
 
@@ -83,6 +85,7 @@ def _facts(stored: bytes, is_good: bool) -> _Facts:
         pokes_screen_size=_poked_address(tree) == DF_SZ,
         dim=subscripts_of(tree) if isinstance(tree, ast.Dim) else None,
         elements=tuple(_elements(tree)),
+        bad_tunes=tuple(mistakes_in_tune(stored, tree)),
         hides_jump=_hides_jump(tree),
     )
 
@@ -101,6 +104,7 @@ class _Program:
         self._has_whole_screen = any(each.pokes_screen_size for each in facts)
 
     def mistakes(self, stored: bytes, tree: ast.Statement, facts: _Facts) -> Iterator[tuple[int, str]]:
+        yield from facts.bad_tunes
         if facts.may_be_out_of_range:
             for operand, message in out_of_range(tree, self._has_whole_screen):
                 yield _offset_of(operand), message
