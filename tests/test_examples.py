@@ -112,6 +112,15 @@ def test_joy():
     assert hertz[:5] == pytest.approx([330, 330, 349, 392, 392], abs=1)
 
 
+def test_lanterns():
+    with pytest.warns(zxbasic.ZXBasicWarning, match="128K"):
+        zx = finished("lanterns")
+    assert {register for _, register, value in zx.ay if register in (8, 9, 10) and value} == {8, 9, 10}
+    assert [value for _, register, value in zx.ay if register == 13] == [0] * 32  # one bass note to a bar
+    assert 37 < zx.ay[-1].seconds - zx.ay[0].seconds < 42
+    assert zx.screen_text()[18].split() == ["Ⓑ"] * 16
+
+
 def test_primes():
     primes = [str(n) for n in range(2, 501) if all(n % factor for factor in range(2, n))]
     assert loaded("primes").run().output.split() == [*primes, "95", "primes"]
