@@ -11,8 +11,10 @@ INSTALL_LOWEST := $(BIN)/uv pip install --python $(LOWEST)
 run: $(INSTALLED)
 	$(BIN)/zxbasic run programs/runaway.bas
 
+# The browser's tests run by themselves, in one Chromium. Without it or Node, -rs says that they were skipped.
 test: $(INSTALLED)
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --ignore tests/browser
+	$(BIN)/pytest -rs tests/browser
 
 lint: $(INSTALLED) $(NODE_INSTALLED)
 	$(BIN)/ruff check .
@@ -40,7 +42,7 @@ vsix: $(INSTALLED) $(NODE_INSTALLED)
 	$(BIN)/python editors/vscode/grammar.py > editors/vscode/dist/grammar.json
 	npm run --silent package --workspace editors/vscode
 
-$(NODE_INSTALLED): package.json editors/vscode/package.json
+$(NODE_INSTALLED): package.json editors/vscode/package.json zxbasic/frontends/web/page/package.json
 	@command -v npm >/dev/null || { echo "This needs Node.js and npm: see https://nodejs.org" >&2; exit 1; }
 	npm install --no-audit --no-fund
 	touch $@

@@ -6,4 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { curly: "error", eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["editors/**"], languageOptions: { globals: globals.node } },
+  { files: ["zxbasic/**"], languageOptions: { globals: globals.browser } },
+  { files: ["zxbasic/**/compile.js"], languageOptions: { globals: globals.node } },
 ];

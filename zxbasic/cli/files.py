@@ -3,12 +3,13 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
 from zxbasic.cli.parameters import FILE, dialect_option, flag, line_or_label, output_file, program_option
+from zxbasic.cli.web import page_options, page_writers
 from zxbasic.errors import FileError, ZXBasicError
 
 if TYPE_CHECKING:
@@ -64,19 +65,21 @@ def catalogue(file: str, dialect: str | None) -> None:
     type=output_file,
     metavar="OUT",
     required=True,
-    help="A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr or .png.",
+    help="A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr, .png or .html.",
 )
 @click.option("--autostart", type=line_or_label, metavar="N", help="The line, or @label, to run on loading.")
 @program_option
 @dialect_option
+@page_options
 def convert(
     files: tuple[str, ...],
     output: Path,
     autostart: int | str | None,
     program: int | None,
     dialect: str | None,
+    **page: Any,
 ) -> None:
-    """Make a tape, a snapshot, a listing or a screen from other files.
+    """Make a tape, a snapshot, a listing, a screen or a game page from other files.
 
     Several files make one tape, in order. FILE@ADDRESS is bytes to load at that address. A .wav is the tape
     as sound, for a real Spectrum to load. A snapshot starts the program, with the other files in place.
@@ -85,7 +88,7 @@ def convert(
     from zxbasic.formats import conversion
     from zxbasic.tools.snapshots import SNAPSHOT_WRITERS
 
-    writers = conversion.WRITERS | SNAPSHOT_WRITERS
+    writers = conversion.WRITERS | SNAPSHOT_WRITERS | page_writers(output, **page)
     warn(conversion.convert(files, output, autostart, dialect, program, writers=writers))
 
 

@@ -30,12 +30,10 @@ class _Callbacks:
 
 def load_parser(folders: Iterable[str] | None = None) -> lark.Lark:
     """The parser, from the first of `folders` that has its tables. Failing that, it is built and saved."""
-    with open(os.path.join(_HERE, "grammar.lark"), encoding="utf-8") as source:
-        grammar = source.read()
-    version = f"{sys.implementation.cache_tag}-lark-{lark.__version__}-{zlib.crc32(grammar.encode()):08x}"
+    grammar = _grammar()
     paths = []
     for folder in _cache_folders() if folders is None else folders:
-        paths.append(path := os.path.join(folder, f"grammar.{version}.pickle"))
+        paths.append(path := os.path.join(folder, _file_name(grammar, sys.implementation.cache_tag)))
         with suppress(Exception), open(path, "rb") as file:  # a damaged pickle can raise anything
             return lark.Lark.load(file)
     parser = _build(grammar)
@@ -44,6 +42,25 @@ def load_parser(folders: Iterable[str] | None = None) -> lark.Lark:
             _save(parser, path)
             break
     return parser
+
+
+def saved_tables(cache_tag: str) -> tuple[str, bytes]:
+    """The name and the contents of the tables' file, for another Python that has this same Lark."""
+    return _file_name(_grammar(), cache_tag), _tables(load_parser())
+
+
+def _grammar() -> str:
+    with open(os.path.join(_HERE, "grammar.lark"), encoding="utf-8") as source:
+        return source.read()
+
+
+def _file_name(grammar: str, cache_tag: str) -> str:
+    return f"grammar.{cache_tag}-lark-{lark.__version__}-{zlib.crc32(grammar.encode()):08x}.pickle"
+
+
+def _tables(parser: lark.Lark) -> bytes:
+    parser.save(tables := io.BytesIO())
+    return tables.getvalue()
 
 
 def _cache_folders() -> Iterator[str]:
@@ -72,5 +89,4 @@ def _save(parser: lark.Lark, path: str) -> None:
     from zxbasic.writing import write_safely
 
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    parser.save(tables := io.BytesIO())
-    write_safely(path, tables.getvalue(), backup=False)
+    write_safely(path, _tables(parser), backup=False)

@@ -1,0 +1,65 @@
+"""Chromium with no network. These tests skip without it or Node, unless ZXBASIC_NEED_BROWSER is set."""
+
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from tests.browser.visitor import find_chromium, launch, open_context
+from zxbasic.cli import main
+from zxbasic.frontends.web import npm
+
+
+def do_without(reason):
+    message = f"the browser tests need {reason}"
+    pytest.fail(message, pytrace=False) if os.environ.get("ZXBASIC_NEED_BROWSER") else pytest.skip(message)
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    """npm's copy."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        do_without("Node and npm")
+    try:
+        return npm.fetch(["pyodide"], "Pyodide") / "pyodide"
+    except npm.NpmError as error:
+        do_without(f"Pyodide, but {error}")
+
+
+@pytest.fixture(scope="session")
+def browser(pyodide):
+    if not find_chromium():
+        do_without("Chromium, on the PATH or named by ZXBASIC_CHROMIUM")
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def new_context(browser):
+    """Gives a browser that has never been used. Any uncaught error in a page is a failure."""
+    contexts, errors = [], []
+
+    def new(**options):
+        contexts.append(open_context(browser, errors, **options))
+        return contexts[-1]
+
+    yield new
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture(scope="session")
+def convert(tmp_path_factory):
+    """Makes a game page of a file, and gives its URL."""
+
+    def convert(file, *options):
+        page = tmp_path_factory.mktemp("page") / "game.html"
+        done = CliRunner().invoke(
+            main, ["convert", str(file), "-o", str(page), *options], catch_exceptions=False
+        )
+        assert done.exit_code == 0, done.output
+        return page.as_uri()
+
+    return convert

@@ -1,0 +1,101 @@
+"""Someone with a browser. They wait for what they expect, however slow the machine is."""
+
+import io
+import os
+import shutil
+from base64 import b64decode
+from contextlib import contextmanager
+
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from zxbasic.pictures.rendering import image
+
+PATIENCE = 120_000  # milliseconds
+PHONE = {
+    "viewport": {"width": 390, "height": 750},
+    "device_scale_factor": 3,
+    "has_touch": True,
+    "is_mobile": True,
+}
+
+# Notes the loudest sample of each block that is played.
+LISTENER = """
+window.peaks = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (when) {
+  peaks.push(Math.max(...this.buffer.getChannelData(0).map(Math.abs)));
+  start.call(this, when);
+};
+"""
+
+
+def find_chromium():
+    names = (os.environ.get("ZXBASIC_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+@contextmanager
+def launch():
+    """No name can be looked up, so nothing outside this machine can be reached."""
+    expect.set_options(timeout=PATIENCE)
+    no_network = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=[no_network, "--disable-gpu"]
+        )
+        yield browser
+        browser.close()
+
+
+def open_context(browser, errors, offline=True, **options):
+    context = browser.new_context(offline=offline, **options)
+    context.set_default_timeout(PATIENCE)
+    context.add_init_script(LISTENER)
+    context.on("weberror", lambda error: errors.append(error.error))
+    return context
+
+
+class Visitor:
+    def __init__(self, context, url):
+        self.page = context.new_page()
+        self.page.goto(url)
+
+    def sees(self, text):
+        """Wait for this text, or this pattern, on the Spectrum's screen."""
+        expect(self.page.locator("#screen-text")).to_contain_text(text)
+
+    def reads(self, element, text):
+        expect(self.page.locator(f"#{element}")).to_contain_text(text)
+
+    def press(self, button):
+        self.page.get_by_role("button", name=button, exact=True).first.click()
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+
+    def hears(self):
+        self.page.evaluate("peaks.length = 0")
+        self.page.wait_for_function("peaks.some(peak => peak > 0.1)")
+
+    @property
+    def rows(self):
+        return self.page.text_content("#screen-text").split("\n")
+
+    @property
+    def seconds(self):
+        """On the Spectrum's clock."""
+        return float(self.page.get_attribute("#player", "data-seconds"))
+
+    def lets_pass(self, seconds):
+        self.page.wait_for_function("end => player.dataset.seconds > end", arg=self.seconds + seconds)
+
+    def pixels(self):
+        """Red, green and blue for each pixel inside the border."""
+        url = self.page.evaluate("picture.toDataURL()")
+        return Image.open(io.BytesIO(b64decode(url.partition(",")[2]))).convert("RGB").tobytes()
+
+
+def pixels_of(zx, flash=False):
+    """The same for a machine of the library's."""
+    return image(zx.display, zx.border, flash).crop((32, 24, 288, 216)).convert("RGB").tobytes()

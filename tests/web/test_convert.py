@@ -1,0 +1,135 @@
+"""What `convert` puts in a game page."""
+
+import base64
+import gzip
+import pickle
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.games.playing import PROGRAMS
+from zxbasic import Spectrum, formats
+from zxbasic.frontends.web import needs, sources
+
+
+def game_in(page):
+    packed = re.search('id="file:game">([^<]*)<', Path(page).read_text("utf-8"))[1]
+    return pickle.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+@pytest.fixture
+def convert(zxbasic):
+    def convert(listing, *options):
+        Path("p.bas").write_text(listing)
+        return zxbasic("convert", "p.bas", "-o", "p.html", *options)
+
+    return convert
+
+
+def statements(listing):
+    return list(needs.statements_of(formats.read_listing(listing).program))
+
+
+def test_the_default_page_is_small_and_needs_no_npm(convert, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert convert("10 PRINT 1").output == ""
+    page = Path("p.html").read_text("utf-8")
+    assert len(page) < 1_000_000
+    assert f"/pyodide/v{sources.pinned_versions()['pyodide']}/full/" in page
+
+
+@pytest.mark.parametrize(
+    ("npm", "said"), [(None, "npm is needed"), ("echo no route >&2; exit 1", "no route")]
+)
+def test_offline_says_what_is_wrong_with_npm(convert, monkeypatch, tmp_path, npm, said):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    if npm:
+        Path("npm").write_text(f"#!/bin/sh\n{npm}\n")
+        Path("npm").chmod(0o755)
+    result = convert("10 PRINT 1", "--offline")
+    assert (result.exit_code, said in result.stderr) == (2, True)
+    assert not Path("p.html").exists()
+    assert not list(tmp_path.glob("cache/npm/*"))
+
+
+@pytest.mark.parametrize(
+    "options", [["-o", "p.tap", "--offline"], ["--pad", "q,a,o"], ["--pad", "q,a,o,p,F1"]]
+)
+def test_a_bad_option_is_refused(convert, options):
+    assert convert("10 PRINT 1", *options).exit_code == 2
+
+
+def test_files_that_are_loaded_by_name_come_along(zxbasic):
+    zxbasic("convert", str(PROGRAMS / "rubik.bas"), "-o", "rubik.html")
+    game = game_in("rubik.html")
+    assert (list(game.tapes), game.currah, game.kempston) == (["rubikgame.tap"], True, False)
+
+
+def test_assets_come_along_without_the_authors_paths_or_comments(zxbasic, tmp_path):
+    Path("private.bin").write_bytes(b"\1\2\3")
+    Path("p.bas").write_text('#code "private.bin" 60000\n# a private remark\n10 PRINT PEEK 60002')
+    zxbasic("convert", str(tmp_path / "p.bas"), "-o", "p.html")
+    game, zx = game_in("p.html"), Spectrum()
+    zx.load_contents(game.contents)
+    assert zx.run().output == "3\n"
+    assert not re.search(rb"private|" + re.escape(tmp_path.name.encode()), pickle.dumps(game))
+
+
+@pytest.mark.parametrize("ending", ["tap", "tzx", "z80"])
+def test_any_file_that_runs_makes_a_page(zxbasic, ending):
+    Path("p.bas").write_text('10 PRINT "here"')
+    zxbasic("convert", "p.bas", "-o", f"p.{ending}")
+    assert zxbasic("convert", f"p.{ending}", "-o", "p.html").output == ""
+    zx = Spectrum()
+    zx.load_contents(game_in("p.html").contents)
+    assert zx.run().output == "here\n"
+
+
+def test_the_options_overrule_the_program(convert):
+    convert(
+        '10 LET s$="a"\n20 PRINT IN 31',
+        "--no-currah",
+        "--no-kempston",
+        "--pad",
+        "0,9,2,1,space",
+        "--autostart",
+        "20",
+    )
+    game = game_in("p.html")
+    assert (game[2:], game.contents.autostart) == ((False, False, ("0", "9", "2", "1", "SPACE")), 20)
+
+
+def test_only_a_usr_that_needs_a_z80_is_warned_of(convert):
+    warned = convert('10 POKE USR "a",1: PRINT USR 0\n20 LET a=USR 4e4+USR a\n30 PRINT USR a').stderr
+    assert "lines 20, 30 have a USR" in warned
+
+
+@pytest.mark.parametrize(
+    ("listing", "speaks"),
+    [
+        ('10 LET s$="he(ll)(oo)"', True),
+        ('10 READ s$\n20 IF s$(1)<>"*" THEN GO TO 20', True),
+        ("10 LET keys=0: INPUT s$: PRINT LEN s$", True),
+        ('10 LET s$="   ": PRINT s$', False),
+        ('10 LET keys=0: LET s$="x": PRINT s$;keys', False),
+        ("10 LET keys=0", False),
+    ],
+)
+def test_speech_is_told_from_the_program(listing, speaks):
+    assert needs.speaks(statements(listing)) == speaks
+
+
+@pytest.mark.parametrize(
+    ("listing", "up"),
+    [
+        ((PROGRAMS / "runaway.bas").read_text("utf-8"), "q"),
+        ('10 LET k$="WASD "', "w"),
+        ('10 PRINT INKEY$="o",INKEY$="p"', "q"),
+        ('10 PRINT "a quite ordinary phrase"', "7"),
+    ],
+    ids=["runaway", "a list", "left and right", "no keys"],
+)
+def test_the_gamepad_gets_the_programs_keys(listing, up):
+    assert needs.pad_keys(statements(listing))[0] == up

@@ -1,0 +1,16 @@
+"""The Spectrum in a web page: this same package, run by Pyodide in a worker.
+
+To make a page:
+game        what a game page holds; `needs` finds what its program asks of the machine
+pages       the page as one file, from the sources in page/
+bundle      the Python that goes into it, and `bytecode` for a quick start
+sources     page/, as it is installed
+writer      the row for `convert`
+npm         Pyodide and CodeMirror, fetched once
+
+Inside the page:
+bridge      all that page/worker.js calls
+player      the front end, which is called once a frame
+events      the browser's keys
+saves       what SAVE writes, between visits
+"""

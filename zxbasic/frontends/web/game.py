@@ -1,0 +1,103 @@
+"""A game as a page holds it: the program, the files that it LOADs, and what to attach to the machine."""
+
+import copy
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from zxbasic import formats
+from zxbasic.errors import FileError
+from zxbasic.formats.files import listing_of
+from zxbasic.formats.folder import TapeFolder, file_name
+from zxbasic.formats.tape import NAME_LENGTH, tap_bytes, tape_files
+from zxbasic.frontends.web import needs
+from zxbasic.source.line_text import Comment
+from zxbasic.source.source_map import SourceMap
+
+_MOST_LINES_NAMED = 5
+
+
+class Choices(NamedTuple):
+    """What the author has said. Anything left as None is told from the program."""
+
+    currah: bool | None = None
+    kempston: bool | None = None
+    pad: tuple[str, ...] | None = None
+
+
+class Game(NamedTuple):
+    contents: formats.Loaded
+    tapes: dict[str, bytes]
+    """The files that LOAD is to find, by their names in a folder."""
+    currah: bool
+    kempston: bool
+    pad: tuple[str, ...]
+    """The keys for up, down, left, right and fire."""
+
+    def for_sharing(self) -> "Game":
+        """The same game without the author's comments, warnings and paths."""
+        contents = copy.copy(self.contents)
+        if isinstance(contents, formats.Listing | formats.Tape):
+            contents = contents._replace(warnings=[])
+        if isinstance(contents, formats.Listing):
+            items = (each._replace(directive=Comment("", 0, ""), path=None) for each in contents.assets.items)
+            contents.source_map, contents.assets = SourceMap(), contents.assets._replace(items=tuple(items))
+        return self._replace(contents=contents)
+
+
+def make_game(contents: formats.Loaded, folder: str, choices: Choices, warn: Callable[[str], None]) -> Game:
+    """`folder` is where LOAD would look for files. Those that the program names are taken along."""
+    statements, tapes = _statements(contents), dict[str, bytes]()
+    on_tape = _names_on(contents)
+    looked_for, unread = {b"", *on_tape}, list(needs.loads(statements))
+    while unread:
+        line, name = unread.pop(0)
+        if name is None and not on_tape:
+            warn(f"line {line} works out the name of a file to LOAD: to take it along, convert it too")
+        if name is None or (name := name[:NAME_LENGTH].rstrip(b" ")) in looked_for:
+            continue
+        looked_for.add(name)
+        if blocks := _find(folder, name):
+            tapes[f"{file_name(name)}.tap"] = tap_bytes(blocks)
+            statements += (more := _statements(formats.Tape(blocks, [])))
+            unread += needs.loads(more)
+    if lines := needs.lines_with_machine_code(statements):
+        warn(_machine_code_warning(lines))
+    return Game(
+        contents,
+        tapes,
+        needs.speaks(statements) if choices.currah is None else choices.currah,
+        needs.reads_joystick(statements) if choices.kempston is None else choices.kempston,
+        choices.pad or needs.pad_keys(statements),
+    )
+
+
+def _find(folder: str, name: bytes) -> list[bytes]:
+    """Nothing, if there is no such file: the program may SAVE it first."""
+    found = TapeFolder(folder).find(name, chained=True)
+    return found.blocks if found else []
+
+
+def _names_on(contents: formats.Loaded) -> set[bytes]:
+    files = tape_files(contents.blocks) if isinstance(contents, formats.Tape) else []
+    return {each.header.name.rstrip(b" ") for each in files if each.header}
+
+
+def _statements(contents: formats.Loaded) -> list[needs.Statement]:
+    return [statement for program in _programs(contents) for statement in needs.statements_of(program)]
+
+
+def _programs(contents: formats.Loaded) -> Iterator[bytes]:
+    if isinstance(contents, formats.Tape):
+        files = tape_files(contents.blocks)
+        yield from (listing_of(each).program for each in files if each.is_program and not each.faults)
+        return
+    try:
+        yield formats.program_of(contents).program
+    except FileError:  # a screen, or a snapshot of machine code
+        return
+
+
+def _machine_code_warning(lines: list[int]) -> str:
+    named = ", ".join(map(str, lines[:_MOST_LINES_NAMED])) + "..." * (len(lines) > _MOST_LINES_NAMED)
+    place = f"lines {named} have" if len(lines) > 1 else f"line {named} has"
+    return f"{place} a USR, but a web page cannot run machine code: the program will stop there"

@@ -1,0 +1,65 @@
+// What passes between the page, its worker and the Python in ../player.py.
+
+export type Direction = "up" | "down" | "left" | "right" | "fire";
+export type Files = Record<string, Uint8Array<ArrayBuffer>>;
+
+/** What ../pages.py writes into the page. */
+export interface Settings {
+  pyodide: string;
+  pyodideFiles: string[];
+  keyboard: { key: string; symbol: string; caps: string }[][];
+}
+
+/** Rows and columns count from 1, and columns count characters. */
+export interface Span {
+  file: string;
+  row: number;
+  column: number;
+  end_row: number;
+  end_column: number;
+}
+
+export interface Ending {
+  report?: string;
+  failed?: boolean;
+  span?: Span;
+}
+
+/** What has changed, or happened, in one tick. */
+export interface Update {
+  delay: number;
+  seconds?: number;
+  display?: Uint8Array;
+  border?: number;
+  flash?: boolean;
+  text?: string;
+  caption?: string;
+  state?: "running" | "stopped";
+  ending?: Ending;
+  editing?: boolean;
+  kempston?: boolean;
+  pad?: string[];
+  sound?: Uint8Array<ArrayBuffer>;
+  silence?: number;
+  notices?: string[];
+  saved?: Files;
+}
+
+export type Request =
+  | { kind: "boot"; host: string; files: Files; distribution: string }
+  | { kind: "host"; id: number; method: string; parameters: unknown[] }
+  | { kind: "player"; method: string; parameters: unknown[] };
+
+export type Reply =
+  | { kind: "progress"; fraction: number }
+  | { kind: "ready" }
+  | { kind: "update"; update: Update }
+  | { kind: "answer"; id: number; value: unknown }
+  | { kind: "refusal"; id: number; message: string }
+  | { kind: "failure"; message: string };
+
+declare global {
+  interface Uint8ArrayConstructor {
+    fromBase64?(base64: string): Uint8Array<ArrayBuffer>;
+  }
+}

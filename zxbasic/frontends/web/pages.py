@@ -1,0 +1,86 @@
+"""Puts a page together as one file, which works from disk and needs nothing of a server.
+
+Scripts go in as they are, through an import map of data: URLs, so no bundler is needed. Other files go in
+compressed, as elements that page/files.js reads.
+"""
+
+import base64
+import gzip
+import html
+import json
+import pickle
+import re
+from collections.abc import Mapping
+from string import Template
+
+from zxbasic.frontends.web import bundle, events, sources
+from zxbasic.frontends.web.game import Game
+
+PYODIDE_DISTRIBUTION = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
+PYODIDE_FILES = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
+
+_PICKLE_PROTOCOL = 5  # the page's Python is not this one
+_SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte that is not UTF-8
+
+
+def game_page(title: str, game: Game, pyodide: Mapping[str, str]) -> str:
+    """`pyodide` is from `packed_pyodide`. If it is empty, the page fetches Pyodide itself."""
+    files = {
+        "game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL)),
+        "python": packed(bundle.archive(bundle.python_files(with_tools=False))),
+    }
+    return page("game", title, files | dict(pyodide), sources.modules("game.js"))
+
+
+def packed_pyodide() -> dict[str, str]:
+    """Pyodide's files, ready to go in a page. Raises NpmError."""
+    from zxbasic.frontends.web import bytecode, npm
+
+    folder = npm.fetch(["pyodide"], "Pyodide") / "pyodide"
+    files = {name: npm.read(folder / name) for name in PYODIDE_FILES} | bytecode.compiled_files(folder)
+    return {name: packed(data) for name, data in files.items()}
+
+
+def packed(data: bytes) -> str:
+    return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
+
+
+def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, str]) -> str:
+    """The page of this name in page/, with its `packed` files and its scripts."""
+    settings = {
+        "pyodide": PYODIDE_DISTRIBUTION.format(version=sources.pinned_versions()["pyodide"]),
+        "pyodideFiles": PYODIDE_FILES,
+        "keyboard": events.keyboard_rows(),
+    }
+    scripts = {**modules, "#page/worker.js": sources.read("worker.js")}
+    imports = {key: _data_url(source) for key, source in scripts.items()}
+    elements = [
+        f'<script type="application/json" id="settings">{_json(settings)}</script>',
+        f'<script type="importmap">{_json({"imports": imports})}</script>',
+        *(f'<script type="text/plain" id="file:{key}">{text}</script>' for key, text in files.items()),
+        f'<script type="module">import "#page/{name}.js";</script>',
+    ]
+    return Template(sources.read(f"{name}.html")).substitute(
+        title=html.escape(_SURROGATE.sub("\ufffd", title)),
+        head=Template(sources.read("head.html")).substitute(
+            credits=sources.read("credits.txt"),
+            style=sources.read("player.css") + sources.read(f"{name}.css"),
+        ),
+        player=sources.read("player.html"),
+        scripts="\n".join(elements),
+    )
+
+
+def _data_url(script: str) -> str:
+    return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(script.encode()).decode()
+
+
+def _json(value: object) -> str:
+    """With no "<", so that nothing in it can end its element."""
+    return json.dumps(value).replace("<", "\\u003c")

@@ -1,0 +1,233 @@
+"""The page's front end. A worker cannot sleep, so it calls `tick`, and waits as long as that says."""
+
+import pickle
+import re
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from zxbasic import formats
+from zxbasic.errors import ZXBasicWarning
+from zxbasic.frontends.common.pace import Pace
+from zxbasic.frontends.keys.controls import KeyControls
+from zxbasic.frontends.keys.presses import KeyPress
+from zxbasic.frontends.sound.captions import Captions
+from zxbasic.frontends.sound.live import LiveSound
+from zxbasic.frontends.web import events
+from zxbasic.frontends.web.saves import SaveFolder, brought_up_to_date
+from zxbasic.machine.beeper import Sound
+from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.spectrum import Result, Spectrum
+
+if TYPE_CHECKING:
+    from zxbasic.frontends.web.game import Game
+
+Update = dict[str, object]
+"""What has changed since the last one. page/types.d.ts lists the keys."""
+
+State = Literal["running", "stopped"]
+
+TEXT_INTERVAL = 0.1
+"""Seconds between readings of the screen as text, which take longer than most frames do."""
+
+_SUCCESSFUL_REPORTS = ("0", "9")
+_ALLOWANCE = 3  # a slow tick is made to cover this many times the wall time that it takes
+_LONGEST_SLOW_TICK = 50  # frames
+_SELDOM = 1_000_000  # frames between calls of the frame hook, since `tick` does the work
+_ADVICE_TO_INSTALL = re.compile(r': install .*extra "rom".*')
+
+
+class Player:
+    """Runs a game on a new machine. `saved` has the tapes that it wrote on earlier visits."""
+
+    has_keys = has_viewer = True
+
+    def __init__(
+        self,
+        game: "Game",
+        saved: Mapping[str, bytes],
+        folder: Path,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        self._game, self._clock = game, clock
+        self._folder = SaveFolder(folder, {**game.tapes, **saved})
+        self.zx = zx = Spectrum(currah=game.currah, kempston=game.kempston, save_dir=folder, load_dir=folder)
+        self._controls = KeyControls(zx, game.kempston)
+        self._pushed: set[str] = set()
+        self._delay, self._frames = 0.0, 1
+        self._costs = deque([0.0], maxlen=3)  # the wall time that the latest ticks took
+        self._pace = Pace(1.0, clock, sleep=self._note_delay)
+        self._sound, self._captions = LiveSound(zx, None, clock), Captions()
+        self._is_audible = self._is_paused = self._is_waiting = False
+        self._state: State = "running"
+        self._step: Callable[..., Result | None] = zx.run
+        self._ending: Update | None = None
+        self._notices: list[str] = []
+        self._sent: Update = {}
+        self._text_due, self._text_source = 0.0, b""
+        contents = game.contents
+        with self._taking_notices():
+            zx.load_contents(
+                brought_up_to_date(contents, saved) if isinstance(contents, formats.Tape) else contents,
+                "the game",
+            )
+        zx.listen(self._hear)
+        zx.attach(self)
+        self._restart_pace()
+
+    # Called by the page
+
+    def tick(self) -> Update:
+        """Run for a frame, or for many at full speed. "delay" is the seconds to wait before the next call."""
+        self._delay = 0.0
+        if self._is_paused:
+            self._controls.forget_taps()
+            return {"delay": 5 * FRAME_SECONDS}
+        self._controls.apply(self._pushed)
+        began = self._clock()
+        with self._taking_notices():
+            self._note_result(self._step(max_seconds=self._seconds_to_run()))
+        self._costs.append(self._clock() - began)
+        # Stay at waiting speed until the key that ended the wait is up, or it would end the next one too.
+        self._is_waiting = self.zx.idle or (self._is_waiting and self._controls.is_key_down)
+        speed = self._pace.speed_when(self._is_waiting)
+        samples = b"".join(self._sound.update(speed if self._is_audible else None))
+        update = self._changes() | self._events() | {"seconds": self.zx.seconds}
+        update |= {"sound": samples} if samples.strip(b"\0") else {"silence": len(samples) // 2}
+        self._frames = max(self._pace.wait(self.zx.seconds, self._is_waiting), self._fewest_frames())
+        return update | {"delay": self._delay}
+
+    def configure(self, paused: bool, full_speed: bool, audible: bool, plain_arrows: bool) -> None:
+        speed = None if full_speed else 1.0
+        if (paused, speed) != (self._is_paused, self._pace.speed):
+            self._is_paused, self._pace.speed = paused, speed
+            self._restart_pace()
+        self._is_audible, self._controls.plain_arrows = audible, plain_arrows
+        if audible and not self._sound.speed:
+            self._sound.update(speed)  # so that the very next note is heard
+
+    def key_down(self, event: events.KeyboardEvent) -> None:
+        self._press(events.key_press(event))
+
+    def spectrum_key_down(self, source: str, key: str, shifts: list[str]) -> None:
+        if self.zx.editing and key == "SPACE" and "CAPS" in shifts:
+            self.press_break()
+        else:
+            self._press(events.spectrum_key_press(source, key, frozenset(shifts), self.zx.editing))
+
+    def key_up(self, source: str) -> None:
+        self._controls.key_up(source)
+
+    def push(self, directions: list[str]) -> None:
+        """Push the Kempston joystick."""
+        self._pushed = set(directions)
+
+    def paste(self, text: str) -> None:
+        self._controls.router.paste(text)
+
+    def release_all(self) -> None:
+        self._controls.release_all()
+
+    def press_break(self) -> None:
+        self.zx.press_break()
+        self._restart_pace()
+
+    # Called by the machine
+
+    def frame(self) -> int:
+        """At full speed, a wait for a key must not run on to the end of a long tick."""
+        if self._frames > 1 and self.zx.idle:
+            self.zx.stop()
+        return _SELDOM
+
+    def _hear(self, sound: Sound) -> None:
+        self._captions.hear(sound)
+        if self._is_audible:
+            self._sound.hear(sound)
+
+    # One tick
+
+    def _press(self, press: KeyPress) -> None:
+        self._controls.key_down(press)
+        self._controls.type(press.character)
+
+    def _seconds_to_run(self) -> float:
+        return max(0.0, (self.zx.frames + self._frames) * FRAME_SECONDS - self.zx.seconds)
+
+    def _fewest_frames(self) -> int:
+        """Stopping and resuming can cost more than a frame lasts, as deep in an FN. Then do it less often."""
+        frames = min(self._costs) / FRAME_SECONDS
+        return min(int(_ALLOWANCE * frames), _LONGEST_SLOW_TICK) if frames > 1 else 1
+
+    def _restart_pace(self) -> None:
+        """Count from this moment on both clocks."""
+        self._pace.restart()
+        self._frames = self._pace.wait(self.zx.seconds)
+
+    def _note_delay(self, seconds: float) -> None:
+        self._delay = seconds
+
+    def _note_result(self, result: Result | None) -> None:
+        """Once the program has ended, the command line takes over, as in the window."""
+        if result is None:
+            return
+        if result.status == "limit":
+            self._state, self._step, self._ending = "running", self.zx.resume, None
+            return
+        self._state, self._step, self._text_due = "stopped", self.zx.command_line, 0.0
+        is_waiting = result.status == "waiting"  # with a keyboard, only LOAD is ever left so
+        words = "LOAD has nothing to load" if is_waiting else "The program has reset the machine"
+        self._ending = {"report": words, "failed": is_waiting}
+        if report := result.report:
+            location = self.zx.source_map.locate(report.line, report.statement)
+            self._ending = {"report": str(report), "failed": report.code not in _SUCCESSFUL_REPORTS}
+            self._ending |= {"span": location.span._asdict()} if location else {}
+
+    def _changes(self) -> Update:
+        zx, now = self.zx, self._clock()
+        present: Update = {
+            "display": (display := zx.display),
+            "border": zx.border,
+            "flash": zx.flash,
+            "state": self._state,
+            "ending": self._ending or {},
+            "editing": zx.editing,
+            "caption": self._captions.text(zx.seconds, now),
+            "kempston": self._game.kempston,
+            "pad": self._game.pad,
+        }
+        if display != self._text_source and now >= self._text_due:
+            present["text"] = "\n".join(zx.screen_text())
+            self._text_due, self._text_source = now + TEXT_INTERVAL, display
+        changes = {key: value for key, value in present.items() if self._sent.get(key) != value}
+        self._sent |= changes
+        return changes
+
+    def _events(self) -> Update:
+        notices, self._notices = self._notices, []
+        happened: Update = {"notices": notices, "saved": self._folder.take_changed()}
+        return {key: value for key, value in happened.items() if value}
+
+    @contextmanager
+    def _taking_notices(self) -> Iterator[None]:
+        with warnings.catch_warnings(record=True, action="always", category=ZXBasicWarning) as caught:
+            yield
+        for warning in caught:
+            if issubclass(warning.category, ZXBasicWarning):
+                advice = ". A web page has no ROM and cannot run machine code: run this with zxbasic itself"
+                self._notices.append(_ADVICE_TO_INSTALL.sub(advice, str(warning.message)))
+
+
+class GameHost:
+    """What the worker of a game page holds. `game` is the pickle that `pages.game_page` made."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = Path(folder)
+        self.player: Player | None = None
+
+    def start(self, game: bytes, saved: Mapping[str, bytes]) -> None:
+        self.player = Player(pickle.loads(game), saved, self._folder / "tapes")

@@ -1,0 +1,31 @@
+"""`zxbasic convert -o game.html`."""
+
+import os
+from functools import partial
+
+from zxbasic import formats
+from zxbasic.formats.conversion import Conversion
+from zxbasic.formats.snapshot import RAM_START
+from zxbasic.frontends.web import pages
+from zxbasic.frontends.web.game import Choices, make_game
+
+
+def page_bytes(conversion: Conversion, offline: bool, choices: Choices) -> bytes:
+    """A writer for `formats.convert`, once it has been given the options."""
+    file = conversion.inputs[0].file
+    contents = _contents(conversion)
+    game = make_game(contents, os.path.dirname(file) or os.curdir, choices, partial(conversion.warn, file))
+    if isinstance(contents, formats.Snapshot) and contents.registers["pc"] >= RAM_START:
+        conversion.warn(file, "the snapshot was taken in machine code, which a web page cannot run")
+    title = os.path.splitext(os.path.basename(conversion.output if file == "-" else file))[0]
+    return pages.game_page(title, game, pages.packed_pyodide() if offline else {}).encode()
+
+
+def _contents(conversion: Conversion) -> formats.Loaded:
+    """One file goes in as it is, so that it runs as under `zxbasic run`. Several make a tape."""
+    (_, loaded), *others = conversion.inputs
+    if not others and conversion.autostart is None:
+        return loaded
+    if not others and isinstance(loaded, formats.Listing | formats.Snapshot):
+        return conversion.program()
+    return formats.Tape(conversion.blocks(), [])
