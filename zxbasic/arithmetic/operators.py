@@ -26,10 +26,10 @@ GRID = 1.5 * 2.0**73
 SPLITTER = 2.0**21 + 1
 GROW = 1 + 2.0**-50
 SHRINK = 1 - 2.0**-50
+PAST_HALF = 1 + 2.0**-30
 
 _MIN_PRODUCT = -MAX_INTEGER
 _SHORT_SPLITTER = 2.0**37 + 1  # leaves 16 bits
-_PAST_HALF = 1 + 2.0**-30
 
 # A sum has carried if it passes its grid times one of these: just short of the next power of two.
 _CARRY = 2.0**53 / GRID * SHRINK
@@ -114,7 +114,7 @@ def multiply(left: Number, right: Number) -> Number:
         grid = wide - product
         rounded = wide - grid
         square = product * product
-        if (product - rounded) * _PAST_HALF + grid == grid and _LEAST_SQUARE < square < _SAFE_SQUARE:
+        if (product - rounded) * PAST_HALF + grid == grid and _LEAST_SQUARE < square < _SAFE_SQUARE:
             return rounded
         if not (_fits_16_bits(right) or _fits_16_bits(left)):
             return definitions.multiply(left, right)

@@ -15,8 +15,6 @@ EMPTY_SLOT = bytes([NUMBER_MARK]).ljust(HIDDEN_SIZE, b"\0")
 LARGEST_BIN = 0xFFFF
 
 _BIN, _DEF_FN = b"\xc4", b"\xce"
-_DEF_FN_HEAD = rb"%b*+%b[^(\r%b]*+\(" % (BLANK, _DEF_FN, _DEF_FN)
-_PARAMETER = rb"%b*+[A-Za-z](?:%b*+\$)?(?P<slot>(?:%b)?)%b*+(?P<comma>,?)" % (BLANK, BLANK, HIDDEN, BLANK)
 
 
 def with_hidden(number: int | float) -> bytes:
@@ -36,17 +34,15 @@ def insertions(typed: bytes, keep_hidden: bool) -> Iterator[tuple[int, bytes]]:
         if stop.lastgroup == "literal":
             yield offset, _hidden_value(stop["literal"], stop.start("literal"))
         elif stop.lastgroup == "definition":
-            for parameter in _parameters(typed, stop.start("definition")):
-                offset = parameter.end()
-                if not parameter["slot"]:
-                    yield parameter.start("slot"), EMPTY_SLOT
+            for start, offset in _slots(typed, stop.start("definition")):
+                if start == offset:
+                    yield start, EMPTY_SLOT
 
 
 def blank_slots(statement: bytes) -> bytes:
     """A stored DEF FN with spaces in place of its slots, which may hold anything."""
     blanked = bytearray(statement)
-    for parameter in _parameters(statement, 0):
-        start, end = parameter.span("slot")
+    for start, end in _slots(statement, 0):
         blanked[start:end] = b" " * (end - start)
     return bytes(blanked)
 
@@ -71,13 +67,27 @@ def _scanner(keep_hidden: bool) -> re.Pattern[bytes]:
     )
 
 
-def _parameters(line: bytes, start: int) -> Iterator[re.Match[bytes]]:
-    """A match for each parameter of the DEF FN at `start`."""
-    found = re.compile(_DEF_FN_HEAD, re.DOTALL).match(line, start)
-    while found and (found := re.compile(_PARAMETER, re.DOTALL).match(line, found.end())):
-        yield found
-        if not found["comma"]:
+def _slots(line: bytes, start: int) -> Iterator[tuple[int, int]]:
+    """Where the slot of each parameter of the DEF FN at `start` lies. One that is missing has no length."""
+    at = _after_blanks(line, start)
+    name, bracket, _ = line[at + 1 :].partition(b"(")
+    if not (line.startswith(_DEF_FN, at) and bracket) or _DEF_FN in name or b"\r" in name:
+        return
+    at += len(name) + 1  # the bracket, and then each comma
+    while line[(at := _after_blanks(line, at + 1)) : at + 1].isalpha():
+        dollar = _after_blanks(line, at + 1)
+        at = dollar + 1 if line.startswith(b"$", dollar) else at + 1
+        is_there = line.startswith(EMPTY_SLOT[:1], at) and at + HIDDEN_SIZE <= len(line)
+        yield at, (at := at + HIDDEN_SIZE * is_there)
+        if not line.startswith(b",", at := _after_blanks(line, at)):
             return
+
+
+def _after_blanks(line: bytes, at: int) -> int:
+    if line[at : at + 1] > b" " or line.startswith(EMPTY_SLOT[:1], at):
+        return at  # for speed: so the pattern is seldom compiled
+    blanks = re.compile(BLANK + b"*+", re.DOTALL).match(line, at)
+    return blanks.end() if blanks else at
 
 
 def _hidden_value(literal: bytes, offset: int) -> bytes:

@@ -28,6 +28,7 @@ _LONGEST_KEYWORD = max(map(len, SPELLINGS))
 _LONGEST_SPLIT = 80  # a longer word can only be a name
 _MOST_SPLITS = 200
 _MOST_READINGS = 12
+_SIGNS_AS_SPACES = str.maketrans(dict.fromkeys("(),+-*/^<>", " "))
 _DEEPEST_BRACKETS = 4
 _ITEM_WORDS = ("AT", "TAB", "INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "LINE")
 # The keywords that have no space before them in a listing: the functions, AT, TAB and BIN.
@@ -108,7 +109,8 @@ def _assigned(code: str) -> Iterator[str]:
     yield from re.findall(_KEYWORD_TWICE, code, re.I)
     for command, rest in set(re.findall(_LIST_OF_VARIABLES, code, re.I | re.M)):
         if command.upper() not in ("READ", "INPUT"):
-            yield from re.findall(r"(?<![A-Za-z])[A-Za-z]\$?(?![A-Za-z0-9])", rest.partition("=")[0])
+            words = rest.partition("=")[0].translate(_SIGNS_AS_SPACES).split()
+            yield from (word for word in words if word[0].isalpha() and word[1:] in ("", "$"))
             continue
         for _ in range(_DEEPEST_BRACKETS):
             rest = re.sub(r"\([^()]*\)", "", rest)

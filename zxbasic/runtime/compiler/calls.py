@@ -179,11 +179,12 @@ class Calls:
 
 def _definition(tokens: bytes) -> tuple[ast.Statement | None, bool]:
     """A DEF FN's tree, and whether its expression makes sense. The ROM finds the function either way."""
+    with suppress(BadSyntax):
+        return parse_statement(tokens), True
     head = re.match(rb"(?:%b|[^=])*+" % HIDDEN, tokens, re.DOTALL)
-    stand_ins = [head[0] + body for body in (b"=a", b"=a$")] if head else []
-    for text in (tokens, *stand_ins):
+    for text in [head[0] + body for body in (b"=a", b"=a$")] if head else []:
         with suppress(BadSyntax):
-            return parse_statement(text), text is tokens
+            return parse_statement(text), False
     return None, False
 
 

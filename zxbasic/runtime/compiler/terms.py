@@ -144,11 +144,17 @@ class Element(Term):
 
     def closure(self, clock: Clock) -> Evaluator:
         array, subscripts = self.array, [subscript.closure(clock) for subscript in self.subscripts]
+        only: Callable[[], int] | None = subscripts[0] if len(subscripts) == 1 else None
 
         def locate() -> int:
             if not array.sizes:
                 raise BasicError(Code.VARIABLE_NOT_FOUND)
             clock.work += array.search_cost
+            if only and len(array.sizes) == 1:  # for speed: the usual case of what follows
+                size = array.sizes[0]
+                if 0 < (index := only()) <= size:
+                    return index - 1
+                raise BasicError(Code.SUBSCRIPT_WRONG)
             index = 0
             for size, evaluate in zip(array.sizes, subscripts, strict=False):
                 subscript = evaluate()
@@ -212,6 +218,12 @@ class Arithmetic(Term):
         self.floating_cost += widening_cost(left, right)
         if symbol == "*" and (left.is_condition or right.is_condition):
             self.floating_cost = costs.FLOAT_TIMES_CONDITION
+
+    def saving(self, a: Number, b: Number) -> float:
+        """How much of `floating_cost` the ROM does not spend on these operands: all of it, or none."""
+        result = self.PLAIN[self.symbol](a, b)
+        is_small = type(result) is int and -65536 < result < 65536 and (self.symbol != "-" or b != -65536)
+        return self.floating_cost if is_small else 0.0
 
     def closure(self, clock: Clock) -> Evaluator:
         left, right = self.left.closure(clock), self.right.closure(clock)

@@ -32,14 +32,15 @@ class CountedLoop:
         """The control variable's next values, for about `count` statements. None if it is not as assumed."""
         plan, largest = self.plan, self.largest
         variable, clock = plan.variable, plan.flow.clock
-        first, step = variable.value, variable.step
-        last = variable.highest if step > 0 else variable.lowest
-        is_as_assumed = variable.loop is self.destination and variable.lowest <= variable.highest
-        is_as_assumed &= -largest <= (first or 0) <= largest and -largest <= last <= largest
-        if is_as_assumed and type(first) is int and type(step) is int and step:
-            time_allows = 0 if self.is_too_long else (clock.soon - clock.work) / self.most_work
-            more = min((last - first) // step, count // len(self.statements), time_allows)
-            return range(first, first + step * (int(more) + 1 if more > 0 else 1), step)
+        first, step, last = variable.value, variable.step, variable.limit
+        is_usual = variable.loop is self.destination and step != 0 and -largest <= last <= largest
+        is_usual = is_usual and -largest <= (first or 0) <= largest
+        if is_usual and type(first) is int and type(step) is int and type(last) is int:
+            more = (last - first) // step
+            if more * len(self.statements) > count or clock.work + more * self.most_work > clock.soon:
+                time_allows = (clock.soon - clock.work) / self.most_work
+                more = int(max(0, min(more, count // len(self.statements), time_allows)))
+            return range(first, first + step * (1 if more < 0 or self.is_too_long else more + 1), step)
         plan.may_be_counted = False
         plan.flow.variables.layout_version += 1  # so that the region's assumptions are checked
         return None

@@ -4,6 +4,7 @@ from math import floor, inf
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic.comparisons import orders_plainly
+from zxbasic.arithmetic.operators import PAST_HALF, SPLITTER
 from zxbasic.language.traits import Effect
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
@@ -19,6 +20,7 @@ from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.strings import row_cost
 
 _ANY_INT = (-65536, 65535)
+_SMALL_REGION = 16  # statements. Each of them runs often enough to repay longer code
 _BYTE = (0, 255)
 _PYTHON_SYMBOLS = {"=": "==", "<>": "!="}
 _LOOKS_AT_CLOCK = Effect.CLOCK | Effect.KEYS  # the keys are scanned for the frames that have passed
@@ -41,7 +43,8 @@ def _subscript(clock: Clock, number: arithmetic.Number, size: int) -> int:
 
 
 class ExpressionWriter:
-    def __init__(self, code: PythonCode, clock: Clock, addresses: WatchedAddresses) -> None:
+    def __init__(self, code: PythonCode, clock: Clock, addresses: WatchedAddresses, size: int) -> None:
+        self._is_small_region = size <= _SMALL_REGION
         self._code, self._clock, self._addresses = code, clock, addresses
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
@@ -70,16 +73,22 @@ class ExpressionWriter:
         match term:
             case terms.Constant() if type(term.value) in (int, float):
                 bounds = (term.value, term.value) if type(term.value) is int else None
-                return Value(code.name(term.value), bounds, constant=term.value)
+                return Value(code.name(term.value), bounds, constant=term.value, is_likely_float=not bounds)
             case terms.Constant():
                 return Value(code.name(term.value))
-            case terms.Load() | terms.Element() if self._doubtful is code.statement:
+            case terms.Load() if self._doubtful is code.statement:
+                return self._checked_load(term)
+            case terms.Element() if self._doubtful is code.statement:
                 return self._call(terms.Apply(term.closure(self._clock)), [])
             case terms.Load():
                 variable = self.variable(term.variable)
-                return self.known.get(term.variable) or Value(code.assign(f"{variable}.value"))
+                is_float = type(term.variable.value) is float
+                known = self.known.get(term.variable)
+                return known or Value(code.assign(f"{variable}.value"), is_likely_float=is_float)
             case terms.Store():
                 return self._store(term, self.value(term.value))
+            case terms.LoadString():
+                return self._checked_load(term)
             case terms.StringAccess():
                 return self._string(term)
             case terms.Element():
@@ -127,16 +136,20 @@ class ExpressionWriter:
         code.line(f"{variable}.value = {value.text}")
         return value
 
+    def _checked_load(self, term: terms.Load | terms.LoadString) -> Value:
+        """A variable that may have moved, as strings often do. The closure deals with a missing one."""
+        code = self._code
+        variable, closure = code.name(term.variable), code.name(term.closure(self._clock))
+        result = code.assign(f"{variable}.value")
+        code.line(f"if {result} is None: {result} = {closure}()")
+        code.line(f"else: clock.work += {variable}.search_cost")
+        code.unchecked = inf
+        return Value(result)
+
     def _string(self, term: terms.StringAccess) -> Value:
-        """Strings move all the time, so nothing is assumed of them. The closure deals with a missing one."""
         code = self._code
         variable, closure = code.name(term.variable), code.name(term.closure(self._clock))
         code.unchecked = inf
-        if isinstance(term, terms.LoadString):
-            result = code.assign(f"{variable}.value")
-            self._replace_if([f"{result} is None"], result, f"{closure}()")
-            code.line(f"else: clock.work += {variable}.search_cost")
-            return Value(result)
         code.line(f"if {variable}.rank < 0: {closure}()")
         subscripts = [self.value(subscript).text for subscript in term.subscripts]
         code.line(f"clock.work += {variable}.search_cost")
@@ -158,7 +171,8 @@ class ExpressionWriter:
             index, offset = f"({index}) * {size} + {text}" if index else text, offset * size + 1
         element = f"{array}.values[{index} - {offset}]"
         if term.value is None:
-            return Value(code.assign(element))
+            ends = term.array.values[:1] + term.array.values[-1:]
+            return Value(code.assign(element), is_likely_float=float in map(type, ends))
         value = self.value(term.value)
         code.line(f"{element} = {value.text}; {array}.image = None")
         return value
@@ -169,10 +183,9 @@ class ExpressionWriter:
         if not (left.bounds and right.bounds) and (fraction := left.exact_result(symbol, right)):
             result = code.assign(f"{left.text} {symbol} {right.text}")
             self._replace_if([f"type({result}) is float"], result, f"{result} or 0", term.floating_cost)
-            return Value(result, fraction=fraction)
-        if float in (type(left.constant), type(right.constant)):
-            code.charge_later(term.floating_cost)
-            return Value(code.assign(exact))
+            return Value(result, fraction=fraction, is_likely_float=True)
+        if left.is_likely_float or right.is_likely_float:
+            return self._floating(term, left, right, exact)
         plain = term.PLAIN[symbol]
         ends = [plain(a, b) for a in left.bounds or _ANY_INT for b in right.bounds or _ANY_INT]
         result = code.assign(f"{left.text} {symbol} {right.text}")
@@ -181,6 +194,27 @@ class ExpressionWriter:
         tests += right.is_minus_65536() if symbol == "-" else []
         self._replace_if(tests, result, exact, term.floating_cost)
         return Value(result, None if tests else (min(ends), max(ends)))
+
+    def _floating(self, term: terms.Arithmetic, left: Value, right: Value, exact: str) -> Value:
+        """Charge for floating point, and give that back if the operands turn out to be small integers."""
+        code, result = self._code, self._code.temporary()
+        code.charge_later(term.floating_cost)
+        general = f"{result} = {exact}"
+        saving = f"clock.work -= {code.name(term)}.saving({left.text}, {right.text})"
+        if term.symbol != "*" or not self._is_small_region:
+            code.line(general)
+            if float not in (type(left.constant), type(right.constant)):
+                code.line(f"if type({result}) is int: {saving}")
+            return Value(result, is_likely_float=True)
+        product = f"{left.text} * {right.text}"
+        if is_power_of_two(left.constant) or is_power_of_two(right.constant):
+            code.line(f"{result} = {product}")
+            doubt = f"type({left.text if left.constant is None else right.text}) is int"
+        else:  # the first case in `arithmetic.multiply`. A product that needs no rounding may be of ints
+            code.line(f"p = {product}; wide = p * {SPLITTER!r}; grid = wide - p; {result} = wide - grid")
+            doubt = f"p == {result} or (p - {result}) * {PAST_HALF!r} + grid != grid"
+        code.line(f"if {doubt} or not 1e-60 < {result} * {result} < 1e60: {saving}; {general}")
+        return Value(result, is_likely_float=True)
 
     def _comparison(self, symbol: str, left: Value, right: Value) -> Value:
         code = self._code
@@ -233,12 +267,16 @@ class ExpressionWriter:
             case "poke", [address, value]:
                 return self._poke(address, value)
             case "divide", [left, right] if fraction := left.exact_result("/", right):
-                return Value(code.assign(f"{left.text} / {right.text} or 0"), fraction=fraction)
+                return Value(
+                    code.assign(f"{left.text} / {right.text} or 0"), fraction=fraction, is_likely_float=True
+                )
             case "divide", [left, right] if is_power_of_two(right.constant):
                 result = code.assign(f"{left.text} / {right.text}")
                 general = f"{code.name(term.function)}({left.text}, {right.text})"
                 self._replace_if([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
-                return Value(result)
+                return Value(result, is_likely_float=True)
+            case "divide", _:
+                return self._call(term, operands)._replace(is_likely_float=True)
             case "negate", [number] if number.bounds and not number.is_minus_65536():
                 return Value(code.assign(f"-{number.text}"), (-number.bounds[1], -number.bounds[0]))
             case "negate", [number]:
@@ -259,7 +297,8 @@ class ExpressionWriter:
         if term.effects & _MAY_MOVE_VARIABLES:
             self._doubtful = code.statement
         fraction = Fraction(1, term.places) if term.places else None
-        return Value(code.assign(f"{code.name(term.function)}({arguments})"), term.bounds, fraction=fraction)
+        result = code.assign(f"{code.name(term.function)}({arguments})")
+        return Value(result, term.bounds, fraction=fraction, is_likely_float=fraction is not None)
 
     def _floor(self, term: terms.Apply) -> Value:
         """INT. Rounding never takes a quotient of small integers past a whole number, so // will do."""

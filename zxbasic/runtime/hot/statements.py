@@ -20,7 +20,7 @@ class StatementWriter:
     def __init__(self, members: set[Statement], flow: Flow, addresses: WatchedAddresses) -> None:
         self._members, self._flow = members, flow
         self.code = PythonCode()
-        self.expressions = ExpressionWriter(self.code, flow.clock, addresses)
+        self.expressions = ExpressionWriter(self.code, flow.clock, addresses, len(members))
         leaders = sorted(self._leaders(), key=lambda each: (each.line.address, each.number))
         self.labels = {statement: label for label, statement in enumerate(leaders)}
         backs = (each.plan.back for each in members if isinstance(each.plan, Jump))
@@ -129,11 +129,14 @@ class StatementWriter:
 
     def _next(self, plan: Next) -> None:
         code, variable = self.code, self.expressions.variable(plan.variable)
-        value = code.assign(f"{variable}.value + {variable}.step")
-        in_range = f"{value} <= {variable}.highest and {value} >= {variable}.lowest"
-        code.line(f"if type({value}) is int and {in_range}:")
-        code.line(f" {variable}.value = {value}; destination = {variable}.loop")
-        code.line(f"else: destination = flow.step_loop({variable})")
+        if any(loop.plan is plan for loop in self.counted_loops):  # it is mostly the last turn
+            code.line(f"destination = flow.step_loop({variable})")
+        else:
+            value = code.assign(f"{variable}.value + {variable}.step")
+            in_range = f"{value} <= {variable}.highest and {value} >= {variable}.lowest"
+            code.line(f"if type({value}) is int and {in_range}:")
+            code.line(f" {variable}.value = {value}; destination = {variable}.loop")
+            code.line(f"else: destination = flow.step_loop({variable})")
         code.unchecked += costs.FLOAT_ADD + costs.FLOAT_COMPARE
         unchecked = code.unchecked
         if plan.last_destination and plan.last_destination.target:
@@ -177,7 +180,13 @@ class StatementWriter:
 
     def _return(self) -> None:
         code, returns = self.code, self.code.name(self._returns)
-        code.line(f"if not stack or stack[-1] not in {returns}: {self._leave('flow.come_back()')}")
+        elsewhere = self._leave("flow.come_back()")
+        if len(self._returns) == 1:
+            (back,) = self._returns
+            code.line(f"if not stack or stack[-1] is not {code.name(back)}: {elsewhere}")
+            code.line("stack.pop()")
+            return self._go_to_destination(back)
+        code.line(f"if not stack or stack[-1] not in {returns}: {elsewhere}")
         code.line("program.last_jump = destination = stack.pop()")
         code.line(
             f"clock.work += destination.cost + {code.uncharged.work!r}; n += {code.uncharged.statements}"
@@ -185,7 +194,7 @@ class StatementWriter:
         code.uncharged = Uncharged()
         code.unchecked += max((destination.cost for destination in self._returns), default=0.0)
         self._check_alarm("destination.target")
-        self._break_to(f"{returns}[destination]", self._returns.values())
+        return self._break_to(f"{returns}[destination]", self._returns.values())
 
     def _go_to_destination(self, destination: Destination) -> None:
         assert destination.target

@@ -22,6 +22,7 @@ class Value(NamedTuple):
     is_truth: bool = False  # it is a Python truth value, where BASIC has 1 or 0
     constant: Number | None = None
     fraction: Fraction | None = None
+    is_likely_float: bool = False  # a guess, from what its variables hold now, that affects only speed
 
     def not_int(self) -> list[str]:
         return [] if self.bounds else [f"type({self.text}) is not int"]

@@ -51,6 +51,9 @@ class Flow:
         if type(value) is int and variable.lowest <= value <= variable.highest:
             variable.value = value
             return variable.loop
+        if type(value) is int and variable.lowest <= variable.highest and -65536 < value < 65536:
+            variable.value = value
+            return None
         variable.value = value = add(variable.value, variable.step)
         if type(value) is not int:
             self.clock.work += costs.FLOAT_ADD + costs.FLOAT_COMPARE

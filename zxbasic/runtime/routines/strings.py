@@ -130,8 +130,9 @@ class Strings:
     def join(self, copies: int, is_first: bool, left: bytes, right: bytes) -> bytes:
         """`left + right`. Each result stays in the workspace, after the statement's earlier ones."""
         joined, variables = left + right, self.variables
-        self.clock.work += variables.byte_cost * (copies * len(joined))
-        variables.workspace = used = len(joined) if is_first else len(joined) + variables.workspace
+        length = len(joined)
+        self.clock.work += variables.byte_cost * (copies * length)
+        variables.workspace = used = length if is_first else length + variables.workspace
         if used > _SHORT:
             variables.need(used + _STACK_FOR_JOIN)
         return joined

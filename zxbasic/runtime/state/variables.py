@@ -29,6 +29,8 @@ _STACK_FOR_NEW_NUMBER = 15
 _STACK_FOR_STRING = 20
 _STACK_FOR_DIM = 14
 
+_REPLACING_COST = costs.STRING_ASSIGNMENT + costs.RECLAIM
+
 
 class Variable:
     """`rank` counts the variables before it in the area, or is -1 if it does not exist.
@@ -177,19 +179,17 @@ class Variables:
 
     def set_string(self, variable: Text, value: bytes, workspace: int = 0) -> None:
         """The ROM adds the new string at the end, and only then reclaims the old one."""
-        size = HEADER_SIZE + len(value)
+        size, old_size = HEADER_SIZE + len(value), variable.size
         self.need(size + workspace + _STACK_FOR_STRING)
         variable.value = value
-        if variable.rank < 0:
+        if not old_size:
             self._clock.work += self.search_cost + costs.STRING_ASSIGNMENT + self.byte_cost * size
             self.append(variable, size)
             return
-        moved = 2 * size + variable.size  # in reclaiming, the ROM moves as many bytes again as it frees
-        self._clock.work += (
-            variable.search_cost + costs.STRING_ASSIGNMENT + costs.RECLAIM + self.byte_cost * moved
-        )
-        if variable.rank == len(self.order) - 1:
-            self.size += size - variable.size
+        moved = size + size + old_size  # in reclaiming, the ROM moves as many bytes again as it frees
+        self._clock.work += variable.search_cost + _REPLACING_COST + self.byte_cost * moved
+        if variable is self.order[-1]:
+            self.size += size - old_size
             variable.size = size
         else:
             self._close_gap(variable)
