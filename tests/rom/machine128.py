@@ -24,8 +24,10 @@ T_STATES_PER_SECOND = 3_546_900
 
 # Places in the ROMs, each with its ROM's number
 COMMAND_BEGINS, PROGRAM_ENDED, REPORT_SHOWN = (0, 0x1838), (0, 0x0321), (0, 0x25E3)
-STATEMENT_ENDED = (0, 0x1821)
+STATEMENT_ENDED, KEY_WANTED = (0, 0x1821), (0, 0x3683)
 ENDED_IN_48_BASIC, SHOWN_IN_48_BASIC = (1, 0x1303), (1, 0x12B1)
+
+SHOWING_REPORT = (0x25E3, 0x25E5)  # a loop in ROM 0
 
 CURSOR_DOWN = "\n"
 SECOND_ROM, PAGING_LOCK, SOUND_REGISTERS = 0x10, 0x20, 14
@@ -90,9 +92,12 @@ class Machine128:
 
     def type(self, text):
         """Each character is handed over as the ROM's key scan would, with time for it to be dealt with."""
+        if self.registers[PC] in SHOWING_REPORT:
+            text = " " + text  # the first key only brings the editor back
         for character in text:
             self._press(character)
-            self.wait(0.3)
+            self.wait(0.1)
+            self._run_until(KEY_WANTED, 2)
 
     def wait(self, seconds):
         self._run_until(None, seconds)
@@ -103,8 +108,6 @@ class Machine128:
 
     def command(self, text, max_seconds=120, timed_from=COMMAND_BEGINS):
         """Types a direct command in the 128 BASIC editor."""
-        if self.memory[sv.TV_FLAG] & sv.CLEAR_AT_KEY:
-            self.type(" ")  # the first key after a report only brings the editor back
         self.type(text)
         self._press("\r")
         assert self._run_until(timed_from, 5), f"the editor refused {text}"

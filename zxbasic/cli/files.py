@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
-from zxbasic.cli.parameters import FILE, dialect_option, flag, line_or_label, output_file, program_option
+from zxbasic.cli.parameters import FILE, dialect_option, flag, line_or_label, model_option, output_file, program_option
 from zxbasic.cli.web import page_options, page_writers
 from zxbasic.errors import FileError, ZXBasicError
 
@@ -70,6 +70,7 @@ def catalogue(file: str, dialect: str | None) -> None:
 @click.option("--autostart", type=line_or_label, metavar="N", help="The line, or @label, to run on loading.")
 @program_option
 @dialect_option
+@model_option
 @page_options
 def convert(
     files: tuple[str, ...],
@@ -77,6 +78,7 @@ def convert(
     autostart: int | str | None,
     program: int | None,
     dialect: str | None,
+    model: str | None,
     **page: Any,
 ) -> None:
     """Make a tape, a snapshot, a listing, a screen or a game page from other files.
@@ -86,9 +88,9 @@ def convert(
     A file that OUT replaces is kept as OUT.bak.
     """
     from zxbasic.formats import conversion
-    from zxbasic.tools.snapshots import SNAPSHOT_WRITERS
+    from zxbasic.tools.snapshots import snapshot_writers
 
-    writers = conversion.WRITERS | SNAPSHOT_WRITERS | page_writers(output, **page)
+    writers = conversion.WRITERS | snapshot_writers(model) | page_writers(output, model=model, **page)
     warn(conversion.convert(files, output, autostart, dialect, program, writers=writers))
 
 
@@ -97,19 +99,22 @@ def convert(
 @flag("--strict", "Fail on warnings too.")
 @program_option
 @dialect_option
-def check(files: tuple[str, ...], strict: bool, program: int | None, dialect: str | None) -> None:
+@model_option
+def check(
+    files: tuple[str, ...], strict: bool, program: int | None, dialect: str | None, model: str | None
+) -> None:
     """Find every syntax error, and likely mistakes.
 
     The status is 1 if there is a syntax error, and 2 if a file cannot be read.
     """
-    sys.exit(max(_check_file(file, strict, dialect, program) for file in files))
+    sys.exit(max(_check_file(file, strict, dialect, program, model) for file in files))
 
 
-def _check_file(file: str, strict: bool, dialect: str | None, program: int | None) -> Exit:
+def _check_file(file: str, strict: bool, dialect: str | None, program: int | None, model: str | None) -> Exit:
     from zxbasic.tools.check import check
 
     try:
-        findings = check(file, dialect, program)
+        findings = check(file, dialect, program, model)
     except ZXBasicError as error:
         say(describe(error))
         return Exit.UNUSABLE

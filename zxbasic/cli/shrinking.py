@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from zxbasic.cli.messages import Exit, warn
-from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file, program_option
+from zxbasic.cli.parameters import FILE, dialect_option, flag, model_option, output_file, program_option
 
 
 @click.command()
@@ -19,6 +19,7 @@ from zxbasic.cli.parameters import FILE, dialect_option, flag, output_file, prog
 @click.option("--width", type=click.IntRange(2, 65535), metavar="N", help="Of at most N characters each.")
 @program_option
 @dialect_option
+@model_option
 def shrink(
     file: str,
     output: Path,
@@ -27,6 +28,7 @@ def shrink(
     width: int | None,
     program: int | None,
     dialect: str | None,
+    model: str | None,
 ) -> None:
     """Make a program smaller, without changing what it does.
 
@@ -36,10 +38,10 @@ def shrink(
     from zxbasic.formats.conversion import WRITERS
     from zxbasic.tools.shrink import Options
     from zxbasic.tools.shrink.files import shrink_file
-    from zxbasic.tools.snapshots import SNAPSHOT_WRITERS
+    from zxbasic.tools.snapshots import snapshot_writers
 
     options = Options(numbers, lines, width)
-    outcome = shrink_file(file, output, options, dialect, program, WRITERS | SNAPSHOT_WRITERS)
+    outcome = shrink_file(file, output, options, dialect, program, WRITERS | snapshot_writers(model))
     warn(outcome.warnings)
     print(*outcome.report, sep="\n")
     sys.exit(Exit.OK if outcome.fits else Exit.ERROR_REPORT)

@@ -81,11 +81,7 @@ def first_sure_use(program: bytes, start: int) -> tuple[int, str] | None:
                 index = returns.pop()
             case ast.Command(keyword) | ast.Tape(keyword) if keyword in _MAY_NOT_GO_ON:
                 break
-            case _ if any(map(_is_machine_code, ast.walk(node))):
+            case _ if any(map(ast.calls_machine_code, ast.walk(node))):
                 break
         is_conditional = (is_conditional or isinstance(node, ast.If)) and not ends_line
     return None
-
-
-def _is_machine_code(node: ast.Node) -> bool:
-    return isinstance(node, ast.Unary) and node.operator == "USR" and not ast.is_string(node.operand)

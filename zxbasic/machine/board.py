@@ -4,11 +4,18 @@ from zxbasic.errors import notify
 from zxbasic.models import SPECTRUM_48, Model
 from zxbasic.reports import BasicError, Code
 
-PAGING_PORT = 32765
 USUAL_PAGING = 0x10  # bank 0 at 49152, the first screen, and the ROM that holds 48 BASIC
 PAGING_LOCK = 0x20  # once this is written, the port is ignored until the machine is reset
 _PAGING_BITS = 0x1F
-_PAGING_LINES = 0x8002  # the port answers any address with these two lines low
+_PAGING_LINES = 0x8002  # port 32765 answers any address with these two lines low
+
+
+def is_paging_port(port: int) -> bool:
+    return not port & _PAGING_LINES
+
+
+def is_usual_paging(value: int) -> bool:
+    return value & _PAGING_BITS == USUAL_PAGING
 
 
 class Board:
@@ -27,12 +34,12 @@ class Board:
         return not (self.fixed_model or self.model.has_banks)
 
     def write_port(self, port: int, value: int) -> None:
-        if not port & _PAGING_LINES and self.model.has_banks and not self.is_locked:
+        if is_paging_port(port) and self.model.has_banks and not self.is_locked:
             self.check_paging(value, f"OUT {port},{value}")
-            self.is_locked = bool(value & PAGING_LOCK)
+            self.is_locked = bool(value & PAGING_LOCK) and self.model.basic == "48"  # 128 BASIC needs it
 
     def check_paging(self, value: int, cause: str) -> None:
         """Stop a program that asks for any memory but the usual, since it could only go wrong from here."""
-        if value & _PAGING_BITS != USUAL_PAGING:
+        if not is_usual_paging(value):
             notify(f"{cause} pages the 128K's memory, which zxbasic does not do: this needs an emulator")
             raise BasicError(Code.INVALID_ARGUMENT)

@@ -17,7 +17,14 @@ _FIRST_WORDS = {
     sv.RNFIRST: 10,
     sv.RNSTEP: 10,
 }
-_FIRST_BYTES = {sv.BANKM: USUAL_PAGING, sv.RAMRST: _RST_8, sv.WIDTH: 80, sv.FLAGS3: 1, sv.ROW01: 1}
+_FIRST_BYTES = {
+    sv.BANKM: USUAL_PAGING,
+    sv.RAMRST: _RST_8,
+    sv.WIDTH: 80,
+    sv.FLAGS3: 1,
+    sv.ROW01: 1,
+    sv.REPPER: 2,
+}
 
 
 def enter_128_basic(memory: bytearray) -> None:

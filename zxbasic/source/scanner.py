@@ -111,19 +111,14 @@ class Scan(NamedTuple):
         return {number: latest[number] for number in sorted(latest) if latest[number].tokens.pieces}
 
     @property
-    def uses_of_128k(self) -> Iterator[Diagnostic]:
-        """The errors that this would have on a 48K. A raw line has none, as it is stored unchecked."""
+    def use_of_128k(self) -> Diagnostic | None:
+        """The first error that this would have on a 48K. A raw line has none, as it is stored unchecked."""
         for line in self.lines:
             for statement, name in uses_in_line(line.body or b""):
                 if line.tokens.pieces[0] != RAW:
                     span = line.origin.span(*line.statement_range(statement) or ())
-                    yield Diagnostic(
-                        f"{name} is 128 BASIC", span, "error", "the 48K was chosen, and lacks it"
-                    )
-
-    @property
-    def use_of_128k(self) -> Diagnostic | None:
-        return next(self.uses_of_128k, None)
+                    return Diagnostic(f"{name} is 128 BASIC", span, "error", "the 48K was chosen")
+        return None
 
 
 class Scanner:

@@ -16,11 +16,15 @@ from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
 from zxbasic.tools.flow import StoredStatement
 from zxbasic.tools.mistakes import find_mistakes
+from zxbasic.tools.model_rules import assets_in_128_basic, is_for_128k, mistakes_for_model
 from zxbasic.tools.unused import unused_labels
 
 
 def check(
-    path: str | os.PathLike[str], dialect: str | None = None, program: int | None = None
+    path: str | os.PathLike[str],
+    dialect: str | None = None,
+    program: int | None = None,
+    model: str | None = None,
 ) -> list[Diagnostic]:
     """All that is wrong with a listing, a tape or a snapshot. Raises FileError if it cannot be read."""
     file, data = shown_name(path), read_data(path)
@@ -28,26 +32,28 @@ def check(
         loaded = read_bytes(data, file, dialect, program)
     except ListingError as error:
         text = _text(data)
-        return [error.diagnostic] if text is None else check_text(text, file, dialect)
+        return [error.diagnostic] if text is None else check_text(text, file, dialect, model)
     if isinstance(loaded, Listing) and (text := _text(data)) is not None:
-        return check_text(text, file, dialect)
+        return check_text(text, file, dialect, model)
     first = program_of(loaded, file)
-    found = [*first.warnings, *_check_stored(first, file)]
+    found = [*first.warnings, *_check_stored(first, file, model)]
     if isinstance(loaded, Tape) and program is None:
         for later in [each for each in tape_files(loaded.blocks) if each.is_program and not each.faults][1:]:
-            found += _check_stored(listing_of(later), file, f" (in {later.describe()})")
+            found += _check_stored(listing_of(later), file, model, f" (in {later.describe()})")
     return found
 
 
-def check_text(text: str, file: str = "<text>", dialect: str | None = None) -> list[Diagnostic]:
+def check_text(
+    text: str, file: str = "<text>", dialect: str | None = None, model: str | None = None
+) -> list[Diagnostic]:
     """The same for a listing's text."""
     try:
-        return check_scan(scan(text, file, dialect))
+        return check_scan(scan(text, file, dialect), model)
     except ListingError as error:
         return [error.diagnostic]
 
 
-def check_scan(listing: Scan) -> list[Diagnostic]:
+def check_scan(listing: Scan, model: str | None = None) -> list[Diagnostic]:
     """The same for a listing that has been read already."""
     found = [*listing.diagnostics, *unused_labels(listing)]
     for line in listing.lines:
@@ -64,6 +70,11 @@ def check_scan(listing: Scan) -> list[Diagnostic]:
     for index, offset, message in [*mistakes, *_raises_of_ramtop(statements, listing)]:
         line, start = starts[index]
         found.append(Diagnostic(message, line.span(line.typed_offset(start + offset))))
+    for index, message, severity in mistakes_for_model(statements, model):
+        line, start = starts[index]
+        found.append(Diagnostic(message, line.span(line.typed_offset(start)), severity))
+    if listing.assets.items and is_for_128k(statements, model):
+        found += assets_in_128_basic(listing.assets)
     return in_file_order(found, listing.files)
 
 
@@ -117,7 +128,7 @@ def _has_good_reading(line: ScannedLine, start: int, end: int) -> bool:
     return True
 
 
-def _check_stored(program: Listing, file: str, suffix: str = "") -> list[Diagnostic]:
+def _check_stored(program: Listing, file: str, model: str | None, suffix: str = "") -> list[Diagnostic]:
     """Check a program as it is stored. `suffix` is added to each message."""
     found, statements, spans = [], [], []
     for _, number, body in split_program(program.program):
@@ -137,4 +148,6 @@ def _check_stored(program: Listing, file: str, suffix: str = "") -> list[Diagnos
         found += errors[:1]  # what follows junk is usually more of it
     for index, _, message in find_mistakes(statements, program.variables, program.autostart):
         found.append(Diagnostic(message + suffix, spans[index]))
+    for index, message, severity in mistakes_for_model(statements, model):
+        found.append(Diagnostic(message + suffix, spans[index], severity))
     return in_file_order(found, [file, *program.source_map.files])

@@ -1,14 +1,16 @@
 """Converting files to a snapshot that starts the program. It takes a Spectrum, so `formats` cannot do it."""
 
 import warnings
+from functools import partial
 
 from zxbasic.errors import ZXBasicWarning, refusal
 from zxbasic.formats import Listing, Snapshot, Tape, program_of
 from zxbasic.formats.conversion import Conversion, Writer
-from zxbasic.formats.files import tape_name
+from zxbasic.formats.files import listing_of, tape_name
 from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.snapshot import WRITERS, snapshot_bytes
-from zxbasic.formats.tape import CODE, DATA_FLAG, Header, first_program, loads
+from zxbasic.formats.tape import CODE, DATA_FLAG, Header, first_program, loads, tape_files
+from zxbasic.language.basic_128 import uses_in_program
 from zxbasic.source.assets import PROGRAM_ADDRESS, SYSTEM_VARIABLES, Asset, Assets
 from zxbasic.source.line_text import Comment
 from zxbasic.spectrum import Spectrum
@@ -17,29 +19,42 @@ _LONGEST_WAIT_FOR_LOAD = 60.0  # seconds on the Spectrum's clock
 _STRETCH = 0.1  # seconds: how soon a loader in machine code is stopped after it has read a block
 
 
-def starting_snapshot(conversion: Conversion) -> bytes:
+def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes:
     """The first program, about to run, with the other files either loaded by it or put in place."""
     for file, loaded in conversion.inputs:
         if isinstance(loaded, Snapshot):
-            return snapshot_bytes(_from_snapshot(conversion, file, loaded), conversion.output)
+            return snapshot_bytes(_from_snapshot(conversion, file, loaded, model), conversion.output)
     before, listing, after = _around_first_program(conversion)
+    model = model or _model_for(conversion, listing, after)
     placed = _code_files(conversion, before)
-    zx = _machine(conversion, listing, placed)
+    zx = _machine(conversion, listing, placed, model)
     if after:
         self_loaded = _after_loading(conversion, zx, after)
-        zx = self_loaded or _machine(conversion, listing, placed + _code_files(conversion, after))
+        zx = self_loaded or _machine(conversion, listing, placed + _code_files(conversion, after), model)
     return snapshot_bytes(zx.snapshot(), conversion.output)
 
 
-SNAPSHOT_WRITERS: dict[str, Writer] = dict.fromkeys(WRITERS, starting_snapshot)
+def snapshot_writers(model: str | None = None) -> dict[str, Writer]:
+    """With no `model`, they write a 48K unless a program has 128 BASIC in it."""
+    return dict.fromkeys(WRITERS, partial(starting_snapshot, model=model))
 
 
-def _from_snapshot(conversion: Conversion, file: str, snapshot: Snapshot) -> Snapshot:
+def _model_for(conversion: Conversion, listing: Listing, after: list[bytes]) -> str:
+    """An emulator cannot change its model later, so even a statement that may never be reached counts."""
+    later = (listing_of(each) for each in tape_files(after) if each.is_program and not each.faults)
+    for program in (listing, *later):
+        for line, _, name in uses_in_program(program.program):
+            conversion.warn(conversion.output, f"line {line} has {name}, so this is a snapshot of a 128K")
+            return "128"
+    return "48"
+
+
+def _from_snapshot(conversion: Conversion, file: str, snapshot: Snapshot, model: str | None) -> Snapshot:
     if len(conversion.inputs) > 1:
         raise refusal(file, "a snapshot holds all of memory, so no other file can be added to it")
-    if conversion.autostart is None:
+    if conversion.autostart is None and model is None:
         return snapshot
-    zx = Spectrum()
+    zx = Spectrum(model=model or ("128" if snapshot.state_128 else "48"))
     zx.load_contents(snapshot, file)
     zx.autostart = conversion.autostart
     return zx.snapshot()
@@ -65,13 +80,13 @@ def _around_first_program(conversion: Conversion) -> tuple[list[bytes], Listing,
     return before, listing._replace(autostart=autostart, warnings=[]), after
 
 
-def _machine(conversion: Conversion, listing: Listing, code: list[Asset]) -> Spectrum:
+def _machine(conversion: Conversion, listing: Listing, code: list[Asset], model: str) -> Spectrum:
     """A Spectrum that has loaded the program, and has each file of code at its own address."""
     listing = listing._replace()  # a copy
     listing.assets = listing.assets.followed_by(Assets(tuple(code)))
     for mistake in listing.assets.overlaps_with_program(len(listing.program + listing.variables)):
         raise refusal(conversion.output, mistake.message)
-    zx = Spectrum(skip_waits=True)
+    zx = Spectrum(skip_waits=True, model=model)
     with warnings.catch_warnings(action="error", category=ZXBasicWarning):
         try:
             zx.load_contents(listing, conversion.output)

@@ -1,8 +1,8 @@
 """The contents of a snapshot, and the helpers that all three file formats use."""
 
 import struct
-from collections.abc import Mapping
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 from zxbasic.errors import FileError, refusal
 
@@ -11,9 +11,26 @@ BANK_SIZE = 0x4000
 RAM_SIZE = 3 * BANK_SIZE
 BANKS_48K = (5, 2, 0)  # the RAM at 16384, 32768 and 49152, by the numbers that a 128K gives its banks
 FRAME_LENGTH = 69888  # T-states
+ALL_BANKS = tuple(range(8))
+FRAME_LENGTH_128K = 70908
 
 # A name that ends in 2 is a register of the alternate set. `iff` is 1 if interrupts are enabled.
 REGISTERS = tuple("af bc de hl af2 bc2 de2 hl2 ix iy sp pc i r iff im".split())  # noqa: SIM905
+
+
+class State128(NamedTuple):
+    """What a 128K has that a 48K has not."""
+
+    banks: Mapping[int, bytes]  # the five that are not in BANKS_48K
+    paging: int  # the last value sent to port 32765
+    sound_registers: bytes = bytes(7) + b"\xff" + bytes(8)  # silence, for a file that does not have them
+    selected_register: int = 0
+    variant: str = "128K"  # or "+2", or "+3" for that and the +2A
+    second_paging: int = 0  # the last value sent to a +3's port 8189
+
+    @property
+    def is_locked(self) -> bool:
+        return bool(self.paging & 0x20)
 
 
 class _Parts(NamedTuple):
@@ -23,22 +40,34 @@ class _Parts(NamedTuple):
 
 
 class Snapshot(_Parts):
-    """A 48K Spectrum at one instant. It unpacks as `ram`, `registers` and `border`.
+    """A Spectrum at one instant. It unpacks as `ram`, `registers` and `border`.
 
-    `ram` is the memory from 16384 up, and `registers` has a value for each name in REGISTERS.
+    `ram` is the memory from 16384 up, and `registers` has a value for each name in REGISTERS. For a 128K,
+    `ram` is what BASIC sees, whichever bank is paged in, and `state_128` has the rest.
     """
 
     t_states: int | None = None  # the time since the frame began, if the file records it
+    state_128: State128 | None = None
 
-    def __new__(cls, ram: bytes, registers: dict[str, int], border: int, t_states: int | None = None) -> Self:
+    def __new__(
+        cls,
+        ram: bytes,
+        registers: dict[str, int],
+        border: int,
+        t_states: int | None = None,
+        state_128: State128 | None = None,
+    ) -> Self:
         snapshot = super().__new__(cls, ram, registers, border)
-        snapshot.t_states = t_states
+        snapshot.t_states, snapshot.state_128 = t_states, state_128
         return snapshot
+
+    def changed(self, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | vars(self) | changes)
 
     @property
     def banks(self) -> dict[int, bytes]:
         """The RAM in pieces of 16K, by bank number, which is how Z80 and SZX files store it."""
-        return {bank: self.ram[n * BANK_SIZE :][:BANK_SIZE] for n, bank in enumerate(BANKS_48K)}
+        return split_banks(self.ram, BANKS_48K) | dict(self.state_128.banks if self.state_128 else {})
 
 
 class Fields:
@@ -58,7 +87,17 @@ class Fields:
 
 
 def other_machine(file: str) -> FileError:
-    return refusal(file, "this is a snapshot of a 128K or other machine; save it from a 48K Spectrum")
+    return refusal(file, "this is a snapshot of a machine other than a 16K, 48K or 128K Spectrum")
+
+
+def split_banks(ram: bytes, numbers: Sequence[int]) -> dict[int, bytes]:
+    return {bank: ram[n * BANK_SIZE :][:BANK_SIZE] for n, bank in enumerate(numbers)}
+
+
+def other_banks(pages: Mapping[int, bytes], first_page: int, file: str) -> dict[int, bytes]:
+    """The banks for `State128`, from a file that gives bank 0 the number `first_page`."""
+    banks = [bank for bank in ALL_BANKS if bank not in BANKS_48K]
+    return split_banks(join_pages(pages, [first_page + bank for bank in banks], False, file), banks)
 
 
 def join_pages(pages: Mapping[int, bytes], numbers: list[int], is_16k: bool, file: str) -> bytes:

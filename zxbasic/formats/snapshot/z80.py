@@ -13,28 +13,44 @@ from zxbasic.formats.snapshot.common import (
     BANK_SIZE,
     BANKS_48K,
     FRAME_LENGTH,
+    FRAME_LENGTH_128K,
     RAM_SIZE,
     Fields,
     Snapshot,
+    State128,
     join_pages,
+    other_banks,
     other_machine,
 )
 
 _HEADER = Fields("<5H3B7H3B", "af bc hl pc sp i r flags de bc2 de2 hl2 af2 iy ix iff iff2 im")
-_SECOND_HEADER = Fields("<HHB2xB", "size pc machine options")
-_TIME = Fields("<17xHB", "left quarter")  # follows the second header's first fields, in version 3
+_SECOND_HEADER = Fields("<HHBBxB", "size pc machine paging options")
+_SOUND_CHIP = struct.Struct("<B16s")  # follows those fields: the selected register, and all of them
+_TIME = Fields("<HB", "left quarter")  # and this follows that, in version 3
 _PAGE_HEADER = struct.Struct("<HB")  # the length as stored, and the page's number
 
 _VERSION_2, _VERSION_3 = 23, 54  # the sizes of the second header
 _48K_MACHINES = {_VERSION_2: (0, 1), _VERSION_3: (0, 1, 3), _VERSION_3 + 1: (0, 1, 3)}  # by that size
-_PAGE_OF_BANK = {5: 8, 2: 4, 0: 5}  # on a 48K; a 128K's pages are its bank numbers plus three
+_VARIANTS = {
+    4: "128K",
+    5: "128K",
+    6: "128K",
+    7: "+3",
+    8: "+3",
+    9: "128K",
+    12: "+2",
+    13: "+3",
+}  # 9 is a Pentagon
+_128K_IN_VERSION_2 = 3
+_MACHINE_OF_VARIANT = {"128K": 4, "+2": 12, "+3": 7}
+_PAGE_OF_BANK = {5: 8, 2: 4, 0: 5}  # on a 48K
+_FIRST_PAGE_OF_128K = 3  # bank 0
 _MOST_PAGES = 16
 
 _IS_COMPRESSED = 0x20  # in `flags`, whose low bits hold the top bit of R and then the border
-_IS_16K = 0x80  # in `options`
+_IS_MODIFIED = 0x80  # in `options`: a 48K is a 16K, and a 128K is a +2
 _END_OF_VERSION_1 = b"\x00\xed\xed\x00"
 _NOT_COMPRESSED = 0xFFFF  # as a page's length
-_QUARTER_FRAME = FRAME_LENGTH // 4
 _ROM_IS_PAGED_IN = b"\0\0\0\xff\xff"  # the bytes after the time: the first two 8K of memory are ROM
 
 
@@ -67,12 +83,26 @@ def z80_bytes(snapshot: Snapshot) -> bytes:
     registers = snapshot.registers
     flags = registers["r"] >> 7 | snapshot.border << 1
     header = _HEADER.pack(_with_af_swapped(registers) | {"pc": 0, "flags": flags, "iff2": registers["iff"]})
-    second = _SECOND_HEADER.pack({"size": _VERSION_3, "pc": registers["pc"], "machine": 0, "options": 0})
-    quarters, passed = divmod(snapshot.t_states or 0, _QUARTER_FRAME)
-    second += _TIME.pack({"left": _QUARTER_FRAME - 1 - passed, "quarter": (quarters - 1) % 4})
-    pages = ((_PAGE_OF_BANK[bank], _compress(ram)) for bank, ram in snapshot.banks.items())
+    state = snapshot.state_128
+    size = _VERSION_3 + bool(state and state.variant == "+3")  # for its second paging port
+    machine, paging = (_MACHINE_OF_VARIANT[state.variant], state.paging) if state else (0, 0)
+    second = _SECOND_HEADER.pack(
+        {"size": size, "pc": registers["pc"], "machine": machine, "paging": paging, "options": 0}
+    )
+    second += _SOUND_CHIP.pack(*(state.selected_register, state.sound_registers) if state else (0, b""))
+    quarter = (FRAME_LENGTH_128K if state else FRAME_LENGTH) // 4
+    quarters, passed = divmod(snapshot.t_states or 0, quarter)
+    second += _TIME.pack({"left": quarter - 1 - passed, "quarter": (quarters - 1) % 4})
+    second = (second + _ROM_IS_PAGED_IN).ljust(2 + _VERSION_3, b"\0") + bytes(
+        [state.second_paging if state else 0]
+    )
+    pages = ((_page(bank, bool(state)), _compress(ram)) for bank, ram in snapshot.banks.items())
     stored = b"".join(_PAGE_HEADER.pack(len(page), number) + page for number, page in pages)
-    return header + (second + _ROM_IS_PAGED_IN).ljust(2 + _VERSION_3, b"\0") + stored
+    return header + second[: 2 + size] + stored
+
+
+def _page(bank: int, is_128k: bool) -> int:
+    return _FIRST_PAGE_OF_128K + bank if is_128k else _PAGE_OF_BANK[bank]
 
 
 def _with_af_swapped(registers: dict[str, int]) -> dict[str, int]:
@@ -85,15 +115,30 @@ def _read_later_version(data: bytes, registers: dict[str, int], border: int, fil
     header = _SECOND_HEADER.read(data, file)
     if header["size"] not in _48K_MACHINES:
         raise refusal(file, "the snapshot's header is damaged")
-    if header["machine"] not in _48K_MACHINES[header["size"]]:
+    size, machine, is_modified = header["size"], header["machine"], bool(header["options"] & _IS_MODIFIED)
+    variant = "128K" if (size, machine) == (_VERSION_2, _128K_IN_VERSION_2) else _VARIANTS.get(machine)
+    if not variant and machine not in _48K_MACHINES[size]:
         raise other_machine(file)
-    pages, numbers = dict(_pages(data[2 + header["size"] :])), [_PAGE_OF_BANK[bank] for bank in BANKS_48K]
-    ram = join_pages(pages, numbers, bool(header["options"] & _IS_16K), file)
-    t_states = None
-    if header["size"] != _VERSION_2:  # `left` counts down through each quarter, and the first is quarter 3
-        time = _TIME.read(data[_SECOND_HEADER.size :], file)
-        t_states = ((time["quarter"] + 2) * _QUARTER_FRAME - 1 - time["left"]) % FRAME_LENGTH
-    return Snapshot(ram, registers | {"pc": header["pc"]}, border, t_states)
+    pages, numbers = dict(_pages(data[2 + size :])), [_page(bank, bool(variant)) for bank in BANKS_48K]
+    ram = join_pages(pages, numbers, is_modified and not variant, file)
+    state = t_states = None
+    if variant:
+        selected, sound = _SOUND_CHIP.unpack_from(data, _SECOND_HEADER.size)
+        variant = "+2" if is_modified and variant == "128K" else variant
+        second_paging = data[2 + _VERSION_3] if size > _VERSION_3 else 0
+        state = State128(
+            other_banks(pages, _FIRST_PAGE_OF_128K, file),
+            header["paging"],
+            sound,
+            selected,
+            variant,
+            second_paging,
+        )
+    if size != _VERSION_2:  # `left` counts down through each quarter, and the first is quarter 3
+        time = _TIME.read(data[_SECOND_HEADER.size + _SOUND_CHIP.size :], file)
+        frame = FRAME_LENGTH_128K if variant else FRAME_LENGTH
+        t_states = ((time["quarter"] + 2) * frame // 4 - 1 - time["left"]) % frame
+    return Snapshot(ram, registers | {"pc": header["pc"]}, border, t_states, state)
 
 
 def _pages(data: bytes) -> Iterator[tuple[int, bytes]]:

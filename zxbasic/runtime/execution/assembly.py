@@ -199,7 +199,7 @@ class Assembly:
         addresses.on_channel_change = channels.take_back
         addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
         addresses.on_paging = board.check_paging
-        loop.catch_error, loop.on_report = self._catch_error, self._serial_printer.finish_row
+        loop.catch_error, loop.on_report = self._catch_error, self._after_report
         if self.currah:
             reset.on_power_up, loop.on_last_interrupt = self.currah.power_up, self.currah.look
         reset.power_up()
@@ -260,6 +260,10 @@ class Assembly:
             self.loop,
         )
 
+    def _after_report(self) -> None:
+        self._serial_printer.finish_row()
+        self.model_choice.drop_stack()
+
     # The ways into machine code, which is made on first use
 
     def _usr(self, address: int) -> Number:
@@ -307,10 +311,16 @@ class Assembly:
 
     def take_snapshot(self) -> Snapshot:
         """This spoils the machine, so call it on a copy."""
+        from zxbasic.runtime.execution.snapshots.model_128 import for_128k, state_of
+
+        snapshot = self.driver.snapshot_as_loaded() or self._snapshot_of_run()
+        if self.board.model.has_banks and not snapshot.state_128:
+            return for_128k(snapshot, state_of(self.ports, self.disc))
+        return snapshot
+
+    def _snapshot_of_run(self) -> Snapshot:
         from zxbasic.runtime.execution.snapshots.saving import SnapshotTaker
 
-        if unstarted := self.driver.snapshot_as_loaded():
-            return unstarted
         self.driver.start_if_new()
         state = self.memory, self.clock, self.ports, self.addresses, self.progress, self.supervisor
         routines = self.channels, self.editor, self.lister, self._hardware

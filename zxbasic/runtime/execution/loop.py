@@ -46,8 +46,8 @@ class RunLoop:
 
     Four calls go upwards. `catch_error` gives a report's code to the program's own error routine.
     `give_up_machine_code` takes the machine back from any code that is unfinished. `on_last_interrupt` is
-    for an add-on that acts on the interrupt that the ROM waits for before a report. `on_report` lets the
-    serial printer finish its row.
+    for an add-on that acts on the interrupt that the ROM waits for before a report. `on_report` is
+    what 128 BASIC also does at a report.
     """
 
     memory: bytearray

@@ -11,6 +11,7 @@ services    the ROM routines that need a tape or a key, or that print or beep
 loaders     noticing code that listens to the tape's signal
 handover    where BASIC goes on, when the code has jumped into the ROM's interpreter
 z80         SkoolKit's Z80, which comes with the extra "rom"
+z80_128     the same as a whole 128K, for its snapshots
 """
 
 from collections.abc import Callable, Mapping

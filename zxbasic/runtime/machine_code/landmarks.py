@@ -22,6 +22,9 @@ AFTER_KEY_CLICK = 0x0F47
 AFTER_PROMPTS = (0x0CB6, 0x0984)  # "scroll?" and "Start tape"
 AFTER_KEY_SCAN = 0x004D
 
+# The 128K's second ROM leaves for the first at each of these; and where it would go on in 48 BASIC
+TO_FIRST_ROM = {0x3B46: 0x3B41, 0x3B58: 0x3B53, 0x3B67: 0x3B63}
+
 # The main loop
 MAIN_LOOP = range(0x12A2, 0x1391)
 WAIT_FOR_COMMAND = 0x12AC

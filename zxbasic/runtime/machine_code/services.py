@@ -30,6 +30,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
 
 _CARRY = 0x01
+_SPARE_BYTE = 0xFF  # fills the end of the 48K's ROM
 _RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in GLYPH_CODES}
 
 
@@ -58,7 +59,13 @@ class Services:
             landmarks.PAUSE_COUNTS: self._pause,
             landmarks.LOAD_BYTES: self._load_bytes,
             landmarks.SAVE_BYTES: self._save_bytes,
+            **dict.fromkeys(landmarks.TO_FIRST_ROM, self._stay_in_second_rom),
         }
+
+    def _stay_in_second_rom(self) -> None:
+        """Code that goes into the 128K's interpreter is led to where 48 BASIC's would be taken over."""
+        if self.z80.memory[self.z80.pc] != _SPARE_BYTE:
+            self.z80.pc = landmarks.TO_FIRST_ROM[self.z80.pc]
 
     def _note_character(self) -> None:
         """Keywords and tabs need no note: the ROM comes back here with each of their characters."""

@@ -1,4 +1,4 @@
-"""SkoolKit's Z80, made to stop at any of several addresses. Nothing else imports SkoolKit."""
+"""SkoolKit's Z80, made to stop at any of several addresses. Only this and z80_128.py import SkoolKit."""
 
 from collections.abc import Callable, Set
 from functools import cached_property

@@ -6,10 +6,10 @@ from zxbasic.errors import notify
 from zxbasic.language.basic_128 import first_sure_use
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.memory import RAM, rom_of
+from zxbasic.machine.memory import RAM, rom_of, word
 from zxbasic.machine.memory_128 import enter_128_basic
 from zxbasic.machine.ram_disc import RamDisc
-from zxbasic.machine.sysvars import BANKM, DIRECT_LINE
+from zxbasic.machine.sysvars import BANKM, DIRECT_LINE, RAMTOP
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output.channels import Channels
@@ -57,6 +57,11 @@ class ModelChoice:
             enter_128_basic(self.memory)
             self.disc.write_variables()
             self.channels.take_back()
+
+    def drop_stack(self) -> None:
+        """128 BASIC forgets every GO SUB at a report, so RETURN fails after CONTINUE."""
+        if self.board.model.basic == "128":
+            self.addresses.move_stack(word(self.memory, RAMTOP))
 
     def use_128k(self, reason: str) -> None:
         """Become a 128K with the same program and variables, if this is a 48K only by default."""

@@ -177,11 +177,12 @@ class _Surveyor:
                 poked = (ANY_VALUE if values.low < 0 else values).whole()
                 changed = ANY_VALUE if self._values.may_displace(value) else self._bounds(index, address)
                 memory.writes(changed.whole(), line, "POKE", poked)
-            case ast.Tape(keyword, form="CODE", arguments=(address, *length)):
+            case ast.Tape(keyword, form="CODE", arguments=(address, *length), on_disc=on_disc):
                 start = self._bounds(index, address)
                 size = self._bounds(index, length[0]) if length else Bounds(1, 1)
                 addresses = of_operation("+", start, Bounds(0, size.high - 1)).whole()
-                (memory.writes if keyword == "LOAD" else memory.reads)(addresses, line, f"{keyword} CODE")
+                loads = keyword == "LOAD" or (keyword == "VERIFY" and on_disc)
+                (memory.writes if loads else memory.reads)(addresses, line, f"{keyword} CODE")
 
     def _val(self, line: int, keyword: str, node: ast.Node, operand: ast.Expression) -> None:
         if not isinstance(operand, ast.String):

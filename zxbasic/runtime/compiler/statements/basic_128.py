@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import dataclass
+from itertools import takewhile
 
 from zxbasic.formats.tape import CODE, NAME_LENGTH, PROGRAM, Header
 from zxbasic.language import ast
@@ -9,8 +10,8 @@ from zxbasic.language.traits import Rounding
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.memory_128 import leave_128_basic
+from zxbasic.machine.memory import RAM, genuine_rom, set_word, word
+from zxbasic.machine.memory_128 import EDITOR_ROM, leave_128_basic
 from zxbasic.machine.ram_disc import RamDisc
 from zxbasic.models import SPECTRUM_128_IN_48_BASIC
 from zxbasic.reports import BasicError, Code
@@ -51,8 +52,11 @@ class Basic128:
         address, detail, line = self._address(request), header.second, header.first
         if request.array:
             detail = header.first >> 8
+        elif address < RAM:  # the ROM that is paged in meanwhile is the first
+            rom = (genuine_rom(EDITOR_ROM) or bytes(RAM))[address : address + len(data)]
+            data = rom + data[len(rom) :]
         self.disc.save(header.name, _FILE_HEADER.pack(header.kind, len(data), address, detail, line) + data)
-        self._spend(costs.BYTE_SAVED * len(data))
+        self._spend(costs.copying_cost(address, len(data)))
 
     def load(self, request: Request) -> Statement | None:
         """LOAD, MERGE or VERIFY. The ROM's VERIFY does not compare the bytes, but loads them."""
@@ -64,7 +68,7 @@ class Basic128:
         )
         if kind != request.kind:
             raise BasicError(Code.WRONG_FILE_TYPE)
-        self._spend(costs.BYTE_LOADED * length)
+        self._spend(costs.copying_cost(self._address(request) or address, length))
         if kind != CODE and request.keyword != "VERIFY":
             return self.tape.take_in(request, Header(kind, name, length, line, detail), data)
         if 0 < (request.length if kind == CODE else len(self.tape.file_for(request)[1])) < length:
@@ -75,8 +79,8 @@ class Basic128:
     def _address(self, request: Request) -> int:
         """Where in memory the bytes are that a statement names."""
         if request.array:
-            order = self.tape.variables.order
-            before = sum(variable.size for variable in order[: order.index(request.array)])
+            earlier = takewhile(lambda variable: variable is not request.array, self.tape.variables.order)
+            before = sum(variable.size for variable in earlier)
             return word(self.memory, sv.VARS) + before + HEADER_SIZE
         return word(self.memory, sv.PROG) if request.kind == PROGRAM else request.start
 
@@ -90,7 +94,7 @@ class Basic128:
     def erase(self, name: bytes) -> None:
         if not 0 < len(name) <= NAME_LENGTH:
             raise BasicError(Code.INVALID_NAME)
-        self._spend(costs.BYTE_MOVED * self.disc.erase(name.ljust(NAME_LENGTH)))
+        self._spend(costs.FILE_ERASED + costs.BYTE_MOVED * self.disc.erase(name.ljust(NAME_LENGTH)))
 
     @plans("CAT !")
     def plan_catalogue(self, *_: object) -> Plan:

@@ -221,10 +221,11 @@ class Tape:
 
     def _load_array(self, array: Array | Text, data: bytes) -> None:
         self.variables.need(HEADER_SIZE + len(data) - array.size + SPARE_AFTER_LOAD)
+        first = _array_byte(array)
+        if isinstance(array, Text) and array.rank < 0 and self.model_choice.board.model.basic == "128":
+            first = variable_area.first_byte(variable_area.STRING, array.name)  # a fault of that ROM
         self.variables.remove(array)
-        self.area.replace(
-            self.area.contents() + bytes([_array_byte(array)]) + len(data).to_bytes(2, "little") + data
-        )
+        self.area.replace(self.area.contents() + bytes([first]) + len(data).to_bytes(2, "little") + data)
 
     def _merge(self, program: bytes, variables: bytes) -> None:
         """Lines and variables from the tape replace those with the same number or name."""

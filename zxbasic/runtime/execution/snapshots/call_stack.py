@@ -23,10 +23,10 @@ class CallStack:
         self.has_basic = holds_basic(memory)
         on_top = [word(memory, sp + 2 * n & 0xFFFF) for n in range(_LONGEST_ENTRY_STACK)]
         self.entry_point = entry_point_of(pc, on_top) if self.has_basic else None
-        self.bottom = (
-            sp + 2 * len(self.entry_point.stack) & 0xFFFF if self.entry_point else _outermost(memory)
-        )
+        self.bottom = sp + 2 * len(self.entry_point.stack) & 0xFFFF if self.entry_point else outermost(memory)
         self.words = [*(word(memory, at) for at in range(self.bottom, sp - 1, -2)), pc]
+        while self.words[2:-1][:1] == [landmarks.JUST_RETURN]:  # in place of 128 BASIC's own calls
+            del self.words[2]
 
         is_in_usr = (landmarks.CALCULATOR_LOOP, landmarks.AFTER_USR) in pairwise(self.words[:-1])
         is_on_rom_stack = word(memory, sv.STKEND) < sp <= self.bottom + 2
@@ -70,7 +70,7 @@ class CallStack:
         return self.words[5] if is_scanning_keys else self._registers["bc"]
 
 
-def _outermost(memory: bytearray) -> int:
+def outermost(memory: bytearray) -> int:
     """Where the first error address is. The editor and INPUT stack their own, each with the old ERR_SP."""
     pointer = word(memory, sv.ERR_SP)
     for _ in landmarks.NESTED_ERRORS:

@@ -1,19 +1,25 @@
 """Putting a snapshot in memory, and carrying on from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from zxbasic.errors import notify, refusal
 from zxbasic.formats import Snapshot
 from zxbasic.language import ast
+from zxbasic.language.basic_128 import uses_in_line
 from zxbasic.language.keywords import CODES
 from zxbasic.machine import sysvars as sv
+from zxbasic.machine.board import USUAL_PAGING
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt
-from zxbasic.machine.memory import RAM, read, set_word, word
+from zxbasic.machine.memory import RAM, read, rom_of, set_word, word
 from zxbasic.machine.ports import Ports
+from zxbasic.models import SPECTRUM_48, SPECTRUM_128_IN_48_BASIC
+from zxbasic.reports import BasicError
 from zxbasic.runtime.compiler.statements.hardware import Hardware
 from zxbasic.runtime.compiler.statements.input import Input
 from zxbasic.runtime.execution.loop import RunLoop
-from zxbasic.runtime.execution.snapshots import entry_points
+from zxbasic.runtime.execution.snapshots import entry_points, model_128
 from zxbasic.runtime.execution.snapshots.call_stack import CallStack
 from zxbasic.runtime.execution.snapshots.entry_points import EntryPoint
 from zxbasic.runtime.execution.snapshots.items import Item, items_of
@@ -30,7 +36,8 @@ from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Scalar, Variables
 from zxbasic.runtime.suspension import Diverted, Task, Unfinished, in_turn
 
-_WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE")  # the ROM would not get their keys or tape
+_WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE", "PLAY")  # not left to the ROM to finish
+_LONGEST_STATEMENT, _BRIEF_ROUTINE = 550, 5  # frames; the first is a little more than the longest BEEP
 
 
 @dataclass(eq=False, repr=False)
@@ -56,8 +63,23 @@ class LoadedSnapshot:
     loop: RunLoop
 
     def __post_init__(self) -> None:
-        self._has_started = False
-        self._as_saved = self.memory[:RAM] + self.snapshot.ram
+        self._has_started, board = False, self.ports.board
+        self._model = model_128.model_of(self.snapshot)
+        if board.fixed_model == SPECTRUM_48 and self._model.basic == "128":
+            raise refusal(self.name, "this snapshot is of 128 BASIC, and the 48K was chosen")
+        if board.fixed_model == SPECTRUM_48:
+            self._model, self.snapshot = SPECTRUM_48, self.snapshot.changed(state_128=None)
+        elif board.fixed_model and self._model == SPECTRUM_48:
+            self._model = SPECTRUM_128_IN_48_BASIC
+        elif self._model.has_banks and not board.fixed_model:
+            notify(f"{self.name} was saved on a 128K, so this is a 128K Spectrum")
+        self._take(self.snapshot)
+
+    def _take(self, original: Snapshot) -> None:
+        """From here on, `snapshot` is as a 48K would have made it."""
+        self._original, self.snapshot = original, model_128.for_48k(original)
+        self._needs_first_rom = model_128.is_inside_first_rom(original)
+        self._as_saved = bytearray(rom_of(self._model) + self.snapshot.ram)
         self._stack = CallStack(self._as_saved, self.snapshot.registers)
         self.loop.stand_by()
         self._install()
@@ -68,6 +90,8 @@ class LoadedSnapshot:
         has_started, self._has_started = self._has_started, True
         if has_started:
             return self.loop.begin(bytes([CODES["RUN"]]))
+        if self._needs_first_rom:
+            self._finish_in_first_rom()
         if self._stack.is_in_basic:
             self.machine_code.set_interrupts(self.snapshot.registers["im"], self.snapshot.registers["i"])
             if self._stack.is_at_prompt:
@@ -75,23 +99,45 @@ class LoadedSnapshot:
         position = read_position(self._as_saved)
         for_reports = Ending(Line(position.line, 0, b""), position.statement)
         go_on = self._go_on_in_basic if self._stack.is_in_basic else self._go_on_in_z80
-        return self.loop.start_at(for_reports, Unfinished([Task(go_on)]))
+        return self.loop.start_at(for_reports, Unfinished([Task(self._check_paging), Task(go_on)]))
 
     def with_changes(self) -> Snapshot | None:
         """The snapshot and what has been POKEd since, unless the program or variables have changed size."""
         if self._has_been_resized():
             return None
-        ram = bytes(self._poked_memory()[RAM:])
-        return Snapshot(ram, self.snapshot.registers, self.snapshot.border, self.snapshot.t_states)
+        ram, poked = bytearray(self._original.ram), self._poked_memory()
+        for address in differences(self._as_saved, poked):
+            ram[address - RAM] = poked[address]
+        return self._original.changed(ram=bytes(ram))
+
+    def _finish_in_first_rom(self) -> None:
+        """Have the 128K's own ROMs finish a statement that they have begun, unless it is one that waits."""
+        line, number, _, _ = read_position(self._as_saved)
+        is_in_statement = self._stack.is_in_basic and self._stack.is_in_statement
+        with suppress(BasicError):
+            if is_in_statement and _waits(self.program.destination(line, number).find()):
+                return
+        most_frames = _LONGEST_STATEMENT if self._stack.is_in_basic else _BRIEF_ROUTINE
+        poked = self.with_changes() if is_available() else None
+        if poked and (later := model_128.with_statement_finished(poked, most_frames)):
+            self._take(later)
+
+    def _check_paging(self) -> None:
+        """128 BASIC's first ROM pages memory for itself, and puts it back."""
+        state = self._original.state_128
+        if state and not (self._needs_first_rom and self._stack.is_in_basic):
+            usual_rom = USUAL_PAGING if self._model.basic == "128" else 0
+            self.ports.board.check_paging(state.paging | usual_rom, f"the program in {self.name}")
 
     def _install(self) -> None:
         memory, addresses = self.memory, self.addresses
-        self.reset.power_up()
+        self.reset.power_up(self._model)
         if self.snapshot.t_states is not None:  # so that the next interrupt comes when it would have
             self.clock.wait_until(self.clock.now + (self.snapshot.t_states - self.clock.now) % FRAME)
             self.interrupt.skip()
         memory[RAM:] = self.snapshot.ram
         self.ports.border = self.snapshot.border
+        self._install_128k()
         addresses.move_stack(word(memory, sv.RAMTOP))
         addresses.take_back()
         addresses.untrap_errors()
@@ -107,6 +153,17 @@ class LoadedSnapshot:
         if not self._stack.entry_point:  # at which no FN is running, so DEFADD holds what the program POKEd
             set_word(memory, sv.DEFADD, 0)
         return addresses.write_back()
+
+    def _install_128k(self) -> None:
+        state, choice = self.snapshot.state_128, self.reset.model_choice
+        self.ports.board.is_locked = state.is_locked if state else self._model.has_banks
+        if state:
+            self.ports.sound_chip.load(self.clock.seconds, state.sound_registers, state.selected_register)
+        if state and self._model.basic == "128":
+            if state.variant == "+3":  # its variables and its RAM disc are laid out in another way
+                choice.set_up_basic()
+            choice.disc.read_banks(state.banks)
+            choice.disc.write_variables()
 
     def _has_been_resized(self) -> bool:
         """Whether the program or the variables have changed size since the snapshot was loaded."""
@@ -139,10 +196,10 @@ class LoadedSnapshot:
         if stack.entry_point == entry_points.BETWEEN_STATEMENTS:
             return self._next_statement()
         statement = self.program.destination(line, number).find() if stack.is_in_statement else None
-        if statement and (stack.entry_point or statement.keyword in _WAITING):
+        if statement and (stack.entry_point or _waits(statement)):
             self.progress.current = statement
             return self._finish(statement)
-        if is_available() and not self._has_been_resized():
+        if is_available() and not (self._has_been_resized() or self._needs_first_rom):
             return self._go_on_in_z80()
         self.memory[sv.NSPPC] = sv.NO_JUMP
         if self._as_saved[sv.NSPPC] < 128:  # a jump was about to be made
@@ -214,6 +271,11 @@ class LoadedSnapshot:
             start = word(saved, sv.E_LINE) + statement.start
         offsets = (address - start for address in (word(saved, sv.CH_ADD), *self._stack.words))
         return next((offset for offset in offsets if 0 < offset <= len(statement.tokens)), 0)
+
+
+def _waits(statement: Statement) -> bool:
+    is_for_disc = any(name.endswith("!") for _, name in uses_in_line(statement.tokens))
+    return statement.keyword in _WAITING and not is_for_disc
 
 
 def _first_text(items: list[Item]) -> bytes:

@@ -1,0 +1,77 @@
+"""The checker's rules that depend on the model: what a 48K lacks, and what goes wrong only in 128 BASIC."""
+
+from collections.abc import Iterator, Sequence
+
+from zxbasic.errors import Diagnostic, Severity
+from zxbasic.language import ast
+from zxbasic.language.basic_128 import name_in_128_basic, uses_in_line
+from zxbasic.language.charset import FIRST_UDG
+from zxbasic.language.keywords import ALL_KEYWORDS, KEYWORDS
+from zxbasic.machine.board import is_paging_port, is_usual_paging
+from zxbasic.machine.sysvars import BANKM, RAMRST, STRIP1, SWAP
+from zxbasic.source.assets import Assets, udg_letter
+from zxbasic.tools.constants import whole_constant
+from zxbasic.tools.flow import StoredStatement
+
+# The keyword that takes the place of each of the last two user-defined graphics, by that graphic's letter
+_LOST_GRAPHICS = {
+    chr(ord("a") + code - FIRST_UDG): code for code in sorted(ALL_KEYWORDS.keys() - KEYWORDS.keys())
+}
+_PAGES = "this pages the 128K's memory, which zxbasic does not do"
+
+
+def is_for_128k(statements: Sequence[StoredStatement], model: str | None) -> bool:
+    return (
+        model == "128"
+        if model
+        else any(uses_in_line(b":".join(each.stored for each in statements if each.tree)))
+    )
+
+
+def mistakes_for_model(
+    statements: Sequence[StoredStatement], model: str | None
+) -> Iterator[tuple[int, str, Severity]]:
+    """The index of the statement, and the message, for each. With no `model`, the program decides."""
+    is_128k = is_for_128k(statements, model)
+    for index, (_, _, tree) in enumerate(statements if is_128k or model else ()):
+        if tree and is_128k:
+            yield from ((index, message, "warning") for message in dict.fromkeys(_in_128_basic(tree)))
+        elif tree and (name := name_in_128_basic(tree)):
+            yield index, f"{name} is 128 BASIC, and the 48K was chosen", "error"
+
+
+def assets_in_128_basic(assets: Assets) -> Iterator[Diagnostic]:
+    for asset in assets.items:
+        if asset.overlaps(SWAP, STRIP1):
+            yield asset.directive.diagnostic(f"{asset.describe()} overlaps the variables of 128 BASIC")
+        elif asset.kind == "udg" and (last := udg_letter(asset.end - 8).lower()) in _LOST_GRAPHICS:
+            yield asset.directive.diagnostic(_lost(last))
+
+
+def _in_128_basic(tree: ast.Statement) -> Iterator[str]:
+    match tree:
+        case ast.Command("CAT" | "ERASE" as keyword):
+            yield f"128 BASIC has only {keyword} !, for the RAM disc"
+        case ast.Tape("VERIFY", on_disc=True):
+            yield "VERIFY ! does not compare the file, but loads it"
+        case ast.Command("OUT", (port, value)):
+            if is_paging_port(whole_constant(port) or 0xFFFF) and _asks_for_other_memory(value):
+                yield _PAGES
+        case ast.Command("POKE", (address, value)):
+            if whole_constant(address) == BANKM and _asks_for_other_memory(value):
+                yield _PAGES
+            elif whole_constant(address) in range(SWAP, RAMRST + 1) and whole_constant(address) != BANKM:
+                yield "this POKE would crash a 128K, which has its paging routines in the printer's buffer"
+    for node in ast.walk(tree):
+        for letter, code in _LOST_GRAPHICS.items():
+            if isinstance(node, ast.String) and code in node.value:
+                yield _lost(letter)
+
+
+def _asks_for_other_memory(value: ast.Expression) -> bool:
+    constant = whole_constant(value)
+    return constant is None or not is_usual_paging(constant)
+
+
+def _lost(letter: str) -> str:
+    return f"128 BASIC has no graphic {letter.upper()}: it prints as {ALL_KEYWORDS[_LOST_GRAPHICS[letter]]}"
