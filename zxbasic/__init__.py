@@ -1,4 +1,4 @@
-"""Sinclair BASIC for the 48K ZX Spectrum: exact to the ROM, at its pace or far faster.
+"""Sinclair BASIC for the 48K and 128K ZX Spectrum: exact to the ROM, at its pace or far faster.
 
 `run` is the one call for the simple case, and `Spectrum` is the machine, for control.
 """

@@ -187,3 +187,11 @@ def test_the_disc_outlasts_new_and_belongs_to_each_copy():
 def test_junk_is_listed_as_graphics():
     program = read_listing('10 \\{raw}\\u)(\n20 PRINT "\\u"').program
     assert "PLAY" not in list_program(program) and read_listing(list_program(program)).program == program
+
+
+def test_machine_code_stops_at_the_out_that_pages():
+    pytest.importorskip("skoolkit")
+    zx = Spectrum(model="128")
+    zx.memory[40000:40013] = bytes.fromhex("01fd7f 3e11 ed79 3250c3 18fe 00")  # page, then write to 50000
+    result, _ = notices(lambda: zx.enter("RANDOMIZE USR 40000"))
+    assert (result.report.code, zx.memory[50000]) == ("A", 0)

@@ -1,11 +1,11 @@
 import pytest
 
-from zxbasic.language.keywords import KEYWORDS
-from zxbasic.reports import LETTERS, MESSAGES
+from zxbasic.language.keywords import ALL_KEYWORDS
+from zxbasic.reports import LETTERS, MESSAGES, REPORTS_OF_128_BASIC
 from zxbasic.tools import manual
 
 
-@pytest.mark.parametrize("keyword", KEYWORDS.values())
+@pytest.mark.parametrize("keyword", ALL_KEYWORDS.values())
 def test_every_keyword_has_its_syntax_and_an_example(keyword):
     entry = manual.look_up(keyword)
     assert keyword in entry.names
@@ -17,6 +17,13 @@ def test_every_keyword_has_its_syntax_and_an_example(keyword):
 def test_every_report_is_found_by_code_by_message_and_as_shown(code, message):
     for topic in (code.lower(), message, f"{code} {message}, 10:2"):
         assert manual.look_up(topic).title == f"{code} {message}"
+
+
+@pytest.mark.parametrize(("code", "message"), REPORTS_OF_128_BASIC.values())
+def test_so_is_each_report_of_the_128k(code, message):
+    for topic in (code, f"{code} {message}, 10:2"):
+        assert manual.look_up(topic, "128").title == f"{code} {message}"
+    assert manual.look_up(code.upper(), "128").title.startswith(code.upper())
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ COMMANDS = (
 @click.version_option(package_name="zxbasic-interpreter", message="zxbasic %(version)s")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """Sinclair BASIC for the 48K ZX Spectrum. With no command, it opens the interactive prompt.
+    """Sinclair BASIC for the ZX Spectrum. With no command, it opens the interactive prompt.
 
     A FILE is a listing, a tape or a snapshot, or - for standard input.
     """

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
-from zxbasic.cli.parameters import FILE, dialect_option, flag, line_or_label, model_option, output_file, program_option
+from zxbasic.cli.parameters import (
+    FILE,
+    dialect_option,
+    flag,
+    line_or_label,
+    model_option,
+    output_file,
+    program_option,
+)
 from zxbasic.cli.web import page_options, page_writers
 from zxbasic.errors import FileError, ZXBasicError
 

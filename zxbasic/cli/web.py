@@ -34,7 +34,9 @@ page_options = options(
 )
 
 
-def page_writers(output: Path, offline: bool, **choices: Any) -> dict[str, Callable[["Conversion"], bytes]]:
+def page_writers(
+    output: Path, offline: bool, model: str | None = None, **choices: Any
+) -> dict[str, Callable[["Conversion"], bytes]]:
     """The writers of game pages, given the values of `page_options`."""
     given = ["offline"] * offline + [name for name, choice in choices.items() if choice is not None]
     if given and output.suffix.lower() not in _PAGE_ENDINGS:
@@ -44,6 +46,6 @@ def page_writers(output: Path, offline: bool, **choices: Any) -> dict[str, Calla
         from zxbasic.frontends.web.game import Choices
         from zxbasic.frontends.web.writer import page_bytes
 
-        return page_bytes(conversion, offline, Choices(**choices))
+        return page_bytes(conversion, offline, Choices(model=model, **choices))
 
     return dict.fromkeys(_PAGE_ENDINGS, write)

@@ -33,8 +33,14 @@ class Board:
     def may_become_128k(self) -> bool:
         return not (self.fixed_model or self.model.has_banks)
 
+    def would_page(self, port: int, value: int) -> bool:
+        return self._answers(port) and not is_usual_paging(value)
+
+    def _answers(self, port: int) -> bool:
+        return self.model.has_banks and not self.is_locked and is_paging_port(port)
+
     def write_port(self, port: int, value: int) -> None:
-        if is_paging_port(port) and self.model.has_banks and not self.is_locked:
+        if self._answers(port):
             self.check_paging(value, f"OUT {port},{value}")
             self.is_locked = bool(value & PAGING_LOCK) and self.model.basic == "48"  # 128 BASIC needs it
 

@@ -52,8 +52,13 @@ def entries() -> list[Entry]:
     ]
 
 
-def look_up(topic: str) -> Entry | None:
-    """The entry for a keyword, a basic topic, or a report given by its code or as it was shown."""
+def look_up(topic: str, model: str = "48") -> Entry | None:
+    """The entry for a keyword, a basic topic, or a report given by its code or as it was shown.
+
+    Letters may be in either case, except on the 128K, which has reports both a and A.
+    """
+    if model == "128" and (exact := [entry for entry in entries() if entry.names[0] == topic]):
+        return exact[0]
     key = _key(re.sub(r",\s*\d+:\d+\s*$", "", topic))
     return _index().get(_ALIASES.get(key, key)) or _index().get(key + "S") or _index().get(key + "$")
 
@@ -66,7 +71,7 @@ def similar(topic: str) -> list[str]:
 
 @cache
 def _index() -> dict[str, Entry]:
-    return {_key(name): entry for entry in entries() for name in entry.names}
+    return {_key(name): entry for entry in reversed(entries()) for name in entry.names}  # the first wins
 
 
 def _key(name: str) -> str:

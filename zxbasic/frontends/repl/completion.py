@@ -9,7 +9,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from zxbasic.language.keywords import BY_WORD, CODES
+from zxbasic.language.keywords import BY_WORD
 from zxbasic.tools import manual
 
 STYLE = Style.from_dict(
@@ -25,7 +25,7 @@ STYLE = Style.from_dict(
     }
 )
 
-_WORDS = sorted((word for word in CODES if word[0].isalpha()), key=len, reverse=True)
+_WORDS = sorted((word for word in BY_WORD if word[0].isalpha()), key=len, reverse=True)
 _KEYWORD = "|".join(
     re.escape(word).replace(r"\ ", " *") + r"(?![\w$])" * word[-1].isalpha() for word in _WORDS
 )

@@ -41,7 +41,7 @@ def help_(session: Session, topic: str | None) -> None:
         session.console.say("\n\n".join(_command_rows(*table.values()) for table in _TABLES))
     elif topic.lower() == "language":
         session.console.say(_topics(width))
-    elif entry := manual.look_up(topic):
+    elif entry := manual.look_up(topic, session.zx.model):
         session.console.say(entry.plain(width))
     elif topic.startswith(".") or f".{topic.lower()}" in COMMANDS:
         session.console.say(_command_rows(find_command("." + topic.removeprefix("."))))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from zxbasic import formats
-from zxbasic.errors import FileError
+from zxbasic.errors import FileError, ListingError
 from zxbasic.formats.files import listing_of
 from zxbasic.formats.folder import TapeFolder, file_name
 from zxbasic.formats.tape import NAME_LENGTH, tap_bytes, tape_files
@@ -22,6 +22,7 @@ class Choices(NamedTuple):
     currah: bool | None = None
     kempston: bool | None = None
     pad: tuple[str, ...] | None = None
+    model: str | None = None
 
 
 class Game(NamedTuple):
@@ -32,6 +33,7 @@ class Game(NamedTuple):
     kempston: bool
     pad: tuple[str, ...]
     """The keys for up, down, left, right and fire."""
+    model: str | None = None
 
     def for_sharing(self) -> "Game":
         """The same game without the author's comments, warnings and paths."""
@@ -41,11 +43,15 @@ class Game(NamedTuple):
         if isinstance(contents, formats.Listing):
             items = (each._replace(directive=Comment("", 0, ""), path=None) for each in contents.assets.items)
             contents.source_map, contents.assets = SourceMap(), contents.assets._replace(items=tuple(items))
+            contents.use_of_128k = None  # `model` says as much
         return self._replace(contents=contents)
 
 
 def make_game(contents: formats.Loaded, folder: str, choices: Choices, warn: Callable[[str], None]) -> Game:
     """`folder` is where LOAD would look for files. Those that the program names are taken along."""
+    use_of_128k = contents.use_of_128k if isinstance(contents, formats.Listing) else None
+    if use_of_128k and choices.model == "48":
+        raise ListingError.of(use_of_128k)
     statements, tapes = _statements(contents), dict[str, bytes]()
     on_tape = _names_on(contents)
     looked_for, unread = {b"", *on_tape}, list(needs.loads(statements))
@@ -68,6 +74,7 @@ def make_game(contents: formats.Loaded, folder: str, choices: Choices, warn: Cal
         needs.speaks(statements) if choices.currah is None else choices.currah,
         needs.reads_joystick(statements) if choices.kempston is None else choices.kempston,
         choices.pad or needs.pad_keys(statements),
+        "128" if use_of_128k else choices.model,
     )
 
 

@@ -89,7 +89,7 @@ def lines_with_machine_code(statements: list[Statement]) -> list[int]:
 def loads(statements: list[Statement]) -> Iterator[tuple[int, bytes | None]]:
     """The line of each LOAD or MERGE, and the name that it asks for, unless that is worked out as it runs."""
     for line, tree in statements:
-        if isinstance(tree, ast.Tape) and tree.keyword in ("LOAD", "MERGE"):
+        if isinstance(tree, ast.Tape) and tree.keyword in ("LOAD", "MERGE") and not tree.on_disc:
             yield line, tree.name.value if isinstance(tree.name, ast.String) else None
 
 

@@ -55,7 +55,9 @@ class Player:
     ) -> None:
         self._game, self._clock = game, clock
         self._folder = SaveFolder(folder, {**game.tapes, **saved})
-        self.zx = zx = Spectrum(currah=game.currah, kempston=game.kempston, save_dir=folder, load_dir=folder)
+        self.zx = zx = Spectrum(
+            currah=game.currah, kempston=game.kempston, save_dir=folder, load_dir=folder, model=game.model
+        )
         self._controls = KeyControls(zx, game.kempston)
         self._pushed: set[str] = set()
         self._delay, self._frames = 0.0, 1

@@ -287,7 +287,7 @@ class Assembly:
         from zxbasic.runtime.machine_code.z80 import Z80
 
         z80, clock, supervisor = Z80(self.memory, self.ports.read), self.clock, self.supervisor
-        self.ports.pending = z80.outputs
+        self.ports.pending, z80.is_last_output = z80.outputs, self.board.would_page
         devices = self.keyboard, self.beeper, self.printer, self.deck
         services = Services(z80, clock, *devices, self.progress, supervisor, self.channels.upper.transcript)
         return Processor(

@@ -13,6 +13,7 @@ from zxbasic.machine.memory import word
 
 INTERRUPT_LENGTH = 32  # T-states
 _SHORTEST_STRETCH = 1024  # T-states
+_WITHIN_OUT = 4  # T-states: so long before the time of an output, its instruction is still running
 
 
 class _Register:
@@ -52,6 +53,7 @@ class Z80:
         self._first_memory, self._read_port = memory, read_port
         self._first_registers: tuple[int, ...] = ()
         self.outputs: list[tuple[int, int, int]] = []
+        self.is_last_output: Callable[[int, int], bool] | None = None  # given the port and the value
         self._stretch = FRAME
 
     def __getstate__(self) -> dict[str, object]:
@@ -104,7 +106,7 @@ class Z80:
         return visited
 
     def run(self, until: int, stops: Set[int], likeliest: int) -> None:
-        """Run towards the time `until`, but not past any of the `stops`.
+        """Run towards the time `until`, but not past any of the `stops`, or an OUT that `is_last_output`.
 
         The core can stop at only one address, and planting traps would change a ROM that programs read.
         So it notes where it has been, and a stretch that has passed a stop is run again, to end there.
@@ -114,12 +116,21 @@ class Z80:
         while True:
             visited: set[int] = set()
             self._run(stop, until, visited)
-            if visited.isdisjoint(stops):
+            if not visited.isdisjoint(stops):
+                stop = min(visited.intersection(stops))
+            elif self.outputs and (last := self._time_of_last_output(until)) < until:
+                until = last
+            else:
                 break
-            stop = min(visited.intersection(stops))
             self.memory[:], self.registers[:] = memory, registers
             del self.outputs[outputs:]
         self._stretch = min(2 * self._stretch, FRAME) if stop == likeliest else _SHORTEST_STRETCH
+
+    def _time_of_last_output(self, otherwise: int) -> int:
+        is_last = self.is_last_output
+        return next(
+            (time - _WITHIN_OUT for time, *output in self.outputs if is_last and is_last(*output)), otherwise
+        )
 
     def _run(self, stop: int | None, until: int, visited: set[int] | None) -> None:
         self._trace(self.registers[simutils.PC], stop, 0, until, True, None, visited, None, None, None)
