@@ -10,10 +10,9 @@ import pytest
 from zxbasic import Spectrum
 from zxbasic.language.charset import ENTER, PRINTABLE
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.deck import Deck
 from zxbasic.reports import BasicError
 from zxbasic.runtime.compiler.statements import input as input_statement
-from zxbasic.runtime.execution.assembly import Assembly
+from zxbasic.runtime.compiler.statements import print_items
 from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.output.channels import AT, BACKSPACE, COMMA, FORWARD, TAB
 from zxbasic.runtime.routines.output.colours import CONTROL_CODES
@@ -73,7 +72,7 @@ def action(r):
 
 class Printing:
     def __init__(self, is_fast):
-        self.parts = parts = Assembly((), False, False, False, Deck())
+        self.parts = parts = Spectrum()._parts
         channels = parts.channels
         self.methods = {
             "begin": channels.open_screen,
@@ -106,6 +105,42 @@ def test_random_items(first_seed):
             assert is_same, (seed, step, chosen)
         assert fast.parts.printer.rows == general.parts.printer.rows
         assert fast.parts.printer.text == general.parts.printer.text
+
+
+def outcome(listing):
+    zx = Spectrum()
+    zx.enter(listing)
+    result = zx.run()
+    return result.report, result.seconds, result.output, bytes(zx.memory)
+
+
+def test_items_that_are_drawn_together(monkeypatch):
+    texts = [
+        '""',
+        '"ab "',
+        r'"\a\::"',
+        r'"x\{16}\{2}y"',
+        "s$( TO i)",
+        "CHR$ (230+i)",
+        "i",
+        "-i/7",
+        "TAB i",
+        ",",
+    ]
+    others = ["AT i,20", "INK 3", "'", "#1", "STR$ i", "PEEK 23688", "FN c()", "SCREEN$ (0,0)", "1/(i-20)"]
+    r, start = Random(2), f'10 DEF FN c()=PEEK 23684: LET s$="{"stripe" * 5}": FOR i=0 TO 21: PRINT '
+    listings = [f"{start}{';'.join(r.choices(texts * 3 + others, k=6))}: NEXT i" for _ in range(60)]
+    together = [outcome(listing) for listing in listings]
+    monkeypatch.setattr(print_items, "_is_text_next", lambda *_: False)
+    for listing, wanted in zip(listings, together, strict=True):
+        is_same = outcome(listing) == wanted
+        assert is_same, listing
+
+
+def test_the_items_before_a_report_are_drawn():
+    zx = Spectrum()
+    zx.enter('10 PRINT "Total ";5;missing')
+    assert (str(zx.run().report), zx.screen_text()[0]) == ("2 Variable not found, 10:1", "Total 5")
 
 
 def answered(listing, answer):

@@ -6,6 +6,7 @@ first, then all their second lines, and so on: the bytes of one character cell l
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from math import ceil
 
 from zxbasic.copying import state_without
 from zxbasic.language.charset import FIRST_BLOCK, FIRST_UDG, to_unicode
@@ -31,7 +32,7 @@ LINE_ADDRESSES = [ROW_ADDRESSES[line >> 3] + LINE_STEP * (line & 7) for line in 
 _LINES = [slice(start, start + COLUMNS) for start in LINE_ADDRESSES]
 _ATTRIBUTE_ROWS = [slice(start, start + COLUMNS) for start in range(ATTRIBUTES, DISPLAY_END, COLUMNS)]
 # These are bytearrays, since Python copies any other type twice on its way into memory.
-_BLANK_LINE, _BLANK_SCREEN = bytearray(COLUMNS), bytearray(ATTRIBUTES_OFFSET)
+_BLANK_LINE = bytearray(COLUMNS)
 _COLOURED_ROWS = [bytearray([attribute]) * COLUMNS for attribute in range(256)]
 
 
@@ -96,12 +97,18 @@ def _shapes_in(font: bytes) -> dict[bytes, str]:
 
 def clear_rows(memory: bytearray, first: int, attribute: int) -> None:
     """Blank every row from `first` to the bottom."""
-    if first == 0:
-        memory[DISPLAY:ATTRIBUTES] = _BLANK_SCREEN
-    else:
-        for line in _LINES[8 * first :]:
-            memory[line] = _BLANK_LINE
+    for span, blank in _pixels_from(first):
+        memory[span] = blank
     memory[ATTRIBUTES + COLUMNS * first : DISPLAY_END] = _COLOURED_ROWS[attribute] * (ROWS - first)
+
+
+@lru_cache(maxsize=ROWS + 1)
+def _pixels_from(first: int) -> list[tuple[slice, bytearray]]:
+    """The stretches of the display file that hold the rows from `first` down, each with as many zeros."""
+    next_third = DISPLAY + THIRD * ceil(first / 8)
+    starts = range(ROW_ADDRESSES[first], next_third, LINE_STEP)
+    spans = [(start, start + LINE_STEP - start % LINE_STEP) for start in starts] + [(next_third, ATTRIBUTES)]
+    return [(slice(start, end), bytearray(end - start)) for start, end in spans if start < end]
 
 
 def colour_row(memory: bytearray, row: int, attribute: int) -> None:

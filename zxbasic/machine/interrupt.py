@@ -71,7 +71,8 @@ class Interrupt:
 
     def drop_key(self) -> bool:
         """Forget any new key, and say whether there was one. The program has yet to read it."""
-        self.catch_up()
+        if self.has_keys_to_scan():  # for speed: otherwise only FRAMES would change, and that can wait
+            self.catch_up()
         is_new = bool(self._memory[FLAGS] & NEW_KEY)
         self._memory[FLAGS] &= ~NEW_KEY
         return is_new

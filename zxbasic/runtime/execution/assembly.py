@@ -200,6 +200,7 @@ class Assembly:
         addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
         addresses.on_paging = board.check_paging
         loop.catch_error, loop.on_report = self._catch_error, self._after_report
+        loop.draw_held_text = fast_print.draw_held
         if self.currah:
             reset.on_power_up, loop.on_last_interrupt = self.currah.power_up, self.currah.look
         reset.power_up()

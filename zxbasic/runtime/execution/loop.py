@@ -65,6 +65,7 @@ class RunLoop:
     catch_error: Callable[[int], None] = lambda code: None
     give_up_machine_code: Callable[[], None] = lambda: None
     on_last_interrupt: Callable[[], None] = lambda: None
+    draw_held_text: Callable[[], None] = lambda: None
     on_report: Callable[[], None] = lambda: None
 
     def __post_init__(self) -> None:
@@ -222,6 +223,7 @@ class RunLoop:
 
     def _leave_expression(self) -> None:
         self.planner.environment.journal.close()
+        self.draw_held_text()
         self.progress.leave_expression()
         self._defadd_poked = False
 

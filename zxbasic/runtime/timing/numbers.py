@@ -1,6 +1,7 @@
 """The costs that depend on a number's form, size or spelling."""
 
 import re
+from bisect import bisect
 from math import floor, frexp, log10
 
 from zxbasic.arithmetic import Number
@@ -11,6 +12,7 @@ _DIGITS = 8  # the ROM works out this many, even for a small integer
 
 _LITERAL = re.compile(rb"(?<![A-Za-z0-9])(?=\.?\d)(\d*)\.?(\d*)(?:[Ee]([-+]?\d{1,3}))?")
 _HUGE = 2**27
+_POWERS_OF_TEN = [10**places for places in range(_DIGITS)]
 
 
 def floor_cost(number: Number) -> float:
@@ -36,27 +38,24 @@ def beep_cost(duration: Number, pitch: Number) -> float:
 
 def printing_cost(number: Number) -> float:
     """What the ROM spends to find a number's digits."""
-    if type(number) is int and number > 0:  # for speed: the usual case of what follows
-        start = costs.PRINT_BYTE if number < 256 else costs.PRINT_WORD
-        return start + costs.DECIMAL_PRINTED * (_DIGITS - len(str(number)))
+    size = abs(number)
+    if 1 <= size < _HUGE:
+        if type(number) is int:
+            start = costs.PRINT_BYTE if size < 256 else costs.PRINT_WORD
+        elif size < 65536:
+            start = costs.PRINT_MIXED if size < 256 else costs.PRINT_MIXED_WORD
+            start += 0.0 if size % 1 else costs.PRINT_NO_FRACTION
+        else:
+            start = costs.PRINT_LONG
+        whole_digits = bisect(_POWERS_OF_TEN, size)
+        return start + costs.DECIMAL_PRINTED * (_DIGITS - whole_digits)
     if not number:
         return 0.0
-    size = abs(number)
     twos = frexp(size)[1]
-    if size < 1:
-        return (costs.PRINT_FRACTION if size >= 0.125 else costs.PRINT_TINY) + _scaling_cost(
-            abs(floor((twos + 2) * log10(2)))
-        )
     if size >= _HUGE:
         return costs.PRINT_HUGE + _scaling_cost(_DIGITS - 1 - floor(twos * log10(2)))
-    if type(number) is int:
-        start = costs.PRINT_BYTE if size < 256 else costs.PRINT_WORD
-    elif size < 65536:
-        start = costs.PRINT_MIXED if size < 256 else costs.PRINT_MIXED_WORD
-        start += 0.0 if size % 1 else costs.PRINT_NO_FRACTION
-    else:
-        start = costs.PRINT_LONG
-    return start + costs.DECIMAL_PRINTED * max(0, _DIGITS - 1 - int(log10(size)))
+    start = costs.PRINT_FRACTION if size >= 0.125 else costs.PRINT_TINY
+    return start + _scaling_cost(abs(floor((twos + 2) * log10(2))))
 
 
 def reading_cost(tokens: bytes) -> float:

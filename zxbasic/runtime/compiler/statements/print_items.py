@@ -1,6 +1,6 @@
 """The items of PRINT, LPRINT and INPUT. PLOT, DRAW and CIRCLE take the colour items too."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from zxbasic.arithmetic import format_number
@@ -23,20 +23,22 @@ class PrintItems:
     channels: Channels
     fast_print: FastPrint
 
-    def terms(self, compiler: Compiler, items: Iterable[ast.Item]) -> Iterator[Term]:
+    def terms(self, compiler: Compiler, items: Sequence[ast.Item]) -> Iterator[Term]:
         output = self.fast_print
-        for item in items:
+        for index, item in enumerate(items):
             compiler.cost += _cost_of(item)
+            more = [Constant(True)] if _is_text(item) and _is_text_next(items, index + 1) else []
             match item:
                 case ast.Control(";"):
                     pass
                 case ast.Control(","):
-                    yield Apply(output.comma)
+                    yield Apply(output.comma, *more)
                 case ast.Control("'"):
                     yield Apply(output.new_line)
-                case ast.Control("AT" | "TAB" as word, operands):
-                    move = output.at if word == "AT" else output.tab
-                    yield Apply(move, *compiler.operands(BY_WORD[word], operands))
+                case ast.Control("AT", operands):
+                    yield Apply(output.at, *compiler.operands(BY_WORD["AT"], operands))
+                case ast.Control("TAB", operands):
+                    yield Apply(output.tab, *compiler.operands(BY_WORD["TAB"], operands), *more)
                 case ast.Control("#", (stream,)):
                     yield Apply(self.channels.open, compiler.rounded(stream, Rounding.BYTE))
                 case ast.Control(word, operands):
@@ -48,11 +50,42 @@ class PrintItems:
                     raise AssertionError(item)
                 case _ if ast.is_string(item):
                     text = compiler.expression(item)
-                    is_plain = isinstance(text, Constant) and is_printable(text.value)
-                    yield Apply(output.print if is_plain else output.write, text)
+                    if not (isinstance(text, Constant) and is_printable(text.value)):
+                        yield Apply(output.write, text, *more)
+                    elif more or len(text.value) != 1:
+                        yield Apply(output.print, text, *more)
+                    else:
+                        yield Apply(output.print_one, text)
                 case _:
                     digits = pure(format_number, compiler.expression(item), cost=printing_cost)
-                    yield Apply(output.print, digits)
+                    yield Apply(output.print, digits, *more)
+
+
+def _is_text(item: ast.Item) -> bool:
+    """Whether it prints characters or spaces."""
+    if isinstance(item, ast.Control):
+        return item.keyword in (",", "TAB")
+    return not isinstance(item, ast.Group | ast.Ask)
+
+
+def _is_text_next(items: Sequence[ast.Item], start: int) -> bool:
+    """Whether the item from `start` on is text that cannot tell if what comes before it has been drawn."""
+    for index in range(start, len(items)):
+        item = items[index]
+        if not (isinstance(item, ast.Control) and item.keyword == ";"):
+            return _is_text(item) and _only_calculates(item)
+    return False
+
+
+def _only_calculates(node: ast.Node) -> bool:
+    match node:
+        case ast.String() | ast.Number() | ast.Variable():
+            return True
+        case ast.FnCall():
+            return False
+        case ast.Unary(word) | ast.Call(word) if word != "-" and not BY_WORD[word].is_pure:
+            return False
+    return all(map(_only_calculates, ast.children(node)))
 
 
 def _cost_of(item: ast.Item) -> float:

@@ -19,13 +19,14 @@ from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_CCL, DF_SZ, S_POSN, S_POSN
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.glyphs import Glyphs
-from zxbasic.runtime.routines.output.transcript import MOVE, NEWLINE, Transcript, decode
+from zxbasic.runtime.routines.output.transcript import LONGEST, MOVE, NEWLINE, Transcript, decode
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
 _LAST_AT_ROW = 22
 LEFT_EDGE = COLUMNS + 1  # a position counts down from this as its row fills
 _S_POSN_ROW, _S_POSNL_ROW, _DF_CC_PAGE, _DF_CCL_PAGE = S_POSN + 1, S_POSNL + 1, DF_CC + 1, DF_CCL + 1
+_SCREENFUL = ROWS * COLUMNS
 _BLANK_ROW = b" " * COLUMNS
 _PRINTER_ROWS = Struct(f"{COLUMNS}s" * 8)  # the rows of dots in its buffer
 
@@ -146,7 +147,8 @@ class UpperScreen(Screen):
         memory, address = self._memory, ROW_ADDRESSES[row & 255] + column
         memory[S_POSN], memory[_S_POSN_ROW] = LEFT_EDGE - column & 255, ROWS - row & 255
         memory[DF_CC], memory[_DF_CC_PAGE] = address & 255, address >> 8
-        self.transcript.keep_short()
+        if len(self.record) > LONGEST:
+            self.transcript.keep_short()
 
     def clear(self) -> None:
         display.clear_rows(self._memory, 0, self._memory[ATTR_P])
@@ -183,10 +185,10 @@ class UpperScreen(Screen):
     def _scroll(self, ends_it: bool) -> None:
         """The whole screen moves up; then the new row and the bottom one exchange their colours."""
         memory = self._memory
-        self._scroller.scroll(0, memory[ATTR_P])
-        row = ROWS - 1 - memory[DF_SZ] if memory[DF_SZ] < ROWS else 0
-        display.colour_row(memory, ROWS - 1, memory[display.ATTRIBUTES + COLUMNS * row])
-        display.colour_row(memory, row, memory[ATTR_P])
+        lower_rows, colour = memory[DF_SZ], memory[ATTR_P]
+        row = ROWS - 1 - lower_rows if lower_rows < ROWS else 0
+        self._scroller.scroll(0, memory[display.ATTRIBUTES + COLUMNS * (row + 1)] if lower_rows else colour)
+        display.colour_row(memory, row, colour)
         self._clock.spend(costs.ROW_SCROLLED * (ROWS - 1))
         self._arrive(row, ends_it)
 
@@ -263,7 +265,8 @@ class LowerScreen(Screen):
         memory, upper = self._memory, self._upper
         if row > _LAST_AT_ROW:
             raise BasicError(Code.OUT_OF_SCREEN)
-        del self.record[: -ROWS * COLUMNS]
+        if len(self.record) > _SCREENFUL:
+            del self.record[:-_SCREENFUL]
         while memory[DF_SZ] <= row:
             top = ROWS - 1 - memory[DF_SZ]
             memory[DF_SZ] += 1

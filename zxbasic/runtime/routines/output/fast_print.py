@@ -2,12 +2,15 @@
 
 Every method checks that nothing unusual is going on, and otherwise hands over to the method of `Channels`
 that does all that the ROM does. Most of a game's time is spent here.
+
+Neighbouring items, as in `"Score ";s;TAB 20`, are drawn together. The caller says that `more` follows if the
+next item is text or spaces, and cannot look at the screen. The text is then held until the last of them.
 """
 
 import re
 from functools import lru_cache
 
-from zxbasic.language.charset import ENTER, FIRST_UDG, PRINTABLE
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, PRINTABLE
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.sysvars import (
@@ -26,7 +29,7 @@ from zxbasic.machine.sysvars import (
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.channels import AT, COMMA, Channels, is_printable
 from zxbasic.runtime.routines.output.colours import INK, INK_BITS, PAPER, PAPER_BITS
-from zxbasic.runtime.routines.output.devices import LEFT_EDGE
+from zxbasic.runtime.routines.output.devices import LEFT_EDGE, Screen
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.routines.output.transcript import LONGEST, MOVE, NEWLINE
 from zxbasic.runtime.suspension import Suspended
@@ -35,6 +38,7 @@ from zxbasic.runtime.timing import costs
 _S_POSN_ROW, _DF_CC_PAGE = S_POSN + 1, DF_CC + 1
 _NOT_AFTER_SPACE, _NOT_INK, _NOT_PAPER = 255 ^ AFTER_SPACE, 255 ^ INK_BITS, 255 ^ PAPER_BITS
 _ROW_STARTS = [(address & 255, address >> 8) for address in ROW_ADDRESSES]
+_IS_PRINTABLE = [code in PRINTABLE for code in range(256)]
 _SPACES = [b" " * count for count in range(COLUMNS)]
 
 # A run of characters, or a control code with all its operands, or else any one code
@@ -46,6 +50,8 @@ class FastPrint:
     def __init__(self, memory: bytearray, clock: Clock, channels: Channels, glyphs: Glyphs) -> None:
         self._memory, self._clock, self._channels, self._glyphs = memory, clock, channels, glyphs
         self._upper, self._record = channels.upper, channels.upper.record
+        self._screen: Screen = channels.upper  # that the held text is for
+        self._held, self._room = b"", 0  # and how many more characters can join it
 
     def begin(self) -> None:
         """The start of a PRINT."""
@@ -76,20 +82,21 @@ class FastPrint:
         self._record.append(NEWLINE)
         self._clock.work += costs.NEW_ROW
 
-    def comma(self) -> None:
+    def comma(self, more: bool = False) -> None:
         if (screen := self._channels.plain_screen) is None:
             self._channels.send(COMMA)
             return
         self._clock.work += costs.CURSOR_MOVE
-        left = self._memory[screen.position]
-        self.print(_SPACES[((left - 2 & 16) + left - LEFT_EDGE) % COLUMNS])
+        left = self._room + 1 if self._held else self._memory[screen.position]
+        self.print(_SPACES[((left - 2 & 16) + left - LEFT_EDGE) % COLUMNS], more)
 
-    def tab(self, column: int) -> None:
+    def tab(self, column: int, more: bool = False) -> None:
         if (screen := self._channels.plain_screen) is None:
             self._channels.tab(column)
             return
         self._clock.work += costs.POSITION
-        self.print(_SPACES[(column + self._memory[screen.position] - LEFT_EDGE) % COLUMNS])
+        left = self._room + 1 if self._held else self._memory[screen.position]
+        self.print(_SPACES[(column + left - LEFT_EDGE) % COLUMNS], more)
 
     def colour(self, control: int, value: int) -> None:
         if self._channels.plain_screen is None:
@@ -104,43 +111,84 @@ class FastPrint:
         else:
             memory[ATTR_T] = memory[ATTR_T] & _NOT_PAPER | value << 3
 
-    def print(self, text: bytes) -> None:
+    def print(self, text: bytes, more: bool = False) -> None:
         """Characters that are known to be PRINTABLE. Those that fit in the row are drawn here."""
-        screen, memory, count = self._channels.plain_screen, self._memory, len(text)
-        if screen is None or not 0 < count < (left := memory[screen.position]) or left > LEFT_EDGE:
-            self._channels.print(text)
-            return
-        screen.record += text
-        if left == LEFT_EDGE:
-            try:
-                screen.start_row()
-            except Suspended as suspension:
-                suspension.then(screen.draw, text, True).then(self._channels.note_printed, text)
-                raise
+        count = len(text)
+        if count <= self._room:
+            self._screen.record += text
+            text, room = self._held + text, self._room - count
+        else:
+            if self._held:
+                self.draw_held()
+            screen = self._channels.plain_screen
+            if screen is None or not count < (left := self._memory[screen.position]) <= LEFT_EDGE:
+                self._channels.print(text)
+                return
+            screen.record += text
+            if left == LEFT_EDGE:
+                try:
+                    screen.start_row()
+                except Suspended as suspension:
+                    suspension.then(screen.draw, text, True).then(self._channels.note_printed, text)
+                    raise
+            self._screen, room = screen, left - 1 - count
+        self._held, self._room = text, room
+        if text and not more:
+            self.draw_held()
+            if self._clock.work >= self._clock.due:
+                self._clock.on_alarm()
 
-        low, page = memory[screen.cursor], memory[screen.cursor_page]
+    def print_one(self, text: bytes) -> None:
+        """`print` for what games print most: one character, in the middle of a row of the upper screen."""
+        memory, code = self._memory, text[0]
+        left, low = memory[S_POSN], memory[DF_CC]
+        is_usual = 1 < left < LEFT_EDGE and low < 255 and not self._held
+        if not is_usual or self._channels.plain_screen is not self._upper:
+            self.print(text)
+            return
+        self._glyphs.draw_one(low + 256 * memory[_DF_CC_PAGE], code)
+        memory[DF_CC], memory[S_POSN], clock = low + 1, left - 1, self._clock
+        self._record.append(code)
+        if code == 32:
+            memory[FLAGS] |= AFTER_SPACE
+        elif FIRST_BLOCK <= code < FIRST_UDG:
+            clock.work += costs.BLOCK
+        else:
+            memory[FLAGS] &= _NOT_AFTER_SPACE
+        clock.work += costs.CHARACTER
+        if clock.work >= clock.due:
+            clock.on_alarm()
+
+    def draw_held(self) -> None:
+        """The run loop calls this too, in case a report has come between two items."""
+        screen, memory, text = self._screen, self._memory, self._held
+        if not text:
+            return
+        left, self._held, self._room = self._room + 1, b"", 0
+        low, page, count = memory[screen.cursor], memory[screen.cursor_page], len(text)
         self._glyphs.draw(low + 256 * page, text)
         low += count
         if low > 255:
             low, memory[screen.cursor_page] = low - 256, page + 1 & 255
-        memory[screen.cursor], memory[screen.position] = low, left - count
-
-        if text[-1] == 32 and text.isascii():
-            memory[FLAGS] |= AFTER_SPACE
-        elif text.isascii() or (count == 1 and text[0] >= FIRST_UDG):
-            memory[FLAGS] &= _NOT_AFTER_SPACE
-        else:
+        memory[screen.cursor], memory[screen.position] = low, left
+        self._clock.work += costs.CHARACTER * count
+        if not text.isascii():  # it may have block graphics
             self._channels.note_printed(text)
-        clock = self._clock
-        clock.work += costs.CHARACTER * count
-        if clock.work >= clock.due:
-            clock.on_alarm()
+        elif text[-1] == 32:
+            memory[FLAGS] |= AFTER_SPACE
+        else:
+            memory[FLAGS] &= _NOT_AFTER_SPACE
 
-    def write(self, text: bytes) -> None:
+    def write(self, text: bytes, more: bool = False) -> None:
         """Any string. One with control codes is decoded once, and its operands are not awaited one by one."""
-        if is_printable(text):
-            self.print(text)
+        if len(text) == 1 and _IS_PRINTABLE[text[0]] and not more:
+            self.print_one(text)
             return
+        if is_printable(text):
+            self.print(text, more)
+            return
+        if self._held:
+            self.draw_held()
         if self._channels.plain_screen is None or len(text) > _LONGEST_DECODED:
             self._channels.write(text)
             return
@@ -148,7 +196,7 @@ class FastPrint:
         for characters, code, operands, end in _decoded(text):
             try:
                 if characters:
-                    self.print(characters)
+                    (self.print_one if len(characters) == 1 else self.print)(characters)
                 elif not operands:
                     self._channels.send(code)
                 elif code < AT:

@@ -118,20 +118,35 @@ class Glyphs:
                 cell += 1
         elif count < _SHORT_RUN or not self.draw_by_lines(address, LINE_STEP, text):
             for code in text:
-                pixels, shape = _PIXELS[cell], self.shape(code)
-                if flags & OVER_FLAG:
-                    self._view[pixels] = (_as_number(memory[pixels]) ^ _as_number(shape)).to_bytes(8)
-                else:
-                    memory[pixels] = shape
+                self._put(_PIXELS[cell], self.shape(code), flags)
                 cell += 1
 
         if flags or memory[MASK_T]:
             table = recolouring(memory[ATTR_T], memory[MASK_T], flags)
             memory[colour : colour + count] = memory[colour : colour + count].translate(table)
-        elif count == 1:
-            memory[colour] = memory[ATTR_T]
         else:
             memory[colour : colour + count] = _BYTES[memory[ATTR_T]] * count
+
+    def draw_one(self, address: int, code: int) -> None:
+        """For speed: `draw` for one character."""
+        memory = self._memory
+        cell, colour, room = _CELLS.get(address, _NO_CELL)
+        if not room:
+            self._draw_bytewise(address, bytes([code]))
+        elif (flags := memory[P_FLAG]) or memory[MASK_T]:
+            self._put(_PIXELS[cell], self.shape(code), flags)
+            memory[colour] = recolouring(memory[ATTR_T], memory[MASK_T], flags)[memory[colour]]
+        else:
+            is_in_rom = code < FIRST_UDG and memory[_CHARS_PAGE] == _ROM_FONT_PAGE and not memory[CHARS]
+            memory[_PIXELS[cell]] = _ROM_GLYPHS[code] if is_in_rom else self.shape(code)
+            memory[colour] = memory[ATTR_T]
+
+    def _put(self, pixels: slice, shape: bytearray, flags: int) -> None:
+        memory = self._memory
+        if flags & OVER_FLAG:
+            memory[pixels] = (_as_number(memory[pixels]) ^ _as_number(shape)).to_bytes(8)
+        else:
+            memory[pixels] = shape
 
     def draw_by_lines(self, address: int, step: int, text: bytes) -> bool:
         """For speed: put the shapes on the screen or in the printer's buffer a pixel line at a time.
