@@ -100,10 +100,11 @@ class Screen(Device):
             self._clock.spend(costs.CHARACTER * count)
 
     def back(self) -> None:
-        if self.column:
-            self.move_to(self.row, self.column - 1)
-        elif self.row != 1:  # the ROM's test is out by one: it stops at row 1, and runs off row 0
-            self.move_to(self.row - 1, COLUMNS - 1)
+        row, column = self.row, self.column
+        if column:
+            self.move_to(row, column - 1)
+        elif row != 1:  # the ROM's test is out by one: it stops at row 1, and runs off row 0
+            self.move_to(row - 1, COLUMNS - 1)
 
     def forward(self) -> None:
         if self.column in (0, COLUMNS):

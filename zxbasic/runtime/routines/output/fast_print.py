@@ -56,10 +56,12 @@ class FastPrint:
     def begin(self) -> None:
         """The start of a PRINT."""
         memory = self._memory
-        if not self._channels.is_screen_stream or memory[P_FLAG] or len(self._record) > LONGEST:
+        if not self._channels.is_screen_stream or len(self._record) > LONGEST:
             self._channels.open_screen()
-            return
-        memory[ATTR_T], memory[MASK_T] = memory[ATTR_P], memory[MASK_P]
+        elif memory[P_FLAG]:
+            colours.use_permanent(memory)
+        else:
+            memory[ATTR_T], memory[MASK_T] = memory[ATTR_P], memory[MASK_P]
 
     def at(self, row: int, column: int) -> None:
         memory = self._memory
@@ -181,39 +183,50 @@ class FastPrint:
 
     def write(self, text: bytes, more: bool = False) -> None:
         """Any string. One with control codes is decoded once, and its operands are not awaited one by one."""
-        if len(text) == 1 and _IS_PRINTABLE[text[0]] and not more:
-            self.print_one(text)
-            return
-        if is_printable(text):
-            self.print(text, more)
+        count = len(text)
+        if _IS_PRINTABLE[text[0]] if count == 1 else is_printable(text):
+            if count == 1 and not more:
+                self.print_one(text)
+            else:
+                self.print(text, more)
             return
         if self._held:
             self.draw_held()
-        if self._channels.plain_screen is None or len(text) > _LONGEST_DECODED:
+        if count == 1:
+            self._channels.send(text[0])
+        elif self._channels.plain_screen is None or count > _LONGEST_DECODED:
             self._channels.write(text)
-            return
+        else:
+            self._write_decoded(text)
+
+    def _write_decoded(self, text: bytes) -> None:
+        """The ROM keeps a control code, and its first operand of two, in TVDATA."""
         memory = self._memory
-        for characters, code, operands, end in _decoded(text):
+        for code, first, second, characters, end in _decoded(text):
             try:
                 if characters:
                     (self.print_one if len(characters) == 1 else self.print)(characters)
-                elif not operands:
+                elif first < 0:
                     self._channels.send(code)
                 elif code < AT:
                     memory[TVDATA] = code
-                    self.colour(code, operands[0])
+                    self.colour(code, first)
                 else:
-                    memory[TVDATA], memory[TVDATA + 1] = code, operands[0]
+                    memory[TVDATA], memory[TVDATA + 1] = code, first
                     if code == AT:
-                        self.at(operands[0], operands[1])
+                        self.at(first, second)
                     else:
-                        self.tab(operands[0])
+                        self.tab(first)
             except Suspended as suspension:
                 suspension.then(self.write, text[end:])
                 raise
 
 
 @lru_cache(maxsize=512)
-def _decoded(text: bytes) -> list[tuple[bytes | None, int, bytes, int]]:
-    """Each piece as: its characters if it is a run of them, its first code, the rest, its end."""
-    return [(found[1], found[0][0], found[0][1:], found.end()) for found in _PIECE.finditer(text)]
+def _decoded(text: bytes) -> list[tuple[int, int, int, bytes | None, int]]:
+    """For each piece: its first code, two operands or -1 for each, any run of characters, and its end."""
+    pieces = []
+    for found in _PIECE.finditer(text):
+        code, first, second = (*found[0][:3], -1, -1)[:3]
+        pieces.append((code, first, second, found[1], found.end()))
+    return pieces

@@ -51,6 +51,11 @@ def _line_tables(shapes: bytes) -> tuple[bytes, ...]:
 _ROM_LINES = _line_tables(FONT)
 
 
+def _over(old: bytearray | memoryview, new: bytes | bytearray) -> bytes:
+    """What OVER 1 makes of some pixels."""
+    return (_as_number(old) ^ _as_number(new)).to_bytes(len(new))
+
+
 @lru_cache(maxsize=_MOST_FONTS)
 def _places_in(font: bytes) -> dict[bytes, int]:
     """Where in a font each shape first comes, plain or inverted."""
@@ -118,7 +123,8 @@ class Glyphs:
                 cell += 1
         elif count < _SHORT_RUN or not self.draw_by_lines(address, LINE_STEP, text):
             for code in text:
-                self._put(_PIXELS[cell], self.shape(code), flags)
+                shape = self.shape(code)
+                memory[_PIXELS[cell]] = _over(memory[_PIXELS[cell]], shape) if flags & OVER_FLAG else shape
                 cell += 1
 
         if flags or memory[MASK_T]:
@@ -134,19 +140,13 @@ class Glyphs:
         if not room:
             self._draw_bytewise(address, bytes([code]))
         elif (flags := memory[P_FLAG]) or memory[MASK_T]:
-            self._put(_PIXELS[cell], self.shape(code), flags)
+            shape = self.shape(code)
+            memory[_PIXELS[cell]] = _over(memory[_PIXELS[cell]], shape) if flags & OVER_FLAG else shape
             memory[colour] = recolouring(memory[ATTR_T], memory[MASK_T], flags)[memory[colour]]
         else:
             is_in_rom = code < FIRST_UDG and memory[_CHARS_PAGE] == _ROM_FONT_PAGE and not memory[CHARS]
             memory[_PIXELS[cell]] = _ROM_GLYPHS[code] if is_in_rom else self.shape(code)
             memory[colour] = memory[ATTR_T]
-
-    def _put(self, pixels: slice, shape: bytearray, flags: int) -> None:
-        memory = self._memory
-        if flags & OVER_FLAG:
-            memory[pixels] = (_as_number(memory[pixels]) ^ _as_number(shape)).to_bytes(8)
-        else:
-            memory[pixels] = shape
 
     def draw_by_lines(self, address: int, step: int, text: bytes) -> bool:
         """For speed: put the shapes on the screen or in the printer's buffer a pixel line at a time.
@@ -188,7 +188,7 @@ class Glyphs:
             line, place = text.translate(table), view[address : address + count]
             if flags & INVERSE_FLAG:
                 line = line.translate(INVERTED)
-            place[:] = (_as_number(place) ^ _as_number(line)).to_bytes(count) if flags & OVER_FLAG else line
+            place[:] = _over(place, line) if flags & OVER_FLAG else line
             address += step
 
     def overlay(self, addresses: Iterable[int], code: int) -> None:
