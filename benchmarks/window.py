@@ -1,9 +1,10 @@
-"""Measures the window: its cost at full speed, its drift, and its use of the processor while it waits.
+"""Measures the window: its cost at full speed, its drift, its use of the processor, and rewind's share.
 
 It needs a display: `python benchmarks/window.py`.
 """
 
 import time
+from pathlib import Path
 
 from zxbasic import Spectrum
 from zxbasic.frontends.window import Window
@@ -16,6 +17,7 @@ BUSY = {
 }
 WAITING = {"PAUSE 0": "10 PAUSE 0", "INPUT": "10 INPUT a"}
 ROUNDS = 15
+GAMES = [Path(__file__).parent.parent / "programs" / f"{name}.bas" for name in ("runaway", "moon")]
 
 
 def measure(program: str, seconds: float, window: bool, speed: float | None = None) -> tuple[float, float]:
@@ -40,6 +42,23 @@ def speed_lost(program: str) -> float:
     return 1 - headless / windowed
 
 
+def playing(game: Path, seconds: float, rewind: bool) -> float:
+    """The share of a processor that a game takes at the Spectrum's speed. Only `play` keeps a history."""
+    zx = Spectrum(["1"] * 9, skip_waits=True)
+    zx.load(game)
+    with Window(zx, mute=True) as window:
+        window.on_frame(lambda: window.quit() if zx.seconds >= seconds else None)
+        wall, processor = time.perf_counter(), time.process_time()
+        window.play() if rewind else zx.run()
+        return (time.process_time() - processor) / (time.perf_counter() - wall)
+
+
+def rewind_costs() -> None:
+    for game in GAMES:
+        without, with_rewind = (playing(game, 20, rewind) for rewind in (False, True))
+        print(f"rewind's history, {game.stem}: {with_rewind - without:.1%} of a core, besides {without:.1%}")
+
+
 def main() -> None:
     for name, program in BUSY.items():
         print(f"speed lost at full speed, {name}: {speed_lost(program):.0%}")
@@ -49,6 +68,7 @@ def main() -> None:
             print(f"processor used in {name}, speed {speed or 'max'}: {processor / wall:.1%}")
     wall, processor = measure(BUSY["printing"], 30, True, speed=1)
     print(f"30 Spectrum seconds of printing: {wall:.2f} s, using {processor / wall:.0%} of the processor")
+    rewind_costs()
 
 
 if __name__ == "__main__":

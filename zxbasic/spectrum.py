@@ -67,6 +67,7 @@ class Spectrum:
         self._loop, self._driver = parts.loop, parts.driver
         self.memory = Memory(parts.addresses, parts.supervisor.note_edit)
         self.variables = VariablesView(parts.variables, parts.environment.strings, parts.supervisor.note_edit)
+        self._seconds_undone = 0.0
         self._source_map = SourceMap()
         self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
 
@@ -269,7 +270,7 @@ class Spectrum:
         """
         self._check_stopped("restored")
         copy._check_stopped("copied")
-        old, printer_listeners = self._parts, self.printer.listeners
+        old, printer_listeners, played = self._parts, self.printer.listeners, self.seconds_played
         held_by_hosts = [
             (copy.memory, self.memory),
             (copy.variables, self.variables),
@@ -277,7 +278,7 @@ class Spectrum:
         ]
         vars(self).update(duplicate(vars(copy), reusing=held_by_hosts))
         self._parts.take_connections_from(old)
-        self.printer.listeners = printer_listeners
+        self.printer.listeners, self._seconds_undone = printer_listeners, played - self.seconds
 
     def snapshot(self) -> formats.Snapshot:
         """The memory and registers from which a real Spectrum would carry on. This machine is not disturbed.
@@ -351,6 +352,11 @@ class Spectrum:
     def seconds(self) -> float:
         """Time on the Spectrum's clock since it was made."""
         return self._parts.clock.seconds
+
+    @property
+    def seconds_played(self) -> float:
+        """The same, and all the time that `restore` has undone: a clock that never jumps."""
+        return self.seconds + self._seconds_undone
 
     @property
     def frames(self) -> int:
@@ -454,6 +460,15 @@ class Spectrum:
     def stop(self) -> None:
         """From a front end's frame: end this stretch of running soon, with the status "limit"."""
         self._parts.supervisor.stop()
+
+    def pause(self) -> None:
+        """Like `stop`, but it waits for a point from which `resume` can carry on."""
+        self._parts.supervisor.pause()
+
+    @property
+    def paused(self) -> bool:
+        """Whether `pause`, and no limit or `stop`, has ended this stretch of running, or is about to."""
+        return self._parts.supervisor.is_only_pausing
 
     @property
     def idle(self) -> bool:

@@ -48,7 +48,7 @@ class Job:
         if self._script:
             self._script.restart()
         seconds = self._settings.seconds
-        self._deadline = None if seconds is None else self.zx.seconds + seconds
+        self._deadline = None if seconds is None else self.zx.seconds_played + seconds
 
     def check_file(self, path: str | os.PathLike[str]) -> None:
         """Raises ZXBasicError if a file would not load. The running machine is not touched."""
@@ -85,7 +85,7 @@ class Job:
         """A frame callback that stops the run at `--seconds`, for front ends that set no limit themselves."""
         if self._deadline is None:
             return None
-        if (frames := round((self._deadline - self.zx.seconds) / FRAME_SECONDS)) > 0:
+        if (frames := round((self._deadline - self.zx.seconds_played) / FRAME_SECONDS)) > 0:
             return frames
         self.lift_time_limit()
         self.zx.stop()

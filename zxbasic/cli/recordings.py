@@ -22,7 +22,9 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
     if settings.wav:
         from zxbasic.frontends.recording.wav import WavRecorder
 
-        finishers.append(WavRecorder(zx, settings.wav).close)
+        wav = WavRecorder(zx, settings.wav)
+        on_frame(wav.frame)
+        finishers.append(wav.close)
     if settings.gif:
         from zxbasic.frontends.recording.gif import GifRecorder
 

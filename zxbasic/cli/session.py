@@ -94,7 +94,7 @@ class Session:
 
     def _quit_when_time_is_up(self) -> None:
         """With no program there may never be a run for `--seconds` to end."""
-        if self._settings.seconds is not None and self._job.zx.seconds >= self._settings.seconds:
+        if self._settings.seconds is not None and self._job.zx.seconds_played >= self._settings.seconds:
             self._front_end.quit()
 
     def _watch(self, file: str) -> None:

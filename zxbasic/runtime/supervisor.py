@@ -44,7 +44,7 @@ class Supervisor:
         # When the time limit falls, the front end is next called, and the frame actions are next done
         self.deadline = self._next_call = self._next_actions = inf
         self.limits_only_statements = False  # a limit that endless machine code would never reach
-        self._stopping = self._break_pressed = False
+        self._stopping = self._pausing = self._break_pressed = False
         self.is_idle = False  # in a wait that only a key will end
         self.is_editing = False  # the line editor wants text
         self.cut_short: Callable[[], None] | None = None  # tidies up after a wait that may never end
@@ -122,16 +122,25 @@ class Supervisor:
         """Start a stretch of running. It ends in the first T-state that is past the limit."""
         t_states = inf if max_seconds is None else max_seconds * T_STATES_PER_SECOND
         self.deadline = inf if t_states == inf else self._clock.now + int(t_states) + (t_states > 0)
-        self._stopping = False
+        self._stopping = self._pausing = False
         self._set_alarm()
 
     def stop(self) -> None:
         self._stopping = True
         self._clock.ring()
 
+    def pause(self) -> None:
+        """Stop too, but only at a point from which the run can be resumed."""
+        self._pausing = True
+        self._clock.ring()
+
     @property
     def must_stop(self) -> bool:
-        return self._stopping or self._clock.now >= self.deadline
+        return self._stopping or self._pausing or self._clock.now >= self.deadline
+
+    @property
+    def is_only_pausing(self) -> bool:
+        return self._pausing and not self._stopping and self._clock.now < self.deadline
 
     @property
     def has_overrun(self) -> bool:

@@ -61,7 +61,7 @@ class Debugger:
         self._passing = False  # whether the next statement is let by, as the one that it last stopped at
         self._is_forgotten = False  # whether the machine's position is in a program that has been replaced
         self._resumed_at: float | None = None
-        self._is_in_control = self._is_pausing = False
+        self._is_in_control = False
 
     def break_at(self, line: int | str, statement: int = 1, condition: str | None = None) -> None:
         """Stop before a statement, if the condition holds. `line` may be a label. Raises ZXBasicError."""
@@ -142,8 +142,7 @@ class Debugger:
 
     def pause(self) -> None:
         """Stop the program where it is, even inside a statement. This is for a front end's frame."""
-        self._is_pausing = True
-        self.zx.stop()
+        self.zx.pause()
 
     def step_back(self) -> None:
         """Undo the latest statement. Raises ZXBasicError if the history does not reach so far."""
@@ -235,7 +234,7 @@ class Debugger:
         """Run the machine. With `passing`, the first statement of the program does not stop it."""
         self.stop, self._step_is_over, self._passing = None, step_is_over, passing
         earlier_tracer, earlier_target = self.zx.tracer, self._continue_target
-        self._is_in_control, self._is_pausing = True, False
+        self._is_in_control = True
         self._trace_if_needed()
         with self.history.recording():
             try:
@@ -243,7 +242,7 @@ class Debugger:
             finally:
                 self.zx.tracer, self._resumed_at, self._is_in_control = earlier_tracer, None, False
             if isinstance(result, Result):
-                if self._is_pausing and not self.stop and result.status == "limit" and self.zx.position:
+                if self.zx.paused and not self.stop and result.status == "limit" and self.zx.position:
                     self.stop = Stop("pause", *self.zx.position)
                 self._note_place(result)
                 if self._place or self._continue_target[0] == DIRECT_LINE:

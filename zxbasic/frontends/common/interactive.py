@@ -65,7 +65,9 @@ class InteractiveRunner(Runner):
         self._close_workspace()  # another file has been loaded
         workspace = self._open_workspace()
         self._pace.restart()  # the last run may have ended with a jump in time, which is not to be slept off
+        self._note_new_program()
         result = self.zx.run()
+        result = self._carry_on(result) or result
         workspace.note_run()
         return result
 
@@ -76,15 +78,23 @@ class InteractiveRunner(Runner):
         workspace = self._open_workspace()
         result = self.zx.command_line()
         try:
-            if result:
-                workspace.note_run()
-            elif workspace.has_changed:
+            if not result and workspace.has_changed:
+                self._note_new_program()
                 workspace.note_edit()
         except FileError as error:
             self.notify(f"No draft of this change could be kept: {error}")
+        if result := self._carry_on(result):
+            workspace.note_run()
         if self._wants_draft:
             self._recover_draft()
         return result
+
+    def _carry_on(self, result: Result | None) -> Result | None:
+        """A front end that pauses the machine for its own purposes resumes it here, and gives the result."""
+        return result
+
+    def _note_new_program(self) -> None:
+        """The user has loaded a program, or changed its lines."""
 
     @property
     def _must_stop(self) -> bool:
@@ -114,6 +124,7 @@ class InteractiveRunner(Runner):
             if not (drafts := workspace.drafts()):
                 raise ZXBasicError("Nothing was left unsaved")
             workspace.recover(min(drafts, key=is_scripted))  # the latest, but a person's before a script's
+            self._note_new_program()
             self.notify("These lines were left unsaved")
             self.zx.show_program()
         except ZXBasicError as error:

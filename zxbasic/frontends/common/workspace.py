@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from itertools import count, filterfalse
 from pathlib import Path
 
 from zxbasic.errors import FileError, printable, refusal
@@ -11,6 +10,7 @@ from zxbasic.formats import Listing, Tape, program_of, read_bytes, tap_bytes
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
 from zxbasic.formats.loader import listing_blocks
 from zxbasic.frontends.common.drafts import Draft, free_drafts, is_scripted
+from zxbasic.frontends.common.file_names import first_free
 from zxbasic.frontends.common.source_file import CannotKeepSource, SourceFile, plain_listing
 from zxbasic.frontends.common.user_folders import state_folders
 from zxbasic.language.lines import split_program
@@ -177,8 +177,7 @@ class Workspace:
             except SaveRefused as refused:
                 why = f" {refused}."
         base = self.path.with_suffix("") if self.path else "zxbasic"
-        path = next(filterfalse(os.path.lexists, (Path(f"{base}-{number:03}.bas") for number in count(1))))
-        return self.save(path) + why
+        return self.save(first_free(base, ".bas")) + why
 
     def _take_file(self, path: Path, data: bytes, source_map: SourceMap) -> None:
         """Only a listing that is the file itself can be saved back, and not one from inside a zip."""

@@ -62,8 +62,8 @@ class KeyControls:
         """
         self._pass_keys_to_editor()
         self.router.advance()
-        held = self._shifts.combine(self._keys.down, self._zx.seconds)
-        directions = self._joystick.advance(self._zx.seconds).union(pushed)
+        held = self._shifts.combine(self._keys.down, self._zx.seconds_played)
+        directions = self._joystick.advance(self._zx.seconds_played).union(pushed)
         if held != self._held:
             self._zx.hold(*held)
         if directions != self._directions:

@@ -21,7 +21,7 @@ class KeyPlayer:
         self.restart()
 
     def restart(self) -> None:
-        self._start = self._due = self._zx.seconds
+        self._start = self._due = self._zx.seconds_played
         self.finished = self._wants_input = False
         self._playback = self._play()
         self._hold(())
@@ -53,7 +53,7 @@ class KeyPlayer:
     def _wait(self, seconds: float) -> Iterator[int]:
         """Each wait counts from when the last should have ended, so that roundings do not add up."""
         self._due += seconds
-        while (frames := round((self._due - self._zx.seconds) / FRAME_SECONDS)) > 0:
+        while (frames := round((self._due - self._zx.seconds_played) / FRAME_SECONDS)) > 0:
             yield frames
 
     def _press(self, keys: Keys, seconds: float | None) -> Iterator[int]:
@@ -73,7 +73,7 @@ class KeyPlayer:
             yield INPUT_POLL_FRAMES
         self._wants_input = False
         self._zx.type(text + "\n")
-        self._due = self._zx.seconds
+        self._due = self._zx.seconds_played
         yield from self._wait(TAP)
 
     def _hold(self, keys: Keys) -> None:

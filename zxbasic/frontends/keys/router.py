@@ -30,7 +30,7 @@ class KeyRouter:
         self._frames_held_back = max(0, self._frames_held_back - 1)
         if self._zx.editing or (self._frames_held_back and not self._zx.idle):
             return set()
-        return self.strokes.advance(self._zx.seconds, self._zx.keys_seen)
+        return self.strokes.advance(self._zx.seconds_played, self._zx.keys_seen)
 
     def paste(self, text: str) -> bool:
         """Type text after the keys pressed so far, if a line is being edited. Says whether one was."""

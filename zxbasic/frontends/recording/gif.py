@@ -29,7 +29,7 @@ class GifRecorder(Recorder):
     def __init__(self, zx: Spectrum, path: str | os.PathLike[str], scale: int = 1) -> None:
         super().__init__(path, "the recording")
         self._zx, self._scale = zx, scale
-        self._start = zx.seconds
+        self._start = zx.seconds_played
         self._scene: _Scene | None = None  # the one on show, which is written once its length is known
         self._shown_since = 0  # when it appeared
         self._written: Image.Image | None = None
@@ -43,7 +43,7 @@ class GifRecorder(Recorder):
         if not self._recording:
             return None
         frame = self._zx.frames
-        if frame >= self._next_picture:
+        if not 0 < self._next_picture - frame <= FRAMES_APART:  # it is due, or the clock has been put back
             self._next_picture = (frame // FRAMES_APART + 1) * FRAMES_APART
             if self._now > 100 * LONGEST:
                 self._recording = False
@@ -63,7 +63,7 @@ class GifRecorder(Recorder):
     @property
     def _now(self) -> int:
         """In hundredths of a second, as a GIF counts, and no further than just past the limit."""
-        return min(round(100 * (self._zx.seconds - self._start)), 100 * LONGEST + 1)
+        return min(round(100 * (self._zx.seconds_played - self._start)), 100 * LONGEST + 1)
 
     def _current_scene(self) -> _Scene:
         display = self._zx.display

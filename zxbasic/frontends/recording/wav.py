@@ -23,30 +23,45 @@ class WavRecorder(Recorder):
     def __init__(self, zx: Spectrum, path: str | os.PathLike[str], longest: float = LONGEST) -> None:
         super().__init__(path, "the sound")
         self._zx, self._longest = zx, longest
-        self._mixer = Mixer(RATE, zx.seconds)
-        self._mixer.add(zx.ay_state)
-        self._limit = zx.seconds + longest
+        self._mixer = Mixer(RATE, zx.seconds_played)
+        self._limit = zx.seconds_played + longest
+        self._take_up_clock()
         self._wave = wave.Wave_write(self._file)
         self._wave.setparams((1, 2, RATE, 0, "NONE", ""))
         zx.listen(self._hear)
 
+    def frame(self) -> None:
+        """If the machine may be restored, call this from a frame hook: the old notes are cut off there."""
+        if abs(self._zx.seconds_played - self._zx.seconds - self._undone) > 1 / RATE:
+            self._mix(self._zx.seconds_played)
+            self._mixer.silence_notes()
+            self._take_up_clock()
+
+    def _take_up_clock(self) -> None:
+        self._undone = self._zx.seconds_played - self._zx.seconds  # how far the recording is ahead of it
+        self._mixer.add(self._zx.ay_state.at(self._zx.seconds)._replace(time=self._zx.seconds_played))
+
     def _complete(self) -> None:
         """Speech that is still to be said is included."""
-        self._mix(max(self._zx.seconds, self._mixer.speech_ends))
+        self._mix(max(self._zx.seconds_played, self._mixer.speech_ends))
         self._wave.close()
 
     def _hear(self, sound: Sound) -> None:
         if not self._recording:
             return
+        self.frame()
+        if isinstance(sound, Edge | ChipState):
+            sound = sound._replace(time=(start := sound.time + self._undone))
+        else:
+            sound = sound._replace(start=(start := sound.start + self._undone))
         # An utterance may start long after the present, and other sounds may yet come before it.
-        start = sound.time if isinstance(sound, Edge | ChipState) else sound.start
-        complete_until = min(start, self._zx.seconds)
+        complete_until = min(start, self._zx.seconds_played)
         if complete_until - self._mixer.seconds > WRITE_INTERVAL:
             self._mix(complete_until)
         self._mixer.add(sound)
 
     def _mix(self, until: float) -> None:
-        """Write the sound up to a time on the Spectrum's clock."""
+        """Write the sound up to a time on the clock of `seconds_played`."""
         if not self._recording:
             return
         try:

@@ -19,7 +19,7 @@ class Captions:
     def __init__(self) -> None:
         self._coming: deque[Utterance] = deque(maxlen=BACKLOG)
         self._current: Utterance | None = None
-        self._expires = 0.0
+        self._expires = self._seconds = 0.0
 
     def hear(self, sound: object) -> None:
         if isinstance(sound, Utterance):
@@ -27,6 +27,10 @@ class Captions:
 
     def text(self, seconds: float, wall: float) -> str:
         """The caption at `seconds` on the Spectrum's clock. It expires by `wall`, which is real time."""
+        if seconds < self._seconds:  # the machine has been put back
+            self._coming.clear()
+            self._current = None
+        self._seconds = seconds
         while self._coming and self._coming[0].start <= seconds:
             self._current = self._coming.popleft()
             self._expires = wall + self._current.duration + LINGER

@@ -17,6 +17,9 @@ F1   This help
 F2   Full speed, on or off
 F3   Pause, on or off
 F4   Arrows: cursor keys or 5 to 8
+F5   Save a snapshot
+F7   Hold to rewind
+F9   Load the last snapshot
 F11  Full screen, on or off
 F12  Save a screenshot
 
@@ -32,6 +35,8 @@ Ctrl+R  Bring back unsaved lines
 Drop a file here to run it.
 Type keywords in full."""
 
+SAVE_KEY, REWIND_KEY, LOAD_KEY = pygame.K_F5, pygame.K_F7, pygame.K_F9
+
 PAUSED = "Paused: F3 carries on"
 
 
@@ -46,7 +51,7 @@ class Shortcuts:
         self._paused = self._helping = False
         self.with_ctrl: dict[str, Callable[[], object]] = {}
         """By letter. These do not work while a program is reading keys, since Ctrl is then SYMBOL SHIFT."""
-        self._actions: dict[int, Callable[[], object]] = {
+        self.actions: dict[int, Callable[[], object]] = {
             pygame.K_ESCAPE: self._escape,
             pygame.K_F1: self._toggle_help,
             pygame.K_F2: lambda: notify(pace.toggle_full_speed()),
@@ -75,6 +80,9 @@ class Shortcuts:
             return "full speed"
         return "" if self._pace.speed == 1 else f"speed {self._pace.speed:g}"
 
+    def is_down(self, key: int) -> bool:
+        return key in self._down
+
     def unpause(self) -> None:
         self._paused = self._helping = False
 
@@ -82,9 +90,11 @@ class Shortcuts:
         """Act on the event if it is one of these keys, and say whether it was. They do not repeat."""
         if event.type == pygame.KEYUP:
             self._down.discard(event.key)
+        if event.type == pygame.WINDOWFOCUSLOST:
+            self._down.clear()
         if event.type != pygame.KEYDOWN:
             return False
-        action = self._paste if is_paste(event) else self._actions.get(event.key)
+        action = self._paste if is_paste(event) else self.actions.get(event.key)
         if self._zx.editing or not is_running:
             action = action or self.with_ctrl.get(command_letter(event))
         if not action or event.mod & pygame.KMOD_ALT:  # Alt+F4 and the like are the desktop's

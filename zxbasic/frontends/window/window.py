@@ -2,18 +2,24 @@
 
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from zxbasic import Spectrum
+from zxbasic import Result, Spectrum
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.common.interactive import InteractiveRunner
+from zxbasic.frontends.common.rewind import Rewinder
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.painter import Painter
-from zxbasic.frontends.window.shortcuts import Shortcuts
+from zxbasic.frontends.window.saved_games import latest_saved_game, save_game
+from zxbasic.frontends.window.shortcuts import LOAD_KEY, REWIND_KEY, SAVE_KEY, Shortcuts
 from zxbasic.frontends.window.view import View
 from zxbasic.machine.clock import FRAME_SECONDS
+
+REWIND_STEP = 0.06
+"""Seconds for which each copy is shown, so that a rewind goes at about three times the speed of play."""
 
 
 class WindowError(ZXBasicError):
@@ -42,7 +48,9 @@ class Window(InteractiveRunner):
         self.title = title
         self._scale, self._captions, self._kempston = scale, captions, kempston
         self._painter = Painter(zx, captions)
-        self._is_open = False
+        self.rewinder = Rewinder(zx)
+        self._is_open = self._is_playing = self._is_pumping = False
+        self._wants_snapshot = self._wants_rewind = False
 
     def __enter__(self) -> Self:
         self.open()
@@ -63,6 +71,11 @@ class Window(InteractiveRunner):
         self._controls = Controls(self.zx, self._kempston)
         self._shortcuts = Shortcuts(self.zx, self._view, self._controls, self._pace, self.notify)
         self._shortcuts.with_ctrl = {"s": lambda: self.save(), "r": lambda: self.recover()}
+        self._shortcuts.actions |= {
+            SAVE_KEY: self._ask_for_snapshot,
+            REWIND_KEY: self._ask_for_rewind,
+            LOAD_KEY: self._load_snapshot,
+        }
         self._is_open, self.closed = True, False
         self._show()
         self._attach()
@@ -75,6 +88,17 @@ class Window(InteractiveRunner):
         self._detach()
         self._controls.close()
         pygame.display.quit()
+
+    def play(
+        self, on_result: Callable[[Result], object] = lambda result: None, run: bool = True
+    ) -> Result | None:
+        """Only here does the window run the machine itself, as it must to rewind it."""
+        self._is_playing = True
+        try:
+            return super().play(on_result, run)
+        finally:
+            self._is_playing = False
+            self.rewinder.clear()
 
     def notify(self, text: str) -> None:
         """Show a message over the top of the picture for a few seconds."""
@@ -98,7 +122,9 @@ class Window(InteractiveRunner):
             return ""
         if self._speaker:
             self._speaker.update(None)
-        self._take_events(is_running=False)
+        self._is_pumping = True
+        self._take_events()
+        self._is_pumping = False
         typed = self._controls.take_text()
         self._controls.release_all()
         self._load_next_file()
@@ -113,7 +139,79 @@ class Window(InteractiveRunner):
         self._wait_while_paused()
         self._controls.apply()
         self._show(at_normal_speed=speed is not None and speed <= 1)
+        if self._is_playing and (self._wants_machine or self.rewinder.is_due):
+            self.zx.pause()
         return frames
+
+    # Rewinding and snapshots. A machine cannot be copied inside a frame, so these pause it first.
+
+    @property
+    def _wants_machine(self) -> bool:
+        return self._wants_snapshot or self._wants_rewind
+
+    def _carry_on(self, result: Result | None) -> Result | None:
+        while self.zx.paused and (result is None or result.status == "limit") and not self._must_stop:
+            if self._wants_snapshot:
+                self._save_snapshot()
+            if self.rewinder.is_due:
+                self.rewinder.keep_copy()
+            has_gone_back = self._wants_rewind and self._rewind()
+            if not (result or has_gone_back):
+                break
+            result = self.zx.resume()
+        return result
+
+    def _note_new_program(self) -> None:
+        self.rewinder.clear()
+
+    def _ask_for_rewind(self) -> None:
+        self._wants_rewind = self._is_playing
+        if not self._is_playing:
+            self.notify("Here the debugger goes back: use its Step Back, or .back")
+
+    def _rewind(self) -> bool:
+        """Go back for as long as the key is held, and at least one step. Says whether it could."""
+        self._wants_rewind, began = False, self.zx.seconds
+        while True:
+            limit = "" if self.rewinder.go_back() else ", and no further"
+            undone = began - self.zx.seconds
+            self.notify(f"Back {undone:.1f} s{limit}" if undone else "There is nothing to rewind")
+            if self._speaker:
+                self._speaker.update(None)
+            self._painter.paint(self._view)
+            time.sleep(REWIND_STEP)
+            self._take_events()
+            if self._must_stop or not self._shortcuts.is_down(REWIND_KEY):
+                break
+        if self._speaker:
+            self._speaker.update(self.speed)
+        self._controls.forget_taps()
+        self._pace.restart()
+        return undone > 0
+
+    def _ask_for_snapshot(self) -> None:
+        if self._is_playing:
+            self._wants_snapshot = True
+        elif self._is_pumping:
+            self._save_snapshot()
+        else:
+            self.notify("Stop the program first")
+
+    def _save_snapshot(self) -> None:
+        self._wants_snapshot = False
+        try:
+            self.notify(f"Saved {save_game(self.zx, self.file)}")
+        except ZXBasicError as error:
+            self.notify(str(error))
+
+    def _load_snapshot(self) -> None:
+        try:
+            if not self.reload(path := latest_saved_game(self.file)):
+                self.notify(f"Loaded {path}")
+        except ZXBasicError as error:
+            self.notify(str(error))
+
+    # Events and drawing
 
     def _respond(self) -> bool:
         self._take_events()
@@ -121,12 +219,12 @@ class Window(InteractiveRunner):
         return not self._must_stop
 
     def _wait_while_paused(self) -> None:
-        while self._shortcuts.is_paused and self._respond():
+        while self._shortcuts.is_paused and not self._wants_machine and self._respond():
             self._controls.forget_taps()
             self._pace.restart()
             time.sleep(FRAME_SECONDS)
 
-    def _take_events(self, is_running: bool = True) -> None:
+    def _take_events(self) -> None:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 self.quit()
@@ -134,7 +232,7 @@ class Window(InteractiveRunner):
                 self.reload(event.file)
             elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
                 self._view.invalidate()
-            elif not self._shortcuts.handle(event, is_running):
+            elif not self._shortcuts.handle(event, is_running=not self._is_pumping):
                 self._controls.handle(event)
 
     def _show(self, at_normal_speed: bool = True) -> None:

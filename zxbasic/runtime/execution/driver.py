@@ -98,8 +98,11 @@ class Driver:
         else:
             self._start()
         self._restart_counts()
-        was_stopped = self.loop.supervisor.must_stop  # by the front end, in the statement that starts it
-        return self.resume(Limits(0) if was_stopped else limits)
+        if (
+            self.loop.supervisor.must_stop and self.loop.next
+        ):  # the front end asked, as the program was started
+            return self.result()
+        return self.resume(limits)
 
     def resume(self, limits: Limits) -> Result:
         self.loop.go(*limits)

@@ -83,6 +83,7 @@ class Processor:
         try:
             while not self._is_back():
                 may_stop = self._frames > (_BRIEF if self._can_wait else _UNRESUMABLE)
+                may_stop = may_stop and (self._can_wait or not supervisor.is_only_pausing)
                 is_endless = self._frames > endless and supervisor.limits_only_statements
                 if is_endless:
                     supervisor.stop()

@@ -57,6 +57,8 @@ class Debuggee:
         self._has_asked = self._is_mid_row = False
         self.window = None if launch.headless else _open_window(self.zx, path.name, launch)
         self.has_viewer = self.window is not None
+        if self.window:
+            self.window.file = path
         self.zx.attach(self)
 
     @property
