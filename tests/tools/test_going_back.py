@@ -228,3 +228,22 @@ def test_with_no_memory_there_is_no_history():
     assert debugger.history.size == 0
     with pytest.raises(ZXBasicError, match="no earlier statement"):
         debugger.reverse_continue()
+
+
+def test_keys_that_machine_code_read_are_replayed():
+    pytest.importorskip("skoolkit")
+    add_up_keys = "1,0,0,30,20,118,62,251,219,254,129,79,29,32,246,201"  # over 20 frames
+    debugger = debugging(
+        f"10 LET x=0: FOR a=40000 TO 40015: READ b: POKE a,b: NEXT a: DATA {add_up_keys}\n"
+        "20 FOR i=1 TO 6: LET s=USR 40000: NEXT i"
+    )
+    zx, states = debugger.zx, []
+    debugger.break_at(20)
+    debugger.run()
+    Player(zx, 5)
+    debugger.trace = lambda *place: states.append((state(zx), zx.variables.get("s")))
+    debugger.resume()
+    assert len({total for _, total in states}) > 2
+    for expected, _ in reversed(states):
+        debugger.step_back()
+        assert state(zx) == expected

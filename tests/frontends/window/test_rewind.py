@@ -58,8 +58,8 @@ def test_it_goes_back_a_minute_and_no_further_however_long_a_wait_has_lasted(des
     "busy", ["LET n=n+FN f(4)", "BEEP .3,n: LET n=n+1", "CIRCLE 99,99,50", 'PRINT VAL "\\{168}f(5)"']
 )
 def test_keeping_copies_does_not_change_a_run(desk, busy):
-    text = f"10 DEF FN f(x)=FN g(x)+FN g(x)+FN g(x): DEF FN g(x)=SIN SQR x\n20 LET n=0: FOR i=1 TO 5: {busy}: NEXT i"
-    at = desk(text)
+    functions = "10 DEF FN f(x)=FN g(x)+FN g(x)+FN g(x): DEF FN g(x)=SIN SQR x"
+    at = desk(f"{functions}\n20 LET n=0: FOR i=1 TO 5: {busy}: NEXT i")
     plain = at.zx.copy().run()
     assert at.play(400) == plain._replace(seconds=pytest.approx(plain.seconds))
     assert plain.report.code == "0"

@@ -48,7 +48,9 @@ class Window(InteractiveRunner):
         self.title = title
         self._scale, self._captions, self._kempston = scale, captions, kempston
         self._painter = Painter(zx, captions)
-        self.rewinder = Rewinder(zx)
+        self._rewinder = Rewinder(zx)
+        self.is_needed: Callable[[], bool] = lambda: False
+        """While this is true, frames pass even if the user has paused, so that the host can act."""
         self._is_open = self._is_playing = self._is_pumping = False
         self._wants_snapshot = self._wants_rewind = False
 
@@ -98,7 +100,7 @@ class Window(InteractiveRunner):
             return super().play(on_result, run)
         finally:
             self._is_playing = False
-            self.rewinder.clear()
+            self._rewinder.clear()
 
     def notify(self, text: str) -> None:
         """Show a message over the top of the picture for a few seconds."""
@@ -139,7 +141,7 @@ class Window(InteractiveRunner):
         self._wait_while_paused()
         self._controls.apply()
         self._show(at_normal_speed=speed is not None and speed <= 1)
-        if self._is_playing and (self._wants_machine or self.rewinder.is_due):
+        if self._is_playing and (self._wants_machine or self._rewinder.is_due):
             self.zx.pause()
         return frames
 
@@ -153,8 +155,8 @@ class Window(InteractiveRunner):
         while self.zx.paused and (result is None or result.status == "limit") and not self._must_stop:
             if self._wants_snapshot:
                 self._save_snapshot()
-            if self.rewinder.is_due:
-                self.rewinder.keep_copy()
+            if self._rewinder.is_due:
+                self._rewinder.keep_copy()
             has_gone_back = self._wants_rewind and self._rewind()
             if not (result or has_gone_back):
                 break
@@ -162,7 +164,7 @@ class Window(InteractiveRunner):
         return result
 
     def _note_new_program(self) -> None:
-        self.rewinder.clear()
+        self._rewinder.clear()
 
     def _ask_for_rewind(self) -> None:
         self._wants_rewind = self._is_playing
@@ -173,7 +175,7 @@ class Window(InteractiveRunner):
         """Go back for as long as the key is held, and at least one step. Says whether it could."""
         self._wants_rewind, began = False, self.zx.seconds
         while True:
-            limit = "" if self.rewinder.go_back() else ", and no further"
+            limit = "" if self._rewinder.go_back() else ", and no further"
             undone = began - self.zx.seconds
             self.notify(f"Back {undone:.1f} s{limit}" if undone else "There is nothing to rewind")
             if self._speaker:
@@ -219,7 +221,7 @@ class Window(InteractiveRunner):
         return not self._must_stop
 
     def _wait_while_paused(self) -> None:
-        while self._shortcuts.is_paused and not self._wants_machine and self._respond():
+        while self._shortcuts.is_paused and not (self._wants_machine or self.is_needed()) and self._respond():
             self._controls.forget_taps()
             self._pace.restart()
             time.sleep(FRAME_SECONDS)

@@ -73,6 +73,9 @@ class Connection:
         self.is_interrupted &= received.command not in _INTERRUPTING
         return received
 
+    def has_requests(self) -> bool:
+        return not self._received.empty()
+
     def respond(self, request: Request, body: Json | None = None) -> None:
         self._send_response(request, success=True, body=body or {})
 
