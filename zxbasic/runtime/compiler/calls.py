@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
+from math import inf
 from operator import eq
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,7 +17,6 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler import subscripts
 from zxbasic.runtime.compiler.journal import Journal
-from zxbasic.runtime.compiler.plans import keep_to_closure
 from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, Term, failure
 from zxbasic.runtime.routines import strings
 from zxbasic.runtime.state.program import Program, Statement
@@ -61,7 +61,12 @@ class UserFunction:
         self.body: Term = Constant(0)
         self.evaluate: Evaluator = lambda: 0
         self.leaves_stray_value = self.runs_machine_code = False
-        self.makes_calls = True  # until its body is known
+        self.calls = inf  # that its body makes, once that is known
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it is sure to end without going deep, so that nothing need watch it."""
+        return self.calls < _SHALLOW
 
     @property
     def arguments(self) -> Sequence[tuple[Any, Origin | None]]:
@@ -109,10 +114,10 @@ class Calls:
         if function is None:
             return failure(Code.FN_WITHOUT_DEF)
         compiler.cost += costs.FN + costs.FN_ARGUMENT * len(node.arguments)
-        compiler.makes_calls = True
+        compiler.calls += 1 + function.calls
         compiler.stray_sources += function.leaves_stray_value
         compiler.runs_machine_code |= function.runs_machine_code
-        compiler.has_hidden_terms |= function.makes_calls
+        compiler.has_hidden_terms |= not function.is_simple
 
         wanted = [parameter.name.endswith("$") for parameter in function.parameters]
         given = [ast.is_string(argument) for argument in node.arguments]
@@ -130,7 +135,6 @@ class Calls:
         calls = self.progress.calls
         calls.append(function)
         if len(calls) > _SHALLOW:
-            keep_to_closure(self.progress.current, self.program)
             self.variables.need(_STACK_PER_CALL * len(calls))
             if self.clock.work >= self.clock.due and not self.journal.is_replaying:
                 self._handle_alarm()
@@ -171,7 +175,7 @@ class Calls:
                 function.body = inner.expression(node.body) if is_whole else failure(Code.NONSENSE)
                 function.evaluate = function.body.closure(self.clock)
                 function.cost += inner.cost + costs.DEF_FN_PASSED * passed
-                function.leaves_stray_value, function.makes_calls = inner.stray_sources > 0, inner.makes_calls
+                function.leaves_stray_value, function.calls = inner.stray_sources > 0, inner.calls
                 function.runs_machine_code = inner.runs_machine_code
                 return function
         return None

@@ -66,7 +66,7 @@ class Compiler:
         self.cost = 0.0
         self.workspace_moves = 0  # how often the statement will shift the strings that it has joined
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
-        self.makes_calls = False  # whether it uses FN or VAL, or asks which function is running
+        self.calls = 0.0  # of FN, at all depths. Infinite if it uses VAL, or asks which function is running
         self.runs_machine_code = False
         self.has_hidden_terms = False  # met only when it runs, as VAL's are: they may recurse, or call USR
         self._has_joined = False  # whether joined strings are in the workspace, until the statement ends

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import inf
 from typing import Any
 
 from zxbasic import arithmetic
@@ -86,7 +87,8 @@ class MachineFunctions:
         keyword = BY_WORD[name]
         (address,) = compiler.operands(keyword, nodes)
         if isinstance(address, Constant):
-            compiler.makes_calls |= address.value - DEFADD in (0, 1)  # it tells which function is running
+            if address.value - DEFADD in (0, 1):  # it tells which function is running
+                compiler.calls = inf
             if address.value - STKEND in (0, 1):
                 return Apply(self.peek_stack_end, address, Constant(compiler.stacked), effects=Effect.READS)
         return Apply(self.addresses.peek, address, effects=keyword.effects, inline="peek")

@@ -81,7 +81,7 @@ class Planner:
         plan = self.planners.get(name or keyword, self.planners[keyword])(compiler, statement, node)
         if fault:
             plan = TrailingJunk(plan)
-        plan.closure_only, plan.needs_journal = compiler.runs_machine_code, compiler.needs_journal
+        plan.needs_journal = compiler.needs_journal
         return plan, cost + compiler.cost + costs.BLANK * _LITERALS.sub(b"", tokens).count(b" ")
 
 

@@ -8,7 +8,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.routines.flow import Flow
-from zxbasic.runtime.state.program import Destination, Program, Statement
+from zxbasic.runtime.state.program import Destination, Statement
 from zxbasic.runtime.state.variables import Scalar
 from zxbasic.runtime.suspension import Suspended
 
@@ -16,7 +16,6 @@ Run: TypeAlias = Callable[[], Statement]
 
 
 class Plan:
-    closure_only = False  # it runs machine code or deep calls, and generated code cannot stop inside those
     needs_journal = False  # the run may have to stop inside one of its expressions
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
@@ -24,13 +23,6 @@ class Plan:
 
     def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
         """Put something round each term that the plan itself evaluates."""
-
-
-def keep_to_closure(statement: Statement | None, program: Program) -> None:
-    """For a statement that is found to be `closure_only` as it runs, as one may be through VAL."""
-    if statement and isinstance(plan := statement.plan, Plan) and not plan.closure_only:
-        plan.closure_only = True
-        program.note_new_code()
 
 
 class Steps(Plan):

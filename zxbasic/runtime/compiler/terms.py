@@ -7,6 +7,7 @@ those that `runtime.hot` writes out in line, and it must charge the clock exactl
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from zxbasic import arithmetic
@@ -77,7 +78,10 @@ class Apply(Term):
 
     def closure(self, clock: Clock) -> Evaluator:
         function = self.function if self.cost is None else _charged(self.function, self.cost, clock)
-        match [operand.closure(clock) for operand in self.operands]:
+        constants = [*takewhile(lambda operand: type(operand) is Constant, self.operands)]
+        if constants:  # for speed
+            function = partial(function, *(constant.closure(clock)() for constant in constants))
+        match [operand.closure(clock) for operand in self.operands[len(constants) :]]:
             case []:
                 return function
             case [first]:

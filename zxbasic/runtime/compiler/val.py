@@ -8,6 +8,7 @@ without its numbers.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 from zxbasic.arithmetic import Number, read_number
@@ -35,7 +36,7 @@ def compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) 
     text, gives_string = compiler.expression(nodes[0]), name == "VAL$"
     if isinstance(text, Constant):
         return _compile_text(compiler, text.value, gives_string)
-    compiler.makes_calls = compiler.has_hidden_terms = True
+    compiler.calls, compiler.has_hidden_terms = inf, True
     compiler.stray_sources += 1
     return Apply(_Val(compiler, gives_string).evaluate, text)
 

@@ -94,7 +94,7 @@ def _only_calculate(some_terms: Iterable[terms.Term], variable: Scalar) -> bool:
                 pending.append(term.value)
             case terms.Apply() if term.inline == "floor" or not (term.effects or term.cost):
                 pending += term.operands
-            case Invocation() if not term.function.makes_calls:
+            case Invocation() if term.function.is_simple:
                 pending += *term.arguments, term.function.body
             case _:
                 return False

@@ -64,6 +64,14 @@ class ExpressionWriter:
         """Write a term whose value is wanted only for its truth, or not at all."""
         return self._term(term).text
 
+    def own_closure(self, statement: Statement) -> str:
+        """Run a statement as the run loop would. Returns the name of the statement that it chooses."""
+        code = self._code
+        code.charge()
+        code.line(f"progress.current = {code.name(statement)}; progress.executed = n")
+        code.has_set_current, code.step, code.unchecked = True, None, inf
+        return code.assign(f"{code.name(statement.run)}()")
+
     def value(self, term: Term) -> Value:
         value = self._term(term)
         return Value(self._code.assign(f"1 if {value.text} else 0"), (0, 1)) if value.is_truth else value
@@ -108,12 +116,12 @@ class ExpressionWriter:
                 return self._apply(term)
             case Parameter():
                 return Value(code.assign(f"{code.name(term)}.value"))
-            case Invocation() if not term.function.makes_calls:
+            case Invocation() if term.function.is_simple:
                 for parameter, argument in zip(term.function.parameters, term.arguments, strict=True):
                     code.line(f"{code.name(parameter)}.value = {self.value(argument).text}")
                 code.charge_later(term.function.cost)
-                self._function = term.function
-                result, self._function = self._term(term.function.body), None
+                outer, self._function = self._function, term.function
+                result, self._function = self._term(term.function.body), outer
                 return result
         return self._call(terms.Apply(term.closure(self._clock)), [])
 

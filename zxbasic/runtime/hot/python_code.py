@@ -25,11 +25,11 @@ class PythonCode:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._objects: dict[int, tuple[str, object]] = {}
-        self._notes: list[tuple[Statement | None, Uncharged, int]] = []
+        self._notes: list[tuple[Statement | None, Uncharged, int | None]] = []
         self._temporaries = 0
         self.depth = 1
         self.statement: Statement | None = None
-        self.step = 0  # of that statement
+        self.step: int | None = 0  # of that statement; None if its own closure is running it
         self.uncharged = Uncharged()
         self.unchecked = 0.0  # the most work that can have been done since the code last looked at the alarm
         self.has_set_current = False  # whether `progress.current` is `statement` at this point
@@ -38,7 +38,7 @@ class PythonCode:
         self._lines.append(" " * self.depth + text)
         self._notes.append((None if self.has_set_current else self.statement, self.uncharged, self.step))
 
-    def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged, int]:
+    def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged, int | None]:
         """What a line of the built function has yet to record: any statement, its time and its step."""
         return self._notes[line_number - 2]
 

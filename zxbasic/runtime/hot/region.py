@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from zxbasic.runtime.compiler.plans import Jump, Plan, TrailingJunk
+from zxbasic.runtime.compiler.plans import Branch, Jump, Plan, TrailingJunk
 from zxbasic.runtime.hot.statements import StatementWriter
 from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.program import Ending, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.suspension import Suspended
 
@@ -18,8 +18,10 @@ def is_suitable(statement: Statement) -> bool:
     plan = statement.plan
     if statement.keeps_changing:
         return False
-    if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk) or plan.closure_only:
+    if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk):
         return False
+    if plan.needs_journal and isinstance(plan, Branch) and isinstance(statement.following, Ending):
+        return False  # each Ending is a new object, so the code could not tell that the closure chose it
     if sum(each.keyword == "IF" for each in statement.line.statements) > _MOST_IFS:
         return False
     return not isinstance(plan, Jump) or plan.destination.target is not None
@@ -69,6 +71,8 @@ class Region:
         """The line that raised tells which statement it was, so the code need not keep track."""
         if error.__traceback__ and (inside := error.__traceback__.tb_next):
             statement, uncharged, step = self._code.note_for(inside.tb_lineno)
+            if step is None:
+                return
             if isinstance(error, Suspended):
                 error.step = step
             self._progress.current = statement or self._progress.current

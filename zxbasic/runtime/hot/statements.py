@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from zxbasic.machine.clock import SOON
-from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Jump, Next, Return, Steps
+from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Jump, Next, Plan, Return, Steps
 from zxbasic.runtime.hot.counted_loops import CountedLoop, counted_loop
 from zxbasic.runtime.hot.expressions import ExpressionWriter
 from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
@@ -92,7 +92,10 @@ class StatementWriter:
 
     def _branch(self, statement: Statement, plan: Branch) -> Statement | None:
         code, otherwise = self.code, statement.line.skip_rest(statement.number)
-        condition = self.expressions.condition(plan.condition)
+        if plan.needs_journal:
+            condition = f"{self.expressions.own_closure(statement)} is {code.name(statement.following)}"
+        else:
+            condition = self.expressions.condition(plan.condition)
         self._check_alarm(f"{code.name(statement.following)} if {condition} else {code.name(otherwise)}")
         uncharged, unchecked = code.uncharged, code.unchecked
         with code.block(f"if {condition}:"):
@@ -109,6 +112,9 @@ class StatementWriter:
         """Returns whether the next statement can follow it."""
         code, expressions = self.code, self.expressions
         match statement.plan:
+            case Plan(needs_journal=True):  # only its closure can be left in the middle of an expression
+                chosen = expressions.own_closure(statement)
+                code.line(f"if {chosen} is not {code.name(statement.following)}: {self._leave(chosen)}")
             case Steps() as plan:
                 for index, step in enumerate(plan.steps):
                     code.step = index

@@ -29,7 +29,6 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.journal import Journal
-from zxbasic.runtime.compiler.plans import keep_to_closure
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.machine_code.error_entry import set_error_registers
@@ -100,7 +99,6 @@ class MachineCode:
         """Call a routine. It gives BC, unless it bypasses the ROM and stacks a result of its own."""
         if address == landmarks.RESET:
             _start_afresh(self.reset.power_up)
-        keep_to_closure(self.progress.current, self.site.program)
         z80 = self._prepare(f"USR {address}")
         z80.sp = self.site.enter()
         z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self.memory, sv.STKEND)

@@ -135,6 +135,7 @@ class CallSite:
         has_kept_place = next_line - address == before.next_line - before.separator  # though lines may move
         if self._is_in_function or not self.progress.current or has_kept_place:
             return
+        self.clock.ring()
         if address == before.separator:
             position = self.addresses.position_after(self.progress.current)
             self.addresses.poked_position = position._replace(next_line=next_line)

@@ -335,12 +335,14 @@ class WatchedAddresses:
         """Read everything again from memory, which must have been written back before it was changed."""
         self._take_back_areas()
         self.take_back_state()
+        self.clock.ring()
 
     def take_back_state(self) -> None:
         """Read everything again except the program and the variables."""
         self._take_back_stack(len(self.variables.gosub_stack))
         self.on_channel_change()
-        self.clock.ring()
+        if self.memory[sv.NSPPC] != sv.NO_JUMP or self.memory[sv.DEFADD + 1]:
+            self.clock.ring()
 
     def _go_on_after_save(self) -> None:
         """Loading CODE that includes the system variables makes BASIC go on after the SAVE that made it."""

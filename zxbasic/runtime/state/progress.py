@@ -37,7 +37,7 @@ class Progress:
     @property
     def running_function(self) -> Any:
         """The innermost FN, or None."""
-        return next(filter(None, reversed(self.calls)), None)
+        return next(filter(None, reversed(self.calls)), None) if self.calls else None
 
     @property
     def line_number(self) -> int:
