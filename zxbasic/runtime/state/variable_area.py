@@ -107,13 +107,21 @@ def _header(variable: Array | Text) -> bytes:
 
 
 def _scalar_image(variable: Scalar) -> bytes:
-    loop = variable.loop
+    loop, value = variable.loop, variable.value or 0
     start = _scalar_name(variable.name, loop is not None)
-    start += _packed(variable, len(start), variable.value or 0)
+    start += _packed(variable, len(start), value) if variable.odd_bytes else pack(value)
     if loop is None:
         return start
-    bounds = _packed(variable, _LIMIT, variable.limit) + _packed(variable, _STEP, variable.step)
-    return start + bounds + struct.pack("<HB", loop.line, loop.statement)
+    if variable.odd_bytes:
+        start += _packed(variable, _LIMIT, variable.limit) + _packed(variable, _STEP, variable.step)
+    else:
+        start += _bounds(variable.limit, variable.step)
+    return start + struct.pack("<HB", loop.line, loop.statement)
+
+
+@lru_cache(maxsize=64, typed=True)  # for speed, as each USR writes back the loops that it is in
+def _bounds(limit: Number, step: Number) -> bytes:
+    return pack(limit) + pack(step)
 
 
 @lru_cache(maxsize=1024)
