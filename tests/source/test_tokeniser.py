@@ -148,3 +148,13 @@ def test_answers_are_tokenised_without_checking():
 )
 def test_characters(text, codes):
     assert list(characters(text)) == codes
+
+
+@pytest.mark.parametrize("line", ["BORDER BORDER -1", "PAUSE PAUSE + 5", "INK INK (2)", "PAPER PAPER 3"])
+def test_a_keyword_typed_twice_before_its_operand_is_refused(line):
+    with pytest.raises(ListingError):
+        read_typed(line)
+
+
+def test_a_variable_with_a_keywords_name_may_begin_its_operand_once_assigned():
+    assert len(read_typed("LET INK=3: INK INK - 1").entries) == 1

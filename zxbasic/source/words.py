@@ -39,8 +39,8 @@ _STRING_OR_REM = (
     r'"[^"\n]*"?|(?:^|(?<=[:0-9}])|(?<=then))[ \t]*(?:(?-i:REM[a-z])|rem(?![a-z0-9]+\$?[ \t]*=)).*'
 )
 _LET_OR_FOR = r"(?:^|[:0-9>}]|then)[ \t]*(?:let|for)[ \t]*([a-z][a-z0-9 \t]{0,255}\$?)[ \t]*[=(]"
-# In `PAPER PAPER` the second word can only be a variable.
-_KEYWORD_TWICE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b)"
+# In `PAPER PAPER` the second word can only be a variable. In `PAPER PAPER -1` it was typed twice.
+_KEYWORD_TWICE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b(?! +[-+(.0-9]))"
 _LIST_OF_VARIABLES = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
 
 
