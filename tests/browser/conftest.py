@@ -22,7 +22,7 @@ def pyodide():
     if not (shutil.which("node") and shutil.which("npm")):
         do_without("Node and npm")
     try:
-        return npm.fetch(["pyodide"], "Pyodide") / "pyodide"
+        return npm.fetch(npm.PYODIDE, "Pyodide") / "pyodide"
     except npm.NpmError as error:
         do_without(f"Pyodide, but {error}")
 

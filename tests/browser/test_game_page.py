@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import Visitor, pixels_of
+from tests.browser.visitor import Visitor, pixels_of, serve_pyodide
 from zxbasic import Spectrum
 
 NAME = "<img src=x onerror=alert(1)> & $title"
@@ -45,12 +45,8 @@ def url(convert, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shared_visitor(new_context, pyodide, url):
-    def serve(route):
-        path = pyodide / route.request.url.rpartition("/")[2]
-        route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
-
     context = new_context()
-    context.route(re.compile(r"https://cdn\.jsdelivr\.net/pyodide/v[\d.]+/full/[\w.-]+$"), serve)
+    serve_pyodide(context, pyodide)
     return Visitor(context, url)
 
 

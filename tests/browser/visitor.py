@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 from base64 import b64decode
 from contextlib import contextmanager
@@ -54,6 +55,16 @@ def open_context(browser, errors, offline=True, **options):
     context.add_init_script(LISTENER)
     context.on("weberror", lambda error: errors.append(error.error))
     return context
+
+
+def serve_pyodide(context, folder):
+    """Answer for Pyodide's distribution with the copy in a folder."""
+
+    def serve(route):
+        path = folder / route.request.url.rpartition("/")[2]
+        route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
+
+    context.route(re.compile(r"https://cdn\.jsdelivr\.net/pyodide/v[\d.]+/full/[\w.-]+$"), serve)
 
 
 class Visitor:

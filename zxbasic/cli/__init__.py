@@ -10,7 +10,7 @@ import gc
 
 import click
 
-from zxbasic.cli import editor, files, running, shrinking
+from zxbasic.cli import editor, files, running, shrinking, web
 from zxbasic.cli.messages import PlainGroup
 
 COMMANDS = (
@@ -24,6 +24,7 @@ COMMANDS = (
     files.check,
     files.renumber,
     shrinking.shrink,
+    web.playground,
     editor.lsp,
     editor.dap,
 )

@@ -1,7 +1,6 @@
 """The commands that run a program: run, demo, repl and profile."""
 
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,12 +9,7 @@ from zxbasic.cli import parameters
 from zxbasic.cli.messages import say
 from zxbasic.cli.parameters import FILE, FLAT_OUT, flag
 from zxbasic.cli.settings import Settings
-
-GAMES = {
-    "runaway": "Runaway Robot: steer a robot that cannot stop to every battery in the circuit",
-    "moon": "Moon Rescue: dodge the meteors, and lift the astronauts to safety",
-    "rubik": "Rubik Code: turn a grid of numbers to zeros. With --currah, it speaks",
-}
+from zxbasic.frontends.common.samples import GAMES, sample_folder
 
 _run_options = parameters.options(
     flag("--headless", "Show no screen: run flat out, and write printed text to standard output."),
@@ -50,16 +44,10 @@ def run(**options: Any) -> None:
 def demo(context: click.Context, /, game: str | None, **options: Any) -> None:
     """List the three bundled games, or run one."""
     if game:
-        context.invoke(run, file=str(_programs() / f"{game}.bas"), **options)
+        context.invoke(run, file=str(sample_folder("programs") / f"{game}.bas"), **options)
         return
     for name, description in GAMES.items():
         print(f"zxbasic demo {name:9} {description}")
-
-
-def _programs() -> Path:
-    """A wheel holds the games inside the package, and a checkout holds them beside it."""
-    package = Path(__file__).parent.parent
-    return (package if (package / "programs").is_dir() else package.parent) / "programs"
 
 
 @click.command()

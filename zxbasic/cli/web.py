@@ -1,18 +1,22 @@
-"""What the command line has for the browser: the options of a game page."""
+"""What the command line has for the browser: the options of a game page, and the playground."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from zxbasic.cli.messages import say
 from zxbasic.cli.parameters import flag, options
+from zxbasic.errors import ZXBasicError
 
 if TYPE_CHECKING:
     from zxbasic.formats.conversion import Conversion
 
 _PAGE_ENDINGS = (".html", ".htm")
 _PAD_DIRECTIONS = 5
+_USUAL_PORT = 8048  # always the same, since a browser keeps the user's work under the address
 
 
 def pad_keys(text: str) -> tuple[str, ...]:
@@ -49,3 +53,62 @@ def page_writers(
         return page_bytes(conversion, offline, Choices(model=model, **choices))
 
     return dict.fromkeys(_PAGE_ENDINGS, write)
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Write it as a static site instead.",
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help=f"0 is any.  [default: {_USUAL_PORT}]"
+)
+@flag("--no-browser", "Do not open it in a browser.")
+def playground(output: Path | None, port: int | None, no_browser: bool) -> None:
+    """Serve an editor and a Spectrum as a web page, to this machine only.
+
+    The first time, it needs npm, to fetch Pyodide and CodeMirror.
+    """
+    if output and port is not None:
+        raise click.UsageError("--port is for serving the playground, and -o writes it instead.")
+    if output:
+        _write_site(output)
+    else:
+        _serve(_USUAL_PORT if port is None else port, not no_browser)
+
+
+def _write_site(folder: Path) -> None:
+    from zxbasic.frontends.web.playground import playground_page
+    from zxbasic.writing import write_output
+    from zxbasic.writing.replacing import failures_reported
+
+    with failures_reported(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    write_output(folder / "index.html", playground_page(), backup=True)
+
+
+def _serve(port: int, opens_browser: bool) -> None:
+    import sys
+    import threading
+    import webbrowser
+
+    from zxbasic.frontends.common.desktop import has_display
+    from zxbasic.frontends.web.playground import PageServer, playground_page
+
+    try:
+        server = PageServer(port)
+    except OSError as error:
+        raise ZXBasicError(
+            f"cannot serve on port {port}: {error.strerror}: choose another with --port"
+        ) from None
+    with server:
+        server.page = playground_page()
+        print(server.url, flush=True)
+        say("The playground is at that address. Ctrl-C stops it.")
+        if opens_browser and sys.stdout.isatty() and has_display():
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()

@@ -42,9 +42,13 @@ class Entry:
         return "\n\n".join([heading, *(_plain(block, width) for block in blocks[bool(self.syntax) :])])
 
 
+def page_path() -> Path:
+    return next(place for place in _PLACES if place.exists())
+
+
 @cache
 def entries() -> list[Entry]:
-    page = next(place for place in _PLACES if place.exists()).read_text(encoding="utf-8")
+    page = page_path().read_text(encoding="utf-8")
     return [
         Entry(section, title, text.strip())
         for section, body in _parts(page, "##")

@@ -6,6 +6,7 @@ pages       the page as one file, from the sources in page/
 bundle      the Python that goes into it, and `bytecode` for a quick start
 sources     page/, as it is installed
 writer      the row for `convert`
+playground  the playground's page, and its server
 npm         Pyodide and CodeMirror, fetched once
 
 Inside the page:
@@ -13,4 +14,5 @@ bridge      all that page/worker.js calls
 player      the front end, which is called once a frame
 events      the browser's keys
 saves       what SAVE writes, between visits
+workbench   the playground's editing tools and downloads; `project` is what they work on
 """

@@ -34,6 +34,10 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
     for name, path in _walk(Path(lark.__file__).parent, (".py",)):
         if not name.startswith(_NOT_NEEDED_OF_LARK):
             files[f"lark/{name}"] = path.read_bytes()
+    if with_tools:
+        from zxbasic.tools import manual
+
+        files["zxbasic/docs/language.md"] = manual.page_path().read_bytes()
     name, tables = saved_tables(CACHE_TAG)
     return files | {f"zxbasic/language/__pycache__/{name}": tables}
 

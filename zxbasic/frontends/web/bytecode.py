@@ -19,7 +19,7 @@ BYTECODE = "bytecode"
 
 _UNCHECKED_HASH = (1).to_bytes(4, "little")  # the flags of a .pyc file
 _MOST_KEPT = 3  # from other versions of this package
-_FIRST_MODULES = ("web.bridge", "web.game", "voice.synthesis")
+_FIRST_MODULES = ("web.bridge", "web.workbench", "voice.synthesis")
 
 
 def compiled_files(pyodide: Path) -> dict[str, bytes]:

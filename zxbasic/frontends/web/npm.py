@@ -14,6 +14,9 @@ import platformdirs
 from zxbasic.errors import ZXBasicError, notify, printable
 from zxbasic.frontends.web.sources import pinned_versions
 
+PYODIDE = frozenset(("pyodide", "ws", "@types/emscripten"))
+"""Pyodide and what it depends on. The other packages are the editor's."""
+
 _OPTIONS = ("--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error")
 _LONGEST_WAIT = 600  # seconds
 

@@ -42,7 +42,7 @@ def packed_pyodide() -> dict[str, str]:
     """Pyodide's files, ready to go in a page. Raises NpmError."""
     from zxbasic.frontends.web import bytecode, npm
 
-    folder = npm.fetch(["pyodide"], "Pyodide") / "pyodide"
+    folder = npm.fetch(npm.PYODIDE, "Pyodide") / "pyodide"
     files = {name: npm.read(folder / name) for name in PYODIDE_FILES} | bytecode.compiled_files(folder)
     return {name: packed(data) for name, data in files.items()}
 

@@ -37,6 +37,7 @@ TEXT_INTERVAL = 0.1
 _SUCCESSFUL_REPORTS = ("0", "9")
 _ALLOWANCE = 3  # a slow tick is made to cover this many times the wall time that it takes
 _LONGEST_SLOW_TICK = 50  # frames
+_HURRY_AT_FULL_SPEED = 10  # multiplies both
 _SELDOM = 1_000_000  # frames between calls of the frame hook, since `tick` does the work
 _ADVICE_TO_INSTALL = re.compile(r': install .*extra "rom".*')
 
@@ -163,7 +164,8 @@ class Player:
     def _fewest_frames(self) -> int:
         """Stopping and resuming can cost more than a frame lasts, as deep in an FN. Then do it less often."""
         frames = min(self._costs) / FRAME_SECONDS
-        return min(int(_ALLOWANCE * frames), _LONGEST_SLOW_TICK) if frames > 1 else 1
+        hurry = 1 if self._pace.speed else _HURRY_AT_FULL_SPEED
+        return hurry * min(int(_ALLOWANCE * frames), _LONGEST_SLOW_TICK) if frames > 1 else 1
 
     def _restart_pace(self) -> None:
         """Count from this moment on both clocks."""

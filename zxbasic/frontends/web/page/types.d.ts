@@ -45,6 +45,31 @@ export interface Update {
   saved?: Files;
 }
 
+/** As in ../project.py. */
+export interface Project {
+  name: string;
+  text: string;
+  files: Record<string, string>;
+  origin: string;
+}
+
+/** Titles and programs, under the headings of the menu. */
+export type Samples = Record<string, [string, Project][]>;
+
+export interface Mark {
+  from: number;
+  to: number;
+  severity: "error" | "warning";
+  message: string;
+  fix?: { title: string; range: [number, number]; text: string };
+}
+
+/** What the checker makes of a listing. A word is its start, its end and its kind. */
+export interface Findings {
+  words: [number, number, string][];
+  marks: Mark[];
+}
+
 export type Request =
   | { kind: "boot"; host: string; files: Files; distribution: string }
   | { kind: "host"; id: number; method: string; parameters: unknown[] }

@@ -1,0 +1,198 @@
+"""The playground, as `zxbasic playground` serves it. Only loopback can be reached."""
+
+import re
+import socket
+import subprocess
+import sys
+from base64 import b64encode
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from tests.browser.visitor import PHONE, Visitor
+from zxbasic import Spectrum
+from zxbasic.cli import main
+
+DROP = """([name, base64]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+  const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+  document.querySelector(".cm-content").dispatchEvent(drop);
+}"""
+
+
+class Author(Visitor):
+    @property
+    def listing(self):
+        return self.page.locator(".cm-content")
+
+    def write(self, text):
+        """As a new program."""
+        self.choose("New program")
+        self.listing.click()
+        self.page.keyboard.insert_text(text)
+
+    def choose(self, title):
+        self.page.select_option("#programs", label=title)
+
+    def drop(self, name, data):
+        self.page.evaluate(DROP, [name, b64encode(data).decode()])
+
+    def download(self, kind, folder):
+        self.press("Download")
+        with self.page.expect_download() as waiting:
+            self.page.click(f"#download-{kind}")
+        waiting.value.save_as(path := folder / waiting.value.suggested_filename)
+        return path
+
+
+@pytest.fixture(scope="module")
+def url(browser):
+    command = [sys.executable, "-m", "zxbasic", "playground", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().strip()
+        server.terminate()
+
+
+@pytest.fixture(scope="module")
+def author(new_context, url):
+    context = new_context(offline=False)
+    context.route(re.compile("^https:"), lambda route: route.abort())
+    author = Author(context, url)
+    author.sees("ZX Spectrum")
+    return author
+
+
+def test_it_serves_one_page_on_loopback(author, url):
+    assert urlsplit(url).hostname == "127.0.0.1"
+    assert author.page.request.get(url + "pyproject.toml").status == 404
+
+
+def test_a_port_that_is_taken_is_refused_in_words():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = CliRunner().invoke(main, ["playground", "--port", str(taken.getsockname()[1])])
+    assert (result.exit_code, "choose another with --port" in result.stderr) == (2, True)
+
+
+def test_words_are_coloured_and_mistakes_are_marked(author):
+    author.write('10 PRINT "😀": GO TO 15\n20 PRINT total\n')
+    expect(author.page.locator(".word-keyword")).to_have_text(["PRINT", "GO TO", "PRINT"])
+    expect(author.page.locator(".cm-lintRange-warning").last).to_have_text("total")
+
+
+def test_a_mistake_stops_a_run_in_words(author):
+    author.write("10 PRNT 1")
+    author.reads("problems", "1 error")
+    author.press("Run")
+    author.reads("message", "1:4:")
+
+
+def test_keywords_and_variables_are_completed(author):
+    author.write("10 LET fuel=1\n20 ")
+    for typed, offered in (("pri", "PRINT"), (" fu", "fuel")):
+        author.type(typed)
+        expect(author.page.locator(".cm-completionLabel").first).to_have_text(offered)
+        author.page.keyboard.press("Tab")
+    expect(author.listing).to_contain_text("20 PRINT fuel")
+
+
+def test_an_endless_loop_leaves_the_page_alive_and_can_be_stopped(author):
+    author.write("10 LET a=SIN 1: GO TO 10")
+    author.press("Full speed")
+    author.press("Run")
+    author.page.wait_for_selector("#player[data-state=running]")
+    author.lets_pass(600)  # which is longer than the test would wait at the Spectrum's pace
+    author.press("Stop")
+    author.reads("report", "L BREAK into program, 10:")
+    author.press("Full speed")
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "10 DEF FN f(x)=FN f(x)+1\n20 PRINT FN f(1)",
+        '10 LET a$="\\{VAL}a$"\n\n30 PRINT VAL a$',
+        '10 DEF FN s$(a$)=STR$ ATTR (0,LEN FN s$(a$( TO 1))( TO 1))\n40 PRINT FN s$("x")',
+    ],
+    ids=["FN", "VAL", "strings"],
+)
+def test_endless_recursion_gives_report_4(author, listing):
+    author.write(listing)
+    author.press("Full speed")
+    author.page.keyboard.press("Control+Enter")
+    author.reads("report", f"4 Out of memory, {listing.splitlines()[-1][:2]}:1")
+    author.press("Full speed")
+
+
+def test_the_menu_has_the_games_and_examples(author):
+    expect(author.page.locator("optgroup[label=Games] option")).to_have_text(
+        ["Runaway Robot", "Moon Rescue", "Rubik Code"]
+    )
+    author.choose("Floe")  # with includes and pictures
+    author.sees("Press a key")
+    author.choose("Lanterns")  # for the 128K
+    author.hears()
+
+
+@pytest.mark.parametrize("ending", ["bas", "tzx", "z80"])
+def test_a_dropped_file_is_listed_and_run(author, tmp_path, ending):
+    (tmp_path / "in.bas").write_text(f'10 PRINT "from {ending}"')
+    CliRunner().invoke(main, ["convert", str(tmp_path / "in.bas"), "-o", str(tmp_path / f"out.{ending}")])
+    author.drop(f"out.{ending}", (tmp_path / f"out.{ending}").read_bytes())
+    author.sees(f"from {ending}")
+    expect(author.listing).to_contain_text(f'10 PRINT "from {ending}"')
+
+
+def test_a_file_that_cannot_be_read_is_refused_in_words(author):
+    author.drop("<b>junk.tap", bytes(range(256)))
+    author.reads("message", "<b>junk.tap: ")
+    author.drop("title.png", Path(__file__).parents[2].joinpath("docs/images/moon.png").read_bytes())
+    author.reads("message", "could not be fetched from Pyodide's distribution")
+
+
+def test_a_listing_a_tape_and_game_pages_are_downloaded(author, new_context, tmp_path):
+    text = '#code "data.bin" 50000\n10 PRINT "kept ";PEEK 50000'
+    author.write(text)
+    author.reads("problems", "drop that file on the page")
+    author.drop("data.bin", b"\x2a")
+    author.reads("files", "data.bin")
+    assert author.download("listing", tmp_path).read_text() == text
+    zx = Spectrum()
+    zx.load(author.download("tape", tmp_path))
+    assert "kept 42" in zx.run().output
+    assert author.download("page", tmp_path).stat().st_size < 1_000_000
+    friend = Visitor(new_context(), author.download("offline", tmp_path).as_uri())
+    friend.sees("kept 42")
+    friend.page.close()
+
+
+def test_a_link_holds_a_program_and_overwrites_no_work(author, url):
+    author.write('10 PRINT "in the link £"')
+    author.press("Link")
+    expect(author.page.locator("#link")).to_have_value(re.compile("#program="))
+    link = author.page.input_value("#link")
+    author.press("Close")
+    author.write("10 REM my own work")
+
+    author.page.goto(link[:-8])
+    author.reads("message", "This link is damaged")
+    author.page.goto(link)
+    author.sees("in the link £")
+    author.page.reload()
+    expect(author.listing).to_contain_text("in the link £")
+    author.page.goto(url)
+    expect(author.listing).to_have_text("10 REM my own work")
+    author.page.close()
+
+
+def test_the_static_site_works_from_disk_on_a_phone(new_context, tmp_path):
+    assert CliRunner().invoke(main, ["playground", "-o", str(tmp_path / "site")]).exit_code == 0
+    author = Author(new_context(**PHONE), (tmp_path / "site/index.html").as_uri())
+    author.write('10 PRINT "on a phone"')
+    author.press("Run")
+    author.sees("on a phone")
+    expect(author.page.locator("#keys")).to_be_visible()
+    assert author.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
