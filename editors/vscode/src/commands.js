@@ -1,6 +1,7 @@
 // The commands in the palette: run, build a tape, and renumber.
 
 import { execFile } from "node:child_process";
+import { homedir } from "node:os";
 import { dirname, format, parse } from "node:path";
 
 import * as vscode from "vscode";
@@ -42,7 +43,8 @@ export async function run(server) {
     return;
   }
   // With no folder open, VS Code refuses to start a task anywhere but in the home folder.
-  const execution = new vscode.ProcessExecution(command, ["run", "--save-dir", dirname(program), program]);
+  const words = ["run", "--save-dir", dirname(program), program];
+  const execution = new vscode.ProcessExecution(command, words, { cwd: homedir() });
   const name = `Run ${parse(program).base}`;
   const task = new vscode.Task({ type: "zxbasic" }, vscode.TaskScope.Workspace, name, "zxbasic", execution, []);
   task.presentationOptions = { clear: true, focus: true };

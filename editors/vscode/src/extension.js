@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 import { buildTape, renumber, run } from "./commands.js";
+import { adapterFactory, configurationProvider } from "./debugging.js";
 import { LanguageServer } from "./language-server.js";
 
 const server = new LanguageServer();
@@ -14,6 +15,8 @@ export function activate(context) {
     vscode.commands.registerCommand("zxbasic.buildTape", () => buildTape(server)),
     vscode.commands.registerCommand("zxbasic.renumber", () => renumber(server)),
     vscode.commands.registerCommand("zxbasic.restart", () => server.restart()),
+    vscode.debug.registerDebugConfigurationProvider("zxbasic", configurationProvider(server)),
+    vscode.debug.registerDebugAdapterDescriptorFactory("zxbasic", adapterFactory),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("zxbasic") && server.restart()),
   );
