@@ -1,7 +1,9 @@
 """The keyword table, and what the parser takes from it."""
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -72,3 +74,37 @@ except parser.BadSyntax as error:
         "Unary(operator='TWICE$', operand=Variable(name='b$'))))]",
         "expected a string for SING, found a number",
     ]
+
+
+def test_the_recipe_for_a_keyword_needs_only_a_row_and_a_meaning(tmp_path):
+    """Follows docs/architecture.md on a copy of the package."""
+    package = shutil.copytree(
+        Path(zxbasic.__file__).parent,
+        tmp_path / "zxbasic",
+        ignore=shutil.ignore_patterns("frontends", "cli", "tools"),
+    )
+
+    def insert(file, before, text):
+        source = (package / file).read_text(encoding="utf-8")
+        (package / file).write_text(source.replace(before, text + before, 1), encoding="utf-8")
+
+    rows = """
+        Keyword(161, "TWICE", FUNCTION, (NUMBER,), NOTHING, model="128"),
+        Keyword(162, "FILL", STATEMENT, (ADDRESS, BYTE), model="128"),
+    """
+    method = """@command("FILL")
+    def fill(self, address, value):
+        self.addresses.write(address, bytes([value, value]))
+
+    """
+    insert("language/keywords.py", "Keyword(163,", rows)
+    insert("runtime/compiler/functions.py", '"ABS":', '"TWICE": Function(lambda n: arithmetic.add(n, n)),')
+    insert("runtime/compiler/statements/hardware.py", '@command("OUT")', method)
+    script = """
+import zxbasic
+zx = zxbasic.Spectrum()
+zx.enter("10 fill 40000,twice 3: print twice peek 40001")
+print(zx.run().output.strip(), zx.model, zx.listing().strip(), sep="|")
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=tmp_path)
+    assert printed.stdout == "12|128|10 FILL 40000, TWICE 3: PRINT TWICE PEEK 40001\n", printed.stderr

@@ -1,8 +1,7 @@
 """The table of keywords: all that the parser, the runtime and the tools need to know about each one.
 
-A keyword is one character code. The parser takes the syntax of a plain statement or function from its
-row, so a new one needs only a row here, its meaning in the runtime, its entry in the manual and a test.
-traits.py explains the columns.
+A keyword is one character code. The parser takes the syntax of a plain statement or function from its row.
+traits.py explains the columns, and docs/architecture.md has the recipe for a new keyword.
 """
 
 from zxbasic.language.traits import Effect, Keyword, Kind, Operand, Quirk, Rounding
@@ -11,7 +10,7 @@ FUNCTION, OPERATOR, STATEMENT, OTHER = Kind.FUNCTION, Kind.OPERATOR, Kind.STATEM
 
 NOTHING, READS, CHANGES, CLOCK = Effect.NOTHING, Effect.READS, Effect.CHANGES, Effect.CLOCK
 KEYS, JUMPS, DELETES_VARIABLES = Effect.KEYS, Effect.JUMPS, Effect.DELETES_VARIABLES
-ACTS = READS | CHANGES | CLOCK  # an ordinary statement
+ACTS = READS | CHANGES | CLOCK  # the effects of an ordinary statement
 
 ALWAYS_LEAVES, USUALLY_JUMPS, NO_BREAK_TEST = Quirk.ALWAYS_LEAVES, Quirk.USUALLY_JUMPS, Quirk.NO_BREAK_TEST
 PASSED_OVER, STRAY_VALUE, COLOUR_ITEM = Quirk.PASSED_OVER, Quirk.STRAY_VALUE, Quirk.COLOUR_ITEM
@@ -28,7 +27,7 @@ STRING = Operand("string", "string")
 EITHER = Operand("value", "either")
 SEE_GRAMMAR = Operand("operands", "either")  # not a plain list of values: grammar.lark gives the syntax
 
-WORD = Operand("value", "number", Rounding.WORD, _between(0, 65535))
+WORD = Operand("value", "number", Rounding.WORD, _between(0, 65535))  # a number that fits in two bytes
 BYTE = Operand("value", "number", Rounding.WRAPPED_BYTE, _between(-255, 255))
 ADDRESS = WORD._replace(name="address")
 PORT = WORD._replace(name="port")
@@ -158,15 +157,13 @@ TABLE = (
 BY_CODE: dict[int, Keyword] = {keyword.code: keyword for keyword in TABLE}
 BY_WORD: dict[str, Keyword] = {keyword.word: keyword for keyword in TABLE}
 
-DEFAULT_MODEL = "48"
-
 
 def keywords_of(model: str) -> dict[int, str]:
     """The word for each code that is a keyword on a model of Spectrum. Other codes are characters."""
     return {keyword.code: keyword.word for keyword in TABLE if keyword.model in (None, model)}
 
 
-KEYWORDS = keywords_of(DEFAULT_MODEL)
+KEYWORDS = keywords_of("48")  # those that every model has
 ALL_KEYWORDS = {keyword.code: keyword.word for keyword in TABLE}  # of any model
 CODES: dict[str, int] = {word: code for code, word in KEYWORDS.items()}
 

@@ -33,7 +33,7 @@ class Quirk(Flag):
     """The ways in which the ROM treats a keyword unlike most others."""
 
     NONE = 0
-    ALWAYS_LEAVES = auto()  # it jumps or stops before the ROM has looked for the end of the statement
+    ALWAYS_LEAVES = auto()  # it jumps or stops, so the ROM never notices junk after it
     USUALLY_JUMPS = auto()  # so the empty statements after it are not counted in its time
     NO_BREAK_TEST = auto()  # the ROM does not look at the BREAK key after it
     PASSED_OVER = auto()  # the ROM skips it unread when the program reaches it
@@ -56,7 +56,7 @@ class Operand(NamedTuple):
     name: str
     takes: Literal["number", "string", "either"] = "number"
     rounding: Rounding | None = None  # None if the keyword gets the number as it is
-    allowed: Sequence[int] | None = None  # whole numbers outside these give a report
+    allowed: Sequence[int] | None = None  # for `check`; the keyword's own code must give the report for others
     ignores_sign: bool = False
     is_line_number: bool = False
     is_optional: bool = False
@@ -90,7 +90,7 @@ class Keyword(NamedTuple):
     effects: Effect = Effect.ANYTHING
     quirks: Quirk = Quirk.NONE
     priority: int = 16  # of an operator or a function, on the manual's scale: the higher binds tighter
-    model: str | None = None  # the one model that has this keyword, or None if all have it
+    model: str | None = None  # "128" if only the 128K has this keyword, or None if all models do
 
     @property
     def gives_string(self) -> bool:

@@ -78,7 +78,7 @@ def _without_usual_numbers(pieces: list[bytes]) -> list[bytes]:
 
 def _show_piece(piece: bytes, before: str, escape_names: bool, starts_statement: bool) -> str:
     code = piece[0]
-    if code in KEYWORDS or (code in BY_CODE and starts_statement):
+    if code in KEYWORDS or (code in BY_CODE and BY_CODE[code].fits(starts_statement)):
         keyword = spelled(code, after_space=before in ("", " ")).decode()
         gap = " " * (before.isalnum() and keyword[0].isalpha())
         return gap + keyword + show_text(piece[1:])
