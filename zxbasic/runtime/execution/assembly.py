@@ -38,6 +38,7 @@ from zxbasic.runtime.compiler.statements.tape import Tape
 from zxbasic.runtime.compiler.stray_values import StrayValues
 from zxbasic.runtime.execution.driver import Driver
 from zxbasic.runtime.execution.loop import RunLoop
+from zxbasic.runtime.execution.reporter import Reporter
 from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.flow import Flow
@@ -164,10 +165,10 @@ class Assembly:
 
         # hot/ and execution/
         hot = HotCode(clock, program, variables, addresses, progress, flow)
+        reporter = Reporter(memory, clock, board, program, addresses, progress, channels)
         self.loop = loop = RunLoop(
             memory,
             clock,
-            board,
             program,
             variables,
             addresses,
@@ -177,6 +178,7 @@ class Assembly:
             flow,
             planner,
             hot,
+            reporter,
         )
         transcript = channels.upper.transcript
         self.driver = Driver(
@@ -199,10 +201,10 @@ class Assembly:
         addresses.on_channel_change = channels.take_back
         addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
         addresses.on_paging = board.check_paging
-        loop.catch_error, loop.on_report = self._catch_error, self._after_report
+        loop.catch_error, reporter.on_report = self._catch_error, self._after_report
         loop.draw_held_text = fast_print.draw_held
         if self.currah:
-            reset.on_power_up, loop.on_last_interrupt = self.currah.power_up, self.currah.look
+            reset.on_power_up, reporter.on_last_interrupt = self.currah.power_up, self.currah.look
         reset.power_up()
 
     def take_connections_from(self, other: "Assembly") -> None:

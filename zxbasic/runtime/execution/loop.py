@@ -6,28 +6,26 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from zxbasic.language.charset import encode
 from zxbasic.machine import sysvars as sv
-from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.memory import CHANNEL_OFFSETS, set_word, stream_address, word
+from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime.compiler.planner import Planner
 from zxbasic.runtime.compiler.plans import Run
 from zxbasic.runtime.execution.headroom import headroom
 from zxbasic.runtime.execution.recursion import deep_recursion
+from zxbasic.runtime.execution.reporter import Reporter
 from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.routines.flow import Flow
-from zxbasic.runtime.routines.output.channels import COMMANDS, Channels
+from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Destination, Ending, Program, Statement
+from zxbasic.runtime.state.program import Ending, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import LITTLE_ROOM, Variables
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import (
     Diverted,
     Ended,
-    Interruption,
     Status,
     Suspended,
     Task,
@@ -44,15 +42,13 @@ _NO_LIMIT = sys.maxsize
 class RunLoop:
     """Runs statements from `next`, and keeps where and why it stopped.
 
-    Four calls go upwards. `catch_error` gives a report's code to the program's own error routine.
-    `give_up_machine_code` takes the machine back from any code that is unfinished. `on_last_interrupt` is
-    for an add-on that acts on the interrupt that the ROM waits for before a report. `on_report` is
-    what 128 BASIC also does at a report.
+    `Assembly` sets the callbacks. `catch_error` gives a report's code to the program's own error routine.
+    `give_up_machine_code` abandons any machine code that is unfinished. `draw_held_text` draws any text
+    that a PRINT has put off drawing.
     """
 
     memory: bytearray
     clock: Clock
-    board: Board
     program: Program
     variables: Variables
     addresses: WatchedAddresses
@@ -62,24 +58,23 @@ class RunLoop:
     flow: Flow
     planner: Planner
     hot: HotCode
+    reporter: Reporter
     catch_error: Callable[[int], None] = lambda code: None
     give_up_machine_code: Callable[[], None] = lambda: None
-    on_last_interrupt: Callable[[], None] = lambda: None
     draw_held_text: Callable[[], None] = lambda: None
-    on_report: Callable[[], None] = lambda: None
 
     def __post_init__(self) -> None:
-        self.next: Statement | None = None  # None with nothing to carry on with, and inside a statement
+        self.next: Statement | None = None  # None while a statement is running, or if the run is over
         self.unfinished: Unfinished | None = None  # how far `next` has got, if it stopped half-way
         self.status: Status = "finished"
         self.report: Report | None = None
         self.is_running = False
         self.tracer: Tracer | None = None
-        self.is_tracing = False  # the tracer or the witness is being asked
-        self._traced: Statement | None = None  # where it has just stopped the run
+        self.is_tracing = False  # the tracer or the witness is being called
+        self._traced: Statement | None = None  # where the tracer has just stopped the run
         self._code_version = self.program.code_version
-        self._defadd_poked = False  # when the running statement began
-        # Closures for use in place of a statement's own: while DEFADD is POKEd, and to carry one on
+        self._defadd_poked = False  # whether it was when the running statement began
+        # Closures for use in place of a statement's own: while DEFADD is POKEd, and to resume it
         self._with_defadd: dict[tuple[Statement, bytes], tuple[Run, float]] = {}
         self._journaled: dict[tuple[Statement, bytes, bool], Run] = {}
 
@@ -109,7 +104,7 @@ class RunLoop:
         self.next, self.unfinished, self._traced = statement, unfinished, None
 
     def stand_by(self) -> None:
-        """Have nothing to run, and nothing to report but that all is well."""
+        """Drop any stopped run, and leave the report "0 OK" as the result."""
         self.give_up_statement()
         self.next, self.status, self.report = None, "finished", Report.numbered(Code.OK, 0, 1)
 
@@ -123,7 +118,7 @@ class RunLoop:
     def refuse(self, code: Code) -> None:
         """Give a report that belongs to no line of the program."""
         self.progress.current = None
-        self.end(code)
+        self._end(code)
 
     def go(self, max_statements: int | None = None, max_seconds: float | None = None) -> None:
         """Run on from `next`. How it ends is left in `status` and `report`."""
@@ -136,9 +131,9 @@ class RunLoop:
             with deep_recursion:
                 self._run_on(_NO_LIMIT if max_statements is None else self.progress.executed + max_statements)
         except BasicError as error:
-            self.end(error.code)
+            self._end(error.code)
         except RecursionError:
-            self.end(Code.OUT_OF_MEMORY)
+            self._end(Code.OUT_OF_MEMORY)
         except Ended as ending:
             self.give_up_statement()
             self.next, self.status = None, ending.status
@@ -149,48 +144,15 @@ class RunLoop:
         finally:
             self.is_running = self.is_tracing = False
 
-    def end(self, code: int) -> None:
-        """Show a report, and note where CONTINUE is to go."""
+    def _end(self, code: int) -> None:
+        """End the run with a report."""
         self.give_up_statement()
-        memory = self.memory
-        current = self.progress.current or Ending(self.program.direct, 1)
-        if jump := self._interrupted_jump(code, current):
-            self.note_continue(jump.line, jump.statement)
-        elif code != Code.OK:
-            moves_on = code in (Code.STOP_STATEMENT, Code.BREAK_INTO_PROGRAM)
-            self.note_continue(current.line.number, current.number + moves_on)
-        self.next, self.status = None, "finished"
-        self.report = Report.numbered(
-            code, self.progress.line_number, current.number & 255, self.board.model.reports
-        )
-
-        self.addresses.refresh(sv.PPC, sv.SUBPPC)
-        self.progress.current = None
-        memory[sv.ERR_NR], memory[sv.NSPPC] = code - 1 & 255, sv.NO_JUMP
-        set_word(memory, sv.DEFADD, 0)
-        set_word(memory, stream_address(COMMANDS), CHANNEL_OFFSETS["K"])
-        self.program.set_direct(b"", self.addresses.edit_line)
-        if memory[sv.FLAGS2] & sv.PRINTER_BUFFER_USED:
-            self.channels.buffer.print_row()
-            self.channels.clear_buffer()
-        self.on_report()
-        self.on_last_interrupt()
-        # The run is over before its report is printed. If POKEs have spoilt the channel, the result has it.
-        with self.clock.stopped(), self.channels.without_waiting(), suppress(BasicError, Interruption):
-            self.channels.clear_lower()
-            self.channels.write(encode(str(self.report)))
+        following, self.next, self.status = self.next, None, "finished"
+        self.report = self.reporter.make(code, following)
+        self.reporter.show(code, self.report)
 
     def note_continue(self, line: int, statement: int) -> None:
-        set_word(self.memory, sv.OLDPPC, line)
-        self.memory[sv.OSPPC] = statement & 255
-
-    def _interrupted_jump(self, code: int, current: Statement) -> Destination | None:
-        """The jump that a report has cut short, if any. CONTINUE will make it."""
-        jump = self.program.last_jump
-        if code == Code.STATEMENT_LOST and not isinstance(current, Ending):
-            return jump
-        has_jumped = jump and jump.target is self.next is not current and current.traits.may_jump
-        return jump if code == Code.BREAK_INTO_PROGRAM and has_jumped else None
+        self.reporter.note_continue(line, statement)
 
     def _run_on(self, last: int) -> None:
         """Run, and deal with whatever takes control from a statement. `last` is the limit on `executed`."""
@@ -267,7 +229,7 @@ class RunLoop:
     def _run_until_alarm(self, statement: Statement, last: int) -> Statement | None:
         """Run until the alarm, the limit or the end. Returns the last statement that ran, if it is known.
 
-        This is where the time goes, so it makes one test of the clock and has all else come through that.
+        Most time is spent here, so it tests only the alarm. Anything else that needs attention rings that.
         """
         clock, progress, self.next = self.clock, self.progress, None
         while True:
@@ -324,7 +286,7 @@ class RunLoop:
         return statement.run
 
     def _handle_alarm(self, done: Statement | None) -> None:
-        """Deal with whatever set off the alarm."""
+        """Deal with whatever set off the alarm. `done` is the statement that has just run, if known."""
         memory = self.memory
         self.clock.silence()
         self.supervisor.tick()
@@ -353,7 +315,7 @@ class RunLoop:
 
 
 def _outside_statements(*tasks: Task) -> Statement | None:
-    """Do tasks that belong to no statement."""
+    """Do tasks that belong to no statement, such as an error routine's. Returns any statement to go to."""
     try:
         following: Statement | None = in_turn(*tasks)
     except Suspended as suspension:
