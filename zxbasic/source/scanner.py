@@ -157,6 +157,8 @@ class Scanner:
         self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._labels))
         self._cache = cache or LineCache()
         self._cache.prepare(statements, dialect, self._vocabulary, self._labels)
+        if cache:
+            _ = self._other_basic  # slow the first time, so do not leave it to an editor's first mistake
 
     def scan(self) -> Scan:
         """Read every line, whatever mistakes there are."""

@@ -7,7 +7,7 @@ import pytest
 
 from zxbasic import Spectrum
 from zxbasic.errors import Span
-from zxbasic.tools import editing
+from zxbasic.tools import editing, manual
 from zxbasic.tools.check import check_text
 from zxbasic.tools.editing import Document, Page, Place
 from zxbasic.tools.editing.graphics import graphics
@@ -204,7 +204,7 @@ def test_the_graphics_found_in_a_game_are_those_that_it_makes(game):
         ("IF ATTR (1,¦", "ATTR (row,column)", "column"),
         ("CIRCLE INK 2,1,¦", "CIRCLE [colours;]x,y,radius", "y"),
         ("FOR i=1 TO ¦", "FOR v=first TO limit [STEP step]", "limit"),
-        ('SAVE "a" CODE 1,¦', "SAVE a$ [LINE n | CODE start,length | SCREEN$ | DATA a()]", "length"),
+        ('SAVE "a" CODE 1,¦', manual.look_up("SAVE").syntax, "length"),
         ("PRINT FN d(1,¦", "FN d(x,y$)", "y$"),
     ],
 )
