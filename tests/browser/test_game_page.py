@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import Visitor, pixels_of, serve_pyodide
+from tests.frontends.listening import spectrum
 from zxbasic import Spectrum
 
 NAME = "<img src=x onerror=alert(1)> & $title"
@@ -108,6 +109,15 @@ def test_pause_stops_the_clock_and_full_screen_fills_the_display(visitor):
     visitor.press("Full screen")
     visitor.page.click("#paused")
     visitor.lets_pass(0.1)
+
+
+def test_three_voices_of_play_reach_web_audio(visitor):
+    command(visitor, 'PLAY "9c)","9e)","9g)"')
+    visitor.hears()
+    visitor.page.wait_for_function("peaks.length > 60")
+    hertz, magnitudes = spectrum(visitor.page.evaluate("blocks.flat()"))
+    for note in (261.4, 329.9, 391.7):
+        assert magnitudes[abs(hertz - note) < 1.3].max() > magnitudes.max() / 2
 
 
 def test_the_beeper_and_the_keys_on_the_screen(visitor):

@@ -20,12 +20,14 @@ PHONE = {
     "is_mobile": True,
 }
 
-# Notes the loudest sample of each block that is played.
+# Notes the loudest sample of each block that is played, and keeps the last 50 blocks.
 LISTENER = """
 window.peaks = [];
+window.blocks = [];
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function (when) {
   peaks.push(Math.max(...this.buffer.getChannelData(0).map(Math.abs)));
+  blocks = [...blocks.slice(-49), [...this.buffer.getChannelData(0)]];
   start.call(this, when);
 };
 """

@@ -1,11 +1,9 @@
 """The sound chip's wave, against the figures in its data sheet."""
 
-import wave
-
 import numpy as np
 import pytest
 
-from tests.frontends.listening import pitch, spectrum
+from tests.frontends.listening import pitch, read_wav, spectrum
 from zxbasic import Spectrum
 from zxbasic.frontends.recording.wav import WavRecorder
 from zxbasic.frontends.sound.chip_wave import LOUDEST, ChipWave
@@ -118,8 +116,7 @@ def test_a_wav_file_has_a_tone_that_began_before_it(tmp_path):
     zx.enter(outs(TONE_A))
     with WavRecorder(zx, tmp_path / "a.wav"):
         zx.enter("PAUSE 25: OUT 49149,0: PAUSE 25")
-    with wave.open(str(tmp_path / "a.wav")) as file:
-        samples = np.frombuffer(file.readframes(RATE), np.int16).astype(int)
+    samples = read_wav(tmp_path / "a.wav")
     assert pitch(samples[: RATE // 2]) == pytest.approx(CLOCK / 16 / 252, rel=0.002)
     assert not samples[-RATE // 4 :].any()
 

@@ -1,11 +1,8 @@
 """PLAY as a wait that can be stopped, copied and given up; and as sound."""
 
-import wave
-
-import numpy as np
 import pytest
 
-from tests.frontends.listening import pitch
+from tests.frontends.listening import pitch, read_wav
 from tests.library.machines import spectrum
 from zxbasic.frontends.recording.wav import WavRecorder
 
@@ -72,7 +69,5 @@ def test_a_note_in_a_wav_file_has_the_pitch_of_its_registers(tmp_path, note):
     zx = spectrum(f'10 PLAY "{note[:2]}N7{note[2:]}"', model="128")
     with WavRecorder(zx, tmp_path / "note.wav"):
         zx.run()
-    with wave.open(str(tmp_path / "note.wav")) as file:
-        samples = np.frombuffer(file.readframes(file.getnframes()), np.int16).astype(int)
     period = int.from_bytes(zx.ay_state.registers[:2], "little")
-    assert pitch(samples) == pytest.approx(1_773_450 / 16 / period, rel=0.005)
+    assert pitch(read_wav(tmp_path / "note.wav")) == pytest.approx(1_773_450 / 16 / period, rel=0.005)
