@@ -28,6 +28,10 @@ def share_of_time(registers: dict[int, int]) -> float:
     return (time.process_time() - began) / (FRAMES / 50)
 
 
-if __name__ == "__main__":
+def main() -> None:
     for name, case in CASES.items():
         print(f"{name:42}{share_of_time(case):5.0%}")
+
+
+if __name__ == "__main__":
+    main()
