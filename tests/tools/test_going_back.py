@@ -247,3 +247,11 @@ def test_keys_that_machine_code_read_are_replayed():
     for expected, _ in reversed(states):
         debugger.step_back()
         assert state(zx) == expected
+
+
+def test_the_128k_goes_back_with_its_sound_chip_and_ram_disc():
+    debugger = debugging('10 PLAY "cde": SAVE !"f" CODE 0,9: PLAY "g": ERASE !"f": LET a=1')
+    zx, states = debugger.zx, []
+    debugger.trace = lambda *place: states.append((state(zx), len(zx.ay)))
+    assert debugger.run().report.code == "0"
+    assert [debugger.step_back() or (state(zx), len(zx.ay)) for _ in states] == states[::-1]

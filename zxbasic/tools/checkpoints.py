@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from zxbasic.spectrum import Spectrum
 
 MOST_MEMORY = 64 << 20
-"""Bytes. A copy of a game takes about 130K."""
+"""Bytes. A copy of a game takes about 120K."""
 
 
 class Checkpoint:

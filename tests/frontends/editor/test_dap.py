@@ -271,6 +271,7 @@ def test_a_malformed_message_is_passed_over(client, junk):
     [
         ("fly", {}, "no request called fly"),
         ("next", {}, "no program has been launched"),
+        ("launch", {"program": "a.bas", "model": "16"}, "must be 48 or 128"),
         ("launch", {"program": 3}, '"program" must be a string'),
         ("launch", {"program": "missing.bas"}, "missing.bas"),
         ("setBreakpoints", {"source": {"path": "a"}, "breakpoints": [7]}, "must be an object"),

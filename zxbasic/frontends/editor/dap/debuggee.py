@@ -12,6 +12,7 @@ from zxbasic.frontends.keys.player import KeyPlayer
 from zxbasic.frontends.keys.script import Press
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.keyboard import keys_for
+from zxbasic.models import MODELS
 from zxbasic.spectrum import Spectrum
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Launch(NamedTuple):
     """The arguments of the request `launch`."""
 
     program: str
+    model: str | None
     stop_on_entry: bool
     headless: bool
     no_debug: bool
@@ -32,7 +34,9 @@ class Launch(NamedTuple):
     @classmethod
     def of(cls, arguments: Arguments) -> "Launch":
         flags = ("stopOnEntry", "headless", "noDebug", "mute", "currah", "kempston")
-        return cls(arguments.need("program", str), *(arguments.get(flag, False) for flag in flags))
+        if (model := arguments.get("model", "") or None) not in (None, *MODELS):
+            raise ZXBasicError(f'"model" must be {" or ".join(MODELS)}')
+        return cls(arguments.need("program", str), model, *(arguments.get(flag, False) for flag in flags))
 
 
 class Debuggee:
@@ -48,7 +52,11 @@ class Debuggee:
     ) -> None:
         path = Path(launch.program).absolute()
         self.zx = Spectrum(
-            currah=launch.currah, kempston=launch.kempston, save_dir=path.parent, load_dir=path.parent
+            currah=launch.currah,
+            kempston=launch.kempston,
+            save_dir=path.parent,
+            load_dir=path.parent,
+            model=launch.model,
         )
         self.zx.load(path)
         self._connection, self._take_requests = connection, take_requests
