@@ -53,7 +53,7 @@ def round_to_integer(number: Number) -> int:
 
 def round_to_signed_byte(number: Number) -> int:
     """A parameter of PLOT, DRAW, AT and the like; report B if its magnitude passes 255."""
-    whole = nearest(number)
+    whole = number if type(number) is int else nearest(number)
     if type(whole) is int:
         if -MAX_BYTE <= whole <= MAX_BYTE:
             return whole

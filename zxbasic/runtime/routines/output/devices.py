@@ -290,9 +290,9 @@ class PrinterBuffer(Device):
     def write(self, text: bytes) -> None:
         memory, rest = self._memory, text
         while rest:
-            if not 0 <= self.column < COLUMNS:
+            if not 1 < memory[sv.P_POSN] <= LEFT_EDGE:
                 self.new_line()
-            column, cursor = self.column, word(memory, sv.PR_CC)
+            column, cursor = LEFT_EDGE - memory[sv.P_POSN], word(memory, sv.PR_CC)
             piece = rest[: COLUMNS - column]
             if cursor != sv.PRINTER_BUFFER + column or not self._glyphs.draw_by_lines(cursor, COLUMNS, piece):
                 # Programs POKE PR_CC to point at the screen, where this draws tall letters.

@@ -167,6 +167,8 @@ def _travel(start: int, distance: int, steps: int) -> bytes:
         return _COORDINATES[start + 1 : start + steps + 1]
     if distance == -steps:
         return _COORDINATES[start - steps : start][::-1]
+    if not distance:
+        return _COORDINATES[start : start + 1] * steps
     origin = (start << 16) - (-_head_start(distance, steps) << 16) // steps
     slope = -((-distance << 16) // steps)
     unused = 24 * (_MOST_STEPS - steps)
