@@ -16,8 +16,9 @@ from zxbasic.machine.printer import Printer
 from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
-from zxbasic.runtime.routines.output.devices import Device, LowerScreen, PrinterBuffer, Screen, UpperScreen
+from zxbasic.runtime.routines.output.devices import Device, LowerScreen, Screen, UpperScreen
 from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.routines.output.printer_buffer import PrinterBuffer
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs

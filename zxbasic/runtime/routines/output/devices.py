@@ -1,4 +1,4 @@
-"""Where printed characters land: the upper screen, the lower screen and the printer.
+"""Where printed characters land: the upper screen and the lower screen.
 
 The ROM counts positions backwards. S_POSN holds 33 less the column, then 24 less the row.
 """
@@ -6,15 +6,13 @@ The ROM counts positions backwards. S_POSN holds 33 less the column, then 24 les
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from struct import Struct
 
 from zxbasic.language.charset import encode
 from zxbasic.machine import display
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
-from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.printer import Printer
+from zxbasic.machine.memory import word
 from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_CCL, DF_SZ, S_POSN, S_POSNL, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
@@ -27,8 +25,6 @@ _LAST_AT_ROW = 22
 LEFT_EDGE = COLUMNS + 1  # a position counts down from this as its row fills
 _S_POSN_ROW, _S_POSNL_ROW, _DF_CC_PAGE, _DF_CCL_PAGE = S_POSN + 1, S_POSNL + 1, DF_CC + 1, DF_CCL + 1
 _SCREENFUL = ROWS * COLUMNS
-_BLANK_ROW = b" " * COLUMNS
-_PRINTER_ROWS = Struct(f"{COLUMNS}s" * 8)  # the rows of dots in its buffer
 
 
 class Device(ABC):
@@ -277,58 +273,3 @@ class LowerScreen(Screen):
             self._scroller.scroll(top, memory[sv.BORDCR])
             self._clock.spend(costs.LOWER_SCREEN_GROWN + costs.ROW_SCROLLED * (ROWS - 1 - top))
         return row
-
-
-class PrinterBuffer(Device):
-    """One row of characters at 23296, sent to the printer when it is full or ended."""
-
-    def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, printer: Printer) -> None:
-        super().__init__(memory, clock, glyphs, sv.P_POSN, sv.PR_CC)
-        self._printer = printer
-        self._text = bytearray(_BLANK_ROW)
-
-    def write(self, text: bytes) -> None:
-        memory, rest = self._memory, text
-        while rest:
-            if not 1 < memory[sv.P_POSN] <= LEFT_EDGE:
-                self.new_line()
-            column, cursor = LEFT_EDGE - memory[sv.P_POSN], word(memory, sv.PR_CC)
-            piece = rest[: COLUMNS - column]
-            if cursor != sv.PRINTER_BUFFER + column or not self._glyphs.draw_by_lines(cursor, COLUMNS, piece):
-                # Programs POKE PR_CC to point at the screen, where this draws tall letters.
-                piece, page = rest[:1], cursor & 0xFF00
-                self._glyphs.overlay((page | cursor + COLUMNS * line & 255 for line in range(8)), piece[0])
-            count = len(piece)
-            self._text[column : column + count], rest = piece, rest[count:]
-            set_word(memory, sv.PR_CC, cursor + count)
-            memory[sv.P_POSN] -= count
-            memory[sv.FLAGS2] |= sv.PRINTER_BUFFER_USED
-        self._clock.spend(costs.PRINTER_CHARACTER * len(text))
-
-    def new_line(self) -> None:
-        self.print_row()
-        self.clear()
-        self.at(0, 0)
-
-    def reset_colours(self) -> None:
-        """Opening the printer's channel does not say which screen is in use, so the last one counts."""
-        on_lower = self._memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
-        (colours.use_border if on_lower else colours.use_permanent)(self._memory)
-
-    def print_row(self) -> None:
-        rows = _PRINTER_ROWS.unpack_from(self._memory, sv.PRINTER_BUFFER)
-        self._printer.feed(rows, [decode(self._text).rstrip()])
-        self._clock.work += costs.PRINTER_ROW
-
-    def clear(self) -> None:
-        self._memory[sv.PRINTER_BUFFER : sv.KSTATE] = bytes(8 * COLUMNS)
-        self._memory[sv.FLAGS2] &= ~sv.PRINTER_BUFFER_USED
-        self._memory[sv.PR_CC] = 0
-        self._text[:] = _BLANK_ROW
-
-    def at(self, row: int, column: int) -> None:
-        self._memory[sv.P_POSN] = LEFT_EDGE - column & 255
-        set_word(self._memory, sv.PR_CC, sv.PRINTER_BUFFER + column)
-
-    def back(self) -> None:
-        self.at(0, max(0, self.column - 1))
