@@ -1,4 +1,4 @@
-"""Look inside primes.bas: stop it at a breakpoint, read its variables, then find its dearest lines."""
+"""Look inside primes.bas: stop it at a breakpoint, read its variables, then find its slowest lines."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Copying a machine's state, which is a web of plain objects.
+"""Copying a machine's state, which is made of plain objects that refer to one another.
 
 `duplicate` is `copy.deepcopy` made several times faster, and strict. It refuses what it cannot really copy,
 such as a closure, a generator or a file, so that no two machines share one unnoticed. A class leaves out its
@@ -31,7 +31,7 @@ def duplicate(original: T, reusing: Iterable[tuple[object, object]] = ()) -> T:
 
 
 def duplicate_with_size(original: T) -> tuple[T, int]:
-    """A copy, and about how many bytes it takes, once the original has moved on."""
+    """A copy, and about how many bytes it will take when the original has changed and shares less with it."""
     copier = _Copier(())
     return copier.copy(original), copier.size
 
@@ -56,18 +56,19 @@ class _Copier:
 
     @property
     def size(self) -> int:
-        """Any item of a list may be a number that only the copy keeps alive, as an array's are."""
+        """An estimate in bytes. Each item of a list counts as a float, since most are elements of arrays."""
         made = self._copies.values()
         numbers = sum(len(each) for each in made if type(each) is list)
         return sum(map(sys.getsizeof, made)) + _ATTRIBUTES_SIZE * len(made) + sys.getsizeof(0.0) * numbers
 
     def noted(self, original: object, copy: T) -> T:
+        """Remember a copy, so that other references to the original get the same one. Returns the copy."""
         self._copies[id(original)] = copy
         self._originals.append(original)
         return copy
 
     def items(self, values: Any) -> Any:
-        """For speed, a collection of plain values, such as an array's numbers, is not gone through."""
+        """Copies of the values; or, for speed, the same collection if none of them can change."""
         return values if _UNCHANGING.issuperset(map(type, values)) else map(self.copy, values)
 
     def of_tuple(self, value: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -118,7 +119,7 @@ class _Copier:
         return self.noted(value, self.copy(make)(*self.items(arguments)))
 
     def of_instance(self, value: Any) -> Any:
-        """Most of the time goes here, so it does the work of `copy` itself."""
+        """Most of the time is spent here, so for speed `copy` is written out in the loop."""
         copies, copy = self._copies, self._reused.get(id(value))
         copy = self.noted(value, object.__new__(type(value)) if copy is None else copy)
         state = value.__getstate__() or {}

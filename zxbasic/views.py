@@ -128,9 +128,8 @@ class VariablesView(MutableMapping[str, Value]):
 
     def __iter__(self) -> Iterator[str]:
         keys = map(_key, self._variables.order)
-        return iter(
-            [key for key in keys if _KEY.fullmatch(key)]
-        )  # a POKE may have made names that BASIC cannot
+        # A POKE may have made a name that BASIC cannot spell.
+        return iter([key for key in keys if _KEY.fullmatch(key)])
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

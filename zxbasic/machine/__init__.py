@@ -1,1 +1,1 @@
-"""The hardware and its memory map: display, keyboard, beeper, speech and clock."""
+"""The hardware and its memory map: display, keyboard, ports, sound, speech, tape, printer and clock."""

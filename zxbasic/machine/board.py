@@ -19,7 +19,7 @@ def is_usual_paging(value: int) -> bool:
 
 
 class Board:
-    """The parts that differ by model read `model` here, as it changes when a program needs another.
+    """Holds the current `model`. Other parts must not keep it, since a 48K may become a 128K during a run.
 
     `fixed_model` is the one that the user asked for, if any.
     """

@@ -10,7 +10,7 @@ FRAME = 69888  # T-states
 FRAME_SECONDS = FRAME / T_STATES_PER_SECOND
 FLASH_FRAMES = 16
 
-SOON = 25.0 * FRAME  # how long before the alarm `Clock.soon` comes
+SOON = 25.0 * FRAME  # half a second: how much earlier `Clock.soon` is than `Clock.due`
 
 _USUAL_RATE = 1000  # rates are kept in thousandths
 
@@ -30,7 +30,7 @@ class Clock:
 
     Running code adds to `work` what the ROM would spend. A rate turns that into time, allowing for the
     memory contention of the moment. The alarm is kept in units of work as `due`, so that one comparison
-    checks it. `soon` comes half a second earlier, for code that checks less often.
+    checks it. `soon` is half a second earlier, for generated code, which checks less often.
     """
 
     __slots__ = ("_alarm", "_is_ringing", "_origin", "_rate", "due", "on_alarm", "slowness", "soon", "work")
@@ -63,7 +63,7 @@ class Clock:
         return self._rate / _USUAL_RATE
 
     def spend(self, work: float) -> None:
-        """Charge for part of a long statement, letting the front end see it happen."""
+        """Charge for part of a long statement, and call the front end at once if a frame is due."""
         self.work += work
         if self.work >= self.due:
             self.on_alarm()
@@ -97,7 +97,7 @@ class Clock:
         self.soon = self.due - SOON
 
     def ring(self) -> None:
-        """Hold the alarm on until `silence`, so that the run loop deals with it after this statement."""
+        """Make the alarm due until `silence` is called, so that the run loop acts after this statement."""
         self._is_ringing = True
         self.due = self.soon = -inf
 

@@ -51,7 +51,7 @@ class _Cassette:
 
 
 class Deck:
-    """A tape that LOAD finds in a folder is played to its end, and then the one before it carries on."""
+    """Plays and records tapes. One that LOAD finds in a folder is played out before the previous resumes."""
 
     def __init__(self, save_dir: Folder = None, load_dir: Folder = None) -> None:
         self.save_dir, self.load_dir = save_dir, load_dir
@@ -79,17 +79,17 @@ class Deck:
 
     @property
     def loaded_files(self) -> list[str]:
-        """The files that LOAD has taken from the folders, but for those that SAVE has written to."""
+        """The files that LOAD has taken from the folders, except those that SAVE has written to."""
         return sorted(self._files_read - self._files_written)
 
     @property
     def blocks(self) -> list[bytes]:
-        """Those of the inserted tape."""
+        """The blocks of the inserted tape."""
         return self._inserted.blocks
 
     @property
     def position(self) -> int:
-        """How many of those have been played."""
+        """How many of the inserted tape's blocks have been played."""
         return self._inserted.position
 
     def insert(self, blocks: list[bytes], position: int = 0) -> None:

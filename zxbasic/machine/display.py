@@ -83,7 +83,7 @@ def read_text(display: bytes, graphics: bytes = b"", fonts: Sequence[bytes] = (F
 
 
 def characters_in(font: bytes) -> dict[bytes, str]:
-    """Each shape's character. Of several with one shape, it is a space, a capital, a letter or a digit."""
+    """Each shape's character. Where several look alike, prefer a space, then a capital, letter or digit."""
     pairs = [(font[at : at + 8], to_unicode(32 + at // 8)) for at in range(0, len(font), 8)]
     pairs.sort(key=lambda pair: (pair[1] == " ", pair[1].isupper(), pair[1].isalpha(), pair[1].isdigit()))
     return dict(pairs)
@@ -91,7 +91,7 @@ def characters_in(font: bytes) -> dict[bytes, str]:
 
 @lru_cache(maxsize=16)
 def _shapes_in(font: bytes) -> dict[bytes, str]:
-    """The same, with their inverses."""
+    """`characters_in`, with each shape in inverse video too."""
     return characters_in(font.translate(INVERTED)) | characters_in(font)
 
 

@@ -1,6 +1,6 @@
 """What the ROM does fifty times a second: count FRAMES, and scan the keyboard into LAST K.
 
-None of it is done until something needs the result; then all the frames since are made up at once.
+None of it is done until something needs the result; then the work of all the missed frames is done at once.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ class Interrupt:
 
     def __init__(self, memory: bytearray, clock: Clock, keyboard: Keyboard) -> None:
         self._memory, self._clock, self._keyboard = memory, clock, keyboard
-        self._served = 0  # the last frame that has been made up
+        self._served = 0  # the last frame whose interrupt has been done
         self.enabled = True
         self.on_new_key: Callable[[int], None] = lambda code: None
 
@@ -63,14 +63,14 @@ class Interrupt:
         return bool(self._keyboard.main_code or not self._memory[KSTATE] & self._memory[KSTATE + 4] & _FREE)
 
     def take_key(self) -> int | None:
-        """The code of the key pressed since the last was taken, if any."""
+        """The code of any key that has been pressed since a key was last taken or dropped."""
         if not self.drop_key():
             return None
         self._keyboard.seen = True
         return self._memory[LAST_K]
 
     def drop_key(self) -> bool:
-        """Forget any new key, and say whether there was one. The program has yet to read it."""
+        """Forget any new key, and say whether there was one. Unlike `take_key`, this does not set `seen`."""
         if self.has_keys_to_scan():  # for speed: otherwise only FRAMES would change, and that can wait
             self.catch_up()
         is_new = bool(self._memory[FLAGS] & NEW_KEY)

@@ -69,7 +69,7 @@ class Keyboard:
         self.break_held = held >= {"CAPS", "SPACE"}
         self._bits = [sum(1 << n for n, key in enumerate(row) if key in held) for row in HALF_ROWS]
 
-        # The ROM accepts one key, with one shift at most. Its main code ignores the shift.
+        # The ROM accepts one key, with one shift at most. `main_code` names the key, whatever the shift.
         plain, shifts = held - _SHIFTS, held & _SHIFTS
         self.is_ambiguous = len(plain) > 1 or len(held) > 2
         self.main_code = 0

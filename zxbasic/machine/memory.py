@@ -42,7 +42,7 @@ def read(memory: bytearray, address: int, length: int) -> bytes:
 
 
 def write(memory: bytearray, address: int, data: bytes) -> None:
-    """Store bytes from `address` on. They wrap round at the top, and the ROM takes none of them."""
+    """Store bytes from `address` on. They wrap round at the top, and any that fall in the ROM are lost."""
     end = address + len(data)
     if address >= RAM and end <= SIZE:  # for speed: the usual case of what follows
         memory[address:end] = data
@@ -72,7 +72,7 @@ def rom_of(model: Model) -> bytes:
 
 
 def power_up() -> bytearray:
-    """A new 64K map. It holds only what NEW leaves alone, and `wipe` does the rest."""
+    """A new 64K of memory, with only the things set that NEW preserves. Call `wipe` to set the rest."""
     memory = bytearray(SIZE)
     memory[:RAM] = rom_of(SPECTRUM_48)
     graphics = SIZE - 8 * UDG_COUNT

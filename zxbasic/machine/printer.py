@@ -8,7 +8,7 @@ _LINES_KEPT = 20_000  # of text; about three rolls of paper
 
 
 class Printer:
-    """It keeps only the latest lines. Each of `listeners` is given all rows of dots and lines of text."""
+    """Keeps only the latest lines, but gives `listeners` each row of dots and line of text as it comes."""
 
     def __init__(self) -> None:
         self._rows: Record[bytes] = Record(8 * _LINES_KEPT)

@@ -10,7 +10,7 @@ _PAGE = 256  # entries
 
 
 class Record(Generic[T]):
-    """The last `most` entries, which must never change. Full pages of them are shared between copies."""
+    """Keeps the last `most` entries. They must be immutable, since copies share each full page of them."""
 
     def __init__(self, most: int) -> None:
         self._most = most

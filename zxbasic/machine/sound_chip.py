@@ -44,7 +44,7 @@ class RegisterWrite(NamedTuple):
 
 
 class ChipState(NamedTuple):
-    """All that decides the chip's sound from `time` on. Each stands alone, so a listener may miss some."""
+    """All that decides the chip's sound from `time` on. It is complete, so a listener may skip states."""
 
     time: float = 0.0
     registers: bytes = _AT_POWER_UP
@@ -57,15 +57,17 @@ class ChipState(NamedTuple):
         return ChipState(time, self.registers, position, self.envelope_rate)
 
 
-class Run(Protocol):
-    began: float  # the clock's seconds at its start
+class _Progress(Protocol):
+    """What the chip needs of the runtime's `Progress`, which this layer cannot import."""
+
+    began: float  # the clock's seconds at the start of the run
 
 
 class SoundChip:
-    """Keeps a record of the writes, timed from the start of the `run`, and gives each new state to `emit`."""
+    """Keeps a record of the writes, timed from the start of the run, and gives each new state to `emit`."""
 
-    def __init__(self, run: Run, emit: Callable[[ChipState], None]) -> None:
-        self._run, self._emit = run, emit
+    def __init__(self, progress: _Progress, emit: Callable[[ChipState], None]) -> None:
+        self._progress, self._emit = progress, emit
         self.writes: Record[RegisterWrite] = Record(RECORD_LENGTH)
         self.state = ChipState()
         self.selected = 0  # a number above 15 selects no register
@@ -84,15 +86,14 @@ class SoundChip:
                 selected = value
             elif port & ADDRESS_LINES == DATA_PORT and selected < REGISTERS:
                 registers[selected] = value & _BITS_KEPT[selected]
-        return (
-            registers[selected] if selected < SOUND_REGISTERS else 255
-        )  # nothing is plugged into the others
+        # Nothing is plugged into the two registers for input and output.
+        return registers[selected] if selected < SOUND_REGISTERS else 255
 
     def write(self, seconds: float, register: int, value: int) -> None:
         """Select a register, and write to it."""
         self.selected = register
         if register < SOUND_REGISTERS:
-            self.writes.append(RegisterWrite(seconds - self._run.began, register, value))
+            self.writes.append(RegisterWrite(seconds - self._progress.began, register, value))
             registers = bytearray(self.state.registers)
             registers[register] = value & _BITS_KEPT[register]
             position = 0.0 if register == ENVELOPE_SHAPE else self.state.at(seconds).envelope_position

@@ -1,4 +1,4 @@
-"""The Currah MicroSpeech as a program sees it: the marks in `s$`, the queue, and the key voices."""
+"""The Currah MicroSpeech as a program sees it: the * or ? that it puts in `s$`, its queue, and key names."""
 
 from collections import deque
 from collections.abc import Callable

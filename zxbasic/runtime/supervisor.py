@@ -43,11 +43,11 @@ class Supervisor:
         self._frame_actions: list[Callable[[], None]] = []
         # When the time limit falls, the front end is next called, and the frame actions are next done
         self.deadline = self._next_call = self._next_actions = inf
-        self.limits_only_statements = False  # a limit that endless machine code would never reach
+        self.limits_only_statements = False  # no time limit, so endless machine code or PLAY must be stopped
         self._stopping = self._pausing = self._break_pressed = False
         self.is_idle = False  # in a wait that only a key will end
         self.is_editing = False  # the line editor wants text
-        self.cut_short: Callable[[], None] | None = None  # tidies up after a wait that may never end
+        self.cut_short: Callable[[], None] | None = None  # called if the wait is given up: PLAY falls silent
         clock.on_alarm = self.tick
 
     def __getstate__(self) -> dict[str, object]:
@@ -56,7 +56,7 @@ class Supervisor:
     # The front end, and others that act on each frame
 
     def attach(self, front_end: FrontEnd | None) -> None:
-        """A call that is overdue stays so. A copy's front end then sees just what the original's does."""
+        """An overdue call is not put off, so a copy calls its front end at the same times as the original."""
         self.front_end = front_end
         self.call_next_frame()
 
@@ -144,7 +144,7 @@ class Supervisor:
 
     @property
     def has_overrun(self) -> bool:
-        """Whether even what could not be resumed must stop."""
+        """Whether the run must stop even at a point from which it cannot be resumed."""
         return self._stopping or self._clock.now > self.deadline + _LONGEST_OVERRUN
 
     def press_break(self) -> None:

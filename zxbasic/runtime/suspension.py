@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 from zxbasic.runtime.state.program import Statement
 
 Status: TypeAlias = Literal["finished", "limit", "waiting", "reset"]
-Evaluated: TypeAlias = tuple[Any, Sequence[Any]]  # a term's value, and any strays that it left on the stack
+Evaluated: TypeAlias = tuple[Any, Sequence[Any]]  # a term's value, and any stray values that it left
 
 
 class Task:
@@ -77,7 +77,7 @@ class Suspended(Interruption):
     def __init__(self, status: Status = "limit") -> None:
         self.status = status
         self.tasks: list[Task] = []
-        self.step: int | None = 0  # of the statement, that it came from; None if it came from no statement
+        self.step: int | None = 0  # which of the statement's steps raised it; None if no statement did
 
     def then(self, action: Callable[..., Any], *arguments: Any) -> Self:
         """Add a task, after those that are there."""
@@ -87,7 +87,7 @@ class Suspended(Interruption):
 
 @contextmanager
 def if_suspended(action: Callable[..., Any], *arguments: Any) -> Iterator[None]:
-    """Should the block be suspended, this call is what remains for the routine to do."""
+    """If the block is suspended, add `action(*arguments)` as the task that finishes the caller's work."""
     try:
         yield
     except Suspended as suspension:

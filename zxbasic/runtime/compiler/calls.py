@@ -1,4 +1,4 @@
-"""FN, and the watch on how deep FN and VAL call one another."""
+"""FN, and the checks that stop FN and VAL from calling one another for ever."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ from zxbasic.runtime.timing.numbers import reading_cost
 if TYPE_CHECKING:
     from zxbasic.runtime.compiler.expressions import Compiler
 
-_SHALLOW = 4  # calls nested deeper than this are watched, in case they never end
+_SHALLOW = 4  # calls nested deeper than this check the memory, the limits and BREAK
 _STACK_PER_CALL = 10  # bytes
 
 
@@ -70,7 +70,7 @@ class UserFunction:
 
     @property
     def arguments(self) -> Sequence[tuple[Any, Origin | None]]:
-        """What its parameters hold, as plain data."""
+        """What its parameters hold, in a form that a copy of the machine can keep."""
         return [(parameter.value, parameter.origin) for parameter in self.parameters]
 
     @arguments.setter
@@ -99,7 +99,7 @@ class Invocation(Term):
 
 @dataclass(eq=False, repr=False)
 class Calls:
-    """Compiles FN, and watches how deep it and VAL go."""
+    """Compiles FN, and keeps count of how deeply FN and VAL are nested."""
 
     clock: Clock
     program: Program
@@ -193,7 +193,7 @@ def _definition(tokens: bytes) -> tuple[ast.Statement | None, bool]:
 
 
 def _in_place(compiler: "Compiler", parameter: Parameter, node: ast.Expression) -> Term:
-    """An argument that notes where it lies. Machine code is given a string variable itself, to change."""
+    """An argument that notes its `Origin`, since machine code may change a string variable through it."""
 
     def from_variable(variable: Text, span: strings.Extent) -> bytes:
         parameter.origin = Origin(variable, span[0])

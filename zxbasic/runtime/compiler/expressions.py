@@ -68,7 +68,7 @@ class Compiler:
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
         self.calls = 0.0  # of FN, at all depths. Infinite if it uses VAL, or asks which function is running
         self.runs_machine_code = False
-        self.has_hidden_terms = False  # met only when it runs, as VAL's are: they may recurse, or call USR
+        self.has_hidden_terms = False  # VAL's or READ's, compiled as it runs: they may recurse or call USR
         self._has_joined = False  # whether joined strings are in the workspace, until the statement ends
         self.stacked = 0  # values that wait on the calculator stack while the present one is evaluated
 
@@ -78,11 +78,11 @@ class Compiler:
         return self.runs_machine_code or self.has_hidden_terms
 
     def inner(self, parameters: Mapping[str, Parameter], defadd_poked: bool = False) -> "Compiler":
-        """A compiler for an expression that this one's will evaluate."""
+        """A compiler for a nested expression: the body of an FN, or the text given to VAL."""
         return Compiler(self.environment, parameters, defadd_poked, self.is_journaled)
 
     def journaled(self, term: Term, may_stop: bool = True) -> Term:
-        """The term as one that the journal records, if there is a journal."""
+        """The term, wrapped so that the journal records its value, if this statement keeps one."""
         is_wanted = self.is_journaled and not isinstance(term, Constant | Journaled)
         return Journaled(self.environment.journal, term, may_stop) if is_wanted else term
 

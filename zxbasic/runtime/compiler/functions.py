@@ -40,9 +40,9 @@ _FONT_SIZE = 96  # characters
 
 @dataclass(eq=False, repr=False)
 class Function:
-    """A function that is one call. Its row in the table of keywords gives its roundings and its effects.
+    """A BASIC function that is one Python `call`. The keyword's row gives its roundings and its effects.
 
-    `Apply` explains the other fields. `effects` is for one form of a keyword that differs from the row.
+    `Apply` explains the other fields. `effects` overrides the row's, for one form of a keyword.
     """
 
     call: Callable[..., Any]
@@ -87,7 +87,7 @@ class MachineFunctions:
         keyword = BY_WORD[name]
         (address,) = compiler.operands(keyword, nodes)
         if isinstance(address, Constant):
-            if address.value - DEFADD in (0, 1):  # it tells which function is running
+            if address.value - DEFADD in (0, 1):  # DEFADD names the running FN
                 compiler.calls = inf
             if address.value - STKEND in (0, 1):
                 return Apply(self.peek_stack_end, address, Constant(compiler.stacked), effects=Effect.READS)
@@ -100,7 +100,7 @@ class MachineFunctions:
         return value
 
     def peek_stack_end(self, address: int, stacked: int) -> int:
-        """STKEND, which programs read to find the free memory, counts the values that are waiting."""
+        """STKEND, which programs read to find the free memory, includes the calculator stack."""
         return (self.addresses.workspace + NUMBER_SIZE * stacked).to_bytes(3, "little")[address - STKEND]
 
     def graphic_address(self, text: bytes) -> int:
@@ -168,7 +168,7 @@ class ScreenFunctions:
 
 
 def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Function) -> FunctionCompiler:
-    """For a keyword whose operands choose between two meanings."""
+    """For a keyword with two meanings: the first of `forms` if `is_first` holds for its operands."""
     return lambda compiler, name, nodes: forms[0 if is_first(nodes) else 1](compiler, name, nodes)
 
 

@@ -3,7 +3,7 @@
 A statement that may stop there, for USR, INPUT or deep recursion, keeps a journal of what each of its terms
 has given so far. To carry on, it is run again from its start. Each finished term gives its value from the
 journal, and so does nothing twice. The unfinished terms lead to the one that stopped, and from there the
-statement runs as usual. Other statements can stop only between steps, and their journal is made up then.
+statement runs as usual. Other statements keep no journal: if one stops, it notes only which step it was in.
 """
 
 from collections import deque
@@ -20,7 +20,7 @@ from zxbasic.runtime.suspension import Evaluated, Suspended, Unfinished, in_turn
 
 
 class Journaled(Term):
-    """A term that is entered in the journal. Its operands need to be only if the run `may_stop` inside it."""
+    """A term whose value the journal records. Its operands' are too, if the run `may_stop` inside it."""
 
     def __init__(self, journal: "Journal", term: Term, may_stop: bool = True) -> None:
         self.journal, self.term, self.may_stop = journal, term, may_stop
@@ -42,7 +42,7 @@ class Journaled(Term):
 
 @dataclass(eq=False, repr=False)
 class Journal:
-    """That of the statement that is running. Between statements it is empty."""
+    """The values that the running statement has worked out so far. Between statements it is empty."""
 
     clock: Clock
     program: Program
@@ -54,11 +54,12 @@ class Journal:
         self._unfinished = Unfinished(())  # the one that is being replayed
         self._work = 0.0  # on the clock when the replay began
         self._must_stop = False
-        self.leaves_out_terms = False  # for speed, while the closure of a term that cannot stop is being made
+        # True while compiling the operands of a term that cannot stop. For speed, those get no entries.
+        self.leaves_out_terms = False
 
     @property
     def is_kept(self) -> bool:
-        """Whether the statement can be left at this point in its expression."""
+        """Whether the running statement keeps a journal, and so can be suspended inside an expression."""
         return self._entries is not None
 
     @property
@@ -122,7 +123,7 @@ class Journal:
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
-        """For an expression that is no part of the statement, and so cannot be carried on with it."""
+        """Record nothing meanwhile: for an expression that the host evaluates during a statement."""
         entries, self._entries = self._entries, None
         try:
             yield
@@ -138,7 +139,7 @@ class Journal:
         if self._to_replay:
             return evaluate()
 
-        # This is the term that stopped. On the way here, time was charged and parameters were set again.
+        # This is the term that stopped. Replaying has charged time and set parameters again, so undo that.
         unfinished, self._unfinished = self._unfinished, Unfinished(())
         self.clock.work = self._work
         for name, arguments in unfinished.arguments.items():

@@ -29,7 +29,11 @@ _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 @dataclass(eq=False, repr=False)
 class Planner:
-    """`families` have the statements' methods. `observer` is shown each statement's tree as it is planned."""
+    """Compiles statements.
+
+    `families` are the objects from `statements/`, whose methods give the statements their meanings.
+    `observer` is shown each statement's tree as it is planned.
+    """
 
     environment: Environment
     families: tuple[object, ...]
@@ -44,7 +48,7 @@ class Planner:
         return planner_table(*self.families)
 
     def closure(self, plan: Plan, statement: Statement, defadd_poked: bool = False) -> Run:
-        """What runs a statement that has this plan."""
+        """The function that runs a statement with this plan, and returns the next statement."""
         if plan.needs_journal:
             return self.journaled_closure(statement, defadd_poked)
         return plan.closure(self.environment.clock, statement)

@@ -16,13 +16,15 @@ Run: TypeAlias = Callable[[], Statement]
 
 
 class Plan:
+    """What one statement does. It is run by its `closure`, or written as Python by `runtime.hot`."""
+
     needs_journal = False  # the run may have to stop inside one of its expressions
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         raise NotImplementedError
 
     def wrap_steps(self, wrap: Callable[[Term], Term]) -> None:
-        """Put something round each term that the plan itself evaluates."""
+        """Replace each of the plan's outermost terms with `wrap(term)`."""
 
 
 class Steps(Plan):
@@ -85,7 +87,7 @@ class ComputedJump(Plan):
 
 
 class Branch(Plan):
-    """IF."""
+    """IF: go on to the next statement, or to the next line if the condition is false."""
 
     def __init__(self, condition: Term) -> None:
         self.condition = condition
@@ -120,13 +122,13 @@ class Return(Plan):
 
 
 class Next(Plan):
-    """NEXT."""
+    """NEXT: add the step, and go back unless the variable has passed its limit."""
 
     def __init__(self, flow: Flow, variable: Scalar) -> None:
         self.flow, self.variable = flow, variable
         self.last_destination: Destination | None = None  # where it last went, and so probably will again
         self.endings = 0  # how often its closure has ended the loop
-        self.may_be_counted = True  # until generated code meets a loop that it cannot count
+        self.may_be_counted = True  # as a Python `for`: see hot/counted_loops.py
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         variable, following, flow = self.variable, statement.following, self.flow

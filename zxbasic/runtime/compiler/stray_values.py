@@ -48,7 +48,10 @@ class StrayValues:
         ]
 
     def _misread(self, value: Number | bytes, as_string: bool) -> Number | bytes:
-        """A stacked string is a code, an address and a length; read as a number, those are its five bytes."""
+        """What the ROM gets if it takes a value as the wrong type.
+
+        On the stack, a string is five bytes like a number: a spare byte, an address and a length.
+        """
         if isinstance(value, bytes) == as_string:
             return value
         if not isinstance(value, bytes):

@@ -27,7 +27,7 @@ Inline: TypeAlias = Literal["not", "negate", "divide", "floor", "peek", "poke"]
 class Term:
     @property
     def is_condition(self) -> bool:
-        """Whether it is a comparison, and so mostly 0."""
+        """Whether it is a comparison. That is usually 0, which the ROM multiplies by quickly."""
         return False
 
     def closure(self, clock: Clock) -> Evaluator:
@@ -44,7 +44,7 @@ class Constant(Term):
 
 
 class Slot(Term):
-    """A constant of a formula that is compiled once for many sets of numbers: see `val`."""
+    """A number that is filled in after compiling, so that VAL can reuse a formula: see val.py."""
 
     def __init__(self, values: list[Number], value: Number) -> None:
         self.values, self.index, self.value = values, len(values), value

@@ -62,7 +62,7 @@ class _Val:
         self._formulas: dict[tuple[bytes, ...], _Formula] = {}
 
     def evaluate(self, tokens: bytes) -> Any:
-        if tokens.replace(b".", b"", 1).isdigit() and not self._gives_string:  # most are, and few come twice
+        if tokens.replace(b".", b"", 1).isdigit() and not self._gives_string:  # a lone number: not cached
             self._clock.work += reading_cost(tokens) + costs.TERM_CHECKED + costs.NUMBER
             return read_number(tokens)
         evaluate, cost = self._compiled(tokens)

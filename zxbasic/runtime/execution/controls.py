@@ -1,4 +1,4 @@
-"""What a host has put to a machine, as one value that can be recorded and played back."""
+"""The input that a host has given a machine, as one value that can be recorded and played back."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Controls(NamedTuple):
         return cls(keyboard.held, ports.joystick, "".join(keyboard.typed), tuple(answers.queued))
 
     def give_to(self, keyboard: Keyboard, ports: Ports, answers: Answers) -> None:
-        """All but the held keys. The queues are changed in place, since a wait may be watching them."""
+        """Set all but the held keys. The queues are changed in place, since a waiting INPUT holds them."""
         ports.joystick = self.joystick
         for queue, items in ((keyboard.typed, self.typed), (answers.queued, self.answers)):
             queue.clear()

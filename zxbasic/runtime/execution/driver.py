@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from zxbasic.runtime.execution.snapshots.loading import LoadedSnapshot
 
 _RUN = bytes([CODES["RUN"]])
-_TIME_TO_RETURN = 0.1  # seconds, for machine code that is in the way of a command
+_TIME_TO_RETURN = 0.1  # seconds that unfinished machine code gets, when a command is entered
 
 
 class Result(NamedTuple):
@@ -60,7 +60,7 @@ class Limits(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Driver:
-    """`load_snapshot` puts one in memory."""
+    """Loads programs, stores typed lines, and starts the run loop. `Spectrum` calls it for all of those."""
 
     memory: bytearray
     clock: Clock
@@ -84,7 +84,7 @@ class Driver:
         self._has_run = False
         self._is_new = True  # nothing has run since the machine was made, or a file was loaded
         self._snapshot: LoadedSnapshot | None = None  # if that file was one
-        self._did_not_fit = False  # the last program offered; the next run says so again
+        self._did_not_fit = False  # the last program was too big, so the next run gives report 4
 
     def run(self, limits: Limits) -> Result:
         self.loop.give_up_statement()
@@ -217,7 +217,7 @@ class Driver:
         return self.install(self._sorted_lines.edited(self.program.area, edits))
 
     def _command(self, command: bytes, limits: Limits) -> Result:
-        """A program that was only paused stays so, unless the command goes into it."""
+        """Run a direct command. A stopped program can still be resumed, unless the command jumps into it."""
         self.make_way()
         loop = self.loop
         paused = loop.next if loop.next and loop.next.line.number != DIRECT_LINE else None
@@ -248,7 +248,7 @@ class Driver:
         self._has_run, self._is_new, self._snapshot = True, False, None
         self.loop.supervisor.call_next_frame()
         if self.loop.planner.observer:
-            self.program.reindex()  # so that it hears of each statement again
+            self.program.reindex()  # so that the observer is shown each statement again
         self._restart_counts()
 
     def _restart_counts(self) -> None:

@@ -1,4 +1,4 @@
-"""How much free memory a statement needs just to be read.
+"""How much free memory the ROM needs for its stacks while it evaluates a statement.
 
 The ROM tests for room whenever it stacks a value, so a program that fills memory little by little
 stops in whichever statement goes deepest. This is asked only when memory is nearly full. The figures

@@ -42,7 +42,10 @@ class HotCode:
         return vars(self) | {"_entries": {}, "_missed": set()}
 
     def run(self, statement: Statement, last: int) -> tuple[Statement, Statement | None] | None:
-        """Run generated code from a statement that has run before, if there is any. See `Region.run`."""
+        """Run generated code from `statement`, and return what `Region.run` does; or None if there is none.
+
+        `last` is the limit on the count of statements that have run.
+        """
         if self.clock.work >= self.clock.soon or self.progress.executed + LARGEST_REGION >= last:
             return None
         if self._code_version != self.program.code_version or self._command is not self.program.direct:

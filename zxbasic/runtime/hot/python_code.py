@@ -1,4 +1,4 @@
-"""Python source in the making, with the objects that it names and the time that it has yet to charge."""
+"""Python source as it is being generated, with the objects that it names and the time not yet charged."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -39,7 +39,7 @@ class PythonCode:
         self._notes.append((None if self.has_set_current else self.statement, self.uncharged, self.step))
 
     def note_for(self, line_number: int) -> tuple[Statement | None, Uncharged, int | None]:
-        """What a line of the built function has yet to record: any statement, its time and its step."""
+        """For an exception at this line: the statement to make current, what is uncharged, and the step."""
         return self._notes[line_number - 2]
 
     @contextmanager

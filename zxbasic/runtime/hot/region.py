@@ -56,7 +56,7 @@ class Region:
         )
 
     def run(self, label: int, last: int) -> tuple[Statement, Statement | None]:
-        """Returns the next statement, and the last that ran. That is known whenever the alarm is due."""
+        """Returns the next statement, and the last that ran. The last is never None if the alarm is due."""
         progress = self._progress
         try:
             following, done, progress.executed, work = self._function(label, progress.executed, last)
@@ -68,7 +68,7 @@ class Region:
         return following, done
 
     def _account_for(self, error: BaseException) -> None:
-        """The line that raised tells which statement it was, so the code need not keep track."""
+        """After an exception, set the clock, the count and the current statement from its line number."""
         if error.__traceback__ and (inside := error.__traceback__.tb_next):
             statement, uncharged, step = self._code.note_for(inside.tb_lineno)
             if step is None:

@@ -234,7 +234,7 @@ class StatementWriter:
             work = f"clock.work + {code.uncharged.work!r}" if code.uncharged.work else "clock.work"
             code.line(f"if {work} >= clock.soon: {self._leave(following)}")
             code.unchecked = 0.0
-            if self._open_loop:  # this check knows nothing of earlier turns
+            if self._open_loop:  # this check omits the loop's earlier turns, which are not yet charged
                 self._open_loop.is_too_long = True
 
     def _leave(self, following: str) -> str:

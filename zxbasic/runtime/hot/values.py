@@ -8,7 +8,7 @@ from zxbasic.arithmetic.number import MANTISSA_BITS, MAX_INTEGER
 
 
 class Fraction(NamedTuple):
-    """A number in either form, no larger than `magnitude`, with at most so many binary `places`."""
+    """An int or a float, no larger than `magnitude`, with at most so many binary `places`."""
 
     magnitude: float
     places: int
@@ -33,7 +33,7 @@ class Value(NamedTuple):
 
     @property
     def whole_bounds(self) -> tuple[int, int] | None:
-        """Those of INT of it, if that is sure to be a small integer."""
+        """The bounds of INT of this value, if that is sure to be a small integer."""
         fraction = self._as_fraction()
         return (-ceil(fraction.magnitude), ceil(fraction.magnitude)) if fraction else None
 

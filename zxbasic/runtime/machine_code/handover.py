@@ -11,7 +11,7 @@ from zxbasic.runtime.state.program import Ending, Line, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 
 _AREAS = (sv.CHANS, sv.PROG, sv.VARS, sv.E_LINE, sv.WORKSP, sv.STKEND)
-_LONGEST_STRAY_LINE = 1024  # text that the code keeps for itself may have no end
+_LONGEST_STRAY_LINE = 1024  # bytes; BASIC text outside the program may have no ENTER
 
 
 def holds_basic(memory: bytearray) -> bool:

@@ -18,14 +18,8 @@ _UNREPEATABLE = ("USR", "RND", "VAL", "VAL$", "STR$", "SCREEN$")  # each does mo
 
 # Words on the machine stack while the ROM is inside each of these
 _WORDS = {ast.Unary: 1, ast.Binary: 1, ast.Brackets: 2, ast.Call: 4, ast.FnCall: 5, ast.Element: 10}
-_STACKERS = (
-    ast.Binary,
-    ast.Call,
-    ast.Command,
-    ast.Control,
-    ast.Draw,
-    ast.For,
-)  # each operand waits for the rest
+# In these, each operand stays on the calculator stack while the later ones are evaluated.
+_STACKERS = (ast.Binary, ast.Call, ast.Command, ast.Control, ast.Draw, ast.For)
 
 
 class Pending(NamedTuple):

@@ -30,12 +30,12 @@ _WAYS_OUT = frozenset(
 
 _RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
 
-# For speed, the Z80 stops at these only once a frame. Code may pass them all the time, and to no purpose.
+# For speed, the Z80 stops at these only once a frame. Code may pass them often without needing a stop.
 _BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
 
 # In frames
 _BRIEF = 1  # a routine may overrun a limit by so much, so that a run mostly stops between statements
-_UNRESUMABLE = 500  # or by this much, if to stop inside it would end the run
+_UNRESUMABLE = 500  # or by this much, if a run that stopped inside it could not be resumed
 _TIME_TO_FINISH = 25  # after BREAK is pressed: a routine that is cut short may leave things in a mess
 _LONG_PRESS = 150  # CAPS SHIFT and SPACE may be a game's keys, so they are BREAK only if they stay down
 _ENDLESS = 30_000  # ten minutes in one call count as reaching any limit on statements

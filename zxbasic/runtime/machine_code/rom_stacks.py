@@ -1,6 +1,6 @@
 """The stacks that the ROM needs if it is to finish a statement whose USR is running, as in a snapshot.
 
-zxbasic finishes such a statement itself, so `call_site` gives the code only a likeness of the ROM's stacks.
+zxbasic finishes such a statement itself, so `call_site` gives the code only an imitation of the ROM's stacks.
 To get the real ones, the ROM runs the statement on a scratch Z80, as far as the same USR.
 """
 
@@ -87,7 +87,7 @@ def _copy_variables(scratch: bytearray, memory: bytearray, call: UsrCall) -> Non
 
 
 def _copy_calculator_stack(scratch: bytearray, memory: bytearray, call: UsrCall) -> None:
-    """If the likeness had the right size, the code may have used it, and only its blanks are filled in."""
+    """If the imitation had the right size, the code may have used it, so only its zeros are replaced."""
     bottom, end = word(scratch, sv.STKBOT), word(scratch, sv.STKEND)
     workspace = word(scratch, sv.WORKSP)
     if (bottom, end) == (workspace, call.stack_end) and bottom == word(memory, sv.STKBOT):

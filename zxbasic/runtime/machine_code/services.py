@@ -1,6 +1,6 @@
 """The ROM routines that need the outside world: tape, printer, keys, and the records of print and sound.
 
-Each is called with the Z80 at the routine, and either takes note or does the routine's whole work. One that
+Each is called with the Z80 at the routine, and either records the call or does the work itself. One that
 suspends the run has changed nothing, and is called again when the run is resumed.
 """
 

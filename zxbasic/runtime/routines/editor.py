@@ -1,4 +1,4 @@
-"""The line editor on the lower screen, for INPUT and for commands. It takes text, not keywords."""
+"""The line editor on the lower screen, for INPUT and for commands. Keywords are typed in full."""
 
 from collections.abc import Sized
 from contextlib import suppress
@@ -122,7 +122,7 @@ class Editor:
     def _show_short(self, line: EditLine, text: bytes) -> bool:
         """For speed: finish a plain answer that the host gave, and that fits in its row with the cursor.
 
-        All that is left of showing it with the cursor is the time, and the space that rubs the cursor out.
+        The general way prints it twice. This charges the same time, and prints the space over the cursor.
         """
         lower, (row, column) = self.channels.lower, line.start
         fits = column + len(text) < COLUMNS and row < self.memory[sv.DF_SZ]

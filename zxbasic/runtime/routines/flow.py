@@ -36,7 +36,7 @@ class Flow:
         return self.jump(destination)
 
     def come_back(self) -> Statement:
-        """RETURN."""
+        """RETURN: jump to the place on top of the GO SUB stack."""
         if not self.variables.gosub_stack:
             raise BasicError(Code.RETURN_WITHOUT_GOSUB)
         return self.jump(self.variables.gosub_stack.pop())

@@ -16,7 +16,7 @@ Extent: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
 
 
 _STACK_FOR_JOIN = 43  # how deep the two stacks are when the ROM makes room for the result
-_SHORT = 200  # so short a string cannot use up LITTLE_ROOM
+_SHORT = 200  # bytes; less than LITTLE_ROOM, so a shorter string needs no test for room
 
 
 def narrow(span: Extent, *ends: int | None) -> Extent:

@@ -118,7 +118,7 @@ class WatchedAddresses:
         self.watched = self._kinds = _with_kind(self._kinds, kind, start, end)
 
     def let_go(self) -> None:
-        """Treat all RAM as plain bytes for now, so that nothing is written over the work of machine code."""
+        """Treat all RAM as plain bytes until `watch_again`, so that nothing overwrites machine code's work."""
         self.watched = _UNWATCHED
 
     def watch_again(self) -> None:
@@ -229,7 +229,7 @@ class WatchedAddresses:
         return ram.read(self.memory, address, length)
 
     def look(self, address: int, length: int) -> bytes:
-        """`read` for a host. It leaves nothing written back, so a program cannot tell that it was watched."""
+        """`read` for a host. It undoes the writing back, so the program cannot tell that it was read."""
         if not self.watched[address : address + length].strip(bytes([PLAIN, ROM])):
             return ram.read(self.memory, address, length)
         self.interrupt.catch_up()

@@ -14,7 +14,7 @@ from zxbasic.source.assets import Assets
 
 @dataclass(eq=False, repr=False)
 class Installer:
-    """Moves the variables and all that points into the program to suit a new one."""
+    """Replaces the program, and moves the variables and DATADD to match."""
 
     memory: bytearray
     program: Program

@@ -30,7 +30,7 @@ from zxbasic.reports import Code
 
 MOST_LINES = SIZE // HEADER_SIZE  # a walk through more than this is going round in a circle
 
-_MOST_FORMS = 256  # of one statement, that are kept compiled: one for each value of a byte
+_MOST_FORMS = 256  # compiled versions kept of a POKEd statement: one for each value of a byte
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
 _REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
 _NO_KEYWORD = Keyword(0, "", Kind.STATEMENT, effects=Effect.NOTHING)
@@ -77,7 +77,7 @@ class Statement:
         self.plan: object = None  # what the compiler made `run` from
         self.cost = 0.0
         self.visits = 0
-        self._earlier: dict[bytes, Any] = {}  # those first three, for other tokens that POKEs have given it
+        self._earlier: dict[bytes, Any] = {}  # `run`, `plan` and `cost`, by its tokens before each POKE
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the same statement of the line's copy, and has yet to be compiled."""

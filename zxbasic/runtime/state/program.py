@@ -1,6 +1,6 @@
 """The program in memory, indexed for running: how the ROM finds a line, a statement or the place for a jump.
 
-The program's bytes are the truth. All that is here is made from them on demand, and dropped when they change.
+Everything here is worked out from the bytes in memory when it is needed, and dropped when they change.
 """
 
 import re
@@ -24,7 +24,7 @@ _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _SEPARATOR = re.compile(rb"%b*+[:%b\r]" % (IGNORED, THEN), re.DOTALL)
 _ADDRESS = attrgetter("address")
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
-_SEARCHED_FOR = ("DEF FN", "NEXT")  # other statements have been compiled with what these said
+_SEARCHED_FOR = ("DEF FN", "NEXT")  # other statements' compiled code depends on these
 
 
 def scanning_cost(text: bytes) -> float:
@@ -217,7 +217,7 @@ class Program:
     # Keeping up with changes
 
     def reindex(self, has_moved: bool | None = None) -> None:
-        """Drop all that was compiled. Unless told, lines have moved if PROG or VARS has."""
+        """Drop all that was compiled. By default, `has_moved` is whether PROG or VARS has changed."""
         old, self._index = self._index, LineIndex(self._memory, word(self._memory, PROG), self.area)
         is_resized = (old.start, len(old.area)) != (self._index.start, len(self._index.area))
         self.has_moved = is_resized if has_moved is None else has_moved
@@ -242,7 +242,7 @@ class Program:
             self.reindex(has_moved=False)
 
     def note_poke(self, address: int) -> None:
-        """Take in a changed byte. If the line keeps its shape, only one statement is dropped."""
+        """Take in a changed byte. If no header, separator or keyword changes, drop only that statement."""
         value, lines = self._memory[address], {self.line_at(address), *self._index.irregular}
         changed = [line.change_byte(address, value) for line in lines if line and line.holds(address)]
         keywords = {statement.keyword if statement else None for statement in changed}

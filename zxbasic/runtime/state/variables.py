@@ -47,9 +47,8 @@ class Variable:
 
     def forget(self) -> None:
         self.rank, self.size, self.search_cost = -1, 0, 0.0
-        self.odd_bytes: dict[
-            int, bytes
-        ] = {}  # numbers, by offset, that POKE left in a form `pack` never makes
+        # The bytes of any numbers that POKE has left in a form that `pack` never makes, by their offsets
+        self.odd_bytes: dict[int, bytes] = {}
 
 
 class Scalar(Variable):
@@ -133,7 +132,7 @@ class Variables:
         return self.capacity - self.size - 3 * len(self.gosub_stack)
 
     def need(self, size: int) -> None:
-        """Report 4 unless there is room. With little to spare, the run loop must start checking too."""
+        """Report 4 unless `size` bytes are free. If little is left, make the run loop check too."""
         spare = self.capacity - self.size - 3 * len(self.gosub_stack) - size
         if spare < LITTLE_ROOM:
             self._clock.ring()

@@ -16,7 +16,7 @@ _POWERS_OF_TEN = [10**places for places in range(_DIGITS)]
 
 
 def floor_cost(number: Number) -> float:
-    """INT."""
+    """What INT spends on top of its fixed cost, by the number's form and sign."""
     if type(number) is int:
         return costs.NEGATIVE_INT if number < 0 else 0.0
     return costs.TRUNCATION + costs.NEGATIVE_TRUNCATION if number < 0 else costs.TRUNCATION

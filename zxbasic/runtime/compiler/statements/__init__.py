@@ -1,1 +1,1 @@
-"""The statements: a class for each family, which is given the parts that its statements work on."""
+"""The statements: a class for each family of related ones, whose fields are the parts that they use."""

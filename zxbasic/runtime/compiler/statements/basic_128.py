@@ -33,7 +33,7 @@ _BIT_TIMES = {50: 2725, 110: 1236, 300: 451, 600: 224, 1200: 110, 2400: 54, 4800
 
 @dataclass(eq=False, repr=False)
 class Basic128:
-    """A file on the RAM disc is asked for, and taken in, as one on a tape is."""
+    """The RAM disc's statements share the code in `tape` that reads their operands and loads their data."""
 
     memory: bytearray
     clock: Clock

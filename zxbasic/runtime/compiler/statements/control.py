@@ -33,7 +33,7 @@ _ROOM_BELOW_RAMTOP = 50
 
 @dataclass(eq=False, repr=False)
 class Control:
-    """The statements of control. `restore` is the RESTORE statement, which is a part of RUN."""
+    """Jumps, loops, STOP, RUN, CLEAR and NEW. `restore` does a RESTORE, which RUN needs."""
 
     memory: bytearray
     clock: Clock
@@ -112,7 +112,7 @@ class Control:
         raise BasicError(Code.STOP_STATEMENT)
 
     @command("CONTINUE")
-    def carry_on(self) -> Statement:
+    def continue_(self) -> Statement:
         return self.flow.jump(self.program.destination(word(self.memory, sv.OLDPPC), self.memory[sv.OSPPC]))
 
     @command("RUN")

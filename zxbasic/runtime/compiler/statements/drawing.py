@@ -21,7 +21,7 @@ from zxbasic.runtime.timing.drawing import chord_cost, line_cost
 
 @dataclass(eq=False, repr=False)
 class Drawing:
-    """PLOT is simply `Pen.plot`. The pen leaves the last point in COORDS."""
+    """DRAW and CIRCLE, made of the pen's lines. PLOT has no method here, since it is just `Pen.plot`."""
 
     memory: bytearray
     clock: Clock

@@ -25,7 +25,7 @@ from zxbasic.runtime.timing.numbers import beep_cost
 
 @dataclass(eq=False, repr=False)
 class Hardware:
-    """BEEP and PAUSE let frames pass through the supervisor."""
+    """BEEP and PAUSE wait by calling the supervisor, which calls the front end and keeps to the limits."""
 
     memory: bytearray
     clock: Clock
@@ -77,7 +77,7 @@ class Hardware:
             self.pause_for_key()
 
     def pause_until(self, last: int, has_waited: bool = False) -> None:
-        """`last` is a frame of the clock. The ROM always waits for one frame before it looks for a key."""
+        """Wait for a key, or until frame number `last`. The ROM waits one frame before it looks for a key."""
         interrupt, supervisor = self.interrupt, self.supervisor
         while not (
             has_waited and (interrupt.drop_key() or self.clock.frame >= last or supervisor.break_wanted)

@@ -37,7 +37,7 @@ from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.numbers import lone_number_cost
 
-_MOST_REFUSED = 1000  # the answers may never end, and never be good
+_MOST_REFUSED = 1000  # bad answers in a row; a host may supply them without end
 _STOP = bytes([CODES["STOP"]])
 # For speed, the usual answers are taken without the tokeniser, the parser or the compiler.
 _is_plain_number = re.compile(rb"[0-9]{1,9}(\.[0-9]{1,9})?").fullmatch
@@ -96,7 +96,7 @@ class Input:
         self.channels.clear_lower()
 
     def _end(self) -> None:
-        """The upper screen may now fill once more before it asks "scroll?"."""
+        """Clear the lower screen, and restart the count of rows that leads to "scroll?"."""
         upper = self.channels.upper
         height = ROWS - self.memory[DF_SZ]
         if upper.row >= height:
@@ -151,7 +151,7 @@ class Input:
         return term.closure(self.clock)()
 
     def _note_enter(self) -> None:
-        """What the ROM's editor leaves behind. Its key click, like any BEEP, puts the border back."""
+        """Leave things as ENTER does in the ROM's editor. Its click, like any BEEP, resets the border."""
         self.interrupt.take_key()
         self.memory[LAST_K], self.memory[ERR_NR] = ENTER, NO_ERROR
         self.ports.set_border(self.memory[BORDCR] >> 3 & 7)

@@ -1,4 +1,4 @@
-"""PLAY: gives a tune the sound chip and the time that it needs."""
+"""PLAY: runs a `Tune` on the sound chip, and waits between its steps."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -36,7 +36,7 @@ class Play:
     interrupt: Interrupt
     variables: Variables
     supervisor: Supervisor
-    _shape: int = 0  # the ROM sets no envelope shape to begin with, so the last tune's is mostly still there
+    _shape: int = 0  # of the envelope; the ROM does not reset it, so a tune usually starts with the last one's
 
     @plans("PLAY")
     def plan_play(self, compiler: Compiler, statement: Statement, node: ast.Command) -> Plan:
@@ -54,7 +54,7 @@ class Play:
         self.play_on(tune, self._after(costs.STATEMENT + costs.STRING * len(strings)))
 
     def play_on(self, tune: "Tune", next_step: int) -> None:
-        """`next_step` is a time on the clock."""
+        """Play the rest of a tune, whose next step is due when the clock reaches `next_step`."""
         supervisor, endless = self.supervisor, self.clock.now + _ENDLESS
         try:
             while True:

@@ -18,7 +18,7 @@ def command(*keywords: str, cost: Cost | None = None) -> Callable[[Method], Meth
     """Marks a method that carries out a statement. `cost` is any time that depends on its operands.
 
     It gets the operands rounded as the keyword's row says, with 0 for one that was left out.
-    If the row says that the statement may jump, the method may return the statement to run next.
+    If the row's effects include JUMPS, as they do by default, it returns the statement to jump to, or None.
     """
     return lambda method: _marked(method, keywords, lambda action: partial(_plan_command, action, cost))
 

@@ -55,7 +55,7 @@ class Request(NamedTuple):
     keyword: str
     kind: int
     name: bytes | None
-    start: int = 0  # an address, or an autostart line
+    start: int = 0  # an address for CODE, or a program's autostart line
     length: int = 0
     array: Array | Text | None = None
 

@@ -13,7 +13,7 @@ _LONGEST_ENTRY_STACK = 4  # words
 
 
 class CallStack:
-    """`words` are the return addresses and other words, from the error address inwards, and then PC.
+    """`words` are those on the stack, oldest first, and then PC. The oldest is the address for errors.
 
     `bottom` is the address of the first. `entry_point` is set if the snapshot was taken at one.
     """

@@ -27,7 +27,7 @@ class Item(NamedTuple):
 
 
 def items_of(tokens: bytes) -> list[Item]:
-    """Those of a statement. There are none unless it is a good PRINT, LPRINT or INPUT."""
+    """The items of a statement. There are none unless it is a good PRINT, LPRINT or INPUT."""
     nodes = _nodes(tokens)
     items: list[Item] = []
     start, step = _after_keyword(tokens), 1  # step 0 opens the channel

@@ -191,7 +191,7 @@ class LoadedSnapshot:
         return None
 
     def _go_on_in_basic(self) -> Statement | None:
-        """A half-done statement is finished by the ROM if that is at hand, and otherwise begins again."""
+        """A half-done statement is finished by the ROM if that is installed, and otherwise begins again."""
         stack, (line, number, _, _) = self._stack, read_position(self._as_saved)
         if stack.entry_point == entry_points.BETWEEN_STATEMENTS:
             return self._next_statement()

@@ -35,7 +35,7 @@ _WAITS_FOR_TAPE = ("LOAD", "VERIFY", "MERGE")
 
 @dataclass(eq=False, repr=False)
 class SnapshotTaker:
-    """It changes the machine as it goes, so it is given the parts of a copy."""
+    """Makes one snapshot. That changes the machine, so give it the parts of a copy."""
 
     memory: bytearray
     clock: Clock

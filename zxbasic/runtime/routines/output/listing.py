@@ -32,7 +32,7 @@ class Lister:
         self.list_on(self.program.line_from(self.program.address_of(number & 0x3FFF)))
 
     def list_on(self, line: Line | None) -> None:
-        """This line and all that follow it."""
+        """List this line and all that follow it."""
         while line:
             following = self.program.line_from(line.address + HEADER_SIZE + len(self._text_of(line)) + 1)
             with if_suspended(self.list_on, following):

@@ -1,4 +1,4 @@
-"""Reads one string of a PLAY statement as the ROM does: a little at a time, so a mistake waits its turn."""
+"""Reads one string of a PLAY statement as the ROM does: bit by bit, so the notes before a mistake play."""
 
 import re
 from typing import NamedTuple

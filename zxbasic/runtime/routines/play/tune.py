@@ -92,7 +92,7 @@ class Tune:
         self._spent += costs.ROUND
         for channel in self._playing():
             semitones = self._next_note(channel)
-            if semitones is None:  # a length and no note: the ROM plays its bits for the finished strings
+            if semitones is None:  # a length but no note: the ROM plays its mask of finished strings
                 semitones = 255 - sum(1 << other.number for other in self._playing())
             if semitones != REST:
                 self._tune(channel, semitones)
@@ -125,7 +125,7 @@ class Tune:
             self._sound(channel)
         self._hold(self._shortest())
 
-    # Their parts
+    # Helpers for the steps
 
     def _playing(self) -> list[Channel]:
         return [channel for channel in self._channels if not channel.is_finished]
