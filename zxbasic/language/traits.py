@@ -56,9 +56,7 @@ class Operand(NamedTuple):
     name: str
     takes: Literal["number", "string", "either"] = "number"
     rounding: Rounding | None = None  # None if the keyword gets the number as it is
-    allowed: Sequence[int] | None = (
-        None  # for `check`; the keyword's own code must give the report for others
-    )
+    allowed: Sequence[int] | None = None  # for the checker; at run time, the keyword's own code tests this
     ignores_sign: bool = False
     is_line_number: bool = False
     is_optional: bool = False

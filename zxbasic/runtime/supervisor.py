@@ -47,7 +47,7 @@ class Supervisor:
         self._stopping = self._pausing = self._break_pressed = False
         self.is_idle = False  # in a wait that only a key will end
         self.is_editing = False  # the line editor wants text
-        self.cut_short: Callable[[], None] | None = None  # called if the wait is given up: PLAY falls silent
+        self.on_give_up: Callable[[], None] | None = None  # called if the wait is given up: PLAY falls silent
         clock.on_alarm = self.tick
 
     def __getstate__(self) -> dict[str, object]:
@@ -208,9 +208,9 @@ class Supervisor:
         """Undo what any wait has set, since its tasks will not be done."""
         self.is_idle = self.is_editing = False
         self._interrupt.enable()
-        if cut_short := self.cut_short:
-            self.cut_short = None
-            cut_short()
+        if on_give_up := self.on_give_up:
+            self.on_give_up = None
+            on_give_up()
 
     def _stop_idling(self) -> None:
         self.is_idle = False

@@ -65,7 +65,7 @@ class UserFunction:
 
     @property
     def is_simple(self) -> bool:
-        """Whether it is sure to end without going deep, so that nothing need watch it."""
+        """Whether it is sure to end without going deep, so that its depth need not be checked."""
         return self.calls < _SHALLOW
 
     @property
@@ -117,7 +117,7 @@ class Calls:
         compiler.calls += 1 + function.calls
         compiler.stray_sources += function.leaves_stray_value
         compiler.runs_machine_code |= function.runs_machine_code
-        compiler.has_hidden_terms |= not function.is_simple
+        compiler.compiles_when_run |= not function.is_simple
 
         wanted = [parameter.name.endswith("$") for parameter in function.parameters]
         given = [ast.is_string(argument) for argument in node.arguments]

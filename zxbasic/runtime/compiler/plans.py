@@ -118,7 +118,7 @@ class Return(Plan):
         self.flow = flow
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
-        return self.flow.come_back
+        return self.flow.return_from_call
 
 
 class Next(Plan):

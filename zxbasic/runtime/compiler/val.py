@@ -36,7 +36,7 @@ def compile_val(compiler: Compiler, name: str, nodes: Sequence[ast.Expression]) 
     text, gives_string = compiler.expression(nodes[0]), name == "VAL$"
     if isinstance(text, Constant):
         return _compile_text(compiler, text.value, gives_string)
-    compiler.calls, compiler.has_hidden_terms = inf, True
+    compiler.calls, compiler.compiles_when_run = inf, True
     compiler.stray_sources += 1
     return Apply(_Val(compiler, gives_string).evaluate, text)
 

@@ -129,7 +129,7 @@ class Driver:
 
         A BEEP is played out, and machine code has a moment to return. Any other statement will start again.
         """
-        if self.loop.unfinished and not (self.interrupt.enabled or self.loop.supervisor.cut_short):
+        if self.loop.unfinished and not (self.interrupt.enabled or self.loop.supervisor.on_give_up):
             self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
         self.loop.give_up_statement()
 
@@ -156,7 +156,7 @@ class Driver:
         elif isinstance(loaded, formats.Screen):
             self.addresses.write(DISPLAY, loaded.data)
             if not self.program.lines:
-                self._start = self.loop.stand_by
+                self._start = self.loop.clear_run
         elif isinstance(loaded, formats.Listing):
             self._load_program(loaded)
             self.deck.insert([])
@@ -199,7 +199,7 @@ class Driver:
     def _load_program(self, listing: formats.Listing) -> None:
         for warning in listing.warnings:
             notify(warning)
-        self.loop.stand_by()
+        self.loop.clear_run()
         choice = self.reset.model_choice
         if self._has_run or self.assets.items or choice.board.model != choice.board.first_model:
             self.reset.power_up(choice.board.first_model)

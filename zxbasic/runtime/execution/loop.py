@@ -103,7 +103,7 @@ class RunLoop:
     def start_at(self, statement: Statement, unfinished: Unfinished | None = None) -> None:
         self.next, self.unfinished, self._traced = statement, unfinished, None
 
-    def stand_by(self) -> None:
+    def clear_run(self) -> None:
         """Drop any stopped run, and leave the report "0 OK" as the result."""
         self.give_up_statement()
         self.next, self.status, self.report = None, "finished", Report.numbered(Code.OK, 0, 1)

@@ -20,7 +20,7 @@ from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.strings import row_cost
 
 _ANY_INT = (-65536, 65535)
-_SMALL_REGION = 16  # statements. Each of them runs often enough to repay longer code
+_SMALL_REGION = 16  # statements; in so small a region, each runs often enough to be worth longer code
 _BYTE = (0, 255)
 _PYTHON_SYMBOLS = {"=": "==", "<>": "!="}
 _LOOKS_AT_CLOCK = Effect.CLOCK | Effect.KEYS  # the keys are scanned for the frames that have passed
@@ -49,7 +49,7 @@ class ExpressionWriter:
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
         self.known: dict[Scalar, Value] = {}  # variables whose values are in locals
-        self._doubtful: Statement | None = None  # this statement, once a call in it may have moved variables
+        self._may_have_moved: Statement | None = None  # the last with a call that may move variables
         self._function: UserFunction | None = None  # the FN whose body is being written in line
 
     def variable(self, variable: Scalar | Array) -> str:
@@ -84,9 +84,9 @@ class ExpressionWriter:
                 return Value(code.name(term.value), bounds, constant=term.value, is_likely_float=not bounds)
             case terms.Constant():
                 return Value(code.name(term.value))
-            case terms.Load() if self._doubtful is code.statement:
+            case terms.Load() if self._may_have_moved is code.statement:
                 return self._checked_load(term)
-            case terms.Element() if self._doubtful is code.statement:
+            case terms.Element() if self._may_have_moved is code.statement:
                 return self._call(terms.Apply(term.closure(self._clock)), [])
             case terms.Load():
                 variable = self.variable(term.variable)
@@ -134,7 +134,7 @@ class ExpressionWriter:
 
     def _store(self, term: terms.Store, value: Value) -> Value:
         code = self._code
-        if self._doubtful is code.statement:
+        if self._may_have_moved is code.statement:
             variable = code.name(term.variable)
             code.line(f"if {variable}.value is None: {code.name(term.variables)}.create_number({variable})")
             code.line(f"else: clock.work += {variable}.search_cost")
@@ -303,7 +303,7 @@ class ExpressionWriter:
             self._bring_up_to_date()
             code.has_set_current = True
         if term.effects & _MAY_MOVE_VARIABLES:
-            self._doubtful = code.statement
+            self._may_have_moved = code.statement
         fraction = Fraction(1, term.places) if term.places else None
         result = code.assign(f"{code.name(term.function)}({arguments})")
         return Value(result, term.bounds, fraction=fraction, is_likely_float=fraction is not None)

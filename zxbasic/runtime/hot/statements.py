@@ -186,7 +186,7 @@ class StatementWriter:
 
     def _return(self) -> None:
         code, returns = self.code, self.code.name(self._returns)
-        elsewhere = self._leave("flow.come_back()")
+        elsewhere = self._leave("flow.return_from_call()")
         if len(self._returns) == 1:
             (back,) = self._returns
             code.line(f"if not stack or stack[-1] is not {code.name(back)}: {elsewhere}")

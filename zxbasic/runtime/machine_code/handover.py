@@ -11,7 +11,7 @@ from zxbasic.runtime.state.program import Ending, Line, Program, Statement
 from zxbasic.runtime.state.progress import Progress
 
 _AREAS = (sv.CHANS, sv.PROG, sv.VARS, sv.E_LINE, sv.WORKSP, sv.STKEND)
-_LONGEST_STRAY_LINE = 1024  # bytes; BASIC text outside the program may have no ENTER
+_LONGEST_OUTSIDE_LINE = 1024  # bytes; BASIC text outside the program may have no ENTER
 
 
 def holds_basic(memory: bytearray) -> bool:
@@ -58,7 +58,7 @@ class Handover:
         start, end = word(memory, sv.E_LINE), word(memory, sv.WORKSP) - 2
         if not start <= address <= end or memory[end] != ENTER:
             start = address
-            end = start + split_statements(bytes(memory[start : start + _LONGEST_STRAY_LINE]))[-1][1]
+            end = start + split_statements(bytes(memory[start : start + _LONGEST_OUTSIDE_LINE]))[-1][1]
         self.program.set_direct(bytes(memory[start:end]), start)
         self.addresses.note_layout()
         return self.program.direct, start

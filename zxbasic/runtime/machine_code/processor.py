@@ -31,7 +31,7 @@ _WAYS_OUT = frozenset(
 _RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
 
 # For speed, the Z80 stops at these only once a frame. Code may pass them often without needing a stop.
-_BUSY = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
+_OFTEN_PASSED = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
 
 # In frames
 _BRIEF = 1  # a routine may overrun a limit by so much, so that a run mostly stops between statements
@@ -73,7 +73,7 @@ class Processor:
         self.home, self._can_wait = home, can_wait
         self._frames = self._frames_of_break = self._frames_listening = 0
         self._likeliest = landmarks.AFTER_USR
-        self._stops.update(_BUSY)
+        self._stops.update(_OFTEN_PASSED)
         self.interrupt.disable()  # the Z80 serves them itself
 
     def run(self) -> None:
@@ -134,7 +134,7 @@ class Processor:
         if z80.time < frame_end:
             return False
         self._frames += 1
-        self._stops.update(_BUSY)
+        self._stops.update(_OFTEN_PASSED)
         return True
 
     def _pass_stop(self, pc: int) -> None:
@@ -142,7 +142,7 @@ class Processor:
             service()
         if self.z80.pc == pc:
             self.z80.step()
-        if pc in _BUSY:
+        if pc in _OFTEN_PASSED:
             self._stops.remove(pc)
         else:
             self._likeliest = pc  # for speed: code that has printed a character will mostly print another

@@ -63,7 +63,7 @@ class Services:
         }
 
     def _stay_in_second_rom(self) -> None:
-        """Code that goes into the 128K's interpreter is led to where 48 BASIC's would be taken over."""
+        """Send code that enters 128 BASIC to the same point in 48 BASIC, where zxbasic takes over."""
         if self.z80.memory[self.z80.pc] != _SPARE_BYTE:
             self.z80.pc = landmarks.TO_FIRST_ROM[self.z80.pc]
 

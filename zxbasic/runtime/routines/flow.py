@@ -35,7 +35,7 @@ class Flow:
             self.variables.need(_GO_SUB_ROOM)
         return self.jump(destination)
 
-    def come_back(self) -> Statement:
+    def return_from_call(self) -> Statement:
         """RETURN: jump to the place on top of the GO SUB stack."""
         if not self.variables.gosub_stack:
             raise BasicError(Code.RETURN_WITHOUT_GOSUB)

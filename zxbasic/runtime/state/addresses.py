@@ -118,7 +118,7 @@ class WatchedAddresses:
         self.watched = self._kinds = _with_kind(self._kinds, kind, start, end)
 
     def let_go(self) -> None:
-        """Treat all RAM as plain bytes until `watch_again`, so that nothing overwrites machine code's work."""
+        """Treat all RAM as plain bytes until `watch_again`, so as not to overwrite machine code's work."""
         self.watched = _UNWATCHED
 
     def watch_again(self) -> None:

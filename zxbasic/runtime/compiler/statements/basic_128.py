@@ -52,7 +52,7 @@ class Basic128:
         address, detail, line = self._address(request), header.second, header.first
         if request.array:
             detail = header.first >> 8
-        elif address < RAM:  # the ROM that is paged in meanwhile is the first
+        elif address < RAM:  # 128 BASIC has its own ROM paged in here, not 48 BASIC's
             rom = (genuine_rom(EDITOR_ROM) or bytes(RAM))[address : address + len(data)]
             data = rom + data[len(rom) :]
         self.disc.save(header.name, _FILE_HEADER.pack(header.kind, len(data), address, detail, line) + data)

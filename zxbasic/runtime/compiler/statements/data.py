@@ -47,7 +47,7 @@ class Data:
 
     @plans("READ")
     def plan_read(self, compiler: Compiler, _: Statement, node: ast.Read) -> Plan:
-        compiler.has_hidden_terms = True
+        compiler.compiles_when_run = True
         items = (Apply(self.read, Constant(ast.is_string(each))) for each in node.targets)
         return Steps(*map(compiler.assignment, node.targets, items))
 

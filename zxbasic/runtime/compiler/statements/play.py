@@ -36,7 +36,7 @@ class Play:
     interrupt: Interrupt
     variables: Variables
     supervisor: Supervisor
-    _shape: int = 0  # of the envelope; the ROM does not reset it, so a tune usually starts with the last one's
+    _shape: int = 0  # of the envelope; the ROM never resets it, so a tune usually inherits the last one's
 
     @plans("PLAY")
     def plan_play(self, compiler: Compiler, statement: Statement, node: ast.Command) -> Plan:
@@ -50,7 +50,7 @@ class Play:
         self.variables.need(_WORKSPACE + _WORKSPACE_FOR_STRING * len(strings))
         tune = Tune(strings, self._write, self._shape)
         self.interrupt.disable()
-        self.supervisor.cut_short = tune.silence
+        self.supervisor.on_give_up = tune.silence
         self.play_on(tune, self._after(costs.STATEMENT + costs.STRING * len(strings)))
 
     def play_on(self, tune: "Tune", next_step: int) -> None:

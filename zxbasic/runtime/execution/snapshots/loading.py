@@ -81,7 +81,7 @@ class LoadedSnapshot:
         self._needs_first_rom = model_128.is_inside_first_rom(original)
         self._as_saved = bytearray(rom_of(self._model) + self.snapshot.ram)
         self._stack = CallStack(self._as_saved, self.snapshot.registers)
-        self.loop.stand_by()
+        self.loop.clear_run()
         self._install()
         self._as_installed = bytes(self.memory)
 
@@ -95,7 +95,7 @@ class LoadedSnapshot:
         if self._stack.is_in_basic:
             self.machine_code.set_interrupts(self.snapshot.registers["im"], self.snapshot.registers["i"])
             if self._stack.is_at_prompt:
-                return self.loop.stand_by()
+                return self.loop.clear_run()
         position = read_position(self._as_saved)
         for_reports = Ending(Line(position.line, 0, b""), position.statement)
         go_on = self._go_on_in_basic if self._stack.is_in_basic else self._go_on_in_z80
