@@ -296,3 +296,13 @@ def test_the_command_plays_in_a_window_and_writes_only_messages(tmp_path):
         assert (client.go("pause"), client.go("stepBack")) == (("pause", "20:1"), ("step", "20:1"))
         client.ask("disconnect")
         assert server.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("delay", range(0, 24, 3))
+def test_a_pause_is_not_lost_wherever_in_a_frame_the_command_begins(client, launch, delay):
+    client.break_at(launch(f"10 PAUSE 1: REM\n20 LET a=1{'+1-1' * delay}\n30 REM"), 3)
+    client.go("configurationDone")
+    evaluate = b'{"seq":0,"type":"request","command":"evaluate","arguments":{"expression":"PAUSE 0"}}'
+    pause = b'{"seq":0,"type":"request","command":"pause"}'
+    client.to_server.write(b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(m), m) for m in (evaluate, pause)))
+    assert client.event("invalidated") == {"areas": ["variables"]}

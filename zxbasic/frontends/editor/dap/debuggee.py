@@ -63,6 +63,8 @@ class Debuggee:
         self._pace = Pace(None)
         self._key_press: KeyPlayer | None = None
         self._has_asked = self._is_mid_row = False
+        self.halt: Callable[[], None] | None = None
+        """Called at every frame, since the machine forgets a stop that comes while it sets up a command."""
         self.window = None if launch.headless else _open_window(self.zx, path.name, launch)
         self.has_viewer = self.window is not None
         if self.window:
@@ -87,7 +89,9 @@ class Debuggee:
         if is_waiting and not self._has_asked:
             self._ask()
         self._has_asked = is_waiting
-        self._take_requests(None if is_waiting and not self.window else 0)
+        self._take_requests(None if is_waiting and not (self.window or self.halt) else 0)
+        if self.halt:
+            self.halt()
         frames = self.window.frame() if self.window else self._pace.wait(self.zx.seconds)
         return 1 if self._key_press else frames
 

@@ -85,15 +85,14 @@ class Session:
 
     def pause(self) -> None:
         if self._is_in_command:
-            self._zx.press_break()
+            self.debuggee.halt = self._zx.press_break
         elif self.state == "running":
-            self.debugger.pause()
+            self.debuggee.halt = self.debugger.pause
         elif self.state == "ended" and not self._has_terminated:
             self._plan(partial(self._stopped, "pause"))
 
     def terminate(self) -> None:
-        self._planned = None
-        self._zx.stop()
+        self._planned, self.debuggee.halt = None, self._zx.stop
         if not self._has_terminated:
             self._has_terminated, self.state = True, "ended"
             self._connection.event(
@@ -115,6 +114,7 @@ class Session:
         """Do what is planned, or else wait a moment for a request."""
         planned, self._planned = self._planned, None
         (planned or self.debuggee.rest)()
+        self.debuggee.halt = None
         if self.debuggee.is_closed:
             self.terminate()
         if self._has_terminated:
