@@ -5,7 +5,7 @@ pending     the part of a statement that is unfinished at a USR
 rom_stacks  the same in full, so that the ROM can finish the statement in a snapshot
 landmarks   the ROM's addresses
 error_entry what an error routine finds in the registers
-exchange    the writing back and the reading again
+exchange    the writing back and the reading again, which short_routines can do without
 processor   the Z80 on the Spectrum's clock, with the front end, the limits and BREAK
 services    the ROM routines that need a tape or a key, or that print or beep
 loaders     noticing code that listens to the tape's signal
@@ -29,7 +29,7 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.journal import Journal
-from zxbasic.runtime.machine_code import landmarks
+from zxbasic.runtime.machine_code import landmarks, short_routines
 from zxbasic.runtime.machine_code.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.machine_code.error_entry import set_error_registers
 from zxbasic.runtime.machine_code.exchange import Exchange
@@ -49,7 +49,6 @@ if TYPE_CHECKING:
 _RET = 0xC9
 _RETS_IN_ROM = (0x0052, 0x096F)  # loaders point a channel at these, to keep "Bytes:" off their picture
 _ROM_INTERRUPT_PAGE = 0x3F
-_FLAGS_AT_USR = 0x54  # Z is set, which USR 3190 counts on
 _STACK_IN_STATEMENT = 16  # bytes: about what the ROM has on its stack when it prints, or is interrupted
 _LONGEST_INTERRUPT = 50  # frames
 
@@ -99,10 +98,10 @@ class MachineCode:
         """Call a routine. It gives BC, unless it bypasses the ROM and stacks a result of its own."""
         if address == landmarks.RESET:
             _start_afresh(self.reset.power_up)
+        if (result := self._run_if_short(address)) is not None:
+            return result
         z80 = self._prepare(f"USR {address}")
-        z80.sp = self.site.enter()
-        z80.pc, z80.a, z80.bc, z80.de = address, address & 255, address, word(self.memory, sv.STKEND)
-        z80.f, z80.hl, z80.hl2 = _FLAGS_AT_USR, landmarks.AFTER_USR, landmarks.END_CALCULATION
+        z80.set_for_usr(address, self.site.enter(), word(self.memory, sv.STKEND))
         return self._start(
             z80.sp + 2 + landmarks.CALCULATOR_FRAME, is_usr=True, can_wait=self.journal.is_kept
         )
@@ -187,6 +186,26 @@ class MachineCode:
     @cached_property
     def processor(self) -> "Processor":
         return self.make_processor()
+
+    def _run_if_short(self, address: int) -> int | None:
+        """USR for one of `short_routines`, if it uses only plain memory and will end within the frame."""
+        memory, watched, clock = self.memory, self.addresses.watched, self.site.clock
+        found = short_routines.footprint(bytes(memory[address : address + short_routines.LONGEST]))
+        if not found or self._call or self._serves_interrupts or not is_available():
+            return None
+        end, used, now = address + found[0], found[1], clock.now
+        if any(watched[address:end]) and not word(memory, sv.PROG) <= address < end <= word(memory, sv.VARS):
+            return None
+        for each in used:
+            if watched[each] or address <= each < end:
+                return None
+        if now % FRAME > FRAME - short_routines.LONGEST_TIME or not (stacks := self.site.enter_briefly()):
+            return None
+        z80 = self.processor.z80
+        z80.set_for_usr(address, *stacks)
+        clock.wait_until(z80.run_short(memory, end, used, now))
+        self.site.results.append(result := z80.bc)
+        return result
 
     def _prepare(self, caller: str) -> "Z80":
         if not is_available():

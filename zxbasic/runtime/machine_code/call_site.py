@@ -39,6 +39,13 @@ class _Slot(NamedTuple):
     before: bytes
 
 
+class _Usrs(NamedTuple):
+    """What is pending at each USR of a statement, and what gives the operands that wait there."""
+
+    calls: list[tuple[Pending, list[Evaluator]]]
+    has_strings: bool  # among those operands
+
+
 class UsrCall(NamedTuple):
     """How things stood when a USR called its code."""
 
@@ -64,7 +71,7 @@ class CallSite:
     environment: Environment
 
     def __post_init__(self) -> None:
-        self._known: dict[tuple[Statement, UserFunction | None], list[tuple[Pending, list[Evaluator]]]] = {}
+        self._known: dict[tuple[Statement, UserFunction | None], _Usrs] = {}
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._is_in_function = False
@@ -80,23 +87,36 @@ class CallSite:
         memory = self.memory
         function = self.progress.running_function
         self._is_in_function = function is not None
-        words = _STATEMENT_WORDS.get(
-            self.progress.current.keyword if self.progress.current else "", _OTHER_STATEMENT_WORDS
-        )
+        words = 0
         if function:
             self._defadd = word(memory, sv.DEFADD)
             set_word(memory, sv.DEFADD, self.show_arguments(function))
         if statement := function.definition if function else self.progress.current:
             pending, operands = self._pending(statement, function)
-            words += pending.words + _FN_WORDS * len(self.progress.calls)
+            words = pending.words + _FN_WORDS * len(self.progress.calls)
             if operands:
                 self._stack(operands)
             set_word(memory, sv.CH_ADD, self._address_of(statement) + pending.end)
         self._entered_at = read_position(memory)
+        self._stack_pointer, self._stack_end = self._push_frame(words), word(memory, sv.STKEND)
+        return self._stack_pointer
+
+    def enter_briefly(self) -> tuple[int, int] | None:
+        """`enter` for code that looks at neither stack. Returns SP and STKEND, if they are easy to tell."""
+        statement = self.progress.current
+        if self.progress.calls or not statement or self._usrs_in(statement, None).has_strings:
+            return None
+        pending, operands = self._pending(statement, None)
+        stack_end = self.addresses.workspace + NUMBER_SIZE * len(operands) & 0xFFFF
+        return self._push_frame(pending.words), stack_end
+
+    def _push_frame(self, words: int) -> int:
+        """`words` are those that the expression has stacked. Returns the stack pointer."""
+        keyword = self.progress.current.keyword if self.progress.current else ""
+        words += _STATEMENT_WORDS.get(keyword, _OTHER_STATEMENT_WORDS)
         frame = _USR_FRAME + RETURN_FROM_STATEMENT * words
         pointer = self.addresses.stack_bottom - len(frame) & 0xFFFF
-        write(memory, pointer, frame)
-        self._stack_pointer, self._stack_end = pointer, word(memory, sv.STKEND)
+        write(self.memory, pointer, frame)
         return pointer
 
     def describe(self, statement: Statement) -> UsrCall:
@@ -157,19 +177,24 @@ class CallSite:
         self, statement: Statement, function: UserFunction | None
     ) -> tuple[Pending, list[Evaluator]]:
         """A statement may hold several USRs, and they come in turn."""
+        self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
+        del self.results[self._turn :]
+        self._executed, calls = self.progress.executed, self._usrs_in(statement, function).calls
+        return calls[self._turn % len(calls)]
+
+    def _usrs_in(self, statement: Statement, function: UserFunction | None) -> _Usrs:
         is_passing = statement.line is self.program.direct or statement.keeps_changing
         if is_passing or self._code_version != self.program.code_version:
             self._code_version = self.program.code_version
             self._known.clear()
-        if (statement, function) not in self._known:
-            self._known[statement, function] = [
-                (call, [self._evaluator(operand, function) for operand in call.operands])
-                for call in at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
-            ]
-        self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
-        del self.results[self._turn :]
-        self._executed, calls = self.progress.executed, self._known[statement, function]
-        return calls[self._turn % len(calls)]
+        if known := self._known.get((statement, function)):
+            return known
+        calls = at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
+        known = self._known[statement, function] = _Usrs(
+            [(call, [self._evaluator(operand, function) for operand in call.operands]) for call in calls],
+            has_strings=any(ast.is_string(operand) for call in calls for operand in call.operands),
+        )
+        return known
 
     def _evaluator(self, node: ast.Expression, function: UserFunction | None) -> Evaluator:
         if not is_repeatable(node):

@@ -10,8 +10,10 @@ from skoolkit import simutils
 from zxbasic.copying import state_without
 from zxbasic.machine.clock import FRAME
 from zxbasic.machine.memory import word
+from zxbasic.runtime.machine_code.landmarks import AFTER_USR, END_CALCULATION
 
 INTERRUPT_LENGTH = 32  # T-states
+_FLAGS_AT_USR = 0x54  # Z is set, which USR 3190 counts on
 _SHORTEST_STRETCH = 1024  # T-states
 _WITHIN_OUT = 4  # T-states: so long before the time of an output, its instruction is still running
 
@@ -96,8 +98,32 @@ class Z80:
         """RET."""
         self.pc, self.sp = self.return_address, self.sp + 2 & 0xFFFF
 
+    def set_for_usr(self, address: int, stack_pointer: int, stack_end: int) -> None:
+        """Set the registers as USR leaves them for its code. For speed, this does without the properties."""
+        registers = self.registers
+        registers[simutils.PC], registers[simutils.SP] = address, stack_pointer
+        registers[simutils.A], registers[simutils.F] = address & 255, _FLAGS_AT_USR
+        registers[simutils.B], registers[simutils.C] = address >> 8, address & 255
+        registers[simutils.D], registers[simutils.E] = stack_end >> 8, stack_end & 255
+        registers[simutils.H], registers[simutils.L] = AFTER_USR >> 8, AFTER_USR & 255
+        registers[simutils.xH], registers[simutils.xL] = END_CALCULATION >> 8, END_CALCULATION & 255
+
     def step(self) -> None:
         self._run(None, self.time + 1, None)
+
+    def run_short(self, memory: bytearray, end: int, used: Set[int], now: int) -> int:
+        """Run a USR's code up to `end`, lending it only the addresses that it uses. Returns the time then."""
+        registers, own, frame = self.registers, self.memory, now - now % FRAME
+        pc, sp = registers[simutils.PC], registers[simutils.SP]
+        own[pc:end], own[sp : sp + 2] = memory[pc:end], memory[sp : sp + 2]
+        for address in used:
+            own[address] = memory[address]
+        registers[simutils.T] = max(now, frame + INTERRUPT_LENGTH)
+        self._run(AFTER_USR, frame + FRAME, None)
+        for address in used:
+            memory[address] = own[address]
+        time: int = registers[simutils.T]
+        return time
 
     def explore(self, until: int) -> set[int]:
         """Run to the time `until`, and return the address of each instruction on the way."""
