@@ -20,7 +20,7 @@ from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sound_chip import ChipState, RegisterWrite
 from zxbasic.machine.sysvars import DIRECT_LINE, UDG
-from zxbasic.models import SPECTRUM_48, model_named
+from zxbasic.models import model_named
 from zxbasic.runtime.execution.assembly import Assembly
 from zxbasic.runtime.execution.controls import Controls
 from zxbasic.runtime.execution.driver import Limits, Result
@@ -87,7 +87,7 @@ class Spectrum:
         """
         source_map = self._checked_map()
         typed = formats.read_typed(text, names=self._parts.variables.names, labels=source_map.labels)
-        self._check_model(typed)
+        self._parts.model_choice.check(typed)
         for warning in typed.warnings:
             notify(warning)
         limits = Limits(max_statements, max_seconds).checked()
@@ -120,7 +120,7 @@ class Spectrum:
     def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
         """The same, for what `formats.read` has made of a file already."""
         if isinstance(contents, formats.Listing):
-            self._check_model(contents)
+            self._parts.model_choice.check(contents)
         self._driver.load(contents, name)
         if isinstance(contents, formats.Listing):
             self._keep_map(contents.source_map)
@@ -128,10 +128,6 @@ class Spectrum:
                 self.autostart = 0
         elif not isinstance(contents, formats.Screen):
             self._keep_map(SourceMap())
-
-    def _check_model(self, lines: formats.Listing | formats.Typed) -> None:
-        if lines.use_of_128k and self._parts.board.fixed_model == SPECTRUM_48:
-            raise ListingError.of(lines.use_of_128k)
 
     @property
     def lines(self) -> dict[int, bytes]:

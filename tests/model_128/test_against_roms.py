@@ -56,6 +56,14 @@ PROGRAMS = [
 ]
 
 
+def run_on_both(rom, source):
+    zx = Spectrum(model="128")
+    zx.enter(source)
+    rom.enter(source)
+    assert zx.run().report == rom.run().report
+    return zx
+
+
 def compare(rom, source):
     """Returns the seconds that each took."""
     zx = Spectrum(model="128")
@@ -76,10 +84,7 @@ def test_a_program(rom, statements):
 
 def test_a_file_that_does_not_fit_leaves_its_name(rom):
     source = '10 SAVE !"a" CODE 0,50000: SAVE !"b" CODE 0,50000'
-    zx = Spectrum(model="128")
-    zx.enter(source)
-    rom.enter(source)
-    assert zx.run().report == rom.run().report
+    zx = run_on_both(rom, source)
     assert zx.enter("CLS: CAT !").report == rom.command("CLS: CAT !").report
     assert zx.screen_text()[:2] == rom.screen_text()[:2]
     assert bytes(zx.memory[sv.SFNEXT : sv.SFSPACE + 3]) == rom.memory[sv.SFNEXT : sv.SFSPACE + 3]
@@ -87,10 +92,7 @@ def test_a_file_that_does_not_fit_leaves_its_name(rom):
 
 def test_merge(rom):
     source = '10 LET a=1: LET b=2: SAVE !"m": CLEAR : LET b=3: LET c=4'
-    zx = Spectrum(model="128")
-    zx.enter(source)
-    rom.enter(source)
-    assert zx.run().report == rom.run().report
+    zx = run_on_both(rom, source)
     assert zx.enter('MERGE !"m"').report == rom.command('MERGE !"m"').report
     assert zx.variables == {"a": 1, "b": 2, "c": 4}
     assert rom.area(sv.PROG, sv.E_LINE) == bytes(zx.memory[rom.word(sv.PROG) : rom.word(sv.E_LINE)])
@@ -98,10 +100,7 @@ def test_merge(rom):
 
 def test_a_report_drops_the_go_sub_stack(rom):
     source = "10 GO SUB 20: PRINT 1: STOP\n20 STOP : RETURN"
-    zx = Spectrum(model="128")
-    zx.enter(source)
-    rom.enter(source)
-    assert zx.run().report == rom.run().report
+    zx = run_on_both(rom, source)
     assert str(zx.enter("CONTINUE").report) == str(rom.command("CONTINUE").report)
 
 

@@ -195,3 +195,11 @@ def test_machine_code_stops_at_the_out_that_pages():
     zx.memory[40000:40013] = bytes.fromhex("01fd7f 3e11 ed79 3250c3 18fe 00")  # page, then write to 50000
     result, _ = notices(lambda: zx.enter("RANDOMIZE USR 40000"))
     assert (result.report.code, zx.memory[50000]) == ("A", 0)
+
+
+def test_the_spectrums_own_editor_refuses_play_only_on_a_chosen_48k():
+    for model, is_refused in (("48", True), (None, False)):
+        zx = Spectrum(model=model)
+        zx.type('10 PLAY "c"\n')
+        notices(lambda: zx.command_line(max_seconds=5))  # noqa: B023
+        assert (zx.editing, bool(zx.lines)) == (is_refused, not is_refused)

@@ -62,6 +62,16 @@ def test_we_carry_on_from_theirs(rom, tmp_path, step):
     assert_same_ending(zx, zx.run().report)
 
 
+def test_one_taken_while_the_rom_moves_its_pointers(rom, tmp_path):
+    rom.enter(PROGRAM)
+    rom.run(max_seconds=0.3)
+    assert rom._run_until((1, 0x167D), 1)
+    rom.save_snapshot(path := tmp_path / "moving.z80")
+    zx = Spectrum()
+    zx.load(path)
+    assert_same_ending(zx, zx.run().report)
+
+
 def test_one_made_in_the_editor_lists_and_has_its_files(rom, tmp_path):
     rom.enter(PROGRAM)
     rom.run()

@@ -21,8 +21,6 @@ def name_in_128_basic(node: ast.Statement) -> str | None:
     match node:
         case ast.Tape(keyword, on_disc=True):
             return f"{keyword} !"
-        case ast.Command("FORMAT", (ast.String(device), _)) if device.lower() != b"p":
-            return None  # this one is for Interface 1
         case ast.Command("FORMAT", (_, _)):
             return 'FORMAT "p"'
         case ast.Command(keyword) if keyword and BY_WORD[keyword].model == "128":

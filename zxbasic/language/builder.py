@@ -16,6 +16,7 @@ from zxbasic.language.syntax_error import BadSyntax
 Parts = list[Any]
 
 MAX_SUBSCRIPTS = 255
+_INTERFACE_1_DEVICES = (b"b", b"m", b"n", b"t")
 
 # Statements
 
@@ -118,7 +119,10 @@ def disc_command(parts: Parts) -> ast.Tape:
 
 
 def format_port(parts: Parts) -> ast.Command:
-    return ast.Command("FORMAT", (_string(parts[1], "FORMAT"), _number(parts[3], "the port's speed")))
+    device = _string(parts[1], "FORMAT")
+    if isinstance(device, ast.String) and device.value.lower() in _INTERFACE_1_DEVICES:
+        raise BadSyntax(parts[2].offset, 'expected the end of the statement: only FORMAT "p" takes a speed')
+    return ast.Command("FORMAT", (device, _number(parts[3], "the port's speed")))
 
 
 def _take_file(parts: Parts) -> tuple[str, bool, ast.Expression]:

@@ -261,6 +261,7 @@ class Assembly:
             self.editor,
             AutomaticListing(self.memory, self.clock, self.program, self.channels, self.lister),
             self.loop,
+            self.model_choice,
         )
 
     def _after_report(self) -> None:

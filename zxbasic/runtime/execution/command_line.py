@@ -13,6 +13,7 @@ from zxbasic.reports import BasicError
 from zxbasic.runtime.execution.automatic_listing import AutomaticListing
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.editor import BREAK, ENTER_KEY, Editor
+from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import EditLine, Progress
@@ -69,6 +70,7 @@ class CommandLine:
     editor: Editor
     listing: AutomaticListing
     loop: RunLoop
+    model_choice: ModelChoice
 
     def __post_init__(self) -> None:
         self._tasks: list[Task] = []  # what is left of reading a line
@@ -134,7 +136,9 @@ class CommandLine:
 
     def _mistake_in(self, text: str) -> ListingError | None:
         try:
-            read_typed(text, names=self.variables.names, labels=self._source_map().labels)
+            self.model_choice.check(
+                read_typed(text, names=self.variables.names, labels=self._source_map().labels)
+            )
         except ListingError as error:
             return error
         return None

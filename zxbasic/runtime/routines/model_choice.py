@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from zxbasic.errors import notify
+from zxbasic.errors import ListingError, notify
 from zxbasic.language.basic_128 import first_sure_use
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
@@ -16,6 +16,7 @@ from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import PAGING, PLAIN, WatchedAddresses
 from zxbasic.runtime.state.program import Program, Statement
 from zxbasic.runtime.state.progress import Progress
+from zxbasic.source.listing import Listing, Typed
 
 
 @dataclass(eq=False, repr=False)
@@ -62,6 +63,11 @@ class ModelChoice:
         """128 BASIC forgets every GO SUB at a report, so RETURN fails after CONTINUE."""
         if self.board.model.basic == "128":
             self.addresses.move_stack(word(self.memory, RAMTOP))
+
+    def check(self, lines: Listing | Typed) -> None:
+        """Raises ListingError if they need the 128K, and the user has chosen the 48K."""
+        if lines.use_of_128k and self.board.fixed_model == SPECTRUM_48:
+            raise ListingError.of(lines.use_of_128k)
 
     def use_128k(self, reason: str) -> None:
         """Become a 128K with the same program and variables, if this is a 48K only by default."""

@@ -9,7 +9,7 @@ from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.traits import Rounding
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, pure
-from zxbasic.runtime.routines.output.channels import Channels, is_printable
+from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.output.colours import CONTROL_CODES
 from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.timing import costs
@@ -50,7 +50,7 @@ class PrintItems:
                     raise AssertionError(item)
                 case _ if ast.is_string(item):
                     text = compiler.expression(item)
-                    if not (isinstance(text, Constant) and is_printable(text.value)):
+                    if not (isinstance(text, Constant) and self.channels.is_printable_here(text.value)):
                         yield Apply(output.write, text, *more)
                     elif more or len(text.value) != 1:
                         yield Apply(output.print, text, *more)

@@ -26,6 +26,7 @@ _IN_FIRST_ROM = {BETWEEN_STATEMENTS.pc: _STATEMENT_LOOP, AT_PROMPT.pc: _AFTER_RE
 _AFTER_STATEMENT = (0x1821, 0x1840)  # in the first ROM of the 128K, and of the +2
 _PAGING_ROUTINES = range(sv.SWAP, sv.SWAP + len(PAGING_ROUTINES))
 _FROM_SECOND_ROM = sv.SWAP + 20  # YOUNGER: a call from the first ROM returns through this
+_START_OF_SWAP = b"\xf5\xc5"  # unless a game has put the memory to other use
 _RUNNING = 0x01  # in FLAGS3
 _EDITOR_BANK = 7
 
@@ -54,10 +55,7 @@ def model_of(snapshot: Snapshot) -> Model:
     if snapshot.state_128 is None:
         return SPECTRUM_48
     memory = _memory_of(snapshot)
-    is_intact = holds_basic(memory) and memory[sv.SWAP] in (
-        0,
-        _FETCH_ROUTINES[0],
-    )  # SWAP too begins with PUSH AF
+    is_intact = memory.startswith(_START_OF_SWAP, sv.SWAP) or (not memory[sv.SWAP] and holds_basic(memory))
     is_in_128_basic = memory[sv.FLAGS] & sv.IN_128_BASIC and is_intact and not snapshot.state_128.is_locked
     return SPECTRUM_128 if is_in_128_basic else SPECTRUM_128_IN_48_BASIC
 

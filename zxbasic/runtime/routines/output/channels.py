@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, PRINTABLE
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, GLYPH_CODES, PRINTABLE
 from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS, spelled
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import Board
@@ -34,6 +34,7 @@ _LETTER = 4  # where a channel has its name, after its two routines
 _KEYBOARD, _SCREEN, _PRINTER = b"KSP"
 
 is_printable = re.compile(b"[%b]*" % re.escape(PRINTABLE)).fullmatch
+_has_only_glyphs = re.compile(b"[%b]*" % re.escape(GLYPH_CODES)).fullmatch
 _PIECES = re.compile(b"([%b]+)|(.)" % re.escape(PRINTABLE), re.S)  # a run of characters, or any other code
 _BLOCKS = bytes(range(FIRST_BLOCK, FIRST_UDG))
 _STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
@@ -177,7 +178,7 @@ class Channels:
     # Sending
 
     def write(self, text: bytes) -> None:
-        if is_printable(text):
+        if self.is_printable_here(text):
             self.print(text)
             return
         self._write_pieces(_PIECES.findall(text))
@@ -250,6 +251,10 @@ class Channels:
             self._set_routine(_WANTS_TWO if code >= AT else _WANTS_ONE)
         else:
             self.print(b"?")
+
+    def is_printable_here(self, text: bytes) -> bool:
+        """As `is_printable`, but on a 48K the last two user-defined graphics count too."""
+        return bool((is_printable if self._board.model.has_banks else _has_only_glyphs)(text))
 
     @property
     def _shows_128_keywords(self) -> bool:

@@ -184,7 +184,8 @@ class FastPrint:
     def write(self, text: bytes, more: bool = False) -> None:
         """Any string. One with control codes is decoded once, and its operands are not awaited one by one."""
         count = len(text)
-        if _IS_PRINTABLE[text[0]] if count == 1 else is_printable(text):
+        is_usual = _IS_PRINTABLE[text[0]] if count == 1 else is_printable(text)
+        if is_usual or (not text.isascii() and self._channels.is_printable_here(text)):
             if count == 1 and not more:
                 self.print_one(text)
             else:
