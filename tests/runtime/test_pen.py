@@ -8,7 +8,7 @@ from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import DISPLAY, DISPLAY_END, DISPLAY_SIZE, PLOT_HEIGHT
 from zxbasic.machine.memory import SIZE
-from zxbasic.runtime.routines.output.pen import Pen, _head_start, _travel
+from zxbasic.runtime.routines.output.pen import Pen, _along_line, _head_start
 
 
 @pytest.mark.parametrize("steps", [1, 2, 3, 7, 100, 127, 128, 251, 253, 254, 255])
@@ -16,7 +16,7 @@ def test_the_coordinates_of_every_slope(steps):
     for distance in range(-steps, steps + 1):
         start, ahead = 255 * (distance < 0), _head_start(distance, steps)
         wanted = [start + (ahead + distance * step) // steps for step in range(1, steps + 1)]
-        assert list(_travel(start, distance, steps)) == wanted, distance
+        assert list(_along_line(start, distance, steps)) == wanted, distance
 
 
 def test_random_lines():

@@ -63,7 +63,7 @@ def _start_afresh(restart: Callable[[], None]) -> NoReturn:
 
 
 class _Call(NamedTuple):
-    """A call of machine code that has begun. Unless it `can_wait`, to stop inside it ends the run."""
+    """A call of machine code that has begun. If not `can_wait`, a run that stops in it cannot be resumed."""
 
     is_usr: bool
     can_wait: bool
@@ -117,7 +117,7 @@ class MachineCode:
         self._start(self._push_return(z80), can_wait=can_wait)
 
     def catch(self, code: int) -> None:
-        """Give an error to the routine that the program has put in its way. Returns if it cannot have it."""
+        """Give an error to the program's own routine, by way of ERR_SP. Returns only if it cannot run."""
         if code != Code.BREAK_INTO_PROGRAM and is_available():  # BREAK must always get out
             z80 = self._prepare("an error routine")
             # The usual POKE against BREAK points ERR_SP at the statement's return, so errors are ignored.
@@ -130,17 +130,17 @@ class MachineCode:
                 self.memory[sv.ERR_NR] = code - 1 & 255
                 z80.pc, z80.sp = word(self.memory, z80.sp), z80.sp + 2 & 0xFFFF
                 set_error_registers(z80, self.memory, code, self.progress.current)
-                self._start(home=None)
+                self._start(return_sp=None)
             notify("the program has POKEd ERR_SP so that a real Spectrum would crash at this report")
         self.addresses.untrap_errors()
 
     def carry_on(self, memory: bytes, registers: Mapping[str, int], name: str) -> None:
-        """Go on from a snapshot. Like all code that has nowhere to return to, it ends in an exception."""
+        """Run a snapshot's code. It has no caller to return to, so this always ends in an exception."""
         z80 = self._prepare(f"the machine code in {name}")
         self.memory[ram.RAM :] = memory
         for register, value in registers.items():
             setattr(z80, register, value)
-        self._start(home=None)
+        self._start(return_sp=None)
 
     def snapshot(self, border: int) -> Snapshot | None:
         """The running code, with all that the ROM needs when it returns. None if that cannot be made."""
@@ -148,7 +148,7 @@ class MachineCode:
 
         z80, memory, statement = self.processor.z80, bytearray(self.memory), self.progress.current
         registers = {name: getattr(z80, name) for name in REGISTERS}
-        if self.processor.home is not None and holds_basic(memory):
+        if self.processor.return_sp is not None and holds_basic(memory):
             if not (statement and self._call and self._call.is_usr):
                 return None
             pointer = give_rom_its_stacks(
@@ -160,13 +160,13 @@ class MachineCode:
         return Snapshot(bytes(memory[ram.RAM :]), registers, border, z80.time % FRAME)
 
     def give_up(self) -> None:
-        """Take the machine back from code that will not be carried on, if there is any."""
+        """Abandon any unfinished machine code, and give the machine back to BASIC."""
         if self.is_running:
-            self._take_back()
+            self._end_call()
             self.reset_interrupts()
             self.addresses.untrap_errors()
             if not holds_basic(self.memory):
-                self.addresses.let_go()
+                self.addresses.stop_watching()
 
     def set_interrupts(self, mode: int, page: int) -> None:
         """In mode 2, the program's own interrupt routine runs each frame, while BASIC does too."""
@@ -222,18 +222,18 @@ class MachineCode:
         return z80
 
     def _push_return(self, z80: "Z80") -> int:
-        home = self.addresses.stack_bottom - _STACK_IN_STATEMENT & 0xFFFF
-        z80.sp = home - 2 & 0xFFFF
+        return_sp = self.addresses.stack_bottom - _STACK_IN_STATEMENT & 0xFFFF
+        z80.sp = return_sp - 2 & 0xFFFF
         ram.write(self.memory, z80.sp, landmarks.AFTER_CALCULATION.to_bytes(2, "little"))
-        return home
+        return return_sp
 
-    def _start(self, home: int | None, is_usr: bool = False, can_wait: bool = True) -> Number:
+    def _start(self, return_sp: int | None, is_usr: bool = False, can_wait: bool = True) -> Number:
         self._call = call = _Call(is_usr, can_wait)
-        self.processor.start(home, can_wait)
+        self.processor.start(return_sp, can_wait)
         return self._run(call)
 
     def _run(self, call: _Call) -> Number:
-        """Returns if the code does, with its result if it is a USR."""
+        """Run the code. If it returns to its caller, give the result of a USR, or else 0."""
         z80 = self.processor.z80
         try:
             self.processor.run()
@@ -246,10 +246,10 @@ class MachineCode:
         except BaseException:
             self.give_up()
             raise
-        self._take_back()
+        self._end_call()
         self.set_interrupts(z80.im, z80.i)
         if not self.processor.has_returned:
-            self._take_over(z80)
+            self._continue_in_basic(z80)
         if not call.is_usr:
             return 0
         self.site.follow_text()
@@ -261,15 +261,15 @@ class MachineCode:
         self.site.results.append(result)
         return result
 
-    def _take_back(self) -> None:
+    def _end_call(self) -> None:
         call, self._call = self._call, None
         self.processor.finish()
         if call and call.is_usr:
             self.site.leave()
         self.exchange.take_back()
 
-    def _take_over(self, z80: "Z80") -> NoReturn:
-        """The code has gone into the ROM's BASIC. Do what that was about to."""
+    def _continue_in_basic(self, z80: "Z80") -> NoReturn:
+        """The code has jumped into the ROM's interpreter. Carry on in zxbasic from the same point."""
         if z80.pc in (landmarks.RESET, landmarks.NEW):
             _start_afresh(self.reset.restart if z80.pc == landmarks.NEW else self.reset.power_up)
         self.handover.take_position()
@@ -296,10 +296,10 @@ class MachineCode:
         z80.pc, z80.iff = word(self.memory, z80.i << 8 | 255), 0
         self.processor.start(self._push_return(z80))
         try:
-            has_returned = self.processor.run_alone(_LONGEST_INTERRUPT)
+            has_returned = self.processor.run_unsupervised(_LONGEST_INTERRUPT)
         except (BasicError, Interruption):
             has_returned = False
-        self._take_back()
+        self._end_call()
         if not has_returned:
             notify("the program's interrupt routine did not return, and has been switched off")
         self.set_interrupts(z80.im if has_returned else 1, z80.i)

@@ -149,7 +149,7 @@ class CallSite:
             write(memory, slot.address, slot.before)
 
     def follow_text(self) -> None:
-        """Heed a new NXTLIN. Or if the code has read on to the end of a statement, go on from there."""
+        """If the code has changed NXTLIN, or moved CH_ADD to the end of a statement, go on from there."""
         memory, before = self.memory, self._entered_at
         address, next_line = word(memory, sv.CH_ADD), word(memory, sv.NXTLIN)
         has_kept_place = next_line - address == before.next_line - before.separator  # though lines may move
@@ -176,7 +176,7 @@ class CallSite:
     def _pending(
         self, statement: Statement, function: UserFunction | None
     ) -> tuple[Pending, list[Evaluator]]:
-        """A statement may hold several USRs, and they come in turn."""
+        """What is pending at this USR. A statement may hold several, so count the calls that it has made."""
         self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
         del self.results[self._turn :]
         self._executed, calls = self.progress.executed, self._usrs_in(statement, function).calls
@@ -205,7 +205,7 @@ class CallSite:
 
     def _stack(self, operands: Sequence[Evaluator]) -> None:
         work, stacked = self.clock.work, b""
-        self.addresses.let_go()  # a PEEK among them must not write over what is ready for the code
+        self.addresses.stop_watching()  # a PEEK among them must not write over what is ready for the code
         try:
             for evaluate in operands:
                 stacked += self._five_bytes(evaluate())

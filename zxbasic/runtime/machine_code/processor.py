@@ -58,19 +58,19 @@ class Processor:
 
     def __post_init__(self) -> None:
         self._stops = {*_WAYS_OUT, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
-        self.home: int | None = None
+        self.return_sp: int | None = None
         self._can_wait = False
         self._frames = self._frames_of_break = self._frames_listening = self._likeliest = 0
 
-    def start(self, home: int | None, can_wait: bool = False) -> None:
+    def start(self, return_sp: int | None, can_wait: bool = False) -> None:
         """Give the machine to the Z80, whose registers are set. `can_wait` says that `run` can be resumed.
 
-        A routine has returned when it reaches AFTER_CALCULATION with the stack pointer at `home`, or
-        AFTER_USR on its way there. Code with no `home` never returns.
+        A routine has returned when it reaches AFTER_CALCULATION with the stack pointer at `return_sp`, or
+        AFTER_USR on its way there. Code with no `return_sp` never returns.
         """
         now = self.clock.now
         self.z80.time = max(now, now - now % FRAME + INTERRUPT_LENGTH)  # past this frame's interrupt
-        self.home, self._can_wait = home, can_wait
+        self.return_sp, self._can_wait = return_sp, can_wait
         self._frames = self._frames_of_break = self._frames_listening = 0
         self._likeliest = landmarks.AFTER_USR
         self._stops.update(_OFTEN_PASSED)
@@ -95,7 +95,7 @@ class Processor:
         finally:
             self.memory[:] = self.z80.memory
 
-    def run_alone(self, most_frames: int) -> bool:
+    def run_unsupervised(self, most_frames: int) -> bool:
         """Run with no front end, limits or BREAK. Says whether the code returned within that time."""
         self._lend_memory()
         try:
@@ -111,13 +111,13 @@ class Processor:
         self.interrupt.enable()
 
     def _lend_memory(self) -> None:
-        self.addresses.let_go()
+        self.addresses.stop_watching()
         self.z80.memory[:] = self.memory
 
     def _is_back(self) -> bool:
         z80, pc = self.z80, self.z80.pc
         if pc in _RETURNS:
-            return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == self.home
+            return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == self.return_sp
         if pc == landmarks.DISPATCH_STATEMENT:
             return bool(z80.memory[sv.FLAGS] & sv.RUNNING)  # else the ROM is only checking syntax
         return pc in _WAYS_OUT

@@ -15,7 +15,7 @@ from zxbasic.runtime.machine_code.landmarks import AFTER_USR, END_CALCULATION
 INTERRUPT_LENGTH = 32  # T-states
 _FLAGS_AT_USR = 0x54  # Z is set, which USR 3190 counts on
 _SHORTEST_STRETCH = 1024  # T-states
-_WITHIN_OUT = 4  # T-states: so long before the time of an output, its instruction is still running
+_WITHIN_OUT = 4  # T-states before an output's time, at which its OUT instruction is still running
 
 
 class _Register:
@@ -135,7 +135,8 @@ class Z80:
         """Run towards the time `until`, but not past any of the `stops`, or an OUT that `is_last_output`.
 
         The core can stop at only one address, and planting traps would change a ROM that programs read.
-        So it notes where it has been, and a stretch that has passed a stop is run again, to end there.
+        So it aims for the `likeliest` stop and records where it goes. If it has passed another stop, the
+        same stretch is run again, to end there.
         """
         memory, registers, outputs = self.memory.copy(), self.registers[:], len(self.outputs)
         until, stop = min(until, registers[simutils.T] + self._stretch), likeliest

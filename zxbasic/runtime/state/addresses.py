@@ -117,7 +117,7 @@ class WatchedAddresses:
         """The table is replaced rather than changed, so that copies of a machine can share it."""
         self.watched = self._kinds = _with_kind(self._kinds, kind, start, end)
 
-    def let_go(self) -> None:
+    def stop_watching(self) -> None:
         """Treat all RAM as plain bytes until `watch_again`, so as not to overwrite machine code's work."""
         self.watched = _UNWATCHED
 

@@ -142,7 +142,7 @@ class LoadedSnapshot:
         addresses.take_back()
         addresses.untrap_errors()
         if not self._stack.has_basic:
-            return addresses.let_go()
+            return addresses.stop_watching()
         self.machine_code.handover.adopt_edit_line()
         addresses.adopt_stack(self._stack.bottom)
         if self._stack.is_in_main_loop and not self._stack.entry_point:

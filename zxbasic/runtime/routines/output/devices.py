@@ -35,7 +35,7 @@ class Device(ABC):
 
     @property
     def column(self) -> int:
-        """From 0 to 32: a full row waits for another character before it ends."""
+        """From 0 to 32. It stays at 32 in a full row until another character is printed."""
         return LEFT_EDGE - self._memory[self.position]
 
     @abstractmethod
@@ -200,7 +200,7 @@ class LowerScreen(Screen):
 
     @property
     def text(self) -> str:
-        """What has been printed since it was last cleared, but for the editor's line."""
+        """What has been printed since it was last cleared, apart from the editor's line."""
         return decode(self._kept)
 
     @contextmanager

@@ -27,10 +27,10 @@ _MODES = {
     INVERSE_FLAG: (_OTHERS, _NONE),
     OVER_FLAG | INVERSE_FLAG: (_ALL, _NONE),
 }
-_LONG_LINE = 10  # pixels; a shorter one takes less time to recolour than to find that there is no need
+_LONG_LINE = 10  # pixels; for a shorter line, it is quicker to colour each cell than to check if it must be
 
-# For `_travel`: every coordinate in order; and two numbers with a field of three bytes for each step of the
-# longest line, which hold 1, 1, 1... and 1, 2, 3...
+# For `_along_line`: every coordinate in order; and two numbers with a field of three bytes for each step of
+# the longest line, which hold 1, 1, 1... and 1, 2, 3...
 _COORDINATES, _MOST_STEPS = bytes(range(256)), 255
 _ONES = int.from_bytes(b"\0\0\1" * _MOST_STEPS)
 _STEP_NUMBERS = int.from_bytes(b"".join(step.to_bytes(3) for step in range(1, _MOST_STEPS + 1)))
@@ -51,7 +51,7 @@ class Pen:
         memory[P_FLAG] &= ~PAPER_9_FLAG
 
     def take_colours(self) -> None:
-        """Take up the temporary colours, and leave the permanent ones in their place."""
+        """Give the pen the temporary colours, and then reset those to the permanent ones."""
         memory = self._memory
         self._keep, self._flip = _MODES[memory[P_FLAG] & (OVER_FLAG | INVERSE_FLAG)]
         self._recolour = colours.recolouring(memory[ATTR_T], memory[MASK_T], memory[P_FLAG])
@@ -90,11 +90,11 @@ class Pen:
         steps = across if across > up else up
         if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
             if steps < _LONG_LINE:
-                self._plot_few(_travel(x, dx, steps), _travel(y, dy, steps))
+                self._plot_few(_along_line(x, dx, steps), _along_line(y, dy, steps))
             elif dy:
-                self._plot_many(_travel(x, dx, steps), _travel(y, dy, steps))
+                self._plot_many(_along_line(x, dx, steps), _along_line(y, dy, steps))
             else:
-                self._plot_level(x + 1 if dx > 0 else x + dx, y, steps)
+                self._plot_horizontal(x + 1 if dx > 0 else x + dx, y, steps)
             memory[COORDS], memory[_COORDS_Y] = x + dx, y + dy
         else:
             self._plot_to_edge(x, y, dx, dy, steps)
@@ -131,12 +131,12 @@ class Pen:
         else:
             for y, column, others in zip(ys, columns, xs.translate(_OTHERS)):
                 memory[_PIXEL_ROWS[y] + column] &= others
-        if not self._is_inked(ys[0], ys[-1]):
+        if not self._has_pen_colours(ys[0], ys[-1]):
             for y, column in set(zip(ys.translate(_CELL_BOTTOMS), columns)):
                 at = _COLOUR_ROWS[y] + column
                 memory[at] = recolour[memory[at]]
 
-    def _plot_level(self, left: int, y: int, length: int) -> None:
+    def _plot_horizontal(self, left: int, y: int, length: int) -> None:
         """For speed: a level line, with the screen's row of pixels as one number."""
         memory, row = self._memory, slice(_PIXEL_ROWS[y], _PIXEL_ROWS[y] + COLUMNS)
         pixels, line = int.from_bytes(memory[row]), (1 << length) - 1 << 256 - left - length
@@ -145,7 +145,7 @@ class Pen:
         cells = slice(_COLOUR_ROWS[y] + _COLUMNS[left], _COLOUR_ROWS[y] + _COLUMNS[left + length - 1] + 1)
         memory[cells] = memory[cells].translate(self._recolour)
 
-    def _is_inked(self, y: int, other_y: int) -> bool:
+    def _has_pen_colours(self, y: int, other_y: int) -> bool:
         """Whether all the cells between two heights have the pen's colours already."""
         top, bottom = (y, other_y) if y > other_y else (other_y, y)
         cells = self._memory[_COLOUR_ROWS[top] : _COLOUR_ROWS[bottom] + COLUMNS]
@@ -157,7 +157,7 @@ def _head_start(distance: int, steps: int) -> int:
     return steps // 2 if distance > 0 else (steps - 1) // 2
 
 
-def _travel(start: int, distance: int, steps: int) -> bytes:
+def _along_line(start: int, distance: int, steps: int) -> bytes:
     """One coordinate after each step of a line that stays on the screen.
 
     For speed, all are worked out at once, each in three bytes of one large number. Two of the three hold a
