@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 
 Status: TypeAlias = Literal["finished", "limit", "waiting", "reset"]
 Evaluated: TypeAlias = tuple[Any, Sequence[Any]]  # a term's value, and any stray values that it left

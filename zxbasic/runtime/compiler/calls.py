@@ -19,7 +19,8 @@ from zxbasic.runtime.compiler import subscripts
 from zxbasic.runtime.compiler.journal import Journal
 from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, Term, failure
 from zxbasic.runtime.routines import strings
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Text, Variables
 from zxbasic.runtime.supervisor import Supervisor

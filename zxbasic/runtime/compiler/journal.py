@@ -14,7 +14,8 @@ from typing import Any
 
 from zxbasic.machine.clock import Clock
 from zxbasic.runtime.compiler.terms import Evaluator, Term
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.suspension import Evaluated, Suspended, Unfinished, in_turn
 

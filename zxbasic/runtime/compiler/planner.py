@@ -19,7 +19,8 @@ from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Plan, Run, Step
 from zxbasic.runtime.compiler.statements.registry import StatementPlanner, planner_table
 from zxbasic.runtime.compiler.terms import Apply, Constant, failure
 from zxbasic.runtime.routines.model_choice import ModelChoice
-from zxbasic.runtime.state.program import Statement, scanning_cost
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import scanning_cost
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.basic_128 import extra_cost
 

@@ -8,7 +8,8 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.routines.flow import Flow
-from zxbasic.runtime.state.program import Destination, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.state.variables import Scalar
 from zxbasic.runtime.suspension import Suspended
 

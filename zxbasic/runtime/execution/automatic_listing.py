@@ -11,7 +11,8 @@ from zxbasic.machine.sysvars import E_PPC, SCR_CT
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN, Channels
 from zxbasic.runtime.routines.output.listing import Lister
-from zxbasic.runtime.state.program import Line, Program
+from zxbasic.runtime.state.lines import Line
+from zxbasic.runtime.state.program import Program
 from zxbasic.source.lister import list_line
 
 _LISTING_ROWS = ROWS - 2

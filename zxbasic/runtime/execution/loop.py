@@ -19,7 +19,8 @@ from zxbasic.runtime.hot import HotCode
 from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Ending, Program, Statement
+from zxbasic.runtime.state.lines import Ending, Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import LITTLE_ROOM, Variables
 from zxbasic.runtime.supervisor import Supervisor

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from zxbasic.runtime.compiler import terms
 from zxbasic.runtime.compiler.calls import Invocation, Parameter
 from zxbasic.runtime.compiler.plans import Branch, Next, Steps
-from zxbasic.runtime.state.program import Destination, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.state.variables import Scalar
 
 _FEWEST_TURNS = 6  # on average; starting the Python loop takes about as long as a few NEXTs

@@ -14,7 +14,7 @@ from zxbasic.runtime.compiler.terms import Term
 from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
 from zxbasic.runtime.hot.values import Fraction, Value, is_power_of_two
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.variables import Array, Scalar
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.strings import row_cost

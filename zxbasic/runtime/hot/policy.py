@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from zxbasic.machine.clock import Clock
 from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Variables
 

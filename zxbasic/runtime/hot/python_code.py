@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 
 
 class Uncharged(NamedTuple):

@@ -6,7 +6,7 @@ from zxbasic.runtime.compiler.plans import Branch, Jump, Plan, TrailingJunk
 from zxbasic.runtime.hot.statements import StatementWriter
 from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Ending, Statement
+from zxbasic.runtime.state.lines import Ending, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.suspension import Suspended
 

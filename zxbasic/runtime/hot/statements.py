@@ -10,7 +10,8 @@ from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
 from zxbasic.runtime.hot.values import Value
 from zxbasic.runtime.routines.flow import SHALLOW_STACK, Flow
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Destination, Ending, Statement
+from zxbasic.runtime.state.lines import Ending, Statement
+from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.timing import costs
 
 _IN_TIME = "clock.work < clock.soon and n < last"

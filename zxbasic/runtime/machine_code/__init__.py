@@ -36,7 +36,7 @@ from zxbasic.runtime.machine_code.exchange import Exchange
 from zxbasic.runtime.machine_code.handover import Handover, holds_basic
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Ending
+from zxbasic.runtime.state.lines import Ending
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE
 from zxbasic.runtime.supervisor import Supervisor

@@ -17,7 +17,8 @@ from zxbasic.runtime.compiler.terms import Evaluator
 from zxbasic.runtime.machine_code import landmarks
 from zxbasic.runtime.machine_code.pending import Pending, at_each_usr, is_repeatable
 from zxbasic.runtime.state.addresses import WatchedAddresses, read_position
-from zxbasic.runtime.state.program import Position, Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Position, Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE, Text, Variables
 from zxbasic.runtime.suspension import Diverted

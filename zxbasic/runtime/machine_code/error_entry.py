@@ -6,7 +6,7 @@ from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import set_word, word
 from zxbasic.reports import Code
 from zxbasic.runtime.machine_code import landmarks
-from zxbasic.runtime.state.program import Ending, Statement
+from zxbasic.runtime.state.lines import Ending, Statement
 
 if TYPE_CHECKING:
     from zxbasic.runtime.machine_code.z80 import Z80

@@ -7,7 +7,8 @@ from zxbasic.language.lines import HEADER_SIZE, split_statements
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import END_MARK, word
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Ending, Line, Program, Statement
+from zxbasic.runtime.state.lines import Ending, Line, Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 
 _AREAS = (sv.CHANS, sv.PROG, sv.VARS, sv.E_LINE, sv.WORKSP, sv.STKEND)

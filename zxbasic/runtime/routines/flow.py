@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from zxbasic.arithmetic import add, greater
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.state.program import Destination, Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Destination, Program
 from zxbasic.runtime.state.variables import Scalar, Variables
 from zxbasic.runtime.timing import costs
 

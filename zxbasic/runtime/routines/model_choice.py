@@ -14,7 +14,8 @@ from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import PAGING, PLAIN, WatchedAddresses
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.source.listing import Listing, Typed
 

@@ -20,7 +20,8 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.font import FONT_ADDRESS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, STACK_MARK, set_word, word
-from zxbasic.runtime.state.program import Line, Position, Program, Statement
+from zxbasic.runtime.state.lines import Line, Statement
+from zxbasic.runtime.state.program import Position, Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variable_area import VariableArea
 from zxbasic.runtime.state.variables import Variables

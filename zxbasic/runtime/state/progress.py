@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import MutableSequence
 from typing import Any
 
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 
 
 class EditLine:

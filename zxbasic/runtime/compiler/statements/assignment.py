@@ -10,7 +10,7 @@ from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, failure, pure
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.variables import Array, Text, Variables
 
 _MOST_DIMENSIONS = 255

@@ -22,7 +22,7 @@ from zxbasic.runtime.compiler.statements.tape import Request, Tape
 from zxbasic.runtime.compiler.terms import Apply
 from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import SCREEN_STREAM, Channels
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.variables import HEADER_SIZE
 from zxbasic.runtime.timing import basic_128 as costs
 

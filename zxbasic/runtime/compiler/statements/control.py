@@ -21,7 +21,8 @@ from zxbasic.runtime.routines.flow import Flow, is_past_limit
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Destination, Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Destination, Program
 from zxbasic.runtime.state.variables import Scalar, Variables
 from zxbasic.runtime.suspension import Ended
 from zxbasic.runtime.timing import costs

@@ -15,7 +15,8 @@ from zxbasic.runtime.compiler.expressions import Compiler, Environment
 from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.registry import command, plans
 from zxbasic.runtime.compiler.terms import Apply, Constant, Evaluator, failure
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.timing import costs
 
 

@@ -14,7 +14,7 @@ from zxbasic.runtime.compiler.statements.print_items import PrintItems
 from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply, Cost, Term
 from zxbasic.runtime.routines.output.pen import Pen
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.drawing import chord_cost, line_cost
 

@@ -16,7 +16,7 @@ from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.registry import command, plans
 from zxbasic.runtime.compiler.terms import Apply
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Task, if_suspended, in_turn

@@ -30,7 +30,7 @@ from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term
 from zxbasic.runtime.routines.editor import BREAK, ENTER_KEY, Editor
 from zxbasic.runtime.routines.output.channels import INPUT_STREAM, Channels
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.progress import EditLine, Progress
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.suspension import Suspended

@@ -13,7 +13,7 @@ from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Plan, Steps
 from zxbasic.runtime.compiler.statements.registry import plans
 from zxbasic.runtime.compiler.terms import Apply
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import if_suspended

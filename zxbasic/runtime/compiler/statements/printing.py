@@ -19,7 +19,7 @@ from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.channels import LAST_STREAM, PRINTER_STREAM, SCREEN_STREAM, Channels
 from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.routines.output.listing import Lister
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.suspension import if_suspended
 
 _SEPARATORS = (";", ",", "'")

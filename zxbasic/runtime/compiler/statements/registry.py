@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import ComputedJump, Plan, Steps
 from zxbasic.runtime.compiler.terms import Apply, Constant, Cost
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 
 StatementPlanner: TypeAlias = Callable[[Compiler, Statement, Any], Plan]
 Method = TypeVar("Method", bound=Callable[..., Any])

@@ -36,7 +36,8 @@ from zxbasic.runtime.state import variable_area
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.installer import Installer
 from zxbasic.runtime.state.line_editing import hidden_bytes
-from zxbasic.runtime.state.program import Program, Statement
+from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variable_area import VariableArea
 from zxbasic.runtime.state.variables import HEADER_SIZE, SPARE_AFTER_LOAD, Array, Text, Variables

@@ -22,7 +22,7 @@ from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.output.listing import Lister
 from zxbasic.runtime.state.addresses import WatchedAddresses, write_position
-from zxbasic.runtime.state.program import Statement
+from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Task, Unfinished

@@ -9,7 +9,8 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import E_PPC
 from zxbasic.runtime.routines.output.channels import Channels
-from zxbasic.runtime.state.program import Line, Program
+from zxbasic.runtime.state.lines import Line
+from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.suspension import Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
