@@ -221,7 +221,7 @@ class Spectrum:
     def read_line(self, max_seconds: float | None = None) -> str | None:
         """The first half of `command_line`: a line that `enter` would take, or None if time is up first."""
         if not self._parts.command_line.is_open:
-            self._driver.make_way()
+            self._driver.leave_statement()
         return self._parts.command_line.read(max_seconds, self._checked_map)
 
     def show_program(self) -> None:
@@ -540,7 +540,7 @@ class Spectrum:
     def position(self) -> tuple[int, int] | None:
         """The line and statement that is running, or that `resume` would run. A direct command is line -2."""
         statement = self._loop.position
-        return (statement.line.label, statement.number) if statement else None
+        return (statement.line.public_number, statement.number) if statement else None
 
     @property
     def gosub_stack(self) -> list[tuple[int, int]]:

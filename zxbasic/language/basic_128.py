@@ -10,8 +10,9 @@ from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.lines import BLANK, split_program, split_statements
 from zxbasic.language.parser import BadSyntax, parse_statement
 
-# For speed, a line is parsed only if it has SPECTRUM or PLAY, a keyword and "!", or FORMAT.
-_may_have_any = re.compile(rb"[\xa3\xa4\xd0]|[\xcf\xd2\xd5\xd6\xef\xf8]%b*+!" % BLANK, re.DOTALL).search
+# For speed, a line is parsed only if it has one of the 128K's own keywords, FORMAT, or a keyword and "!".
+_OWN_CODES = bytes(row.code for row in BY_WORD.values() if row.model == "128")
+_may_have_any = re.compile(rb"[%b\xd0]|[\xcf\xd2\xd5\xd6\xef\xf8]%b*+!" % (_OWN_CODES, BLANK), re.S).search
 _MAY_NOT_GO_ON = ("GO TO", "GO SUB", "RETURN", "RUN", "CONTINUE", "STOP", "NEW", "LOAD", "MERGE")
 _LONGEST_SEARCH = 2000  # statements
 

@@ -78,7 +78,7 @@ class Planner:
         if node is None:
             return Steps(failure(fault or Code.NONSENSE)), cost
         if (name := name_in_128_basic(node)) and basic != "128":
-            change = Apply(self.model_choice.suit_statement, Constant(statement), Constant(name))
+            change = Apply(self.model_choice.choose_for_statement, Constant(statement), Constant(name))
             return Steps(failure(fault)) if fault else ComputedJump(change), cost
         if self.observer and not is_journaled:
             self.observer(ast.copied(node))

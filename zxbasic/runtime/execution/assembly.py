@@ -68,7 +68,10 @@ if TYPE_CHECKING:
 
 
 class Assembly:
-    """Only `Spectrum` holds this: no part gets it. Parts that few runs need are imported on first use."""
+    """All the parts of one machine. Only `Spectrum` uses this; a part is given just the others it needs.
+
+    Parts that few runs need are imported and made on first use.
+    """
 
     def __init__(
         self, inputs: Iterable[str], skip_waits: bool, currah: bool, kempston: bool, deck: Deck, board: Board
@@ -197,14 +200,14 @@ class Assembly:
             self.is_in_machine_code,
         )
 
-        # The calls that go upwards
+        # Callbacks, by which a part calls one in a later layer
         addresses.on_channel_change = channels.take_back
         addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
         addresses.on_paging = board.check_paging
         loop.catch_error, reporter.on_report = self._catch_error, self._after_report
         loop.draw_held_text = fast_print.draw_held
         if self.currah:
-            reset.on_power_up, reporter.on_last_interrupt = self.currah.power_up, self.currah.look
+            reset.on_power_up, reporter.on_last_interrupt = self.currah.power_up, self.currah.check_variables
         reset.power_up()
 
     def take_connections_from(self, other: "Assembly") -> None:
@@ -314,7 +317,7 @@ class Assembly:
         return LoadedSnapshot(snapshot, name, *parts)
 
     def take_snapshot(self) -> Snapshot:
-        """This spoils the machine, so call it on a copy."""
+        """The machine cannot be run afterwards, so call this on a copy."""
         from zxbasic.runtime.execution.snapshots.model_128 import for_128k, state_of
 
         snapshot = self.driver.snapshot_as_loaded() or self._snapshot_of_run()

@@ -44,7 +44,7 @@ class _History:
         self._commands = [*(each for each in self._commands if each != command), command][-_COMMANDS_KEPT:]
 
     def step(self, text: str, direction: int) -> str:
-        """The earlier or later command that starts with what was typed; past the latest, that itself."""
+        """The previous or next command that starts with what was typed. After the last comes the typing."""
         if text != self.recalled:
             self._typed = text
         start = self._typed.lower()
@@ -74,9 +74,9 @@ class CommandLine:
 
     def __post_init__(self) -> None:
         self._tasks: list[Task] = []  # what is left of reading a line
-        self.status: Status = "limit"  # why it was left
+        self.status: Status = "limit"  # why `read` last returned without a line
         self._history = _History()
-        self._listed_at: float | None = None  # the start of the last run before the listing was shown
+        self._listed_at: float | None = None  # `progress.began` when the listing was shown
         self._source_map: Callable[[], SourceMap] = SourceMap
 
     @property
@@ -95,7 +95,7 @@ class CommandLine:
             self._tasks, self.status = suspension.tasks, suspension.status
             return None
         finally:
-            self._source_map = SourceMap  # a copy of the machine must not lead back to the caller
+            self._source_map = SourceMap  # so that copying the machine does not copy the caller too
         self.progress.edit_line = None
         return text
 
@@ -154,7 +154,7 @@ class CommandLine:
         if key == BREAK:
             return self._new_line()
         if key == EDIT:
-            return self._bring_down(line)
+            return self._fetch_line(line)
         if key in (UP, DOWN) and (line.text or not (self._is_listing_shown or self._history.is_empty)):
             recalled = self._history.step(line.text, _CURSOR_MOVES[key])
             return line if recalled == line.text else self._new_line(recalled)
@@ -162,7 +162,7 @@ class CommandLine:
         self.show_program()
         return self._new_line(line.text)
 
-    def _bring_down(self, line: EditLine) -> EditLine:
+    def _fetch_line(self, line: EditLine) -> EditLine:
         """EDIT fetches the current line, or the one whose number has been typed. Other typing is kept."""
         typed = line.text.strip()
         is_number = typed.isdecimal() and len(typed) <= len("9999")

@@ -124,7 +124,7 @@ class Driver:
         """The snapshot that `run` would carry on from, if it has only been POKEd since it was loaded."""
         return self._snapshot.with_changes() if self._snapshot and self.autostart is None else None
 
-    def make_way(self) -> None:
+    def leave_statement(self) -> None:
         """Bring a stopped run to a point between statements, so that something else can be done.
 
         A BEEP is played out, and machine code has a moment to return. Any other statement will start again.
@@ -181,7 +181,7 @@ class Driver:
     def install(self, program: bytes, variables: bytes | None = None) -> bool:
         """A program that does not fit leaves the old one in place, and gives report 4."""
         if self.is_in_machine_code():
-            self.make_way()
+            self.leave_statement()
         try:
             self.installer.install(program, variables)
             self._did_not_fit = False
@@ -192,7 +192,7 @@ class Driver:
         return not self._did_not_fit
 
     def add_assets(self, assets: Assets) -> None:
-        self.make_way()
+        self.leave_statement()
         self.installer.place(assets)
         self.assets = self.assets.followed_by(assets)
 
@@ -209,7 +209,7 @@ class Driver:
         self._is_new, self._snapshot = True, None
         self.installer.place(listing.assets)
         if self.install(listing.program, listing.variables):
-            choice.suit_program(listing.autostart)
+            choice.choose_for_program(listing.autostart)
 
     def _edit(self, edits: dict[int, bytes]) -> bool:
         if len(edits) == 1:  # one line is being typed, not a listing read in
@@ -218,11 +218,11 @@ class Driver:
 
     def _command(self, command: bytes, limits: Limits) -> Result:
         """Run a direct command. A stopped program can still be resumed, unless the command jumps into it."""
-        self.make_way()
+        self.leave_statement()
         loop = self.loop
         paused = loop.next if loop.next and loop.next.line.number != DIRECT_LINE else None
         if paused:
-            loop.note_continue(paused.line.number, paused.number)
+            loop.reporter.note_continue(paused.line.number, paused.number)
         self._did_not_fit = False
         self._begin_run()
         loop.begin(command)

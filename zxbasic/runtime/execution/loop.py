@@ -152,9 +152,6 @@ class RunLoop:
         self.report = self.reporter.make(code, following)
         self.reporter.show(code, self.report)
 
-    def note_continue(self, line: int, statement: int) -> None:
-        self.reporter.note_continue(line, statement)
-
     def _run_on(self, last: int) -> None:
         """Run, and deal with whatever takes control from a statement. `last` is the limit on `executed`."""
         while True:
@@ -276,7 +273,7 @@ class RunLoop:
         asked, self._traced = self._traced, None
         if self.tracer and statement is not asked:
             self.is_tracing = True
-            if self.tracer(statement.line.label, statement.number):
+            if self.tracer(statement.line.public_number, statement.number):
                 self._traced = statement
             self.is_tracing = False
         return self._traced is not None

@@ -77,7 +77,7 @@ class Services:
     def _record(self, code: int) -> None:
         transcript = self.transcript
         transcript.codes.append(code)
-        transcript.keep_short()
+        transcript.limit_size()
 
     def _print_dots(self) -> None:
         """One row of the printer's dots, from HL."""

@@ -32,7 +32,7 @@ class Currah:
         self.utterances: Record[Utterance] = Record(RECORD_LENGTH)
         self._unit = SpeechUnit(self.memory, self._say)
         self._text, self._keys = self.variables.get(Text, "s$"), self.variables.get(Scalar, "keys")
-        self.supervisor.every_frame(self.look)
+        self.supervisor.every_frame(self.check_variables)
         self.interrupt.on_new_key, self.addresses.update_speech = self.key_pressed, self.sync
 
     def power_up(self) -> None:
@@ -47,7 +47,7 @@ class Currah:
         if self.memory[UNIT_FLAGS] & KEY_VOICES_ON:
             self._unit.say_key(code, self.clock.seconds)
 
-    def look(self) -> None:
+    def check_variables(self) -> None:
         if self._keys.value in (0, 1):
             others = self.memory[UNIT_FLAGS] & ~KEY_VOICES_ON
             self.memory[UNIT_FLAGS] = others | KEY_VOICES_ON if self._keys.value else others

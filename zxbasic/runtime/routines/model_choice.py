@@ -24,7 +24,7 @@ from zxbasic.source.listing import Listing, Typed
 class ModelChoice:
     """Unless the user has chosen, a 48K becomes a 128K only for a program that could not have run on it.
 
-    So a stored program with a PLAY that may never be reached starts on the 48K, and changes if it is.
+    So a stored program with a PLAY that may never run starts on the 48K, and changes when it reaches that.
     """
 
     memory: bytearray
@@ -37,17 +37,17 @@ class ModelChoice:
     channels: Channels
 
     def switch_on(self, model: Model) -> None:
-        self._fit(model)
+        self._set_model(model)
         self.board.is_locked = False
         self.disc.files.clear()
 
     def change_to(self, model: Model) -> None:
         """Change the ROM, the timing and the statements. The RAM stays as it is."""
-        self._fit(model)
+        self._set_model(model)
         self.addresses.note_layout()
         self.program.reindex(has_moved=False)  # each statement was compiled for the old model
 
-    def _fit(self, model: Model) -> None:
+    def _set_model(self, model: Model) -> None:
         self.board.model = model
         self.memory[:RAM] = rom_of(model)
         self.clock.slowness = SPECTRUM_48.frame / model.frame
@@ -77,13 +77,13 @@ class ModelChoice:
             self.change_to(SPECTRUM_128)
             self.set_up_basic()
 
-    def suit_program(self, start: int | None) -> None:
-        """For a stored program that has just arrived, and will be run from this line."""
+    def choose_for_program(self, start: int | None) -> None:
+        """Become a 128K if a newly loaded program, run from line `start`, is sure to need one."""
         if self.board.may_become_128k and (use := first_sure_use(self.program.area, start or 0)):
             self.use_128k("line {} has {}".format(*use))
 
-    def suit_statement(self, statement: Statement, name: str) -> Statement:
-        """For a statement of 128 BASIC that has been reached in 48 BASIC. Gives it, to be run again."""
+    def choose_for_statement(self, statement: Statement, name: str) -> Statement:
+        """48 BASIC has reached a statement of 128 BASIC. Become a 128K, and return it to be run again."""
         place = "the command" if statement.line.number == DIRECT_LINE else f"line {statement.line.number}"
         if not self.board.may_become_128k:
             notify(f"{place} has {name}, which only 128 BASIC can run")

@@ -164,7 +164,7 @@ class Line:
         return self.owner.line_from(self.owner.end_of_text(self.statements[-1].address) + 1)
 
     @property
-    def label(self) -> int:
+    def public_number(self) -> int:
         """Its number as tools see it: -2 for a direct command."""
         return -2 if self.number == DIRECT_LINE else self.number
 

@@ -196,7 +196,7 @@ class Tape:
         elif request.keyword == "LOAD" and request.kind == PROGRAM:
             self.installer.install(data[: header.second], data[header.second :])
             if header.first <= _HIGHEST_AUTOSTART:
-                self.model_choice.suit_program(header.first)
+                self.model_choice.choose_for_program(header.first)
                 return self.flow.jump(self.program.destination(header.first))
             if self._is_in_program():
                 notify("the program that was loaded has no autostart line: RUN starts it")

@@ -66,7 +66,7 @@ def state_of(ports: Ports, disc: RamDisc) -> State128:
 
 
 def for_128k(snapshot: Snapshot, state: State128) -> Snapshot:
-    """One from which the 128K's ROMs carry on, given one from which the 48K's would."""
+    """A snapshot from which the 128K's ROMs carry on, made from one from which the 48K's ROM would."""
     memory, registers = _memory_of(snapshot), dict(snapshot.registers)
     if model_of(snapshot.changed(state_128=state)) != SPECTRUM_128:
         return snapshot.changed(state_128=state)
@@ -88,7 +88,7 @@ def for_128k(snapshot: Snapshot, state: State128) -> Snapshot:
 
 
 def for_48k(snapshot: Snapshot) -> Snapshot:
-    """A likeness, with the stack that 48 BASIC would have at the same point."""
+    """The same snapshot, with the stack that 48 BASIC would have at the same point."""
     if model_of(snapshot) != SPECTRUM_128 or not snapshot.state_128:
         return snapshot
     memory, registers, paging = _memory_of(snapshot), dict(snapshot.registers), snapshot.state_128.paging

@@ -63,7 +63,7 @@ class Channels:
         self._routine = PRINT_OUT
         # The device, if it is a screen and codes go straight to it: not as operands, nor to machine code
         self.plain_screen: Screen | None = None
-        self.is_screen_stream = False  # that is the upper screen, and was chosen as stream 2
+        self.is_screen_stream = False  # `plain_screen` is the upper screen, and was opened as stream 2
 
     # Choosing a channel
 
@@ -81,7 +81,7 @@ class Channels:
         if not self.is_screen_stream:
             self.open(SCREEN_STREAM)
         colours.use_permanent(self._memory)
-        self.upper.transcript.keep_short()
+        self.upper.transcript.limit_size()
 
     def select(self, channel: int) -> None:
         memory = self._memory
@@ -134,7 +134,7 @@ class Channels:
             self.take_back()
 
     def reselect(self) -> None:
-        """What STR$ does when it has finished with its own channel. It loses the temporary colours."""
+        """Select the current channel again, as STR$ does after printing to memory. This resets colours."""
         if self.is_screen_stream:
             colours.use_permanent(self._memory)
         else:
@@ -310,7 +310,7 @@ class Channels:
             set_word(self._memory, channel, address)
 
     def _ask_to_scroll(self) -> None:
-        """The wait is left to the run loop, which has first brought the clock up to date."""
+        """Print "scroll?". To wait, suspend: generated code may have time to charge before a wait begins."""
         temporary_colours = bytes(self._memory[sv.ATTR_T : sv.P_FLAG + 1])
         self.open(SYSTEM_KEYBOARD)
         with self.without_waiting():

@@ -145,7 +145,7 @@ class UpperScreen(Screen):
         memory[S_POSN], memory[_S_POSN_ROW] = LEFT_EDGE - column & 255, ROWS - row & 255
         memory[DF_CC], memory[_DF_CC_PAGE] = address & 255, address >> 8
         if len(self.record) > LONGEST:
-            self.transcript.keep_short()
+            self.transcript.limit_size()
 
     def clear(self) -> None:
         display.clear_rows(self._memory, 0, self._memory[ATTR_P])

@@ -42,7 +42,7 @@ class Transcript:
         unread, self._read_up_to = self._since(self._read_up_to), self._length
         return unread
 
-    def keep_short(self) -> None:
+    def limit_size(self) -> None:
         if len(self.codes) > LONGEST:
             self._decode()
 
