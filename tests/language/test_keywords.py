@@ -104,7 +104,7 @@ def test_the_recipe_for_a_keyword_needs_only_a_row_and_a_meaning(tmp_path):
 import zxbasic
 zx = zxbasic.Spectrum()
 zx.enter("10 fill 40000,twice 3: print twice peek 40001")
-print(zx.run().output.strip(), zx.model, zx.listing().strip(), sep="|")
+print(zx.model, zx.run().output.strip(), zx.listing().strip(), sep="|")
 """
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=tmp_path)
-    assert printed.stdout == "12|128|10 FILL 40000, TWICE 3: PRINT TWICE PEEK 40001\n", printed.stderr
+    assert printed.stdout == "128|12|10 FILL 40000, TWICE 3: PRINT TWICE PEEK 40001\n", printed.stderr

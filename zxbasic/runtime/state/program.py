@@ -18,8 +18,6 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.state.lines import MOST_LINES, Ending, Line, LineIndex, Statement
 from zxbasic.runtime.timing import costs
 
-__all__ = ["Destination", "Ending", "Line", "Position", "Program", "Statement", "scanning_cost"]
-
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _SEPARATOR = re.compile(rb"%b*+[:%b\r]" % (IGNORED, THEN), re.DOTALL)
 _ADDRESS = attrgetter("address")

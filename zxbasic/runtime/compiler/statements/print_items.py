@@ -69,7 +69,7 @@ def _is_text(item: ast.Item) -> bool:
 
 
 def _is_text_next(items: Sequence[ast.Item], start: int) -> bool:
-    """Whether the item from `start` on is text that cannot tell if what comes before it has been drawn."""
+    """Whether the next item, after any semicolons, is text whose value cannot depend on the screen."""
     for index in range(start, len(items)):
         item = items[index]
         if not (isinstance(item, ast.Control) and item.keyword == ";"):

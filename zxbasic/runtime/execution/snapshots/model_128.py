@@ -1,4 +1,4 @@
-"""Between a snapshot of a 128K and one of the 48K's kind, which the rest of this package deals in.
+"""Converting a 128K's snapshot to and from the 48K's kind, which the rest of this package works with.
 
 128 BASIC has its own loop over statements in the first ROM, and calls the second ROM, which is nearly the
 48K's, for most of their work. So the two differ mainly in the outermost words of the machine stack.

@@ -50,8 +50,9 @@ class FastPrint:
     def __init__(self, memory: bytearray, clock: Clock, channels: Channels, glyphs: Glyphs) -> None:
         self._memory, self._clock, self._channels, self._glyphs = memory, clock, channels, glyphs
         self._upper, self._record = channels.upper, channels.upper.record
-        self._screen: Screen = channels.upper  # that the held text is for
-        self._held, self._room = b"", 0  # and how many more characters can join it
+        # Text that has not been drawn yet, its screen, and how many more characters fit in its row
+        self._screen: Screen = channels.upper
+        self._held, self._room = b"", 0
 
     def begin(self) -> None:
         """The start of a PRINT."""
@@ -162,7 +163,7 @@ class FastPrint:
             clock.on_alarm()
 
     def draw_held(self) -> None:
-        """The run loop calls this too, in case a report has come between two items."""
+        """Draw any held text. The run loop calls this too, in case a report comes between two items."""
         screen, memory, text = self._screen, self._memory, self._held
         if not text:
             return

@@ -1,8 +1,12 @@
-"""`Spectrum`, which puts the parts together, and the two calls for the simple cases."""
+"""`Spectrum`, the machine as Python code drives it; and `run` and `parse`, for the simple cases.
+
+Loading, running, copying and the keys are here. `Spectrum` inherits the rest of its members: outputs.py has
+those that show what a program has done, and hooks.py those by which front ends and tools follow a run.
+"""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Self
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Self
 
 from zxbasic import formats
 from zxbasic.copying import duplicate, duplicate_with_size
@@ -11,32 +15,22 @@ from zxbasic.formats.snapshot import snapshot_bytes
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
 from zxbasic.language.parser import BadSyntax, parse_line
-from zxbasic.machine import display
-from zxbasic.machine.beeper import Sound, Tone
 from zxbasic.machine.board import Board
-from zxbasic.machine.clock import FLASH_FRAMES, FrontEnd
 from zxbasic.machine.deck import Deck, Folder
-from zxbasic.machine.memory import UDG_COUNT, word
-from zxbasic.machine.printer import Printer
-from zxbasic.machine.sound_chip import ChipState, RegisterWrite
-from zxbasic.machine.sysvars import DIRECT_LINE, UDG
 from zxbasic.models import model_named
 from zxbasic.runtime.execution.assembly import Assembly
 from zxbasic.runtime.execution.controls import Controls
 from zxbasic.runtime.execution.driver import Limits, Result
-from zxbasic.runtime.execution.loop import Tracer
-from zxbasic.runtime.supervisor import Witness
 from zxbasic.source.assets import Assets
 from zxbasic.source.source_map import SourceMap
+from zxbasic.spectrum.hooks import Hooks
+from zxbasic.spectrum.outputs import Outputs
 from zxbasic.views import Memory, VariablesView, evaluate
-
-if TYPE_CHECKING:
-    from zxbasic.machine.speech import Utterance
 
 __all__ = ["Result", "Spectrum", "parse", "run"]
 
 
-class Spectrum:
+class Spectrum(Outputs, Hooks):
     """A Spectrum with no window. It runs flat out on its own clock; the same calls give the same bytes.
 
     `inputs` answers INPUT, one string an item. `skip_waits` makes PAUSE 0 return at once. `currah` and
@@ -129,6 +123,19 @@ class Spectrum:
         elif not isinstance(contents, formats.Screen):
             self._keep_map(SourceMap())
 
+    def insert_tape(self, blocks: Iterable[bytes]) -> None:
+        """Change the tape, and nothing else. Its blocks wait for LOAD."""
+        self._parts.deck.insert(list(blocks))
+
+    @property
+    def load_dir(self) -> Folder:
+        """Where LOAD looks for what is not on the tape."""
+        return self._parts.deck.load_dir
+
+    @load_dir.setter
+    def load_dir(self, folder: Folder) -> None:
+        self._parts.deck.load_dir = folder
+
     @property
     def lines(self) -> dict[int, bytes]:
         """The program's lines, tokenised, by number."""
@@ -152,7 +159,7 @@ class Spectrum:
         return self._source_map.for_program(self.lines)
 
     def _checked_map(self) -> SourceMap:
-        """Checking the map takes time, so it is not done for each of many lines that are typed in a row."""
+        """`source_map`. Comparing that with the program is slow, so it is skipped if nothing has run."""
         return self._source_map if self.seconds == self._mapped_at else self.source_map
 
     def _keep_map(self, source_map: SourceMap) -> None:
@@ -276,6 +283,11 @@ class Spectrum:
         self._parts.take_connections_from(old)
         self.printer.listeners, self._seconds_undone = printer_listeners, played - self.seconds
 
+    @property
+    def seconds_played(self) -> float:
+        """The same, and all the time that `restore` has undone: a clock that never jumps."""
+        return self.seconds + self._seconds_undone
+
     def snapshot(self) -> formats.Snapshot:
         """The memory and registers from which a real Spectrum would carry on. This machine is not disturbed.
 
@@ -328,190 +340,6 @@ class Spectrum:
         """Press BREAK. This is safe in a signal handler."""
         self._parts.supervisor.press_break()
 
-    # Looking and listening
-
-    @property
-    def display(self) -> bytes:
-        """The display file and the attributes: 6,912 bytes."""
-        return bytes(self._parts.memory[display.DISPLAY : display.DISPLAY_END])
-
-    @property
-    def border(self) -> int:
-        return self._parts.ports.border
-
-    @property
-    def flash(self) -> bool:
-        """Whether flashing cells have their ink and paper exchanged at this moment."""
-        return bool(self._parts.clock.frame & FLASH_FRAMES)
-
-    @property
-    def seconds(self) -> float:
-        """Time on the Spectrum's clock since it was made."""
-        return self._parts.clock.seconds
-
-    @property
-    def seconds_played(self) -> float:
-        """The same, and all the time that `restore` has undone: a clock that never jumps."""
-        return self.seconds + self._seconds_undone
-
-    @property
-    def frames(self) -> int:
-        """How many frames have begun since it was made. Unlike FRAMES, this never stops or is POKEd."""
-        return self._parts.clock.frame
-
-    @property
-    def tones(self) -> list[Tone]:
-        """Each BEEP as the ROM plays it. Starts count from the start of its run."""
-        return list(self._parts.beeper.tones)
-
-    @property
-    def ay(self) -> list[RegisterWrite]:
-        """The seconds, register and value of each write to the sound chip, counted as `tones` are."""
-        return list(self._parts.sound_chip.writes)
-
-    @property
-    def ay_state(self) -> ChipState:
-        """The sound chip's registers and envelope at this moment."""
-        return self._parts.sound_chip.state.at(self.seconds)
-
-    @property
-    def speech(self) -> "list[Utterance]":
-        """What the Currah MicroSpeech has been given to say."""
-        return list(self._parts.currah.utterances) if self._parts.currah else []
-
-    @property
-    def printer(self) -> Printer:
-        return self._parts.printer
-
-    @property
-    def tape(self) -> list[bytes]:
-        """The blocks of the inserted tape, with all that SAVE has added. See `formats.tap_bytes`."""
-        return list(self._parts.deck.blocks)
-
-    @property
-    def tape_position(self) -> int:
-        """How many of the tape's blocks have been played."""
-        return self._parts.deck.position
-
-    def insert_tape(self, blocks: Iterable[bytes]) -> None:
-        """Change the tape, and nothing else. Its blocks wait for LOAD."""
-        self._parts.deck.insert(list(blocks))
-
-    @property
-    def load_dir(self) -> Folder:
-        """Where LOAD looks for what is not on the tape."""
-        return self._parts.deck.load_dir
-
-    @load_dir.setter
-    def load_dir(self, folder: Folder) -> None:
-        self._parts.deck.load_dir = folder
-
-    @property
-    def loaded_files(self) -> list[str]:
-        """The files that LOAD has found in a folder, but for those that SAVE has written to."""
-        return self._parts.deck.loaded_files
-
-    @property
-    def question(self) -> str:
-        """What the current INPUT has printed."""
-        return self._parts.channels.lower.text
-
-    def read_output(self) -> str:
-        """The text printed to the upper screen since the last call."""
-        return self._parts.channels.upper.transcript.read()
-
-    @property
-    def fonts(self) -> list[bytes]:
-        """The font that CHARS points to, then others that the program has printed with: 768 bytes each."""
-        return self._parts.glyphs.fonts()
-
-    def screen_text(self) -> list[str]:
-        """The screen as 24 strings. UDGs are circled capitals; a cell that is no character is shaded."""
-        graphics = self._parts.addresses.look(word(self._parts.memory, UDG), 8 * UDG_COUNT)
-        return display.read_text(self.display, graphics, self.fonts)
-
-    def screenshot(self, path: str | os.PathLike[str], scale: int = 1) -> None:
-        """Write the screen and its border as a PNG."""
-        from zxbasic.writing import write_output
-
-        write_output(path, self._png(scale))
-
-    def _repr_png_(self) -> bytes:
-        return self._png(scale=2)
-
-    # For front ends
-
-    def attach(self, front_end: FrontEnd | None) -> None:
-        """Have a front end called as frames pass."""
-        self._parts.supervisor.attach(front_end)
-
-    @property
-    def front_end(self) -> FrontEnd | None:
-        return self._parts.supervisor.front_end
-
-    def listen(self, listener: Callable[[Sound], None]) -> None:
-        """Have `listener` called as each sound begins. Its times are on the clock of `seconds`."""
-        self._parts.beeper.listeners.append(listener)
-
-    def stop(self) -> None:
-        """From a front end's frame: end this stretch of running soon, with the status "limit"."""
-        self._parts.supervisor.stop()
-
-    def pause(self) -> None:
-        """Like `stop`, but it waits for a point from which `resume` can carry on."""
-        self._parts.supervisor.pause()
-
-    @property
-    def paused(self) -> bool:
-        """Whether `pause`, and no limit or `stop`, has ended this stretch of running, or is about to."""
-        return self._parts.supervisor.is_only_pausing
-
-    @property
-    def idle(self) -> bool:
-        """Whether it is in a wait that only a key will end."""
-        return self._parts.supervisor.is_idle
-
-    @property
-    def keys_seen(self) -> bool:
-        """Whether the program has read the keys that are being held."""
-        return self._parts.keyboard.seen
-
-    @property
-    def editing(self) -> bool:
-        """Whether INPUT or the command line is waiting for `type`."""
-        return self._parts.supervisor.is_editing
-
-    @property
-    def edit_line(self) -> str:
-        """What has been typed so far, for INPUT or the command line. A line that is refused stays here."""
-        return line.text if (line := self._parts.progress.edit_line) else ""
-
-    # For tools
-
-    @property
-    def tracer(self) -> Tracer | None:
-        """Called with the line and statement number before each statement. True stops the run there."""
-        return self._loop.tracer
-
-    @tracer.setter
-    def tracer(self, tracer: Tracer | None) -> None:
-        self._loop.tracer = tracer
-        self._parts.clock.ring()
-
-    @property
-    def observer(self) -> Callable[[ast.Statement], None] | None:
-        """Called with each statement's tree when a run first reaches it."""
-        return self._parts.planner.observer
-
-    @observer.setter
-    def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
-        self._parts.planner.observer = observer
-        self._parts.program.reindex()  # so that it hears of statements that are compiled already
-
-    def set_witness(self, witness: Witness | None) -> None:
-        """Have the run followed so that it can be repeated, as `tools.history` does."""
-        self._parts.supervisor.set_witness(witness)
-
     @property
     def controls(self) -> Controls:
         """All that `hold`, `joystick`, `type` and `answer` have left for the program."""
@@ -530,33 +358,6 @@ class Spectrum:
     @inputs.setter
     def inputs(self, inputs: Iterator[str] | None) -> None:
         self._parts.answers.inputs = inputs
-
-    @property
-    def statements(self) -> int:
-        """How many statements have begun since it was made."""
-        return self._parts.progress.executed_earlier + self._parts.progress.executed
-
-    @property
-    def position(self) -> tuple[int, int] | None:
-        """The line and statement that is running, or that `resume` would run. A direct command is line -2."""
-        statement = self._loop.position
-        return (statement.line.public_number, statement.number) if statement else None
-
-    @property
-    def gosub_stack(self) -> list[tuple[int, int]]:
-        """The line and statement that each RETURN will go to, innermost last."""
-        stack = self._parts.variables.gosub_stack
-        return [(-2 if place.line == DIRECT_LINE else place.line, place.statement) for place in stack]
-
-    @property
-    def gosub_depth(self) -> int:
-        """The length of `gosub_stack`, without the cost of making it."""
-        return len(self._parts.variables.gosub_stack)
-
-    def _png(self, scale: int) -> bytes:
-        from zxbasic.pictures.rendering import image, png
-
-        return png(image(self.display, self.border, self.flash, scale))
 
 
 def run(

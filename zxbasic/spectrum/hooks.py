@@ -1,0 +1,113 @@
+"""The members of `Spectrum` by which front ends and tools follow a run, and stop it."""
+
+from collections.abc import Callable
+
+from zxbasic.language import ast
+from zxbasic.machine.beeper import Sound
+from zxbasic.machine.clock import FrontEnd
+from zxbasic.machine.sysvars import DIRECT_LINE
+from zxbasic.runtime.execution.assembly import Assembly
+from zxbasic.runtime.execution.loop import RunLoop, Tracer
+from zxbasic.runtime.supervisor import Witness
+
+
+class Hooks:
+    """A base class of `Spectrum`."""
+
+    _parts: Assembly
+    _loop: RunLoop
+
+    # For front ends
+
+    def attach(self, front_end: FrontEnd | None) -> None:
+        """Have a front end called as frames pass."""
+        self._parts.supervisor.attach(front_end)
+
+    @property
+    def front_end(self) -> FrontEnd | None:
+        return self._parts.supervisor.front_end
+
+    def listen(self, listener: Callable[[Sound], None]) -> None:
+        """Have `listener` called as each sound begins. Its times are on the clock of `seconds`."""
+        self._parts.beeper.listeners.append(listener)
+
+    def stop(self) -> None:
+        """From a front end's frame: end this stretch of running soon, with the status "limit"."""
+        self._parts.supervisor.stop()
+
+    def pause(self) -> None:
+        """Like `stop`, but it waits for a point from which `resume` can carry on."""
+        self._parts.supervisor.pause()
+
+    @property
+    def paused(self) -> bool:
+        """Whether `pause`, and no limit or `stop`, has ended this stretch of running, or is about to."""
+        return self._parts.supervisor.is_only_pausing
+
+    @property
+    def idle(self) -> bool:
+        """Whether it is in a wait that only a key will end."""
+        return self._parts.supervisor.is_idle
+
+    @property
+    def keys_seen(self) -> bool:
+        """Whether the program has read the keys that are being held."""
+        return self._parts.keyboard.seen
+
+    @property
+    def editing(self) -> bool:
+        """Whether INPUT or the command line is waiting for `type`."""
+        return self._parts.supervisor.is_editing
+
+    @property
+    def edit_line(self) -> str:
+        """What has been typed so far, for INPUT or the command line. A line that is refused stays here."""
+        return line.text if (line := self._parts.progress.edit_line) else ""
+
+    # For tools
+
+    @property
+    def tracer(self) -> Tracer | None:
+        """Called with the line and statement number before each statement. True stops the run there."""
+        return self._loop.tracer
+
+    @tracer.setter
+    def tracer(self, tracer: Tracer | None) -> None:
+        self._loop.tracer = tracer
+        self._parts.clock.ring()
+
+    @property
+    def observer(self) -> Callable[[ast.Statement], None] | None:
+        """Called with each statement's tree when a run first reaches it."""
+        return self._parts.planner.observer
+
+    @observer.setter
+    def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
+        self._parts.planner.observer = observer
+        self._parts.program.reindex()  # so that it is also shown statements that are compiled already
+
+    def set_witness(self, witness: Witness | None) -> None:
+        """Have the run followed so that it can be repeated, as `tools.history` does."""
+        self._parts.supervisor.set_witness(witness)
+
+    @property
+    def statements(self) -> int:
+        """How many statements have begun since it was made."""
+        return self._parts.progress.executed_earlier + self._parts.progress.executed
+
+    @property
+    def position(self) -> tuple[int, int] | None:
+        """The line and statement that is running, or that `resume` would run. A direct command is line -2."""
+        statement = self._loop.position
+        return (statement.line.public_number, statement.number) if statement else None
+
+    @property
+    def gosub_stack(self) -> list[tuple[int, int]]:
+        """The line and statement that each RETURN will go to, innermost last."""
+        stack = self._parts.variables.gosub_stack
+        return [(-2 if place.line == DIRECT_LINE else place.line, place.statement) for place in stack]
+
+    @property
+    def gosub_depth(self) -> int:
+        """The length of `gosub_stack`, without the cost of making it."""
+        return len(self._parts.variables.gosub_stack)
