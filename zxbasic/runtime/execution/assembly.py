@@ -193,6 +193,8 @@ class Assembly:
             installer,
             progress,
             transcript,
+            supervisor,
+            model_choice,
             reset,
             loop,
             interrupt,

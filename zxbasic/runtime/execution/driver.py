@@ -20,6 +20,7 @@ from zxbasic.machine.memory import set_word
 from zxbasic.machine.sysvars import DIRECT_LINE, E_PPC
 from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime.execution.loop import RunLoop
+from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.transcript import Transcript
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -27,6 +28,7 @@ from zxbasic.runtime.state.installer import Installer
 from zxbasic.runtime.state.line_editing import SortedLines
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
+from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Status
 from zxbasic.source.assets import NO_ASSETS, Assets
 from zxbasic.source.listing import Entry
@@ -70,6 +72,8 @@ class Driver:
     installer: Installer
     progress: Progress
     transcript: Transcript
+    supervisor: Supervisor
+    model_choice: ModelChoice
     reset: Reset
     loop: RunLoop
     interrupt: Interrupt
@@ -88,7 +92,7 @@ class Driver:
 
     def run(self, limits: Limits) -> Result:
         self.loop.give_up_statement()
-        self.loop.supervisor.set_limit(None)
+        self.supervisor.set_limit(None)
         self._begin_run()
         if self._did_not_fit:
             self._did_not_fit = False
@@ -98,9 +102,7 @@ class Driver:
         else:
             self._start()
         self._restart_counts()
-        if (
-            self.loop.supervisor.must_stop and self.loop.next
-        ):  # the front end asked, as the program was started
+        if self.supervisor.must_stop and self.loop.next:  # the front end stopped it as it was being started
             return self.result()
         return self.resume(limits)
 
@@ -129,7 +131,8 @@ class Driver:
 
         A BEEP is played out, and machine code has a moment to return. Any other statement will start again.
         """
-        if self.loop.unfinished and not (self.interrupt.enabled or self.loop.supervisor.on_give_up):
+        # Interrupts are off in BEEP, machine code and PLAY. Only PLAY sets `on_give_up`, and is cut short.
+        if self.loop.unfinished and not (self.interrupt.enabled or self.supervisor.on_give_up):
             self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
         self.loop.give_up_statement()
 
@@ -200,7 +203,7 @@ class Driver:
         for warning in listing.warnings:
             notify(warning)
         self.loop.clear_run()
-        choice = self.reset.model_choice
+        choice = self.model_choice
         if self._has_run or self.assets.items or choice.board.model != choice.board.first_model:
             self.reset.power_up(choice.board.first_model)
         if listing.use_of_128k:
@@ -246,13 +249,13 @@ class Driver:
 
     def _begin_run(self) -> None:
         self._has_run, self._is_new, self._snapshot = True, False, None
-        self.loop.supervisor.call_next_frame()
+        self.supervisor.call_next_frame()
         if self.loop.planner.observer:
             self.program.reindex()  # so that the observer is shown each statement again
         self._restart_counts()
 
     def _restart_counts(self) -> None:
-        self.loop.supervisor.note_unrepeatable()
+        self.supervisor.note_unrepeatable()
         self.progress.executed_earlier += self.progress.executed
         self.progress.began, self.progress.executed = self.clock.seconds, 0
         self.transcript.restart()
