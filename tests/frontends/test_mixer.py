@@ -72,3 +72,13 @@ def test_a_late_tone_is_played_whole():
 
 def test_sounds_that_add_up_to_more_than_full_scale_are_clipped():
     assert np.abs(mix([Tone(0, 0.1, 440)] * 8, 0.1)).max() == FULL_SCALE
+
+
+@pytest.mark.parametrize("cut", [0.0501, 0.0512, 0.0999])
+def test_a_note_that_is_cut_off_leaves_no_thump(cut):
+    mixer = Mixer()
+    mixer.add(Tone(0, 0.1, 440))
+    list(mixer.render(cut))
+    mixer.silence_notes()
+    list(mixer.render(cut + 0.003))
+    assert max(map(abs, next(mixer.render(cut + 0.02)))) < 1000

@@ -8,6 +8,7 @@ from zxbasic.cli.messages import Exit, notice
 from zxbasic.cli.settings import Settings
 from zxbasic.errors import FileError
 from zxbasic.formats.files import read_data
+from zxbasic.frontends.common.hurry import Hurry
 from zxbasic.frontends.headless import Answers, Headless
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import FRAME_SECONDS
@@ -38,15 +39,17 @@ class Job:
         self._script = (
             None if settings.keys is None else _key_player(self.zx, settings.keys, settings.kempston)
         )
+        self.hurry = Hurry(self.zx, lambda: self._script is not None and self._script.has_keys)
         self.load(settings.file)
 
     def load(self, path: str | os.PathLike[str] | None) -> None:
-        """Load a program, if one is given, and start the answers, the script and the time limit afresh."""
+        """Load a program, if one is given, and start the answers, the script and the times afresh."""
         if path is not None:
             self.zx.load(path, self._settings.dialect, self._program_in(path))
         self._answers.restart()
         if self._script:
             self._script.restart()
+        self.hurry.begin(self._settings.from_seconds if path and self._is_file(path) else 0)
         seconds = self._settings.seconds
         self._deadline = None if seconds is None else self.zx.seconds_played + seconds
 
@@ -57,9 +60,11 @@ class Job:
         )
 
     def _program_in(self, path: str | os.PathLike[str]) -> int | None:
-        """`--program` is for FILE, and not for another file that is dropped on the window."""
-        is_file = os.path.normpath(path) == os.path.normpath(self._settings.file or "")
-        return self._settings.program if is_file else None
+        return self._settings.program if self._is_file(path) else None
+
+    def _is_file(self, path: str | os.PathLike[str]) -> bool:
+        """`--program` and `--from` are for FILE, and not for another file that is dropped on the window."""
+        return os.path.normpath(path) == os.path.normpath(self._settings.file or "")
 
     def headless(self, speed: float | None = None, quiet: bool = False) -> Headless:
         front_end = Headless(
@@ -95,7 +100,17 @@ class Job:
         self._deadline = None
 
     def describe_ending(self, result: Result) -> str:
-        """The report, with a second row for an error in a listing; or else why there is no report."""
+        """The report, with a second row for an error in a listing; or else why there is no report.
+
+        It is empty if the run has said why already.
+        """
+        rows = [self._describe_result(result)]
+        if self.hurry.frames_left:
+            start = self._settings.from_seconds
+            rows.append(notice(f"the run ended after {result.seconds:.2f} seconds, before --from {start:g}"))
+        return "\n".join(filter(None, rows))
+
+    def _describe_result(self, result: Result) -> str:
         if report := result.report:
             is_error = exit_status(result) == Exit.ERROR_REPORT
             location = self.zx.source_map.locate(report.line, report.statement) if is_error else None
@@ -105,18 +120,20 @@ class Job:
             return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")
         if result.status == "reset":
             return notice("the program has reset the machine")
-        return notice(f"left waiting{place} {self._describe_wait()}")
+        wait = self._describe_wait()
+        return wait and notice(f"left waiting{place} {wait}")
 
     def _describe_wait(self) -> str:
+        """Machine code that waits for a tape has been reported as it began to, so it gets no words here."""
         from zxbasic.tools.debugger import Debugger
 
+        if self.zx.editing:
+            return "for an answer: give one with --input, or on standard input"
+        if self.zx.idle:
+            return "for a key: press one with --keys"
         statement = Debugger(self.zx).statement_at(self.zx.position or (0, 0))
         keyword = next((KEYWORDS[code] for code in statement if code in KEYWORDS), "")
-        if keyword == "INPUT":
-            return "for an answer: give one with --input, or on standard input"
-        if keyword in ("LOAD", "MERGE", "VERIFY"):
-            return "for a file"
-        return "for a key: press one with --keys" if keyword == "PAUSE" else "for an answer, a key or a file"
+        return "for a file" if keyword in ("LOAD", "MERGE", "VERIFY") else ""
 
 
 def exit_status(result: Result) -> Exit:

@@ -170,6 +170,14 @@ unattended_options = options(
     click.option(
         "--seconds", type=seconds, metavar="N", help="Stop after N seconds on the Spectrum's clock."
     ),
+    click.option(
+        "--from",
+        "from_seconds",
+        type=seconds,
+        default="0",
+        metavar="SECONDS",
+        help="Hurry to this time on that clock, and only then show, record or profile.",
+    ),
 )
 recording_options = options(
     recording("--screenshot", ".png", "Save the last picture."),

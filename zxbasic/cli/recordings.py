@@ -22,13 +22,13 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
     if settings.wav:
         from zxbasic.frontends.recording.wav import WavRecorder
 
-        wav = WavRecorder(zx, settings.wav)
+        wav = WavRecorder(zx, settings.wav, delay=settings.from_seconds)
         on_frame(wav.frame)
         finishers.append(wav.close)
     if settings.gif:
         from zxbasic.frontends.recording.gif import GifRecorder
 
-        gif = GifRecorder(zx, settings.gif, settings.scale or 1)
+        gif = GifRecorder(zx, settings.gif, settings.scale or 1, delay=settings.from_seconds)
         on_frame(gif.frame)
         finishers.append(gif.close)
     if settings.screenshot:

@@ -78,10 +78,12 @@ def profile(top: int | None, **options: Any) -> None:
     from zxbasic.tools.profile import profile
 
     settings = Settings(**options)
+    settings.check_times()
     job = Job(settings)
     with job.headless(quiet=True) as front_end, handling(lambda *_: job.press_break(), "SIGINT"):
         front_end.on_frame(job.play_keys)
-        measured = profile(job.zx, settings.seconds)
+        measured = profile(job.zx, settings.seconds, settings.from_seconds)
     print(measured.tables(top), flush=True)
-    say(job.describe_ending(measured.result))
+    if ending := job.describe_ending(measured.result):
+        say(ending)
     sys.exit(exit_status(measured.result))

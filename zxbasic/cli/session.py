@@ -40,7 +40,7 @@ class Session:
             stack.enter_context(handling(self._interrupt, "SIGINT"))
             stack.enter_context(notices_to(self._show_message))
             front_end.load, front_end.check = self._load, self._job.check_file
-            front_end.file = self._file
+            front_end.file, front_end.hurry = self._file, self._job.hurry
             front_end.on_frame(self._job.play_keys)
             if self._mode != "headless":
                 front_end.on_frame(self._job.stop_at_time_limit)
@@ -119,8 +119,10 @@ class Session:
         self._job.lift_time_limit()
         unattended = self._mode == "headless" or self._settings.seconds is not None
         is_last = self._interrupted or (unattended and not self._settings.watch)
-        if was_running and (result.status != "limit" or (unattended and not self._front_end.closed)):
-            self._show_message(self._job.describe_ending(result), on_screen=False)
+        is_news = was_running and (result.status != "limit" or (unattended and not self._front_end.closed))
+        if is_news and (ending := self._job.describe_ending(result)):
+            self._show_message(ending, on_screen=False)
+        self._job.hurry.cancel()
         if is_last:
             self._status = exit_status(result)
             self._front_end.quit()

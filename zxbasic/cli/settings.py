@@ -39,6 +39,7 @@ class Settings(NamedTuple):
     printer: Path | None = None
     watch: bool = False
     model: str | None = None
+    from_seconds: float = 0.0
 
     def check(self) -> None:
         """Raises UsageError if the options contradict one another."""
@@ -52,9 +53,19 @@ class Settings(NamedTuple):
             raise UsageError("Give a FILE to run. Only a window or a terminal can start empty.")
         if self.file is None and self.program:
             raise UsageError("--program needs a FILE.")
+        if self.file is None and self.from_seconds:
+            raise UsageError("--from needs a FILE.")
         if self.watch and self.file == "-":
             raise UsageError("--watch needs a file, not standard input.")
+        self.check_times()
         self._check_files_differ()
+
+    def check_times(self) -> None:
+        if self.seconds is not None and self.seconds < self.from_seconds:
+            raise UsageError(
+                f"--seconds {self.seconds:g} is before --from {self.from_seconds:g}. Both count from the "
+                f"start of the run, so you may want --seconds {self.from_seconds + self.seconds:g}."
+            )
 
     def _check_files_differ(self) -> None:
         files = {"FILE": self.file, "--keys": self.keys}

@@ -122,6 +122,7 @@ class Headless(Runner):
     def _do_frame(self) -> int:
         self._write_output()
         self.has_keys = self._script is not None and self._script.has_keys
+        self._pace.is_hurrying = self.hurry.is_on()
         return self._pace.wait(self.zx.seconds)
 
     def _between_runs(self) -> None:

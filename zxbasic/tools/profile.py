@@ -139,9 +139,13 @@ class _Stopwatch:
     def __call__(self, line: int, statement: int) -> None:
         self.lap()
         self.calls.follow(line, self.zx.gosub_depth, self._since)
-        self._line = line if line >= 0 else None  # a direct command is no line of the program
+        self.join(line)
         if line >= 0:
             self.counts[line][statement] += 1
+
+    def join(self, line: int) -> None:
+        """Give the time from now on to this line. A direct command is no line of the program."""
+        self._line = line if line >= 0 else None
 
     def lap(self) -> None:
         now = self.zx.seconds
@@ -151,21 +155,33 @@ class _Stopwatch:
         self._since = now
 
 
-def profile(zx: Spectrum, max_seconds: float | None = None) -> Profile:
-    """Run the program in `zx`, for at most `max_seconds` on its clock. A jump pays for finding its line."""
+def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float = 0.0) -> Profile:
+    """Run the program in `zx`, for at most `max_seconds` on its clock. A jump pays for finding its line.
+
+    The first `from_seconds` of those are run but not measured.
+    """
+    go = zx.run
+    if from_seconds:
+        skipped = zx.run(max_seconds=from_seconds if max_seconds is None else min(from_seconds, max_seconds))
+        if skipped.status != "limit":
+            return Profile([], skipped)
+        go, max_seconds = zx.resume, None if max_seconds is None else max(0.0, max_seconds - skipped.seconds)
     texts, source_map = line_texts(zx.listing(), zx.source_map), zx.source_map
     stopwatch, earlier_tracer = _Stopwatch(zx), zx.tracer
+    if from_seconds and zx.position:
+        stopwatch.join(zx.position[0])
     zx.tracer = stopwatch
     try:
-        result = zx.run(max_seconds=max_seconds)
+        result = go(max_seconds=max_seconds)
     finally:
         zx.tracer = earlier_tracer
     stopwatch.lap()
     stopwatch.calls.follow(0, 0, zx.seconds)  # the calls that never returned end here
     texts |= line_texts(zx.listing(), zx.source_map)  # the program may have loaded another
     costs = [
-        LineCost(line, stopwatch.seconds[line], max(counts.values()), counts.total(), texts.get(line, ""))
-        for line, counts in stopwatch.counts.items()
+        LineCost(line, seconds, max(counts.values(), default=0), counts.total(), texts.get(line, ""))
+        for line, seconds in stopwatch.seconds.items()
+        if (counts := stopwatch.counts[line]) or seconds
     ]
     costs.sort(key=lambda cost: (-cost.seconds, cost.line))
     return Profile(

@@ -1,7 +1,9 @@
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -9,9 +11,11 @@ from PIL import Image
 import zxbasic
 from tests.frontends.window.user import down, event, tap, typing
 from zxbasic.frontends.sdl import pygame
+from zxbasic.frontends.sound import audio
 from zxbasic.frontends.sound.captions import LINGER, Captions
 from zxbasic.frontends.window import Window, WindowError
 from zxbasic.frontends.window.view import Scene, View
+from zxbasic.machine.sound_chip import ChipState
 from zxbasic.machine.speech import Utterance
 from zxbasic.pictures.rendering import PALETTE, image
 
@@ -191,3 +195,16 @@ def test_pygame_says_nothing_on_import(monkeypatch):
     monkeypatch.delenv("PYGAME_HIDE_SUPPORT_PROMPT")
     done = subprocess.run([sys.executable, "-c", "import zxbasic.frontends.window"], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_a_hurry_is_unheard_and_takes_no_time_but_a_wait_in_it_does(desk, monkeypatch):
+    heard = []
+    device = SimpleNamespace(close=lambda: None)
+    monkeypatch.setattr(audio, "Speaker", partial(audio.Speaker, connect=lambda source: device))
+    monkeypatch.setattr(audio.LiveSound, "hear", lambda self, sound: heard.append(sound))
+    program = '10 LET keys=0: LET s$="(oo)": PAUSE 2: BEEP .1,0: PAUSE 0: PAUSE 150: BEEP .1,12: PAUSE 0'
+    at = desk(program, currah=True, mute=False)
+    at.window.hurry.begin(3)
+    at.play(50, tap("a", "a"), 100, lambda: heard.append(time.perf_counter()), 80)
+    wall, note = (sound for sound in heard if not isinstance(sound, ChipState))
+    assert wall == pytest.approx(0.9, abs=0.2) and note.hertz == pytest.approx(523, abs=2)

@@ -66,6 +66,8 @@ class InteractiveRunner(Runner):
         workspace = self._open_workspace()
         self._pace.restart()  # the last run may have ended with a jump in time, which is not to be slept off
         self._note_new_program()
+        self._waiting = False
+        self._follow_hurry()
         result = self.zx.run()
         result = self._carry_on(result) or result
         workspace.note_run()
@@ -148,9 +150,15 @@ class InteractiveRunner(Runner):
         # Stay at waiting speed until the key that ended the wait is up. At a higher speed it would
         # auto-repeat at once, and end the next wait too.
         self._waiting = self.zx.idle or (self._waiting and is_key_down)
+        self._follow_hurry()
         if self._speaker:
             self._speaker.update(self._pace.speed_when(self._waiting))
         return self._pace.wait(self.zx.seconds, self._waiting, self._respond)
+
+    def _follow_hurry(self) -> None:
+        self._pace.is_hurrying = self.hurry.is_on(self._waiting)
+        if self._speaker:
+            self._speaker.is_muted = self._pace.is_hurrying
 
 
 def _mention_draft(draft: Path) -> None:

@@ -31,6 +31,8 @@ class Pace:
         if speed is not None and not 0 < speed < math.inf:
             raise ValueError(f"a speed must be a number above 0, or None for flat out, not {speed}")
         self.speed = speed
+        self.is_hurrying = False
+        """While this is true it goes flat out, whatever the `speed`, and even in a wait."""
         self._usual_speed = 1.0  # what `toggle_full_speed` goes back to
         self._clock, self._sleep = clock or time.perf_counter, sleep or time.sleep
         self._seconds: float | None = None  # the Spectrum's clock at the last call
@@ -41,6 +43,8 @@ class Pace:
 
     def speed_when(self, idle: bool) -> float | None:
         """The speed in force. A wait for a key is never sped up: it would only keep the processor busy."""
+        if self.is_hurrying:
+            return None
         return min(self.speed or 1.0, 1.0) if idle else self.speed
 
     def toggle_full_speed(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.common.hurry import Hurry
 from zxbasic.spectrum import Result, Spectrum
 
 FrameCallback = Callable[[], int | None]
@@ -24,6 +25,7 @@ class Runner(ABC):
         """Tries such a file first, on a spare machine, since this one may be in the middle of a statement."""
         self.file: Path | None = None
         """The file that the machine was loaded from, if that is known. `reload` changes it."""
+        self.hurry = Hurry(zx)
         self._callbacks: list[FrameCallback] = []
         self._next_file: Path | None = None
 
@@ -60,7 +62,7 @@ class Runner(ABC):
     def frame(self) -> int:
         """The frame hook. Returns how many frames may pass before the next call."""
         limits = [callback() for callback in self._callbacks]
-        limits.append(self._do_frame())
+        limits += self._do_frame(), self.hurry.frames_left or None
         if self._must_stop:
             self.zx.stop()
         return max(1, min(limit for limit in limits if limit is not None))

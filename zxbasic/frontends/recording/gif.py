@@ -7,6 +7,7 @@ from PIL import GifImagePlugin, Image, ImageChops
 
 from zxbasic.errors import notify
 from zxbasic.frontends.recording.recorder import Recorder
+from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.pictures.rendering import has_flash, image
 from zxbasic.spectrum import Spectrum
 
@@ -24,12 +25,17 @@ class _Scene(NamedTuple):
 
 
 class GifRecorder(Recorder):
-    """Call `frame` from a frame hook. Only the part of a picture that changed is written."""
+    """Call `frame` from a frame hook. Only the part of a picture that changed is written.
 
-    def __init__(self, zx: Spectrum, path: str | os.PathLike[str], scale: int = 1) -> None:
+    The recording begins `delay` seconds after now.
+    """
+
+    def __init__(
+        self, zx: Spectrum, path: str | os.PathLike[str], scale: int = 1, delay: float = 0.0
+    ) -> None:
         super().__init__(path, "the recording")
         self._zx, self._scale = zx, scale
-        self._start = zx.seconds_played
+        self._start = zx.seconds_played + delay
         self._scene: _Scene | None = None  # the one on show, which is written once its length is known
         self._shown_since = 0  # when it appeared
         self._written: Image.Image | None = None
@@ -42,6 +48,8 @@ class GifRecorder(Recorder):
         """
         if not self._recording:
             return None
+        if (early := round((self._start - self._zx.seconds_played) / FRAME_SECONDS)) > 0:
+            return early
         frame = self._zx.frames
         if not 0 < self._next_picture - frame <= FRAMES_APART:  # it is due, or the clock has been put back
             self._next_picture = (frame // FRAMES_APART + 1) * FRAMES_APART
@@ -63,7 +71,7 @@ class GifRecorder(Recorder):
     @property
     def _now(self) -> int:
         """In hundredths of a second, as a GIF counts, and no further than just past the limit."""
-        return min(round(100 * (self._zx.seconds_played - self._start)), 100 * LONGEST + 1)
+        return min(round(100 * max(0, self._zx.seconds_played - self._start)), 100 * LONGEST + 1)
 
     def _current_scene(self) -> _Scene:
         display = self._zx.display

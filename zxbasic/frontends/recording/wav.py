@@ -18,13 +18,18 @@ WRITE_INTERVAL = 0.1
 
 
 class WavRecorder(Recorder):
-    """Records 16-bit mono to `path` from now until `close`. Raises FileError if it cannot be written."""
+    """Records 16-bit mono to `path` until `close`, from `delay` seconds after now.
 
-    def __init__(self, zx: Spectrum, path: str | os.PathLike[str], longest: float = LONGEST) -> None:
+    Raises FileError if it cannot be written.
+    """
+
+    def __init__(
+        self, zx: Spectrum, path: str | os.PathLike[str], longest: float = LONGEST, delay: float = 0.0
+    ) -> None:
         super().__init__(path, "the sound")
         self._zx, self._longest = zx, longest
-        self._mixer = Mixer(RATE, zx.seconds_played)
-        self._limit = zx.seconds_played + longest
+        self._start = zx.seconds_played + delay
+        self._mixer, self._limit = Mixer(RATE, self._start), self._start + longest
         self._take_up_clock()
         self._wave = wave.Wave_write(self._file)
         self._wave.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -39,7 +44,14 @@ class WavRecorder(Recorder):
 
     def _take_up_clock(self) -> None:
         self._undone = self._zx.seconds_played - self._zx.seconds  # how far the recording is ahead of it
-        self._mixer.add(self._zx.ay_state.at(self._zx.seconds)._replace(time=self._zx.seconds_played))
+        now = self._zx.seconds_played
+        self._add(self._zx.ay_state._replace(time=now), now)
+
+    def _add(self, sound: Sound, start: float) -> None:
+        if start < self._start:
+            self._mixer.join(sound)
+        else:
+            self._mixer.add(sound)
 
     def _complete(self) -> None:
         """Speech that is still to be said is included."""
@@ -58,7 +70,7 @@ class WavRecorder(Recorder):
         complete_until = min(start, self._zx.seconds_played)
         if complete_until - self._mixer.seconds > WRITE_INTERVAL:
             self._mix(complete_until)
-        self._mixer.add(sound)
+        self._add(sound, start)
 
     def _mix(self, until: float) -> None:
         """Write the sound up to a time on the clock of `seconds_played`."""

@@ -37,6 +37,8 @@ class Speaker:
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self._sound = LiveSound(zx, speed, clock)
+        self.is_muted = False
+        """No sound that begins while this is true is played, not even speech."""
         self._buffer = Buffer()
         self._device = connect(self._buffer.take)
         if self._device:
@@ -64,7 +66,7 @@ class Speaker:
             device.close()
 
     def _hear(self, sound: Sound) -> None:
-        if self._device:
+        if self._device and not self.is_muted:
             self._sound.hear(sound)
 
 

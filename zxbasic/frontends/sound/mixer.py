@@ -11,7 +11,7 @@ It does without numpy, which a web page does not have.
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from math import cos, exp, pi, sin
+from math import ceil, cos, exp, pi, sin
 from operator import add
 from typing import TypeAlias
 
@@ -82,9 +82,31 @@ class Mixer:
             self._speeches.append(_Speech(sound, first, self.rate))
             self.speech_ends = max(self.speech_ends, first / self.rate + sound.duration)
 
+    def join(self, sound: Sound) -> None:
+        """Take what is left of a sound that began before the mixer's start."""
+        if isinstance(sound, Tone):
+            past = _cycles_begun(sound, self.seconds) / sound.hertz
+            if past < sound.duration:
+                self.add(Tone(sound.start + past, sound.duration - past, sound.hertz))
+        elif isinstance(sound, ChipState):
+            self._chip.silence()
+            self._chip.add(sound.at(self.seconds))
+        elif isinstance(sound, Utterance) and sound.start + sound.duration > self.seconds:
+            speech = _Speech(sound, first := round(sound.start * self.rate), self.rate)
+            speech.add_to([0.0] * (self._position - first), first)
+            self._speeches.append(speech)
+            self.speech_ends = max(self.speech_ends, sound.start + sound.duration)
+
     def silence_notes(self) -> None:
-        """Drop the notes and clicks that have not been played yet, and silence the chip. Speech goes on."""
-        self._tones.clear()
+        """Drop the notes and clicks that have not been played yet, and silence the chip. Speech goes on.
+
+        A note that has begun finishes its cycle, or it would leave the cone off centre, which thumps.
+        """
+        self._tones = [
+            tone._replace(duration=min(tone.duration, _cycles_begun(tone, self.seconds) / tone.hertz))
+            for tone in self._tones
+            if tone.start < self.seconds
+        ]
         self._edges.clear()
         self._chip.silence()
 
@@ -120,6 +142,10 @@ class Mixer:
         self._edges = [edge for edge in self._edges if edge.time >= end]
         self._tones = [tone for tone in self._tones if tone.start + _whole_duration(tone) >= end]
         return steps
+
+
+def _cycles_begun(tone: Tone, time: float) -> int:
+    return ceil((time - tone.start) * tone.hertz)
 
 
 def _half_cycles(tone: Tone) -> int:

@@ -122,8 +122,9 @@ class Terminal(InteractiveRunner):
         zx, size, changes = self.zx, self._terminal.size, ""
         if size != self._size:
             self._size, self._painter, changes = size, Painter(*size, self._glyphs), CLEAR
-        self._glyphs.learn(*zx.fonts, declared=zx.assets.font and zx.assets.font.data)
-        changes += self._painter.border(zx.border) + self._painter.screen(zx.display, zx.flash)
+        if not self._pace.is_hurrying:
+            self._glyphs.learn(*zx.fonts, declared=zx.assets.font and zx.assets.font.data)
+            changes += self._painter.border(zx.border) + self._painter.screen(zx.display, zx.flash)
         changes += self._painter.panel(self._paragraphs())
         if changes:
             self._terminal.write(changes)
@@ -134,4 +135,5 @@ class Terminal(InteractiveRunner):
         hints = [*HINTS, ""] if layout.panel.height >= layout.screen.height else ["   ".join(HINTS)]
         notice = self._notice if now < self._notice_expires else ""
         message = self._captions.text(self.zx.seconds, now) or notice
+        message = "Skipping ahead" if self._pace.is_hurrying else message
         return [*hints, message if layout.fits else f"The picture needs {COLUMNS} columns and {ROWS} rows"]

@@ -76,6 +76,8 @@ class Shortcuts:
         """What the title should say of the speed, if it is not the Spectrum's own."""
         if self.is_paused:
             return "paused"
+        if self._pace.is_hurrying:
+            return "skipping ahead"
         if self._pace.speed is None:
             return "full speed"
         return "" if self._pace.speed == 1 else f"speed {self._pace.speed:g}"

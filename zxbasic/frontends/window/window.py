@@ -240,5 +240,7 @@ class Window(InteractiveRunner):
     def _show(self, at_normal_speed: bool = True) -> None:
         status = self._shortcuts.status
         self._view.set_title(f"{self.title} ({status})" if status else self.title)
+        if self._pace.is_hurrying and not self._shortcuts.is_paused:
+            return
         paint = self._painter.paint if at_normal_speed else self._painter.paint_sparingly
         paint(self._view, self._shortcuts.panel)
