@@ -135,7 +135,7 @@ def test_random_loops(first_seed, regions_run):
         "10 FOR i=65000 TO 65535: LET t=i/2+i/2: NEXT i: FOR i=-65000 TO -65535 STEP -1: LET t=i-1: NEXT i",
         "10 FOR i=1 TO 900: LET a=RND*6+1: LET b=INT (RND*300)-150: LET c=(RND-RND)*(i>9)/4: NEXT i",
         "10 FOR i=1 TO 400: LET a=(i-200)/4*2+100: LET b=INT ((200-i)/2): LET c=a/8-a/8: NEXT i",
-        "5 GO TO 20\n10 LET t=1: RETURN\n20 FOR i=1 TO 900: POKE 23782,i/99: GO SUB 10: PLOT t,i/9: NEXT i",
+        "5 GO TO 20\n10 LET t=1: RETURN\n20 FOR i=1 TO 900: POKE 23780,i/99: GO SUB 10: PLOT t,i/9: NEXT i",
         "10 LET a=1\n20 LET b=1.1: LET a=a*b: GO TO 20",
         "10 FOR i=65000 TO 66000: LET a=PEEK i: NEXT i",
         "10 DEF FN p(a)=PEEK a: LET t=0: FOR i=1 TO 900: LET t=t+FN p(23564): NEXT i",
@@ -218,4 +218,18 @@ def test_a_new_command_does_not_return_into_the_last_one(regions_run):
     zx.enter("LET a=0: FOR i=1 TO 900: GO SUB 10: LET a=a+1: NEXT i")
     zx.enter("LET b=0: FOR i=1 TO 900: GO SUB 10: LET b=b+2: NEXT i")
     assert (zx.variables["a"], zx.variables["b"]) == (900, 1800)
+    assert regions_run
+
+
+@pytest.mark.parametrize("late", ['CHR$ 168+"f(400)"', 'CHR$ 192+"40000"'])
+def test_a_hot_statement_stops_inside_what_it_first_meets_at_the_limit(late, regions_run):
+    """The 200th turn is the first to recurse, or to call code that never returns."""
+    listing = (
+        '10 DEF FN f(n)=VAL (("0" AND n=0)+(CHR$ 168+"f(n-1)+1" AND n>0)): POKE 40000,24: POKE 40001,254\n'
+        f'20 DIM a$(2,9): LET a$(1)="1": LET a$(2)={late}\n'
+        "30 FOR i=1 TO 200: LET t=VAL a$(1+(i=200)): NEXT i"
+    )
+    before = outcome(listing, True, max_statements=405)[0].seconds
+    assert outcome(listing, True, max_seconds=before + 1)[0].status == "limit"
+    assert_same_on_each_tier(listing, max_seconds=before + 1)
     assert regions_run

@@ -14,10 +14,9 @@ LONGEST_EXPANSION = 65_536  # characters, for one word
 DEEPEST_EXPANSION = 64
 
 # A word, or something that may hold letters but no word: a string, an escape, a label or a number.
-_WORD_OR_OTHER = re.compile(
+_WORD_OR_OTHER = (
     rf'(?P<word>{directives.DEFINED_WORD})|"[^"]*"?|“[^”"]*[”"]?|\\?\{{[^{{}}"]*\}}|\\[^"]'
-    rf"|^[\s0-9]*@[^\s:]+:|{LABEL}|0x[0-9a-f]+|{NUMBER}",
-    re.I | re.A,
+    rf"|^[\s0-9]*@[^\s:]+:|{LABEL}|0x[0-9a-f]+|{NUMBER}"
 )
 _SHORT_NAME = r"[A-Za-z][A-Za-z0-9]?\$?"
 
@@ -82,7 +81,7 @@ class Defines:
 
     def _defined_words(self, text: str) -> list[re.Match[str]]:
         words = []
-        for found in _WORD_OR_OTHER.finditer(text):
+        for found in re.finditer(_WORD_OR_OTHER, text, re.I | re.A):
             if found["word"] in self._values:
                 words.append(found)
             elif found["word"] and _starts_remark(found):

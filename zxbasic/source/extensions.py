@@ -11,15 +11,12 @@ from zxbasic.language.parser import BadSyntax, check_line
 _INTERFACE_1 = rb"[\xf8\xef\xd6\xd5]\*|[\xfb\xfd]#|\xcf[^!]|[\xd0-\xd3].*;"
 # The Timex 2068 gave keywords to codes that are symbols on a Spectrum.
 _WORDS_OF_TIMEX = {0x0C: "DELETE", 0x7B: "ON ERR", 0x7C: "STICK", 0x7D: "SOUND", 0x7E: "FREE", 0x7F: "RESET"}
-_TIMEX_WORD = re.compile(
-    rb"""\ *(\{)\ *[\xec\xe8\x7f]    # ON ERR, with GO TO, CONTINUE or RESET
+_TIMEX_WORD = rb"""\ *(\{)\ *[\xec\xe8\x7f]    # ON ERR, with GO TO, CONTINUE or RESET
     | \ *(\})\ *[\w(]             # SOUND
     | \ *(\x0c)\ *[\d,]           # DELETE
     | \ *(\x7f)\ *(?:$|[*\#])      # RESET
     | \ *[\xf1\xf5\xfa](?:"[^"]*"|\x0e.{5}|[^"\x0e])*?(?:(\|)\ *\(|(~))  # STICK or FREE in LET, PRINT or IF
-    """,
-    re.S | re.X,
-)
+    """
 
 
 def with_hidden_numbers(typed: bytes) -> bytes:
@@ -54,7 +51,7 @@ def _statements_near(codes: Set[int], program: bytes) -> Iterator[tuple[int, byt
 def remark_on_timex(program: bytes) -> str | None:
     """A warning for a stored program with a keyword that only the Timex 2068 has."""
     for number, statement in _statements_near(_WORDS_OF_TIMEX.keys(), program):
-        if found := _TIMEX_WORD.match(statement):
+        if found := re.match(_TIMEX_WORD, statement, re.S | re.X):
             word = _WORDS_OF_TIMEX[found[found.lastindex or 0][0]]
             return f"line {number} has {word}, which is Timex BASIC: a Spectrum cannot run it"
     return None

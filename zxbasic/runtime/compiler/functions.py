@@ -228,6 +228,6 @@ PURE_FUNCTIONS: dict[str, FunctionCompiler] = {
     "SQR": Function(arithmetic.sqr, partial(series_cost, "SQR")),
     "PI": Function(lambda: arithmetic.PI),
     "LEN": Function(len, bounds=(0, 65535)),
-    "CODE": Function(code, bounds=_BYTE),
+    "CODE": Function(code, bounds=_BYTE, inline="code"),
     "CHR$": Function(CHARACTERS.__getitem__),
 }

@@ -21,7 +21,7 @@ from zxbasic.runtime.timing.strings import row_cost
 
 Evaluator: TypeAlias = Callable[[], Any]
 Cost: TypeAlias = Callable[..., float]
-Inline: TypeAlias = Literal["not", "negate", "divide", "floor", "peek", "poke"]
+Inline: TypeAlias = Literal["not", "negate", "divide", "floor", "code", "peek", "poke"]
 
 
 class Term:

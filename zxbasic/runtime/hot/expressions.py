@@ -3,34 +3,25 @@
 from math import floor, inf
 
 from zxbasic import arithmetic
-from zxbasic.arithmetic.comparisons import orders_plainly
-from zxbasic.arithmetic.operators import PAST_HALF, SPLITTER
 from zxbasic.language.traits import Effect
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.compiler import terms
 from zxbasic.runtime.compiler.calls import Invocation, Parameter, UserFunction
 from zxbasic.runtime.compiler.terms import Term
+from zxbasic.runtime.hot.numbers import NumberWriter, python_symbol
 from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
-from zxbasic.runtime.hot.values import Fraction, Value, is_power_of_two
+from zxbasic.runtime.hot.values import ANY_INT, Fraction, Value, is_power_of_two, outside
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.variables import Array, Scalar
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.strings import row_cost
 
-_ANY_INT = (-65536, 65535)
-_SMALL_REGION = 16  # statements; in so small a region, each runs often enough to be worth longer code
 _BYTE = (0, 255)
-_PYTHON_SYMBOLS = {"=": "==", "<>": "!="}
 _LOOKS_AT_CLOCK = Effect.CLOCK | Effect.KEYS  # the keys are scanned for the frames that have passed
 # CLOCK is among these because frames may pass, and then a front end may do anything.
 _MAY_MOVE_VARIABLES = Effect.CLOCK | Effect.DELETES_VARIABLES | Effect.MACHINE_CODE
-
-
-def _outside(text: str, bounds: tuple[int, int], lowest: int, highest: int) -> list[str]:
-    """The tests, if any are needed, for an int within `bounds` being out of a range."""
-    return [f"{text} > {highest}"] * (bounds[1] > highest) + [f"{text} < {lowest}"] * (bounds[0] < lowest)
 
 
 def _subscript(clock: Clock, number: arithmetic.Number, size: int) -> int:
@@ -44,7 +35,7 @@ def _subscript(clock: Clock, number: arithmetic.Number, size: int) -> int:
 
 class ExpressionWriter:
     def __init__(self, code: PythonCode, clock: Clock, addresses: WatchedAddresses, size: int) -> None:
-        self._is_small_region = size <= _SMALL_REGION
+        self._numbers = NumberWriter(code, size)
         self._code, self._clock, self._addresses = code, clock, addresses
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
@@ -102,16 +93,17 @@ class ExpressionWriter:
             case terms.Element():
                 return self._element(term)
             case terms.Arithmetic():
-                return self._arithmetic(term, self.value(term.left), self.value(term.right))
+                return self._numbers.operation(term, self.value(term.left), self.value(term.right))
             case terms.Comparison():
-                return self._comparison(term.symbol, self.value(term.left), self.value(term.right))
+                return self._numbers.comparison(term.symbol, self.value(term.left), self.value(term.right))
             case terms.StringComparison():
                 left, right = self.value(term.left), self.value(term.right)
-                return Value(f"({left.text} {_python(term.symbol)} {right.text})", is_truth=True)
+                return Value(f"({left.text} {python_symbol(term.symbol)} {right.text})", is_truth=True)
             case terms.Logic():
                 return self._logic(term)
             case terms.Rounded():
-                return self._rounded(self.value(term.number), term.rounder)
+                number = self.value(term.number)
+                return self._numbers.rounded(number, term.rounder, is_shared=number in self.known.values())
             case terms.Apply():
                 return self._apply(term)
             case Parameter():
@@ -124,13 +116,6 @@ class ExpressionWriter:
                 result, self._function = self._term(term.function.body), outer
                 return result
         return self._call(terms.Apply(term.closure(self._clock)), [])
-
-    def _replace_if(self, tests: list[str], result: str, general: str, cost: float = 0.0) -> None:
-        """If any of the tests holds, the quick result is replaced by the general one."""
-        if tests:
-            charge = f"clock.work += {cost!r}; " if cost else ""
-            self._code.line(f"if {' or '.join(tests)}: {charge}{result} = {general}")
-            self._code.unchecked += cost
 
     def _store(self, term: terms.Store, value: Value) -> Value:
         code = self._code
@@ -172,9 +157,9 @@ class ExpressionWriter:
         array, index, offset = self.variable(term.array), "", 0
         for size, subscript in zip(sizes, term.subscripts, strict=False):
             number = self.value(subscript.number if isinstance(subscript, terms.Rounded) else subscript)
-            tests = number.not_int() + _outside(number.text, number.bounds or _ANY_INT, 1, size)
+            tests = number.not_int() + outside(number.text, number.bounds or ANY_INT, 1, size)
             text = code.assign(number.text) if tests and number.constant is not None else number.text
-            self._replace_if(tests, text, f"{code.name(_subscript)}(clock, {text}, {size})")
+            code.replace_if(tests, text, f"{code.name(_subscript)}(clock, {text}, {size})")
             code.unchecked += costs.ROUNDING
             index, offset = f"({index}) * {size} + {text}" if index else text, offset * size + 1
         element = f"{array}.values[{index} - {offset}]"
@@ -184,64 +169,6 @@ class ExpressionWriter:
         value = self.value(term.value)
         code.line(f"{element} = {value.text}; {array}.image = None")
         return value
-
-    def _arithmetic(self, term: terms.Arithmetic, left: Value, right: Value) -> Value:
-        code, symbol = self._code, term.symbol
-        exact = f"{code.name(term.EXACT[symbol])}({left.text}, {right.text})"
-        if not (left.bounds and right.bounds) and (fraction := left.exact_result(symbol, right)):
-            result = code.assign(f"{left.text} {symbol} {right.text}")
-            self._replace_if([f"type({result}) is float"], result, f"{result} or 0", term.floating_cost)
-            return Value(result, fraction=fraction, is_likely_float=True)
-        if left.is_likely_float or right.is_likely_float:
-            return self._floating(term, left, right, exact)
-        plain = term.PLAIN[symbol]
-        ends = [plain(a, b) for a in left.bounds or _ANY_INT for b in right.bounds or _ANY_INT]
-        result = code.assign(f"{left.text} {symbol} {right.text}")
-        tests = [] if left.bounds and right.bounds else Value(result).not_int()
-        tests += _outside(result, (min(ends), max(ends)), -65535, 65535)
-        tests += right.is_minus_65536() if symbol == "-" else []
-        self._replace_if(tests, result, exact, term.floating_cost)
-        return Value(result, None if tests else (min(ends), max(ends)))
-
-    def _floating(self, term: terms.Arithmetic, left: Value, right: Value, exact: str) -> Value:
-        """Charge for floating point, and give that back if the operands turn out to be small integers."""
-        code, result = self._code, self._code.temporary()
-        code.charge_later(term.floating_cost)
-        general = f"{result} = {exact}"
-        saving = f"clock.work -= {code.name(term)}.saving({left.text}, {right.text})"
-        if term.symbol != "*" or not self._is_small_region:
-            code.line(general)
-            if float not in (type(left.constant), type(right.constant)):
-                code.line(f"if type({result}) is int: {saving}")
-            return Value(result, is_likely_float=True)
-        product = f"{left.text} * {right.text}"
-        if is_power_of_two(left.constant) or is_power_of_two(right.constant):
-            code.line(f"{result} = {product}")
-            doubt = f"type({left.text if left.constant is None else right.text}) is int"
-        else:  # the first case in `arithmetic.multiply`. A product that needs no rounding may be of ints
-            code.line(f"p = {product}; wide = p * {SPLITTER!r}; grid = wide - p; {result} = wide - grid")
-            doubt = f"p == {result} or (p - {result}) * {PAST_HALF!r} + grid != grid"
-        code.line(f"if {doubt} or not 1e-60 < {result} * {result} < 1e60: {saving}; {general}")
-        return Value(result, is_likely_float=True)
-
-    def _comparison(self, symbol: str, left: Value, right: Value) -> Value:
-        code = self._code
-        test, opposite = terms.Comparison.TESTS[symbol]
-        plain = f"{left.text} {_python(symbol)} {right.text}"
-        exact = f"{'not ' * opposite}{code.name(test)}({left.text}, {right.text})"
-        for known, other in ((left, right), (right, left)):
-            if test is not arithmetic.equal and known.constant is not None and orders_plainly(known.constant):
-                exact = f"{plain} if {other.text} != -65536 else {exact}"
-        if float in (type(left.constant), type(right.constant)):
-            code.charge_later(costs.FLOAT_COMPARE)
-            return Value(code.assign(exact), is_truth=True)
-        tests = left.not_int() + right.not_int() + left.is_minus_65536() + right.is_minus_65536()
-        if not tests:
-            return Value(f"({plain})", is_truth=True)
-        result = code.temporary()
-        self._replace_if(tests, result, exact, costs.FLOAT_COMPARE)
-        code.line(f"else: {result} = True if {plain} else False")  # in this form, Python specialises it
-        return Value(result, is_truth=True)
 
     def _logic(self, term: terms.Logic) -> Value:
         left, right = self._term(term.left), self._term(term.right)
@@ -254,14 +181,6 @@ class ExpressionWriter:
         bounds = left.bounds and (min(left.bounds[0], other), max(left.bounds[1], other))
         return Value(self._code.assign(text), bounds)
 
-    def _rounded(self, number: Value, rounder: terms.Rounder) -> Value:
-        code, (lowest, highest, convert) = self._code, rounder
-        is_shared = number.constant is not None or number in self.known.values()
-        text = code.assign(number.text) if is_shared else number.text
-        tests = number.not_int() + _outside(text, number.bounds or _ANY_INT, lowest, highest)
-        self._replace_if(tests, text, f"{code.name(convert)}({text})", costs.ROUNDING)
-        return Value(text, (lowest, highest) if tests else number.bounds)
-
     def _apply(self, term: terms.Apply) -> Value:
         code = self._code
         if term.inline == "not":
@@ -272,6 +191,8 @@ class ExpressionWriter:
         match term.inline, operands:
             case "peek", [address]:
                 return self._peek(address)
+            case "code", [text]:
+                return Value(code.assign(f"{text.text}[0] if {text.text} else 0"), term.bounds)
             case "poke", [address, value]:
                 return self._poke(address, value)
             case "divide", [left, right] if fraction := left.exact_result("/", right):
@@ -281,7 +202,7 @@ class ExpressionWriter:
             case "divide", [left, right] if is_power_of_two(right.constant):
                 result = code.assign(f"{left.text} / {right.text}")
                 general = f"{code.name(term.function)}({left.text}, {right.text})"
-                self._replace_if([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
+                code.replace_if([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
                 return Value(result, is_likely_float=True)
             case "divide", _:
                 return self._call(term, operands)._replace(is_likely_float=True)
@@ -357,7 +278,3 @@ class ExpressionWriter:
         code.charge(leaving=Uncharged(0.0, code.uncharged.statements))
         if not code.has_set_current:
             code.line(f"progress.current = {code.name(code.statement)}")
-
-
-def _python(symbol: str) -> str:
-    return _PYTHON_SYMBOLS.get(symbol, symbol)

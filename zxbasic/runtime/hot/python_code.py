@@ -70,6 +70,13 @@ class PythonCode:
         self.line(f"{name} = {expression}")
         return name
 
+    def replace_if(self, tests: list[str], result: str, general: str, cost: float = 0.0) -> None:
+        """If any of the tests holds, the quick result is replaced by the general one."""
+        if tests:
+            charge = f"clock.work += {cost!r}; " if cost else ""
+            self.line(f"if {' or '.join(tests)}: {charge}{result} = {general}")
+            self.unchecked += cost
+
     def begin(self, statement: Statement) -> None:
         self.statement, self.has_set_current, self.step, self._temporaries = statement, False, 0, 0
         self.uncharged = Uncharged(self.uncharged.work, self.uncharged.statements + 1)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from zxbasic.arithmetic import Number
 from zxbasic.arithmetic.number import MANTISSA_BITS, MAX_INTEGER
 
+ANY_INT = (-65536, MAX_INTEGER)
+
 
 class Fraction(NamedTuple):
     """An int or a float, no larger than `magnitude`, with at most so many binary `places`."""
@@ -63,6 +65,11 @@ class Value(NamedTuple):
         elif self.constant is not None:
             fraction = Fraction(abs(self.constant), self.constant.as_integer_ratio()[1].bit_length() - 1)
         return fraction if fraction and fraction.magnitude <= MAX_INTEGER else None
+
+
+def outside(text: str, bounds: tuple[int, int], lowest: int, highest: int) -> list[str]:
+    """The tests, if any are needed, for an int within `bounds` being out of a range."""
+    return [f"{text} > {highest}"] * (bounds[1] > highest) + [f"{text} < {lowest}"] * (bounds[0] < lowest)
 
 
 def is_power_of_two(number: Number | None) -> bool:

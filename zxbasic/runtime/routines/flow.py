@@ -1,8 +1,9 @@
 """Jumps, the GO SUB stack, and the stepping of FOR loops."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from zxbasic.arithmetic import add, greater
+from zxbasic.arithmetic import Number, add, greater
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.state.lines import Statement
@@ -41,6 +42,30 @@ class Flow:
         if not self.variables.gosub_stack:
             raise BasicError(Code.RETURN_WITHOUT_GOSUB)
         return self.jump(self.variables.gosub_stack.pop())
+
+    def start_loop(
+        self,
+        variable: Scalar,
+        loop: Destination,
+        find_exit: Callable[[], tuple[Destination, float]],
+        first: Number,
+        limit: Number,
+        step: Number = 1,
+    ) -> Statement | None:
+        """FOR: set the control variable. If it is already past its limit, jump to after the NEXT."""
+        if variable.value is None:
+            self.variables.create_number(variable)
+        variable.value = first
+        if variable.loop is None:
+            self.variables.make_control(variable)
+        variable.set_loop(limit, step, loop)
+        self.clock.work += variable.search_cost
+        is_surely_within = type(first) is int and variable.lowest <= first <= variable.highest
+        if is_surely_within or not is_past_limit(variable):
+            return None
+        destination, search_cost = find_exit()
+        self.clock.work += search_cost
+        return self.jump(destination)
 
     def step_loop(self, variable: Scalar) -> Destination | None:
         """Add the step to a control variable. Returns where to go back to, or None if the loop is over."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from zxbasic.arithmetic import Number
 from zxbasic.language import ast
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lexer import first_code
@@ -17,7 +16,7 @@ from zxbasic.runtime.compiler.expressions import Compiler
 from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Jump, Next, Plan, Return
 from zxbasic.runtime.compiler.statements.registry import command, plans
 from zxbasic.runtime.compiler.terms import Apply, Constant
-from zxbasic.runtime.routines.flow import Flow, is_past_limit
+from zxbasic.runtime.routines.flow import Flow
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -70,25 +69,10 @@ class Control:
 
     @plans("FOR")
     def plan_for(self, compiler: Compiler, statement: Statement, node: ast.For) -> Plan:
-        """Set the control variable. If it is already past its limit, go on from after the NEXT."""
+        """The NEXT is looked for only if the loop runs no times."""
         variable, loop = self.variables.get(Scalar, node.name), self._destination_after(statement)
         find_exit = cache(lambda: self._after_next(statement, node.name))
-
-        def start_loop(first: Number, limit: Number, step: Number = 1) -> Statement | None:
-            if variable.value is None:
-                self.variables.create_number(variable)
-            variable.value = first
-            if variable.loop is None:
-                self.variables.make_control(variable)
-            variable.set_loop(limit, step, loop)
-            self.clock.work += variable.search_cost
-            is_surely_within = type(first) is int and variable.lowest <= first <= variable.highest
-            if is_surely_within or not is_past_limit(variable):
-                return None
-            destination, search = find_exit()
-            self.clock.work += search
-            return self.flow.jump(destination)
-
+        start_loop = partial(self.flow.start_loop, variable, loop, find_exit)
         compiler.cost += 0.0 if node.step else costs.NO_STEP
         bounds = [node.first, node.limit, *([node.step] if node.step else [])]
         return ComputedJump(Apply(start_loop, *compiler.arguments(bounds), effects=statement.traits.effects))
