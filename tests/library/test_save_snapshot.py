@@ -344,3 +344,13 @@ def test_a_bad_name_leaves_no_file(tmp_path):
     with pytest.raises(zxbasic.FileError, match="must end in"):
         zxbasic.Spectrum().save_snapshot(tmp_path / "game.txt")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_go_sub_from_a_line_above_9999_returns_after_a_snapshot(tmp_path):
+    zx = zxbasic.Spectrum()
+    zx.load_bytes(b'#verbatim\n10 GO TO 12000\n20 PAUSE 50: RETURN\n12000 GO SUB 20: PRINT "back"\n')
+    zx.run(max_seconds=0.5)
+    zx.save_snapshot(tmp_path / "a.z80")
+    zx = zxbasic.Spectrum()
+    zx.load(tmp_path / "a.z80")
+    assert zx.run().output == "back\n"

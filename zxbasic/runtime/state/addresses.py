@@ -56,7 +56,8 @@ _put_word, _put_two_words, _put_three_words = (Struct(f"<{count}H").pack_into fo
 SHOW_REPORT = 0x1303  # the ROM's routine that shows a report; its address is kept on the stack at ERR_SP
 _END_OF_EDIT_LINE = bytes([ENTER, END_MARK])
 _PROGRAM_START = sv.CHANNELS + 21
-_GO_SUB_HIGH_BYTES = (*range(40), sv.DIRECT_LINE >> 8)  # of the line numbers that a GO SUB entry can hold
+# Of the line numbers that a GO SUB entry can hold. Lines run up to 16383, but RETURN stops at the mark.
+_GO_SUB_HIGH_BYTES = {*range(64), sv.DIRECT_LINE >> 8} - {STACK_MARK}
 _SAFETY_MARGIN = 80  # bytes that the ROM keeps free below its stack
 _CONTENDED_END = 32768
 
