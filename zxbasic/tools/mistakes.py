@@ -51,7 +51,15 @@ class _Facts(NamedTuple):
     dim: Subscripts | None = None
     elements: tuple[Subscripts, ...] = ()
     bad_tunes: tuple[tuple[int, str], ...] = ()
+    given_to_val: frozenset[str] = frozenset()  # names of strings
+    constant_string: tuple[str, ast.Expression] | None = None  # the name and constant of a LET
     hides_jump: bool = False  # it may send the program to a line that no statement names
+
+    @property
+    def has_something_to_check(self) -> bool:
+        return bool(
+            self.needs or self.jump or self.may_be_out_of_range or self.bad_tunes or self.constant_string
+        )
 
 
 def find_mistakes(
@@ -63,7 +71,7 @@ def find_mistakes(
     if not any(each.hides_jump for each in facts):
         yield from (Mistake(index, 0, message) for index, message in unreachable(statements, autostart))
     for index, (statement, known) in enumerate(zip(statements, facts, strict=True)):
-        if statement.tree and (known.needs or known.jump or known.may_be_out_of_range or known.bad_tunes):
+        if statement.tree and known.has_something_to_check:
             for offset, message in program.mistakes(statement.stored, statement.tree, known):
                 yield Mistake(index, offset, message)
 
@@ -86,6 +94,8 @@ def _facts(stored: bytes, is_good: bool) -> _Facts:
         dim=subscripts_of(tree) if isinstance(tree, ast.Dim) else None,
         elements=tuple(_elements(tree)),
         bad_tunes=tuple(mistakes_in_tune(stored, tree)),
+        given_to_val=frozenset(_strings_given_to_val(tree)),
+        constant_string=_constant_string(tree),
         hides_jump=_hides_jump(tree),
     )
 
@@ -100,6 +110,9 @@ class _Program:
         self._dims: dict[str, list[Subscripts]] = {}
         for dim in (each.dim for each in facts if each.dim):
             self._dims.setdefault(dim.name, []).append(dim)
+        # A string that is ever given anything but a constant may hold words at one time and a sum at another.
+        self._formulas = set[str]().union(*(each.given_to_val for each in facts))
+        self._formulas.difference_update(*(each.provides for each in facts if not each.constant_string))
         self._merges = any(each.merges for each in facts)
         self._has_whole_screen = any(each.pokes_screen_size for each in facts)
 
@@ -110,7 +123,10 @@ class _Program:
                 yield _offset_of(operand), message
         if self._merges:
             return  # whatever is missing may arrive from tape
-        for key, name, message in facts.needs:
+        needs = facts.needs
+        if facts.constant_string and facts.constant_string[0] in self._formulas:
+            needs += tuple(_keywords_as_names("VAL", facts.constant_string[1]))
+        for key, name, message in needs:
             if key not in self._provided:
                 self._provided.add(key)  # once is enough
                 yield _offset_of_name(stored, name), message
@@ -205,29 +221,52 @@ def _needs(tree: ast.Statement) -> Iterator[tuple[str, str, str]]:
             case ast.Next(name):
                 yield f"FOR {name}", name, f"NEXT without FOR: there is no FOR {name}"
             case ast.Unary("VAL" | "VAL$" as function, operand):
-                for name, word in _spelled_out_keywords(operand):
-                    advice = f"so {function} will not see the keyword: write \\{{{word}}}"
-                    yield name, "", f"{word} is spelled out in this string, {advice}"
+                yield from _keywords_as_names(function, operand)
             case ast.Read():
                 yield "DATA", "", "there is no DATA to READ"
             case ast.Command("RETURN"):
                 yield "GO SUB", "", "RETURN without GO SUB: the program has none"
 
 
-def _spelled_out_keywords(node: ast.Expression) -> Iterator[tuple[str, str]]:
-    """Each keyword that is in letters in a string expression, after the name that the ROM will read there."""
+def _joined_parts(node: ast.Expression) -> Iterator[ast.Expression]:
+    """The operands that a string expression joins with +."""
     pending = [node]
     while pending:
-        match pending.pop():
+        match part := pending.pop():
             case ast.Brackets(inner):
                 pending.append(inner)
             case ast.Binary("+", left, right):
                 pending += right, left
-            case ast.String(text):
-                for written in re.findall(_NAME_OR_COMPARISON, text.decode("latin-1")):
-                    words = map(str.upper, re.findall(r"[A-Z]+\$?|[a-z]+\$?|[<>=]+", written))
-                    name = written.replace(" ", "").lower()
-                    yield from ((name, word) for word in words if word in _IN_EXPRESSIONS)
+            case _:
+                yield part
+
+
+def _keywords_as_names(function: str, operand: ast.Expression) -> Iterator[tuple[str, str, str]]:
+    """A keyword that is in letters in a string for VAL is read as a name, so it is needed as a variable."""
+    for text in (part.value for part in _joined_parts(operand) if isinstance(part, ast.String)):
+        for written in re.findall(_NAME_OR_COMPARISON, text.decode("latin-1")):
+            name = written.replace(" ", "").lower()
+            for word in map(str.upper, re.findall(r"[A-Z]+\$?|[a-z]+\$?|[<>=]+", written)):
+                if word in _IN_EXPRESSIONS:
+                    advice = f"so {function} will not see the keyword: write \\{{{word}}}"
+                    yield name, "", f"{word} is spelled out in this string, {advice}"
+
+
+def _strings_given_to_val(tree: ast.Statement) -> Iterator[str]:
+    parameters = tree.parameters if isinstance(tree, ast.DefFn) else ()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Unary("VAL" | "VAL$", operand):
+                names = (part.name for part in _joined_parts(operand) if isinstance(part, ast.Variable))
+                yield from (name for name in names if name not in parameters)
+
+
+def _constant_string(tree: ast.Statement) -> tuple[str, ast.Expression] | None:
+    match tree:
+        case ast.Let(ast.Variable(name), value):
+            if all(isinstance(part, ast.String) for part in _joined_parts(value)):
+                return name, value
+    return None
 
 
 def _elements(tree: ast.Statement) -> Iterator[Subscripts]:
