@@ -236,3 +236,10 @@ def test_back_and_reverse_undo_statements_and_print_nothing_again(pipe):
         "  i = (2 Variable not found)",
     ]
     assert "no earlier statement" in out.err
+
+
+def test_the_printer_is_shown_once_and_whole_when_the_paper_is_longer_than_is_kept(pipe, monkeypatch):
+    monkeypatch.setattr("zxbasic.machine.printer._LINES_KEPT", 5)
+    said = pipe("FOR i=1 TO 1100: LPRINT i: NEXT i", "LPRINT 1101")
+    printed = [row for row in (said.out + said.err).splitlines() if row.startswith("printer")]
+    assert printed == [f"printer: {number}" for number in range(1, 1102)]

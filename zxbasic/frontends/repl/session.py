@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 TYPED_FILE = "<text>"  # the file that messages give for typed lines
 _NOT_ERRORS = "09DHL"  # the codes of the reports for the end, STOP and BREAK
+_MOST_PRINTED_LINES_HELD = 1000  # until the end of a run
 
 
 class Session:
@@ -46,7 +47,8 @@ class Session:
         self.finished = False
         self._is_draft_stale = False
         self._traced_map: SourceMap | None = None  # kept for one run, as it is slow to get for each statement
-        self._printed = zx.printer.text
+        self._printed: list[str] = []  # lines from the printer that are yet to be shown
+        zx.printer.listeners.append(self._note_printed)
         workspace.on_draft_left, workspace.is_scripted = self._mention_draft, console.is_scripted
 
     def line_number(self, typed: str) -> int:
@@ -91,7 +93,7 @@ class Session:
     def go_back(self, go: Callable[[], None]) -> None:
         """Let the debugger go back, and say where to. Ctrl-C meanwhile leaves the machine as it was."""
         go()
-        self._printed, self.left_waiting = self.zx.printer.text, False
+        self._printed, self.left_waiting = [], False
         self.workspace.note_run()
         if self.debugger.stop:
             self._show_stop(self.debugger.stop)
@@ -180,9 +182,15 @@ class Session:
             self.console.say("This is as far back as the history goes.", "note")
         self.show_place((stop.line, stop.statement), "Breakpoint " * (stop.reason == "breakpoint"))
 
+    def _note_printed(self, rows: Sequence[bytes], lines: Sequence[str]) -> None:
+        self._printed += lines
+        if len(self._printed) >= _MOST_PRINTED_LINES_HELD:
+            self.console.write(self.zx.read_output())
+            self._show_printer()
+
     def _show_printer(self) -> None:
-        shown, self._printed = self._printed, self.zx.printer.text
-        for row in self._printed.removeprefix(shown).splitlines():
+        printed, self._printed = self._printed, []
+        for row in printed:
             self.console.say(f"printer: {row}")
 
 
