@@ -64,3 +64,17 @@ def test_a_file_with_no_program_is_refused_and_nothing_is_written(zxbasic):
     result = zxbasic("shrink", "a.scr", "-o", "out.tap")
     assert (result.exit_code, Path("out.tap").exists()) == (2, False)
     assert "holds no BASIC program" in result.stderr
+
+
+def test_what_it_writes_loads_without_a_warning(zxbasic):
+    Path("p.bas").write_text("10 PRINT 163;163;163")
+    zxbasic("shrink", "p.bas", "-o", "q.bas", "--numbers")
+    assert r'CODE "\t"' in Path("q.bas").read_text()
+    assert zxbasic("check", "--strict", "q.bas").exit_code == 0
+    assert zxbasic("list", "q.bas").output == Path("q.bas").read_text()
+
+
+def test_it_writes_a_game_page(zxbasic):
+    Path("p.bas").write_text(COUNTING)
+    assert zxbasic("shrink", "p.bas", "-o", "p.html").exit_code == 0
+    assert "<title>p</title>" in Path("p.html").read_text(encoding="utf-8")

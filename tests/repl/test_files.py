@@ -167,3 +167,19 @@ def test_a_loaded_program_does_not_start_at_the_last_ones_autostart_line(pipe):
     Path("a.bas").write_text("#autostart 20\n10 CLS\n20 STOP\n")
     Path("b.bas").write_text("10 PRINT 1\n20 PRINT 2\n")
     assert pipe('LOAD "b"', ".continue", file="a.bas").out.endswith("1\n2\n0 OK, 20:1\n")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_file_that_is_saved_in_another_encoding_is_backed_up(pipe, encoding):
+    old = '# café\n10 PRINT "£"\n'.encode(encoding)
+    Path("a.bas").write_bytes(old)
+    said = pipe("20 STOP", ".save", "30 STOP", ".save", file="a.bas")
+    assert (said.out + said.err).count("in plain UTF-8") == 1
+    assert Path("a.bas").read_bytes().startswith("# café".encode())
+    assert [path.read_bytes() for path in Path().glob("*.bak*")] == [old]
+
+
+def test_a_saved_graphic_opens_without_a_warning(pipe):
+    pipe('10 PRINT "Ⓞ/"', ".save a")
+    said = pipe("20 STOP", ".save", file="a.bas")
+    assert "dialect" not in said.out + said.err

@@ -2,17 +2,24 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from zxbasic.cli.messages import Exit, warn
 from zxbasic.cli.parameters import FILE, dialect_option, flag, model_option, output_file, program_option
+from zxbasic.cli.web import page_options, page_writers
 
 
 @click.command()
 @click.argument("file", type=FILE)
 @click.option(
-    "-o", "--output", type=output_file, metavar="OUT", required=True, help="A listing, tape or snapshot."
+    "-o",
+    "--output",
+    type=output_file,
+    metavar="OUT",
+    required=True,
+    help="A listing, tape, snapshot or game page.",
 )
 @flag("--numbers", 'Spell numbers the short way, as NOT PI or VAL "300". The program runs slower.')
 @click.option("--lines", type=click.IntRange(1, 9999), metavar="N", help="Pack into at most N lines.")
@@ -20,6 +27,7 @@ from zxbasic.cli.parameters import FILE, dialect_option, flag, model_option, out
 @program_option
 @dialect_option
 @model_option
+@page_options
 def shrink(
     file: str,
     output: Path,
@@ -29,6 +37,7 @@ def shrink(
     program: int | None,
     dialect: str | None,
     model: str | None,
+    **page: Any,
 ) -> None:
     """Make a program smaller, without changing what it does.
 
@@ -41,7 +50,8 @@ def shrink(
     from zxbasic.tools.snapshots import snapshot_writers
 
     options = Options(numbers, lines, width)
-    outcome = shrink_file(file, output, options, dialect, program, WRITERS | snapshot_writers(model))
+    writers = WRITERS | snapshot_writers(model) | page_writers(output, model=model, **page)
+    outcome = shrink_file(file, output, options, dialect, program, writers)
     warn(outcome.warnings)
     print(*outcome.report, sep="\n")
     sys.exit(Exit.OK if outcome.fits else Exit.ERROR_REPORT)

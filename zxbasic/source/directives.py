@@ -36,6 +36,7 @@ _ADDRESS = r"(?P<address>[0-9]{1,9}|(?:0[xX]|\$)[0-9A-Fa-f]{1,8})"
 _NAMES_A_FILE = r'"|\w\.\w'
 
 VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
+ESCAPES = "#escapes"  # backslashes begin escapes, so there is no doubt to warn of
 AUTOSTART = Directive("#autostart", r"(?: +(?P<line>@\S+|[0-9]{1,9}))?", "#autostart 10")
 AUTOLINE = Directive(
     "#autoline", r"(?:\s+(?P<first>[0-9]{1,9})(?:\s*,\s*(?P<step>0*[1-9][0-9]{0,8}))?)?", "#autoline 100,5"

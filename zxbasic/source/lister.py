@@ -11,7 +11,8 @@ from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK,
 from zxbasic.language.keywords import BY_CODE, CODES, KEYWORDS, spelled
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.parser import BadSyntax
-from zxbasic.source.directives import AUTOSTART, BYTES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
+from zxbasic.source.dialects import detect
+from zxbasic.source.directives import AUTOSTART, BYTES, ESCAPES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
 from zxbasic.source.escapes import BRACES, bas2tap_escape, skoolkit_escape
 from zxbasic.source.extensions import with_hidden_numbers
 from zxbasic.source.listing import Listing
@@ -196,6 +197,11 @@ def list_program(program: bytes, autostart: int | None = None, variables: bytes 
 
 def listing_text(listing: Listing, folder: str | os.PathLike[str] | None) -> str:
     """The same, with the listing's assets. Their paths are relative to `folder`, or absolute for None."""
-    return listing.assets.directives(folder) + list_program(
-        listing.program, listing.autostart, listing.variables
-    )
+    text = list_program(listing.program, listing.autostart, listing.variables)
+    return listing.assets.directives(folder) + with_escapes_declared(text)
+
+
+def with_escapes_declared(listed: str) -> str:
+    """The lister's text, with `#escapes` if the reader would otherwise warn of a graphic in it."""
+    lines = [row for row in listed.splitlines() if not row.startswith("#")]
+    return f"{ESCAPES}\n{listed}" if "\\" in listed and detect(lines).doubt else listed

@@ -209,7 +209,10 @@ class Scanner:
             raise self._exception(Diagnostic(cause, lines[0].origin.span(), "error", self._other_basic))
 
     def _detect(self, statements: list[str], expects_escapes: bool) -> str:
-        expects_escapes |= any(comment.text.startswith("#udg ") for comment in self.listing.comments)
+        expects_escapes |= any(
+            comment.text.startswith("#udg ") or comment.text.strip() == directives.ESCAPES
+            for comment in self.listing.comments
+        )
         guess = detect(statements, expects_escapes)
         if guess.doubt:
             origin = next(line.origin for line in self.numbers.lines if guess.sample in line.statements)

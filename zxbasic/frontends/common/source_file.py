@@ -9,6 +9,7 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
 from zxbasic.source.labelled import statement_texts
+from zxbasic.source.lister import with_escapes_declared
 from zxbasic.source.rows import is_comment, split_rows
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.source_map import SourceMap, is_same_line
@@ -36,7 +37,7 @@ class SourceFile:
         """Whether a plain listing would lose more than the layout: labels, comments or directives."""
         comments = (row for row in self._rows if row.strip() and is_comment(row))
         return bool(self._labels) or any(
-            not re.match(r"#autostart|#variable|#verbatim", row) for row in comments
+            not re.match(r"#autostart|#escapes|#variable|#verbatim", row) for row in comments
         )
 
     def note_renumbering(self, new_numbers: Mapping[int, int]) -> None:
@@ -109,7 +110,7 @@ class SourceFile:
 
 def plain_listing(zx: Spectrum, program: Listing, folder: Path | None) -> str:
     """A listing for a program that has no text of its own. It names its assets as seen from `folder`."""
-    return program.assets.directives(folder) + _lines_with_labels(zx, program)
+    return program.assets.directives(folder) + with_escapes_declared(_lines_with_labels(zx, program))
 
 
 def _lines_with_labels(zx: Spectrum, program: Listing) -> str:

@@ -157,7 +157,8 @@ class Workspace:
                 raise SaveRefused(printable(f"{path} would lose its comments and directives: {loss}"))
         is_listing = path.suffix.lower() != ".tap"
         is_flattened = is_listing and self._source is not None and loss is not None
-        backup = existing not in (None, data) and (is_flattened or not is_expected)
+        is_recoded = is_expected and (decode(self._on_disk) or "").encode() != self._on_disk
+        backup = existing not in (None, data) and (is_flattened or is_recoded or not is_expected)
         write_safely(target, data, backup)
         self._saved = self._current()
         if is_listing:
@@ -166,6 +167,7 @@ class Workspace:
             self._source = None
         self._discard_draft()
         as_plain = f" as a plain listing, without comments or directives: {loss}" if loss else ""
+        as_plain = as_plain or " in plain UTF-8" * is_recoded
         return f"Saved {path}{as_plain}." + " The old one is beside it, as a backup." * backup
 
     def save_without_asking(self) -> str:
