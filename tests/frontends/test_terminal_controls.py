@@ -12,7 +12,7 @@ class Machine:
 
     editing = idle = False
     keys_seen = True
-    seconds = 0.0
+    seconds_played = 0.0
     held = ""
 
     def hold(self, *keys):
@@ -36,7 +36,7 @@ def test_holds(typed, down):
     zx, seen = Machine(), ""
     controls = Controls(zx, kempston=False)
     for frame, key in enumerate(typed):
-        zx.seconds, now = frame * FRAME_SECONDS, frame * 0.021
+        zx.seconds_played, now = frame * FRAME_SECONDS, frame * 0.021
         if key != ".":
             controls.handle(KeyPress(key), now)
         controls.apply(now)
