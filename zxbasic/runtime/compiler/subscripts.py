@@ -64,6 +64,8 @@ def span(compiler: "Compiler", node: ast.Expression) -> tuple[Term, Term]:
     if len(subscripts) <= 2 and not has_range:
         locate = strings.locate_row if len(subscripts) == 1 else strings.locate_cell
         return variable, _access(compiler, locate, node.name, *terms)
+    if len(subscripts) == 2 and not isinstance(subscripts[0], ast.Range):
+        return variable, _access(compiler, strings.locate_in_row, node.name, *terms)
     return variable, _access(compiler, partial(strings.locate, has_range=has_range), node.name, *terms)
 
 

@@ -86,6 +86,13 @@ def locate_cell(variable: Text, row: int, column: int) -> Extent:
     return locate(variable, row, column)
 
 
+def locate_in_row(variable: Text, row: int, first: int | None, last: int | None) -> Extent:
+    """For speed: `locate` for `a$(row,first TO last)`, the usual way to scroll a row."""
+    if len(variable.sizes) != 2:
+        return locate(variable, row, first, last, has_range=True)
+    return narrow(locate_row(variable, row), first, last)
+
+
 def locate(variable: Text, *subscripts: int | None, has_range: bool = False) -> Extent:
     """The characters that a variable's subscripts name. With `has_range`, the last two are its ends."""
     if len(variable.sizes) < 2 and len(subscripts) == 1 + has_range:  # for speed: a plain slice

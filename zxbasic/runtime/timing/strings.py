@@ -1,5 +1,6 @@
 """The costs that depend on a string's length or an array's shape."""
 
+from functools import lru_cache
 from os.path import commonprefix
 
 from zxbasic.runtime.timing import costs
@@ -14,6 +15,7 @@ def comparing_cost(left: bytes, right: bytes) -> float:
     return costs.BYTE_COMPARED * len(commonprefix((left, right))) if left[:BRIEF] == right[:BRIEF] else 0.0
 
 
+@lru_cache(maxsize=64)  # for speed
 def row_cost(dimensions: int, subscripts: int) -> float:
     """Finding a row of a character array. Each dimension but the last helps to pick the row."""
     whole_row = costs.WHOLE_ROW if subscripts < dimensions else 0.0
