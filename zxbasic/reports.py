@@ -127,5 +127,10 @@ class Report(NamedTuple):
     ) -> "Report":
         return cls(*reports.get(number, ("?", str(number))), line, statement)  # a POKE can give any number
 
+    @property
+    def is_error(self) -> bool:
+        """Whether it is any report but 0 OK and 9 STOP statement."""
+        return self.code not in ("0", "9")
+
     def __str__(self) -> str:
         return f"{self.code} {self.message}, {self.line}:{self.statement}"

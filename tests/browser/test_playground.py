@@ -127,6 +127,13 @@ def test_endless_recursion_gives_report_4(author, listing):
     author.press("Full speed")
 
 
+def test_speech_is_heard(author):
+    author.write('10 LET s$="he(ll)(oo)": PAUSE 50: GO TO 10')
+    author.press("Run")
+    author.reads("caption", "helloo")
+    author.hears()
+
+
 def test_the_menu_has_the_games_and_examples(author):
     expect(author.page.locator("optgroup[label=Games] option")).to_have_text(
         ["Runaway Robot", "Moon Rescue", "Rubik Code"]

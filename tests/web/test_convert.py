@@ -98,7 +98,7 @@ def test_the_options_overrule_the_program(convert):
         "20",
     )
     game = game_in("p.html")
-    assert (game[2:], game.contents.autostart) == ((False, False, ("0", "9", "2", "1", "SPACE")), 20)
+    assert (game[2:5], game.contents.autostart) == ((False, False, ("0", "9", "2", "1", "SPACE")), 20)
 
 
 def test_only_a_usr_that_needs_a_z80_is_warned_of(convert):

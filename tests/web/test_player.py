@@ -120,6 +120,20 @@ def test_after_a_report_commands_are_taken(page):
     assert (shown.wait(1).rows[0], shown.shown["state"]) == ("42", "stopped")
 
 
+@pytest.mark.parametrize(
+    ("program", "report"),
+    [
+        ("10 NEW", "The program has reset the machine"),
+        ('10 LOAD "x"', "LOAD has nothing to load"),
+        (formats.Screen(b"\1" * 6912), "0 OK, 0:1"),
+    ],
+    ids=["NEW", "LOAD", "a screen"],
+)
+def test_each_kind_of_ending_is_put_in_words(page, program, report):
+    shown = page(program).wait(3).shown
+    assert (shown["state"], shown["ending"].get("report")) == ("stopped", report)
+
+
 def test_only_a_page_that_can_be_heard_is_sent_sound(page):
     assert len(page("10 BEEP .5,0").wait(1).sound) > 22050
     assert not page("10 BEEP .5,0", audible=False).wait(0.5).sound

@@ -18,7 +18,6 @@ from zxbasic.spectrum import Result, Spectrum
 if TYPE_CHECKING:
     from zxbasic.frontends.keys.player import KeyPlayer
 
-_SUCCESSFUL_REPORTS = ("0", "9")
 _LOOKS_LIKE_A_PATH = r"[^\s;]*[./\\][^\s;]*"
 
 
@@ -112,8 +111,7 @@ class Job:
 
     def _describe_result(self, result: Result) -> str:
         if report := result.report:
-            is_error = exit_status(result) == Exit.ERROR_REPORT
-            location = self.zx.source_map.locate(report.line, report.statement) if is_error else None
+            location = self.zx.source_map.locate(report.line, report.statement) if report.is_error else None
             return f"{report}\n{location}" if location else str(report)
         place = " at {}:{}".format(*self.zx.position) if self.zx.position else ""
         if result.status == "limit":
@@ -138,7 +136,7 @@ class Job:
 
 def exit_status(result: Result) -> Exit:
     if result.report:
-        return Exit.OK if result.report.code in _SUCCESSFUL_REPORTS else Exit.ERROR_REPORT
+        return Exit.ERROR_REPORT if result.report.is_error else Exit.OK
     return Exit.WAITING if result.status == "waiting" else Exit.OK
 
 

@@ -66,15 +66,15 @@ def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, 
         *(f'<script type="text/plain" id="file:{key}">{text}</script>' for key, text in files.items()),
         f'<script type="module">import "#page/{name}.js";</script>',
     ]
-    return Template(sources.read(f"{name}.html")).substitute(
-        title=html.escape(_SURROGATE.sub("\ufffd", title)),
-        head=Template(sources.read("head.html")).substitute(
-            credits=sources.read("credits.txt"),
-            style=sources.read("player.css") + sources.read(f"{name}.css"),
-        ),
-        player=sources.read("player.html"),
-        scripts="\n".join(elements),
-    )
+    shown = html.escape(_SURROGATE.sub("\ufffd", title))
+    style = sources.read("player.css") + sources.read(f"{name}.css")
+    head = _filled("head.html", title=shown, credits=sources.read("credits.txt"), style=style)
+    player = sources.read("player.html")
+    return _filled(f"{name}.html", title=shown, head=head, player=player, scripts="\n".join(elements))
+
+
+def _filled(template: str, **parts: str) -> str:
+    return Template(sources.read(template)).substitute(parts)
 
 
 def _data_url(script: str) -> str:

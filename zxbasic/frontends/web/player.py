@@ -34,7 +34,13 @@ State = Literal["running", "stopped"]
 TEXT_INTERVAL = 0.1
 """Seconds between readings of the screen as text, which take longer than most frames do."""
 
-_SUCCESSFUL_REPORTS = ("0", "9")
+_ENDINGS: dict[str, Update] = {
+    "waiting": {
+        "report": "LOAD has nothing to load",
+        "failed": True,
+    },  # with a keyboard, nothing else is left so
+    "reset": {"report": "The program has reset the machine"},
+}
 _ALLOWANCE = 3  # a slow tick is made to cover this many times the wall time that it takes
 _LONGEST_SLOW_TICK = 50  # frames
 _HURRY_AT_FULL_SPEED = 10  # multiplies both
@@ -183,12 +189,10 @@ class Player:
             self._state, self._step, self._ending = "running", self.zx.resume, None
             return
         self._state, self._step, self._text_due = "stopped", self.zx.command_line, 0.0
-        is_waiting = result.status == "waiting"  # with a keyboard, only LOAD is ever left so
-        words = "LOAD has nothing to load" if is_waiting else "The program has reset the machine"
-        self._ending = {"report": words, "failed": is_waiting}
+        self._ending = _ENDINGS.get(result.status)
         if report := result.report:
             location = self.zx.source_map.locate(report.line, report.statement)
-            self._ending = {"report": str(report), "failed": report.code not in _SUCCESSFUL_REPORTS}
+            self._ending = {"report": str(report), "failed": report.is_error}
             self._ending |= {"span": location.span._asdict()} if location else {}
 
     def _changes(self) -> Update:

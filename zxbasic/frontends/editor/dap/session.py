@@ -95,9 +95,7 @@ class Session:
         self._planned, self.debuggee.halt = None, self._zx.stop
         if not self._has_terminated:
             self._has_terminated, self.state = True, "ended"
-            self._connection.event(
-                "exited", exitCode=int(self.report is not None and self.report.code not in "09")
-            )
+            self._connection.event("exited", exitCode=int(self.report is not None and self.report.is_error))
             self._connection.event("terminated")
 
     @property
