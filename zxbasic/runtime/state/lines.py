@@ -6,9 +6,11 @@ the line's ENTER (`Line.next_in_text`). Either way, a line number of 16384 or mo
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD
@@ -31,6 +33,7 @@ from zxbasic.reports import Code
 MOST_LINES = SIZE // HEADER_SIZE  # a walk through more than this is going round in a circle
 
 _MOST_FORMS = 256  # compiled versions kept of a POKEd statement: one for each value of a byte
+_START = attrgetter("start")
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
 _REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
 _NO_KEYWORD = Keyword(0, "", Kind.STATEMENT, effects=Effect.NOTHING)
@@ -58,6 +61,8 @@ def _spans(body: bytes) -> list[tuple[int, int]]:
 
 
 def _first_keyword(tokens: bytes) -> str:
+    if tokens and tokens[0] in ALL_KEYWORDS:  # for speed: the usual case
+        return ALL_KEYWORDS[tokens[0]]
     first = _FIRST_CHARACTER.match(tokens)
     return ALL_KEYWORDS.get(first[1][0], "?") if first and first[1] else ""
 
@@ -207,7 +212,7 @@ class Line:
         body = b"%b%c%b" % (self.body[:offset], value, self.body[offset + 1 :])
         if _spans(body) != _spans(self.body):
             return None
-        statement = next(each for each in reversed(self.statements) if each.start <= offset)
+        statement = self.statements[bisect_right(self.statements, offset, key=_START) - 1]
         keyword, self.body = statement.keyword, body
         statement.change(body[statement.start : statement.start + len(statement.tokens)])
         has_been_searched = "next_in_text" in vars(self)

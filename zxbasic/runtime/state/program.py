@@ -97,7 +97,7 @@ class Program:
         self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
         self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
         self._destinations: dict[tuple[int, int], Destination] = {}
-        self._changing: set[Statement | None] = set()  # statements known to be in no generated code
+        self._changing: set[Statement] = set()  # statements known to be in no generated code
         self.direct = Line(DIRECT_LINE, 0, b"")
         self.last_jump: Destination | None = None  # what NEWPPC should say
         self._index = LineIndex(memory, word(memory, PROG), self.area)
@@ -241,18 +241,22 @@ class Program:
 
     def note_poke(self, address: int) -> None:
         """Take in a changed byte. If no header, separator or keyword changes, drop only that statement."""
-        value, lines = self._memory[address], {self.line_at(address), *self._index.irregular}
+        value, index = self._memory[address], self._index
+        lines = {self.line_at(address), *index.irregular}
         changed = [line.change_byte(address, value) for line in lines if line and line.holds(address)]
-        keywords = {statement.keyword if statement else None for statement in changed}
-        if not keywords or not keywords.isdisjoint((None, *_SEARCHED_FOR)) or address in self._index.ends:
+        if not changed or address in index.ends:
             return self.reindex()
-        self._index.note_byte(address, value)
-        if "DATA" in keywords:
-            self.compiled_data.clear()
-        if keywords - {"DATA", "REM"} and not self._changing.issuperset(changed):
-            self._changing.update(each for each in changed if each and each.keeps_changing)
-            self.has_moved = False
-            self.note_new_code()
+        index.note_byte(address, value)
+        for statement in changed:
+            if statement is None or statement.keyword in _SEARCHED_FOR:
+                return self.reindex()
+            if statement.keyword == "DATA":
+                self.compiled_data.clear()
+            elif statement.keyword != "REM" and statement not in self._changing:
+                if statement.keeps_changing:
+                    self._changing.add(statement)
+                self.has_moved = False
+                self.note_new_code()
         return None
 
     def note_new_code(self) -> None:
