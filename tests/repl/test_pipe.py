@@ -130,8 +130,9 @@ def test_the_help_and_the_manual_have_every_command(pipe):
     rows = pipe(".help").out.splitlines()
     assert {row.split()[0] for row in rows if row} == set(COMMANDS)
     assert max(map(len, rows)) < 80
-    page = (Path(__file__).parents[2] / "docs" / "repl.md").read_text(encoding="utf-8")
-    assert [name for name in COMMANDS if f"`{name}" not in page] == []
+    docs = Path(__file__).parents[2] / "docs"
+    pages = "".join((docs / page).read_text(encoding="utf-8") for page in ("repl.md", "debugging.md"))
+    assert [name for name in COMMANDS if f"`{name}" not in pages] == []
 
 
 def test_delete_and_check(pipe):
