@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from zxbasic.frontends.repl.loop import COMMANDS
+from zxbasic.tools import manual
 
 SUMS = ("10 LET t=0", "20 FOR i=1 TO 3: GO SUB 100: NEXT i", "30 PRINT t: STOP", "100 LET t=t+i: RETURN")
 
@@ -133,6 +134,11 @@ def test_the_help_and_the_manual_have_every_command(pipe):
     docs = Path(__file__).parents[2] / "docs"
     pages = "".join((docs / page).read_text(encoding="utf-8") for page in ("repl.md", "debugging.md"))
     assert [name for name in COMMANDS if f"`{name}" not in pages] == []
+
+
+def test_the_list_of_topics_keeps_each_on_one_row(pipe):
+    out = pipe(".help language").out
+    assert [entry.title for entry in manual.entries() if entry.title not in out] == []
 
 
 def test_delete_and_check(pipe):

@@ -42,7 +42,7 @@ COMMANDS = (
 def main(context: click.Context) -> None:
     """Sinclair BASIC for the ZX Spectrum. With no command, it opens the interactive prompt.
 
-    A FILE is a listing, a tape or a snapshot, or - for standard input.
+    A FILE is a listing, a tape or a snapshot, or - for standard input. To begin, try "zxbasic demo".
     """
     atexit.register(gc.freeze)  # spares Python a last search for garbage, which is slow and gains nothing
     if context.invoked_subcommand is None:

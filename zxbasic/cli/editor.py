@@ -15,7 +15,10 @@ from zxbasic.cli.parameters import dialect_option
 @dialect_option
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it unasked
 def lsp(dialect: str | None) -> None:
-    """Be an editor's language server, on standard input and output."""
+    """Start the language server, for an editor.
+
+    It speaks the Language Server Protocol on standard input and output.
+    """
     from zxbasic.frontends.editor.lsp import serve
 
     if sys.stdin.isatty():
@@ -27,7 +30,10 @@ def lsp(dialect: str | None) -> None:
 
 @click.command()
 def dap() -> None:
-    """Be an editor's debugger, on standard input and output."""
+    """Start the debugger, for an editor.
+
+    It speaks the Debug Adapter Protocol on standard input and output.
+    """
     from zxbasic.frontends.editor.dap import serve
 
     if sys.stdin.isatty():

@@ -75,7 +75,9 @@ def catalogue(file: str, dialect: str | None) -> None:
     required=True,
     help="A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr, .png or .html.",
 )
-@click.option("--autostart", type=line_or_label, metavar="N", help="The line, or @label, to run on loading.")
+@click.option(
+    "--autostart", type=line_or_label, metavar="N|@label", help="The line to run from, once it has loaded."
+)
 @program_option
 @dialect_option
 @model_option
@@ -89,11 +91,11 @@ def convert(
     model: str | None,
     **page: Any,
 ) -> None:
-    """Make a tape, a snapshot, a listing, a screen or a game page from other files.
+    """Make a tape, snapshot, listing, picture or web page.
 
-    Several files make one tape, in order. FILE@ADDRESS is bytes to load at that address. A .wav is the tape
-    as sound, for a real Spectrum to load. A snapshot starts the program, with the other files in place.
-    A file that OUT replaces is kept as OUT.bak.
+    The ending of OUT chooses which. Several files make one tape, in order. FILE@ADDRESS is bytes to load at
+    that address. A .wav is the tape as sound, for a real Spectrum to load. A snapshot starts the program,
+    with the other files in place. An .html plays it in a browser. A file that OUT replaces is backed up.
     """
     from zxbasic.formats import conversion
     from zxbasic.tools.snapshots import snapshot_writers
@@ -133,11 +135,15 @@ def _check_file(file: str, strict: bool, dialect: str | None, program: int | Non
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--start", type=_LINE_NUMBER, metavar="N", default=10, help="The first line.  [default: 10]")
-@click.option("--step", type=_LINE_NUMBER, metavar="N", default=10, help="Between lines.  [default: 10]")
+@click.option(
+    "--start", type=_LINE_NUMBER, metavar="N", default=10, help="The first line's number.  [default: 10]"
+)
+@click.option(
+    "--step", type=_LINE_NUMBER, metavar="N", default=10, help="The gap between lines.  [default: 10]"
+)
 @click.option("-o", "--output", type=output_file, metavar="OUT", help="Write the listing to a new file.")
-@flag("--force", "Let OUT replace a file, which is kept as OUT.bak.")
-@flag("--in-place", "Rewrite FILE, and keep the old one as FILE.bak.")
+@flag("--force", "Let OUT replace a file, which is backed up.")
+@flag("--in-place", "Rewrite FILE and its includes, with backups.")
 @program_option
 @dialect_option
 def renumber(

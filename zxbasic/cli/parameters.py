@@ -131,7 +131,10 @@ def recording(name: str, ending: str, help: str) -> Callable[[Command], Command]
 FILE = click.Path(readable=False, allow_dash=True)  # the code that reads it reports any fault
 
 dialect_option = click.option(
-    "--dialect", type=dialect, metavar="NAME", help="Read listings as plain, zmakebas, basin and so on."
+    "--dialect",
+    type=dialect,
+    metavar="NAME",
+    help="Read listings as plain, zmakebas, basin, bas2tap, listbasic or skoolkit.  [default: guess]",
 )
 program_option = click.option(
     "--program",
@@ -140,7 +143,10 @@ program_option = click.option(
     help="Take the program with this number in the tape's catalogue.",
 )
 model_option = click.option(
-    "--model", type=model, metavar="48|128", help="The Spectrum.  [default: 48, unless the program needs 128]"
+    "--model",
+    type=model,
+    metavar="48|128",
+    help="Which Spectrum.  [default: 48, unless the program needs 128]",
 )
 machine_options = options(
     model_option,
@@ -148,10 +154,14 @@ machine_options = options(
     flag("--kempston", "Attach a Kempston joystick: the arrow keys and Tab."),
     program_option,
     dialect_option,
-    click.option("--save-dir", type=folder, metavar="FOLDER", help="Where SAVE writes.  [default: here]"),
+    click.option(
+        "--save-dir", type=folder, metavar="FOLDER", help="Where SAVE writes.  [default: the current folder]"
+    ),
 )
 display_options = options(
-    click.option("--speed", type=speed, metavar="N|max", help="Times the speed of a real Spectrum."),
+    click.option(
+        "--speed", type=speed, metavar="N|max", help="Run at N times a real Spectrum's speed, or flat out."
+    ),
     click.option(
         "--scale",
         type=click.IntRange(1, LARGEST_SCALE),
@@ -165,7 +175,8 @@ unattended_options = options(
     click.option(
         "--keys",
         metavar="SCRIPT",
-        help="Play a script, or a file of one: 'enter 1; wait 2; press a b; hold p 0.5; at 9; type yes'.",
+        help="Press keys from a script, given here or in a file: "
+        "'enter 1; wait 2; press a b; hold p 0.5; at 9; type yes'.",
     ),
     click.option(
         "--seconds", type=seconds, metavar="N", help="Stop after N seconds on the Spectrum's clock."
@@ -176,7 +187,7 @@ unattended_options = options(
         type=seconds,
         default="0",
         metavar="SECONDS",
-        help="Hurry to this time on that clock, and only then show, record or profile.",
+        help="Run flat out to this time on the Spectrum's clock, and only then show, record or profile.",
     ),
 )
 recording_options = options(

@@ -23,7 +23,9 @@ from zxbasic.cli.web import page_options, page_writers
 )
 @flag("--numbers", 'Spell numbers the short way, as NOT PI or VAL "300". The program runs slower.')
 @click.option("--lines", type=click.IntRange(1, 9999), metavar="N", help="Pack into at most N lines.")
-@click.option("--width", type=click.IntRange(2, 65535), metavar="N", help="Of at most N characters each.")
+@click.option(
+    "--width", type=click.IntRange(2, 65535), metavar="N", help="Pack into lines of at most N characters."
+)
 @program_option
 @dialect_option
 @model_option
@@ -42,7 +44,7 @@ def shrink(
     """Make a program smaller, without changing what it does.
 
     It drops REMs and dead lines, joins lines, shortens names and renumbers, and says why when it holds back.
-    The status is 1 if the result is over --lines or --width. A file that OUT replaces is kept as OUT.bak.
+    The status is 1 if the result is over --lines or --width. A file that OUT replaces is backed up.
     """
     from zxbasic.formats.conversion import WRITERS
     from zxbasic.tools.shrink import Options

@@ -34,7 +34,12 @@ page_options = options(
     flag("--offline", "Put Python in the page, so that it needs no network. This uses npm, once."),
     click.option("--currah/--no-currah", default=None, help="Give the page a Currah MicroSpeech, or not."),
     click.option("--kempston/--no-kempston", default=None, help="Give the page a Kempston joystick, or not."),
-    click.option("--pad", type=pad_keys, metavar="KEYS", help="The page's gamepad, as in q,a,o,p,SPACE."),
+    click.option(
+        "--pad",
+        type=pad_keys,
+        metavar="KEYS",
+        help="The page's gamepad keys for up, down, left, right and fire, as in q,a,o,p,SPACE.",
+    ),
 )
 
 
@@ -61,16 +66,19 @@ def page_writers(
     "--output",
     type=click.Path(path_type=Path),
     metavar="FOLDER",
-    help="Write it as a static site instead.",
+    help="Write it there as a static site, and do not serve it.",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65535), metavar="N", help=f"0 is any.  [default: {_USUAL_PORT}]"
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"The port to serve on, or 0 for any that is free.  [default: {_USUAL_PORT}]",
 )
 @flag("--no-browser", "Do not open it in a browser.")
 def playground(output: Path | None, port: int | None, no_browser: bool) -> None:
-    """Serve an editor and a Spectrum as a web page, to this machine only.
+    """Open an editor and a Spectrum in your browser.
 
-    The first time, it needs npm, to fetch Pyodide and CodeMirror.
+    The page is served to this machine only. The first time, it needs npm, to fetch Pyodide and CodeMirror.
     """
     if output and port is not None:
         raise click.UsageError("--port is for serving the playground, and -o writes it instead.")

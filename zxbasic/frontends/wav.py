@@ -1,4 +1,4 @@
-"""The public name of the WAV recorder, which is written in `recording`."""
+"""The documented place to import `WavRecorder` from. Its code is in `recording.wav`."""
 
 from zxbasic.frontends.recording.wav import WavRecorder
 

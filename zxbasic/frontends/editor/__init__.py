@@ -1,1 +1,1 @@
-"""The servers that editors talk to."""
+"""The servers that editors talk to: `lsp` is the language server, and `dap` the debugger."""

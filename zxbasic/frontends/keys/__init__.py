@@ -1,1 +1,6 @@
-"""From a user's keys, or a script of them, to the Spectrum's keyboard."""
+"""From a user's keys, or a script of them, to the Spectrum's keyboard.
+
+A window or a page reports each key as `presses` describes, and `controls` takes it. `router` sends it to the
+line editor or to `strokes`, which times it on the Spectrum's clock. `script` reads a key script, and `player`
+plays it.
+"""

@@ -31,6 +31,7 @@ _ALIASES = {
     ".load": ".open",
 }
 _WIDEST_HELP = 100
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 @_GENERAL.add(".help", "[TOPIC]", ANYTHING)
@@ -73,10 +74,11 @@ def _command_rows(*commands: Command) -> str:
 
 def _topics(width: int) -> str:
     sections = groupby(manual.entries(), lambda entry: entry.section)
-    return "\n\n".join(
-        textwrap.fill(f"{section}: {', '.join(entry.title for entry in entries)}", width)
-        for section, entries in sections
-    )
+    paragraphs = []
+    for section, entries in sections:
+        titles = ", ".join(entry.title.replace(" ", _NO_BREAK) for entry in entries)  # so GO TO stays whole
+        paragraphs.append(textwrap.fill(f"{section}: {titles}", width).replace(_NO_BREAK, " "))
+    return "\n\n".join(paragraphs)
 
 
 def find_command(name: str) -> Command:

@@ -1,6 +1,6 @@
 """The Spectrum in a terminal, in colour.
 
-`terminal` is the frame hook, and `raw_terminal` takes over the user's terminal. `layout` places the picture,
+`terminal` is the front end, and `raw_terminal` takes over the user's terminal. `layout` places the picture,
 `glyphs` chooses characters for each cell, and `painter` writes those that changed. `controls` takes the keys.
 """
 
