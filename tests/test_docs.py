@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import zxbasic
+from zxbasic.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -109,3 +110,21 @@ def test_relative_links_resolve(page):
         target = page.parent / path if path else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_lists_every_page():
+    readme, *pages = PAGES
+    assert [name(page) for page in pages if f"]({name(page)}) |" not in text(readme)] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_every_command_and_option_is_described(command):
+    assert f"`zxbasic {command.name}" in text(ROOT / "docs" / "command-line.md")
+    described = set(re.findall(r"--[a-z-]+", "".join(map(prose, PAGES))))
+    options = [each for each in command.params if each.param_type_name == "option" and not each.hidden]
+    assert {max(option.opts, key=len) for option in options} <= described
+
+
+def test_every_public_member_of_a_spectrum_is_described():
+    described = set(re.findall(r"`(?:zx\.)?(\w+)", prose(ROOT / "docs" / "library.md")))
+    assert {member for member in dir(zxbasic.Spectrum()) if not member.startswith("_")} <= described
