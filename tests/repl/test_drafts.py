@@ -10,7 +10,7 @@ from platformdirs.macos import MacOS
 
 import zxbasic
 from zxbasic.errors import FileError
-from zxbasic.frontends.common.drafts import SCRIPTED_DRAFTS_KEPT
+from zxbasic.frontends.common.drafts import SCRIPTED_DRAFTS_KEPT, Draft
 from zxbasic.frontends.common.user_folders import history_file
 from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl import console
@@ -113,3 +113,20 @@ def test_an_older_versions_history_is_copied_once(older_folder):
     assert history_file().read_text() == "+print 1\n"
     history_file().write_text("+print 1\n+print 2\n")
     assert history_file().read_text() == "+print 1\n+print 2\n"
+
+
+def test_a_draft_is_read_as_it_was_written_whatever_the_dialect(pipe):
+    pipe('10 PRINT CODE "Ⓑ"')
+    assert pipe(".recover", "RUN", dialect="plain").out.startswith("145\n")
+
+
+def test_a_long_script_of_lines_and_commands_writes_few_drafts_and_ends_with_a_whole_one(
+    pipe, drafts, monkeypatch
+):
+    monkeypatch.setattr("zxbasic.frontends.repl.session._FREE_DRAFT_SECONDS", 0)
+    monkeypatch.setattr("zxbasic.frontends.repl.session._DRAFT_SHARE", 0)
+    written, write = [], Draft.write
+    monkeypatch.setattr(Draft, "write", lambda draft, text: written.append(text) or write(draft, text))
+    pipe(*(row for line in range(1, 21) for row in (f"{line} REM", "CLS")))
+    assert len(written) <= 2
+    assert [path.read_text().count("REM") for path in drafts.glob("*.bas")] == [20]

@@ -69,10 +69,10 @@ class Workspace:
         if os.path.exists(draft.path):
             self.on_draft_left(draft.path)
 
-    def open(self, path: Path, program: int | None = None) -> None:
+    def open(self, path: Path, program: int | None = None, dialect: str | None = None) -> None:
         """Load a file into the machine. Raises FileError or ListingError."""
         data = read_data(path)
-        loaded = read_bytes(data, str(path), self._dialect, program)
+        loaded = read_bytes(data, str(path), dialect or self._dialect, program)
         before = self._program()
         self._zx.load_contents(loaded, str(path))
         if isinstance(loaded, Listing):
@@ -103,7 +103,7 @@ class Workspace:
         """Open a draft as a program with no file. Raises FileError if someone else is editing it."""
         draft = Draft(path)
         try:
-            self.open(path)
+            self.open(path, dialect="zmakebas")  # as the lister wrote it, whatever the user's files are in
             self.path = self._source = None
             self._saved = self._saved._replace(program=b"")
             if is_scripted(path):  # under that name it would be deleted as newer ones arrive
@@ -114,6 +114,10 @@ class Workspace:
         finally:
             if self._draft is not draft:
                 draft.release()
+
+    def postpone_draft(self) -> None:
+        """Lines have been typed, but `note_edit` is to come later: `note_run` must not blame BASIC."""
+        self._last_seen = self._program()
 
     def note_edit(self) -> None:
         """Bring the draft up to date. Raises FileError if it cannot be written."""

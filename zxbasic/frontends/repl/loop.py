@@ -141,11 +141,11 @@ def _is_numbered(text: str) -> bool:
 def _take_piece(session: Session, piece: str) -> None:
     if _is_numbered(piece):
         session.store(piece)
-        return
-    session.keep_draft()
-    if command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
+    elif command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
+        session.keep_draft()
         find_command(command[1]).run(session, command[2])
     else:
+        session.keep_draft_sparingly()
         session.run(partial(session.debugger.enter, piece))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 TYPED_FILE = "<text>"  # the file that messages give for typed lines
 _NOT_ERRORS = "09DHL"  # the codes of the reports for the end, STOP and BREAK
+_FREE_DRAFT_SECONDS = 0.5  # that any script may spend on writing drafts
+_DRAFT_SHARE = 0.1  # of its time, that it may spend besides
 _MOST_PRINTED_LINES_HELD = 1000  # until the end of a run
 
 
@@ -46,6 +49,7 @@ class Session:
         self.left_waiting = False
         self.finished = False
         self._is_draft_stale = False
+        self._began, self._seconds_on_drafts = time.monotonic(), 0.0
         self._traced_map: SourceMap | None = None  # kept for one run, as it is slow to get for each statement
         self._printed: list[str] = []  # lines from the printer that are yet to be shown
         zx.printer.listeners.append(self._note_printed)
@@ -74,11 +78,21 @@ class Session:
     def keep_draft(self) -> None:
         """Write the draft, if the program has been edited since it was last written."""
         is_stale, self._is_draft_stale = self._is_draft_stale, False
+        began = time.monotonic()
         try:
             if is_stale:
                 self.workspace.note_edit()
         except FileError as error:
             self.console.say(f"No draft of this change could be kept: {error}", "error")
+        self._seconds_on_drafts += time.monotonic() - began
+
+    def keep_draft_sparingly(self) -> None:
+        """The same, unless a long script that mixes lines and commands is spending its time on drafts."""
+        allowed = _FREE_DRAFT_SECONDS + _DRAFT_SHARE * (time.monotonic() - self._began)
+        if self._seconds_on_drafts <= allowed or not self.console.is_scripted():
+            self.keep_draft()
+        elif self._is_draft_stale:
+            self.workspace.postpone_draft()
 
     def run(self, go: Callable[[], Result | None]) -> None:
         """Let the machine run, with Ctrl-C as BREAK, and say how it ended."""
@@ -88,6 +102,7 @@ class Session:
         if result:
             self._show_end(result)
         if self.workspace.note_run():
+            self._is_draft_stale = False
             self.debugger.breakpoints.clear()
 
     def go_back(self, go: Callable[[], None]) -> None:
