@@ -157,3 +157,15 @@ def test_a_mistake_has_its_written_column():
 
 def test_typed_text_may_define_words():
     assert run("#define N 4\n10 PRINT N*N").output == "16\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "meant"),
+    [
+        ("3  # pixels a frame", "PRINT X;1", "PRINT 3;1"),
+        ('"a # b" # a "name"', "PRINT X", 'PRINT "a # b"'),
+        ("PRINT # 3;", "X 1", "PRINT #3;1"),
+    ],
+)
+def test_a_define_may_end_in_a_note(text, line, meant):
+    assert read_listing(f"#define X {text}\n10 {line}").program == read_listing(f"10 {meant}").program

@@ -19,6 +19,8 @@ _WORD_OR_OTHER = (
     rf"|^[\s0-9]*@[^\s:]+:|{LABEL}|0x[0-9a-f]+|{NUMBER}"
 )
 _SHORT_NAME = r"[A-Za-z][A-Za-z0-9]?\$?"
+_STRING_OR_NOTE = r'"[^"]*"|“[^”]*”|(?P<note>\s+#\s.*)'
+_BEFORE_A_STREAM = r"(?i)(?:[;,']|\b(?:L?PRINT|L?LIST|INPUT|OPEN|CLOSE|INKEY\$))\Z"
 
 
 class _Runaway(Exception):
@@ -43,7 +45,7 @@ class Defines:
             if isinstance(item, LineText):
                 self._expand_line(item)
             elif found := directives.DEFINE.match(item):
-                self._define(item, found["word"], found["value"])
+                self._define(item, found["word"], _without_note(found["value"]))
 
     def _define(self, comment: Comment, word: str, value: str) -> None:
         """A comment such as `#define x and y` must not change the program that it describes."""
@@ -113,3 +115,11 @@ def _starts_remark(word: re.Match[str]) -> bool:
         return letters.startswith("THENREM")
     before = word.string[max(0, word.start() - 200) : word.start()].rstrip().upper()
     return not before or before[-1] in ":}>0123456789" or before.endswith("THEN")
+
+
+def _without_note(value: str) -> str:
+    """A `#` between spaces begins a note, as after other directives, unless a stream could stand there."""
+    for found in re.finditer(_STRING_OR_NOTE, value):
+        if found["note"] and not re.search(_BEFORE_A_STREAM, before := value[: found.start()]):
+            return before
+    return value
