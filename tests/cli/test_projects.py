@@ -53,3 +53,20 @@ def test_renumber_rewrites_included_files_only_in_place(zxbasic):
 def test_renumber_refuses_to_change_a_defined_number(zxbasic):
     Path("main.bas").write_text("#define TOP 1\n1 GO TO TOP\n")
     assert "main.bas:2:9: this line number comes from a #define" in zxbasic("renumber", "main.bas").stderr
+
+
+def test_a_recording_may_not_replace_a_file_that_the_listing_uses(zxbasic):
+    Path("main.bas").write_text('#include "part.txt"\n')
+    Path("part.txt").write_text("10 LPRINT 1\n")
+    result = zxbasic("run", "--headless", "main.bas", "--printer", "./part.txt")
+    assert result.exit_code == 2 and "would overwrite part.txt" in result.stderr
+    assert Path("part.txt").read_text() == "10 LPRINT 1\n"
+
+
+@pytest.mark.parametrize("command", ["convert", "shrink"])
+def test_replacing_a_source_is_mentioned(zxbasic, command):
+    Path("main.bas").write_text('#include "part.bas"\n')
+    Path("part.bas").write_text("# precious\n10 PRINT 1\n")
+    assert zxbasic(command, "main.bas", "-o", "new.bas").stderr == ""
+    assert "kept as a backup" in zxbasic(command, "main.bas", "-o", "part.bas").stderr
+    assert "precious" in Path("part.bas.bak").read_text()

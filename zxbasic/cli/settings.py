@@ -2,7 +2,7 @@
 
 import os
 import sys
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -73,6 +73,19 @@ class Settings(NamedTuple):
         for (first, one), (second, other) in combinations(files.items(), 2):
             if one and other and second != "--keys" and _same_file(one, other):
                 raise UsageError(printable(f"{second} would overwrite {first}: both are {other}."))
+        self._check_parts_are_spared()
+
+    def _check_parts_are_spared(self) -> None:
+        """The files that a listing includes, and its assets, are as much the user's work as it is."""
+        outputs = {
+            name: path for name in _RECORDINGS if (path := getattr(self, name)) and os.path.isfile(path)
+        }
+        if outputs and self.file and os.path.isfile(self.file):
+            from zxbasic.source.includes import files_of
+
+            for part, (name, path) in product(files_of(self.file), outputs.items()):
+                if _same_file(part, path):
+                    raise UsageError(printable(f"--{name} would overwrite {part}, which {self.file} uses."))
 
     @property
     def mode(self) -> Mode:

@@ -167,8 +167,19 @@ def convert(
     if isinstance(autostart, str):
         autostart = _line_of_label(autostart, inputs)
     conversion = Conversion(inputs, os.fspath(output), autostart, warnings)
-    write_output(output, writer(conversion), backup=True)
+    is_source = _is_source(output, inputs)  # first, since a writer may replace the inputs
+    data = writer(conversion)
+    if is_source and read_data(output) != data:
+        conversion.warn(conversion.output, "this was a source of the program; it is kept as a backup")
+    write_output(output, data, backup=True)
     return conversion.warnings
+
+
+def _is_source(path: AnyPath, inputs: list[Input]) -> bool:
+    """Whether a file is a listing that was read, one that it includes, or one of its assets."""
+    listings = (loaded for _, loaded in inputs if isinstance(loaded, Listing))
+    sources = (file for listing in listings for file in listing.source_map.files if os.path.isfile(file))
+    return os.path.isfile(path) and any(os.path.samefile(file, path) for file in sources)
 
 
 def _line_of_label(label: str, inputs: list[Input]) -> int:

@@ -17,6 +17,7 @@ _BY_SIGNATURE = {
     (b"OggS",): f"an Ogg recording; {_TO_WAV}",
     (b"Creative Voice File",): f"a VOC recording; {_TO_WAV}",
     (b"RZX!",): f"an RZX recording, {_NOT_READ}",
+    (b"RIFX",): "a big-endian recording; save it as an ordinary (PCM) WAV file",
     (b"RIFF",): f"a video or a picture, {_NOT_READ}",
     (b"%PDF",): f"a PDF document, {_NOT_READ}",
     (b"{\\rtf", b"\xd0\xcf\x11\xe0"): f"a word processor's document, {_NOT_READ}",

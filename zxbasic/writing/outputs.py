@@ -74,8 +74,10 @@ def _deliver(path: AnyPath, contents: IO[bytes], backup: bool) -> None:
         except OSError as error:
             # The file may be writable though its folder is not, or be mounted on its own in a container.
             is_fixed = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
-            if backup or not (is_fixed and target.is_file()):
+            if not (is_fixed and target.is_file()):
                 raise
+            if backup:
+                raise OSError(f"no backup of it can be made there ({error.strerror})") from None
             contents.seek(0)
             _overwrite(target, contents.read())
 
