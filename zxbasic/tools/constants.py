@@ -93,3 +93,16 @@ def _value(node: ast.Expression, depth: int) -> Number:
         case ast.Binary(operator, left, right) if depth and operator in _BINARY:
             return _BINARY[operator](_value(left, depth - 1), _value(right, depth - 1))
     raise _Unknown
+
+
+def joined_parts(node: ast.Expression) -> Iterator[ast.Expression]:
+    """The operands that a string expression joins with +."""
+    pending = [node]
+    while pending:
+        match part := pending.pop():
+            case ast.Brackets(inner):
+                pending.append(inner)
+            case ast.Binary("+", left, right):
+                pending += right, left
+            case _:
+                yield part

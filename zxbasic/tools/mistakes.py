@@ -14,7 +14,7 @@ from zxbasic.language.lexer import names_in, shortened
 from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
 from zxbasic.language.traits import Kind
 from zxbasic.machine.sysvars import DF_SZ, NEWPPC, NSPPC
-from zxbasic.tools.constants import line_operand, whole_constant
+from zxbasic.tools.constants import joined_parts, line_operand, whole_constant
 from zxbasic.tools.flow import StoredStatement, reached_by
 from zxbasic.tools.ranges import out_of_range
 from zxbasic.tools.saved import saved_variables
@@ -228,22 +228,9 @@ def _needs(tree: ast.Statement) -> Iterator[tuple[str, str, str]]:
                 yield "GO SUB", "", "RETURN without GO SUB: the program has none"
 
 
-def _joined_parts(node: ast.Expression) -> Iterator[ast.Expression]:
-    """The operands that a string expression joins with +."""
-    pending = [node]
-    while pending:
-        match part := pending.pop():
-            case ast.Brackets(inner):
-                pending.append(inner)
-            case ast.Binary("+", left, right):
-                pending += right, left
-            case _:
-                yield part
-
-
 def _keywords_as_names(function: str, operand: ast.Expression) -> Iterator[tuple[str, str, str]]:
     """A keyword that is in letters in a string for VAL is read as a name, so it is needed as a variable."""
-    for text in (part.value for part in _joined_parts(operand) if isinstance(part, ast.String)):
+    for text in (part.value for part in joined_parts(operand) if isinstance(part, ast.String)):
         for written in re.findall(_NAME_OR_COMPARISON, text.decode("latin-1")):
             name = written.replace(" ", "").lower()
             for word in map(str.upper, re.findall(r"[A-Z]+\$?|[a-z]+\$?|[<>=]+", written)):
@@ -257,14 +244,14 @@ def _strings_given_to_val(tree: ast.Statement) -> Iterator[str]:
     for node in ast.walk(tree):
         match node:
             case ast.Unary("VAL" | "VAL$", operand):
-                names = (part.name for part in _joined_parts(operand) if isinstance(part, ast.Variable))
+                names = (part.name for part in joined_parts(operand) if isinstance(part, ast.Variable))
                 yield from (name for name in names if name not in parameters)
 
 
 def _constant_string(tree: ast.Statement) -> tuple[str, ast.Expression] | None:
     match tree:
         case ast.Let(ast.Variable(name), value):
-            if all(isinstance(part, ast.String) for part in _joined_parts(value)):
+            if all(isinstance(part, ast.String) for part in joined_parts(value)):
                 return name, value
     return None
 

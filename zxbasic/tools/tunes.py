@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from zxbasic.language import ast
 from zxbasic.runtime.routines.play.reader import REST, PlayError, Reader
 from zxbasic.runtime.routines.play.tune import MOST_STRINGS
+from zxbasic.tools.constants import joined_parts
 
 
 def mistakes_in_tune(stored: bytes, statement: ast.Statement) -> Iterator[tuple[int, str]]:
@@ -31,18 +32,9 @@ def mistakes_in_tune(stored: bytes, statement: ast.Statement) -> Iterator[tuple[
 
 def _literals(expression: ast.Expression) -> list[bytes] | None:
     """The strings in quotes that are added together, if there is nothing else."""
-    pieces, pending = [], [expression]
-    while pending:
-        match pending.pop():
-            case ast.String(text):
-                pieces.append(text)
-            case ast.Brackets(inner):
-                pending.append(inner)
-            case ast.Binary("+", left, right):
-                pending += right, left
-            case _:
-                return None
-    return pieces
+    parts = list(joined_parts(expression))
+    pieces = [part.value for part in parts if isinstance(part, ast.String)]
+    return pieces if len(pieces) == len(parts) else None
 
 
 def _read_through(reader: Reader) -> None:
