@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from zxbasic.frontends.editor.dap.debuggee import Launch
 from zxbasic.language.keywords import TABLE
+from zxbasic.models import MODELS
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 MANIFEST = json.loads((EXTENSION / "package.json").read_text("utf-8"))
@@ -49,6 +51,15 @@ def test_each_command_in_the_manifest_is_registered():
         r'registerCommand\("(.+?)"', (EXTENSION / "src" / "extension.js").read_text("utf-8")
     )
     assert registered == [each["command"] for each in MANIFEST["contributes"]["commands"]]
+
+
+def test_the_manifest_offers_each_launch_option():
+    """The editor supplies noDebug itself."""
+    offered = MANIFEST["contributes"]["debuggers"][0]["configurationAttributes"]["launch"]["properties"]
+    assert {name.lower() for name in [*offered, "noDebug"]} == {
+        name.replace("_", "") for name in Launch._fields
+    }
+    assert offered["model"]["enum"] == list(MODELS)
 
 
 def test_an_untrusted_folder_cannot_choose_the_command():
