@@ -195,6 +195,32 @@ def test_another_editor_chooses_utf8_and_a_dialect_and_then_sends_too_much(tmp_p
     assert client.finish() == (2, "zxbasic: a message from the editor may have at most 64,000,000 bytes\n")
 
 
+def test_an_editor_gets_only_the_forms_that_it_understands(server, uri):
+    signature = {"documentationFormat": ["plaintext"], "parameterInformation": {"labelOffsetSupport": True}}
+    abilities = {
+        "hover": {"contentFormat": ["plaintext"]},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "signatureHelp": {"signatureInformation": signature},
+    }
+    other, answers = Client(), []
+    other.initialize(capabilities={"textDocument": abilities})
+    for client in server, other:
+        client.open(uri, "@tune: BEEP 1,2")
+        (heading,) = client.ask("textDocument/documentSymbol", textDocument={"uri": uri})
+        (form,) = client.ask("textDocument/signatureHelp", **at(uri, 0, 14))["signatures"]
+        kind = client.ask("textDocument/hover", **at(uri, 0, 8))["contents"]["kind"]
+        answers.append(("location" in heading, form["parameters"][1]["label"], kind))
+    other.finish()
+    assert answers == [(True, "pitch", "markdown"), (False, [13, 18], "plaintext")]
+
+
+def test_a_file_on_localhost_finds_its_includes(server, tmp_path):
+    (tmp_path / "lib.bas").write_text("CLS")
+    uri = (tmp_path / "main.bas").as_uri().replace("file://", "file://localhost")
+    server.open(uri, '#include "lib.bas"')
+    assert server.diagnostics[uri] == []
+
+
 def test_other_commands_do_not_import_pygls():
     code = "import sys, zxbasic.cli, zxbasic.tools.editing; sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

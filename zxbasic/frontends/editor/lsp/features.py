@@ -68,10 +68,6 @@ def _feature(method: str, options: object = None) -> Callable[[Handler], Handler
     return add
 
 
-def _markdown(text: str) -> types.MarkupContent:
-    return types.MarkupContent(types.MarkupKind.Markdown, text)
-
-
 # Keeping up with the editor's files
 
 
@@ -126,13 +122,13 @@ def _look_at_disk(server: Server, params: object) -> None:
 @_feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list("@\\{#")))
 def _complete(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
     span, choices = editing.complete(*server.cursor(params.text_document, params.position))
-    replaced = server.range(span)
+    replaced, markup = server.range(span), server.abilities.completion_markup
     return [
         types.CompletionItem(
             choice.text,
             kind=kinds.COMPLETIONS.get(choice.kind, types.CompletionItemKind.Variable),
             detail=choice.detail or None,
-            documentation=_markdown(choice.documentation) if choice.documentation else None,
+            documentation=types.MarkupContent(markup, choice.documentation) if choice.documentation else None,
             sort_text=f"{rank:05}",
             text_edit=types.TextEdit(replaced, choice.text),
         )
@@ -143,18 +139,22 @@ def _complete(server: Server, params: types.CompletionParams) -> list[types.Comp
 @_feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     found = editing.hover(*server.cursor(params.text_document, params.position))
-    return types.Hover(_markdown(found.markdown), server.range(found.span)) if found else None
+    if not found:
+        return None
+    contents = types.MarkupContent(server.abilities.hover_markup, found.markdown)
+    return types.Hover(contents, server.range(found.span))
 
 
 @_feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(list(" (,"), list(";:)")))
 def _signatures(server: Server, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
     found = editing.signatures(*server.cursor(params.text_document, params.position))
-    forms = [
-        types.SignatureInformation(
-            form, _markdown(documentation), [types.ParameterInformation(each) for each in operands], active
+    abilities, forms = server.abilities, []
+    for form, operands, active, documentation in found:
+        labels = [each if abilities.has_operand_offsets else form[slice(*each)] for each in operands]
+        described = types.MarkupContent(abilities.signature_markup, documentation)
+        forms.append(
+            types.SignatureInformation(form, described, [*map(types.ParameterInformation, labels)], active)
         )
-        for form, operands, active, documentation in found
-    ]
     return types.SignatureHelp(forms, 0, found[0].active) if found else None
 
 
@@ -184,10 +184,16 @@ def _highlights(server: Server, params: types.DocumentHighlightParams) -> list[t
 
 
 @_feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _outline(server: Server, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+def _outline(server: Server, params: types.DocumentSymbolParams) -> types.DocumentSymbolResult:
+    headings = editing.outline(*server.document(params.text_document))
+    if not server.abilities.has_symbol_tree:
+        return [
+            types.SymbolInformation(server.location(span), name, kinds.HEADINGS[kind])
+            for name, kind, _, span, _ in headings
+        ]
     return [
         types.DocumentSymbol(name, kinds.HEADINGS[kind], server.range(span), server.range(name_span), detail)
-        for name, kind, detail, span, name_span in editing.outline(*server.document(params.text_document))
+        for name, kind, detail, span, name_span in headings
     ]
 
 

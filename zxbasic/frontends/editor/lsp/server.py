@@ -1,6 +1,7 @@
 """The language server's state: the open files, their URIs, and the diagnostics that the editor is showing."""
 
 import os
+from functools import cached_property
 from importlib.metadata import version
 
 from lsprotocol import types
@@ -9,6 +10,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from zxbasic.errors import Diagnostic, Span, ZXBasicError, refusal
+from zxbasic.frontends.editor.lsp.abilities import Abilities
 from zxbasic.frontends.editor.lsp.positions import Positions
 from zxbasic.frontends.editor.lsp.protocol import Protocol
 from zxbasic.source.includes import read_from_disk
@@ -52,6 +54,10 @@ class Server(LanguageServer):
         if file not in self._positions or self._positions[file][0] != text:
             self._positions[file] = text, Positions(text, self.encoding)
         return self._positions[file][1]
+
+    @cached_property
+    def abilities(self) -> Abilities:
+        return Abilities(self.client_capabilities)
 
     @property
     def encoding(self) -> str:
@@ -97,5 +103,5 @@ class Server(LanguageServer):
 
 def file_of(uri: str) -> str:
     """A path, or else the URI itself, as for a text that has never been saved."""
-    path = uris.to_fs_path(uri)
+    path = uris.to_fs_path(uri.replace("file://localhost/", "file:///", 1))
     return os.path.normpath(path) if path else uri
