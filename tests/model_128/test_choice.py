@@ -66,6 +66,21 @@ def test_a_listing_chooses_the_128k(statement):
         zxbasic.run(source, model="48")
 
 
+@pytest.mark.parametrize("model", [None, "48"])
+@pytest.mark.parametrize("statement", ["FORMAT a$;n", 'FORMAT "p";300'])
+def test_a_statement_that_interface_1_has_too_leaves_a_listing_on_the_48k(statement, model):
+    zx = Spectrum(model=model)
+    zx.load_bytes(f'10 PRINT "\\u": STOP\n20 {statement}'.encode())
+    assert (zx.run().output, zx.model) == ("Ⓤ\n", "48")
+
+
+def test_a_listing_that_comes_to_such_a_statement_goes_on_as_a_128k():
+    zx = Spectrum()
+    zx.load_bytes(b'10 IF 1 THEN FORMAT "p";300')
+    result, (notice,) = notices(zx.run)
+    assert (result.report.code, zx.model, "FORMAT" in notice) == ("0", "128", True)
+
+
 def test_a_missing_let_is_still_named():
     with pytest.raises(ListingError, match="begins with LET"):
         zxbasic.run("10 play=1")

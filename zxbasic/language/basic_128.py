@@ -10,6 +10,9 @@ from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.lines import BLANK, split_program, split_statements
 from zxbasic.language.parser import BadSyntax, parse_statement
 
+FORMAT_WITH_SPEED = 'FORMAT "p"'
+"""A 48K with Interface 1 has this statement too, so it does not show that a listing is for the 128K."""
+
 # For speed, a line is parsed only if it has one of the 128K's own keywords, FORMAT, or a keyword and "!".
 _OWN_CODES = bytes(row.code for row in BY_WORD.values() if row.model == "128")
 _may_have_any = re.compile(rb"[%b\xd0]|[\xcf\xd2\xd5\xd6\xef\xf8]%b*+!" % (_OWN_CODES, BLANK), re.S).search
@@ -23,7 +26,7 @@ def name_in_128_basic(node: ast.Statement) -> str | None:
         case ast.Tape(keyword, on_disc=True):
             return f"{keyword} !"
         case ast.Command("FORMAT", (_, _)):
-            return 'FORMAT "p"'
+            return FORMAT_WITH_SPEED
         case ast.Command(keyword) if keyword and BY_WORD[keyword].model == "128":
             return keyword
     return None

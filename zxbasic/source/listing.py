@@ -67,7 +67,8 @@ def read_typed(
         text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels if "@" in text else None
     ).scan_strictly()
     typed = Typed([Entry(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
-    typed.source_map, typed.assets, typed.use_of_128k = SourceMap.of(scan), scan.assets, scan.use_of_128k
+    typed.source_map, typed.assets = SourceMap.of(scan), scan.assets
+    typed.use_of_128k = scan.use_of_128k(is_typed=True)
     return typed
 
 
@@ -82,11 +83,8 @@ def read_listing(
     scan = scanner.scan_strictly()
     warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
     listing = Listing(scanner.program(scan), scan.variables, scan.autostart, warnings)
-    listing.source_map, listing.assets, listing.use_of_128k = (
-        SourceMap.of(scan),
-        scan.assets,
-        scan.use_of_128k,
-    )
+    listing.source_map, listing.assets = SourceMap.of(scan), scan.assets
+    listing.use_of_128k = scan.use_of_128k(is_typed=False)
     listing.needs_its_variables = directives.declares_variables_to_run_with(scan.comments) or bool(
         scan.assets.items and scan.variables  # its tape always starts itself, and so keeps them
     )

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Fix, ListingError, Severity, Span, printable
-from zxbasic.language.basic_128 import uses_in_line
+from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, uses_in_line
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN_SIZE, join_line, split_statements
 from zxbasic.source import directives
@@ -110,12 +110,14 @@ class Scan(NamedTuple):
         latest = {line.number: line for line in self.lines if line.number is not None}
         return {number: latest[number] for number in sorted(latest) if latest[number].tokens.pieces}
 
-    @property
-    def use_of_128k(self) -> Diagnostic | None:
-        """The first error that this would have on a 48K. A raw line has none, as it is stored unchecked."""
+    def use_of_128k(self, is_typed: bool) -> Diagnostic | None:
+        """The first error that this would have on a 48K.
+
+        A raw line has none, as it is stored unchecked. So is a file's statement for Interface 1.
+        """
         for line in self.lines:
             for statement, name in uses_in_line(line.body or b""):
-                if line.tokens.pieces[0] != RAW:
+                if line.tokens.pieces[0] != RAW and (is_typed or name != FORMAT_WITH_SPEED):
                     span = line.origin.span(*line.statement_range(statement) or ())
                     return Diagnostic(f"{name} is 128 BASIC", span, "error", "the 48K was chosen")
         return None

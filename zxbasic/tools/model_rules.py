@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from zxbasic.errors import Diagnostic, Severity
 from zxbasic.language import ast
-from zxbasic.language.basic_128 import name_in_128_basic, uses_in_line
+from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, name_in_128_basic, uses_in_line
 from zxbasic.language.charset import FIRST_UDG
 from zxbasic.language.keywords import ALL_KEYWORDS, KEYWORDS
 from zxbasic.machine.board import is_paging_port, is_usual_paging
@@ -21,11 +21,10 @@ _PAGES = "this pages the 128K's memory, which zxbasic does not do"
 
 
 def is_for_128k(statements: Sequence[StoredStatement], model: str | None) -> bool:
-    return (
-        model == "128"
-        if model
-        else any(uses_in_line(b":".join(each.stored for each in statements if each.tree)))
-    )
+    if model:
+        return model == "128"
+    uses = uses_in_line(b":".join(each.stored for each in statements if each.tree))
+    return any(name != FORMAT_WITH_SPEED for _, name in uses)
 
 
 def mistakes_for_model(
