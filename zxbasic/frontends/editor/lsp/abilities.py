@@ -1,15 +1,18 @@
 """What an editor has said that it understands, where the protocol has a plainer form to fall back on."""
 
+from functools import reduce
+
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 _SIGNATURE = "signature_help.signature_information"
 
 
 class Abilities:
     def __init__(self, capabilities: types.ClientCapabilities) -> None:
+        for_documents: object = capabilities.text_document
+
         def said(path: str) -> object:
-            return get_capability(capabilities, f"text_document.{path}", None)
+            return reduce(lambda part, name: getattr(part, name, None), path.split("."), for_documents)
 
         def markup(path: str) -> types.MarkupKind:
             """Markdown is the protocol's oldest form, so an editor that lists none gets it."""
