@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from tests.frontends.window.user import down, event, tap, typing, up
+from zxbasic import ZXBasicWarning
 from zxbasic.frontends.keys.player import KeyPlayer
 from zxbasic.frontends.keys.script import parse
 from zxbasic.frontends.recording.gif import GifRecorder
@@ -63,6 +64,21 @@ def test_keeping_copies_does_not_change_a_run(desk, busy):
     plain = at.zx.copy().run()
     assert at.play(400) == plain._replace(seconds=pytest.approx(plain.seconds))
     assert plain.report.code == "0"
+
+
+@pytest.mark.parametrize("frames", [50, 160])
+def test_a_tune_is_rewound_and_plays_on_from_there(desk, rewind, frames):
+    """The later rewind comes after the tune's end."""
+    at, heard = desk(""), []
+    with pytest.warns(ZXBasicWarning, match="128K"):
+        at.zx.enter('10 PLAY "N3cdefgabC","UW0X900N5ceg&": PRINT "end"')
+    plain = at.zx.copy()
+    plain.run()
+    at.play(frames, rewind(4), 1, lambda: heard.append((at.zx.position, len(at.zx.ay))), 200)
+    assert heard[0][0] == (10, 1) and 0 < heard[0][1] < len(plain.ay)
+    assert at.zx.seconds_played - at.zx.seconds > 0.5
+    assert [write[1:] for write in at.zx.ay] == [write[1:] for write in plain.ay]
+    assert at.results[-1].output == "end\n"
 
 
 def test_keys_are_as_the_user_has_them_after_a_rewind(desk, rewind):
