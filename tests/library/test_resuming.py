@@ -161,3 +161,18 @@ class TestInMachineCode:
             zx.evaluate("USR 40000")
         zx.hold("k")
         assert slices(zx, 9).output == "2\n"
+
+
+def test_a_limit_is_heeded_while_a_held_key_repeats_in_a_long_line():
+    """Showing the line takes longer than the key's repeat, so the editor never comes to wait."""
+    zx = watched("10 INPUT a$")
+    slices(zx, 5)
+    zx.type("x" * 300)
+    zx.hold("y")
+    began = zx.seconds
+    assert zx.resume(max_seconds=3).status == "limit"
+    assert zx.seconds - began < 3.5
+    zx.hold()
+    zx.type("\n")
+    assert zx.resume(max_seconds=3).report.code == "0"
+    assert "xyyy" in zx.variables["a$"]

@@ -68,6 +68,10 @@ IN_MACHINE_CODE = (
     "RANDOMIZE USR 40120: LET a=USR 40010/0",
     'POKE 23749,114: POKE 23750,156: LPRINT "ab";RND>0;CHR$ 13;: LLIST 950',
 )
+IN_BOTH = (
+    'PLAY "T240N1"+CHR$ (97+SGN USR 40010),"1"+CHR$ (90+USR 40000): LET n=n+USR 40010',
+    'RANDOMIZE USR 40070: PLAY "T240N1ce": SAVE !STR$ i CODE 50000,USR 40010',
+)
 QUICK = (
     "LET a=PEEK 23672+PEEK 23560: LET n=n+CODE INKEY$+a",
     "LET a=SQR i+SQR i+PEEK 23672",
@@ -90,6 +94,8 @@ def program(seed, is_quick):
     lines = dict(zip((10, 20, 30), SETUP, strict=True)) | {40: f"FOR i=1 TO {999 if is_quick else 60}"}
     for number in range(100, 100 + 10 * random.randint(2, 6), 10):
         lines[number] = expand(random.choice(QUICK if is_quick else choices), random)
+    if genuine_rom() and seed % 4 == 1 and not is_quick:
+        lines[50] = random.choice(IN_BOTH)
     lines |= {200: "NEXT i: STOP", 900: "PAUSE 3: RETURN", 950: "DATA RND+USR 40010,2*USR 40010"}
     return "\n".join(f"{number} {text}" for number, text in lines.items())
 

@@ -30,6 +30,7 @@ from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.routines.output.listing import as_listed
 from zxbasic.runtime.state.progress import EditLine
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
 
 ENTER_KEY, DELETE, BREAK, NO_KEY = "\n", "\b", "\x1b", ""
@@ -70,6 +71,8 @@ class Editor:
         while True:
             if not (line.is_shown or self.keyboard.typed):
                 self._show_with_cursor(line)
+                if self.supervisor.must_stop and self.interrupt.has_keys_to_scan():
+                    raise Suspended  # a held key repeats faster than a long line is shown, so no wait comes
             key = self._await_key(unless)
             line.is_refused = line.is_shown = False
             if key in (ENTER_KEY, BREAK, EDIT, UP, DOWN, PAGE_UP, PAGE_DOWN, NO_KEY):
