@@ -64,6 +64,11 @@ def test_breakpoints_move_to_a_statement_or_say_why_not(client, launch, tmp_path
     assert client.event("stopped")["hitBreakpointIds"] == [placed[0]["id"]]
 
 
+def test_breakpoints_may_be_given_as_plain_rows(client, launch):
+    (placed,) = client.ask("setBreakpoints", source={"path": str(launch())}, lines=[4])["breakpoints"]
+    assert (placed["line"], client.go("configurationDone")[0]) == (5, "breakpoint")
+
+
 def test_a_condition_in_an_include_set_before_the_launch_gives_the_stack(client, launch, tmp_path):
     assert not client.break_at(tmp_path / "carré.bas", {"line": 1, "condition": "i=2"})[0]["verified"]
     launch()

@@ -152,7 +152,8 @@ class Adapter:
     def _set_breakpoints(self, arguments: Arguments) -> Json:
         source = Arguments(arguments.need("source", dict))
         name = source.get("sourceReference", 0) or self._conventions.path(source.need("path", str))
-        return self._placed(self._breakpoints.set_in(name, arguments.each("breakpoints")))
+        rows = [Arguments({"line": row}) for row in arguments.get("lines", list[object]())]  # the older form
+        return self._placed(self._breakpoints.set_in(name, arguments.each("breakpoints") or rows))
 
     @_answers("setFunctionBreakpoints")
     def _set_function_breakpoints(self, arguments: Arguments) -> Json:
