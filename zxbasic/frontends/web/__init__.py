@@ -3,7 +3,8 @@
 To make a page:
 game        what a game page holds; `needs` finds what its program asks of the machine
 pages       the page as one file, from the sources in page/
-bundle      the Python that goes into it, and `bytecode` for a quick start
+bundle      the Python that goes into it
+embedding   Pyodide for a page that holds it, with `bytecode` for a quick start
 sources     page/, as it is installed
 writer      the row for `convert`
 playground  the playground's page, and its server

@@ -30,21 +30,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte 
 
 
 def game_page(title: str, game: Game, pyodide: Mapping[str, str]) -> str:
-    """`pyodide` is from `packed_pyodide`. If it is empty, the page fetches Pyodide itself."""
+    """`pyodide` is from `embedding`. If it is empty, the page fetches Pyodide itself."""
     files = {
         "game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL)),
         "python": packed(bundle.archive(bundle.python_files(with_tools=False))),
     }
     return page("game", title, files | dict(pyodide), sources.modules("game.js"))
-
-
-def packed_pyodide() -> dict[str, str]:
-    """Pyodide's files, ready to go in a page. Raises NpmError."""
-    from zxbasic.frontends.web import bytecode, npm
-
-    folder = npm.fetch(npm.PYODIDE, "Pyodide") / "pyodide"
-    files = {name: npm.read(folder / name) for name in PYODIDE_FILES} | bytecode.compiled_files(folder)
-    return {name: packed(data) for name, data in files.items()}
 
 
 def packed(data: bytes) -> str:
