@@ -40,9 +40,15 @@ export async function readAll(stream, onProgress = () => {}) {
 }
 
 /**
- * @param {Uint8Array<ArrayBuffer> | string} data
+ * @param {Uint8Array<ArrayBuffer>} data
  * @param {CompressionStream | DecompressionStream} change
  */
 export function through(data, change) {
-  return new Blob([data]).stream().pipeThrough(change);
+  const whole = new ReadableStream({
+    start(controller) {
+      controller.enqueue(data);
+      controller.close();
+    },
+  });
+  return whole.pipeThrough(change);
 }

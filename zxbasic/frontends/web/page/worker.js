@@ -57,13 +57,14 @@ async function boot(host, files, distribution) {
     throw new Error("This browser is too old for Python's WebAssembly, or the download was damaged.");
   }
   reply({ kind: "progress", fraction: 0.6 });
-  pyodide = await loadPyodide({ indexURL: distribution, createPyodideModule, env: { PYTHONPATH: LIBRARY } });
+  pyodide = await loadPyodide({
+    indexURL: distribution,
+    createPyodideModule,
+    env: { PYTHONPATH: LIBRARY },
+    fsInit: async (disk) => [files.python, files.bytecode].forEach((each) => each && unpack(each, disk)),
+  });
   self.fetch = fetchFromNetwork;
   reply({ kind: "progress", fraction: 0.9 });
-  unpack(files.python);
-  if (files.bytecode) {
-    unpack(files.bytecode);
-  }
   bridge = pyodide.pyimport("zxbasic.frontends.web.bridge").Bridge(host);
 }
 
@@ -75,15 +76,15 @@ function importFrom(script) {
 /**
  * Write out what `archive` in ../bundle.py packed.
  * @param {Uint8Array} archive
+ * @param {PyodideAPI["FS"]} disk
  */
-function unpack(archive) {
+function unpack(archive, disk) {
   let start = archive.indexOf("\n".charCodeAt(0)) + 1;
   for (const [name, size] of JSON.parse(new TextDecoder().decode(archive.subarray(0, start)))) {
     const path = `${LIBRARY}/${name}`;
-    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    pyodide.FS.writeFile(path, archive.subarray(start, (start += size)));
+    disk.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    disk.writeFile(path, archive.subarray(start, (start += size)));
   }
-  pyodide.pyimport("importlib").invalidate_caches();
 }
 
 /**
