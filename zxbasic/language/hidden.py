@@ -84,6 +84,8 @@ def _slots(line: bytes, start: int) -> Iterator[tuple[int, int]]:
 
 
 def _after_blanks(line: bytes, at: int) -> int:
+    while line.startswith(b" ", at):
+        at += 1
     if line[at : at + 1] > b" " or line.startswith(EMPTY_SLOT[:1], at):
         return at  # for speed: so the pattern is seldom compiled
     blanks = re.compile(BLANK + b"*+", re.DOTALL).match(line, at)

@@ -4,7 +4,14 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from zxbasic.source.escapes import BACKSLASH, BRACES, backslash_escape, bas2tap_escape, skoolkit_escape
+from zxbasic.source.escapes import (
+    BACKSLASH,
+    BRACES,
+    backslash_escape,
+    bas2tap_escape,
+    skoolkit_escape,
+    split_at,
+)
 from zxbasic.source.words import without_text
 
 DIALECTS = ("plain", "zmakebas", "basin", "bas2tap", "listbasic", "skoolkit")
@@ -37,7 +44,7 @@ def detect(lines: list[str], expects_escapes: bool = False) -> Guess:
     braces = re.findall(r"(?<!\\)" + BRACES, text) if "{" in text else []
     if any(map(skoolkit_escape, braces)) or (braces and re.search(r"[0-9]\{-?[0-9.]+\}", without_text(text))):
         return Guess("skoolkit")
-    backslashes = [found for line in lines if "\\" in line for found in re.findall(BACKSLASH, line)]
+    backslashes = [found for line in lines if "\\" in line for found in split_at(BACKSLASH, line)[1::2]]
     good = [escape for escape in backslashes if backslash_escape(escape)]
     bad = [escape for escape in backslashes if not backslash_escape(escape)]
     bas2tap = [escape for escape in braces if bas2tap_escape(escape)]
@@ -57,13 +64,11 @@ def detect(lines: list[str], expects_escapes: bool = False) -> Guess:
 
 def _unintended_udg(text: str, escapes: list[str]) -> str | None:
     r"""The first escape that may be plain text, as in `\o/`, if nothing shows that escapes are meant."""
-    letters = all(re.fullmatch(r"\\[A-Za-z]?", escape) for escape in escapes)
-    if not letters or re.search(_USES_GRAPHICS, text, re.I):
-        return None
     for udgs in re.finditer(r"(?:\\[A-Ua-u])+", text):
         neighbours = text[udgs.start() - 1 : udgs.start()] + text[udgs.end() : udgs.end() + 1]
         if neighbours.strip('" \n') or udgs[0] in (r"\n", r"\t"):
-            return udgs[0][:2]
+            letters = all(re.fullmatch(r"\\[A-Za-z]?", escape) for escape in escapes)
+            return udgs[0][:2] if letters and not re.search(_USES_GRAPHICS, text, re.I) else None
     return None
 
 

@@ -111,6 +111,11 @@ def skoolkit_escape(escape: str) -> bytes | None:
     return None
 
 
+def split_at(pattern: str, text: str) -> list[str]:
+    """Plain text and a pattern's matches by turns. The first and the last are plain, and may be empty."""
+    return re.split(f"({pattern})", text)
+
+
 class Escapes:
     """Turns text in one dialect into character codes.
 
@@ -130,8 +135,10 @@ class Escapes:
         """The codes for the text of a string or a REM."""
         if text.isascii() and text.isprintable() and _ESCAPE_STARTS.isdisjoint(text):
             return text.encode()
-        pieces = re.findall(f"{self.pattern}|.", text, re.S)
-        return b"".join(self.escape(piece) or self._literal(piece) for piece in pieces)
+        return b"".join(
+            (self.escape(piece) or self._literal(piece)) if index % 2 else self._characters(piece)
+            for index, piece in enumerate(split_at(self.pattern, text))
+        )
 
     def escape(self, text: str) -> bytes | None:
         """The codes for one escape or label, or None if `text` is neither."""
@@ -154,6 +161,9 @@ class Escapes:
         if text[0] == "\\" and len(text) > 1:
             self.guesses[text] = f"{text} is not an escape, so its backslash was dropped (write \\\\ for one)"
             text = text[1:]
+        return self._characters(text)
+
+    def _characters(self, text: str) -> bytes:
         return b"".join(map(self._character, text))
 
     def _character(self, char: str) -> bytes:
