@@ -40,6 +40,9 @@ class Interrupt:
         if frames > 2 * _LONGEST_DELAY:  # by then a held key only goes round its cycle of repeats
             frames = _LONGEST_DELAY + (frames - _LONGEST_DELAY) % (memory[REPPER] or 256)
         while frames and self.has_keys_to_scan():
+            if (slot := self._only_slot()) is not None:
+                self._repeat(slot, frames)
+                return
             self._scan()
             frames -= 1
 
@@ -77,6 +80,13 @@ class Interrupt:
         self._memory[FLAGS] &= ~NEW_KEY
         return is_new
 
+    def _only_slot(self) -> int | None:
+        """For speed: the slot of the key that is held, if all that a scan can do is to repeat that key."""
+        memory, key = self._memory, self._keyboard.main_code
+        slot, other = _SLOTS if memory[KSTATE] & _FREE else _SLOTS[::-1]
+        is_alone = key and memory[slot] == key and memory[other] & _FREE
+        return slot if is_alone and memory[slot + _RELEASE] != 1 else None
+
     def _scan(self) -> None:
         memory, key = self._memory, self._keyboard.main_code
         for slot in _SLOTS:
@@ -96,11 +106,16 @@ class Interrupt:
                 self._announce(code)
                 return
 
-    def _repeat(self, slot: int) -> None:
-        self._memory[slot + _RELEASE] = _RELEASE_FRAMES
-        if self._count_down(slot + _REPEAT):
-            self._memory[slot + _REPEAT] = self._memory[REPPER]
-            self._announce(self._memory[slot + _CODE])
+    def _repeat(self, slot: int, frames: int = 1) -> None:
+        """Count down to a held key's next repeat. A count of 0 stands for 256."""
+        memory = self._memory
+        memory[slot + _RELEASE] = _RELEASE_FRAMES
+        left = (memory[slot + _REPEAT] or 256) - frames
+        if left <= 0:
+            period = memory[REPPER] or 256
+            left = period - -left % period
+            self._announce(memory[slot + _CODE])
+        memory[slot + _REPEAT] = left & 255
 
     def _count_down(self, address: int) -> bool:
         self._memory[address] = self._memory[address] - 1 & 255
