@@ -179,7 +179,9 @@ class Variables:
     def set_string(self, variable: Text, value: bytes, workspace: int = 0) -> None:
         """The ROM adds the new string at the end, and only then reclaims the old one."""
         size, old_size = HEADER_SIZE + len(value), variable.size
-        self.need(size + workspace + _STACK_FOR_STRING)
+        needed = size + workspace + _STACK_FOR_STRING
+        if self.capacity - self.size - 3 * len(self.gosub_stack) - needed < LITTLE_ROOM:  # for speed
+            self.need(needed)
         variable.value = value
         if not old_size:
             self._clock.work += self.search_cost + costs.STRING_ASSIGNMENT + self.byte_cost * size

@@ -3,6 +3,7 @@
 # ruff: noqa: B905 (a keyword makes zip much slower)
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
@@ -90,29 +91,28 @@ class Pen:
         steps = across if across > up else up
         if 0 <= x + dx <= 255 and 0 <= y + dy < PLOT_HEIGHT and y < PLOT_HEIGHT:
             if steps < _LONG_LINE:
-                self._plot_few(_along_line(x, dx, steps), _along_line(y, dy, steps))
+                self._plot_few(x, y, _short_line(dx, dy))
             elif dy:
                 self._plot_many(_along_line(x, dx, steps), _along_line(y, dy, steps))
             else:
                 self._plot_horizontal(x + 1 if dx > 0 else x + dx, y, steps)
             memory[COORDS], memory[_COORDS_Y] = x + dx, y + dy
         else:
-            self._plot_to_edge(x, y, dx, dy, steps)
+            self._plot_to_edge(x, y, dx, dy)
         self._clock.spend(costs.PIXEL * steps)
 
-    def _plot_to_edge(self, x: int, y: int, dx: int, dy: int, steps: int) -> None:
+    def _plot_to_edge(self, x: int, y: int, dx: int, dy: int) -> None:
         """Any line, a point at a time, with a report at the first that is off the screen."""
-        for step in range(1, steps + 1):
-            across = x + (_head_start(dx, steps) + dx * step) // steps
-            up = y + (_head_start(dy, steps) + dy * step) // steps
-            if not 0 <= across <= 255:
+        for across, up in _offsets(dx, dy):
+            if not 0 <= x + across <= 255:
                 raise BasicError(Code.INTEGER_OUT_OF_RANGE)
-            self.plot(across, up & 255)
+            self.plot(x + across, y + up & 255)
 
-    def _plot_few(self, xs: bytes, ys: bytes) -> None:
+    def _plot_few(self, from_x: int, from_y: int, offsets: list[tuple[int, int]]) -> None:
         """For speed: `plot` for points that are known to be on the screen."""
         memory, keep, flip, recolour = self._memory, self._keep, self._flip, self._recolour
-        for x, y in zip(xs, ys):
+        for across, up in offsets:
+            x, y = from_x + across, from_y + up
             column = _COLUMNS[x]
             at = _PIXEL_ROWS[y] + column
             memory[at] = memory[at] & keep[x] ^ flip[x]
@@ -155,6 +155,16 @@ class Pen:
 def _head_start(distance: int, steps: int) -> int:
     """Bresenham's method spreads a distance over a line's steps. It starts half-way to the first move."""
     return steps // 2 if distance > 0 else (steps - 1) // 2
+
+
+def _offsets(dx: int, dy: int) -> list[tuple[int, int]]:
+    """How far each of a line's points is from its start."""
+    steps = max(abs(dx), abs(dy))
+    across, up = _head_start(dx, steps), _head_start(dy, steps)
+    return [((across + dx * step) // steps, (up + dy * step) // steps) for step in range(1, steps + 1)]
+
+
+_short_line = lru_cache(maxsize=(2 * _LONG_LINE) ** 2)(_offsets)  # for speed: circles are made of these
 
 
 def _along_line(start: int, distance: int, steps: int) -> bytes:

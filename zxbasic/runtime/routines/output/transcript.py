@@ -1,5 +1,6 @@
 """The record of what was printed to the upper screen, as Unicode text."""
 
+import codecs
 import re
 
 from zxbasic.language.charset import GLYPH_CODES, to_unicode
@@ -9,12 +10,13 @@ NEWLINE = 10
 MOVE = 22  # AT or CLS: starts a new line of the record, unless one has just begun
 
 _PAGE = 8192  # characters
-_UNICODE = {code: to_unicode(code) for code in GLYPH_CODES}
-_MOVES = re.compile(f"(\n?){chr(MOVE)}+")
+_UNICODE = "".join(to_unicode(code) if code in GLYPH_CODES else chr(code) for code in range(256))
+_MOVE = chr(MOVE)
+_MOVES = re.compile(f"{_MOVE}{_MOVE}+")
 
 
 def decode(codes: bytes | bytearray) -> str:
-    return codes.decode("latin-1").translate(_UNICODE)
+    return codecs.charmap_decode(codes, "strict", _UNICODE)[0]
 
 
 class Transcript:
@@ -58,9 +60,10 @@ class Transcript:
             return
         fresh = self._held_move + decode(self.codes)
         self.codes.clear()
-        printed = fresh.rstrip(chr(MOVE))
-        self._held_move = chr(MOVE) if len(printed) < len(fresh) else ""
-        printed = _MOVES.sub("\n", self._last_character + printed)[1:]
+        printed = fresh.rstrip(_MOVE)
+        self._held_move = _MOVE if len(printed) < len(fresh) else ""
+        printed = _MOVES.sub(_MOVE, self._last_character + printed)
+        printed = printed.replace("\n" + _MOVE, "\n").replace(_MOVE, "\n")[1:]
         self._last_character = printed[-1:] or self._last_character
         self._length += len(printed)
 
