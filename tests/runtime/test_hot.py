@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import zxbasic
+from zxbasic.runtime.hot.region import Region
 
 SETUP = (
     'LET a=1: LET b=2.5: LET total=-3: LET m=-65535-1: LET s$="abc": LET u$="": DIM v(4): DIM w(2,3): '
@@ -233,3 +234,41 @@ def test_a_hot_statement_stops_inside_what_it_first_meets_at_the_limit(late, reg
     assert outcome(listing, True, max_seconds=before + 1)[0].status == "limit"
     assert_same_on_each_tier(listing, max_seconds=before + 1)
     assert regions_run
+
+
+@pytest.mark.parametrize("first_seed", [0, 20])
+def test_sprites(first_seed, regions_run):
+    """Fixed text at a place is printed by one call, which must leave what the separate items would."""
+    colours = ["", "", "INK 2;", "PAPER 5;INK 1;", "BRIGHT 1;", "FLASH 0;INK 9;", "OVER 1;", "INK i/20;"]
+    texts = ['" "', '"x"', r'"\a"', r'"\::"', r'"a \::"', r'"\b\c"', '""', '"a long row of text"']
+    changes = ["REM"] * 6 + ["INK 8", "OVER 1", "PAPER 9", 'OPEN #2,"k"', 'OPEN #2,"p"', "POKE 23659,4"]
+    changes += ["POKE 23675,132: POKE 23676,92", "POKE 23607,90", "POKE 23607,200", "POKE 23607,64"]
+    for seed in range(first_seed, first_seed + 20):
+        r = Random(seed)
+        prints = ": ".join(
+            f"PRINT AT {r.choice(['i/7', '7', '21', 'RND*21'])},{r.choice(['i/5', '0', '31', 'RND*31'])};"
+            f"{r.choice(colours)}{r.choice(texts)}{r.choice(['', '', ';', ';i', ';AT 1,1;CHR$ 203;'])}"
+            ": LET t=t+PEEK 23611+PEEK 23684+PEEK 23685+PEEK 23688+PEEK 23689+PEEK 23695"
+            for _ in range(3)
+        )
+        listing = (
+            f"10 LET t=0: FOR i=1 TO 170: POKE 23692,9: {prints}: IF i=90 THEN {r.choice(changes)}\n20 NEXT i"
+        )
+        assert_same_on_each_tier(listing, act=(lambda zx, r: None) if seed % 2 else None)
+    assert len(set(regions_run)) >= 10
+
+
+@pytest.mark.parametrize(
+    ("listing", "lines"),
+    [
+        ("10 FOR i=1 TO 90: LET a=i: NEXT i", set()),
+        ("10 FOR i=1 TO 90: LET a=i: NEXT i\n20 FOR i=1 TO 900: LET a=i: NEXT i", {20}),
+        ("10 FOR i=1 TO 30: FOR j=1 TO 90: LET a=i: NEXT j: NEXT i", {10}),
+        ("10 FOR i=1 TO 30: LET j=0\n20 LET j=j+1: IF j<9 THEN GO TO 20\n30 NEXT i", {10, 20, 30}),
+    ],
+)
+def test_short_loops_get_no_code(listing, lines, monkeypatch):
+    written, write = set(), Region.__init__
+    monkeypatch.setattr(Region, "__init__", lambda *given: written.update(given[1]) or write(*given))
+    zxbasic.run(listing)
+    assert {statement.line.number for statement in written} == lines

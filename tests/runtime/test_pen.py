@@ -30,6 +30,6 @@ def test_random_lines():
         dy = (r.choice([y, *r.sample(range(PLOT_HEIGHT), 4)]) - y) // r.choice([1, 1, 20])
         plotted = memory.copy()
         Pen(memory, Clock(), lambda: None).line(dx, dy)
-        Pen(plotted, Clock(), lambda: None)._plot_to_edge(x, y, dx, dy, max(abs(dx), abs(dy)))
+        Pen(plotted, Clock(), lambda: None)._plot_to_edge(x, y, dx, dy)
         is_same = memory == plotted
         assert is_same, (x, y, dx, dy)

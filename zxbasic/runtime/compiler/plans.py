@@ -1,8 +1,8 @@
 """Plans: what a statement does, and where it goes next. Each makes the closure that runs it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
@@ -28,11 +28,23 @@ class Plan:
         """Replace each of the plan's outermost terms with `wrap(term)`."""
 
 
-class Steps(Plan):
-    """Evaluate terms for their effect, then go on."""
+class Shortcut(NamedTuple):
+    """For generated code: one function that may do the work of `length` steps, and says whether it has.
 
-    def __init__(self, *steps: Term) -> None:
-        self.steps = steps
+    It takes the operands of the first of them, which is an `Apply`. The others have only constant operands.
+    """
+
+    function: Callable[..., bool]
+    length: int
+
+
+class Steps(Plan):
+    """Evaluate terms for their effect, then go on. `shortcut` finds one for the first few of some steps."""
+
+    def __init__(
+        self, *steps: Term, shortcut: Callable[[Sequence[Term]], Shortcut | None] = lambda steps: None
+    ) -> None:
+        self.steps, self.shortcut = steps, shortcut
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         steps, following = [*enumerate(step.closure(clock) for step in self.steps)], statement.following

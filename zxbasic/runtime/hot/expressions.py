@@ -78,7 +78,7 @@ class ExpressionWriter:
             case terms.Load() if self._may_have_moved is code.statement:
                 return self._checked_load(term)
             case terms.Element() if self._may_have_moved is code.statement:
-                return self._call(terms.Apply(term.closure(self._clock)), [])
+                return self.call(terms.Apply(term.closure(self._clock)), [])
             case terms.Load():
                 variable = self.variable(term.variable)
                 is_float = type(term.variable.value) is float
@@ -115,7 +115,7 @@ class ExpressionWriter:
                 outer, self._function = self._function, term.function
                 result, self._function = self._term(term.function.body), outer
                 return result
-        return self._call(terms.Apply(term.closure(self._clock)), [])
+        return self.call(terms.Apply(term.closure(self._clock)), [])
 
     def _store(self, term: terms.Store, value: Value) -> Value:
         code = self._code
@@ -205,15 +205,15 @@ class ExpressionWriter:
                 code.replace_if([f"{result} * {result} < 1e-60", *left.is_minus_65536()], result, general)
                 return Value(result, is_likely_float=True)
             case "divide", _:
-                return self._call(term, operands)._replace(is_likely_float=True)
+                return self.call(term, operands)._replace(is_likely_float=True)
             case "negate", [number] if number.bounds and not number.is_minus_65536():
                 return Value(code.assign(f"-{number.text}"), (-number.bounds[1], -number.bounds[0]))
             case "negate", [number]:
                 general = f"{code.name(term.function)}({number.text})"
                 return Value(code.assign(f"-{number.text} if {number.text} != -65536 else {general}"))
-        return self._call(term, operands)
+        return self.call(term, operands)
 
-    def _call(self, term: terms.Apply, operands: list[Value]) -> Value:
+    def call(self, term: terms.Apply, operands: list[Value]) -> Value:
         """Any function, with the care that its declared effects ask for."""
         code, arguments = self._code, ", ".join(operand.text for operand in operands)
         if term.cost:

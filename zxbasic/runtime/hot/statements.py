@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from zxbasic.language.traits import Quirk
 from zxbasic.machine.clock import SOON
 from zxbasic.runtime.compiler.plans import Branch, ComputedJump, Jump, Next, Plan, Return, Steps
+from zxbasic.runtime.compiler.terms import Apply
 from zxbasic.runtime.hot.counted_loops import CountedLoop, counted_loop
 from zxbasic.runtime.hot.expressions import ExpressionWriter
 from zxbasic.runtime.hot.python_code import PythonCode, Uncharged
@@ -15,6 +17,7 @@ from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.timing import costs
 
 _IN_TIME = "clock.work < clock.soon and n < last"
+_LONGEST_SHORTCUT = 8  # steps
 
 
 class StatementWriter:
@@ -50,10 +53,21 @@ class StatementWriter:
                 reached.add(statement.following)
         targets = self._flow.program.jump_targets
         leaders = {each for each in self._members if each in targets or each not in reached}
+        leaders |= self._ways_back()
         for leader in list(leaders):  # an IF before a leader makes two blocks that go on to the next line
             if any(isinstance(each.plan, Branch) for each in leader.line.statements[: leader.number - 1]):
                 leaders |= {leader.line.skip_rest(leader.number)} & self._members
         return leaders
+
+    def _ways_back(self) -> set[Statement]:
+        """The lines that follow an IF whose THEN is left to closures. The code is entered again there."""
+        return self._members & {
+            statement.line.skip_rest(statement.number)
+            for statement in self._members
+            if isinstance(statement.plan, Branch)
+            and statement.following not in self._members
+            and Quirk.USUALLY_JUMPS not in statement.line.statements[-1].traits.quirks
+        }
 
     def _choose(self, leaders: list[Statement]) -> None:
         """Find the block for `at` by halving. A jump forwards falls through to its block."""
@@ -117,9 +131,7 @@ class StatementWriter:
                 chosen = expressions.own_closure(statement)
                 code.line(f"if {chosen} is not {code.name(statement.following)}: {self._leave(chosen)}")
             case Steps() as plan:
-                for index, step in enumerate(plan.steps):
-                    code.step = index
-                    expressions.condition(step)
+                self._steps(plan)
             case ComputedJump() as plan:
                 chosen = expressions.value(plan.choice).text
                 code.line(f"if {chosen}: {self._leave(chosen)}")
@@ -133,6 +145,23 @@ class StatementWriter:
                 return False
         self._check_alarm(code.name(statement.following))
         return True
+
+    def _steps(self, plan: Steps) -> None:
+        code, expressions, index = self.code, self.expressions, 0
+        while index < len(plan.steps):
+            code.step, step = index, plan.steps[index]
+            shortcut = plan.shortcut(plan.steps[index : index + _LONGEST_SHORTCUT])
+            if shortcut and isinstance(step, Apply):
+                operands = [expressions.value(operand) for operand in step.operands]
+                with code.block(f"if not {expressions.call(Apply(shortcut.function), operands).text}:"):
+                    expressions.call(step, operands)
+                    for later in range(index + 1, index + shortcut.length):
+                        code.step = later
+                        expressions.condition(plan.steps[later])
+                index += shortcut.length
+            else:
+                expressions.condition(step)
+                index += 1
 
     def _next(self, plan: Next) -> None:
         code, variable = self.code, self.expressions.variable(plan.variable)

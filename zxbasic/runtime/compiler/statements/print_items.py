@@ -8,9 +8,10 @@ from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.traits import Rounding
 from zxbasic.runtime.compiler.expressions import Compiler
+from zxbasic.runtime.compiler.plans import Shortcut
 from zxbasic.runtime.compiler.terms import Apply, Constant, Term, pure
 from zxbasic.runtime.routines.output.channels import Channels
-from zxbasic.runtime.routines.output.colours import CONTROL_CODES
+from zxbasic.runtime.routines.output.colours import CONTROL_CODES, is_plain
 from zxbasic.runtime.routines.output.fast_print import FastPrint
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.numbers import printing_cost
@@ -59,6 +60,34 @@ class PrintItems:
                 case _:
                     digits = pure(format_number, compiler.expression(item), cost=printing_cost)
                     yield Apply(output.print, digits, *more)
+
+    def sprite(self, steps: Sequence[Term]) -> Shortcut | None:
+        """For speed: a shortcut, if the steps begin with AT, any constant colours, and constant text."""
+        output, items = self.fast_print, []
+        if not _calls(steps[0], output.at):
+            return None
+        for index in range(1, len(steps)):
+            match _constant_operands(steps[index], output.colour, output.print, output.print_one):
+                case [int(control), int(value)] if is_plain(control, value):
+                    items.append((control, value))
+                case [bytes(text)] if text:
+                    ends_line = index + 1 < len(steps) and _calls(steps[index + 1], output.new_line)
+                    return Shortcut(output.sprite(items, text, ends_line), index + 1 + ends_line)
+                case _:
+                    break
+        return None
+
+
+def _calls(step: Term, *functions: object) -> bool:
+    return isinstance(step, Apply) and step.function in functions
+
+
+def _constant_operands(step: Term, *functions: object) -> list[object] | None:
+    """The values that a step passes to one of the functions, if it calls one and they are all constants."""
+    if not (isinstance(step, Apply) and _calls(step, *functions)):
+        return None
+    values = [operand.value for operand in step.operands if isinstance(operand, Constant)]
+    return values if len(values) == len(step.operands) else None
 
 
 def _is_text(item: ast.Item) -> bool:

@@ -45,7 +45,7 @@ class Printing:
         if not (items and isinstance(items[-1], ast.Control) and items[-1].keyword in _SEPARATORS):
             items.append(ast.Control("'"))
         opening = Apply(begin, effects=Effect.CHANGES | Effect.KEYS)  # opening channel K drops a waiting key
-        return Steps(opening, *self.print_items.terms(compiler, items))
+        return Steps(opening, *self.print_items.terms(compiler, items), shortcut=self.print_items.sprite)
 
     def _open_printer(self) -> None:
         self.channels.open(PRINTER_STREAM)

@@ -8,6 +8,7 @@ next item is text or spaces, and cannot look at the screen. The text is then hel
 """
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, PRINTABLE
@@ -31,6 +32,7 @@ from zxbasic.runtime.routines.output.channels import AT, COMMA, Channels, is_pri
 from zxbasic.runtime.routines.output.colours import INK, INK_BITS, PAPER, PAPER_BITS
 from zxbasic.runtime.routines.output.devices import LEFT_EDGE, Screen
 from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.routines.output.sprites import sprite_printer
 from zxbasic.runtime.routines.output.transcript import LONGEST, MOVE, NEWLINE
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
@@ -73,6 +75,12 @@ class FastPrint:
         memory[DF_CC], memory[S_POSN], memory[_S_POSN_ROW] = low + column, LEFT_EDGE - column, ROWS - row
         self._record.append(MOVE)
         self._clock.work += costs.POSITION
+
+    def sprite(
+        self, items: list[tuple[int, int]], text: bytes, ends_line: bool
+    ) -> Callable[[int, int], bool]:
+        """What does the work of `at`, `colour`, `print` and `new_line` in one call: see sprites.py."""
+        return sprite_printer(self._memory, self._clock, self._channels, self._glyphs, items, text, ends_line)
 
     def new_line(self) -> None:
         memory = self._memory

@@ -144,8 +144,13 @@ class Glyphs:
             memory[_PIXELS[cell]] = _over(memory[_PIXELS[cell]], shape) if flags & OVER_FLAG else shape
             memory[colour] = recolouring(memory[ATTR_T], memory[MASK_T], flags)[memory[colour]]
         else:
-            is_in_rom = code < FIRST_UDG and memory[_CHARS_PAGE] == _ROM_FONT_PAGE and not memory[CHARS]
-            memory[_PIXELS[cell]] = _ROM_GLYPHS[code] if is_in_rom else self.shape(code)
+            if code >= FIRST_UDG:
+                shape = self._read(memory[UDG] + 256 * memory[_UDG_PAGE] + 8 * (code - FIRST_UDG), 8)
+            elif memory[_CHARS_PAGE] == _ROM_FONT_PAGE and not memory[CHARS]:
+                shape = _ROM_GLYPHS[code]
+            else:
+                shape = self.shape(code)
+            memory[_PIXELS[cell]] = shape
             memory[colour] = memory[ATTR_T]
 
     def draw_by_lines(self, address: int, step: int, text: bytes) -> bool:
