@@ -103,3 +103,23 @@ def test_the_tier_and_the_front_end_do_not_show(seed):
 def test_slices_and_copies_do_not_show(seed):
     at_each_stop = (look, go_on_in_a_copy, wander_and_restore)[seed // 2 % 3]
     assert in_slices(seed, at_each_stop) == whole(seed), listing(seed)
+
+
+@pytest.mark.parametrize("stride", [1, 10_000])
+def test_slices_do_not_show_in_a_slow_interrupt_routine(stride):
+    """It begins late after a long statement, and so may run on into the next frame."""
+    pytest.importorskip("skoolkit")
+
+    def started(stride):
+        zx = with_routines("10 LET n=USR 40070\n20 LET n=n+CODE INKEY$+SIN RND: LET n=n+PEEK 23672: GO TO 20")
+        routine = bytes.fromhex("f5 c5 010004 0b 78 b1 20fb c1 f1 c33800")  # 0.4 of a frame
+        zx.memory[41000 : 41000 + len(routine)] = routine
+        Player(zx, {frame: ("a",) * (frame % 2) for frame in range(5, 150, 3)}, True, stride)
+        zx.run(max_statements=0)
+        return zx
+
+    plain, sliced = started(10_000), started(stride)
+    for _ in range(100):
+        result = sliced.resume(max_statements=1)
+        bytes(sliced.memory)
+    assert outcome(sliced, result) == outcome(plain, plain.resume(max_statements=100))

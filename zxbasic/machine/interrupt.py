@@ -24,6 +24,7 @@ class Interrupt:
         self._memory, self._clock, self._keyboard = memory, clock, keyboard
         self._served = 0  # the last frame whose interrupt has been done
         self.enabled = True
+        self._is_replaced = False
         self.on_new_key: Callable[[int], None] = lambda code: None
 
     def catch_up(self) -> None:
@@ -32,7 +33,7 @@ class Interrupt:
         if frames <= 0:
             return
         self._served += frames
-        if not self.enabled:
+        if self._is_replaced or not self.enabled:
             return
         memory = self._memory
         count = int.from_bytes(memory[FRAMES : FRAMES + 3], "little") + frames
@@ -54,6 +55,11 @@ class Interrupt:
         if not self.enabled:
             self.skip()
             self.enabled = True
+
+    def set_replaced(self, is_replaced: bool) -> None:
+        """While a program's own routine takes the interrupts, none of this work is done here."""
+        self.catch_up()
+        self._is_replaced = is_replaced
 
     def skip(self) -> None:
         """Pass over the frames so far: interrupts were off, or the real ROM has served them."""

@@ -81,16 +81,26 @@ class Supervisor:
 
     def tick(self) -> None:
         """Do whatever has fallen due."""
-        now = self._clock.now
-        if now >= self._next_actions:
-            self._next_actions = self._frame_start(1)
-            for action in self._frame_actions if self._interrupt.enabled else ():
-                action()
-        if now >= self._next_call and not self._stopping:
+        if self._clock.now >= self._next_actions:
+            self._do_frame_actions()
+        if self._clock.now >= self._next_call and not self._stopping:
             self._next_call = inf
             if self.front_end:
                 self._call(self.front_end)
         self._set_alarm()
+
+    def _do_frame_actions(self) -> None:
+        """An interrupt routine that begins late may run on into the next frame, which is then served at once.
+
+        None is left due, or the run would depend on how soon the next `tick` came.
+        """
+        for _ in range(2):
+            frame, self._next_actions = self._clock.frame, self._frame_start(1)
+            for action in self._frame_actions if self._interrupt.enabled else ():
+                action()
+            if self._clock.frame == frame:
+                break
+        self._next_actions = self._frame_start(1) if self._frame_actions else inf
 
     def _call(self, front_end: FrontEnd) -> None:
         frames, self.is_in_front_end = 1, True

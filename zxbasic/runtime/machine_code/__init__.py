@@ -173,6 +173,7 @@ class MachineCode:
         if is_available() and (mode == 2 or self._serves_interrupts):
             self.processor.z80.im, self.processor.z80.i = mode, page
             self._serves_interrupts = mode == 2
+            self.interrupt.set_replaced(mode == 2)
             self.supervisor.every_frame(self._interrupt, wanted=mode == 2)
 
     @property
@@ -291,7 +292,6 @@ class MachineCode:
 
     def _interrupt(self) -> None:
         """Run the program's interrupt routine, which takes the place of the ROM's."""
-        self.interrupt.skip()
         z80 = self._prepare("an interrupt")
         z80.pc, z80.iff = word(self.memory, z80.i << 8 | 255), 0
         self.processor.start(self._push_return(z80))
