@@ -122,28 +122,26 @@ class Scroller:
         self._memory = memory
 
     def __getstate__(self) -> dict[str, object]:
-        return state_without(self, "_moves")
+        return state_without(self, "_scrolled")
 
     @cached_property
-    def _moves(self) -> list[tuple[memoryview, memoryview]]:
-        """For speed, the whole screen is scrolled by a few copies, each to one view of memory from another.
+    def _scrolled(self) -> list[memoryview | bytes]:
+        """For speed: the screen as it will be after a scroll, in pieces that are views of memory as it is.
 
-        Shifting the display file by 32 bytes moves all but the last row of each third. Those rows then find
-        their pixel lines 7 lines further on, and the last row of all is blanked.
+        In each pixel line of a third, seven rows move up, and the eighth comes from the next third.
         """
-        words = memoryview(self._memory)[DISPLAY:DISPLAY_END].cast("Q")
-        moves = [(words[:-4], words[4:])]  # the attributes too
-        for quarter in range(4):
-            last_rows = words[28 + quarter :: 32]
-            moves += [(last_rows[:16], last_rows[7:23]), (last_rows[16:24], memoryview(bytes(64)).cast("Q"))]
-        return moves
+        view, pieces = memoryview(self._memory), list[memoryview | bytes]()
+        for line in range(DISPLAY, ATTRIBUTES, LINE_STEP):
+            below = line + THIRD
+            pieces.append(view[line + COLUMNS : line + LINE_STEP])
+            pieces.append(view[below : below + COLUMNS] if below < ATTRIBUTES else bytes(COLUMNS))
+        return [*pieces, view[ATTRIBUTES + COLUMNS : DISPLAY_END]]
 
     def scroll(self, top: int, attribute: int) -> None:
         """Move the rows below `top` up by one, losing row `top`, and blank the bottom row."""
         memory = self._memory
         if top == 0:
-            for target, source in self._moves:
-                target[:] = source
+            memory[DISPLAY : DISPLAY_END - COLUMNS] = bytearray().join(self._scrolled)
         else:
             for upper, lower in zip(_LINES[8 * top :], _LINES[8 * top + 8 :], strict=False):
                 memory[upper] = memory[lower]

@@ -199,7 +199,7 @@ class StringAccess(Term):
                 raise BasicError(Code.VARIABLE_NOT_FOUND)
             values = [evaluate() for evaluate in subscripts] if subscripts else ()
             clock.work += variable.search_cost
-            if variable.sizes:
+            if len(variable.sizes) > 1:
                 clock.work += row_cost(len(variable.sizes), len(values))
             return function(variable, *values)
 
@@ -208,6 +208,17 @@ class StringAccess(Term):
 
 class LoadString(StringAccess):
     """A string variable without subscripts. Generated code reads a plain string's value itself."""
+
+    def closure(self, clock: Clock) -> Evaluator:
+        variable, access = self.variable, super().closure(clock)
+
+        def load() -> Any:
+            if variable.value is None:
+                return access()
+            clock.work += variable.search_cost
+            return variable.value
+
+        return load
 
 
 class Arithmetic(Term):

@@ -32,19 +32,23 @@ def narrow(span: Extent, *ends: int | None) -> Extent:
 
 
 def cut(text: bytes, first: int | None, last: int | None) -> bytes:
-    if first and last and first <= last <= len(text):  # for speed: the usual case of `narrow`
+    if first and first <= (len(text) if last is None else last) <= len(text):  # for speed: the usual case
         return text[first - 1 : last]
     start, end = narrow((0, len(text)), first, last)
     return text[start:end]
 
 
 def character(text: bytes, index: int) -> bytes:
-    return cut(text, index, index)
+    return text[index - 1 : index] if 0 < index <= len(text) else cut(text, index, index)
 
 
 def whole(variable: Text) -> bytes:
     """A string variable without subscripts."""
-    return read(variable, locate(variable)) if variable.value is None else variable.value
+    if variable.value is not None:
+        return variable.value
+    if len(variable.sizes) == 1:  # for speed: a string of fixed length
+        return bytes(variable.cells[: variable.sizes[0]])
+    return read(variable, locate(variable))
 
 
 def element(variable: Text, index: int) -> bytes:
@@ -72,6 +76,8 @@ def checked_row(variable: Text, position: int, index: int) -> int:
 def locate_row(variable: Text, row: int) -> Extent:
     """For speed: `locate` for `a$(row)`, the usual way to keep a list of words."""
     sizes = variable.sizes
+    if len(sizes) == 1 and 0 < row <= len(variable.cells):  # each row of such an array is one character
+        return row - 1, row
     if len(sizes) != 2 or not 0 < row <= sizes[0]:
         return locate(variable, row)
     return (row - 1) * sizes[1], row * sizes[1]
