@@ -13,6 +13,7 @@ HABITS = {
     "ending=1": "begins with LET",
     "score=score+1": "begins with LET",
     "IF a=1 THEN 100": "THEN GO TO",
+    "GO SUB @draw": "label is not defined",
     "IF a=1 GOTO 100": "needs THEN",
     "IF a THEN PRINT 1 ELSE PRINT 2": "no ELSE",
     'IF a THEN PRINT "x" ELSE PRINT 2': "no ELSE",

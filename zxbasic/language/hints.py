@@ -64,6 +64,7 @@ _AT_THE_MISTAKE = (
     (r"^¦(?:'|//|#|;)", "a comment begins with REM"),
     (r"^ THEN ¦\d", _NEEDS_GO_TO),
     (r"^ IF .*¦ GO TO ", _NEEDS_THEN),
+    (r"(?:GO TO|GO SUB|RESTORE|RUN|LINE) ¦@", "this label is not defined: put @name: before its line"),
     (r"^ NEXT ¦$", "NEXT needs its variable, as in NEXT i"),
     (r"^ NEXT [a-z]¦,", "each loop needs its own NEXT: write NEXT j: NEXT i"),
     (r"^ DIM .*\)¦,", "each array needs its own DIM: write DIM a(2): DIM b(2)"),
