@@ -265,6 +265,7 @@ def test_sprites(first_seed, regions_run):
         ("10 FOR i=1 TO 90: LET a=i: NEXT i\n20 FOR i=1 TO 900: LET a=i: NEXT i", {20}),
         ("10 FOR i=1 TO 30: FOR j=1 TO 90: LET a=i: NEXT j: NEXT i", {10}),
         ("10 FOR i=1 TO 30: LET j=0\n20 LET j=j+1: IF j<9 THEN GO TO 20\n30 NEXT i", {10, 20, 30}),
+        ("10 LET n=0: FOR i=0 TO 1: LET n=n+1: LET i=n>900: NEXT i", {10}),
     ],
 )
 def test_short_loops_get_no_code(listing, lines, monkeypatch):

@@ -24,6 +24,7 @@ _RUNS_PER_STATEMENT = 20
 _RUNS_TO_REPEAT = 80  # for a statement that has code already, and so will get no faster
 _FEWEST_RUNS = 100
 _RUNS_TO_PAY = 120  # a loop that will end before any statement runs this often again is left to its closures
+_MOST_DELAY = 300  # runs of one statement; after these, guesses about when its loop ends are not trusted
 
 
 @dataclass(eq=False, repr=False)
@@ -107,7 +108,7 @@ class HotCode:
 def _has_finished(statement: Statement) -> bool:
     """Whether it is the NEXT of a loop that has ended once, and has not begun again."""
     plan = statement.plan
-    if not isinstance(plan, Next) or plan.endings != 1:
+    if not isinstance(plan, Next) or plan.endings != 1 or statement.visits > _MOST_DELAY:
         return False
     return plan.variable.loop is not plan.last_destination or is_past_limit(plan.variable)
 
@@ -119,7 +120,7 @@ def _will_end_soon(statements: set[Statement], variables: Variables) -> bool:
     if not ends or any(isinstance(each, Scalar) and each.loop and not is_past_limit(each) for each in others):
         return False
     busiest = max(statement.visits for statement in statements)
-    return all(
+    return busiest <= _MOST_DELAY and all(
         not end.endings and _turns_left(end.variable) * busiest / turns < _RUNS_TO_PAY
         for end, turns in ends.items()
     )
