@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from unittest.mock import patch
 
 import zxbasic
-from benchmarks.speed import entered, fastest
+from benchmarks.speed import ROUNDS, timed
 from zxbasic import formats
 from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.formats.tape.wav import wav_bytes
@@ -37,7 +37,9 @@ def case(what: str, size: int) -> Callable[[Case], Case]:
 
 
 def running(listing: str, statements: int | None = None, **options: object) -> Work:
-    return partial(entered(zxbasic.Spectrum(**options), listing).run, statements)
+    zx = zxbasic.Spectrum(**options)
+    zx.enter(listing)
+    return partial(zx.run, statements)
 
 
 @case("statements", 1_000_000)
@@ -135,7 +137,7 @@ def seconds(prepare: Case, size: int) -> float:
             os.chdir(mkdtemp(dir=parent))
             return prepare(size)
 
-        return fastest(in_new_folder, lambda work: work())[0]
+        return min(timed(in_new_folder())[0] for _ in range(ROUNDS))
 
 
 def peak_memory(statements: int) -> int:

@@ -12,7 +12,7 @@ from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import geometric_mean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import zxbasic
 from tests.rom.machine import Machine
@@ -47,6 +47,8 @@ run_program(parse_string(sys.argv[1]))
 print(time.process_time() - start, file=sys.stderr)
 """
 
+T = TypeVar("T")
+
 
 class Timing(NamedTuple):
     ours: float
@@ -67,7 +69,8 @@ def play(machine: Machine | zxbasic.Spectrum, keys: str | None) -> float:
     return result.seconds
 
 
-def timed(action: Callable[[], float]) -> tuple[float, float]:
+def timed(action: Callable[[], T]) -> tuple[float, T]:
+    """The processor time that a call takes, and its result."""
     start = time.process_time()
     result = action()
     return time.process_time() - start, result
