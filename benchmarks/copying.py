@@ -1,5 +1,6 @@
 """The time and memory for a copy of a machine, twenty seconds into each game, and the time to restore one."""
 
+import gc
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -23,6 +24,7 @@ def playing(path: Path) -> zxbasic.Spectrum:
 
 def milliseconds(action: Callable[[], object]) -> float:
     """Of processor time, on average."""
+    gc.collect()  # the copies of the last measurement
     start = time.process_time()
     for _ in range(COPIES):
         action()
