@@ -67,6 +67,11 @@ class _Copier:
         self._originals.append(original)
         return copy
 
+    def begun(self, original: object) -> Any:
+        """The object, still without its attributes, that is to become an instance's copy."""
+        reused = self._reused.get(id(original))
+        return self.noted(original, object.__new__(type(original)) if reused is None else reused)
+
     def items(self, values: Any) -> Any:
         """Copies of the values; or, for speed, the same collection if none of them can change."""
         return values if _UNCHANGING.issuperset(map(type, values)) else map(self.copy, values)
@@ -85,9 +90,13 @@ class _Copier:
 
     def of_dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
         copy = self.noted(value, value.copy())  # of the same type, and with any default
-        if value:
+        if not value:
+            return copy
+        if not _UNCHANGING.issuperset(map(type, value)):
             copy.clear()
-            dict.update(copy, zip(self.items(value.keys()), self.items(value.values()), strict=True))
+            dict.update(copy, zip(map(self.copy, value), self.items(value.values()), strict=True))
+        elif not _UNCHANGING.issuperset(map(type, value.values())):
+            dict.update(copy, zip(value, map(self.copy, value.values()), strict=True))
         return copy
 
     def of_bytearray(self, value: bytearray) -> bytearray:
@@ -120,8 +129,7 @@ class _Copier:
 
     def of_instance(self, value: Any) -> Any:
         """Most of the time is spent here, so for speed `copy` is written out in the loop."""
-        copies, copy = self._copies, self._reused.get(id(value))
-        copy = self.noted(value, object.__new__(type(value)) if copy is None else copy)
+        copies, copy = self._copies, self.begun(value)
         state = value.__getstate__() or {}
         if type(state) is tuple:  # a class with slots gives those apart from any other attributes
             state = state[0] | state[1] if state[0] else state[1]
@@ -158,4 +166,25 @@ def _method_for(kind: Any) -> Callable[[_Copier, Any], Any]:
         raise TypeError(f"cannot copy a {kind.__qualname__}: leave it out in __getstate__")
     if hasattr(kind, "__copy__"):
         return _Copier.of_self_copying
-    return _Copier.of_reducible if is_reducible else _Copier.of_instance
+    if is_reducible:
+        return _Copier.of_reducible
+    has_only_slots = not kind.__dictoffset__ and kind.__getstate__ is object.__getstate__
+    return _method_for_slots(kind) if has_only_slots else _Copier.of_instance
+
+
+def _method_for_slots(kind: type) -> Callable[[_Copier, Any], Any]:
+    """Does what `of_instance` would, with a line written for each slot.
+
+    That is for speed: a machine has one such object for each of its variables.
+    """
+    names = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
+    lines = [
+        "def method(copier, value):",
+        "copy = copier.begun(value)",
+        *(f"copy.{name} = x if type(x := value.{name}) in unchanging else copier.copy(x)" for name in names),
+        "return copy",
+    ]
+    namespace: dict[str, Any] = {"unchanging": _UNCHANGING}
+    exec("\n    ".join(lines), namespace)
+    method: Callable[[_Copier, Any], Any] = namespace["method"]
+    return method

@@ -4,7 +4,7 @@ Compiled code keeps a variable's object, so the object is never deleted: a varia
 is just empty. `variable_area` turns them into bytes and back when a program looks.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import accumulate
 from math import prod
 from typing import TypeVar
@@ -104,7 +104,7 @@ V = TypeVar("V", bound=Variable)
 class Variables:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._named: dict[tuple[type, str], Variable] = {}
+        self._named: defaultdict[type, dict[str, Variable]] = defaultdict(dict)
         self.order: list[Variable] = []
         self.size = 0
         self.end_mark = END_MARK  # the byte after them, which a POKE may have changed
@@ -118,9 +118,9 @@ class Variables:
         self.layout_version = 0  # goes up when a number or array is removed or moves, for generated code
 
     def get(self, kind: type[V], name: str) -> V:
-        variable = self._named.get((kind, name))
+        variable = self._named[kind].get(name)
         if not isinstance(variable, kind):
-            variable = self._named[kind, name] = kind(name)
+            variable = self._named[kind][name] = kind(name)
         return variable
 
     @property
