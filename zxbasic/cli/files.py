@@ -17,7 +17,8 @@ from zxbasic.cli.parameters import (
     output_file,
     program_option,
 )
-from zxbasic.cli.web import page_options, page_writers
+from zxbasic.cli.web import page_options
+from zxbasic.cli.writers import all_writers
 from zxbasic.errors import FileError, ZXBasicError
 
 if TYPE_CHECKING:
@@ -98,9 +99,8 @@ def convert(
     with the other files in place. An .html plays it in a browser. A file that OUT replaces is backed up.
     """
     from zxbasic.formats import conversion
-    from zxbasic.tools.snapshots import snapshot_writers
 
-    writers = conversion.WRITERS | snapshot_writers(model) | page_writers(output, model=model, **page)
+    writers = all_writers(output, model, **page)
     warn(conversion.convert(files, output, autostart, dialect, program, writers=writers))
 
 

@@ -8,7 +8,8 @@ import click
 
 from zxbasic.cli.messages import Exit, warn
 from zxbasic.cli.parameters import FILE, dialect_option, flag, model_option, output_file, program_option
-from zxbasic.cli.web import page_options, page_writers
+from zxbasic.cli.web import page_options
+from zxbasic.cli.writers import all_writers
 
 
 @click.command()
@@ -46,13 +47,11 @@ def shrink(
     It drops REMs and dead lines, joins lines, shortens names and renumbers, and says why when it holds back.
     The status is 1 if the result is over --lines or --width. A file that OUT replaces is backed up.
     """
-    from zxbasic.formats.conversion import WRITERS
     from zxbasic.tools.shrink import Options
     from zxbasic.tools.shrink.files import shrink_file
-    from zxbasic.tools.snapshots import snapshot_writers
 
     options = Options(numbers, lines, width)
-    writers = WRITERS | snapshot_writers(model) | page_writers(output, model=model, **page)
+    writers = all_writers(output, model, **page)
     outcome = shrink_file(file, output, options, dialect, program, writers)
     warn(outcome.warnings)
     print(*outcome.report, sep="\n")
