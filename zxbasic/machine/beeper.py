@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from zxbasic.machine.record import Record
+from zxbasic.machine.record import RECORD_LENGTH, Record
 from zxbasic.machine.sound_chip import ChipState
 
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance
-
-RECORD_LENGTH = 100_000  # how many of the latest tones, or utterances, are kept
 
 
 class Tone(NamedTuple):

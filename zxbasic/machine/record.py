@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
+RECORD_LENGTH = 100_000  # how many of the latest tones, utterances or sound chip writes are kept
+
 _PAGE = 256  # entries
 
 

@@ -7,7 +7,7 @@ either fixed or follows a shared envelope.
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
-from zxbasic.machine.record import Record
+from zxbasic.machine.record import RECORD_LENGTH, Record
 
 HERTZ = 1_773_450  # the chip's clock: half of the 128K's
 CHANNELS = 3
@@ -30,7 +30,6 @@ ADDRESS_LINES = 0xC002
 SELECT_PORT = 65533 & ADDRESS_LINES
 DATA_PORT = 49149 & ADDRESS_LINES
 
-RECORD_LENGTH = 100_000  # how many of the latest writes are kept
 
 _BITS_KEPT = bytes((255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255))
 _AT_POWER_UP = bytes((*[0] * MIXER, ALL_OFF, *[0] * (SOUND_REGISTERS - VOLUME), 255, 255))

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from zxbasic.machine import sysvars
-from zxbasic.machine.display import ATTRIBUTES_OFFSET, DISPLAY
+from zxbasic.machine.display import ATTRIBUTES, DISPLAY
 
 # Each system variable runs up to the next.
 _MEANINGS = {
@@ -78,7 +78,6 @@ _MEANINGS = {
 }
 _NAMES = {getattr(sysvars, name): name for name in _MEANINGS}
 _STARTS = [*sorted(_NAMES), sysvars.CHANNELS]
-_ATTRIBUTES = DISPLAY + ATTRIBUTES_OFFSET
 _COLUMNS = 32
 
 
@@ -89,8 +88,8 @@ def describe_address(address: int) -> str | None:
         start, size, name = _STARTS[index], _STARTS[index + 1] - _STARTS[index], _NAMES[_STARTS[index]]
         byte = f", byte {address - start + 1} of {size}" if size > 1 else ""
         return f"System variable **{name.replace('_', ' ')}**{byte}\n\n{_MEANINGS[name]}."
-    if _ATTRIBUTES <= address < sysvars.PRINTER_BUFFER:
-        row, column = divmod(address - _ATTRIBUTES, _COLUMNS)
+    if ATTRIBUTES <= address < sysvars.PRINTER_BUFFER:
+        row, column = divmod(address - ATTRIBUTES, _COLUMNS)
         return f"The **attributes**: the colours of the cell at row {row}, column {column}."
     return {
         DISPLAY: "The start of the **display file**.",
