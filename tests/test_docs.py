@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import zxbasic
+from tests.conformance.comparison import UPPER_ROWS, run_on_rom, run_on_zxbasic
 from zxbasic.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
@@ -72,6 +73,22 @@ def test_basic_blocks_end_well_or_with_the_report_that_their_section_names(secti
     assert result.status != "waiting"
     if report := result.report:
         assert report.code in "09" or f"{report.code} {report.message}" in " ".join(section.split())
+
+
+HOW_IT_WORKS = blocks(text(ROOT / "docs" / "how-it-works.md"), "basic", "screen")
+
+
+@pytest.mark.parametrize("run", [run_on_zxbasic, run_on_rom])
+@pytest.mark.parametrize(
+    ("listing", "screen"),
+    [
+        pytest.param(listing, screen, id=f"row {row}")
+        for (_, listing, row), (_, screen, _) in zip(HOW_IT_WORKS[::2], HOW_IT_WORKS[1::2], strict=True)
+    ],
+)
+def test_an_example_leaves_the_screen_that_is_shown_under_it(listing, screen, run):
+    shown = "\n".join(run(listing)["text"][:UPPER_ROWS])
+    assert textwrap.dedent(shown).rstrip() == screen.rstrip()
 
 
 LANGUAGE = prose(ROOT / "docs" / "language.md")
