@@ -3,6 +3,8 @@
 import doctest
 import re
 import shutil
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -73,6 +75,15 @@ def test_basic_blocks_end_well_or_with_the_report_that_their_section_names(secti
     assert result.status != "waiting"
     if report := result.report:
         assert report.code in "09" or f"{report.code} {report.message}" in " ".join(section.split())
+
+
+def test_the_recipe_for_testing_a_game_passes_under_pytest(tmp_path):
+    (recipe,) = [
+        code for _, code, _ in blocks(text(ROOT / "docs" / "library.md"), "python") if "pytest" in code
+    ]
+    (tmp_path / "test_floe.py").write_text(recipe, encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", tmp_path]
+    assert "3 passed" in subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
 
 
 HOW_IT_WORKS = blocks(text(ROOT / "docs" / "how-it-works.md"), "basic", "screen")
