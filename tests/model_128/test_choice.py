@@ -174,7 +174,31 @@ def test_paging_gets_one_message(pages):
         pytest.importorskip("skoolkit")
     result, (notice,) = notices(lambda: zxbasic.run(f"10 {pages}", model="128", max_seconds=2))
     assert "pages the 128K's memory" in notice and result.report.code == "A"
-    assert notices(lambda: zxbasic.run(f"10 {pages}", max_seconds=2))[1] == []  # a 48K has no such port
+    result, (notice,) = notices(lambda: zxbasic.run(f"10 {pages}: PRINT 1", max_seconds=2))
+    assert "tries to page the 128K's memory" in notice and "goes on as a 48K" in notice
+    assert result.output == ("" if "USR" in pages else "1\n")  # that code never returns
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "OUT 32765,16: OUT 32765,48: POKE 23388,16",
+        "FOR p=0 TO 252: OUT p,1: NEXT p",
+        "FOR a=23296 TO 23551: POKE a,17: NEXT a",
+        "FOR a=23551 TO 23296 STEP -1: POKE a,24: NEXT a",
+        "FOR a=23296 TO 23551: POKE a,0: NEXT a",
+    ],
+)
+def test_a_48k_program_that_pages_nothing_gets_no_notice(statements):
+    assert notices(lambda: zxbasic.run(f"10 {statements}"))[1] == []
+
+
+def test_a_48k_keeps_what_is_poked_at_23388_and_warns_again_for_the_next_program():
+    zx = Spectrum()
+    for _ in range(2):
+        zx.load_bytes(b"10 POKE 23388,17: OUT 32765,17: PRINT PEEK 23388")
+        result, (notice,) = notices(zx.run)
+        assert notice.startswith("POKE 23388,17 ") and result.output == "17\n"
 
 
 def test_the_serial_printer_leaves_the_system_variables_alone():

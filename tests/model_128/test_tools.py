@@ -25,8 +25,6 @@ def zxbasic(*arguments, cwd):
     [
         ('20 PRINT "\\u"', "no graphic U: it prints as PLAY"),
         ("#udg t\n" + "XXXX....\n" * 8, "no graphic T: it prints as SPECTRUM"),
-        ("20 OUT 32765,23", "pages"),
-        ("20 FOR b=16 TO 23: POKE 23388,b: NEXT b", "pages"),
         ("20 POKE 23300,1", "would crash"),
         ('20 VERIFY !"a" CODE', "loads it"),
         ("20 CAT", "only CAT !"),
@@ -37,6 +35,27 @@ def test_check_warns_only_for_the_128k(rows, warning):
         (found,) = check_text(source, model=model)
         assert warning in found.message and found.severity == "warning"
     assert "!" in rows or not check_text(f"10 CLS\n{rows}")
+
+
+@pytest.mark.parametrize("model", [None, "48", "128"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "20 OUT 32765,23",
+        '20 OUT VAL "32765",VAL "17"',
+        "20 FOR b=16 TO 23: POKE 23388,b: NEXT b",
+        "20 DATA 62,17,1,253,127,237,121,201",
+        "20 DATA 243,1,253\n30 DATA 127,62,19,237,121",
+        r"20 REM \{1}\{253}\{127}\{237}\{89}",
+    ],
+)
+def test_check_warns_of_paging_on_any_model(rows, model):
+    (found,) = check_text(f"10 CLS\n{rows}", model=model)
+    assert "pages the 128K's memory" in found.message and found.span.row == 2
+
+
+def test_check_takes_no_other_port_or_code_for_paging():
+    assert not check_text("10 OUT 32765,48: OUT 1,1: OUT 0,0\n20 DATA 1,253,127,62,48,237,121,1,253,127,201")
 
 
 def test_check_passes_good_128_basic_but_not_for_the_48k():

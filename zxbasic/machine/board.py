@@ -8,10 +8,16 @@ USUAL_PAGING = 0x10  # bank 0 at 49152, the first screen, and the ROM that holds
 PAGING_LOCK = 0x20  # once this is written, the port is ignored until the machine is reset
 _PAGING_BITS = 0x1F
 _PAGING_LINES = 0x8002  # port 32765 answers any address with these two lines low
+_USUAL_LINES, _USUAL_PORT = 0x80FF, 32765 & 0x80FF  # what the ports that programs use for it have in common
 
 
 def is_paging_port(port: int) -> bool:
     return not port & _PAGING_LINES
+
+
+def is_meant_for_paging(port: int) -> bool:
+    """On a 48K, the other ports that a 128K would answer may belong to any add-on."""
+    return port & _USUAL_LINES == _USUAL_PORT
 
 
 def is_usual_paging(value: int) -> bool:
@@ -28,6 +34,7 @@ class Board:
         self.fixed_model = fixed_model
         self.model = self.first_model = fixed_model or SPECTRUM_48
         self.is_locked = False
+        self.has_tried_paging = False  # as a 48K
 
     @property
     def may_become_128k(self) -> bool:
@@ -43,9 +50,23 @@ class Board:
         if self._answers(port):
             self.check_paging(value, f"OUT {port},{value}")
             self.is_locked = bool(value & PAGING_LOCK) and self.model.basic == "48"  # 128 BASIC needs it
+        elif not self.model.has_banks and is_meant_for_paging(port):
+            self.check_paging(value, f"OUT {port},{value}")
 
     def check_paging(self, value: int, cause: str) -> None:
-        """Stop a program that asks for any memory but the usual, since it could only go wrong from here."""
-        if not is_usual_paging(value):
+        """Deal with a program that asks for any memory but the usual.
+
+        A 128K stops, since it could only go wrong from here. A 48K goes on after one notice, since this is
+        also how a program that runs on both finds out which it has.
+        """
+        if is_usual_paging(value):
+            return
+        if self.model.has_banks:
             notify(f"{cause} pages the 128K's memory, which zxbasic does not do: this needs an emulator")
             raise BasicError(Code.INVALID_ARGUMENT)
+        if not self.has_tried_paging:
+            self.has_tried_paging = True
+            notify(
+                f"{cause} tries to page the 128K's memory, which zxbasic does not do. The program goes on "
+                "as a 48K: if it is only for the 128K, it will go wrong, and needs an emulator"
+            )

@@ -1,5 +1,6 @@
-"""The checker's rules that depend on the model: what a 48K lacks, and what goes wrong only in 128 BASIC."""
+"""The checker's rules about the models: what a 48K lacks, what goes wrong in 128 BASIC, and paging."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from zxbasic.errors import Diagnostic, Severity
@@ -7,7 +8,7 @@ from zxbasic.language import ast
 from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, name_in_128_basic, uses_in_line
 from zxbasic.language.charset import FIRST_UDG
 from zxbasic.language.keywords import ALL_KEYWORDS, KEYWORDS
-from zxbasic.machine.board import is_paging_port, is_usual_paging
+from zxbasic.machine.board import is_meant_for_paging, is_paging_port, is_usual_paging
 from zxbasic.machine.sysvars import BANKM, RAMRST, STRIP1, SWAP
 from zxbasic.source.assets import Assets, udg_letter
 from zxbasic.tools.constants import whole_constant
@@ -18,6 +19,8 @@ _LOST_GRAPHICS = {
     chr(ord("a") + code - FIRST_UDG): code for code in sorted(ALL_KEYWORDS.keys() - KEYWORDS.keys())
 }
 _PAGES = "this pages the 128K's memory, which zxbasic does not do"
+# LD BC,32765 and soon OUT (C),r, unless LD A,16 or LD A,48 beside the first gives the usual memory
+_PAGING_CODE = rb"(?<!\x3e[\x10\x30])\x01\xfd\x7f(?!\x3e[\x10\x30]).{0,12}?\xed[\x51\x59\x61\x69\x79]"
 
 
 def is_for_128k(statements: Sequence[StoredStatement], model: str | None) -> bool:
@@ -32,6 +35,11 @@ def mistakes_for_model(
 ) -> Iterator[tuple[int, str, Severity]]:
     """The index of the statement, and the message, for each. With no `model`, the program decides."""
     is_128k = is_for_128k(statements, model)
+    for index, (_, _, tree) in enumerate(statements):
+        if _pages(tree, is_128k):
+            yield index, _PAGES, "warning"
+    for index in _paging_code(statements):
+        yield index, f"as machine code, {_PAGES}", "warning"
     for index, (_, _, tree) in enumerate(statements if is_128k or model else ()):
         if tree and is_128k:
             yield from ((index, message, "warning") for message in dict.fromkeys(_in_128_basic(tree)))
@@ -53,18 +61,36 @@ def _in_128_basic(tree: ast.Statement) -> Iterator[str]:
             yield f"128 BASIC has only {keyword} !, for the RAM disc"
         case ast.Tape("VERIFY", on_disc=True):
             yield "VERIFY ! does not compare the file, but loads it"
-        case ast.Command("OUT", (port, value)):
-            if is_paging_port(whole_constant(port) or 0xFFFF) and _asks_for_other_memory(value):
-                yield _PAGES
-        case ast.Command("POKE", (address, value)):
-            if whole_constant(address) == BANKM and _asks_for_other_memory(value):
-                yield _PAGES
-            elif whole_constant(address) in range(SWAP, RAMRST + 1) and whole_constant(address) != BANKM:
+        case ast.Command("POKE", (address, _)):
+            if whole_constant(address) in range(SWAP, RAMRST + 1) and whole_constant(address) != BANKM:
                 yield "this POKE would crash a 128K, which has its paging routines in the printer's buffer"
     for node in ast.walk(tree):
         for letter, code in _LOST_GRAPHICS.items():
             if isinstance(node, ast.String) and code in node.value:
                 yield _lost(letter)
+
+
+def _pages(tree: ast.Statement | None, is_128k: bool) -> bool:
+    match tree:
+        case ast.Command("OUT", (port, value)) if (number := whole_constant(port)) is not None:
+            is_for_paging = is_paging_port(number) if is_128k else is_meant_for_paging(number)
+            return is_for_paging and _asks_for_other_memory(value)
+        case ast.Command("POKE", (address, value)):
+            return whole_constant(address) == BANKM and _asks_for_other_memory(value)
+    return False
+
+
+def _paging_code(statements: Sequence[StoredStatement]) -> set[int]:
+    """The indexes of the DATA and REM statements that hold machine code to write to the paging port."""
+    code, owners = bytearray(), list[int]()
+    for index, (_, stored, tree) in enumerate(statements):
+        match tree:
+            case ast.Command("DATA", items):
+                code += bytes((whole_constant(item) or 0) & 255 for item in items)
+            case ast.Command("REM"):
+                code += stored
+        owners += [index] * (len(code) - len(owners))
+    return {owners[found.start()] for found in re.finditer(_PAGING_CODE, code, re.DOTALL)}
 
 
 def _asks_for_other_memory(value: ast.Expression) -> bool:

@@ -205,7 +205,7 @@ class Assembly:
         # Callbacks, by which a part calls one in a later layer
         addresses.on_channel_change = channels.take_back
         addresses.show_arguments, channels.call_routine = self._show_arguments, self._call_routine
-        addresses.on_paging = board.check_paging
+        addresses.poke_bankm = model_choice.poke_bankm
         loop.catch_error, reporter.on_report = self._catch_error, self._after_report
         loop.draw_held_text = fast_print.draw_held
         if self.currah:

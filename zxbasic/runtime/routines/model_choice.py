@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zxbasic.errors import ListingError, notify
 from zxbasic.language.basic_128 import first_sure_use
-from zxbasic.machine.board import Board
+from zxbasic.machine.board import USUAL_PAGING, Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import RAM, rom_of, word
 from zxbasic.machine.memory_128 import enter_128_basic
@@ -13,11 +13,14 @@ from zxbasic.machine.sysvars import BANKM, DIRECT_LINE, RAMTOP
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output.channels import Channels
-from zxbasic.runtime.state.addresses import PAGING, PLAIN, WatchedAddresses
+from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.source.listing import Listing, Typed
+
+_PAGING_VALUES = range(USUAL_PAGING, 2 * USUAL_PAGING)  # any bank and screen, with BASIC's ROM
+_NEAR = 8  # bytes
 
 
 @dataclass(eq=False, repr=False)
@@ -38,7 +41,7 @@ class ModelChoice:
 
     def switch_on(self, model: Model) -> None:
         self._set_model(model)
-        self.board.is_locked = False
+        self.board.is_locked = self.board.has_tried_paging = False
         self.disc.files.clear()
 
     def change_to(self, model: Model) -> None:
@@ -51,7 +54,20 @@ class ModelChoice:
         self.board.model = model
         self.memory[:RAM] = rom_of(model)
         self.clock.slowness = SPECTRUM_48.frame / model.frame
-        self.addresses.watch(PAGING if model.basic == "128" else PLAIN, BANKM, BANKM + 1)
+
+    def poke_bankm(self, value: int) -> None:
+        """128 BASIC sends BANKM to the paging port. In 48 BASIC it is a byte of the printer's buffer.
+
+        Programs keep code and data in that buffer, so there only a lone byte is taken as meant for paging.
+        """
+        model, cause = self.board.model, f"POKE {BANKM},{value}"
+        if model.basic == "128":
+            self.board.check_paging(value, cause)
+            return
+        self.memory[BANKM] = value
+        neighbours = self.memory[BANKM - _NEAR : BANKM] + self.memory[BANKM + 1 : BANKM + 1 + _NEAR]
+        if not model.has_banks and value in _PAGING_VALUES and not any(neighbours):
+            self.board.check_paging(value, cause)
 
     def set_up_basic(self) -> None:
         """Add what this model's BASIC has to the memory that NEW leaves."""

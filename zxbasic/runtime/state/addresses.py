@@ -42,6 +42,7 @@ _WATCHED_SYSTEM_VARIABLES = {  # the address and length of each run of bytes
     INTERRUPT: ((sv.KSTATE, 11), (sv.FLAGS, 1), (sv.FLAGS2, 1), (sv.FRAMES, 3)),
     CONTROL: ((sv.DEFADD, 2), (sv.ERR_SP, 2), (sv.NEWPPC, 6), (sv.NXTLIN, 2), (sv.E_LINE, 6), (sv.WORKSP, 6)),
     LAYOUT: ((sv.VARS, 2), (sv.PROG, 2)),
+    PAGING: ((sv.BANKM, 1),),
     CHANNEL: ((sv.STRMS, 38), (sv.TV_FLAG, 1), (sv.CHANS, 4), (sv.CHANNELS, 21)),
 }
 _UNWATCHED = bytes([ROM]) * RAM + bytes(SIZE - RAM)
@@ -105,7 +106,7 @@ class WatchedAddresses:
 
     def __post_init__(self) -> None:
         self.on_channel_change: Callable[[], None] = lambda: None
-        self.on_paging: Callable[[int, str], None] = lambda value, cause: None
+        self.poke_bankm: Callable[[int], None] = lambda value: None
         self.update_speech: Callable[[], None] = lambda: None
         self.show_arguments: Callable[[Any], int] = lambda function: 0  # gives DEFADD for a running FN
         self.watched = self._kinds = _kinds_at_power_up()
@@ -310,7 +311,7 @@ class WatchedAddresses:
         elif kind == LAYOUT:
             self._poke_layout(address, value)
         elif kind == PAGING:
-            self.on_paging(value, f"POKE {address},{value}")
+            self.poke_bankm(value)
         elif kind != ROM:
             self._refresh(kind, address, address + 1)
             self.memory[address] = value
