@@ -112,7 +112,33 @@ def test_saving_in_a_loop_keeps_earlier_backups_and_the_file_that_was_there(game
     spectrum('DIM h(1): FOR i=1 TO 20: LET h(1)=i: SAVE "game" DATA h(): NEXT i', save_dir=game.parent)
     assert {path: path.read_bytes() for path in earlier} == earlier
     assert len(os.listdir(game.parent)) == len(earlier) + 3
-    assert game.with_name("game.tap.bak-1").read_bytes() == original
+    assert game.with_name("game.tap.bak~2").read_bytes() == original
+
+
+@pytest.mark.parametrize("is_same_machine", [False, True])
+def test_an_unchanged_save_and_then_a_loop_keep_the_tape_from_before_the_run(tmp_path, is_same_machine):
+    zx = spectrum('FOR i=1 TO 9: POKE 40000,i: SAVE "hi" CODE 40000,1: NEXT i', save_dir=tmp_path)
+    found = (tmp_path / "hi.tap").read_bytes()
+    zx = zx if is_same_machine else Spectrum(save_dir=tmp_path)
+    zx.enter('LOAD "hi" CODE: FOR i=9 TO 30: POKE 40000,i: SAVE "hi" CODE 40000,1: NEXT i')
+    assert found in [path.read_bytes() for path in tmp_path.iterdir()]
+
+
+def test_two_machines_that_save_in_turn_keep_the_tape_that_was_there(game):
+    for ending in (".bak", ".bak2", ".bak3"):
+        game.with_name(game.name + ending).write_bytes(b"earlier")
+    found, machines = game.read_bytes(), [Spectrum(save_dir=game.parent) for _ in range(2)]
+    for score in range(30):
+        machines[score % 2].enter(f'POKE 40000,{score}: SAVE "game" CODE 40000,5')
+    assert found in [path.read_bytes() for path in game.parent.iterdir()]
+
+
+@pytest.mark.parametrize(("method", "name"), [("screenshot", "a.png"), ("save_snapshot", "a.z80")])
+def test_the_library_keeps_the_file_that_it_replaces(tmp_path, method, name):
+    (tmp_path / name).write_bytes(b"precious")
+    for colour in range(8):
+        getattr(spectrum(f"BORDER {colour}"), method)(tmp_path / name)
+    assert (tmp_path / f"{name}.bak").read_bytes() == b"precious"
 
 
 def test_save_does_not_write_through_a_link(game):

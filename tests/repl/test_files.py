@@ -21,7 +21,7 @@ def kept(drafts):
 def test_save_reopen_and_save_again(pipe, drafts):
     pipe('10 print "\\a"', ".save game")
     pipe("20 stop", ".save", file="game.bas")
-    assert folder() == {"game.bas": '  10 PRINT "\\a"\n  20 STOP\n'}
+    assert folder() == {"game.bas": '  10 PRINT "\\a"\n  20 STOP\n', "game.bas.bak": '  10 PRINT "\\a"\n'}
     assert kept(drafts) == []
 
 
@@ -56,13 +56,17 @@ def test_comments_and_the_autostart_stay(pipe):
     original = "#autostart 10\n# a note\n10 STOP\n"
     Path("a.bas").write_text(original)
     pipe("20 CLS", ".save", "30 CLS", ".save", file="a.bas")
-    assert folder() == {"a.bas": original + "20 CLS\n30 CLS\n"}
+    assert folder() == {
+        "a.bas": original + "20 CLS\n30 CLS\n",
+        "a.bas.bak": original,
+        "a.bas.bak~1.1": original + "20 CLS\n",
+    }
 
 
 def test_a_renumbered_program_is_saved_to_start_from_the_same_statement(pipe):
     Path("a.bas").write_text("#autostart 2\n   1 CLS\n   2 STOP\n")
     pipe(".renumber 100", ".save", file="a.bas")
-    assert folder() == {"a.bas": "#autostart 110\n 100 CLS\n 110 STOP\n"}
+    assert folder()["a.bas"] == "#autostart 110\n 100 CLS\n 110 STOP\n"
 
 
 def test_a_tape_keeps_its_autostart_line_and_variables_as_a_listing(pipe):
@@ -117,7 +121,10 @@ def test_each_program_has_its_own_draft(pipe, drafts):
 
 def test_running_a_program_that_changes_its_own_bytes_keeps_its_file(pipe):
     pipe("10 REM a", "20 POKE 23760,98", ".save a", "RUN", ".save")
-    assert folder() == {"a.bas": "  10 REM b\n  20 POKE 23760,98\n"}
+    assert folder() == {
+        "a.bas": "  10 REM b\n  20 POKE 23760,98\n",
+        "a.bas.bak": "  10 REM a\n  20 POKE 23760,98\n",
+    }
 
 
 def test_undoing_an_edit_leaves_nothing_unsaved(pipe, drafts):
@@ -176,7 +183,7 @@ def test_a_file_that_is_saved_in_another_encoding_is_backed_up(pipe, encoding):
     said = pipe("20 STOP", ".save", "30 STOP", ".save", file="a.bas")
     assert (said.out + said.err).count("in plain UTF-8") == 1
     assert Path("a.bas").read_bytes().startswith("# café".encode())
-    assert [path.read_bytes() for path in Path().glob("*.bak*")] == [old]
+    assert Path("a.bas.bak").read_bytes() == old
 
 
 def test_a_saved_graphic_opens_without_a_warning(pipe):

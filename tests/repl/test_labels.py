@@ -91,7 +91,7 @@ def test_typed_labels_are_saved_and_kept_in_drafts(pipe):
 )
 def test_saving_changes_only_the_rows_that_were_edited(project, edits, old, new):
     assert "Saved main.bas." in project(*edits, ".save").err
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+    assert {path.name: path.read_text() for path in Path().glob("*.bas")} == {
         "main.bas": MAIN.replace(old, new),
         "show.bas": SHOW,
     }

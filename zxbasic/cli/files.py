@@ -180,9 +180,9 @@ def renumber(
         raise FileError(f"{', '.join(includes)} must be renumbered with {file}: use --in-place")
     warn(warning.in_full() for warning in warnings)
     for path, included in includes.items():
-        write_output(path, included.encode(), backup=True)
+        write_output(path, included.encode())
     if target := file if in_place else output:
-        write_output(target, renumbered.encode(), backup=True)
+        write_output(target, renumbered.encode())
     else:
         write_listing(renumbered)
 

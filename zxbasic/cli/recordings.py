@@ -1,13 +1,14 @@
 """The files that a run leaves behind: --wav, --gif, --screenshot and --printer."""
 
 import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from zxbasic.cli.settings import Settings
-from zxbasic.errors import FileError
+from zxbasic.errors import FileError, notify, printable
 from zxbasic.frontends.common.runner import FrameCallback
 from zxbasic.spectrum import Spectrum
 
@@ -40,7 +41,7 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
     try:
         yield
     finally:
-        failures = []
+        failures, loaded = [], _loaded_recordings(zx, settings)
         for finish in reversed(finishers):
             try:
                 finish()
@@ -48,6 +49,15 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
                 failures.append(error)
         if failures:
             raise ExceptionGroup("recordings could not be written", failures)
+        for path in loaded:
+            notify(printable(f"{path}: the program loaded this file, which is kept as a backup"))
+
+
+def _loaded_recordings(zx: Spectrum, settings: Settings) -> list[Path]:
+    """The recordings whose names are those of files that the run has LOADed."""
+    loaded = set(map(os.path.realpath, zx.loaded_files))
+    paths = (settings.wav, settings.gif, settings.screenshot, settings.printer)
+    return [path for path in paths if path and os.path.realpath(path) in loaded]
 
 
 def _save_screenshot(zx: Spectrum, path: Path, scale: int) -> None:

@@ -95,7 +95,7 @@ def _write_site(folder: Path) -> None:
 
     with failures_reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    write_output(folder / "index.html", playground_page(), backup=True)
+    write_output(folder / "index.html", playground_page())
 
 
 def _serve(port: int, opens_browser: bool) -> None:

@@ -171,7 +171,7 @@ def convert(
     data = writer(conversion)
     if is_source and read_data(output) != data:
         conversion.warn(conversion.output, "this was a source of the program; it is kept as a backup")
-    write_output(output, data, backup=True)
+    write_output(output, data)
     return conversion.warnings
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import zlib
 from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
@@ -68,23 +67,25 @@ class TapeFolder:
         self._files: dict[bytes, list[str]] = {}  # by each name, in lower case, that LOAD knows them by
         self._listed: set[str] = set()
         self._listed_at: int | None = None  # the folder's time of last change, when it was listed
-        self._checksums: dict[Path, int] = {}  # of the tapes that `save` has written
+        self.begin_run()
+
+    def begin_run(self) -> None:
+        """The tapes as they are now count as found, so the SAVEs to come keep them among the backups."""
+        self._writer = object()
 
     def save(self, header: Header, data: bytes, just_saved: Container[Identity] = ()) -> Path:
         """Put a file on the tape of its name, as `tap_with_file` does, and return that. Raises FileError."""
         self._list_if_changed()
         path = self._tape_for(header.name)
 
-        def change() -> tuple[bytes, bool]:
+        def change() -> bytes:
             old = read_data(path) if path.is_file() else b""
             new = tap_with_file(old, header, data, just_saved)
             if len(new) > LARGEST_FILE:
                 raise refusal(path, f"the tape would be larger than the limit of {LARGEST_FILE >> 20} MB")
-            is_own = self._checksums.get(path) == zlib.crc32(old)
-            self._checksums[path] = zlib.crc32(new)
-            return new, is_own
+            return new
 
-        update_safely(path, change)
+        update_safely(path, change, self._writer)
         self._add(path.name)
         self._listed_at = self._changed_at()  # so that a series of SAVEs does not list the folder each time
         return path

@@ -92,6 +92,10 @@ class Deck:
         """How many of the inserted tape's blocks have been played."""
         return self._inserted.position
 
+    def begin_run(self) -> None:
+        for folder in self._folders.values():
+            folder.begin_run()
+
     def insert(self, blocks: list[bytes], position: int = 0) -> None:
         self._inserted = _Cassette(list(blocks), position)
         self._from_folders: list[_Cassette] = []  # in the order in which they will play

@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -11,15 +11,15 @@ _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 @contextmanager
-def folder_locked(folder: Path) -> Iterator[None]:
-    """Wait until no other zxbasic is writing in `folder`. Where locks do not work, go on without one."""
+def folders_locked(folders: Iterable[Path]) -> Iterator[None]:
+    """Wait until no other zxbasic is writing in these folders. Where locks do not work, go on without."""
     with ExitStack() as release:
         with suppress(OSError, ImportError):
-            _lock(folder, release)
+            _lock(folders, release)
         yield
 
 
-def _lock(folder: Path, release: ExitStack) -> None:
+def _lock(folders: Iterable[Path], release: ExitStack) -> None:
     if sys.platform == "win32":  # a folder cannot be locked there, so one file stands for them all
         import tempfile
 
@@ -29,9 +29,12 @@ def _lock(folder: Path, release: ExitStack) -> None:
     else:
         import fcntl
 
-        lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-        release.callback(os.close, lock)
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        # Each is locked once, whatever its names, and all processes lock them in the same order.
+        distinct = {(status.st_dev, status.st_ino): each for each in folders for status in [each.stat()]}
+        for _, folder in sorted(distinct.items()):
+            lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            release.callback(os.close, lock)
+            fcntl.flock(lock, fcntl.LOCK_EX)
 
 
 @contextmanager

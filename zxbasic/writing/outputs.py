@@ -6,20 +6,26 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
-from zxbasic.writing.guards import folder_locked, signals_postponed
-from zxbasic.writing.replacing import AnyPath, check_replaceable, failures_reported, replace
+from zxbasic.writing.guards import folders_locked
+from zxbasic.writing.replacing import AnyPath, NewFile, check_replaceable, failures_reported, replace
 
 _DESCRIPTOR_NAME = r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+"
+_Name = TypeVar("_Name", bound=AnyPath)
 
 
-def write_output(path: AnyPath, data: bytes, backup: bool = False, what: str = "") -> None:
-    """With `backup`, a different file that it replaces is kept. `what` describes the data, for messages."""
-    with failures_reported(path, what):
-        _deliver(path, io.BytesIO(data), backup)
+def write_output(path: AnyPath, data: bytes, what: str = "") -> None:
+    """A different file that it replaces is kept as a backup. `what` describes the data, for messages."""
+    _deliver([NewFile(Path(path), io.BytesIO(data), path, what)])
+
+
+def write_outputs(files: Mapping[_Name, bytes]) -> None:
+    """Write several files, with backups. If any cannot be written, all are left as they were."""
+    _deliver([NewFile(Path(path), io.BytesIO(data), path) for path, data in files.items()])
 
 
 class Spool:
@@ -36,8 +42,7 @@ class Spool:
             folder = None
             if not _is_stream(path):
                 check_replaceable(target := Path(os.path.realpath(path)))
-                if not target.exists() or os.access(target.parent, os.W_OK):
-                    folder = target.parent
+                folder = target.parent
             self.stream: IO[bytes] = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (finish closes it)
 
     def finish(self, failure: OSError | None = None) -> None:
@@ -47,7 +52,7 @@ class Spool:
                 if failure:
                     raise failure
                 self.stream.seek(0)
-                _deliver(self._path, self.stream, backup=False)
+            _deliver([NewFile(self._path, self.stream, self._name, self._what)])
         finally:
             with suppress(OSError):  # it would only repeat the failure
                 self.stream.close()
@@ -60,26 +65,20 @@ def _is_stream(path: AnyPath) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def _deliver(path: AnyPath, contents: IO[bytes], backup: bool) -> None:
-    if _is_stream(path):
-        with _open_stream(path) as stream:
-            shutil.copyfileobj(contents, stream)
-        return
-    target = Path(os.path.realpath(path))
-    if target.is_symlink():
-        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
-    with folder_locked(target.parent):
-        try:
-            replace(target, contents, backup)
-        except OSError as error:
-            # The file may be writable though its folder is not, or be mounted on its own in a container.
-            is_fixed = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
-            if not (is_fixed and target.is_file()):
-                raise
-            if backup:
-                raise OSError(f"no backup of it can be made there ({error.strerror})") from None
-            contents.seek(0)
-            _overwrite(target, contents.read())
+def _deliver(files: Sequence[NewFile]) -> None:
+    """What goes to a stream cannot be taken back, so the ordinary files wait until that has worked."""
+    ordinary = []
+    for file in files:
+        with failures_reported(file.name, file.what):
+            if _is_stream(file.target):
+                with _open_stream(file.target) as stream:
+                    shutil.copyfileobj(file.contents, stream)
+            elif (target := Path(os.path.realpath(file.target))).is_symlink():
+                raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+            else:
+                ordinary.append(file._replace(target=target))
+    with folders_locked(file.target.parent for file in ordinary):
+        replace(ordinary)
 
 
 def _open_stream(path: AnyPath) -> IO[bytes]:
@@ -90,18 +89,3 @@ def _open_stream(path: AnyPath) -> IO[bytes]:
                 standard.flush()
                 return open(standard.fileno(), "wb", closefd=False)
     return open(path, "wb")
-
-
-def _overwrite(target: Path, data: bytes) -> None:
-    """The part that needs more space goes first, so that a full disk leaves the old contents."""
-    old_size = target.stat().st_size
-    with signals_postponed():
-        try:
-            with open(target, "ab") as stream:
-                stream.write(data[old_size:])
-        except OSError:
-            os.truncate(target, old_size)
-            raise
-        with open(target, "r+b") as stream:
-            stream.write(data[:old_size])
-            stream.truncate(len(data))

@@ -1,40 +1,48 @@
-"""Replaces an ordinary file in one step, by renaming a finished temporary file over it."""
+"""Replaces ordinary files, each in one step, by renaming a finished temporary file over it."""
 
+import errno
 import filecmp
 import io
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, NamedTuple, TypeAlias
 
-from zxbasic.errors import refusal
-from zxbasic.writing import backups
-from zxbasic.writing.guards import folder_locked, signals_postponed
+from zxbasic.errors import FileError, refusal
+from zxbasic.writing.backups import history_of
+from zxbasic.writing.guards import folders_locked, signals_postponed
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 
+class NewFile(NamedTuple):
+    target: Path
+    contents: IO[bytes]
+    name: AnyPath  # for messages: the file as the user named it
+    what: str = ""  # for messages: what the contents are
+
+
 def write_safely(path: AnyPath, data: bytes, backup: bool = True) -> None:
-    """Write an ordinary file. With `backup`, a different one that it replaces is kept.
+    """Write an ordinary file. Only zxbasic's own files, such as its caches, go without a `backup`.
 
     A symbolic link is replaced, not followed, so nothing is written outside the folder.
     """
-    with failures_reported(path), folder_locked(Path(path).parent):
-        replace(Path(path), io.BytesIO(data), backup)
+    with failures_reported(path), folders_locked([Path(path).parent]):
+        replace([NewFile(Path(path), io.BytesIO(data), path)], backup)
 
 
-def update_safely(path: AnyPath, change: Callable[[], tuple[bytes, bool]]) -> None:
-    """As `write_safely` with a backup, for new contents that depend on the old.
+def update_safely(path: AnyPath, change: Callable[[], bytes], writer: object) -> None:
+    """Write an ordinary file whose new contents depend on the old, and keep a backup.
 
-    `change` is called while no other process can write the file. It returns the new contents, and
-    whether the old are just what the caller wrote last time.
+    `change` gives the new contents, and is called while no other process can write the file.
+    What one `writer` leaves, another finds: the second's own versions do not push it out of the backups.
     """
-    with failures_reported(path), folder_locked(Path(path).parent):
-        data, in_series = change()
-        replace(Path(path), io.BytesIO(data), True, in_series)
+    with failures_reported(path), folders_locked([Path(path).parent]):
+        replace([NewFile(Path(path), io.BytesIO(change()), path)], writer=writer)
 
 
 @contextmanager
@@ -53,17 +61,90 @@ def check_replaceable(target: Path) -> None:
         raise OSError("it is read-only")
 
 
-def replace(target: Path, contents: IO[bytes], backup: bool, in_series: bool = False) -> None:
-    """The caller holds the lock on the folder. Raises OSError."""
-    check_replaceable(target)
+def replace(files: Sequence[NewFile], backup: bool = True, writer: object = None) -> None:
+    """Replace all the files, or raise FileError and replace none. The caller has locked their folders."""
+    with signals_postponed(), ExitStack() as temporaries:
+        replacements: list[_Replacement] = []
+        try:
+            for file in files:
+                with failures_reported(file.name, file.what):
+                    replacements.append(_prepare(file, backup, temporaries))
+            for each in replacements:
+                with failures_reported(each.file.name, each.file.what):
+                    _move_over(each.new, each.file.target)
+                each.is_done = True
+        except FileError:
+            for each in reversed(replacements):
+                with suppress(OSError):  # then the old version is still in its backup
+                    each.undo()
+            raise
+        for each in replacements:
+            if backup and each.differs:
+                with suppress(OSError):  # the file is written, and a spare backup does no harm
+                    history_of(each.file.target).note_write(writer, each.backup)
+
+
+@dataclass
+class _Replacement:
+    file: NewFile
+    new: Path  # a temporary file with the new contents
+    existed: bool
+    differs: bool
+    backup: Path | None
+    is_done: bool = False
+
+    def undo(self) -> None:
+        if self.is_done and self.backup:
+            _move_over(self.backup, self.file.target)
+        elif self.is_done and not self.existed:
+            self.file.target.unlink()
+        elif self.is_done and self.differs:
+            os.truncate(self.file.target, 0)  # only an empty file has no backup
+        if self.backup:
+            self.backup.unlink(missing_ok=True)
+
+
+def _prepare(file: NewFile, backup: bool, temporaries: ExitStack) -> _Replacement:
+    """Do all that needs room on the disk, and leave the file itself alone."""
+    check_replaceable(target := file.target)
     old = target.stat() if target.exists() else None
-    with signals_postponed(), _temporary_copy(contents, target.parent, old) as new:
-        if backup and old and not filecmp.cmp(target, new, shallow=False):
-            with open(target, "rb") as stream, _temporary_copy(stream, target.parent, old) as copy:
-                with suppress(OSError):
-                    os.utime(copy, ns=(old.st_atime_ns, old.st_mtime_ns))
-                os.replace(copy, backups.make_room(target, in_series))
-        os.replace(new, target)
+    new = temporaries.enter_context(_temporary_copy(file.contents, target.parent, old))
+    differs = not (old and filecmp.cmp(target, new, shallow=False))
+    kept = _back_up(target, old) if backup and differs and old and old.st_size else None
+    return _Replacement(file, new, old is not None, differs, kept)
+
+
+def _back_up(target: Path, old: os.stat_result) -> Path:
+    with open(target, "rb") as stream, _temporary_copy(stream, target.parent, old) as copy:
+        with suppress(OSError):
+            os.utime(copy, ns=(old.st_atime_ns, old.st_mtime_ns))
+        os.replace(copy, backup := history_of(target).next_backup())
+    return backup
+
+
+def _move_over(source: Path, target: Path) -> None:
+    """A file that is mounted on its own in a container, or is open in Windows, can only be overwritten."""
+    try:
+        os.replace(source, target)
+    except OSError as error:
+        is_fixed = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY)
+        if not (is_fixed and target.is_file()) or target.is_symlink():
+            raise
+        _overwrite(target, source.read_bytes())
+
+
+def _overwrite(target: Path, data: bytes) -> None:
+    """The part that needs more space goes first, so that a full disk leaves the old contents."""
+    old_size = target.stat().st_size
+    try:
+        with open(target, "ab") as stream:
+            stream.write(data[old_size:])
+    except OSError:
+        os.truncate(target, old_size)
+        raise
+    with open(target, "r+b") as stream:
+        stream.write(data[:old_size])
+        stream.truncate(len(data))
 
 
 @contextmanager

@@ -162,8 +162,8 @@ class Workspace:
         is_listing = path.suffix.lower() != ".tap"
         is_flattened = is_listing and self._source is not None and loss is not None
         is_recoded = is_expected and (decode(self._on_disk) or "").encode() != self._on_disk
-        backup = existing not in (None, data) and (is_flattened or is_recoded or not is_expected)
-        write_safely(target, data, backup)
+        loses_text = existing not in (None, b"", data) and (is_flattened or is_recoded or not is_expected)
+        write_safely(target, data)
         self._saved = self._current()
         if is_listing:
             self.path, self._on_disk = path, data
@@ -172,7 +172,7 @@ class Workspace:
         self._discard_draft()
         as_plain = f" as a plain listing, without comments or directives: {loss}" if loss else ""
         as_plain = as_plain or " in plain UTF-8" * is_recoded
-        return f"Saved {path}{as_plain}." + " The old one is beside it, as a backup." * backup
+        return f"Saved {path}{as_plain}." + " The old one is beside it, as a backup." * loses_text
 
     def save_without_asking(self) -> str:
         """Save to the program's own file, or if that cannot be, to a new one. Returns a message."""

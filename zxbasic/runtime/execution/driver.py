@@ -249,6 +249,7 @@ class Driver:
 
     def _begin_run(self) -> None:
         self._has_run, self._is_new, self._snapshot = True, False, None
+        self.deck.begin_run()
         self.supervisor.call_next_frame()
         if self.loop.planner.observer:
             self.program.reindex()  # so that the observer is shown each statement again
