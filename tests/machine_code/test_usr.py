@@ -169,3 +169,21 @@ def test_a_brief_routine_may_finish_after_the_time_limit():
     zx = spectrum("10 RANDOMIZE USR 3582: GO TO 10", "c9")
     times = [zx.run(max_seconds=0.3).seconds, *(zx.resume(max_seconds=0.3).seconds for _ in range(5))]
     assert all(0.3 <= later - earlier < 0.45 for earlier, later in pairwise(times))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda zx: zx.variables.set_element("a()", [1], 7),
+        lambda zx: zx.variables.update({"a()": [7, 0]}),
+        lambda zx: zx.enter("LET a(1)=7"),
+        lambda zx: zx.enter("FOR i=-9000 TO 7: LET a(1)=i: NEXT i"),
+        lambda zx: zx.enter("POKE PEEK 23627+256*PEEK 23628+8,7"),
+    ],
+    ids=["set_element", "the whole array", "LET", "generated code", "POKE"],
+)
+def test_code_sees_each_change_to_an_array(change):
+    zx = spectrum("10 DIM a(2): PRINT USR 40000", "2a4b5c 010800 09 4e c9")  # BC is the byte at VARS+8
+    assert zx.run().output == "0\n"
+    change(zx)
+    assert zx.enter("PRINT USR 40000").output == "7\n"

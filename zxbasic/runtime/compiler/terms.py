@@ -178,8 +178,7 @@ class Element(Term):
         evaluate = self.value.closure(clock)
 
         def store() -> None:
-            index, value = locate(), evaluate()
-            array.values[index], array.image = value, None
+            array.store(locate(), evaluate())
 
         return store
 

@@ -162,12 +162,12 @@ class ExpressionWriter:
             code.replace_if(tests, text, f"{code.name(_subscript)}(clock, {text}, {size})")
             code.unchecked += costs.ROUNDING
             index, offset = f"({index}) * {size} + {text}" if index else text, offset * size + 1
-        element = f"{array}.values[{index} - {offset}]"
+        index = f"{index} - {offset}"
         if term.value is None:
             ends = term.array.values[:1] + term.array.values[-1:]
-            return Value(code.assign(element), is_likely_float=float in map(type, ends))
+            return Value(code.assign(f"{array}.values[{index}]"), is_likely_float=float in map(type, ends))
         value = self.value(term.value)
-        code.line(f"{element} = {value.text}; {array}.image = None")
+        code.line(term.array.store_in_line(array, index, value.text))
         return value
 
     def _logic(self, term: terms.Logic) -> Value:

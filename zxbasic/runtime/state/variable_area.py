@@ -222,8 +222,7 @@ class VariableArea:
             element, within = divmod(index, NUMBER_SIZE)
             five = bytearray(image(variable, offset - within, offset - within + NUMBER_SIZE))
             five[within] = value
-            variable.values[element] = _unpacked(variable, offset - within, bytes(five))
-            variable.image = None
+            variable.store(element, _unpacked(variable, offset - within, bytes(five)))
         elif variable.value is None:
             variable.cells[index] = value
         else:
@@ -277,5 +276,5 @@ def _fill_array(variable: Array | Text, stored: bytes) -> bool:
         variable.cells = bytearray(stored[start:])
     else:
         offsets = range(start, len(stored), NUMBER_SIZE)
-        variable.values = [_unpacked(variable, at, stored[at : at + NUMBER_SIZE]) for at in offsets]
+        variable.fill([_unpacked(variable, at, stored[at : at + NUMBER_SIZE]) for at in offsets])
     return True

@@ -75,15 +75,26 @@ class Scalar(Variable):
 
 
 class Array(Variable):
-    """`image` is its bytes, as machine code was last given them. Changing an element must set it to None."""
+    """`values` is changed only by `fill` and `store`, since `image` keeps its bytes for machine code."""
 
     __slots__ = ("image", "sizes", "values")
 
     def forget(self) -> None:
         super().forget()
         self.sizes: tuple[int, ...] = ()
-        self.values: list[Number] = []
+        self.fill([])
+
+    def fill(self, values: list[Number]) -> None:
+        self.values = values
         self.image: bytes | None = None
+
+    def store(self, index: int, value: Number) -> None:
+        self.values[index], self.image = value, None
+
+    @staticmethod
+    def store_in_line(array: str, index: str, value: str) -> str:
+        """For speed: `store` as Python source, for generated code."""
+        return f"{array}.values[{index}] = {value}; {array}.image = None"
 
 
 class Text(Variable):
@@ -204,7 +215,7 @@ class Variables:
         self._clock.work += self.search_cost + costs.DIMENSION * len(sizes) + self.byte_cost * size
         variable.sizes = sizes
         if isinstance(variable, Array):
-            variable.values = [0] * count
+            variable.fill([0] * count)
         else:
             variable.cells = bytearray(b" " * count)
         self.append(variable, size)
