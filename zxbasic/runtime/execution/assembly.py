@@ -198,6 +198,7 @@ class Assembly:
             reset,
             loop,
             interrupt,
+            tape.leave_first_header,
             self._load_snapshot,
             self.is_in_machine_code,
         )

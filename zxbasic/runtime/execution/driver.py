@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from zxbasic import formats
 from zxbasic.errors import notify
 from zxbasic.formats.files import screen_of
-from zxbasic.formats.tape import first_program
+from zxbasic.formats.tape import Header, first_program
 from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import check_line
 from zxbasic.machine.clock import Clock
@@ -77,6 +77,7 @@ class Driver:
     reset: Reset
     loop: RunLoop
     interrupt: Interrupt
+    leave_header: Callable[[Header], None]
     load_snapshot: Callable[[formats.Snapshot, str], "LoadedSnapshot"]
     is_in_machine_code: Callable[[], bool]
 
@@ -88,6 +89,7 @@ class Driver:
         self._has_run = False
         self._is_new = True  # nothing has run since the machine was made, or a file was loaded
         self._snapshot: LoadedSnapshot | None = None  # if that file was one
+        self._header: Header | None = None  # of its program, if it was a tape
         self._did_not_fit = False  # the last program was too big, so the next run gives report 4
 
     def run(self, limits: Limits) -> Result:
@@ -155,7 +157,7 @@ class Driver:
             self.loop.give_up_statement()
             self._is_new, self._snapshot = True, self.load_snapshot(loaded, name)
             self._start, self._has_run, self.autostart = self._snapshot.start, True, None
-            self.assets = NO_ASSETS
+            self.assets, self._header = NO_ASSETS, None
         elif isinstance(loaded, formats.Screen):
             self.addresses.write(DISPLAY, loaded.data)
             if not self.program.lines:
@@ -166,6 +168,7 @@ class Driver:
         elif (index := first_program(loaded.blocks)) is not None:
             self._load_program(formats.program_of(loaded, name))
             self.deck.insert(loaded.blocks, position=index + 2)
+            self._header = Header.parse(loaded.blocks[index])
         else:
             self._insert_without_program(loaded, name)
 
@@ -209,7 +212,7 @@ class Driver:
         if listing.use_of_128k:
             choice.use_128k(listing.use_of_128k)
         self._start, self.autostart, self.assets = self._start_program, listing.autostart, listing.assets
-        self._is_new, self._snapshot = True, None
+        self._is_new, self._snapshot, self._header = True, None, None
         self.installer.place(listing.assets)
         if self.install(listing.program, listing.variables):
             choice.choose_for_program(listing.autostart)
@@ -241,6 +244,9 @@ class Driver:
         loop = self.loop
         tracer, loop.tracer = loop.tracer, None
         loop.begin(command)
+        if self._header and line is not None:  # otherwise RUN would have been typed over it
+            self.leave_header(self._header)
+        self._header = None
         loop.go(max_statements=1)
         loop.tracer = loop.tracer or tracer  # the front end may have set one meanwhile
         for asset in self.assets.items:

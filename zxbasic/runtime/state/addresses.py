@@ -334,6 +334,10 @@ class WatchedAddresses:
             if address <= sv.PPC and end > sv.STKEND and position != self.memory[sv.PPC : sv.SUBPPC + 1]:
                 self._go_on_after_save()
 
+    def leave_in_workspace(self, data: bytes) -> None:
+        """Put bytes where the ROM would have left them after a statement, as far as there is room."""
+        ram.write(self.memory, self.workspace, data[: max(0, self.stack_bottom - self.workspace)])
+
     def take_back(self) -> None:
         """Read everything again from memory, which must have been written back before it was changed."""
         self._take_back_areas()

@@ -116,10 +116,21 @@ class Tape:
 
     def file_for(self, request: Request) -> tuple[Header, bytes]:
         """What SAVE writes."""
-        data = self._contents(request)
-        first = _array_byte(request.array) << 8 if request.array else request.start
-        second = len(self.program.area) if request.kind == PROGRAM else UNUSED
-        return Header(request.kind, request.name or b"", len(data), first, second), data
+        return self._header_for(request), self._contents(request)
+
+    def _header_for(self, request: Request) -> Header:
+        """The header that the ROM makes from a statement, to save or to compare with those on the tape."""
+        length, first, second = request.length, request.start, UNUSED
+        if request.array:
+            length, first = max(0, request.array.size - HEADER_SIZE), _array_byte(request.array) << 8
+        elif request.kind == PROGRAM:
+            second = len(self.program.area)
+            length = second + self.variables.size
+        return Header(request.kind, request.name or _ANY_NAME, length, first, second)
+
+    def _leave_headers(self, *headers: Header) -> None:
+        """The ROM keeps its own header in the workspace, and then the one that it has read."""
+        self.addresses.leave_in_workspace(b"".join(header.block()[1:-1] for header in headers))
 
     def _contents(self, request: Request) -> bytes:
         if request.array:
@@ -138,6 +149,7 @@ class Tape:
             self.supervisor.wait_at_prompt()
         self.channels.clear_lower()
 
+        self._leave_headers(self._header_for(request))
         header, data = self.file_for(request)
         self.supervisor.note_unrepeatable()
         try:
@@ -176,6 +188,8 @@ class Tape:
             raise Suspended("waiting").then(self._read_data, request, header)
         data = block[1 : header.length + 1] if block[0] == DATA_FLAG else b""
         is_whole = loads(block, DATA_FLAG, header.length)
+        asked_for = self._header_for(request)
+        self._leave_headers(asked_for, header)
 
         if request.kind == CODE:
             if 0 < request.length < header.length:
@@ -185,7 +199,14 @@ class Tape:
                 self.addresses.write(request.start, data)
         if not is_whole or (request.keyword == "VERIFY" and data != self._contents(request)):
             raise BasicError(Code.TAPE_LOADING_ERROR)
-        return self.take_in(request, header, data)
+        following = self.take_in(request, header, data)
+        if request.kind != CODE:  # the workspace has moved, with all that was in it
+            self._leave_headers(asked_for, header)
+        return following
+
+    def leave_first_header(self, header: Header) -> None:
+        """Leave the workspace as if LOAD "" had just brought in the program, on an empty machine."""
+        self._leave_headers(Header(PROGRAM, _ANY_NAME, 0, NO_AUTOSTART, 0), header)
 
     def take_in(self, request: Request, header: Header, data: bytes) -> Statement | None:
         """Load or merge a program, or load an array. Gives the statement with which a program starts."""
