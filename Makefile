@@ -11,7 +11,7 @@ INSTALL_LOWEST := $(BIN)/uv pip install --python $(LOWEST)
 run: $(INSTALLED)
 	$(BIN)/zxbasic run programs/runaway.bas
 
-# The browser's tests run by themselves, in one Chromium. Without it or Node, -rs says that they were skipped.
+# The browser's tests run by themselves, in Chromium and WebKit. Without those or Node, -rs says that they were skipped.
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --ignore tests/browser
 	$(BIN)/pytest -rs tests/browser

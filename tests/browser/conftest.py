@@ -1,4 +1,4 @@
-"""Chromium with no network. These tests skip without it or Node, unless ZXBASIC_NEED_BROWSER is set."""
+"""Chromium with no network. Tests skip without their browser or Node, unless ZXBASIC_NEED_BROWSER is set."""
 
 import os
 import shutil

@@ -50,8 +50,8 @@ async function boot(host, files, distribution) {
     return file ? new Response(file, { headers }) : fetchFromNetwork(String(url));
   };
   /** @type {typeof import("pyodide")} */
-  const { loadPyodide } = await importFrom(files["pyodide.mjs"]);
-  const { default: createPyodideModule } = await importFrom(files["pyodide.asm.mjs"]);
+  const { loadPyodide } = await importFrom(files, "pyodide.mjs");
+  const { default: createPyodideModule } = await importFrom(files, "pyodide.asm.mjs");
   // Pyodide would wait for ever on WebAssembly that does not compile.
   if (!WebAssembly.validate(files["pyodide.asm.wasm"])) {
     throw new Error("This browser is too old for Python's WebAssembly, or the download was damaged.");
@@ -68,9 +68,15 @@ async function boot(host, files, distribution) {
   bridge = pyodide.pyimport("zxbasic.frontends.web.bridge").Bridge(host);
 }
 
-/** @param {Uint8Array<ArrayBuffer>} script */
-function importFrom(script) {
-  return import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+/**
+ * Import a script from a data: URL, since WebKit does not let this worker import from a blob: URL.
+ * @param {Files} files
+ * @param {string} name
+ */
+function importFrom(files, name) {
+  // Without a name, each row of a stack trace would hold the whole script.
+  const script = `${new TextDecoder().decode(files[name])}\n//# sourceURL=${name}`;
+  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(script)}`);
 }
 
 /**
