@@ -190,6 +190,10 @@ class Machine:
         self._run_until(showing | {EDITOR_CALLED: lambda: "shown"}, seconds=5)
         return Outcome(status, report, elapsed)
 
+    def wait(self, seconds):
+        """Runs with no typist, so that the editor gets only the keys that are held."""
+        self._run_until({}, seconds)
+
     def word(self, address):
         return int.from_bytes(self.memory[address : address + 2], "little")
 

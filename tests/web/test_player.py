@@ -187,3 +187,11 @@ def test_the_bundle_is_all_that_a_game_needs(tmp_path, monkeypatch):
         assert seen >= {"sound", "saved"}, seen
     """
     subprocess.run([sys.executable, "-S", "-E", "-c", script], cwd=tmp_path, check=True)
+
+
+def test_the_keys_on_the_screen_switch_caps_lock_and_graphics(page):
+    shown = page("10 INPUT a$").wait(0.5)
+    for *shifts, key in map(str.split, ["CAPS 2", "a", "CAPS 9", "a", "CAPS 5", "9", "CAPS 5", "b", "ENTER"]):
+        shown.player.spectrum_key_down(key, key, shifts)
+        shown.wait(0.1).player.key_up(key)
+    assert shown.player.zx.variables["a$"] == "AⒶB▌"

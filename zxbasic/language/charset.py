@@ -6,6 +6,7 @@ ENTER = 13
 NUMBER_MARK = 14  # in a program line, five hidden bytes follow it
 FIRST_BLOCK = 128
 FIRST_UDG = 144
+BLANK_BLOCK = "\N{BRAILLE PATTERN BLANK}"  # code 128, in text where a space would be taken for code 32
 
 _BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"
 _UDGS = "ⒶⒷⒸⒹⒺⒻⒼⒽⒾⒿⓀⓁⓂⓃⓄⓅⓆⓇⓈⓉⓊ"
@@ -21,6 +22,7 @@ _CHARACTERS = {
     **dict(enumerate(_BLOCKS + _UDGS, FIRST_BLOCK)),
 }
 _CODES = {character: code for code, character in _CHARACTERS.items()} | {" ": 32, "^": 94, "`": 96}
+_CODES[BLANK_BLOCK] = FIRST_BLOCK
 
 
 def to_unicode(code: int) -> str:

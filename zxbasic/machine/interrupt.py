@@ -6,8 +6,8 @@ None of it is done until something needs the result; then the work of all the mi
 from collections.abc import Callable
 
 from zxbasic.machine.clock import FRAME, Clock
-from zxbasic.machine.keyboard import Keyboard
-from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS, FLAGS2, FRAMES, KSTATE, LAST_K, NEW_KEY, REPDEL, REPPER
+from zxbasic.machine.keyboard import Keyboard, mode_of
+from zxbasic.machine.sysvars import FLAGS, FRAMES, KSTATE, LAST_K, NEW_KEY, REPDEL, REPPER
 
 # KSTATE has two slots, each of: a key's main code, frames to its release, frames to its repeat, its code.
 _SLOTS = (KSTATE + 4, KSTATE)
@@ -106,7 +106,7 @@ class Interrupt:
                 return
         for slot in _SLOTS:
             if memory[slot] & _FREE:
-                (code,) = self._keyboard.characters[bool(memory[FLAGS2] & CAPS_LOCK)]
+                (code,) = self._keyboard.characters[mode_of(memory)]
                 memory[slot : slot + 4] = (key, _RELEASE_FRAMES, memory[REPDEL], code)
                 self.on_new_key(code)
                 self._announce(code)

@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import lru_cache
 
-from zxbasic.language.charset import ENTER, from_unicode
+from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, from_unicode
 from zxbasic.language.keywords import CODES
+from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS2, MODE
 
 # Each half-row, from bit 0, in the order of the address lines that select them.
 HALF_ROWS = [
@@ -20,8 +22,14 @@ _SHIFTS = frozenset(("CAPS", "SYMBOL"))
 # Editing keys, for `Spectrum.type`.
 LEFT, RIGHT, UP, DOWN, HOME, END, DELETE_RIGHT = "\x02", "\x06", "\x10", "\x0e", "\x01", "\x05", "\x7f"
 EDIT, PAGE_UP, PAGE_DOWN = "\a", "\x15", "\x04"
+# Each of these makes one key with what follows it: a digit, or a character that no mode is to change.
+WITH_CAPS_SHIFT, PASTED = "\x0f", "\x16"
+SWITCH_CAPS_LOCK, SWITCH_GRAPHICS = WITH_CAPS_SHIFT + "2", WITH_CAPS_SHIFT + "9"
 
-EXTENDED_MODE = 14
+CAPS_LOCK_CODE, EXTENDED_MODE, GRAPHICS_CODE = 6, 14, 15
+GRAPHICS_MODE = 2  # in MODE
+_MODES = "LCG"
+_ALL_QUARTERS = 0x0F  # of a block graphic
 _UNSHIFTED = {"ENTER": ENTER, "SPACE": 32}
 _WITH_CAPS = dict(zip("0123456789", (12, 7, 6, 4, 5, 8, 10, 11, 9, 15), strict=True))
 _RED_LEGENDS = "_ ! @ # $ % & ' ( ) STOP * ? STEP >= TO THEN ^ AT - + = . , ; \" <= < NOT > OR / <> ` AND :"
@@ -31,25 +39,49 @@ _WITH_SYMBOL = {
 }
 
 
+def as_pasted(text: str) -> str:
+    """Text for `Spectrum.type` that goes in as it is, whatever the mode."""
+    return "".join(PASTED + character if character.isprintable() else character for character in text)
+
+
+def mode_of(memory: bytearray) -> str:
+    """The letter of the cursor, which says what the keys give: L, C for caps lock, or G for graphics."""
+    if GRAPHICS_MODE <= memory[MODE] <= 128:  # the ROM takes any of these, which a POKE may leave
+        return "G"
+    return "C" if memory[FLAGS2] & CAPS_LOCK else "L"
+
+
+@lru_cache(maxsize=256)
 def keys_for(character: str) -> tuple[str, ...]:
     """The keys that give a character, or none if it takes more than one press."""
     code = ENTER if character in "\r\n" else from_unicode(character)
     for shift in ((), ("CAPS",), ("SYMBOL",)):
         for key in KEYS - _SHIFTS:
-            if decode(key, frozenset(shift), caps_lock=False) == code:
+            if decode(key, frozenset(shift)) == code:
                 return (*shift, key)
     return ()
 
 
-def decode(key: str, shifts: frozenset[str], caps_lock: bool) -> int:
-    """The code of a key, as in the Spectrum's L and C modes."""
+def decode(key: str, shifts: frozenset[str], mode: str = "L") -> int:
+    """The code of a key, in the mode whose cursor is that letter."""
     if key in _UNSHIFTED:
         return _UNSHIFTED[key]
+    if mode == "G":
+        return _graphic(key, is_shifted=bool(shifts))
     if "SYMBOL" in shifts:
         return _WITH_SYMBOL[key]
     if key.isdigit():
         return _WITH_CAPS[key] if shifts else ord(key)
-    return ord(key.upper() if shifts or caps_lock else key)
+    return ord(key.upper() if shifts or mode == "C" else key)
+
+
+def _graphic(key: str, is_shifted: bool) -> int:
+    """After U the letters run on into the keywords. 9 and 0 are GRAPHICS and DELETE, with no shift needed."""
+    if not key.isdigit():
+        return FIRST_UDG + ord(key) - ord("a")
+    if key in "90":
+        return _WITH_CAPS[key]
+    return FIRST_BLOCK + (int(key) % 8 ^ _ALL_QUARTERS * is_shifted)
 
 
 class Keyboard:
@@ -73,19 +105,19 @@ class Keyboard:
         plain, shifts = held - _SHIFTS, held & _SHIFTS
         self.is_ambiguous = len(plain) > 1 or len(held) > 2
         self.main_code = 0
-        self.characters = (b"", b"")  # without caps lock, and with it
+        self.characters = dict.fromkeys(_MODES, b"")  # in each mode
         if held == _SHIFTS:
             self.main_code = EXTENDED_MODE
-            self.characters = (bytes([EXTENDED_MODE]),) * 2
+            self.characters = dict.fromkeys(_MODES, bytes([EXTENDED_MODE]))
         elif plain and not self.is_ambiguous:
             (key,) = plain
-            self.main_code = decode(key, frozenset(), caps_lock=True)
-            self.characters = bytes([decode(key, shifts, False)]), bytes([decode(key, shifts, True)])
+            self.main_code = decode(key, frozenset(), "C")
+            self.characters = {mode: bytes([decode(key, shifts, mode)]) for mode in _MODES}
 
     def character(self, caps_lock: int) -> bytes:
-        """What INKEY$ gives."""
+        """What INKEY$ gives. It takes no notice of graphics mode."""
         self.seen = True
-        return self.characters[caps_lock != 0]
+        return self.characters["C" if caps_lock else "L"]
 
     def read(self, half_rows: int) -> int:
         """A 1 for each key that is down, in the half-rows whose address line is low."""

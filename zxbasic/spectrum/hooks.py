@@ -5,6 +5,7 @@ from collections.abc import Callable
 from zxbasic.language import ast
 from zxbasic.machine.beeper import Sound
 from zxbasic.machine.clock import FrontEnd
+from zxbasic.machine.keyboard import mode_of
 from zxbasic.machine.sysvars import DIRECT_LINE
 from zxbasic.runtime.execution.assembly import Assembly
 from zxbasic.runtime.execution.loop import RunLoop, Tracer
@@ -58,6 +59,11 @@ class Hooks:
     def editing(self) -> bool:
         """Whether INPUT or the command line is waiting for `type`."""
         return self._parts.supervisor.is_editing
+
+    @property
+    def cursor(self) -> str:
+        """The line editor's mode: "L", "C" for caps lock, or "G" for graphics."""
+        return mode_of(self._parts.memory)
 
     @property
     def edit_line(self) -> str:

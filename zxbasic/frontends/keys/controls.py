@@ -6,7 +6,10 @@ from zxbasic.frontends.keys.presses import KeyPress
 from zxbasic.frontends.keys.router import KeyRouter
 from zxbasic.frontends.keys.shifts import Shifts
 from zxbasic.frontends.keys.strokes import KeystrokeQueue
+from zxbasic.machine.keyboard import SWITCH_CAPS_LOCK, SWITCH_GRAPHICS, WITH_CAPS_SHIFT
 from zxbasic.spectrum import Spectrum
+
+_SWITCHES = (SWITCH_CAPS_LOCK, SWITCH_GRAPHICS)
 
 
 class KeyControls:
@@ -18,7 +21,7 @@ class KeyControls:
         self._keys, self._joystick = self.router.strokes, KeystrokeQueue()
         self._shifts = Shifts()
         self._pressed: set[Hashable] = set()  # to tell a new press from the keyboard's own repeat
-        self._game_key: Hashable = None  # the latest key, if it is still down and went to the matrix
+        self._silent_key: Hashable = None  # the latest key, if it is still down and is not to type its text
         self._held: set[str] = set()
         self._directions: set[str] = set()
         self.plain_arrows = False
@@ -34,9 +37,9 @@ class KeyControls:
         is_new = press.source not in self._pressed
         self._pressed.add(press.source)
         if is_new:
-            self._game_key = None
+            self._silent_key = None
         if self._zx.editing:
-            self.type(press.editing_key)
+            self._press_editing_key(press, is_new)
         elif is_new:
             self._press_spectrum_key(press)
 
@@ -46,13 +49,13 @@ class KeyControls:
         self._shifts.strokes.release(source)
         self._keys.release(source)
         self._joystick.release(source)
-        if self._game_key == source:
-            self._game_key = None
+        if self._silent_key == source:
+            self._silent_key = None
 
     def type(self, text: str) -> None:
-        """Type into the line editor, unless this is the auto-repeat of a key still held from the game."""
+        """Type into the line editor, unless this is from a key that has done something else."""
         self._pass_keys_to_editor()
-        if text and self._zx.editing and self._game_key is None:
+        if text and self._zx.editing and self._silent_key is None:
             self._zx.type(text)
 
     def apply(self, pushed: Set[str] = frozenset()) -> None:
@@ -85,17 +88,29 @@ class KeyControls:
         self._joystick.clear()
         self._shifts.strokes.clear()
         self._pressed.clear()
-        self._game_key = None
+        self._silent_key = None
         self.apply()
 
     def _pass_keys_to_editor(self) -> None:
         if self._zx.editing:
             self._shifts.strokes.clear()
         if self.router.pass_keys_to_editor():
-            self._game_key = None
+            self._silent_key = None
+
+    def _press_editing_key(self, press: KeyPress, is_new: bool) -> None:
+        """Shift with 2 or 9 types a symbol that BASIC needs, so it switches the mode only once it repeats."""
+        if press.shifted_digit and self._zx.cursor == "G":
+            keys = press.shifted_digit
+        elif press.shifted_digit in _SWITCHES and not is_new:
+            keys = "\b" * bool(press.character) + press.shifted_digit
+        else:
+            keys = press.editing_key
+        self.type(keys)
+        if WITH_CAPS_SHIFT in keys:
+            self._silent_key = press.source
 
     def _press_spectrum_key(self, press: KeyPress) -> None:
-        self._game_key = press.source
+        self._silent_key = press.source
         if self._kempston and press.direction:
             self._joystick.press(press.source, (press.direction,))
         elif press.spectrum_shift:

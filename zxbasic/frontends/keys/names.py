@@ -46,4 +46,6 @@ def hold(zx: Spectrum, keys: Keys, kempston: bool) -> None:
 def text_of(keys: Keys) -> str:
     """What the keys type while a line is being edited."""
     text = "".join(key if len(key) == 1 else _EDITING.get(key, "") for key in keys)
-    return text.upper() if "CAPS" in keys else text
+    if "CAPS" not in keys:
+        return text
+    return keyboard.WITH_CAPS_SHIFT + text if text.isdigit() else text.upper()

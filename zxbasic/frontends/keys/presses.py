@@ -22,6 +22,7 @@ _EDITING = {
     "PAGE UP": keyboard.PAGE_UP,
     "PAGE DOWN": keyboard.PAGE_DOWN,
 }
+_EDITING_WITH_CTRL = {"g": keyboard.SWITCH_GRAPHICS, "k": keyboard.SWITCH_CAPS_LOCK}
 
 
 class KeyPress(NamedTuple):
@@ -52,7 +53,12 @@ class KeyPress(NamedTuple):
     @property
     def editing_key(self) -> str:
         """What it does in the line editor, other than typing a character."""
-        return _EDITING.get(self.name, "")
+        return _EDITING.get(self.name) or (_EDITING_WITH_CTRL.get(self.name, "") if self.is_command else "")
+
+    @property
+    def shifted_digit(self) -> str:
+        """If it is Shift and a digit, the line editor's key for CAPS SHIFT and that digit."""
+        return keyboard.WITH_CAPS_SHIFT + self.name if self.shift and self.name.isdigit() else ""
 
     @property
     def is_character(self) -> bool:

@@ -1,6 +1,7 @@
 """Decides where the user's keys go: to a line that is being edited, or to the matrix."""
 
 from zxbasic.frontends.keys.strokes import KeystrokeQueue
+from zxbasic.machine.keyboard import as_pasted
 from zxbasic.spectrum import Spectrum
 
 TYPE_AHEAD = 25
@@ -36,7 +37,7 @@ class KeyRouter:
         """Type text after the keys pressed so far, if a line is being edited. Says whether one was."""
         if not self._zx.editing and not self._frames_held_back:
             return False
-        self._zx.type(self.strokes.clear() + _as_typed(text))
+        self._zx.type(self.strokes.clear() + as_pasted(_as_typed(text)))
         return True
 
 

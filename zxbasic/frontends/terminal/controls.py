@@ -28,6 +28,8 @@ _ONLY_FOR_EDITING: dict[str, str] = {
     Key.ControlE: keyboard.END,
     Key.Delete: keyboard.DELETE_RIGHT,
     Key.ControlI: keyboard.EDIT,  # Tab
+    Key.ControlG: keyboard.SWITCH_GRAPHICS,
+    Key.ControlK: keyboard.SWITCH_CAPS_LOCK,
     Key.PageUp: keyboard.PAGE_UP,
     Key.PageDown: keyboard.PAGE_DOWN,
 }

@@ -57,9 +57,9 @@ def spectrum_key_press(source: str, key: str, shifts: frozenset[str], is_editing
     """For one of the Spectrum's own keys, on the screen or on a gamepad, while `shifts` are held there."""
     if key in _ON_SCREEN:
         return KeyPress(source, _ON_SCREEN[key])
-    if is_editing and (name := _EDITING.get((*shifts, key))):
-        return KeyPress(source, name)
-    code = keyboard.decode(key, shifts, caps_lock=False)
+    if is_editing and shifts == {"CAPS"} and key.isdigit():
+        return KeyPress(source, key, names.text_of(("CAPS", key)))
+    code = keyboard.decode(key, shifts)
     return KeyPress(source, key, to_unicode(code) if code >= ord(" ") else "")
 
 
@@ -70,5 +70,5 @@ def keyboard_rows() -> list[list[dict[str, str]]]:
 
 
 def _legends(key: str) -> dict[str, str]:
-    symbol = to_unicode(keyboard.decode(key, frozenset(["SYMBOL"]), False)).strip() if len(key) == 1 else ""
+    symbol = to_unicode(keyboard.decode(key, frozenset(["SYMBOL"]))).strip() if len(key) == 1 else ""
     return {"key": key, "symbol": symbol, "caps": _SIGNS.get(_EDITING.get(("CAPS", key), ""), "")}

@@ -31,6 +31,9 @@ Up      Move >, or last command
 Ctrl+V  Paste
 Ctrl+S  Save the program
 Ctrl+R  Bring back unsaved lines
+Ctrl+K  CAPS LOCK, or hold Shift+2
+Ctrl+G  GRAPHICS, or hold Shift+9:
+        then 1-8 and A-U; 9 ends
 
 Drop a file here to run it.
 Type keywords in full."""

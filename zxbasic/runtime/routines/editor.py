@@ -3,25 +3,35 @@
 from collections.abc import Sized
 from contextlib import suppress
 from dataclasses import dataclass
+from string import digits
 
-from zxbasic.language.charset import encode, to_unicode
+from zxbasic.language.charset import BLANK_BLOCK, FIRST_BLOCK, encode, to_unicode
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.beeper import Beeper, Tone
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import (
+    CAPS_LOCK_CODE,
     DELETE_RIGHT,
     DOWN,
     EDIT,
     END,
+    GRAPHICS_CODE,
+    GRAPHICS_MODE,
     HOME,
     LEFT,
     PAGE_DOWN,
     PAGE_UP,
+    PASTED,
     RIGHT,
     UP,
+    WITH_CAPS_SHIFT,
     Keyboard,
+    as_pasted,
+    decode,
+    keys_for,
+    mode_of,
 )
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.output import colours
@@ -34,7 +44,7 @@ from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
 
 ENTER_KEY, DELETE, BREAK, NO_KEY = "\n", "\b", "\x1b", ""
-_CAPS_LOCK_KEY = 6
+_NO_EFFECT = "\0"
 _KEY_CODES = {7: EDIT, 8: LEFT, 9: RIGHT, 10: DOWN, 11: UP, 12: DELETE, 13: ENTER_KEY}
 _LONGEST = 4096
 _CLICK_HERTZ, _RASP_HERTZ = 1906.0, 64.0
@@ -83,7 +93,8 @@ class Editor:
     def wait_for_key(self) -> None:
         """Show nothing until there is a key, which is left for `edit`."""
         self.supervisor.is_editing = True
-        self.keyboard.typed.extendleft(self._await_key())
+        key = self._await_key()
+        self.keyboard.typed.extendleft(reversed(as_pasted(key) if key.isprintable() else key))
 
     def _await_key(self, unless: Sized = ()) -> str:
         while (key := NO_KEY if unless else self._next_key()) is None:
@@ -143,16 +154,35 @@ class Editor:
         if self.supervisor.take_break():
             return BREAK
         if self.keyboard.typed:
-            return self.keyboard.typed.popleft().replace("\r", ENTER_KEY)
+            return self._next_typed()
         code = self.interrupt.take_key()
-        if code is None:
-            return None
-        if code == _CAPS_LOCK_KEY:
-            self.memory[sv.FLAGS2] ^= sv.CAPS_LOCK
-        return to_unicode(code) if code >= 32 else _KEY_CODES.get(code, "\0")
+        return None if code is None else self._take_code(code)
+
+    def _next_typed(self) -> str:
+        """A typed character is a press of the keys that give it, so it obeys caps lock and graphics mode."""
+        typed, mode = self.keyboard.typed, mode_of(self.memory)
+        key = typed.popleft().replace("\r", ENTER_KEY)
+        if key == PASTED and typed:
+            return typed.popleft()
+        if key == WITH_CAPS_SHIFT and typed and typed[0] in digits:
+            return self._take_code(decode(typed.popleft(), frozenset(["CAPS"]), mode))
+        if mode == "L" or not (keys := keys_for(key)):
+            return key
+        return self._take_code(decode(keys[-1], frozenset(keys[:-1]), mode))
+
+    def _take_code(self, code: int) -> str:
+        """Change the mode, if that is what a key's code does. Gives the text or editing key for any other."""
+        memory = self.memory
+        if code == CAPS_LOCK_CODE:
+            memory[sv.FLAGS2] ^= sv.CAPS_LOCK
+        elif code == GRAPHICS_CODE:
+            memory[sv.MODE] = 0 if memory[sv.MODE] == GRAPHICS_MODE else GRAPHICS_MODE
+        if code == FIRST_BLOCK:
+            return BLANK_BLOCK
+        return to_unicode(code) if code >= 32 else _KEY_CODES.get(code, _NO_EFFECT)
 
     def _show_with_cursor(self, line: EditLine) -> None:
-        cursor = b"?" if line.is_refused else b"C" if self.memory[sv.FLAGS2] & sv.CAPS_LOCK else b"L"
+        cursor = b"?" if line.is_refused else mode_of(self.memory).encode()
         self._show(line, encode(line.text[: line.cursor]), cursor, encode(line.text[line.cursor :]))
         line.is_shown = True
 
