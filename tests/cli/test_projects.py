@@ -67,6 +67,6 @@ def test_a_recording_may_not_replace_a_file_that_the_listing_uses(zxbasic):
 def test_replacing_a_source_is_mentioned(zxbasic, command):
     Path("main.bas").write_text('#include "part.bas"\n')
     Path("part.bas").write_text("# precious\n10 PRINT 1\n")
-    assert zxbasic(command, "main.bas", "-o", "new.bas").stderr == ""
+    assert zxbasic(command, "main.bas", "-o", "new.bas").stderr == "zxbasic: new.bas: packed part.bas\n"
     assert "kept as a backup" in zxbasic(command, "main.bas", "-o", "part.bas").stderr
     assert "precious" in Path("part.bas.bak").read_text()

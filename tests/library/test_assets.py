@@ -50,7 +50,7 @@ def state(machine):
 
 
 def started(path):
-    zx = Spectrum()
+    zx = Spectrum(allow=".")  # copies in other folders name the assets here
     zx.load(path)
     assert zx.run().status == "waiting"
     return zx

@@ -10,6 +10,7 @@ import click
 from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
 from zxbasic.cli.parameters import (
     FILE,
+    allow_option,
     dialect_option,
     flag,
     line_or_label,
@@ -31,7 +32,8 @@ _LINE_NUMBER = click.IntRange(1, 9999)
 @click.argument("file", type=FILE)
 @program_option
 @dialect_option
-def list_(file: str, program: int | None, dialect: str | None) -> None:
+@allow_option
+def list_(file: str, program: int | None, dialect: str | None, allow: tuple[Path, ...]) -> None:
     """Write a program as text that loads back to the same bytes.
 
     Of a damaged program on a tape, it writes what can be saved, and the status is 2.
@@ -40,17 +42,18 @@ def list_(file: str, program: int | None, dialect: str | None) -> None:
     from zxbasic.formats.catalogue import program_to_list
     from zxbasic.formats.files import shown_name
 
-    loaded = formats.read(file, dialect, program, allow_damage=True)
+    loaded = formats.read(file, dialect, program, allow=allow, allow_damage=True)
     listing, is_whole = program_to_list(loaded, shown_name(file), program)
     warn(listing.warnings)
-    write_listing(_as_text(listing, file))
+    write_listing(_as_text(listing, file, allow))
     sys.exit(Exit.OK if is_whole else Exit.UNUSABLE)
 
 
 @click.command()
 @click.argument("file", type=FILE)
 @dialect_option
-def catalogue(file: str, dialect: str | None) -> None:
+@allow_option
+def catalogue(file: str, dialect: str | None, allow: tuple[Path, ...]) -> None:
     """Show the files on a tape.
 
     Each row has a file's number, kind, name, length, and line or address, and then any damage.
@@ -60,7 +63,7 @@ def catalogue(file: str, dialect: str | None) -> None:
     from zxbasic.formats.files import shown_name, tape_name
     from zxbasic.formats.folder import blocks_of
 
-    loaded = formats.read(file, dialect, allow_damage=True)
+    loaded = formats.read(file, dialect, allow=allow, allow_damage=True)
     if isinstance(loaded, formats.Listing | formats.Tape):
         warn(loaded.warnings)
     sys.stdout.write(catalogue(blocks_of(loaded, tape_name(file), shown_name(file))))
@@ -81,6 +84,7 @@ def catalogue(file: str, dialect: str | None) -> None:
 )
 @program_option
 @dialect_option
+@allow_option
 @model_option
 @page_options
 def convert(
@@ -89,6 +93,7 @@ def convert(
     autostart: int | str | None,
     program: int | None,
     dialect: str | None,
+    allow: tuple[Path, ...],
     model: str | None,
     **page: Any,
 ) -> None:
@@ -101,7 +106,7 @@ def convert(
     from zxbasic.formats import conversion
 
     writers = all_writers(output, model, **page)
-    warn(conversion.convert(files, output, autostart, dialect, program, writers=writers))
+    warn(conversion.convert(files, output, autostart, dialect, program, allow=allow, writers=writers))
 
 
 @click.command()
@@ -109,22 +114,35 @@ def convert(
 @flag("--strict", "Fail on warnings too.")
 @program_option
 @dialect_option
+@allow_option
 @model_option
 def check(
-    files: tuple[str, ...], strict: bool, program: int | None, dialect: str | None, model: str | None
+    files: tuple[str, ...],
+    strict: bool,
+    program: int | None,
+    dialect: str | None,
+    allow: tuple[Path, ...],
+    model: str | None,
 ) -> None:
     """Find every syntax error, and likely mistakes.
 
     The status is 1 if there is a syntax error, and 2 if a file cannot be read.
     """
-    sys.exit(max(_check_file(file, strict, dialect, program, model) for file in files))
+    sys.exit(max(_check_file(file, strict, dialect, program, model, allow) for file in files))
 
 
-def _check_file(file: str, strict: bool, dialect: str | None, program: int | None, model: str | None) -> Exit:
+def _check_file(
+    file: str,
+    strict: bool,
+    dialect: str | None,
+    program: int | None,
+    model: str | None,
+    allow: tuple[Path, ...],
+) -> Exit:
     from zxbasic.tools.check import check
 
     try:
-        findings = check(file, dialect, program, model)
+        findings = check(file, dialect, program, model, allow)
     except ZXBasicError as error:
         say(describe(error))
         return Exit.UNUSABLE
@@ -146,6 +164,7 @@ def _check_file(file: str, strict: bool, dialect: str | None, program: int | Non
 @flag("--in-place", "Rewrite FILE and its includes, with backups.")
 @program_option
 @dialect_option
+@allow_option
 def renumber(
     file: str,
     start: int,
@@ -155,12 +174,14 @@ def renumber(
     in_place: bool,
     program: int | None,
     dialect: str | None,
+    allow: tuple[Path, ...],
 ) -> None:
     """Renumber a program and its jumps, keeping its comments.
 
     The new listing goes to standard output, unless --output or --in-place is given.
     """
     from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, shown_name
+    from zxbasic.source.includes import reader_for
     from zxbasic.tools.renumber_listing import renumber_listing
     from zxbasic.writing import write_output
 
@@ -170,11 +191,16 @@ def renumber(
         raise FileError(f"{output}: renumber writes a listing; use NAME.bas, and then zxbasic convert")
     if output and os.path.lexists(output) and not force:
         raise FileError(f"{output} exists: add --force to replace it")
-    text, is_as_written = _listing_text(file, dialect, program)
+    text, is_as_written = _listing_text(file, dialect, program, allow)
     if in_place and not is_as_written:
         raise FileError(f"{file} is not a listing, so it cannot be rewritten: use --output NAME.bas")
     renumbered, includes, warnings = renumber_listing(
-        text, start, step, shown_name(file), dialect if is_as_written else None
+        text,
+        start,
+        step,
+        shown_name(file),
+        dialect if is_as_written else None,
+        reader_for(shown_name(file), allow),
     )
     if includes and not in_place:
         raise FileError(f"{', '.join(includes)} must be renumbered with {file}: use --in-place")
@@ -187,23 +213,25 @@ def renumber(
         write_listing(renumbered)
 
 
-def _listing_text(file: str, dialect: str | None, program: int | None) -> tuple[str, bool]:
+def _listing_text(
+    file: str, dialect: str | None, program: int | None, allow: tuple[Path, ...]
+) -> tuple[str, bool]:
     """The program as text, and whether that is the file's own text and not a tape's or a snapshot's."""
     from zxbasic import formats
     from zxbasic.formats.files import read_data, shown_name
     from zxbasic.source.encoding import decode
 
     data = read_data(file)
-    loaded = formats.read_bytes(data, shown_name(file), dialect, program)
+    loaded = formats.read_bytes(data, shown_name(file), dialect, program, allow=allow)
     if isinstance(loaded, formats.Listing) and (text := decode(data)):
         return text, True
-    return _as_text(formats.program_of(loaded, shown_name(file)), file), False
+    return _as_text(formats.program_of(loaded, shown_name(file)), file, allow), False
 
 
-def _as_text(listing: "Listing", file: str) -> str:
+def _as_text(listing: "Listing", file: str, allow: tuple[Path, ...]) -> str:
     """A listing that finds its assets if it is put beside the file that it was read from."""
-    from zxbasic.formats.conversion import assets_left_in_zip
+    from zxbasic.formats.conversion import assets_out_of_reach
     from zxbasic.source.lister import listing_text
 
-    warn(assets_left_in_zip(listing))
+    warn(assets_out_of_reach(listing, os.path.dirname(file), allow))
     return listing_text(listing, os.path.dirname(file))

@@ -34,6 +34,7 @@ class Job:
             kempston=settings.kempston,
             save_dir=settings.save_dir or os.curdir,
             load_dir=os.path.dirname(settings.file or "") or os.curdir,
+            allow=settings.allow,
         )
         self._script = (
             None if settings.keys is None else _key_player(self.zx, settings.keys, settings.kempston)
@@ -54,7 +55,7 @@ class Job:
 
     def check_file(self, path: str | os.PathLike[str]) -> None:
         """Raises ZXBasicError if a file would not load. The running machine is not touched."""
-        Spectrum(model=self._settings.model or "128").load(
+        Spectrum(model=self._settings.model or "128", allow=self._settings.allow).load(
             path, self._settings.dialect, self._program_in(path)
         )
 

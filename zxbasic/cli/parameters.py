@@ -130,6 +130,13 @@ def recording(name: str, ending: str, help: str) -> Callable[[Command], Command]
 
 FILE = click.Path(readable=False, allow_dash=True)  # the code that reads it reports any fault
 
+allow_option = click.option(
+    "--allow",
+    type=folder,
+    multiple=True,
+    metavar="FOLDER",
+    help="Let a listing read files from here, besides its own folder. Repeatable.",
+)
 dialect_option = click.option(
     "--dialect",
     type=dialect,
@@ -154,6 +161,7 @@ machine_options = options(
     flag("--kempston", "Attach a Kempston joystick: the arrow keys and Tab."),
     program_option,
     dialect_option,
+    allow_option,
     click.option(
         "--save-dir", type=folder, metavar="FOLDER", help="Where SAVE writes.  [default: the current folder]"
     ),

@@ -100,10 +100,10 @@ class Session:
     def _watch(self, file: str) -> None:
         from zxbasic.frontends.common.watch import Watcher
 
-        sources = files_of(file)
+        sources = files_of(file, self._settings.allow)
 
         def reload() -> None:
-            sources[:] = files_of(file)
+            sources[:] = files_of(file, self._settings.allow)
             if error := self._front_end.reload(file):
                 self._show_message(describe(error))
 

@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     kempston: bool = False
     dialect: str | None = None
     program: int | None = None
+    allow: tuple[Path, ...] = ()
     save_dir: Path | None = None
     inputs: tuple[str, ...] = ()
     keys: str | None = None
@@ -83,7 +84,7 @@ class Settings(NamedTuple):
         if outputs and self.file and os.path.isfile(self.file):
             from zxbasic.source.includes import files_of
 
-            for part, (name, path) in product(files_of(self.file), outputs.items()):
+            for part, (name, path) in product(files_of(self.file, self.allow), outputs.items()):
                 if _same_file(part, path):
                     raise UsageError(printable(f"--{name} would overwrite {part}, which {self.file} uses."))
 

@@ -7,7 +7,15 @@ from typing import Any
 import click
 
 from zxbasic.cli.messages import Exit, warn
-from zxbasic.cli.parameters import FILE, dialect_option, flag, model_option, output_file, program_option
+from zxbasic.cli.parameters import (
+    FILE,
+    allow_option,
+    dialect_option,
+    flag,
+    model_option,
+    output_file,
+    program_option,
+)
 from zxbasic.cli.web import page_options
 from zxbasic.cli.writers import all_writers
 
@@ -29,6 +37,7 @@ from zxbasic.cli.writers import all_writers
 )
 @program_option
 @dialect_option
+@allow_option
 @model_option
 @page_options
 def shrink(
@@ -39,6 +48,7 @@ def shrink(
     width: int | None,
     program: int | None,
     dialect: str | None,
+    allow: tuple[Path, ...],
     model: str | None,
     **page: Any,
 ) -> None:
@@ -52,7 +62,7 @@ def shrink(
 
     options = Options(numbers, lines, width)
     writers = all_writers(output, model, **page)
-    outcome = shrink_file(file, output, options, dialect, program, writers)
+    outcome = shrink_file(file, output, options, dialect, program, writers, allow)
     warn(outcome.warnings)
     print(*outcome.report, sep="\n")
     sys.exit(Exit.OK if outcome.fits else Exit.ERROR_REPORT)

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 from zxbasic.errors import Diagnostic, Span, refusal
 from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, Loaded
@@ -46,7 +46,7 @@ class _Zip:
 
     def read_file(self, path: str) -> bytes:
         """A listing in a zip finds the files that it names in the zip, and nowhere else."""
-        if path not in self._by_path:
+        if path not in self._by_path or not PurePath(path).is_relative_to(os.path.normpath(self._file)):
             raise FileNotFoundError(path)
         return self.extract(self._by_path[path])
 

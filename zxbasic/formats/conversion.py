@@ -5,8 +5,8 @@ To add a kind, write a function from a `Conversion` to bytes, and give it a row 
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Span, ZXBasicError, printable, refusal
@@ -25,11 +25,14 @@ from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import CODE, UNUSED, Header, Tape, data_block, first_program, tap_bytes, tape_files
 from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.language.lines import LAST_LINE
+from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
 from zxbasic.source.lister import listing_text
 from zxbasic.source.listing import Listing
 from zxbasic.writing import write_output
 
 AnyPath = str | os.PathLike[str]
+
+SCREEN_ENDINGS = (".scr", ".png")  # of the outputs that hold a screen, and no program
 
 _CODE_AT = re.compile(r"(.+)@(?:([0-9]{1,9})|(?:0x|\$)([0-9a-f]{1,8}))", re.I | re.S)
 _MEMORY_SIZE = 0x10000
@@ -42,12 +45,14 @@ class Input(NamedTuple):
 
 @dataclass
 class Conversion:
-    """What a writer has to work from. It may add to the warnings."""
+    """What a writer has to work from. It may add to the warnings, and to `packed`."""
 
     inputs: list[Input]
     output: str
     autostart: int | None
     warnings: list[Diagnostic]
+    allow: tuple[str, ...] = ()  # the folders that a listing may read, besides its own
+    packed: list[str] = field(default_factory=list)  # files in the output that the user did not name
 
     def blocks(self) -> list[bytes]:
         """All the inputs as one tape."""
@@ -92,17 +97,23 @@ class Conversion:
 
 
 def _listing(conversion: Conversion) -> bytes:
-    listing = conversion.program()
-    conversion.warnings += assets_left_in_zip(listing)
-    return listing_text(listing, os.path.dirname(conversion.output)).encode()
+    listing, folder = conversion.program(), os.path.dirname(conversion.output)
+    conversion.warnings += assets_out_of_reach(listing, folder, conversion.allow)
+    return listing_text(listing, folder).encode()
 
 
-def assets_left_in_zip(listing: Listing) -> list[Diagnostic]:
-    """Warnings for a listing that is to be written out, since it will still name its assets' files."""
-    packed = (
-        each for each in listing.assets.items if each.kind != "udg" and not os.path.exists(each.path or "")
-    )
-    return [each.directive.diagnostic("the new listing needs this file to be unzipped") for each in packed]
+def assets_out_of_reach(listing: Listing, folder: AnyPath, allow: Allowed = ()) -> Iterator[Diagnostic]:
+    """Warnings for a listing that is to go in `folder`, where it will still name its assets' files."""
+    for asset in listing.assets.items:
+        if asset.kind == "udg" or not asset.path:
+            continue
+        if not os.path.exists(asset.path):
+            yield asset.directive.diagnostic("the new listing needs this file to be unzipped")
+            continue
+        try:
+            check_allowed(asset.path, folder, allow)
+        except NotAllowed as error:
+            yield asset.directive.diagnostic(f"the new listing needs this file, but {error}")
 
 
 def _screen(conversion: Conversion) -> bytes:
@@ -143,6 +154,7 @@ def convert(
     dialect: str | None = None,
     program: int | None = None,
     *,
+    allow: Allowed = (),
     writers: Mapping[str, Writer] = WRITERS,
 ) -> list[Diagnostic]:
     """Write the files as the kind that the ending of `output` names, and return any warnings.
@@ -150,8 +162,10 @@ def convert(
     Several files make one tape, in order. A path such as "code.bin@60000" is bytes to load at that address.
     `autostart` is a line or a label of the first program. `program` takes one program from the first file,
     by its number in the catalogue, with the files that follow it up to the next program.
+    `allow` is as for `read`. The last warning names any other files that went into the output.
     """
-    writer = writers.get(os.path.splitext(output)[1].lower())
+    ending = os.path.splitext(output)[1].lower()
+    writer = writers.get(ending)
     if writer is None:
         *others, last = writers
         raise refusal(output, f"the name must end in {', '.join(others)} or {last}")
@@ -160,19 +174,37 @@ def convert(
     files = [os.fspath(path) for path in paths]
     if not files:
         raise refusal(output, "give a file to convert")
-    inputs = [_read_input(file, dialect, None if place else program) for place, file in enumerate(files)]
+    allow = allowed_folders(allow)
+    inputs = [
+        _read_input(file, dialect, None if place else program, allow) for place, file in enumerate(files)
+    ]
     warnings = [
         each for _, loaded in inputs if isinstance(loaded, Listing | Tape) for each in loaded.warnings
     ]
     if isinstance(autostart, str):
         autostart = _line_of_label(autostart, inputs)
-    conversion = Conversion(inputs, os.fspath(output), autostart, warnings)
+    conversion = Conversion(inputs, os.fspath(output), autostart, warnings, allow)
+    conversion.packed += _parts_packed(inputs, ending)
     is_source = _is_source(output, inputs)  # first, since a writer may replace the inputs
     data = writer(conversion)
     if is_source and read_data(output) != data:
         conversion.warn(conversion.output, "this was a source of the program; it is kept as a backup")
     write_output(output, data)
+    if conversion.packed:
+        conversion.warn(conversion.output, f"packed {', '.join(dict.fromkeys(conversion.packed))}")
     return conversion.warnings
+
+
+def _parts_packed(inputs: list[Input], ending: str) -> Iterator[str]:
+    """The includes and assets whose contents go into an output with this ending."""
+    for listing in (loaded for _, loaded in inputs if isinstance(loaded, Listing)):
+        kinds = {asset.path: asset.kind for asset in listing.assets.items}
+        parts = [file for file in listing.source_map.files[1:] if os.path.isfile(file)]  # so not in a zip
+        if ending in LISTING_ENDINGS:
+            parts = [file for file in parts if kinds.get(file) in (None, "udg")]
+        elif ending in SCREEN_ENDINGS:
+            parts = [file for file in parts if kinds.get(file) == "screen"]
+        yield from parts
 
 
 def _is_source(path: AnyPath, inputs: list[Input]) -> bool:
@@ -197,10 +229,10 @@ def _line_of_label(label: str, inputs: list[Input]) -> int:
     raise FileError(printable(f"there is no label {label}: the first program is not from a listing"))
 
 
-def _read_input(file: str, dialect: str | None, program: int | None) -> Input:
+def _read_input(file: str, dialect: str | None, program: int | None, allow: Allowed) -> Input:
     if (code := _CODE_AT.fullmatch(file)) and not os.path.lexists(file):
         return Input(code[1], _code(code[1], int(code[2]) if code[2] else int(code[3], 16)))
-    loaded = read(file, dialect, program)
+    loaded = read(file, dialect, program, allow=allow)
     if program is not None and isinstance(loaded, Tape):
         later_programs = (each.start for each in tape_files(loaded.blocks) if each.is_program and each.start)
         del loaded.blocks[next(later_programs, len(loaded.blocks)) :]

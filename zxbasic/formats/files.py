@@ -17,10 +17,11 @@ from zxbasic.formats.tape.playback import Playback, Unplayable, summary
 from zxbasic.language.charset import encode
 from zxbasic.language.lines import NO_AUTOSTART
 from zxbasic.pictures import PICTURE_ENDINGS, is_picture
+from zxbasic.source.allowed import Allowed
 from zxbasic.source.assets import SCREEN_ADDRESS, SCREEN_SIZE
 from zxbasic.source.encoding import decode
 from zxbasic.source.extensions import remark_on_timex
-from zxbasic.source.includes import LARGEST_FILE, FileReader, read_from_disk
+from zxbasic.source.includes import LARGEST_FILE, FileReader, reader_for
 from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
 
@@ -104,14 +105,18 @@ def read(
     dialect: str | None = None,
     program: int | None = None,
     *,
+    allow: Allowed = (),
     allow_damage: bool = False,
 ) -> Loaded:
     """Whatever a file holds. Raises FileError or ListingError.
 
     With `program`, a tape starts at the program that has this number in its catalogue.
+    `allow` has the folders, besides its own, from which a listing may take its includes and assets.
     With `allow_damage`, a tape whose first program is damaged gets a warning, and is not refused.
     """
-    return read_bytes(read_data(path), shown_name(path), dialect, program, allow_damage=allow_damage)
+    return read_bytes(
+        read_data(path), shown_name(path), dialect, program, allow=allow, allow_damage=allow_damage
+    )
 
 
 def read_bytes(
@@ -120,10 +125,11 @@ def read_bytes(
     dialect: str | None = None,
     program: int | None = None,
     *,
+    allow: Allowed = (),
     allow_damage: bool = False,
-    read_file: FileReader = read_from_disk,
+    read_file: FileReader | None = None,
 ) -> Loaded:
-    """The same for a file's bytes. `name` is for messages. `read_file` gives what a listing names."""
+    """The same for a file's bytes. `name` is for messages. `read_file` is as for `read_listing`."""
     _check_size(data, len(data), name)
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         from zxbasic.formats.archive import unpack
@@ -133,6 +139,7 @@ def read_bytes(
         )
     if not data:
         raise refusal(name, "the file is empty")
+    read_file = read_file or reader_for(name, allow)
     contents = _read_by_signature(data, name) or _read_text_or_binary(data, name, dialect, read_file)
     if not isinstance(contents, Playback):
         if program not in (None, 1):

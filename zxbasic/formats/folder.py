@@ -20,6 +20,7 @@ from zxbasic.formats.loader import listing_blocks
 from zxbasic.formats.saving import Identity, tap_with_file
 from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block
 from zxbasic.language.charset import encode, to_unicode
+from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
 from zxbasic.source.assets import NO_ASSETS, SCREEN_ADDRESS
 from zxbasic.source.includes import LARGEST_FILE
 from zxbasic.source.listing import Listing
@@ -60,10 +61,12 @@ class TapeFolder:
 
     Names that differ only in case, or in characters that a file's name cannot hold, share one tape, on
     which their headers tell them apart. So a folder means the same on every system.
+
+    Nothing outside the folder is read, through a link or for a listing, unless it is in one of `allow`.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(path)
+    def __init__(self, path: str | os.PathLike[str], allow: Allowed = ()) -> None:
+        self._path, self._allow = Path(path), allowed_folders(allow)
         self._files: dict[bytes, list[str]] = {}  # by each name, in lower case, that LOAD knows them by
         self._listed: set[str] = set()
         self._listed_at: int | None = None  # the folder's time of last change, when it was listed
@@ -79,7 +82,7 @@ class TapeFolder:
         path = self._tape_for(header.name)
 
         def change() -> bytes:
-            old = read_data(path) if path.is_file() else b""
+            old = read_data(path) if path.is_file() and not self._leads_outside(path) else b""
             new = tap_with_file(old, header, data, just_saved)
             if len(new) > LARGEST_FILE:
                 raise refusal(path, f"the tape would be larger than the limit of {LARGEST_FILE >> 20} MB")
@@ -110,18 +113,31 @@ class TapeFolder:
     def _search(self, name: bytes, kind: int | None, chained: bool, keyword: str) -> Found | None:
         own_tape = self._tape_for(name)
         with suppress(ZXBasicError, OSError):  # if it is the best file, the search below says what is wrong
-            if own_tape.is_file() and isinstance(loaded := read(own_tape), Tape):
+            if own_tape.is_file() and isinstance(loaded := self._read(own_tape), Tape):
                 headers = _headers(loaded.blocks, kind)
                 if any(header.name.rstrip(b" ") == name for _, header in headers):
                     return _cued(own_tape, list(loaded.blocks), name, kind)
         for path in self._candidates(name):
-            loaded = read(path)
+            loaded = self._read(path)
             if isinstance(loaded, Listing):
                 loaded = _as_asked_for(loaded, chained, keyword)
             if found := _cued(path, blocks_of(loaded, name, str(path)), name, kind):
                 return (
                     found._replace(sources=loaded.source_map.files) if isinstance(loaded, Listing) else found
                 )
+        return None
+
+    def _read(self, path: Path) -> Loaded:
+        if cause := self._leads_outside(path):
+            raise refusal(path, cause)
+        return read(path, allow=self._allow)
+
+    def _leads_outside(self, path: Path) -> str | None:
+        """For a link to a file that may not be read, the message that says so."""
+        try:
+            check_allowed(path, self._path, self._allow)
+        except NotAllowed as error:
+            return str(error)
         return None
 
     def _tape_for(self, name: bytes) -> Path:

@@ -53,8 +53,9 @@ class _Cassette:
 class Deck:
     """Plays and records tapes. One that LOAD finds in a folder is played out before the previous resumes."""
 
-    def __init__(self, save_dir: Folder = None, load_dir: Folder = None) -> None:
+    def __init__(self, save_dir: Folder = None, load_dir: Folder = None, allow: tuple[str, ...] = ()) -> None:
         self.save_dir, self.load_dir = save_dir, load_dir
+        self.allow = allow  # other folders, from which a listing may take its includes and assets
         self._folders: dict[str, TapeFolder] = {}
         self._saved: set[Identity] = set()
         self._saved_names: set[bytes] = set()
@@ -71,6 +72,7 @@ class Deck:
     def take_folders_from(self, other: "Deck") -> None:
         """Use the same folders, with all that it knows of the files in them."""
         self.save_dir, self.load_dir, self._folders = other.save_dir, other.load_dir, other._folders
+        self.allow = other.allow
         self._saved_names, self._files_written = other._saved_names, other._files_written
 
     @property
@@ -160,5 +162,5 @@ class Deck:
 
         key = os.path.abspath(path)
         if key not in self._folders:
-            self._folders[key] = TapeFolder(path)
+            self._folders[key] = TapeFolder(path, self.allow)
         return self._folders[key]

@@ -1,11 +1,12 @@
 """Assets: what a listing puts in memory besides its program, and the directives that say so."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from zxbasic.errors import Diagnostic
+from zxbasic.errors import Diagnostic, printable
 from zxbasic.source.directives import TAPE_NAME
 from zxbasic.source.drawings import CELL, drawn_rows
 from zxbasic.source.line_text import Comment
@@ -125,4 +126,5 @@ def _path_from(folder: str | os.PathLike[str] | None, path: str) -> str:
     if folder is not None:
         with suppress(ValueError):  # on Windows, there is no relative path to another drive
             path = os.path.relpath(path, os.path.abspath(folder))
-    return path.replace(os.sep, "/")
+    # A quote or a line end in a folder's name must not end the directive, and so name some other file.
+    return re.sub('["”]', "?", printable(path.replace(os.sep, "/")))

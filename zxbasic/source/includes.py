@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from zxbasic.errors import Diagnostic, FileError, ListingError
 from zxbasic.source import directives
+from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
 from zxbasic.source.drawings import take_drawings
 from zxbasic.source.encoding import decode
 from zxbasic.source.layout import lay_out, lay_out_plainly
@@ -21,11 +22,25 @@ FileReader = Callable[[str], bytes | str]
 
 
 def read_from_disk(path: str) -> bytes:
-    """The usual `FileReader`."""
+    """The bytes of a file, wherever it is. For the files that a listing names, use `reader_for`."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise OSError("it is not an ordinary file")  # a pipe or a device could keep us waiting for ever
     with open(path, "rb") as stream:
         return stream.read(LARGEST_FILE + 1)
+
+
+def reader_for(file: str, allow: Allowed = (), read_file: FileReader = read_from_disk) -> FileReader:
+    """The reader for the listing `file`, which refuses what is outside its folder and those of `allow`.
+
+    The folder of text that has no file, such as "<stdin>", is the current one.
+    """
+    folders = allowed_folders(allow)
+
+    def read_if_allowed(path: str) -> bytes | str:
+        check_allowed(path, os.path.dirname(file), folders)
+        return read_file(path)
+
+    return read_if_allowed
 
 
 def path_named_in(file: str, name: str) -> str:
@@ -40,10 +55,11 @@ class CannotUse(Exception):
 class ListingText:
     """A listing with its includes in place. Raises ListingError if the main file is too large.
 
-    `is_typed` says that the main file is what someone typed at the prompt.
+    With no `read_file`, it may read what is in the folder of `file`. `is_typed` says that the main file is
+    what someone typed at the prompt.
     """
 
-    def __init__(self, text: str, file: str, read_file: FileReader, is_typed: bool = False) -> None:
+    def __init__(self, text: str, file: str, read_file: FileReader | None, is_typed: bool = False) -> None:
         if len(text) > LARGEST_LISTING:
             raise ListingError(file, 1, 1, f"a listing may have at most {LARGEST_LISTING:,} characters")
         self.items: list[LineText | Comment] = []  # in the order in which they are read
@@ -52,7 +68,7 @@ class ListingText:
         self.numbered_files: set[str] = set()  # those in which each line is expected to have a number
         self.diagnostics: list[Diagnostic] = []
         self.typed_file = file if is_typed else None
-        self._read_file = read_file
+        self._read_file = read_file or reader_for(file)
         self._characters, self._includes = len(text), 0
 
         rows = split_rows(text)
@@ -116,6 +132,9 @@ class ListingText:
             return self._read_file(path)
         except FileNotFoundError:
             raise CannotUse(f"there is no file {path}") from None
+        except NotAllowed as error:
+            self.files.pop(path, None)  # so that no tool takes it for a part of the listing
+            raise CannotUse(error) from None
         except (OSError, ValueError, FileError) as error:
             raise CannotUse(getattr(error, "strerror", None) or error) from None
 
@@ -127,10 +146,10 @@ class ListingText:
         return text
 
 
-def files_of(path: str) -> list[str]:
+def files_of(path: str, allow: Allowed = ()) -> list[str]:
     """A file, all that it includes and their assets, even if some are missing or have mistakes in them."""
     try:
-        listing = ListingText(decode(read_from_disk(path)) or "", path, read_from_disk)
+        listing = ListingText(decode(read_from_disk(path)) or "", path, reader_for(path, allow))
     except (OSError, ListingError):
         return [path]
     return [*listing.files, *listing.asset_files]

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, Self
 
 from zxbasic.errors import Diagnostic
 from zxbasic.source import directives
+from zxbasic.source.allowed import Allowed
 from zxbasic.source.assets import NO_ASSETS
-from zxbasic.source.includes import FileReader, read_from_disk
+from zxbasic.source.includes import FileReader, reader_for
 from zxbasic.source.scanner import Scan, Scanner, in_file_order
 from zxbasic.source.source_map import SourceMap
 
@@ -59,12 +60,13 @@ def read_typed(
     text: str,
     file: str = "<text>",
     names: Iterable[str] = (),
-    read_file: FileReader = read_from_disk,
     labels: Mapping[str, int] | None = None,
+    allow: Allowed = (),
 ) -> Typed:
     """Lines as typed at the prompt, where some variables and labels exist already. Raises ListingError."""
+    read_file, labels = reader_for(file, allow), labels if "@" in text else None
     scan = Scanner(
-        text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels if "@" in text else None
+        text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels
     ).scan_strictly()
     typed = Typed([Entry(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
     typed.source_map, typed.assets = SourceMap.of(scan), scan.assets
@@ -73,13 +75,19 @@ def read_typed(
 
 
 def read_listing(
-    text: str, file: str = "<text>", dialect: str | None = None, read_file: FileReader = read_from_disk
+    text: str,
+    file: str = "<text>",
+    dialect: str | None = None,
+    read_file: FileReader | None = None,
+    *,
+    allow: Allowed = (),
 ) -> Listing:
     """The program in a listing. Raises ListingError at the first mistake.
 
-    `read_file` is asked for each included file and asset, by its path relative to the folder of `file`.
+    Its includes and assets must be in the folder of `file`, or in one of `allow`. If `read_file` is given,
+    that is asked for each of them instead, and decides for itself what may be read.
     """
-    scanner = Scanner(text, file, dialect, read_file)
+    scanner = Scanner(text, file, dialect, read_file or reader_for(file, allow))
     scan = scanner.scan_strictly()
     warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
     listing = Listing(scanner.program(scan), scan.variables, scan.autostart, warnings)

@@ -20,7 +20,7 @@ from zxbasic.source.defines import Defines
 from zxbasic.source.dialects import DIALECTS, detect, other_basic, shows_other_basic
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.extensions import store_with_interface_1
-from zxbasic.source.includes import FileReader, ListingText, read_from_disk
+from zxbasic.source.includes import FileReader, ListingText
 from zxbasic.source.line_text import Comment, LineText
 from zxbasic.source.numbering import Label, LineNumbers, NumberedLine
 from zxbasic.source.odd_names import foreign_words, keywords_in_names
@@ -131,7 +131,7 @@ class Scanner:
         text: str,
         file: str,
         dialect: str | None,
-        read_file: FileReader,
+        read_file: FileReader | None,
         cache: LineCache | None = None,
         names: Iterable[str] = (),
         is_typed: bool = False,
@@ -310,7 +310,7 @@ def scan(
     text: str,
     file: str = "<text>",
     dialect: str | None = None,
-    read_file: FileReader = read_from_disk,
+    read_file: FileReader | None = None,
     cache: LineCache | None = None,
 ) -> Scan:
     """Every line of a listing, bad ones included. Raises ListingError only if the text is too large."""

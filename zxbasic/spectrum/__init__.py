@@ -21,6 +21,7 @@ from zxbasic.models import model_named
 from zxbasic.runtime.execution.assembly import Assembly
 from zxbasic.runtime.execution.controls import Controls
 from zxbasic.runtime.execution.driver import Limits, Result
+from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.assets import Assets
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum.hooks import Hooks
@@ -35,8 +36,8 @@ class Spectrum(Outputs, Hooks):
 
     `inputs` answers INPUT, one string an item. `skip_waits` makes PAUSE 0 return at once. `currah` and
     `kempston` attach the speech unit and the joystick. SAVE writes files only if given a `save_dir`,
-    and LOAD looks in `load_dir` for what is not on the tape. `model` is "48" or "128"; left out, it is the
-    48K unless the program needs the other.
+    and LOAD looks in `load_dir` for what is not on the tape. A listing may read only its own folder and those
+    of `allow`. `model` is "48" or "128"; left out, it is the 48K unless the program needs the other.
 
     >>> zx = Spectrum(inputs=["12"])
     >>> zx.enter("10 INPUT n: PRINT n*n")
@@ -53,11 +54,13 @@ class Spectrum(Outputs, Hooks):
         kempston: bool = False,
         save_dir: Folder = None,
         load_dir: Folder = None,
+        allow: Allowed = (),
         model: str | int | None = None,
     ) -> None:
         answers = [inputs] if isinstance(inputs, str) else inputs
         board = Board(None if model is None else model_named(model))
-        self._parts = parts = Assembly(answers, skip_waits, currah, kempston, Deck(save_dir, load_dir), board)
+        deck = Deck(save_dir, load_dir, allowed_folders(allow))
+        self._parts = parts = Assembly(answers, skip_waits, currah, kempston, deck, board)
         self._loop, self._driver = parts.loop, parts.driver
         self.memory = Memory(parts.addresses, parts.supervisor.note_edit)
         self.variables = VariablesView(parts.variables, parts.environment.strings, parts.supervisor.note_edit)
@@ -80,7 +83,9 @@ class Spectrum(Outputs, Hooks):
         Raises `ListingError`, and changes nothing, if any line is bad.
         """
         source_map = self._checked_map()
-        typed = formats.read_typed(text, names=self._parts.variables.names, labels=source_map.labels)
+        typed = formats.read_typed(
+            text, names=self._parts.variables.names, labels=source_map.labels, allow=self.allow
+        )
         self._parts.model_choice.check(typed)
         for warning in typed.warnings:
             notify(warning)
@@ -103,13 +108,13 @@ class Spectrum(Outputs, Hooks):
 
         `program` is the number in a tape's catalogue of the program to take in place of the first.
         """
-        self.load_contents(formats.read(path, dialect, program), os.fspath(path))
+        self.load_contents(formats.read(path, dialect, program, allow=self.allow), os.fspath(path))
 
     def load_bytes(
         self, data: bytes, name: str = "<bytes>", dialect: str | None = None, program: int | None = None
     ) -> None:
         """The same, for a file's contents."""
-        self.load_contents(formats.read_bytes(data, name, dialect, program), name)
+        self.load_contents(formats.read_bytes(data, name, dialect, program, allow=self.allow), name)
 
     def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
         """The same, for what `formats.read` has made of a file already."""
@@ -135,6 +140,11 @@ class Spectrum(Outputs, Hooks):
     @load_dir.setter
     def load_dir(self, folder: Folder) -> None:
         self._parts.deck.load_dir = folder
+
+    @property
+    def allow(self) -> tuple[str, ...]:
+        """The folders from which a listing may take its includes and assets, besides its own."""
+        return self._parts.deck.allow
 
     @property
     def lines(self) -> dict[int, bytes]:
@@ -369,18 +379,19 @@ def run(
     skip_waits: bool = False,
     currah: bool = False,
     model: str | int | None = None,
+    allow: Allowed = (),
 ) -> Result:
     """Enter `text` on a new machine and run it. Text without line numbers runs as direct commands.
 
     >>> run("PRINT 1/2-.5").output
     '2.3283064E-10\\n'
     """
-    zx = Spectrum(inputs, skip_waits, currah, model=model)
+    zx = Spectrum(inputs, skip_waits, currah, model=model, allow=allow)
     result = zx.enter(text, max_statements, max_seconds)
     return result._replace(output=zx.read_output()) if result else zx.run(max_statements, max_seconds)
 
 
-def parse(text: str, dialect: str | None = None) -> dict[int, list[ast.Statement]]:
+def parse(text: str, dialect: str | None = None, *, allow: Allowed = ()) -> dict[int, list[ast.Statement]]:
     """A listing's syntax tree: the statements of each line, by its number. Raises `ListingError`.
 
     The nodes are the caller's own, to change at will.
@@ -388,7 +399,7 @@ def parse(text: str, dialect: str | None = None) -> dict[int, list[ast.Statement
     >>> parse("10 GO TO n")
     {10: [Command(keyword='GO TO', arguments=(Variable(name='n'),))]}
     """
-    program = formats.read_listing(text, dialect=dialect).program
+    program = formats.read_listing(text, dialect=dialect, allow=allow).program
     try:
         return {number: [*map(ast.copied, parse_line(body))] for _, number, body in split_program(program)}
     except BadSyntax as error:

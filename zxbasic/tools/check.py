@@ -11,7 +11,9 @@ from zxbasic.formats.tape import tape_files
 from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
 from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, parse_statement
+from zxbasic.source.allowed import Allowed
 from zxbasic.source.encoding import decode
+from zxbasic.source.includes import reader_for
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
 from zxbasic.tools.flow import StoredStatement
@@ -25,16 +27,17 @@ def check(
     dialect: str | None = None,
     program: int | None = None,
     model: str | None = None,
+    allow: Allowed = (),
 ) -> list[Diagnostic]:
     """All that is wrong with a listing, a tape or a snapshot. Raises FileError if it cannot be read."""
     file, data = shown_name(path), read_data(path)
     try:
-        loaded = read_bytes(data, file, dialect, program)
+        loaded = read_bytes(data, file, dialect, program, allow=allow)
     except ListingError as error:
         text = _text(data)
-        return [error.diagnostic] if text is None else check_text(text, file, dialect, model)
+        return [error.diagnostic] if text is None else check_text(text, file, dialect, model, allow)
     if isinstance(loaded, Listing) and (text := _text(data)) is not None:
-        return check_text(text, file, dialect, model)
+        return check_text(text, file, dialect, model, allow)
     first = program_of(loaded, file)
     found = [*first.warnings, *_check_stored(first, file, model)]
     if isinstance(loaded, Tape) and program is None:
@@ -44,11 +47,11 @@ def check(
 
 
 def check_text(
-    text: str, file: str = "<text>", dialect: str | None = None, model: str | None = None
+    text: str, file: str = "<text>", dialect: str | None = None, model: str | None = None, allow: Allowed = ()
 ) -> list[Diagnostic]:
     """The same for a listing's text."""
     try:
-        return check_scan(scan(text, file, dialect), model)
+        return check_scan(scan(text, file, dialect, reader_for(file, allow)), model)
     except ListingError as error:
         return [error.diagnostic]
 

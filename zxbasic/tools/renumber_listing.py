@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, ListingError, Span, refusal
 from zxbasic.language.lines import BLANK
-from zxbasic.source.includes import FileReader, read_from_disk
+from zxbasic.source.includes import FileReader
 from zxbasic.source.page import Edit, edited
 from zxbasic.source.scanner import Scan, ScannedLine, Scanner, scan
 from zxbasic.source.tokeniser import RAW
@@ -30,7 +30,7 @@ def renumber_listing(
     step: int = 10,
     file: str = "<text>",
     dialect: str | None = None,
-    read_file: FileReader = read_from_disk,
+    read_file: FileReader | None = None,
 ) -> Renumbered:
     """Raises ListingError for a bad line, and ZXBasicError if the listing cannot be renumbered."""
     return renumber_scan(Scanner(text, file, dialect, read_file).scan_strictly(), start, step, dialect)

@@ -21,7 +21,7 @@ class Runner(ABC):
         self.closed = False
         self.load: Callable[[Path], object] = zx.load
         """Loads a file for `reload`. Replace it to do more."""
-        self.check: Callable[[Path], object] = lambda path: Spectrum().load(path)
+        self.check: Callable[[Path], object] = lambda path: Spectrum(allow=zx.allow).load(path)
         """Tries such a file first, on a spare machine, since this one may be in the middle of a statement."""
         self.file: Path | None = None
         """The file that the machine was loaded from, if that is known. `reload` changes it."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
+from zxbasic.source.allowed import Allowed
 from zxbasic.source.labelled import statement_texts
 from zxbasic.source.lister import with_escapes_declared
 from zxbasic.source.rows import is_comment, split_rows
@@ -72,7 +73,7 @@ class SourceFile:
         before, after = self._places_for(new_lines, list(texts))
         text = self._line_end.join(row for at in rows for row in (*before[at], *rows[at], *after[at]))
         text = re.sub(r"(?m)^(#autostart +)[0-9]+", rf"\g<1>{zx.autostart or 0}", text, count=1)
-        read_back = _read_or_none(text, str(path), self._dialect)
+        read_back = _read_or_none(text, str(path), self._dialect, zx.allow)
         if read_back and read_back.assets.contents != zx.assets.contents:
             raise CannotKeepSource("it would not have the same assets")
         if not _is_same_program(read_back, zx):
@@ -145,9 +146,9 @@ def _has_same_text(line: ScannedLine, body: bytes, written: ScannedLine | None) 
     return is_same_line(line.body, body) or "@" in line.origin.text[line.start :]
 
 
-def _read_or_none(text: str, file: str, dialect: str | None) -> Listing | None:
+def _read_or_none(text: str, file: str, dialect: str | None, allow: Allowed = ()) -> Listing | None:
     try:
-        return read_listing(text, file, dialect)
+        return read_listing(text, file, dialect, allow=allow)
     except ZXBasicError:
         return None
 

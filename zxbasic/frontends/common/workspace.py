@@ -7,6 +7,7 @@ from pathlib import Path
 
 from zxbasic.errors import FileError, printable, refusal
 from zxbasic.formats import Listing, Tape, program_of, read_bytes, tap_bytes
+from zxbasic.formats.conversion import assets_out_of_reach
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
 from zxbasic.formats.loader import listing_blocks
 from zxbasic.frontends.common.drafts import Draft, free_drafts, is_scripted
@@ -17,6 +18,7 @@ from zxbasic.language.lines import split_program
 from zxbasic.machine.sysvars import PROG, VARS
 from zxbasic.source.assets import NO_ASSETS
 from zxbasic.source.encoding import decode
+from zxbasic.source.includes import read_from_disk
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Spectrum
 from zxbasic.writing import write_safely
@@ -69,10 +71,13 @@ class Workspace:
         if os.path.exists(draft.path):
             self.on_draft_left(draft.path)
 
-    def open(self, path: Path, program: int | None = None, dialect: str | None = None) -> None:
+    def open(self, path: Path, program: int | None = None, is_draft: bool = False) -> None:
         """Load a file into the machine. Raises FileError or ListingError."""
         data = read_data(path)
-        loaded = read_bytes(data, str(path), dialect or self._dialect, program)
+        if is_draft:  # the lister wrote it, and named only assets that the program had been allowed to read
+            loaded = read_bytes(data, str(path), "zmakebas", read_file=read_from_disk)
+        else:
+            loaded = read_bytes(data, str(path), self._dialect, program, allow=self._zx.allow)
         before = self._program()
         self._zx.load_contents(loaded, str(path))
         if isinstance(loaded, Listing):
@@ -103,7 +108,7 @@ class Workspace:
         """Open a draft as a program with no file. Raises FileError if someone else is editing it."""
         draft = Draft(path)
         try:
-            self.open(path, dialect="zmakebas")  # as the lister wrote it, whatever the user's files are in
+            self.open(path, is_draft=True)
             self.path = self._source = None
             self._saved = self._saved._replace(program=b"")
             if is_scripted(path):  # under that name it would be deleted as newer ones arrive
@@ -172,7 +177,9 @@ class Workspace:
         self._discard_draft()
         as_plain = f" as a plain listing, without comments or directives: {loss}" if loss else ""
         as_plain = as_plain or " in plain UTF-8" * is_recoded
-        return f"Saved {path}{as_plain}." + " The old one is beside it, as a backup." * loses_text
+        needs = assets_out_of_reach(self._saved, path.parent, self._zx.allow) if is_listing else ()
+        backup = " The old one is beside it, as a backup." * loses_text
+        return "\n".join([f"Saved {path}{as_plain}.{backup}", *needs])
 
     def save_without_asking(self) -> str:
         """Save to the program's own file, or if that cannot be, to a new one. Returns a message."""

@@ -15,6 +15,7 @@ from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import COMMANDS, read_lines
 from zxbasic.frontends.repl.pipe_front_end import PipeFrontEnd
 from zxbasic.frontends.repl.session import TYPED_FILE, Session
+from zxbasic.source.allowed import Allowed
 from zxbasic.spectrum import Spectrum
 
 GREETING = "{}K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
@@ -32,6 +33,7 @@ def main(
     kempston: bool = False,
     dialect: str | None = None,
     save_dir: str | Path | None = None,
+    allow: Allowed = (),
     program: int | None = None,
     model: str | None = None,
 ) -> int:
@@ -50,6 +52,7 @@ def main(
         model=model,
         save_dir=save_dir or Path(),
         load_dir=Path(),
+        allow=allow,
     )
     workspace = Workspace(zx, dialect=dialect)
     if not at_terminal:

@@ -1,7 +1,7 @@
 """A game as a page holds it: the program, the files that it LOADs, and what to attach to the machine."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from zxbasic import formats
@@ -10,6 +10,7 @@ from zxbasic.formats.files import listing_of
 from zxbasic.formats.folder import TapeFolder, file_name
 from zxbasic.formats.tape import NAME_LENGTH, tap_bytes, tape_files
 from zxbasic.frontends.web import needs
+from zxbasic.source.allowed import Allowed
 from zxbasic.source.line_text import Comment
 from zxbasic.source.source_map import SourceMap
 
@@ -47,7 +48,14 @@ class Game(NamedTuple):
         return self._replace(contents=contents)
 
 
-def make_game(contents: formats.Loaded, folder: str, choices: Choices, warn: Callable[[str], None]) -> Game:
+def make_game(
+    contents: formats.Loaded,
+    folder: str,
+    choices: Choices,
+    warn: Callable[[str], None],
+    allow: Allowed = (),
+    note_packed: Callable[[Iterable[str]], None] = lambda files: None,
+) -> Game:
     """`folder` is where LOAD would look for files. Those that the program names are taken along."""
     use_of_128k = contents.use_of_128k if isinstance(contents, formats.Listing) else None
     if use_of_128k and choices.model == "48":
@@ -62,9 +70,10 @@ def make_game(contents: formats.Loaded, folder: str, choices: Choices, warn: Cal
         if name is None or (name := name[:NAME_LENGTH].rstrip(b" ")) in looked_for:
             continue
         looked_for.add(name)
-        if blocks := _find(folder, name):
-            tapes[f"{file_name(name)}.tap"] = tap_bytes(blocks)
-            statements += (more := _statements(formats.Tape(blocks, [])))
+        if found := TapeFolder(folder, allow).find(name, chained=True):  # if not, the program may SAVE it
+            note_packed(found.sources or [found.file])
+            tapes[f"{file_name(name)}.tap"] = tap_bytes(found.blocks)
+            statements += (more := _statements(formats.Tape(found.blocks, [])))
             unread += needs.loads(more)
     if lines := needs.lines_with_machine_code(statements):
         warn(_machine_code_warning(lines))
@@ -76,12 +85,6 @@ def make_game(contents: formats.Loaded, folder: str, choices: Choices, warn: Cal
         choices.pad or needs.pad_keys(statements),
         "128" if use_of_128k else choices.model,
     )
-
-
-def _find(folder: str, name: bytes) -> list[bytes]:
-    """Nothing, if there is no such file: the program may SAVE it first."""
-    found = TapeFolder(folder).find(name, chained=True)
-    return found.blocks if found else []
 
 
 def _names_on(contents: formats.Loaded) -> set[bytes]:

@@ -14,7 +14,8 @@ def page_bytes(conversion: Conversion, offline: bool, choices: Choices) -> bytes
     """A writer for `formats.convert`, once it has been given the options."""
     file = conversion.inputs[0].file
     contents = _contents(conversion)
-    game = make_game(contents, os.path.dirname(file) or os.curdir, choices, partial(conversion.warn, file))
+    folder, warn = os.path.dirname(file) or os.curdir, partial(conversion.warn, file)
+    game = make_game(contents, folder, choices, warn, conversion.allow, conversion.packed.extend)
     if isinstance(contents, formats.Snapshot) and contents.registers["pc"] >= RAM_START:
         conversion.warn(file, "the snapshot was taken in machine code, which a web page cannot run")
     title = os.path.splitext(os.path.basename(conversion.output if file == "-" else file))[0]

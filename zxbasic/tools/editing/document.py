@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, Fix, ListingError, Span
 from zxbasic.source.cache import LineCache
-from zxbasic.source.includes import FileReader, read_from_disk
+from zxbasic.source.includes import FileReader, reader_for
 from zxbasic.source.line_text import Comment
 from zxbasic.source.numbering import HEAD
 from zxbasic.source.page import Edit, Page, edited
@@ -45,9 +45,9 @@ class Document:
         text: str = "",
         file: str = "<text>",
         dialect: str | None = None,
-        read_file: FileReader = read_from_disk,
+        read_file: FileReader | None = None,
     ) -> None:
-        self.file, self.dialect, self.read_file = file, dialect, read_file
+        self.file, self.dialect, self.read_file = file, dialect, read_file or reader_for(file)
         self._cache = LineCache()
         self._tokens: dict[int, tuple[Tokens, list[Token]]] = {}  # by the id of the scanner's tokens
         self.update(text)

@@ -6,14 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, printable
-from zxbasic.formats.conversion import WRITERS, AnyPath, Conversion, Input, Writer, convert
+from zxbasic.formats.conversion import SCREEN_ENDINGS, WRITERS, AnyPath, Conversion, Input, Writer, convert
 from zxbasic.formats.files import LISTING_ENDINGS, listing_of, program_of, shown_name
 from zxbasic.formats.tape import Tape, program_blocks, tape_files
+from zxbasic.source.allowed import Allowed
 from zxbasic.tools.flow import statements_of
 from zxbasic.tools.shrink import Options, Shrunk, shrink
 from zxbasic.tools.shrink.report import describe, misses, proof
-
-_NOT_PROGRAMS = (".scr", ".png")
 
 
 class Outcome(NamedTuple):
@@ -29,6 +28,7 @@ def shrink_file(
     dialect: str | None = None,
     program: int | None = None,
     writers: Mapping[str, Writer] = WRITERS,
+    allow: Allowed = (),
 ) -> Outcome:
     """The other files on a tape are copied as they are. Raises FileError or ListingError."""
     results: list[tuple[str, Shrunk]] = []
@@ -42,9 +42,9 @@ def shrink_file(
         return data
 
     shrinking = {
-        ending: partial(write, each) for ending, each in writers.items() if ending not in _NOT_PROGRAMS
+        ending: partial(write, each) for ending, each in writers.items() if ending not in SCREEN_ENDINGS
     }
-    warnings = convert([path], output, None, dialect, program, writers=shrinking)
+    warnings = convert([path], output, None, dialect, program, allow=allow, writers=shrinking)
     report, fits = [], True
     for name, shrunk in results:
         first, *rows = describe(shrunk)
