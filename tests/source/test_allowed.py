@@ -1,6 +1,7 @@
 """A listing may read only its own folder and those that are allowed, by whatever route it is read."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from zxbasic.cli import main
 from zxbasic.errors import ListingError
 from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.source.includes import files_of
+from zxbasic.tools import editing
 
 PEEKS = '#code "../home/secret.txt" 60000\n10 PRINT CHR$ PEEK 60000\n'
 REFUSAL = "outside the program's folder; to let it be read, use --allow "
@@ -200,3 +202,20 @@ def test_a_page_packs_only_what_is_allowed_and_names_it():
     assert REFUSAL in command("convert", "game/main.bas", "-o", "a.html").stderr
     packed = command("convert", "game/main.bas", "-o", "a.html", "--allow", "home").stderr
     assert f"packed {Path('game/peeks.bas')}, {Path('home/secret.txt')}" in packed
+
+
+@pytest.mark.parametrize("allow", [(), ("home",)])
+def test_an_editor_reads_no_further_even_if_the_file_is_open(allow, tmp_path):
+    main_file, lib = str(tmp_path / "game/main.bas"), str(tmp_path / "home/lib.bas")
+    files = editing.Workspace(allow=allow)
+    files.set_text(lib, "25 PRINT n\n")
+    files.set_text(main_file, '10 LET n=1\n#include "../home/lib.bas"\n')
+    assert any(REFUSAL in each for each in files.diagnostics()[main_file]) == (not allow)
+    assert files.document(lib).file == (main_file if allow else lib)
+    edited = {span.file for span, _ in files.rename(editing.Place(main_file, 1, 8), "m")}
+    assert edited == ({main_file, lib} if allow else {main_file})
+
+
+def test_a_workspace_cannot_set_what_vs_code_allows():
+    manifest = json.loads((Path(zxbasic.__file__).parents[1] / "editors/vscode/package.json").read_bytes())
+    assert manifest["contributes"]["configuration"]["properties"]["zxbasic.allow"]["scope"] == "machine"

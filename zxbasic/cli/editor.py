@@ -4,17 +4,19 @@ import os
 import sys
 from contextlib import suppress
 from io import FileIO
+from pathlib import Path
 
 import click
 
 from zxbasic.cli.messages import Exit, say
-from zxbasic.cli.parameters import dialect_option
+from zxbasic.cli.parameters import allow_option, dialect_option
 
 
 @click.command()
 @dialect_option
+@allow_option
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it unasked
-def lsp(dialect: str | None) -> None:
+def lsp(dialect: str | None, allow: tuple[Path, ...]) -> None:
     """Start the language server, for an editor.
 
     It speaks the Language Server Protocol on standard input and output.
@@ -24,12 +26,13 @@ def lsp(dialect: str | None) -> None:
     if sys.stdin.isatty():
         say("zxbasic lsp is waiting for messages from an editor. Ctrl-C ends it.")
     with open(sys.stdout.fileno(), "wb", closefd=False) as sink:  # the server closes it
-        has_shut_down = serve(sys.stdin.buffer, sink, dialect)
+        has_shut_down = serve(sys.stdin.buffer, sink, dialect, allow)
     sys.exit(Exit.OK if has_shut_down else Exit.ERROR_REPORT)
 
 
 @click.command()
-def dap() -> None:
+@allow_option
+def dap(allow: tuple[Path, ...]) -> None:
     """Start the debugger, for an editor.
 
     It speaks the Debug Adapter Protocol on standard input and output.
@@ -41,4 +44,4 @@ def dap() -> None:
     output = os.dup(sys.stdout.fileno())
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library can write among the messages
     with suppress(BrokenPipeError), open(output, "wb") as sink:
-        serve(FileIO(sys.stdin.fileno(), closefd=False), sink)
+        serve(FileIO(sys.stdin.fileno(), closefd=False), sink, allow)

@@ -6,7 +6,7 @@ import { dirname, format, parse } from "node:path";
 
 import * as vscode from "vscode";
 
-import { findExecutable } from "./executable.js";
+import { allowOptions, findExecutable } from "./executable.js";
 
 /** @import { LanguageServer } from "./language-server.js" */
 
@@ -43,7 +43,7 @@ export async function run(server) {
     return;
   }
   // With no folder open, VS Code refuses to start a task anywhere but in the home folder.
-  const words = ["run", "--save-dir", dirname(program), program];
+  const words = ["run", ...allowOptions(), "--save-dir", dirname(program), program];
   const execution = new vscode.ProcessExecution(command, words, { cwd: homedir() });
   const name = `Run ${parse(program).base}`;
   const task = new vscode.Task({ type: "zxbasic" }, vscode.TaskScope.Workspace, name, "zxbasic", execution, []);
@@ -60,7 +60,8 @@ export async function buildTape(server) {
   }
   const { dir, base, name } = parse(program);
   const tape = format({ name, ext: ".tap" });
-  execFile(command, ["convert", `--output=${tape}`, "--", base], { cwd: dir }, (error, _, messages) => {
+  const words = ["convert", ...allowOptions(), `--output=${tape}`, "--", base];
+  execFile(command, words, { cwd: dir }, (error, _, messages) => {
     const first = messages.split("\n")[0];
     if (error) {
       void vscode.window.showErrorMessage(`No tape was built. ${first || error.message}`);

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 
 import { savedProgram } from "./commands.js";
-import { findExecutable } from "./executable.js";
+import { allowOptions, findExecutable } from "./executable.js";
 
 /** @import { LanguageServer } from "./language-server.js" */
 
@@ -28,6 +28,6 @@ export const adapterFactory = {
   createDebugAdapterDescriptor(session) {
     const command = findExecutable();
     const cwd = session.workspaceFolder?.uri.fsPath;
-    return command ? new vscode.DebugAdapterExecutable(command, ["dap"], { cwd }) : undefined;
+    return command ? new vscode.DebugAdapterExecutable(command, ["dap", ...allowOptions()], { cwd }) : undefined;
   },
 };

@@ -1,8 +1,8 @@
-// Finds the zxbasic command, or says how to install it.
+// Finds the zxbasic command, or says how to install it; and gives the options that every use of it takes.
 
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute, join, sep } from "node:path";
 
 import * as vscode from "vscode";
 
@@ -23,11 +23,30 @@ export function findExecutable() {
   return found;
 }
 
+/**
+ * An `--allow` for each folder in the user's own settings. A relative path would mean whatever the open folder has
+ * under that name, and a missing folder would stop the command, so those are left out.
+ * @returns {string[]}
+ */
+export function allowOptions() {
+  /** @type {string[]} */
+  const folders = vscode.workspace.getConfiguration("zxbasic").get("allow", []);
+  return folders
+    .map(withHome)
+    .filter((folder) => isAbsolute(folder) && existsSync(join(folder, sep)))
+    .map((folder) => `--allow=${folder}`);
+}
+
+/** @param {string} path */
+function withHome(path) {
+  return path.replace(/^~(?=[/\\])/, homedir);
+}
+
 /** @param {string} chosen The user's setting: a path, a name to look for, or nothing. */
 function candidates(chosen) {
   const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
   const roots = folders.map((folder) => folder.uri.fsPath);
-  const path = chosen.replace(/^~(?=[/\\])/, homedir) || "zxbasic";
+  const path = withHome(chosen) || "zxbasic";
   const places = /[/\\]/.test(path)
     ? roots
     : [

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
 
-import { findExecutable } from "./executable.js";
+import { allowOptions, findExecutable } from "./executable.js";
 
 const WATCHED = "**/*.{bas,basic,txt,png,scr,ch8,bin}"; // what a listing may include, or take assets from
 
@@ -52,7 +52,7 @@ export class LanguageServer {
     this.#watcher = vscode.workspace.createFileSystemWatcher(WATCHED);
     const client = new LanguageClient(
       "zxbasic",
-      { command, args: ["lsp"] },
+      { command, args: ["lsp", ...allowOptions()] },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "zxbasic" })),
         synchronize: { fileEvents: this.#watcher },

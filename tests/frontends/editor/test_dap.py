@@ -311,3 +311,18 @@ def test_a_pause_is_not_lost_wherever_in_a_frame_the_command_begins(client, laun
     pause = b'{"seq":0,"type":"request","command":"pause"}'
     client.to_server.write(b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(m), m) for m in (evaluate, pause)))
     assert client.event("invalidated") == {"areas": ["variables"]}
+
+
+def test_only_the_command_can_allow_another_folder(client, tmp_path):
+    (tmp_path / "lib.bas").write_text("10 STOP")
+    (tmp_path / "game").mkdir()
+    (main := tmp_path / "game/main.bas").write_text('#include "../lib.bas"')
+    with pytest.raises(Refused, match="use --allow"):
+        client.ask("launch", program=str(main), headless=True, allow=[str(tmp_path)])
+    command = [sys.executable, "-m", "zxbasic", "dap", "--allow", tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        allowing = Client(process.stdin, open(os.dup(process.stdout.fileno()), "rb"))  # noqa: SIM115
+        allowing.ask("initialize", adapterID="zxbasic")
+        allowing.ask("launch", program=str(main), headless=True)
+        allowing.ask("configurationDone")
+        assert allowing.event("exited") == {"exitCode": 0}

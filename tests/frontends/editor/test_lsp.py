@@ -224,3 +224,15 @@ def test_a_file_on_localhost_finds_its_includes(server, tmp_path):
 def test_other_commands_do_not_import_pygls():
     code = "import sys, zxbasic.cli, zxbasic.tools.editing; sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_an_include_outside_the_folder_must_be_allowed(is_allowed, tmp_path):
+    (tmp_path / "lib.bas").write_text("10 STOP")
+    client, uri = Client(*["--allow", tmp_path] * is_allowed), (tmp_path / "game/main.bas").as_uri()
+    client.initialize()
+    client.open(uri, '#include "../lib.bas"')
+    client.ask("shutdown")
+    assert ["use --allow" in each["message"] for each in client.diagnostics[uri]] == [True] * (not is_allowed)
+    client.tell("exit")
+    assert client.finish() == (0, "")

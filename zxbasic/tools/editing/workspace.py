@@ -7,8 +7,9 @@ from itertools import islice
 from zxbasic.errors import Diagnostic
 from zxbasic.formats.files import LISTING_ENDINGS
 from zxbasic.source import directives
+from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.encoding import decode
-from zxbasic.source.includes import path_named_in, read_from_disk
+from zxbasic.source.includes import path_named_in, read_from_disk, reader_for
 from zxbasic.source.line_text import Comment
 from zxbasic.source.page import Edit
 from zxbasic.source.rows import split_rows
@@ -23,11 +24,12 @@ class Workspace:
     """An open file's text counts in place of what is on disk, for the listings that include it too.
 
     A file that another includes is read as part of that one. Such listings are looked for in `folders`,
-    and beside and just above each open file.
+    and beside and just above each open file. Each may read only its own folder and those of `allow`.
     """
 
-    def __init__(self, folders: Iterable[str] = (), dialect: str | None = None) -> None:
+    def __init__(self, folders: Iterable[str] = (), dialect: str | None = None, allow: Allowed = ()) -> None:
         self.folders, self.dialect = list(folders), dialect
+        self._allow = allowed_folders(allow)
         self.texts: dict[str, str] = {}  # of the open files
         self._documents: dict[str, Document] = {}  # by their main files
         self._stale: set[str] = set()
@@ -62,8 +64,11 @@ class Workspace:
 
     def document(self, file: str) -> Document:
         """The listing that a file is part of. Of several, it is one that is open."""
-        document = self._document(self._main_files(file)[0])
-        return document if file in document.scan.files else self._document(file)
+        return next(self._documents_with(file), None) or self._document(file)
+
+    def _documents_with(self, file: str) -> Iterator[Document]:
+        """The listings that name a file and may read it."""
+        return (each for each in map(self._document, self._main_files(file)) if file in each.scan.files)
 
     def diagnostics(self) -> dict[str, list[Diagnostic]]:
         """Those of each file in the listings of the open files."""
@@ -86,12 +91,15 @@ class Workspace:
                 done.add(main)
                 edits |= dict.fromkeys(found := rename(self._document(main), place, text))
                 places = {span.file: Place(*span[:3]) for span, _ in found}
-                pending += [(other, at) for file, at in places.items() for other in self._main_files(file)]
+                pending += [
+                    (other.file, at) for file, at in places.items() for other in self._documents_with(file)
+                ]
         return list(edits)
 
     def _document(self, main: str) -> Document:
         if main not in self._documents:
-            self._documents[main] = Document(self.text(main), main, self.dialect, self._read)
+            read_file = reader_for(main, self._allow, self._read)
+            self._documents[main] = Document(self.text(main), main, self.dialect, read_file)
         elif main in self._stale:
             self._documents[main].update(self.text(main))
         self._stale.discard(main)

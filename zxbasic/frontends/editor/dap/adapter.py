@@ -18,6 +18,7 @@ from zxbasic.language.keywords import BY_CODE
 from zxbasic.language.parser import BadSyntax
 from zxbasic.language.traits import Kind
 from zxbasic.reports import Report
+from zxbasic.source.allowed import Allowed
 from zxbasic.spectrum import Spectrum
 
 CAPABILITIES = {
@@ -46,16 +47,19 @@ def _answers(command: str) -> Callable[[Handler], Handler]:
     return partial(_HANDLERS.setdefault, command)
 
 
-def serve(source: RawIOBase, sink: BinaryIO) -> None:
-    """Debug one program for an editor, until that disconnects."""
-    Adapter(Connection(source, sink)).serve()
+def serve(source: RawIOBase, sink: BinaryIO, allow: Allowed = ()) -> None:
+    """Debug one program for an editor, until that disconnects.
+
+    `allow` is no argument of `launch`, since a downloaded folder can bring its own launch.json.
+    """
+    Adapter(Connection(source, sink), allow).serve()
 
 
 class Adapter:
     """A handler returns the body of its response, or raises ZXBasicError."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, allow: Allowed) -> None:
+        self._connection, self._allow = connection, allow
         self._conventions = Conventions()
         self._breakpoints, self._filters = Breakpoints(), {ERRORS}
         self._session: Session | None = None
@@ -119,7 +123,7 @@ class Adapter:
             raise ZXBasicError("a program has been launched already")
         launch = Launch.of(arguments)
         launch = launch._replace(program=self._conventions.path(launch.program))
-        debuggee = Debuggee(launch, self._connection, self._take_requests)
+        debuggee = Debuggee(launch, self._connection, self._take_requests, self._allow)
         self._session = Session(
             launch, debuggee, self._connection, self._conventions, self._breakpoints, self._filters
         )

@@ -13,6 +13,7 @@ from zxbasic.frontends.keys.script import Press
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.keyboard import keys_for
 from zxbasic.models import MODELS
+from zxbasic.source.allowed import Allowed
 from zxbasic.spectrum import Spectrum
 
 if TYPE_CHECKING:
@@ -48,7 +49,11 @@ class Debuggee:
     has_keys = True  # if only through the console
 
     def __init__(
-        self, launch: Launch, connection: Connection, take_requests: Callable[[float | None], None]
+        self,
+        launch: Launch,
+        connection: Connection,
+        take_requests: Callable[[float | None], None],
+        allow: Allowed,
     ) -> None:
         path = Path(launch.program).absolute()
         self.zx = Spectrum(
@@ -56,6 +61,7 @@ class Debuggee:
             kempston=launch.kempston,
             save_dir=path.parent,
             load_dir=path.parent,
+            allow=allow,
             model=launch.model,
         )
         self.zx.load(path)

@@ -17,6 +17,7 @@ from zxbasic.frontends.editor.lsp import kinds
 from zxbasic.frontends.editor.lsp.positions import Positions
 from zxbasic.frontends.editor.lsp.protocol import LimitedInput
 from zxbasic.frontends.editor.lsp.server import Server, file_of
+from zxbasic.source.allowed import Allowed
 from zxbasic.tools import editing
 
 RENUMBER, FIND_MAIN_FILE = "zxbasic.renumberDocument", "zxbasic.findMainFile"  # the server's own commands
@@ -26,10 +27,10 @@ Handler = Callable[[Server, Any], object]
 _FEATURES: list[tuple[str, object, Handler]] = []
 
 
-def serve(source: BinaryIO, sink: BinaryIO, dialect: str | None = None) -> bool:
+def serve(source: BinaryIO, sink: BinaryIO, dialect: str | None = None, allow: Allowed = ()) -> bool:
     """Answer an editor until it leaves. Returns whether it shut the server down first, as it should."""
     logging.getLogger("pygls").addHandler(logging.NullHandler())  # each error goes to the editor instead
-    server = Server(dialect)
+    server = Server(dialect, allow)
     for method, options, handler in _FEATURES:
         server.feature(method, options)(_bound(server, handler))
 

@@ -13,6 +13,7 @@ from zxbasic.errors import Diagnostic, Span, ZXBasicError, refusal
 from zxbasic.frontends.editor.lsp.abilities import Abilities
 from zxbasic.frontends.editor.lsp.positions import Positions
 from zxbasic.frontends.editor.lsp.protocol import Protocol
+from zxbasic.source.allowed import Allowed
 from zxbasic.source.includes import read_from_disk
 from zxbasic.tools.editing import Document, Edit, Place, Workspace
 
@@ -22,11 +23,11 @@ _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.Diagnos
 class Server(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, dialect: str | None) -> None:
+    def __init__(self, dialect: str | None, allow: Allowed) -> None:
         super().__init__("zxbasic", version("zxbasic-interpreter"), protocol_cls=Protocol)
         # pygls would apply changes to its own copy of the text, in which a form feed ends a line.
         del self.protocol.fm.builtin_features[types.TEXT_DOCUMENT_DID_CHANGE]
-        self.files = Workspace(dialect=dialect)
+        self.files = Workspace(dialect=dialect, allow=allow)
         self.open_uris: dict[str, str] = {}  # by file, as the editor spelled them
         self._positions: dict[str, tuple[str, Positions]] = {}  # by file, with the text that each is for
         self._shown: dict[str, list[types.Diagnostic]] = {}
