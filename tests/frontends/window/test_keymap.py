@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from tests.frontends.window.user import down, event
@@ -35,7 +37,7 @@ def test_the_keys_that_paste():
     assert [is_paste(events[0]) for events in presses + others] == [True] * 3 + [False] * 4
 
 
-def test_a_gamepad_moves_and_fires_until_it_is_unplugged():
+def test_a_joystick_that_sdl_does_not_know_moves_and_fires_until_it_is_unplugged():
     pads = Gamepads()
     steps = [
         (event(pygame.JOYAXISMOTION, instance_id=0, axis=0, value=-0.2), set()),
@@ -48,5 +50,41 @@ def test_a_gamepad_moves_and_fires_until_it_is_unplugged():
     ]
     for (happening,), directions in steps:
         pads.handle(happening)
+        assert pads.directions == directions
+    pads.close()
+
+
+def test_a_pad_that_sdl_knows_is_read_through_its_mapping(monkeypatch):
+    """A PS4's or a Switch's D-pad is four plain buttons. SDL reports each push both raw and mapped."""
+    joystick = SimpleNamespace(get_instance_id=lambda: 7)
+    monkeypatch.setattr(pygame.joystick, "Joystick", lambda index: joystick)
+    monkeypatch.setattr("pygame._sdl2.controller.is_controller", lambda index: True)
+    monkeypatch.setattr("pygame._sdl2.controller.Controller", lambda index: SimpleNamespace())
+
+    def button(is_down, raw, mapped):
+        kinds = ("JOYBUTTON", raw), ("CONTROLLERBUTTON", getattr(pygame, f"CONTROLLER_BUTTON_{mapped}"))
+        ending = "DOWN" if is_down else "UP"
+        return [event(getattr(pygame, kind + ending), instance_id=7, button=n)[0] for kind, n in kinds]
+
+    def axis(mapped, value):
+        number = getattr(pygame, f"CONTROLLER_AXIS_{mapped}")
+        return event(pygame.CONTROLLERAXISMOTION, instance_id=7, axis=number, value=value)
+
+    pads = Gamepads()
+    steps = [
+        (event(pygame.JOYDEVICEADDED, device_index=0), set()),
+        (button(True, 11, "DPAD_UP"), {"up"}),
+        (button(True, 14, "DPAD_RIGHT"), {"up", "right"}),
+        (button(False, 11, "DPAD_UP") + button(False, 14, "DPAD_RIGHT"), set()),
+        (axis("LEFTX", -3000) + axis("RIGHTX", 32767), set()),
+        (axis("LEFTY", 30000), {"down"}),
+        (axis("TRIGGERRIGHT", 32767), {"down", "fire"}),
+        (axis("TRIGGERRIGHT", 0), {"down"}),
+        (button(True, 0, "A"), {"down", "fire"}),
+        (event(pygame.JOYDEVICEREMOVED, instance_id=7), set()),
+    ]
+    for happenings, directions in steps:
+        for happening in happenings:
+            pads.handle(happening)
         assert pads.directions == directions
     pads.close()
