@@ -151,6 +151,16 @@ def test_a_callback_can_limit_the_frames_between_calls_and_close_the_window(desk
     assert times[-1] - times[-2] == pytest.approx(0.1, abs=0.02)
 
 
+def test_an_empty_window_mentions_f1_until_a_key_is_pressed(desk, scenes):
+    notices = []
+
+    def look():
+        notices.append(scenes[-1].notice)
+
+    desk().play(1000, look, tap("p", "p"), 5, look, run=False)
+    assert [notice.partition("\n")[2] for notice in notices] == ["F1 lists the keys", ""]
+
+
 def test_pump_draws_and_notices_a_closed_window(desk):
     at = desk()
     at.zx.attach(None)

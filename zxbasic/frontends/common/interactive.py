@@ -104,8 +104,11 @@ class InteractiveRunner(Runner):
 
     def _greet(self) -> None:
         has_drafts = self._open_workspace().has_typed_drafts
-        self.notify("Ctrl+R brings back unsaved lines" if has_drafts else "Type a line or a command")
+        self._show_greeting("Ctrl+R brings back unsaved lines" if has_drafts else "Type a line or a command")
         self.zx.show_program()
+
+    def _show_greeting(self, text: str) -> None:
+        self.notify(text)
 
     def _save(self) -> None:
         try:

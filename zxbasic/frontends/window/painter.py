@@ -21,6 +21,8 @@ class Painter:
         self._zx = zx
         self._captions = Captions()
         self._notice, self._notice_expires = "", 0.0
+        self.greeting = ""
+        """This stands in the notice's place whenever there is none."""
         self._next_drawing = 0.0
         if captions:
             zx.listen(self._captions.hear)
@@ -44,6 +46,6 @@ class Painter:
     def _scene(self, flash: bool, panel: str) -> Scene:
         zx, now = self._zx, time.perf_counter()
         display = zx.display
-        notice = self._notice if now < self._notice_expires else ""
+        notice = self._notice if now < self._notice_expires else self.greeting
         caption = self._captions.text(zx.seconds, now)
         return Scene(display, zx.border, flash and has_flash(display), notice, panel, caption)

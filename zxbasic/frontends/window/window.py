@@ -165,6 +165,7 @@ class Window(InteractiveRunner):
 
     def _note_new_program(self) -> None:
         self._rewinder.clear()
+        self._painter.greeting = ""
 
     def _ask_for_rewind(self) -> None:
         self._wants_rewind = self._is_playing
@@ -215,6 +216,10 @@ class Window(InteractiveRunner):
 
     # Events and drawing
 
+    def _show_greeting(self, text: str) -> None:
+        """It stays until the user does something."""
+        self._painter.greeting = f"{text}\nF1 lists the keys"
+
     def _respond(self) -> bool:
         self._take_events()
         self._show()
@@ -228,6 +233,8 @@ class Window(InteractiveRunner):
 
     def _take_events(self) -> None:
         for event in pygame.event.get():
+            if event.type == pygame.KEYDOWN:
+                self._painter.greeting = ""
             if event.type == pygame.QUIT:
                 self.quit()
             elif event.type == pygame.DROPFILE:
