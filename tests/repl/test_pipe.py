@@ -79,6 +79,14 @@ def test_the_printer_is_shown(pipe):
         (".help .step", "Run one statement"),
         (".help renumber", ".renumber [START [STEP]]"),
         (".help language", "Functions: ABS, ACS"),
+        ("help", ".quit"),
+        ("HELP()", ".quit"),
+        ("help gosub", "Jumps like GO TO"),
+        (".help graphics", "Shift+9"),
+        (".help functions", "Functions: ABS, ACS"),
+        (".help errors", "Reports: 0 OK"),
+        (".help commands", ".renumber"),
+        (".help debugging", ".break"),
         (".l 20-30", "  20 FOR i=1 TO 3: GO SUB 100: NEXT i\n  30 PRINT t: STOP\n"),
         (".edit 100", "100 LET t=t+i: RETURN\n"),
         (".check", "No mistakes found."),
@@ -94,7 +102,9 @@ def test_commands_that_show_something(pipe, line, expected):
     [
         (".renumbre", "try .renumber"),
         (".un", "try .unbreak or .unwatch"),
-        ("help", "the command is .help"),
+        ("vars", "the command is .vars"),
+        (".help tied", "try o Too many tied notes"),
+        (".help semitones", "BEEP"),
         (".help cirlce", "try CIRCLE"),
         (".edit x", "usage: .edit [LINE]"),
         (".edit", "say which line"),
@@ -125,6 +135,11 @@ def test_a_misused_command_says_why_and_changes_nothing(pipe, line, expected):
     _, out, err = pipe(*SUMS, line, ".list")
     assert expected in err
     assert [row.strip() for row in out.splitlines()] == list(SUMS)
+
+
+@pytest.mark.parametrize("word", ["exit", "quit", "Quit", "exit()"])
+def test_the_usual_words_leave_without_their_full_stop(pipe, word):
+    assert pipe(word, "PRINT 1") == (0, "", "")
 
 
 def test_the_help_and_the_manual_have_every_command(pipe):

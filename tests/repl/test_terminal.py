@@ -85,6 +85,14 @@ def start():
         user.close()
 
 
+@pytest.mark.parametrize(("first", "reply"), [("help", ".quit"), ("vars", "is .vars"), ("hello", "expected")])
+def test_a_word_that_is_not_basic_stays_out_of_the_next_line(start, first, reply):
+    user = start()
+    user.types(first, reply)
+    user.types(".help beep", "semitones")
+    user.leaves()
+
+
 def test_a_first_sitting_and_a_second(start):
     user = start("--speed", "max")
     user.types('10 let n=0: print "counting"')

@@ -34,6 +34,31 @@ def test_spelling_is_forgiven(topic, title):
     assert manual.look_up(topic).title == title
 
 
+@pytest.mark.parametrize(
+    ("topic", "title"),
+    [
+        ("graphics", "Graphics"),
+        ("sprite", "UDGs"),
+        ("color", "Colours"),
+        ("music", "Sound"),
+        ("keys", "Keyboard"),
+        ("joystick", "Keyboard"),
+        ("loops", "FOR"),
+        ("array", "DIM"),
+        ("random", "RND"),
+        ("else", "IF"),
+        ("machine code", "USR"),
+        ("tape", "LOAD"),
+    ],
+)
+def test_a_newcomers_word_finds_an_entry(topic, title):
+    assert manual.look_up(topic).title == title
+
+
+def test_each_other_word_leads_to_an_entry():
+    assert [word for word in manual._ALIASES if not manual.look_up(word)] == []
+
+
 def test_an_unknown_topic_has_suggestions():
     assert manual.look_up("cirlce") is None
     assert manual.similar("cirlce")[0] == "CIRCLE"

@@ -10,8 +10,38 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parents[1]
 _PLACES = (_PACKAGE / "docs" / "language.md", _PACKAGE.parent / "docs" / "language.md")  # wheel, checkout
 _REPORTS = "Reports"
-_ALIASES = {"CONT": "CONTINUE", "RAND": "RANDOMIZE", "RANDOMISE": "RANDOMIZE"}
+_OTHER_WORDS = {  # that people ask for, by the entry that answers them
+    "Lines": "programs syntax",
+    "Strings": "text slices slicing",
+    "Numbers": "maths math arithmetic",
+    "Priorities": "precedence",
+    "Screen": "display coordinates scroll",
+    "Colours": "colors attributes",
+    "Characters": "ascii charset symbols",
+    "Graphics": "drawing pixels pictures blocks",
+    "UDGs": "sprites",
+    "Sound": "sounds music audio noise",
+    "Keyboard": "keys joystick kempston gamepad",
+    "Streams": "channels",
+    "CONTINUE": "cont",
+    "DIM": "arrays",
+    "FOR": "loops while repeat until",
+    "GO SUB": "subroutines procedures",
+    "IF": "else conditions",
+    "LOAD": "loading tapes files",
+    "LPRINT": "printer",
+    "PAUSE": "wait sleep delay time timer",
+    "RANDOMIZE": "rand randomise",
+    "REM": "comments",
+    "RND": "random",
+    "SAVE": "saving",
+    "SQR": "sqrt",
+    "STOP": "end",
+    "USR": "machinecode assembler z80",
+}
+_ALIASES = {word.upper(): title for title, words in _OTHER_WORDS.items() for word in words.split()}
 _INDENT = "    "
+_MOST_SUGGESTIONS = 3
 
 
 @dataclass(frozen=True)
@@ -64,12 +94,18 @@ def look_up(topic: str, model: str = "48") -> Entry | None:
     if model == "128" and (exact := [entry for entry in entries() if entry.names[0] == topic]):
         return exact[0]
     key = _key(re.sub(r",\s*\d+:\d+\s*$", "", topic))
-    return _index().get(_ALIASES.get(key, key)) or _index().get(key + "S") or _index().get(key + "$")
+    forms = [key, key + "S", key + "$"]
+    forms += [_key(_ALIASES[form]) for form in forms if form in _ALIASES]
+    return next((_index()[form] for form in forms if form in _index()), None)
 
 
 def similar(topic: str) -> list[str]:
-    """The titles of up to three entries whose names are near to `topic`."""
-    keys = difflib.get_close_matches(_key(topic), _index())
+    """The titles of up to three entries that mention `topic`, or else whose names are near to it."""
+    word = re.compile(rf"\b{re.escape(topic)}\b", re.IGNORECASE)
+    mentions = {entry.title: len(word.findall(f"{entry.title} {entry.text}")) for entry in entries()}
+    if titles := sorted(filter(mentions.get, mentions), key=lambda title: -mentions[title]):
+        return titles[:_MOST_SUGGESTIONS]
+    keys = difflib.get_close_matches(_key(topic), _index(), _MOST_SUGGESTIONS)
     return list(dict.fromkeys(_index()[key].title for key in keys))
 
 

@@ -30,6 +30,7 @@ _ALIASES = {
     ".exit": ".quit",
     ".load": ".open",
 }
+_WITHOUT_FULL_STOP = re.compile(r"\s*(help|exit|quit)(?:\(\)|(\s.*))?", re.IGNORECASE)
 _WIDEST_HELP = 100
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -38,16 +39,20 @@ _NO_BREAK = "\N{NO-BREAK SPACE}"
 def help_(session: Session, topic: str | None) -> None:
     """Explain a keyword or report; see .help language."""
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST_HELP)
-    if not topic:
+    topic = topic or "commands"
+    word = topic.lower()
+    if word == "commands":
         session.console.say("\n\n".join(_command_rows(*table.values()) for table in _TABLES))
-    elif topic.lower() == "language":
-        session.console.say(_topics(width))
+    elif word in ("debug", "debugger", "debugging"):
+        session.console.say(_command_rows(*debug_commands.COMMANDS.values()))
+    elif topics := _topics(word, width):
+        session.console.say(topics)
     elif entry := manual.look_up(topic, session.zx.model):
         session.console.say(entry.plain(width))
-    elif topic.startswith(".") or f".{topic.lower()}" in COMMANDS:
-        session.console.say(_command_rows(find_command("." + topic.removeprefix("."))))
+    elif word.startswith(".") or f".{word}" in {*COMMANDS, *_ALIASES}:
+        session.console.say(_command_rows(find_command("." + word.removeprefix("."))))
     else:
-        guesses = " or ".join(manual.similar(topic)) or ".help language"
+        guesses = " or ".join(manual.similar(word)) or ".help language"
         raise ZXBasicError(f"there is no help on {topic}: try {guesses}")
 
 
@@ -72,12 +77,16 @@ def _command_rows(*commands: Command) -> str:
     return "\n".join(f"{command!s:26} {command.summary}" for command in commands)
 
 
-def _topics(width: int) -> str:
-    sections = groupby(manual.entries(), lambda entry: entry.section)
+def _topics(word: str, width: int) -> str:
+    """The titles in the manual's section that a word names, or in them all; empty for any other word."""
+    is_all = word in ("language", "basic", "keywords", "topics")
+    wanted = word.replace("error", "report").removesuffix("s") + "s"
     paragraphs = []
-    for section, entries in sections:
-        titles = ", ".join(entry.title.replace(" ", _NO_BREAK) for entry in entries)  # so GO TO stays whole
-        paragraphs.append(textwrap.fill(f"{section}: {titles}", width).replace(_NO_BREAK, " "))
+    for section, entries in groupby(manual.entries(), lambda entry: entry.section):
+        if is_all or section.lower().split()[0] == wanted:
+            # With these spaces, GO TO stays on one row.
+            titles = ", ".join(entry.title.replace(" ", _NO_BREAK) for entry in entries)
+            paragraphs.append(textwrap.fill(f"{section}: {titles}", width).replace(_NO_BREAK, " "))
     return "\n\n".join(paragraphs)
 
 
@@ -139,6 +148,8 @@ def _is_numbered(text: str) -> bool:
 
 
 def _take_piece(session: Session, piece: str) -> None:
+    if bare := _WITHOUT_FULL_STOP.fullmatch(piece.rstrip()):
+        piece = f".{bare[1]}{bare[2] or ''}"
     if _is_numbered(piece):
         session.store(piece)
     elif command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
@@ -154,9 +165,13 @@ def _show_mistake(session: Session, error: ListingError, piece: str, remaining: 
         session.console.say(str(error), "error")  # the mistake is in a file that the command opened
         return
     name = "." + piece.split()[0].lower()
-    hint = f"the command is {_ALIASES.get(name, name)}" if name in {*COMMANDS, *_ALIASES} else error.hint
+    is_command = name in {*COMMANDS, *_ALIASES}
+    hint = f"the command is {_ALIASES.get(name, name)}" if is_command else error.hint
     row_start = sum(len(row) + 1 for row in piece.split("\n")[: error.line - 1])
-    is_offered = session.console.offer(remaining, row_start + error.column - 1)
+    # People start again after a stray word or a command with no full stop, so that would only be in the way.
+    is_stray = (is_command or piece.strip().isalpha()) and not piece[: error.column - 1].strip()
+    is_wanted = not is_stray or remaining != piece
+    is_offered = is_wanted and session.console.offer(remaining, row_start + error.column - 1)
     text = "" if is_offered and "\n" not in remaining else error.text  # the cursor shows the place
     _, *details = str(ListingError(error.file, error.line, error.column, error.cause, text, hint)).split("\n")
     session.console.say("\n".join([error.cause, *details]), "error")
