@@ -10,7 +10,9 @@ PROJECT = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_t
 NEEDS = [Requirement(text) for text in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["rom"]]
 
 
-@pytest.mark.parametrize(("name", "version"), [("prompt_toolkit", "3.0.51"), ("skoolkit", "10.2")])
+@pytest.mark.parametrize(
+    ("name", "version"), [("prompt_toolkit", "3.0.51"), ("skoolkit", "10.2"), ("pygls", "4.0")]
+)
 def test_an_unsupported_version_is_ruled_out(name, version):
     (need,) = (need for need in NEEDS if need.name == name)
     assert version not in need.specifier

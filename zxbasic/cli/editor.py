@@ -41,7 +41,12 @@ def dap(allow: tuple[Path, ...]) -> None:
 
     if sys.stdin.isatty():
         say("zxbasic dap is waiting for messages from an editor. Ctrl-C ends it.")
-    output = os.dup(sys.stdout.fileno())
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library can write among the messages
+    # The messages get descriptors of their own, out of the libraries' reach. A library that wrote to standard
+    # output would spoil them. On Windows, one that looked at standard input as it loaded, as numpy does,
+    # would wait for ever behind the thread that is reading it.
+    source, output = os.dup(sys.stdin.fileno()), os.dup(sys.stdout.fileno())
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     with suppress(BrokenPipeError), open(output, "wb") as sink:
-        serve(FileIO(sys.stdin.fileno(), closefd=False), sink, allow)
+        serve(FileIO(source, closefd=False), sink, allow)

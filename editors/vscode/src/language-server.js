@@ -5,13 +5,9 @@ import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/nod
 
 import { allowOptions, findExecutable } from "./executable.js";
 
-const WATCHED = "**/*.{bas,basic,txt,png,scr,ch8,bin}"; // what a listing may include, or take assets from
-
 export class LanguageServer {
   /** @type {LanguageClient | undefined} */
   #client;
-  /** @type {vscode.FileSystemWatcher | undefined} */
-  #watcher;
   /** @type {vscode.OutputChannel | undefined} */
   #log;
   /** One start must finish before the next begins. */
@@ -25,7 +21,6 @@ export class LanguageServer {
   async stop() {
     const client = this.#client;
     this.#client = undefined;
-    this.#watcher?.dispose();
     await client?.dispose().catch((error) => this.#log?.appendLine(String(error)));
   }
 
@@ -49,13 +44,11 @@ export class LanguageServer {
       return;
     }
     this.#log ??= vscode.window.createOutputChannel("zxbasic");
-    this.#watcher = vscode.workspace.createFileSystemWatcher(WATCHED);
     const client = new LanguageClient(
       "zxbasic",
       { command, args: ["lsp", ...allowOptions()] },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "zxbasic" })),
-        synchronize: { fileEvents: this.#watcher },
         outputChannel: this.#log,
       },
     );

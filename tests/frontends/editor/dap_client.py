@@ -11,7 +11,9 @@ PATIENCE = 30  # seconds
 
 
 class Refused(Exception):  # noqa: N818
-    pass
+    def __init__(self, response):
+        super().__init__(response["message"])
+        self.body = response["body"]
 
 
 class Client:
@@ -48,7 +50,7 @@ class Client:
         while (message := self._receive()).get("request_seq") != self._number:
             pass
         if not message["success"]:
-            raise Refused(message["message"])
+            raise Refused(message)
         return message["body"]
 
     def event(self, name):

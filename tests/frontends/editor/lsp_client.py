@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -86,4 +87,4 @@ class Client:
     def finish(self):
         """The server's exit status, and what it wrote to standard error."""
         errors = self.process.communicate(timeout=self._patience)[1]
-        return self.process.returncode, errors.decode()
+        return self.process.returncode, errors.decode().replace(os.linesep, "\n")

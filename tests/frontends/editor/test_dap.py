@@ -25,7 +25,7 @@ SQUARE = "@square:\nlet s=i*i: let a(i,150)=s\nreturn\n"
 @pytest.fixture
 def client():
     client, server = served_in_thread()
-    client.ask("initialize", adapterID="zxbasic", supportsInvalidatedEvent=True)
+    client.ask("initialize", adapterID="zxbasic", supportsInvalidatedEvent=True, supportsVariableType=True)
     client.event("initialized")
     yield client
     client.to_server.close()
@@ -36,7 +36,7 @@ def client():
 @pytest.fixture
 def launch(client, tmp_path):
     def launch(text=MAIN, **options):
-        (tmp_path / "carré.bas").write_text(SQUARE)
+        (tmp_path / "carré.bas").write_text(SQUARE, "utf-8")
         (path := tmp_path / "main.bas").write_text(text, "utf-8")
         client.ask("launch", program=str(path), headless=True, **options)
         return path
@@ -228,6 +228,38 @@ def test_a_breakpoint_can_be_added_while_it_runs_and_an_endless_command_paused(c
     client.ask("pause")
     client.event("invalidated")
     assert client.go("stepIn") == ("step", "20:1")
+
+
+def test_types_are_sent_only_to_an_editor_that_asks_for_them(client, launch):
+    client.ask("initialize", adapterID="zxbasic")
+    client.break_at(launch(), 8)
+    client.go("configurationDone")
+    answers = [
+        *client.variables().values(),
+        client.ask("evaluate", expression="a", context="watch"),
+        client.ask("setVariable", variablesReference=1, name="total", value="1"),
+        client.ask("setExpression", expression="total", value="2"),
+    ]
+    assert [each for each in answers if "type" in each] == []
+
+
+def test_a_refusal_does_not_offer_a_path_to_the_editors_telemetry(client, tmp_path):
+    """In the protocol, a variable whose name begins with an underscore holds nothing personal."""
+    with pytest.raises(Refused) as refused:
+        client.ask("launch", program=str(tmp_path / "{private}.bas"))
+    error = refused.value.body["error"]
+    assert "{private}.bas" in error["format"].format(**error["variables"])
+    assert not [name for name in error["variables"] if name.startswith("_")]
+
+
+def test_a_breakpoint_may_name_its_file_in_another_way(client, launch, tmp_path):
+    client.ask("initialize", pathFormat="uri")
+    os.link(launch(), alias := tmp_path / "alias.bas")
+    uri = alias.as_uri().replace(alias.drive, alias.drive.lower().replace(":", "%3A"), 1)
+    assert client.break_at(uri, 5)[0]["verified"]
+    assert client.break_at((tmp_path / "main.bas").as_uri()) == []
+    client.ask("configurationDone")
+    client.event("terminated")
 
 
 def test_rows_and_columns_are_counted_as_the_editor_asks(client, launch):

@@ -1,11 +1,13 @@
 """`zxbasic lsp`, driven over its real protocol."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
 from tests.frontends.editor.lsp_client import Client
+from tests.systems import needs_links, needs_names_in_any_case
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +142,96 @@ def test_unsaved_includes_count_in_place_of_the_files(server, tmp_path):
     server.tell("workspace/didChangeWatchedFiles", changes=[{"uri": library.as_uri(), "type": 3}])
     server.settle()
     assert any("cannot include" in each["message"] for each in errors(server, main.as_uri()))
+
+
+@pytest.mark.parametrize(
+    ("name", "link"),
+    [
+        pytest.param("Lib.bas", None, marks=needs_names_in_any_case),
+        pytest.param("alias.bas", os.symlink, marks=needs_links),
+        ("alias.bas", os.link),
+    ],
+)
+def test_an_include_is_known_by_any_of_its_names(server, tmp_path, name, link):
+    main, library = tmp_path / "main.bas", tmp_path / "lib.bas"
+    main.write_text(f'@top: LET n=1\n#include "{name}"')
+    library.write_text("PRINT n: GO TO @top")
+    if link:
+        link(library, tmp_path / name)
+    server.open(uri := library.as_uri(), "CLS: PRINT n: GO TO @top: x")
+    assert [each["range"] for each in server.diagnostics[uri]] == [span(0, 26, 27)]
+    server.change(uri, {"text": "CLS: print n: GO TO @top"})
+    assert server.diagnostics[uri] == []
+    assert server.ask("textDocument/rename", **at(uri, 0, 11), newName="m")["changes"] == {
+        main.as_uri(): [{"range": span(0, 10, 11), "newText": "m"}],
+        uri: [{"range": span(0, 11, 12), "newText": "m"}],
+    }
+    uses = server.ask("textDocument/references", **at(uri, 0, 11), context={"includeDeclaration": True})
+    assert {use["uri"] for use in uses} == {main.as_uri(), uri}
+    options = {"tabSize": 4, "insertSpaces": True}
+    edits = server.ask("textDocument/formatting", textDocument={"uri": uri}, options=options)
+    assert applied("CLS: print n: GO TO @top", edits) == "CLS : PRINT n: GO TO @top"
+
+
+def test_a_file_with_two_names_is_edited_once_and_not_while_both_are_open(server, tmp_path):
+    main, library, alias = (tmp_path / name for name in ("main.bas", "lib.bas", "more.bas"))
+    library.write_text("PRINT n")
+    os.link(library, alias)
+    server.open(main.as_uri(), 'LET n=1\n#include "lib.bas"\n#include "more.bas"')
+    changes = server.ask("textDocument/rename", **at(main.as_uri(), 0, 4), newName="m")["changes"]
+    assert [len(edits) for edits in changes.values()] == [1, 1]
+    for each in library, alias:
+        server.open(each.as_uri(), "PRINT n")
+    refusal = server.request("textDocument/rename", **at(main.as_uri(), 0, 4), newName="m")["error"]
+    assert "also open as" in refusal["message"]
+
+
+def test_a_uri_may_be_escaped_in_any_way(server, tmp_path):
+    """VS Code escapes a drive's colon, and puts its letter in lower case."""
+    (main := tmp_path / "main.bas").write_text('LET n=1\n#include "lib.bas"')
+    (library := tmp_path / "lib.bas").write_text("PRINT n")
+    drive = tmp_path.drive
+    uri = library.as_uri().replace(drive, drive.lower().replace(":", "%3A"), 1).replace("lib.", "%6cib.")
+    server.open(uri, "PRINT n")
+    changes = server.ask("textDocument/rename", **at(uri, 0, 6), newName="m")["changes"]
+    assert set(changes) == {main.as_uri(), uri}
+
+
+def test_edits_that_were_not_saved_are_forgotten(server, tmp_path):
+    main, library = tmp_path / "main.bas", tmp_path / "lib.bas"
+    main.write_text('@top: CLS\n#include "lib.bas"')
+    server.open(main.as_uri(), "CLS")
+    server.close(main.as_uri())
+    server.open(library.as_uri(), "GO TO @top")
+    assert server.diagnostics[library.as_uri()] == []
+
+
+def test_the_editor_is_asked_to_watch_files_if_it_can(server, tmp_path):
+    client, project, elsewhere = Client(), tmp_path / "project", tmp_path / "elsewhere"
+    for folder in project, elsewhere:
+        folder.mkdir()
+    watching = {"dynamicRegistration": True, "relativePatternSupport": True}
+    client.initialize(
+        capabilities={"workspace": {"didChangeWatchedFiles": watching}}, rootUri=project.as_uri()
+    )
+    client.open(uri := (elsewhere / "main.bas").as_uri(), '#code "tune.dat" 60000\nCLS')
+    client.close(uri)
+    client.open(uri, '#code "tune.dat" 60000\nCLS')
+    asked = [message["params"] for message in client.others if message["method"].startswith("client/")]
+    everything, beside, dropped, again = (each for params in asked for (each,) in params.values())
+    assert everything["method"] == "workspace/didChangeWatchedFiles"
+    assert everything["registerOptions"] == {"watchers": [{"globPattern": "**/*"}]}
+    (watcher,) = beside["registerOptions"]["watchers"]
+    assert watcher["globPattern"] == {"baseUri": elsewhere.as_uri(), "pattern": "*"}
+    assert (dropped["id"], again) == (beside["id"], beside)
+
+    (asset := elsewhere / "tune.dat").write_bytes(b"\xc9")
+    for changed, mistakes in (project / "notes.log", 1), (asset, 0):
+        client.tell("workspace/didChangeWatchedFiles", changes=[{"uri": changed.as_uri(), "type": 1}])
+        client.settle()
+        assert len(errors(client, uri)) == mistakes
+    client.finish()
+    assert not [message for message in server.others if message["method"].startswith("client/")]
 
 
 def test_a_closed_file_is_not_edited_at_places_that_the_editor_may_count_differently(server, tmp_path, uri):

@@ -226,3 +226,13 @@ def test_files_that_include_each_other_are_a_mistake(tmp_path):
     workspace.set_text(a, '#include "b.bas"')
     workspace.set_text(b, '#include "a.bas"')
     assert any("circle" in each for found in workspace.diagnostics().values() for each in found)
+
+
+def test_an_include_on_a_network_share_is_never_looked_at(tmp_path, monkeypatch):
+    """Windows would log in to the host."""
+    looked_at, main = [], str(tmp_path / "main.bas")
+    monkeypatch.setattr("zxbasic.tools.editing.workspace.file_identity", lambda path: looked_at.append(path))
+    workspace = Workspace()
+    workspace.set_text(main, '#include "//host.invalid/share/lib.bas"')
+    assert "--allow" in workspace.diagnostics()[main][0].message
+    assert set(looked_at) == {main}

@@ -1,10 +1,12 @@
 """The files that an editor has open, and the listing that each is part of."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
+from pathlib import Path
 
-from zxbasic.errors import Diagnostic
+from zxbasic.errors import Diagnostic, refusal
 from zxbasic.formats.files import LISTING_ENDINGS
 from zxbasic.source import directives
 from zxbasic.source.allowed import Allowed, allowed_folders
@@ -20,11 +22,27 @@ MOST_FOLDERS, MOST_FILES = 500, 2000  # that are searched for listings with incl
 _FOLDERS_ABOVE = 2
 
 
+def file_identity(path: str) -> Hashable:
+    """This is equal for all the names of one file, whatever their case and whatever links they go through."""
+    try:
+        status = os.stat(path)
+        if status.st_ino:  # some network drives do not number their files
+            return status.st_dev, status.st_ino
+    except OSError:
+        pass
+    except ValueError:  # no file can have this name
+        return path
+    return os.path.normcase(os.path.realpath(path))
+
+
 class Workspace:
     """An open file's text counts in place of what is on disk, for the listings that include it too.
 
     A file that another includes is read as part of that one. Such listings are looked for in `folders`,
     and beside and just above each open file. Each may read only its own folder and those of `allow`.
+
+    A `Document` calls each file what its `#include` does, which may differ from the editor's name for it.
+    `name_of` and `name_in` translate. The workspace's own answers use the editor's names.
     """
 
     def __init__(self, folders: Iterable[str] = (), dialect: str | None = None, allow: Allowed = ()) -> None:
@@ -32,18 +50,20 @@ class Workspace:
         self._allow = allowed_folders(allow)
         self.texts: dict[str, str] = {}  # of the open files
         self._documents: dict[str, Document] = {}  # by their main files
+        self._files_read: dict[str, set[str]] = {}  # by the main file of the listing that read them
         self._stale: set[str] = set()
         self._on_disk: dict[str, tuple[int, list[str]]] = {}  # when each file was saved, and what it includes
         self._open_includes: dict[str, list[str]] = {}
+        self._identity = cache(file_identity)
+        self._names: dict[Hashable, str] = {}  # by identity
 
     def set_text(self, file: str, text: str) -> None:
         """Open a file, or take its new text."""
         is_new = file not in self.texts
-        self.texts[file], self._open_includes[file] = text, _includes(file, text)
-        self._stale.update(main for main, document in self._documents.items() if file in document.scan.files)
-        self._stale.add(file)
+        self.texts[file], self._open_includes[file] = text, self._includes(file, text)
         if is_new:
             self.look_at_disk()
+        self._stale.update(main for main, document in self._documents.items() if self.name_in(document, file))
 
     def close(self, file: str) -> None:
         self.texts.pop(file, None)
@@ -56,11 +76,35 @@ class Workspace:
         for file in islice(self._listings_nearby(), MOST_FILES):
             try:
                 saved = os.stat(file).st_mtime_ns
-                is_same = file in known and known[file][0] == saved
-                self._on_disk[file] = known[file] if is_same else (saved, _includes(file, self.text(file)))
+                if file not in known or known[file][0] != saved:
+                    known[file] = saved, self._includes(file, decode(read_from_disk(file)) or "")
+                self._on_disk[file] = known[file]
             except OSError:
                 continue
+        self._identity.cache_clear()
+        self._names = {self._identity(file): file for file in [*self._on_disk, *self.texts]}
         self._stale.update(self._documents)
+
+    def name_of(self, path: str) -> str:
+        """The editor's name for a file: that under which it is open, or else that in its folder."""
+        return path if path in self.texts else self._names.setdefault(self._identity(path), path)
+
+    def name_in(self, document: Document, file: str) -> str | None:
+        """A listing's own name for a file, or None if the file is no part of it."""
+        return next((each for each in document.scan.files if self.name_of(each) == self.name_of(file)), None)
+
+    def files_in_use(self) -> set[str]:
+        """Each file that an open listing is made of or takes an asset from, even if it is missing."""
+        return {*self.texts, *self._documents}.union(*(self._files_read[main] for main in self._documents))
+
+    def is_affected_by(self, path: str) -> bool:
+        """Whether a change on disk, to this file or folder, may change what is known of the listings."""
+        if path.lower().endswith(LISTING_ENDINGS) or os.path.isdir(path):
+            return True
+        if any(file.startswith(path + os.sep) for file in self._on_disk):  # a folder of listings has gone
+            return True
+        changed = _folded(path)
+        return any(_folded(file).is_relative_to(changed) for file in self.files_in_use())
 
     def document(self, file: str) -> Document:
         """The listing that a file is part of. Of several, it is one that is open."""
@@ -68,16 +112,16 @@ class Workspace:
 
     def _documents_with(self, file: str) -> Iterator[Document]:
         """The listings that name a file and may read it."""
-        return (each for each in map(self._document, self._main_files(file)) if file in each.scan.files)
+        return (each for each in map(self._document, self._main_files(file)) if self.name_in(each, file))
 
     def diagnostics(self) -> dict[str, list[Diagnostic]]:
         """Those of each file in the listings of the open files."""
         owners = {file: self.document(file) for file in self.texts}
         self._documents = {document.file: document for document in owners.values()}
         for document in self._documents.values():
-            owners = dict.fromkeys(document.scan.files, document) | owners
+            owners = dict.fromkeys(map(self.name_of, document.scan.files), document) | owners
         return {
-            file: [each for each in document.diagnostics if each.span.file == file]
+            file: [each for each in document.diagnostics if self.name_of(each.span.file) == file]
             for file, document in owners.items()
         }
 
@@ -87,26 +131,25 @@ class Workspace:
         pending, done = [(self.document(place.file).file, place)], set()
         while pending:
             main, place = pending.pop()
-            if main not in done:
+            document = self._document(main)
+            if main not in done and (name := self.name_in(document, place.file)):
                 done.add(main)
-                edits |= dict.fromkeys(found := rename(self._document(main), place, text))
+                found = self.for_editor(rename(document, place._replace(file=name), text))
+                edits |= dict.fromkeys(found)
                 places = {span.file: Place(*span[:3]) for span, _ in found}
                 pending += [
                     (other.file, at) for file, at in places.items() for other in self._documents_with(file)
                 ]
         return list(edits)
 
-    def _document(self, main: str) -> Document:
-        if main not in self._documents:
-            read_file = reader_for(main, self._allow, self._read)
-            self._documents[main] = Document(self.text(main), main, self.dialect, read_file)
-        elif main in self._stale:
-            self._documents[main].update(self.text(main))
-        self._stale.discard(main)
-        return self._documents[main]
-
-    def _read(self, file: str) -> bytes | str:
-        return self.texts[file] if file in self.texts else read_from_disk(file)
+    def for_editor(self, edits: list[Edit]) -> list[Edit]:
+        """Some edits, each once, under the editor's names. Raises ZXBasicError if a file is open twice."""
+        for file in {self.name_of(span.file) for span, _ in edits}:
+            for other in self.texts:
+                if other != file and self._identity(other) == self._identity(file):
+                    raise refusal(file, f"this file is also open as {other}: close one of them first")
+        renamed = ((span._replace(file=self.name_of(span.file)), text) for span, text in edits)
+        return list(dict.fromkeys(renamed))
 
     def text(self, file: str) -> str:
         """That of a file that is open or on disk. It is empty if it cannot be read."""
@@ -116,16 +159,51 @@ class Workspace:
             return ""
         return content if isinstance(content, str) else decode(content) or ""
 
+    def _document(self, main: str) -> Document:
+        if main not in self._documents:
+            self._files_read[main] = set()
+            read_file = reader_for(main, self._allow, partial(self._read_for, main))
+            self._documents[main] = Document(self.text(main), main, self.dialect, read_file)
+        elif main in self._stale:
+            self._files_read[main].clear()
+            self._documents[main].update(self.text(main))
+        self._stale.discard(main)
+        return self._documents[main]
+
+    def _read_for(self, main: str, file: str) -> bytes | str:
+        self._files_read[main].add(file)
+        return self._read(file)
+
+    def _read(self, file: str) -> bytes | str:
+        name = self.name_of(file)
+        return self.texts[name] if name in self.texts else read_from_disk(file)
+
     def _main_files(self, file: str) -> list[str]:
         """Each file that nothing includes, and that is this one or leads to it. In a circle, the first."""
-        includes = {path: names for path, (_, names) in self._on_disk.items() if names} | self._open_includes
+        closed = {
+            path: names
+            for path, (_, names) in self._on_disk.items()
+            if names and self.name_of(path) not in self.texts
+        }
+        includes = {
+            path: {*map(self.name_of, names)} for path, names in (closed | self._open_includes).items()
+        }
         mains, seen, pending = [], {file}, [file]
         for current in pending:
-            includers = [path for path, names in includes.items() if current in names]
+            includers = [path for path, names in includes.items() if self.name_of(current) in names]
             mains += [] if includers else [current]
             pending += [path for path in includers if path not in seen]
             seen.update(includers)
         return sorted(mains, key=lambda main: (main not in self.texts, main)) or [min(seen)]
+
+    def _includes(self, file: str, text: str) -> list[str]:
+        """Those on another drive are left out: merely to look at a share makes Windows log in to its host."""
+        if directives.INCLUDE.name not in text:
+            return []
+        comments = [Comment(file, 0, row) for row in split_rows(text) if "#" in row]
+        paths = [path_named_in(file, found["file"]) for _, found in directives.INCLUDE.uses(comments)]
+        drives = [Path(Path(known).anchor) for known in (file, *self._allow)]
+        return [path for path in paths if Path(Path(path).anchor) in drives]
 
     def _listings_nearby(self) -> Iterator[str]:
         folders = []
@@ -144,14 +222,12 @@ class Workspace:
             )
 
 
+def _folded(path: str) -> Path:
+    """A name to compare files by when one may have gone. It errs on the side of a match."""
+    return Path(os.path.realpath(path.replace("\0", "")).casefold())
+
+
 def _folders_within(top: str) -> Iterator[str]:
     for folder, inner, _ in os.walk(top):
         inner[:] = sorted(name for name in inner if not name.startswith(".") and name != "node_modules")
         yield folder
-
-
-def _includes(file: str, text: str) -> list[str]:
-    if directives.INCLUDE.name not in text:
-        return []
-    comments = [Comment(file, 0, row) for row in split_rows(text) if "#" in row]
-    return [path_named_in(file, found["file"]) for _, found in directives.INCLUDE.uses(comments)]

@@ -64,7 +64,7 @@ class Adapter:
         self._breakpoints, self._filters = Breakpoints(), {ERRORS}
         self._session: Session | None = None
         self._events: list[Callable[[], None]] = []  # that must follow the response
-        self._can_invalidate = self._is_configured = self._has_disconnected = False
+        self._is_configured = self._has_disconnected = False
 
     def serve(self) -> None:
         with warnings.catch_warnings(action="always", category=ZXBasicWarning):
@@ -113,7 +113,6 @@ class Adapter:
     @_answers("initialize")
     def _initialize(self, arguments: Arguments) -> Json:
         self._conventions = Conventions.of(arguments)
-        self._can_invalidate = arguments.get("supportsInvalidatedEvent", False)
         self._then_send("initialized")
         return CAPABILITIES
 
@@ -294,7 +293,7 @@ class Adapter:
             self._connection.refuse(request, f"{report.code} {report.message}")
         else:
             self._connection.respond(request, {"result": "OK" if report else "", "variablesReference": 0})
-        if report and self._can_invalidate:
+        if report and self._conventions.can_invalidate:
             self._connection.event("invalidated", areas=["variables"])
 
 

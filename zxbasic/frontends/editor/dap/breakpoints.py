@@ -8,6 +8,7 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.editor.dap.connection import Arguments, Json
 from zxbasic.frontends.editor.dap.sources import Sources
 from zxbasic.tools.debugger import Debugger, Place
+from zxbasic.tools.editing.workspace import file_identity
 
 
 class Breakpoint(NamedTuple):
@@ -35,11 +36,15 @@ class Breakpoints:
 
     def set_in(self, source: str | int, wanted: list[Arguments]) -> list[Breakpoint]:
         """Replace those of one source."""
-        self._by_source[source] = [
+        found = [
             self._new(each)._replace(source=source, row=each.need("line", int), column=_column(each))
             for each in wanted
         ]
-        return self._by_source[source]
+        self._by_source = {
+            other: each for other, each in self._by_source.items() if not _is_same_file(other, source)
+        }
+        self._by_source[source] = found
+        return found
 
     def set_named(self, wanted: list[Arguments]) -> list[Breakpoint]:
         self._by_source[None] = [
@@ -80,6 +85,10 @@ class Breakpoints:
 
     def _new(self, wanted: Arguments) -> Breakpoint:
         return Breakpoint(next(self._numbers), wanted.get("condition", "").strip() or None)
+
+
+def _is_same_file(one: str | int | None, other: str | int) -> bool:
+    return isinstance(one, str) and isinstance(other, str) and file_identity(one) == file_identity(other)
 
 
 def _column(wanted: Arguments) -> int | None:

@@ -80,7 +80,8 @@ class Connection:
         self._send_response(request, success=True, body=body or {})
 
     def refuse(self, request: Request, cause: str) -> None:
-        error = {"id": 1, "format": "{_cause}", "variables": {"_cause": cause}}
+        # A name that began with "_" would tell the editor that its telemetry may have the cause's paths.
+        error = {"id": 1, "format": "{cause}", "variables": {"cause": cause}}
         self._send_response(request, success=False, message=cause, body={"error": error})
 
     def event(self, name: str, **body: object) -> None:

@@ -37,7 +37,7 @@ class Session:
         self._connection, self._conventions = connection, conventions
         self._breakpoints, self._filters = breakpoints, filters
         self.debugger = Debugger(debuggee.zx, 0 if launch.no_debug else MOST_MEMORY)
-        self.variables = VariableTree(self.debugger)
+        self.variables = VariableTree(self.debugger, conventions.shows_types)
         self.state: Literal["new", "running", "stopped", "ended"] = "new"
         self.report: Report | None = None
         """The report that the program is stopped at, or has ended with."""

@@ -4,35 +4,42 @@ import os
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats import list_line
 from zxbasic.frontends.editor.dap.connection import Arguments, Json
+from zxbasic.frontends.editor.uris import file_of
 from zxbasic.source.source_map import Location
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.debugger import Place
+from zxbasic.tools.editing.workspace import file_identity
 
 _LISTING = {"name": "Program in memory.bas"}
 
 
 class Conventions(NamedTuple):
-    """How the editor counts rows and columns, and names files."""
+    """How the editor counts rows and columns and names files, and what it has said that it understands."""
 
     first_row: int = 1
     first_column: int = 1
     uses_uris: bool = False
+    shows_types: bool = False
+    can_invalidate: bool = False
 
     @classmethod
     def of(cls, arguments: Arguments) -> "Conventions":
-        starts = (int(arguments.get(name, True)) for name in ("linesStartAt1", "columnsStartAt1"))
-        return cls(next(starts), next(starts), arguments.get("pathFormat", "path") == "uri")
+        return cls(
+            first_row=int(arguments.get("linesStartAt1", True)),
+            first_column=int(arguments.get("columnsStartAt1", True)),
+            uses_uris=arguments.get("pathFormat", "path") == "uri",
+            shows_types=arguments.get("supportsVariableType", False),
+            can_invalidate=arguments.get("supportsInvalidatedEvent", False),
+        )
 
     def path(self, name: str) -> str:
-        if "\0" in name:
+        if "\0" in (path := file_of(name) if self.uses_uris else name):
             raise ZXBasicError("a file's name cannot have a null character in it")
-        return url2pathname(urlparse(name).path) if self.uses_uris and name.startswith("file:") else name
+        return path
 
 
 class Sources:
@@ -48,7 +55,7 @@ class Sources:
 
     def describe(self, place: Place) -> Json:
         """The source, line and column of a statement, and its end if that is known."""
-        first_row, first_column, uses_uris = self._conventions
+        first_row, first_column, uses_uris, *_ = self._conventions
         if not (location := self.map.locate(*place)):
             if place[0] not in self._lines:
                 return {"line": 0, "column": 0}
@@ -102,9 +109,9 @@ class Sources:
 
     def _file_named(self, path: str) -> str:
         """The source map's name for a file."""
-        wanted = os.path.normcase(os.path.realpath(path))
+        wanted = file_identity(path)
         for file in self.map.files:
-            if os.path.normcase(os.path.realpath(file)) == wanted:
+            if file_identity(file) == wanted:
                 return file
         raise ZXBasicError("this file is no part of the program")
 

@@ -41,8 +41,8 @@ class Part(NamedTuple):
 class VariableTree:
     """Its methods raise ZXBasicError for what cannot be found, evaluated or set."""
 
-    def __init__(self, debugger: Debugger) -> None:
-        self._debugger, self._zx = debugger, debugger.zx
+    def __init__(self, debugger: Debugger, shows_types: bool) -> None:
+        self._debugger, self._zx, self._shows_types = debugger, debugger.zx, shows_types
         self._references: dict[Part, int] = {}  # of arrays, and their rows
 
     def children(self, reference: int, start: int = 0, count: int = 0) -> list[Json]:
@@ -113,15 +113,20 @@ class VariableTree:
         return value
 
     def _shown(self, part: Part, value: Value) -> Json:
+        shown: Json = {"type": _type(part, value)} if self._shows_types else {}
         if not isinstance(value, list):
-            kind = "string" if isinstance(value, str) else "number"
-            return {"value": _as_typed(value), "type": kind, "variablesReference": 0}
-        return {
+            return shown | {"value": _as_typed(value), "variablesReference": 0}
+        return shown | {
             "value": _preview(value),
-            "type": "array" if part.subscripts else f"DIM {with_sizes(part.key, value)}",
             "variablesReference": self._references.setdefault(part, _FIRST_ARRAY + len(self._references)),
             "indexedVariables": len(value),
         }
+
+
+def _type(part: Part, value: Value) -> str:
+    if isinstance(value, list):
+        return "array" if part.subscripts else f"DIM {with_sizes(part.key, value)}"
+    return "string" if isinstance(value, str) else "number"
 
 
 def _preview(elements: list[Value]) -> str:

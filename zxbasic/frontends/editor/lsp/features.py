@@ -16,7 +16,8 @@ from zxbasic.errors import Diagnostic, Span, ZXBasicError
 from zxbasic.frontends.editor.lsp import kinds
 from zxbasic.frontends.editor.lsp.positions import Positions
 from zxbasic.frontends.editor.lsp.protocol import LimitedInput
-from zxbasic.frontends.editor.lsp.server import Server, file_of
+from zxbasic.frontends.editor.lsp.server import Server
+from zxbasic.frontends.editor.uris import file_of
 from zxbasic.source.allowed import Allowed
 from zxbasic.tools import editing
 
@@ -79,6 +80,11 @@ def _note_folders(server: Server, params: object) -> None:
     server.files.folders = [file_of(uri) for uri in folders]
 
 
+@_feature(types.INITIALIZED)
+def _watch(server: Server, params: object) -> None:
+    server.watchers.watch_workspace()
+
+
 @_feature(types.TEXT_DOCUMENT_DID_OPEN)
 def _open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     file = file_of(params.text_document.uri)
@@ -111,10 +117,15 @@ def _close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 @_feature(types.TEXT_DOCUMENT_DID_SAVE)
-@_feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def _look_at_disk(server: Server, params: object) -> None:
     server.files.look_at_disk()
     server.publish_diagnostics()
+
+
+@_feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def _note_changes(server: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    if any(server.files.is_affected_by(file_of(change.uri)) for change in params.changes):
+        _look_at_disk(server, params)
 
 
 # Questions

@@ -3,9 +3,9 @@
 import os
 from functools import cached_property
 from importlib.metadata import version
+from pathlib import Path
 
 from lsprotocol import types
-from pygls import uris
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -13,6 +13,8 @@ from zxbasic.errors import Diagnostic, Span, ZXBasicError, refusal
 from zxbasic.frontends.editor.lsp.abilities import Abilities
 from zxbasic.frontends.editor.lsp.positions import Positions
 from zxbasic.frontends.editor.lsp.protocol import Protocol
+from zxbasic.frontends.editor.lsp.watchers import Watchers
+from zxbasic.frontends.editor.uris import file_of
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.includes import read_from_disk
 from zxbasic.tools.editing import Document, Edit, Place, Workspace
@@ -30,7 +32,8 @@ class Server(LanguageServer):
         self.files = Workspace(dialect=dialect, allow=allow)
         self.open_uris: dict[str, str] = {}  # by file, as the editor spelled them
         self._positions: dict[str, tuple[str, Positions]] = {}  # by file, with the text that each is for
-        self._shown: dict[str, list[types.Diagnostic]] = {}
+        self._shown: dict[str, list[types.Diagnostic]] = {}  # by URI
+        self.watchers = Watchers(self)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """pygls calls this with whatever goes wrong. The editor puts it in the server's log."""
@@ -40,18 +43,19 @@ class Server(LanguageServer):
             self.window_log_message(types.LogMessageParams(types.MessageType.Log, str(error)))
 
     def document(self, identifier: types.TextDocumentIdentifier) -> tuple[Document, str]:
-        """The listing that an open file is part of, and that file's name."""
+        """The listing that an open file is part of, and that listing's name for the file."""
         file = file_of(identifier.uri)
         if file not in self.files.texts:
             raise ZXBasicError(f"{identifier.uri} is not open")
-        return self.files.document(file), file
+        document = self.files.document(file)
+        return document, self.files.name_in(document, file) or file
 
     def cursor(self, identifier: types.TextDocumentIdentifier, at: types.Position) -> tuple[Document, Place]:
         document, file = self.document(identifier)
         return document, Place(file, *self.positions(file).place(at))
 
     def positions(self, file: str) -> Positions:
-        text = self.files.text(file)
+        text = self.files.text(file := self.files.name_of(file))
         if file not in self._positions or self._positions[file][0] != text:
             self._positions[file] = text, Positions(text, self.encoding)
         return self._positions[file][1]
@@ -65,7 +69,8 @@ class Server(LanguageServer):
         return types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
 
     def uri(self, file: str) -> str:
-        return self.open_uris.get(file) or (os.path.isabs(file) and uris.from_fs_path(file)) or file
+        file = self.files.name_of(file)
+        return self.open_uris.get(file) or (Path(file).as_uri() if Path(file).is_absolute() else file)
 
     def range(self, span: Span) -> types.Range:
         return self.positions(span.file).range(span)
@@ -78,6 +83,7 @@ class Server(LanguageServer):
         return [types.TextEdit(positions.range(span), text) for span, text in edits if span.file == file]
 
     def workspace_edit(self, edits: list[Edit]) -> types.WorkspaceEdit:
+        edits = self.files.for_editor(edits)
         files = {span.file for span, _ in edits}
         for file in files - self.files.texts.keys():
             if len(read_from_disk(file).decode("utf-8-sig", "replace")) != len(self.files.text(file)):
@@ -92,17 +98,23 @@ class Server(LanguageServer):
 
     def publish_diagnostics(self, changed: str | None = None, version: int | None = None) -> None:
         """Send those of the file that has changed, and then of any other whose diagnostics differ."""
-        found = {file: list(map(self.diagnostic, each)) for file, each in self.files.diagnostics().items()}
-        for file in dict.fromkeys([*([changed] if changed else []), *found, *self._shown]):
-            if file == changed or found.get(file, []) != self._shown.get(file, []):
-                number = version if file == changed else None
-                params = types.PublishDiagnosticsParams(self.uri(file), found.get(file, []), number)
+        by_file = self.files.diagnostics()
+        found = {self.uri(file): list(map(self.diagnostic, each)) for file, each in by_file.items()}
+        first = self.open_uris.get(changed or "")
+        for uri in dict.fromkeys([*([first] if first else []), *found, *self._shown]):
+            if uri == first or found.get(uri, []) != self._shown.get(uri, []):
+                number = version if uri == first else None
+                params = types.PublishDiagnosticsParams(uri, found.get(uri, []), number)
                 self.text_document_publish_diagnostics(params)
         self._shown = found
-        self._positions = {file: each for file, each in self._positions.items() if file in found}
+        self._positions = {file: each for file, each in self._positions.items() if file in by_file}
+        self.watchers.watch_outside(self._folders_outside())
 
-
-def file_of(uri: str) -> str:
-    """A path, or else the URI itself, as for a text that has never been saved."""
-    path = uris.to_fs_path(uri.replace("file://localhost/", "file:///", 1))
-    return os.path.normpath(path) if path else uri
+    def _folders_outside(self) -> set[str]:
+        """Those that hold a part of an open listing, and are not in the editor's workspace."""
+        folders = {os.path.dirname(file) for file in self.files.files_in_use() if Path(file).is_absolute()}
+        return {
+            folder
+            for folder in folders
+            if not any(map(Path(folder).is_relative_to, self.files.folders)) and os.path.isdir(folder)
+        }
