@@ -78,7 +78,12 @@ class _Copier:
 
     def of_tuple(self, value: tuple[Any, ...]) -> tuple[Any, ...]:
         items = self.items(value)
-        return value if items is value else self.noted(value, tuple.__new__(type(value), items))
+        if items is value:
+            return value
+        copy: tuple[Any, ...] = self.noted(value, tuple.__new__(type(value), items))
+        if hasattr(value, "__dict__"):  # a subclass, such as Snapshot, with attributes besides its items
+            vars(copy).update(self.copy(vars(value)))
+        return copy
 
     def of_sequence(self, value: list[Any] | deque[Any]) -> Any:
         copy = self.noted(value, deque[Any](maxlen=value.maxlen) if isinstance(value, deque) else [])

@@ -8,7 +8,15 @@ import pytest
 import skoolkit.snapshot
 
 from zxbasic import FileError, formats
-from zxbasic.formats.snapshot import RAM_SIZE, REGISTERS, WRITERS, Snapshot, snapshot_bytes
+from zxbasic.formats.snapshot import (
+    RAM_SIZE,
+    REGISTERS,
+    WRITERS,
+    Equipment,
+    Snapshot,
+    SoundRegisters,
+    snapshot_bytes,
+)
 
 
 def random_snapshot(seed):
@@ -70,3 +78,22 @@ def test_an_sna_needs_its_stack_in_ram():
     snapshot.registers["sp"] = 0x4001
     with pytest.raises(FileError, match=r"game\.sna: .* use \.z80 or \.szx"):
         snapshot_bytes(snapshot, "game.sna")
+
+
+@pytest.mark.skipif(not shutil.which("snapconv"), reason="needs Fuse's utilities")
+@pytest.mark.parametrize(("ending", "other"), [(".z80", ".szx"), (".szx", ".z80")])
+@pytest.mark.parametrize(
+    "equipment",
+    [
+        Equipment("16K", joystick="cursor"),
+        Equipment("48K", has_issue_2_keyboard=True, joystick="Kempston"),
+        Equipment("48K", joystick="Sinclair 1", interface="Interface 1"),
+        Equipment("48K", joystick="Sinclair 2", has_fuller_box=True),
+    ],
+)
+def test_fuse_finds_the_same_equipment(tmp_path, ending, other, equipment):
+    sound, converted = SoundRegisters(bytes(range(16)), 3), tmp_path / f"b{other}"
+    snapshot = random_snapshot(7).changed(equipment=equipment, sound=sound)
+    subprocess.run(["snapconv", written(snapshot, tmp_path / f"a{ending}"), converted], check=True)
+    read = formats.read(converted)
+    assert (read.equipment, read.sound) == (equipment, sound)

@@ -354,3 +354,41 @@ def test_a_go_sub_from_a_line_above_9999_returns_after_a_snapshot(tmp_path):
     zx = zxbasic.Spectrum()
     zx.load(tmp_path / "a.z80")
     assert zx.run().output == "back\n"
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "10 PRINT 1: BEEP 1,0",
+        "10 BEEP 1,0: : ",
+        "10 PRINT 1\n20 IF 1 THEN BEEP 1,0\n30 :",
+        "10 PRINT 1: PAUSE 50",
+        '10 PRINT 1: SAVE "x" CODE 0,1',
+    ],
+)
+def test_the_report_of_a_last_statement_is_kept(tmp_path, listing):
+    zx = zxbasic.Spectrum()
+    zx.enter(listing)
+    assert zx.run(max_seconds=0.5).status == "limit"
+    assert not check_all_carry_on_alike(zx, tmp_path / "a.z80")["ending"].endswith(" 0:1")
+
+
+def test_the_report_of_a_last_tune_is_kept(tmp_path):
+    zx = zxbasic.Spectrum(model="128")
+    zx.enter('10 CLS : PLAY "9c"')
+    assert zx.run(max_seconds=0.5).status == "limit"
+    zx.save_snapshot(tmp_path / "a.z80")
+    assert str(reloaded(tmp_path / "a.z80").run().report) == "0 OK, 10:2"
+
+
+@pytest.mark.parametrize("ending", [".z80", ".szx"])
+def test_a_48k_keeps_its_sound_chip(tmp_path, ending):
+    zx, heard = zxbasic.Spectrum(), []
+    zx.enter("10 OUT 65533,0: OUT 49149,99: OUT 65533,8: PAUSE 0: OUT 49149,15")
+    zx.run()
+    zx.save_snapshot(tmp_path / f"a{ending}")
+    later = zxbasic.Spectrum(skip_waits=True)
+    later.listen(heard.append)
+    later.load(tmp_path / f"a{ending}")
+    later.run()
+    assert (later.model, heard[-1].registers[0], heard[-1].registers[8]) == ("48", 99, 15)

@@ -175,3 +175,11 @@ def test_convert_writes_what_snapconv_reads(rom, tmp_path, ending, other):
     subprocess.run(["snapconv", ours, theirs], check=True, capture_output=True)
     rom.load_snapshot(theirs)
     assert_same_ending(rom, rom.resume().report)
+
+
+def test_a_snapshot_that_is_saved_again_before_it_runs_keeps_its_other_memory():
+    first, second = Spectrum(model="128"), Spectrum(model="128")
+    first.enter('SAVE !"kept" CODE 0,99: OUT 65533,1: OUT 49149,9')
+    second.load_contents(saved := first.snapshot())
+    again = second.snapshot()
+    assert (again.banks, again.sound, again.t_states) == (saved.banks, saved.sound, saved.t_states)

@@ -1,11 +1,13 @@
 """The circuit board: which model it is, and the port through which a 128K pages its memory."""
 
 from zxbasic.errors import notify
+from zxbasic.formats.snapshot import Equipment
 from zxbasic.models import SPECTRUM_48, Model
 from zxbasic.reports import BasicError, Code
 
 USUAL_PAGING = 0x10  # bank 0 at 49152, the first screen, and the ROM that holds 48 BASIC
 PAGING_LOCK = 0x20  # once this is written, the port is ignored until the machine is reset
+PAGING_NOTICE = "the 128K's memory, which zxbasic does not do"  # in each message about paging
 _PAGING_BITS = 0x1F
 _PAGING_LINES = 0x8002  # port 32765 answers any address with these two lines low
 _USUAL_LINES, _USUAL_PORT = 0x80FF, 32765 & 0x80FF  # what the ports that programs use for it have in common
@@ -35,6 +37,7 @@ class Board:
         self.model = self.first_model = fixed_model or SPECTRUM_48
         self.is_locked = False
         self.has_tried_paging = False  # as a 48K
+        self.equipment = Equipment()  # of the snapshot that it was loaded from, to be saved again
 
     @property
     def may_become_128k(self) -> bool:
@@ -62,11 +65,11 @@ class Board:
         if is_usual_paging(value):
             return
         if self.model.has_banks:
-            notify(f"{cause} pages the 128K's memory, which zxbasic does not do: this needs an emulator")
+            notify(f"{cause} pages {PAGING_NOTICE}: this needs an emulator")
             raise BasicError(Code.INVALID_ARGUMENT)
         if not self.has_tried_paging:
             self.has_tried_paging = True
             notify(
-                f"{cause} tries to page the 128K's memory, which zxbasic does not do. The program goes on "
-                "as a 48K: if it is only for the 128K, it will go wrong, and needs an emulator"
+                f"{cause} tries to page {PAGING_NOTICE}. The program goes on as a 48K: "
+                "if it is only for the 128K, it will go wrong, and needs an emulator"
             )

@@ -31,7 +31,7 @@ class Ports:
         board: Board,
     ) -> None:
         self.board, self.sound_chip = board, sound_chip
-        self._clock, self._keyboard, self._beeper, self._kempston = clock, keyboard, beeper, kempston
+        self._clock, self._keyboard, self._beeper, self.has_kempston = clock, keyboard, beeper, kempston
         self.joystick = 0
         self.border = 7
         self.pending: list[tuple[int, int, int]] = []  # the Z80's OUTs that have not been written yet
@@ -45,7 +45,7 @@ class Ports:
     def read(self, port: int) -> int:
         if not port & 1:
             return NO_KEYS ^ self._keyboard.read(port >> 8)
-        if self._kempston and not port & _KEMPSTON_LINE:
+        if self.has_kempston and not port & _KEMPSTON_LINE:
             return self.joystick
         if port & ADDRESS_LINES == SELECT_PORT and self.board.model.has_sound_chip:
             return self.sound_chip.read(self.pending)

@@ -71,6 +71,11 @@ class SoundChip:
         self.state = ChipState()
         self.selected = 0  # a number above 15 selects no register
 
+    @property
+    def is_used(self) -> bool:
+        """Whether it differs from how it is at power-up."""
+        return bool(self.selected) or self.state.registers != _AT_POWER_UP
+
     def write_port(self, seconds: float, port: int, value: int) -> None:
         if port & ADDRESS_LINES == SELECT_PORT:
             self.selected = value

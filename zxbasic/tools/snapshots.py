@@ -4,13 +4,15 @@ import warnings
 from functools import partial
 
 from zxbasic.errors import ZXBasicWarning, refusal
-from zxbasic.formats import Listing, Snapshot, Tape, program_of
+from zxbasic.formats import Listing, Snapshot, Tape, program_of, read_bytes
 from zxbasic.formats.conversion import Conversion, Writer
 from zxbasic.formats.files import listing_of, tape_name
 from zxbasic.formats.folder import blocks_of
-from zxbasic.formats.snapshot import WRITERS, snapshot_bytes
+from zxbasic.formats.snapshot import WRITERS, SoundRegisters, snapshot_bytes
 from zxbasic.formats.tape import CODE, DATA_FLAG, Header, first_program, loads, tape_files
 from zxbasic.language.basic_128 import uses_in_program
+from zxbasic.machine.board import PAGING_NOTICE
+from zxbasic.machine.sound_chip import SOUND_REGISTERS
 from zxbasic.source.assets import PROGRAM_ADDRESS, SYSTEM_VARIABLES, Asset, Assets
 from zxbasic.source.line_text import Comment
 from zxbasic.spectrum import Spectrum
@@ -23,7 +25,7 @@ def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes
     """The first program, about to run, with the other files either loaded by it or put in place."""
     for file, loaded in conversion.inputs:
         if isinstance(loaded, Snapshot):
-            return snapshot_bytes(_from_snapshot(conversion, file, loaded, model), conversion.output)
+            return _written(conversion, _from_snapshot(conversion, file, loaded, model))
     before, listing, after = _around_first_program(conversion)
     model = model or _model_for(conversion, listing, after)
     placed = _code_files(conversion, before)
@@ -31,12 +33,38 @@ def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes
     if after:
         self_loaded = _after_loading(conversion, zx, after)
         zx = self_loaded or _machine(conversion, listing, placed + _code_files(conversion, after), model)
-    return snapshot_bytes(zx.snapshot(), conversion.output)
+    return _written(conversion, zx.snapshot())
 
 
 def snapshot_writers(model: str | None = None) -> dict[str, Writer]:
     """With no `model`, they write a 48K unless a program has 128 BASIC in it."""
     return dict.fromkeys(WRITERS, partial(starting_snapshot, model=model))
+
+
+def _written(conversion: Conversion, snapshot: Snapshot) -> bytes:
+    """The file's contents, with a warning of all that does not read back from them."""
+    data = snapshot_bytes(snapshot, conversion.output)
+    read = read_bytes(data, conversion.output)
+    assert isinstance(read, Snapshot)
+    if lost := [each for each in _features(snapshot) if each not in _features(read)]:
+        conversion.warn(conversion.output, f"this format cannot record {', '.join(lost)}")
+    return data
+
+
+def _features(snapshot: Snapshot) -> list[str]:
+    """What it has that some format cannot hold. A Z80 file with no joystick says that it has a cursor one."""
+    equipment, sound = snapshot.equipment, snapshot.sound or SoundRegisters()
+    is_silent = sound.values.startswith(SoundRegisters().values[:SOUND_REGISTERS]) or not any(sound.values)
+    features = {
+        f"that the machine is a {snapshot.machine}": True,
+        "the issue 2 keyboard": equipment.has_issue_2_keyboard,
+        f"the {equipment.joystick} joystick": equipment.joystick not in ("", "cursor"),
+        f"the {equipment.interface}": bool(equipment.interface),
+        "the Fuller Box": equipment.has_fuller_box,
+        "the sound chip's registers": not is_silent,
+        "that interrupts are off until RETN": snapshot.is_in_nmi,
+    }
+    return [name for name, is_there in features.items() if is_there]
 
 
 def _model_for(conversion: Conversion, listing: Listing, after: list[bytes]) -> str:
@@ -77,6 +105,8 @@ def _around_first_program(conversion: Conversion) -> tuple[list[bytes], Listing,
     if listing is None:
         raise refusal(conversion.output, "there is no program for the snapshot to start")
     autostart = listing.autostart if conversion.autostart is None else conversion.autostart
+    if autostart is None and listing.variables:
+        autostart = 0  # RUN would clear them
     return before, listing._replace(autostart=autostart, warnings=[]), after
 
 
@@ -115,12 +145,15 @@ def _after_loading(conversion: Conversion, zx: Spectrum, blocks: list[bytes]) ->
     zx.insert_tape(blocks)
     loaded, position, deadline = None, 0, zx.seconds + _LONGEST_WAIT_FOR_LOAD
     zx.tracer = lambda line, statement: zx.tape_position != position
-    with warnings.catch_warnings(action="ignore", category=ZXBasicWarning):
+    with warnings.catch_warnings(record=True, action="always", category=ZXBasicWarning) as notices:
         status = zx.run(max_statements=0).status
         while status == "limit" and position < len(blocks) and zx.seconds < deadline:
             status = zx.resume(max_seconds=_STRETCH).status
             if zx.tape_position != position:
                 loaded, position, deadline = zx.copy(), zx.tape_position, zx.seconds + _LONGEST_WAIT_FOR_LOAD
+    for notice in (str(each.message) for each in notices):
+        if PAGING_NOTICE in notice:  # the others are about waits, which the snapshot will come to itself
+            conversion.warn(conversion.output, notice)
     if loaded:
         _warn_of_blocks(conversion, len(blocks) - position)
     return loaded

@@ -8,7 +8,15 @@ import os
 from collections.abc import Callable
 
 from zxbasic.errors import refusal
-from zxbasic.formats.snapshot.common import RAM_SIZE, RAM_START, REGISTERS, Snapshot, State128
+from zxbasic.formats.snapshot.common import (
+    RAM_SIZE,
+    RAM_START,
+    REGISTERS,
+    Equipment,
+    Snapshot,
+    SoundRegisters,
+    State128,
+)
 from zxbasic.formats.snapshot.sna import SNA_128K_SIZES, SNA_SIZE, read_sna, sna_bytes
 from zxbasic.formats.snapshot.szx import SZX_SIGNATURE, read_szx, szx_bytes
 from zxbasic.formats.snapshot.z80 import is_z80, read_z80, z80_bytes
@@ -21,7 +29,9 @@ __all__ = [
     "SNA_SIZE",
     "SZX_SIGNATURE",
     "WRITERS",
+    "Equipment",
     "Snapshot",
+    "SoundRegisters",
     "State128",
     "is_z80",
     "read_sna",

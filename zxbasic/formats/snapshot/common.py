@@ -10,9 +10,15 @@ RAM_START = 0x4000
 BANK_SIZE = 0x4000
 RAM_SIZE = 3 * BANK_SIZE
 BANKS_48K = (5, 2, 0)  # the RAM at 16384, 32768 and 49152, by the numbers that a 128K gives its banks
-FRAME_LENGTH = 69888  # T-states
 ALL_BANKS = tuple(range(8))
-FRAME_LENGTH_128K = 70908
+
+# Each machine, and the `State128.variant` whose ROMs it has
+VARIANTS = {
+    **dict.fromkeys(("16K", "48K", "NTSC 48K")),
+    **dict.fromkeys(("128K", "128Ke", "Pentagon"), "128K"),
+    "+2": "+2",
+    **dict.fromkeys(("+2A", "+3", "+3e"), "+3"),
+}
 
 # A name that ends in 2 is a register of the alternate set. `iff` is 1 if interrupts are enabled.
 REGISTERS = tuple("af bc de hl af2 bc2 de2 hl2 ix iy sp pc i r iff im".split())  # noqa: SIM905
@@ -23,14 +29,30 @@ class State128(NamedTuple):
 
     banks: Mapping[int, bytes]  # the five that are not in BANKS_48K
     paging: int  # the last value sent to port 32765
-    sound_registers: bytes = bytes(7) + b"\xff" + bytes(8)  # silence, for a file that does not have them
-    selected_register: int = 0
     variant: str = "128K"  # or "+2", or "+3" for that and the +2A
     second_paging: int = 0  # the last value sent to a +3's port 8189
 
     @property
     def is_locked(self) -> bool:
         return bool(self.paging & 0x20)
+
+
+class SoundRegisters(NamedTuple):
+    """The sound chip's 16 registers. By default they are silent."""
+
+    values: bytes = bytes(7) + b"\xff" + bytes(8)
+    selected: int = 0
+
+
+class Equipment(NamedTuple):
+    """The hardware that an emulator was imitating. zxbasic runs in the same way whatever this says."""
+
+    machine: str = ""  # one of VARIANTS; `Snapshot.machine` says whether it still fits
+    has_issue_2_keyboard: bool = False
+    joystick: str = ""  # such as "Kempston", "cursor" or "Sinclair 1"
+    interface: str = ""  # "Interface 1" or "MGT interface"
+    is_interface_1_paged: bool = False
+    has_fuller_box: bool = False  # the sound chip is in one
 
 
 class _Parts(NamedTuple):
@@ -44,10 +66,17 @@ class Snapshot(_Parts):
 
     `ram` is the memory from 16384 up, and `registers` has a value for each name in REGISTERS. For a 128K,
     `ram` is what BASIC sees, whichever bank is paged in, and `state_128` has the rest.
+
+    `original` has the headers or chunks of the file that it was read from, by name. A writer of the same
+    format takes from them whatever nothing else here records.
     """
 
-    t_states: int | None = None  # the time since the frame began, if the file records it
-    state_128: State128 | None = None
+    t_states: int | None  # the time since the frame began, if the file records it
+    state_128: State128 | None
+    sound: SoundRegisters | None  # a 48K may have the chip as an add-on
+    equipment: Equipment
+    is_in_nmi: bool  # interrupts are off only until RETN: IFF2 is set, and IFF1 is not
+    original: tuple[tuple[bytes, bytes], ...]
 
     def __new__(
         cls,
@@ -56,13 +85,28 @@ class Snapshot(_Parts):
         border: int,
         t_states: int | None = None,
         state_128: State128 | None = None,
+        sound: SoundRegisters | None = None,
+        equipment: Equipment = Equipment(),  # noqa: B008
+        is_in_nmi: bool = False,
+        original: tuple[tuple[bytes, bytes], ...] = (),
     ) -> Self:
         snapshot = super().__new__(cls, ram, registers, border)
-        snapshot.t_states, snapshot.state_128 = t_states, state_128
+        snapshot.t_states, snapshot.state_128, snapshot.sound = t_states, state_128, sound
+        snapshot.equipment, snapshot.is_in_nmi, snapshot.original = equipment, is_in_nmi, original
         return snapshot
 
     def changed(self, **changes: Any) -> Self:
         return type(self)(**self._asdict() | vars(self) | changes)
+
+    @property
+    def machine(self) -> str:
+        """One of VARIANTS: that of its `equipment`, unless it has since become another kind."""
+        variant, name = self.state_128.variant if self.state_128 else None, self.equipment.machine
+        return name if VARIANTS.get(name, "") == variant else variant or "48K"
+
+    @property
+    def iff2(self) -> int:
+        return self.registers["iff"] | self.is_in_nmi
 
     @property
     def banks(self) -> dict[int, bytes]:
@@ -84,6 +128,11 @@ class Fields:
 
     def pack(self, values: Mapping[str, int]) -> bytes:
         return self._layout.pack(*(values[name] for name in self._names))
+
+
+def frame_length(machine: str) -> int:
+    """T-states from one interrupt to the next."""
+    return 71680 if machine == "Pentagon" else 70908 if VARIANTS[machine] else 69888
 
 
 def other_machine(file: str) -> FileError:

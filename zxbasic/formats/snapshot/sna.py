@@ -18,7 +18,7 @@ from zxbasic.formats.snapshot.common import (
 )
 
 _HEADER = Fields("<B9HBB2HBB", "i hl2 de2 bc2 af2 hl de bc iy ix iff r af sp im border")
-_INTERRUPTS_ENABLED = 0x04  # the bit of the header's `iff`
+_INTERRUPTS_ENABLED = 0x04  # the bit of the header's `iff`, which is IFF2
 _PAGING = Fields("<HBx", "pc paging")
 
 SNA_SIZE = _HEADER.size + RAM_SIZE
@@ -61,7 +61,7 @@ def _order_of_banks(paging: int) -> list[int]:
 def sna_bytes(snapshot: Snapshot) -> bytes:
     """Raises ValueError if there is nowhere to push the program counter."""
     registers, ram = snapshot.registers, bytearray(snapshot.ram)
-    registers = registers | {"iff": _INTERRUPTS_ENABLED * registers["iff"], "border": snapshot.border}
+    registers = registers | {"iff": _INTERRUPTS_ENABLED * snapshot.iff2, "border": snapshot.border}
     if state := snapshot.state_128:
         banks = b"".join(snapshot.banks[bank] for bank in _order_of_banks(state.paging))
         paging = _PAGING.pack({"pc": registers["pc"], "paging": state.paging})

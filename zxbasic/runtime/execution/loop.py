@@ -70,6 +70,7 @@ class RunLoop:
         self.status: Status = "finished"
         self.report: Report | None = None
         self.is_running = False
+        self.stops_before_report = False  # when the program runs out, as a snapshot may need
         self.tracer: Tracer | None = None
         self.is_tracing = False  # the tracer or the witness is being called
         self._traced: Statement | None = None  # where the tracer has just stopped the run
@@ -209,7 +210,7 @@ class RunLoop:
         else:
             self._handle_alarm(None)
         while statement := self.next:
-            if isinstance(statement, Ending):
+            if isinstance(statement, Ending) and not self.stops_before_report:
                 self.progress.current = statement
                 raise BasicError(statement.code or self.memory[sv.ERR_NR] + 1 & 255)
             if self.progress.executed >= last or self.supervisor.must_stop:

@@ -6,7 +6,7 @@ import skoolkit
 from skoolkit import simutils
 from skoolkit.pagingtracer import Memory
 
-from zxbasic.formats.snapshot import REGISTERS, Snapshot, State128
+from zxbasic.formats.snapshot import REGISTERS, Snapshot, SoundRegisters, State128
 from zxbasic.formats.snapshot.common import BANKS_48K
 from zxbasic.language.charset import ENTER
 from zxbasic.machine import sysvars as sv
@@ -32,22 +32,20 @@ class Z80With128K(Z80):
         banks = [list(ram) for _, ram in sorted(snapshot.banks.items())]
         self._core = simutils.from_memory(skoolkit.CCMIOSimulator, Memory(banks, state.paging, machine))
         self._core.set_tracer(self)
-        self.state, self.border = state, snapshot.border
+        self.state, self.border, self.sound = state, snapshot.border, snapshot.sound or SoundRegisters()
         for register, value in {**snapshot.registers, "time": snapshot.t_states or 0}.items():
             setattr(self, register, value)
 
     def write_port(self, registers: Any, port: int, value: int, delay: int) -> None:
-        state, selected = self.state, self.state.selected_register
+        values, selected = self.sound
         if not port & 1:
             self.border = value & 7
         elif is_paging_port(port):
-            self.state = state._replace(paging=value)
+            self.state = self.state._replace(paging=value)
         elif port & ADDRESS_LINES == SELECT_PORT:
-            self.state = state._replace(selected_register=value)
-        elif port & ADDRESS_LINES == DATA_PORT and selected < len(sound := state.sound_registers):
-            self.state = state._replace(
-                sound_registers=sound[:selected] + bytes([value]) + sound[selected + 1 :]
-            )
+            self.sound = SoundRegisters(values, value)
+        elif port & ADDRESS_LINES == DATA_PORT and selected < len(values):
+            self.sound = SoundRegisters(values[:selected] + bytes([value]) + values[selected + 1 :], selected)
 
     def run_to(self, address: int, most_frames: int) -> bool:
         """Says whether it came to this address in the first ROM, or to the editor, in time."""
@@ -66,9 +64,8 @@ class Z80With128K(Z80):
         banks = dict(enumerate(map(bytes, self._core.memory.banks)))
         ram = b"".join(banks.pop(bank) for bank in BANKS_48K)
         registers = {name: getattr(self, name) for name in REGISTERS}
-        return Snapshot(
-            ram, registers, self.border, self.time % SPECTRUM_128.frame, self.state._replace(banks=banks)
-        )
+        state = self.state._replace(banks=banks)
+        return Snapshot(ram, registers, self.border, self.time % SPECTRUM_128.frame, state, self.sound)
 
 
 def run_to_next_statement(snapshot: Snapshot, most_frames: int) -> Snapshot | None:

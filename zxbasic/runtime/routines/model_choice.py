@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from zxbasic.errors import ListingError, notify
+from zxbasic.formats.snapshot import Equipment
 from zxbasic.language.basic_128 import first_sure_use
 from zxbasic.machine.board import USUAL_PAGING, Board
 from zxbasic.machine.clock import Clock
@@ -42,6 +43,7 @@ class ModelChoice:
     def switch_on(self, model: Model) -> None:
         self._set_model(model)
         self.board.is_locked = self.board.has_tried_paging = False
+        self.board.equipment = Equipment()
         self.disc.files.clear()
 
     def change_to(self, model: Model) -> None:

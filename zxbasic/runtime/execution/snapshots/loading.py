@@ -120,7 +120,7 @@ class LoadedSnapshot:
         most_frames = _LONGEST_STATEMENT if self._stack.is_in_basic else _BRIEF_ROUTINE
         poked = self.with_changes() if is_available() else None
         if poked and (later := model_128.with_statement_finished(poked, most_frames)):
-            self._take(later)
+            self._take(later.changed(equipment=poked.equipment))
 
     def _check_paging(self) -> None:
         """128 BASIC's first ROM pages memory for itself, and puts it back."""
@@ -137,6 +137,9 @@ class LoadedSnapshot:
             self.interrupt.skip()
         memory[RAM:] = self.snapshot.ram
         self.ports.border = self.snapshot.border
+        if self.snapshot.sound:
+            self.ports.sound_chip.load(self.clock.seconds, *self.snapshot.sound)
+        self.ports.board.equipment = self.snapshot.equipment
         self._install_128k()
         addresses.move_stack(word(memory, sv.RAMTOP))
         addresses.take_back()
@@ -157,8 +160,6 @@ class LoadedSnapshot:
     def _install_128k(self) -> None:
         state, choice = self.snapshot.state_128, self.reset.model_choice
         self.ports.board.is_locked = state.is_locked if state else self._model.has_banks
-        if state:
-            self.ports.sound_chip.load(self.clock.seconds, state.sound_registers, state.selected_register)
         if state and self._model.basic == "128":
             if state.variant == "+3":  # its variables and its RAM disc are laid out in another way
                 choice.set_up_basic()

@@ -61,8 +61,7 @@ def model_of(snapshot: Snapshot) -> Model:
 
 
 def state_of(ports: Ports, disc: RamDisc) -> State128:
-    chip, paging = ports.sound_chip, USUAL_PAGING | PAGING_LOCK * ports.board.is_locked
-    return State128(disc.as_banks(), paging, chip.state.registers, chip.selected)
+    return State128(disc.as_banks(), USUAL_PAGING | PAGING_LOCK * ports.board.is_locked)
 
 
 def for_128k(snapshot: Snapshot, state: State128) -> Snapshot:

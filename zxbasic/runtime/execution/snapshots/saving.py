@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from zxbasic.arithmetic.functions import previous_seed
 from zxbasic.errors import ZXBasicError
-from zxbasic.formats.snapshot import REGISTERS, Snapshot
+from zxbasic.formats.snapshot import REGISTERS, Snapshot, SoundRegisters
 from zxbasic.language import ast
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import FRAME, Clock
@@ -22,7 +22,7 @@ from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.routines.output.listing import Lister
 from zxbasic.runtime.state.addresses import WatchedAddresses, write_position
-from zxbasic.runtime.state.lines import Statement
+from zxbasic.runtime.state.lines import Ending, Statement
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Task, Unfinished
@@ -30,6 +30,7 @@ from zxbasic.runtime.suspension import Task, Unfinished
 _TIME_TO_FINISH = 60.0  # seconds, for a statement that the ROM cannot take over in the middle
 _AFTER_INTERRUPT = 64  # T-states into a frame: any earlier, and FRAMES would count the frame a second time
 _ROOM_FOR_STACK = 100  # bytes
+_TOP_OF_16K = 32767
 _WAITS_FOR_TAPE = ("LOAD", "VERIFY", "MERGE")
 
 
@@ -51,14 +52,42 @@ class SnapshotTaker:
     loop: RunLoop
 
     def take(self) -> Snapshot:
+        snapshot, chip, board = self._of_processor(), self.ports.sound_chip, self.ports.board
+        has_chip = board.model.has_sound_chip or chip.is_used
+        equipment = board.equipment._replace(is_interface_1_paged=False)
+        if self.ports.has_kempston:
+            equipment = equipment._replace(joystick="Kempston")
+        if equipment.machine == "16K" and word(self.memory, sv.P_RAMT) > _TOP_OF_16K:
+            equipment = equipment._replace(machine="48K")
+        sound = SoundRegisters(chip.state.registers, chip.selected) if has_chip else None
+        return snapshot.changed(sound=sound, equipment=equipment)
+
+    def _of_processor(self) -> Snapshot:
         """What the ROM cannot take over, such as a BEEP, is finished first; or failing that, begun again."""
         if snapshot := self._where_it_stopped():
             return snapshot
-        self.loop.go(max_statements=0, max_seconds=_TIME_TO_FINISH)
+        if snapshot := self._after_last_statement(self._finish_statement()):
+            return snapshot
         if snapshot := self._where_it_stopped():
             return snapshot
         self.loop.give_up_statement()
         return self._before(self.loop.next) if self.loop.next else self._at_prompt()
+
+    def _finish_statement(self) -> Statement | None:
+        """Gives that statement. If the program ends with it, the report is still to come."""
+        self.loop.stops_before_report = True
+        self.loop.go(max_statements=0, max_seconds=_TIME_TO_FINISH)
+        self.loop.stops_before_report = False
+        return self.progress.current
+
+    def _after_last_statement(self, done: Statement | None) -> Snapshot | None:
+        """If the program has run out, a snapshot from which the ROM finds that for itself, and reports it."""
+        if not isinstance(self.loop.next, Ending) or self.loop.unfinished or not done:
+            return None
+        if not isinstance(done.following, Ending) or self.loop.next.code:  # it has jumped off the end
+            return None
+        self._write_back_within(done, len(done.tokens))
+        return self._snapshot(entry_points.ENDING_STATEMENT)
 
     def _where_it_stopped(self) -> Snapshot | None:
         statement, unfinished = self.loop.next, self.loop.unfinished
