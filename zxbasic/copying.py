@@ -78,10 +78,8 @@ class _Copier:
 
     def of_tuple(self, value: tuple[Any, ...]) -> tuple[Any, ...]:
         items = self.items(value)
-        if items is value:
-            return value
-        copy: tuple[Any, ...] = self.noted(value, tuple.__new__(type(value), items))
-        if hasattr(value, "__dict__"):  # a subclass, such as Snapshot, with attributes besides its items
+        copy = value if items is value else self.noted(value, tuple.__new__(type(value), items))
+        if copy is not value and hasattr(value, "__dict__"):  # a Snapshot has attributes besides its items
             vars(copy).update(self.copy(vars(value)))
         return copy
 

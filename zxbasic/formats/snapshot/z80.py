@@ -206,8 +206,8 @@ def _read_equipment(header: dict[str, int], rest: bytes, equipment: Equipment, f
     if hardware is None:
         raise other_machine(file)
     machine, interface = hardware
-    has_sinclair_keys = is_version_2 or rest[_JOYSTICK_KEYS].endswith(_SINCLAIR_2_KEYS[10:])
-    if equipment.joystick == "Sinclair 2" and not has_sinclair_keys:
+    keys = b"" if is_version_2 else rest[_JOYSTICK_KEYS]
+    if equipment.joystick == "Sinclair 2" and any(keys) and not keys.endswith(_SINCLAIR_2_KEYS[10:]):
         equipment = equipment._replace(joystick=_OWN_KEYS)
     return equipment._replace(
         machine=_MODIFIED.get(machine, machine) if options & _IS_MODIFIED else machine,
