@@ -210,3 +210,14 @@ def test_a_window_takes_scripts_and_limits(zxbasic):
 def test_a_window_with_a_limit_closes_on_a_report(zxbasic):
     result = zxbasic("run", "-", "--mute", "--seconds", "1000", stdin="10 RETURN")
     assert (result.exit_code, result.stderr) == (1, "7 RETURN without GOSUB, 10:1\n<stdin>:1:4: RETURN\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "varies"), [((), True), (("--keys", "wait 1"), False), (("--headless",), False)]
+)
+def test_randomize_varies_only_where_a_person_plays(zxbasic, options, varies):
+    seeds, options = set(), (*options, "--speed", "max", "--seconds", "9", "--printer", "seed.txt")
+    for _ in range(4):
+        zxbasic("run", "-", "--mute", *options, stdin="10 RANDOMIZE : LPRINT RND")
+        seeds.add(Path("seed.txt").read_text())
+    assert (len(seeds) > 1) == varies

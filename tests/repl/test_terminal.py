@@ -192,3 +192,11 @@ def test_automatic_numbers_are_offered_with_any_line_that_has_one_already(start)
     user.types("*111")
     user.types("")
     user.types("run", "11\r\n222\r\n", "0 OK, 20:1")
+
+
+def test_frames_do_not_start_from_nothing(start):
+    user = start("--speed", "max")
+    user.types("10 let f=peek 23672+256*peek 23673")
+    for _ in range(5):
+        user.types("run", "0 OK")
+    user.types("print 111*(f>100)", "111\r\n")

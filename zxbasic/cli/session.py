@@ -44,6 +44,8 @@ class Session:
             front_end.on_frame(self._job.play_keys)
             if self._mode != "headless":
                 front_end.on_frame(self._job.stop_at_time_limit)
+            if self._mode != "headless" and self._settings.keys is None:
+                self._job.zx.vary_frames()
             if self._settings.file is None:
                 front_end.on_frame(self._quit_when_time_is_up)
             if self._settings.watch and self._settings.file:

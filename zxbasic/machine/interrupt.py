@@ -35,17 +35,20 @@ class Interrupt:
         self._served += frames
         if self._is_replaced or not self.enabled:
             return
-        memory = self._memory
-        count = int.from_bytes(memory[FRAMES : FRAMES + 3], "little") + frames
-        memory[FRAMES : FRAMES + 3] = (count & 0xFFFFFF).to_bytes(3, "little")
+        self.count_frames(frames)
         if frames > 2 * _LONGEST_DELAY:  # by then a held key only goes round its cycle of repeats
-            frames = _LONGEST_DELAY + (frames - _LONGEST_DELAY) % (memory[REPPER] or 256)
+            frames = _LONGEST_DELAY + (frames - _LONGEST_DELAY) % (self._memory[REPPER] or 256)
         while frames and self.has_keys_to_scan():
             if (slot := self._only_slot()) is not None:
                 self._repeat(slot, frames)
                 return
             self._scan()
             frames -= 1
+
+    def count_frames(self, frames: int) -> None:
+        """Add to FRAMES."""
+        count = int.from_bytes(self._memory[FRAMES : FRAMES + 3], "little") + frames
+        self._memory[FRAMES : FRAMES + 3] = (count & 0xFFFFFF).to_bytes(3, "little")
 
     def disable(self) -> None:
         self.catch_up()

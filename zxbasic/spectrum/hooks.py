@@ -28,6 +28,14 @@ class Hooks:
     def front_end(self) -> FrontEnd | None:
         return self._parts.supervisor.front_end
 
+    def vary_frames(self) -> None:
+        """From now on, start each program with FRAMES at an unpredictable value, for a person to play it.
+
+        On a Spectrum the time that loading and typing take does this, and RANDOMIZE depends on it. A
+        snapshot keeps its own value.
+        """
+        self._parts.driver.varies_frames = True
+
     def listen(self, listener: Callable[[Sound], None]) -> None:
         """Have `listener` called as each sound begins. Its times are on the clock of `seconds`."""
         self._parts.beeper.listeners.append(listener)

@@ -63,6 +63,7 @@ def main(
     from zxbasic.frontends.repl.prompt import Prompt
     from zxbasic.frontends.repl.terminal_front_end import Settings, TerminalFrontEnd
 
+    zx.vary_frames()
     completer = BasicCompleter(
         {name: each.summary for name, each in COMMANDS.items()},
         lambda: zx.variables,

@@ -1,5 +1,6 @@
 """What the person at a Spectrum does: load a program, type lines and commands, and start it running."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from zxbasic.runtime.execution.snapshots.loading import LoadedSnapshot
 
 _RUN = bytes([CODES["RUN"]])
+_MOST_FRAMES_ADDED = 4096  # about as long as a tape takes to load
 _TIME_TO_RETURN = 0.1  # seconds that unfinished machine code gets, when a command is entered
 
 
@@ -84,6 +86,7 @@ class Driver:
     def __post_init__(self) -> None:
         self.autostart: int | None = None
         self.assets = NO_ASSETS
+        self.varies_frames = False
         self._start: Callable[[], None] = self._start_program
         self._sorted_lines = SortedLines()
         self._has_run = False
@@ -95,7 +98,7 @@ class Driver:
     def run(self, limits: Limits) -> Result:
         self.loop.give_up_statement()
         self.supervisor.set_limit(None)
-        self._begin_run()
+        self._begin_run(starts_program=True)
         if self._did_not_fit:
             self._did_not_fit = False
             self.loop.refuse(Code.OUT_OF_MEMORY)
@@ -230,7 +233,7 @@ class Driver:
         if paused:
             loop.reporter.note_continue(paused.line.number, paused.number)
         self._did_not_fit = False
-        self._begin_run()
+        self._begin_run(starts_program=command.startswith(_RUN))
         loop.begin(command)
         result = self.resume(limits)
         if paused and result.report and result.report.line == 0:
@@ -253,7 +256,10 @@ class Driver:
             if asset.is_on_screen:  # the command has cleared some or all of it, which a loader would not
                 self.addresses.write(asset.address, asset.data)
 
-    def _begin_run(self) -> None:
+    def _begin_run(self, starts_program: bool) -> None:
+        is_fresh = self._is_new or self.loop.status == "reset"
+        if self.varies_frames and (starts_program or is_fresh) and not self._snapshot:
+            self.interrupt.count_frames(1 + int.from_bytes(os.urandom(2)) % _MOST_FRAMES_ADDED)
         self._has_run, self._is_new, self._snapshot = True, False, None
         self.deck.begin_run()
         self.supervisor.call_next_frame()

@@ -74,6 +74,7 @@ class Debuggee:
         self.window = None if launch.headless else _open_window(self.zx, path.name, launch)
         self.has_viewer = self.window is not None
         if self.window:
+            self.zx.vary_frames()
             self.window.file, self.window.is_needed = path, connection.has_requests
         self.zx.attach(self)
 
