@@ -62,6 +62,7 @@ _ONLY_WHEN_LOADED = (
 )
 
 _BASIN_AUTO = r"(?i)\s*Auto *([0-9]{1,9})\s*"
+_BASIN_AUTO_LABEL = r"(?i)\s*Auto *(?P<line>@[^\s:]+)\s*"
 _BASIN_VARIABLE = r"(?i)\s*Var (.*)"
 _BASIN_HEADER = r"(?i)\s*(?:Auto|Check|Var)"
 _BASIN_NO_AUTOSTART = 8224  # two spaces, read as a number
@@ -95,18 +96,26 @@ def read_variables(comments: list[Comment], warnings: list[Diagnostic]) -> bytes
     return b"".join(areas)
 
 
+def match_autostart(comment: Comment) -> re.Match[str] | None:
+    """A match of `#autostart`, or of BASin's `Auto @label`, which means the same."""
+    return AUTOSTART.match(comment) or re.fullmatch(_BASIN_AUTO_LABEL, comment.text)
+
+
 def read_autostart(
     comments: list[Comment],
     labels: Mapping[str, int],
     line_after: Mapping[Comment, int],
     warnings: list[Diagnostic],
 ) -> int | None:
-    for comment, found in AUTOSTART.uses(comments):
+    for comment in comments:
+        if not (found := match_autostart(comment)):
+            continue
         target = found["line"] or str(line_after.get(comment, 0))
         line = labels.get(target[1:]) if target[0] == "@" else int(target)
         if line is not None and line < NO_AUTOSTART:
             return line
-        warnings.append(comment.diagnostic(f"skipped {AUTOSTART.name}: there can be no line {target}"))
+        name = AUTOSTART.name if AUTOSTART.match(comment) else "Auto"
+        warnings.append(comment.diagnostic(f"skipped {name}: there can be no line {target}"))
     return basin_autostart(comments)
 
 

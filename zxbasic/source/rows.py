@@ -9,7 +9,8 @@ from zxbasic.source.words import COMMANDS, SPELLINGS, ends_in, without_text
 ROW_END = "\n|\r(?:\f*\r?\f*\n)?|\x85|\u2028|\u2029"  # form feeds count for nothing
 
 _BASIN_HEADER = (
-    r"(?i:Check [0-9A-F]{8}\s*$|Auto *-?[0-9]+\s*$|Var +[A-Z][^:]*: *(?:Num|Str))|Var [A-Za-z][^:]*:"
+    r"(?i:Check [0-9A-F]{8}\s*$|Auto *(?:-?[0-9]+|@[^\s:]+)\s*$|Var +[A-Z][^:]*: *(?:Num|Str))"
+    r"|Var [A-Za-z][^:]*:"
 )
 _COMMENT = re.compile(rf"\s*(?:#|```|~~~|\[/?code\]\s*$|{_BASIN_HEADER})")
 _LINE_NUMBER = re.compile(r"\s*[0-9]+(?:( +[:\\{])|>?)")  # the group is a start that no command has

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from zxbasic.errors import Diagnostic
-from zxbasic.source.directives import AUTOSTART
+from zxbasic.source.directives import match_autostart
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.scanner import Scan
 from zxbasic.tools.flow import Flow, StoredStatement
@@ -34,7 +34,7 @@ def unused_labels(listing: Scan) -> Iterator[Diagnostic]:
     if not listing.labels:
         return
     texts = [line.origin.text[line.start :] for line in listing.lines]
-    texts += [found[0] for _, found in AUTOSTART.uses(listing.comments)]
+    texts += [comment.text for comment in listing.comments if match_autostart(comment)]
     text = "\n".join(texts)
     used = set(re.findall(LABEL, text))
     for name, label in listing.labels.items():

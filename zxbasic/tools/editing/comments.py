@@ -22,7 +22,7 @@ def comment_tokens(
         arguments = [word, *_defined_text(found, defines, read_basic)]
     elif found := re.fullmatch(AUTOSTART_LINE, text):
         arguments = [Token("line", *found.span(1), b"", Symbol("line", str(int(found[1]))))]
-    elif (found := directives.AUTOSTART.match(comment)) and found["line"]:
+    elif (found := directives.match_autostart(comment)) and found["line"]:
         arguments = [Token("label", *found.span("line"), b"", Symbol("label", found["line"][1:]))]
     elif found := re.match(_SAVED_VARIABLE, text):
         name = found["name"].replace(" ", "").lower()
