@@ -13,16 +13,16 @@ from zxbasic.errors import Diagnostic, FileError, Span, ZXBasicError, printable,
 from zxbasic.formats.files import (
     LISTING_ENDINGS,
     Loaded,
+    bytes_as_tape,
     program_of,
     read,
     read_data,
     screen_of,
-    shown_name,
     tape_name,
 )
 from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.snapshot import Snapshot
-from zxbasic.formats.tape import CODE, UNUSED, Header, Tape, data_block, first_program, tap_bytes, tape_files
+from zxbasic.formats.tape import Header, Tape, first_program, tap_bytes, tape_files
 from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
@@ -35,7 +35,6 @@ AnyPath = str | os.PathLike[str]
 SCREEN_ENDINGS = (".scr", ".png")  # of the outputs that hold a screen, and no program
 
 _CODE_AT = re.compile(r"(.+)@(?:([0-9]{1,9})|(?:0x|\$)([0-9a-f]{1,8}))", re.I | re.S)
-_MEMORY_SIZE = 0x10000
 
 
 class Input(NamedTuple):
@@ -231,20 +230,9 @@ def _line_of_label(label: str, inputs: list[Input]) -> int:
 
 def _read_input(file: str, dialect: str | None, program: int | None, allow: Allowed) -> Input:
     if (code := _CODE_AT.fullmatch(file)) and not os.path.lexists(file):
-        return Input(code[1], _code(code[1], int(code[2]) if code[2] else int(code[3], 16)))
+        return Input(code[1], bytes_as_tape(code[1], int(code[2]) if code[2] else int(code[3], 16)))
     loaded = read(file, dialect, program, allow=allow)
     if program is not None and isinstance(loaded, Tape):
         later_programs = (each.start for each in tape_files(loaded.blocks) if each.is_program and each.start)
         del loaded.blocks[next(later_programs, len(loaded.blocks)) :]
     return Input(file, loaded)
-
-
-def _code(file: str, address: int) -> Tape:
-    """A file's bytes, whatever they are, as SAVE CODE would write them."""
-    data = read_data(file)
-    if not data:
-        raise refusal(shown_name(file), "the file is empty")
-    if address + len(data) > _MEMORY_SIZE or len(data) == _MEMORY_SIZE:
-        cause = f"{len(data):,} bytes do not fit at {address}, since the last address is {_MEMORY_SIZE - 1}"
-        raise refusal(shown_name(file), cause)
-    return Tape([Header(CODE, tape_name(file), len(data), address, UNUSED).block(), data_block(data)], [])

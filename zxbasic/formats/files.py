@@ -10,7 +10,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
-from zxbasic.formats import foreign, snapshot, tape
+from zxbasic.formats import foreign, snapshot, tape, trdos
 from zxbasic.formats.snapshot import Snapshot
 from zxbasic.formats.tape import Header, Tape, TapeFile, tap, tape_files
 from zxbasic.formats.tape.playback import Playback, Unplayable, summary
@@ -18,7 +18,7 @@ from zxbasic.language.charset import encode
 from zxbasic.language.lines import NO_AUTOSTART
 from zxbasic.pictures import PICTURE_ENDINGS, is_picture
 from zxbasic.source.allowed import Allowed
-from zxbasic.source.assets import SCREEN_ADDRESS, SCREEN_SIZE
+from zxbasic.source.assets import MEMORY_END, SCREEN_ADDRESS, SCREEN_SIZE
 from zxbasic.source.encoding import decode
 from zxbasic.source.extensions import remark_on_timex
 from zxbasic.source.includes import LARGEST_FILE, FileReader, reader_for
@@ -26,6 +26,7 @@ from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
 
 LARGEST_RECORDING = 2048 << 20  # an hour in stereo at 96 kHz and 24 bits
+_BASIN_ENDINGS = (".bsc", ".bsd")  # of bytes, and of an array
 # In a zip or a folder, the earlier ending is preferred.
 _OWN_ENDINGS = (
     ".tap",
@@ -37,15 +38,18 @@ _OWN_ENDINGS = (
     ".sna",
     ".szx",
     ".csw",
+    ".trd",
+    ".scl",
     ".scr",
     ".txt",
     ".wav",
+    *_BASIN_ENDINGS,
 )
 ENDINGS = (*_OWN_ENDINGS, *PICTURE_ENDINGS)
 LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 _VARS, _PROG, _E_LINE = 23627, 23635, 23641
-_PLUS3_HEADER = 128
+_PLUS3_HEADER, _BASIN_HEADER = 128, 17
 
 
 class Screen(NamedTuple):
@@ -140,7 +144,10 @@ def read_bytes(
     if not data:
         raise refusal(name, "the file is empty")
     read_file = read_file or reader_for(name, allow)
-    contents = _read_by_signature(data, name) or _read_text_or_binary(data, name, dialect, read_file)
+    try:
+        contents = _read_by_signature(data, name) or _read_text_or_binary(data, name, dialect, read_file)
+    except Unplayable as error:
+        raise refusal(name, str(error)) from None
     if not isinstance(contents, Playback):
         if program not in (None, 1):
             raise refusal(name, f"this is not a tape, so it has no program {program}")
@@ -175,16 +182,17 @@ def _has_statement(text: str) -> bool:
 def _read_by_signature(data: bytes, file: str) -> _Contents | None:
     """Read a file whose first bytes say what it is."""
     if reader := _signal_reader(data):
-        try:
-            return reader(data)
-        except Unplayable as error:
-            raise refusal(file, str(error)) from None
+        return reader(data)
     if data.startswith(b"PLUS3DOS\x1a"):
         return _read_plus3(data, file)
     if data.startswith(snapshot.SZX_SIGNATURE):
         return snapshot.read_szx(data, file)
     if tap.is_surely_tap(data):
         return tap.read_tap(data)
+    if trdos.is_scl(data):
+        return trdos.read_scl(data)
+    if trdos.is_trd(data):
+        return trdos.read_trd(data)
     if is_picture(data):
         from zxbasic.pictures.screens import read_screen
 
@@ -218,6 +226,10 @@ def _signal_reader(data: bytes) -> Callable[[bytes], Playback] | None:
 def _read_binary(data: bytes, file: str) -> _Contents:
     """Read a file that has no signature, going by its size and shape, and last by its name."""
     ending = os.path.splitext(file)[1].lower()
+    if ending == ".trd":
+        return trdos.read_trd(data)
+    if ending in _BASIN_ENDINGS and data[0] <= tape.CODE:
+        return _read_basin(data, file)
     if len(data) in (snapshot.SNA_SIZE, *snapshot.SNA_128K_SIZES) and ending not in (".z80", ".tap"):
         return snapshot.read_sna(data, file)
     if len(data) == SCREEN_SIZE and ending not in (".z80", ".tap", ".sna"):
@@ -230,6 +242,8 @@ def _read_binary(data: bytes, file: str) -> _Contents:
         return snapshot.read_sna(data, file)
     if ending == ".tap":
         return tap.read_tap(data)
+    if ending == ".scl":
+        raise refusal(file, "the disc image is damaged: an SCL file starts with SINCLAIR and a catalogue")
     if ending == ".scr":
         raise refusal(file, f"a screen has {SCREEN_SIZE:,} bytes, but this file has {len(data):,}")
     if other := foreign.kind_by_name(file):
@@ -259,10 +273,34 @@ def _read_plus3(data: bytes, file: str) -> Playback:
     kind, length, first, second = struct.unpack_from("<BHHH", data, 15)
     if sum(data[: _PLUS3_HEADER - 1]) % 256 != data[_PLUS3_HEADER - 1] or kind > tape.CODE:
         raise refusal(file, "the +3DOS header is damaged: it has a bad checksum or kind")
-    contents = data[_PLUS3_HEADER : _PLUS3_HEADER + length]
-    if len(contents) < length:
-        raise refusal(file, f"the file is cut short: it ends after {len(contents):,} of {length:,} bytes")
-    return Playback([Header(kind, tape_name(file), length, first, second).block(), tape.data_block(contents)])
+    return _one_file(Header(kind, tape_name(file), length, first, second), data[_PLUS3_HEADER:], file)
+
+
+def _read_basin(data: bytes, file: str) -> Playback:
+    """BASin saves bytes or an array as a tape's header and then the data, with no flags or checksums."""
+    if len(data) < _BASIN_HEADER:
+        raise refusal(file, "the file is cut short: it ends in its header")
+    return _one_file(Header(*struct.unpack_from("<B10sHHH", data)), data[_BASIN_HEADER:], file)
+
+
+def _one_file(header: Header, data: bytes, file: str) -> Playback:
+    if len(data) < header.length:
+        raise refusal(file, f"the file is cut short: it ends after {len(data):,} of {header.length:,} bytes")
+    return Playback([header.block(), tape.data_block(data[: header.length])])
+
+
+def bytes_as_tape(file: str | os.PathLike[str], address: int) -> Tape:
+    """A file's bytes, whatever they are, as SAVE CODE would write them."""
+    data = read_data(file)
+    if not data:
+        raise refusal(shown_name(file), "the file is empty")
+    if address + len(data) > MEMORY_END or len(data) == MEMORY_END:
+        cause = f"{len(data):,} bytes do not fit at {address}, since the last address is {MEMORY_END - 1}"
+        raise refusal(shown_name(file), cause)
+    return Tape(
+        [Header(tape.CODE, tape_name(file), len(data), address, tape.UNUSED).block(), tape.data_block(data)],
+        [],
+    )
 
 
 def tape_name(path: str | os.PathLike[str]) -> bytes:

@@ -12,6 +12,7 @@ from zxbasic.formats.files import (
     ENDINGS,
     Loaded,
     Screen,
+    bytes_as_tape,
     program_of,
     read,
     read_data,
@@ -26,7 +27,8 @@ from zxbasic.source.includes import LARGEST_FILE
 from zxbasic.source.listing import Listing
 from zxbasic.writing import update_safely
 
-_LOADABLE = tuple(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx"))
+_PLAIN_BYTES = ".bin"  # the one kind of file that is loaded whatever it holds, and only by its full name
+_LOADABLE = (*(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx")), _PLAIN_BYTES)
 _WINDOWS_DEVICES = r"con|prn|aux|nul|com[0-9]|lpt[0-9]"
 
 
@@ -130,6 +132,8 @@ class TapeFolder:
     def _read(self, path: Path) -> Loaded:
         if cause := self._leads_outside(path):
             raise refusal(path, cause)
+        if path.suffix.lower() == _PLAIN_BYTES:
+            return bytes_as_tape(path, address=0)
         return read(path, allow=self._allow)
 
     def _leads_outside(self, path: Path) -> str | None:
@@ -150,6 +154,7 @@ class TapeFolder:
         """The files that LOAD may mean by a name, the best first."""
         keys = (file_name(name).lower().encode(), name.lower())
         paths = {self._path / file for key in keys for file in self._files.get(key, [])}
+        paths = {path for path in paths if path.suffix.lower() != _PLAIN_BYTES or _is_full_name(path, name)}
         ranked = [(_closeness(path, name), _LOADABLE.index(path.suffix.lower()), path) for path in paths]
         fitting = [rank for rank in ranked if rank[0] is not None and os.path.isfile(rank[2])]
         return [path for _, _, path in sorted(fitting)]
@@ -179,7 +184,7 @@ class TapeFolder:
         path = Path(file)
         if file not in self._listed and path.suffix.lower() in _LOADABLE:
             stem = encode(path.stem).lower()
-            for key in {stem, stem[:NAME_LENGTH].rstrip(), encode(file).lower()}:
+            for key in {stem, stem[:NAME_LENGTH].rstrip(), encode(file)[:NAME_LENGTH].rstrip().lower()}:
                 self._files.setdefault(key, []).append(file)
         self._listed.add(file)
 
@@ -200,7 +205,12 @@ def _closeness(path: Path, name: bytes) -> int | None:
 
 def _spells(path: Path, name: bytes) -> bool:
     """Whether a tape name is the file's own name, with its ending or without."""
-    return name.lower() in (encode(path.name).lower(), encode(path.stem)[:NAME_LENGTH].rstrip().lower())
+    return _is_full_name(path, name) or name.lower() == encode(path.stem)[:NAME_LENGTH].rstrip().lower()
+
+
+def _is_full_name(path: Path, name: bytes) -> bool:
+    """Whether a tape name is the file's name with its ending, or as much of that as LOAD keeps."""
+    return name.lower() == encode(path.name)[:NAME_LENGTH].rstrip().lower()
 
 
 def _headers(blocks: list[bytes], kind: int | None) -> list[tuple[int, Header]]:

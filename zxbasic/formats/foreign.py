@@ -7,11 +7,15 @@ _FROM_DISC = "zxbasic has no disc drive, so copy the program to a tape in an emu
 _TO_WAV = "convert it to WAV first"
 
 _PLUS3_DISC = f"a +3 disc image; {_FROM_DISC}"
-_TR_DOS_DISC = f"a TR-DOS disc image; {_FROM_DISC}"
 
 _BY_SIGNATURE = {
     (b"MV - CPC", b"EXTENDED CPC"): _PLUS3_DISC,
-    (b"FDI\0", b"FDI\1", b"UDI!\0", b"udi!\0"): _TR_DOS_DISC,
+    (
+        b"FDI\0",
+        b"FDI\1",
+        b"UDI!\0",
+        b"udi!\0",
+    ): "a TR-DOS disc image that zxbasic does not read; save it as TRD in an emulator",
     (b"ID3\2", b"ID3\3", b"ID3\4", b"\xff\xfb"): f"an MP3 recording; {_TO_WAV}",
     (b"fLaC",): f"a FLAC recording; {_TO_WAV}",
     (b"OggS",): f"an Ogg recording; {_TO_WAV}",
@@ -29,21 +33,15 @@ _BY_SIGNATURE = {
 }
 _BY_ENDING = {
     (".p", ".81", ".p81"): "a ZX81 program; zxbasic runs the BASIC of the Spectrum",
-    (".trd", ".scl"): _TR_DOS_DISC,
     (".dsk",): _PLUS3_DISC,
     (".mgt",): f"a DISCiPLE or +D disc image; {_FROM_DISC}",
     (".mdr",): "a Microdrive cartridge; copy the program to a tape in an emulator",
     (".dck",): "a Timex cartridge; zxbasic runs the BASIC of the Spectrum",
 }
 
-_TR_DOS_DISC_TYPE, _TR_DOS_MARK = 0x8E3, 0x8E7  # offsets, in the sector that describes the disc
-_SCL_ENTRY = 14  # bytes that describe each file
-
 
 def kind_by_content(data: bytes) -> str | None:
     """The end of a sentence that begins "this is"."""
-    if _is_trd(data) or _is_scl(data):
-        return _TR_DOS_DISC
     if data.startswith(b"FORM") and data[8:11] == b"AIF":
         return f"an AIFF recording; {_TO_WAV}"
     if data[4:11] == b"ftypM4A":
@@ -55,18 +53,3 @@ def kind_by_name(file: str) -> str | None:
     """The same, for a file whose content has told nothing."""
     ending = os.path.splitext(file)[1].lower()
     return next((kind for endings, kind in _BY_ENDING.items() if ending in endings), None)
-
-
-def _is_trd(data: bytes) -> bool:
-    """The catalogue ends with a zero, and the sector after it has a mark and one of four disc types."""
-    return (
-        len(data) % 256 == 0
-        and len(data) > _TR_DOS_MARK
-        and (data[0x800], data[_TR_DOS_MARK]) == (0, 0x10)
-        and 0x16 <= data[_TR_DOS_DISC_TYPE] <= 0x19
-    )
-
-
-def _is_scl(data: bytes) -> bool:
-    """A listing's title may start with the same word, but it has no control codes after it."""
-    return data.startswith(b"SINCLAIR") and any(code < 9 for code in data[8 : 9 + 3 * _SCL_ENTRY])

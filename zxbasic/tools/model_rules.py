@@ -1,13 +1,14 @@
-"""The checker's rules about the models: what a 48K lacks, what goes wrong in 128 BASIC, and paging."""
+"""The checker's rules about the hardware: what a 48K lacks, what 128 BASIC breaks, paging and TR-DOS."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from zxbasic.errors import Diagnostic, Severity
+from zxbasic.formats import trdos
 from zxbasic.language import ast
 from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, name_in_128_basic, uses_in_line
 from zxbasic.language.charset import FIRST_UDG
-from zxbasic.language.keywords import ALL_KEYWORDS, KEYWORDS
+from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD, KEYWORDS
 from zxbasic.machine.board import is_meant_for_paging, is_paging_port, is_usual_paging
 from zxbasic.machine.sysvars import BANKM, RAMRST, STRIP1, SWAP
 from zxbasic.source.assets import Assets, udg_letter
@@ -35,9 +36,11 @@ def mistakes_for_model(
 ) -> Iterator[tuple[int, str, Severity]]:
     """The index of the statement, and the message, for each. With no `model`, the program decides."""
     is_128k = is_for_128k(statements, model)
-    for index, (_, _, tree) in enumerate(statements):
+    for index, (_, stored, tree) in enumerate(statements):
         if _pages(tree, is_128k):
             yield index, _PAGES, "warning"
+        for address in _calls_to_tr_dos(tree) if tree and BY_WORD["USR"].code in stored else ():
+            yield index, trdos.explain_call(address), "warning"
     for index in _paging_code(statements):
         yield index, f"as machine code, {_PAGES}", "warning"
     for index, (_, _, tree) in enumerate(statements if is_128k or model else ()):
@@ -53,6 +56,13 @@ def assets_in_128_basic(assets: Assets) -> Iterator[Diagnostic]:
             yield asset.directive.diagnostic(f"{asset.describe()} overlaps the variables of 128 BASIC")
         elif asset.kind == "udg" and (last := udg_letter(asset.end - 8).lower()) in _LOST_GRAPHICS:
             yield asset.directive.diagnostic(_lost(last))
+
+
+def _calls_to_tr_dos(tree: ast.Statement) -> Iterator[int]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Unary("USR", operand) if (address := whole_constant(operand) or 0) in trdos.ENTRY_POINTS:
+                yield address
 
 
 def _in_128_basic(tree: ast.Statement) -> Iterator[str]:

@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
+from zxbasic.formats import trdos
 from zxbasic.formats.snapshot import REGISTERS, Snapshot
 from zxbasic.machine import memory as ram
 from zxbasic.machine import sysvars as sv
@@ -98,6 +99,8 @@ class MachineCode:
         """Call a routine. It gives BC, unless it bypasses the ROM and stacks a result of its own."""
         if address == landmarks.RESET:
             _start_afresh(self.reset.power_up)
+        if address in trdos.ENTRY_POINTS:  # `Services` would do the same, but that needs the Z80
+            trdos.refuse_call(address)
         if (result := self._run_if_short(address)) is not None:
             return result
         z80 = self._prepare(f"USR {address}")

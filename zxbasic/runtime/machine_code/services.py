@@ -10,6 +10,7 @@ from functools import partial, reduce
 from operator import xor
 
 from zxbasic.errors import ZXBasicError, notify
+from zxbasic.formats import trdos
 from zxbasic.formats.tape import Header, loads
 from zxbasic.language.charset import ENTER, GLYPH_CODES
 from zxbasic.machine import memory as ram
@@ -60,6 +61,7 @@ class Services:
             landmarks.LOAD_BYTES: self._load_bytes,
             landmarks.SAVE_BYTES: self._save_bytes,
             **dict.fromkeys(landmarks.TO_FIRST_ROM, self._stay_in_second_rom),
+            **{address: partial(trdos.refuse_call, address) for address in trdos.ENTRY_POINTS},
         }
 
     def _stay_in_second_rom(self) -> None:

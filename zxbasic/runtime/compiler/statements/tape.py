@@ -196,6 +196,8 @@ class Tape:
                 raise BasicError(Code.TAPE_LOADING_ERROR)
             request = request._replace(start=request.start or header.first, length=header.length)
             if request.keyword == "LOAD":
+                if not request.start:  # a .bin file has no address of its own
+                    notify(f"{header.describe()} went to address 0, in the ROM: give an address after CODE")
                 self.addresses.write(request.start, data)
         if not is_whole or (request.keyword == "VERIFY" and data != self._contents(request)):
             raise BasicError(Code.TAPE_LOADING_ERROR)
