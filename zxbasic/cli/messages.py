@@ -1,5 +1,6 @@
 """The command's messages on standard error, and its exit statuses."""
 
+import errno
 import io
 import os
 import sys
@@ -124,11 +125,17 @@ def _failures_as_messages() -> Iterator[None]:
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)
-    except BrokenPipeError:
-        _abandon_output(Exit.CLOSED_PIPE)
     except OSError as error:
+        if _is_closed_pipe(error):
+            _abandon_output(Exit.CLOSED_PIPE)
         say(notice(f"{error.filename or 'cannot write the output'}: {error.strerror or error}"))
         _abandon_output(Exit.UNUSABLE)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or is_invalid_write
 
 
 def _abandon_output(status: Exit) -> NoReturn:
