@@ -39,6 +39,15 @@ def test_the_default_page_is_small_and_needs_no_npm(convert, monkeypatch):
     assert f"/pyodide/v{sources.pinned_versions()['pyodide']}/full/" in page
 
 
+def test_an_npm_in_the_current_folder_is_not_run(convert, monkeypatch, tmp_path):
+    """Windows looks there first, and the folder may be a download."""
+    monkeypatch.setenv("PATH", ".")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    for name in "npm", "npm.cmd":
+        Path(name).touch(0o755)
+    assert "npm is needed" in convert("10 PRINT 1", "--offline").stderr
+
+
 @pytest.mark.parametrize(
     ("npm", "said"), [(None, "npm is needed"), ("echo no route >&2; exit 1", "no route")]
 )
@@ -47,6 +56,7 @@ def test_offline_says_what_is_wrong_with_npm(convert, monkeypatch, tmp_path, npm
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
     if npm:
         Path("npm").write_text(f"#!/bin/sh\n{npm}\n")
+        Path("npm.cmd").write_text("@echo off\n" + npm.replace("; ", "\n"))
         Path("npm").chmod(0o755)
     result = convert("10 PRINT 1", "--offline")
     assert (result.exit_code, said in result.stderr) == (2, True)

@@ -51,9 +51,16 @@ def _cache() -> Path:
     return platformdirs.user_cache_path("zxbasic", appauthor=False) / "npm"
 
 
+def _find_npm() -> str | None:
+    """A search by the bare name would begin, on Windows, in the current folder, which may be a download."""
+    names = ("npm.cmd", "npm.exe") if os.name == "nt" else ("npm",)
+    paths = (os.path.join(folder, name) for folder in os.get_exec_path() for name in names)
+    return next((path for path in paths if os.path.isabs(path) and shutil.which(path)), None)
+
+
 def _install(manifest: str, folder: Path, what: str) -> None:
     """The folder gets its name only when it is whole, so an interrupted fetch leaves nothing to trust."""
-    npm = shutil.which("npm")
+    npm = _find_npm()
     if not npm:
         raise NpmError(f"npm is needed to fetch {what}, once. It comes with Node.js: install that first")
     notify(f"fetching {what} through npm, once, into {folder.parent}")
