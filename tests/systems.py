@@ -1,4 +1,4 @@
-"""Marks for the tests that need something which Windows, or another system, may lack."""
+"""What differs between systems: marks for tests that need what one may lack, and the user's folders."""
 
 import os
 import sys
@@ -35,6 +35,11 @@ def needs_unix(what):
 
 needs_links = _needs(_can_link(), "symbolic links")
 needs_names_in_any_case = _needs(_ignores_case(), "a disk that ignores the case of names")
+needs_names_in_their_own_case = _needs(not _ignores_case(), "a disk that can hold both Hi and HI")
 needs_full_device = _needs(sys.platform != "win32" and os.path.exists("/dev/full"), "a device that is full")
-needs_pseudo_terminal = needs_unix("a pseudo-terminal")
 needs_signals = needs_unix("signals between processes")
+
+
+def state_variables(folder):
+    """The environment that puts drafts and history under `folder`, on any system."""
+    return dict.fromkeys(("XDG_STATE_HOME", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(folder))

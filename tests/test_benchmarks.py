@@ -10,4 +10,6 @@ FOLDER = Path(__file__).parents[1] / "benchmarks"
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("[a-z]*.py")))
 def test_a_benchmark_can_be_imported(name):
+    if name == "browser":
+        pytest.importorskip("playwright")
     assert callable(import_module(f"benchmarks.{name}").main)

@@ -1,6 +1,8 @@
 """No circle of imports holds more than three files. The order of the layers is in pyproject.toml."""
 
-import grimp
+import pytest
+
+grimp = pytest.importorskip("grimp")
 
 LARGEST_CIRCLE = 3
 

@@ -21,7 +21,13 @@ def on_windows(tmp_path, monkeypatch):
     def run(*arguments, stdin=b""):
         with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
             for name, data in (("stdin", stdin), ("stderr", b""), ("stdout", b"")):
-                patch.setattr(sys, name, pipe := io.TextIOWrapper(io.BytesIO(data), "cp1252"))
+                patch.setattr(
+                    sys,
+                    name,
+                    pipe := io.TextIOWrapper(
+                        io.BytesIO(data), "cp1252", newline="\n" if name == "stdout" else None
+                    ),
+                )
             patch.setattr(sys, "platform", "win32")
             patch.setattr(click.core, "os", SimpleNamespace(**vars(click.core.os) | {"name": "nt"}))
             patch.setattr(sys, "argv", ["zxbasic", *arguments])

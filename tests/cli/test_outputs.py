@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import subprocess
 import sys
 import wave
@@ -12,6 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.cli.user import COMMAND, PATIENCE
+from tests.systems import needs_links, needs_unix
 
 RECORDINGS = {"--screenshot": "s.png", "--gif": "s.gif", "--wav": "s.wav", "--printer": "s.txt"}
 OPTIONS = [word for pair in RECORDINGS.items() for word in pair]
@@ -29,6 +29,7 @@ def run_process(listing, *options, command=COMMAND, **keywords):
     return subprocess.run([*command, "run", "--headless", "p.bas", *options], timeout=PATIENCE, **keywords)
 
 
+@needs_unix("a limit on the size of files")
 def test_a_full_disk_keeps_every_old_file_and_names_each():
     for name in RECORDINGS.values():
         Path(name).write_text("earlier")
@@ -51,7 +52,7 @@ def test_a_killed_run_leaves_the_old_files_and_no_others():
     command = [*COMMAND, "run", "--headless", "p.bas", *OPTIONS]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
-        process.send_signal(signal.SIGKILL)
+        process.kill()
     assert [Path(name).read_text() for name in os.listdir() if name != "p.bas"] == ["earlier"] * 4
 
 
@@ -71,12 +72,14 @@ def test_an_empty_printout_is_still_a_picture(headless):
         assert paper.getextrema() == (255, 255)
 
 
+@needs_unix("/dev/stdout")
 def test_the_printer_follows_the_programs_text_on_standard_output():
     with open("out", "wb") as out:
         run_process('10 LPRINT "paper": PRINT "screen"', "--printer", "/dev/stdout", stdout=out)
     assert Path("out").read_text() == "screen\npaper\n"
 
 
+@needs_unix("a pipe in a folder")
 def test_sound_goes_through_a_named_pipe_with_its_right_length(headless):
     os.mkfifo("pipe")
     reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
@@ -90,6 +93,7 @@ def test_sound_goes_through_a_named_pipe_with_its_right_length(headless):
 @pytest.mark.parametrize(
     "command", ["convert p.bas -o", "renumber p.bas --force -o", "run --headless p.bas --printer"]
 )
+@needs_links
 def test_a_link_that_the_user_names_is_followed(zxbasic, command):
     Path("p.bas").write_text("10 LPRINT 42")
     Path("real.txt").write_text("earlier")

@@ -4,25 +4,24 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from subprocess import PIPE
 
 import pytest
 
 from tests.cli.user import COMMAND, PATIENCE, User
+from tests.systems import needs_full_device, needs_signals, needs_unix
 
 
 @contextmanager
 def started(listing, *options, subcommand=("run", "--headless")):
     Path("p.bas").write_text(listing)
     command = [*COMMAND, *subcommand, "p.bas", *options]
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    setup = None if sys.platform == "win32" else heed_ctrl_c
     with subprocess.Popen(
-        command,
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=setup
     ) as process:
         try:
             yield process
@@ -35,11 +34,18 @@ def test_text_streams_and_answers_are_read_only_when_needed():
         assert process.stdout.readline() == "1\n"
         print(21, file=process.stdin, flush=True)
         assert process.stdout.readline() == "42\n"
+
+
+@needs_signals
+def test_ctrl_c_is_break():
+    with started("10 PRINT 1\n20 GO TO 20") as process:
+        process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 1
         assert process.stderr.read().startswith("L BREAK into program")
 
 
+@needs_signals
 def test_ctrl_c_ends_a_wait_for_standard_input():
     with started("10 PRINT 1: INPUT a") as process:
         process.stdout.readline()
@@ -73,6 +79,12 @@ def test_watch_starts_each_run_afresh():
         Path("new.bas").replace("p.bas")  # so that it is never seen empty
         assert process.stdout.readline() == "6\n"
         assert [process.stderr.readline() for _ in range(2)] == ["0 OK, 10:3\n", "0 OK, 10:2\n"]
+
+
+@needs_signals
+def test_ctrl_c_ends_watching():
+    with started("10 STOP", "--watch") as process:
+        process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 0
 
@@ -84,7 +96,6 @@ def test_watch_follows_a_file_that_the_program_loads():
         Path("new.bas").write_text("90 DATA 420")
         Path("new.bas").replace("level.bas")
         assert "420\n" in iter(process.stdout.readline, "")
-        process.send_signal(signal.SIGINT)
 
 
 def test_a_terminal_is_shown_the_question():
@@ -98,11 +109,13 @@ def test_a_terminal_is_shown_the_question():
 
 @pytest.mark.parametrize(
     ("redirection", "status", "message"),
-    [("<&- >&-", 3, "left waiting"), ("</dev/null >/dev/full", 2, "cannot write the output")],
+    [
+        ("<&- >&-", 3, "left waiting"),
+        pytest.param("</dev/null >/dev/full", 2, "cannot write the output", marks=needs_full_device),
+    ],
 )
+@needs_unix("a shell that can close a stream")
 def test_closed_and_full_streams(redirection, status, message):
-    if "full" in redirection and not Path("/dev/full").exists():
-        pytest.skip("needs a device that is always full")
     Path("p.bas").write_text("10 PRINT 1: INPUT a")
     command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "run", "--headless", "p.bas"]
     result = subprocess.run(command, capture_output=True, text=True)
@@ -125,4 +138,3 @@ def test_watch_follows_an_included_file():
         Path("new.bas").write_text("20 PRINT 420")
         Path("new.bas").replace("part.bas")
         assert process.stdout.readline() == "420\n"
-        process.send_signal(signal.SIGINT)

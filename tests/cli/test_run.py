@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tests.systems import needs_full_device
 from zxbasic.pictures.rendering import HEIGHT, WIDTH
 
 RED, BLACK, WHITE = (215, 0, 0), (0, 0, 0), (215, 215, 215)
@@ -58,7 +59,8 @@ def test_the_time_limit_is_on_the_spectrums_clock(headless):
     assert "250.0" in result.stderr
 
 
-def test_text_that_the_encoding_lacks_is_replaced(headless):
+def test_text_that_the_encoding_lacks_is_replaced(headless, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")  # without which a pipe on Windows gets UTF-8
     assert headless('10 PRINT "£1"', charset="ascii").stdout == "?1\n"
 
 
@@ -161,7 +163,7 @@ def test_a_bad_program_leaves_an_earlier_recording_alone(headless):
     assert Path("s.wav").read_text() == "earlier"
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@needs_full_device
 @pytest.mark.parametrize("option", ["--screenshot", "--gif", "--wav", "--printer"])
 def test_a_full_disk_is_a_message(headless, option):
     result = headless("10 LPRINT 1: BEEP .1,0", option, "/dev/full")

@@ -53,12 +53,12 @@ def test_ctrl_c_breaks_and_then_leaves_when_the_program_came_through_standard_in
         assert user.has_the_terminal_back
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_restores_the_terminal_and_finishes_the_recordings(number):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_restores_the_terminal_and_finishes_the_recordings(name):
     with play(SPIN, "--screenshot", "s.png") as user:
         user.sees("ready")
         assert not user.has_the_terminal_back
-        user.process.send_signal(number)
+        user.process.send_signal(number := signal.Signals[name])
         assert user.exit_status() == 128 + number
         assert user.has_the_terminal_back
     assert Path("s.png").read_bytes().startswith(b"\x89PNG")

@@ -1,16 +1,19 @@
 """Someone at a terminal: the command runs in a pseudo-terminal, and they read its screen."""
 
 import codecs
-import fcntl
 import os
 import select
-import struct
 import subprocess
 import sys
-import termios
 import time
+from contextlib import suppress
+
+import pytest
 
 from tests.frontends.screen import Screen
+
+with suppress(ImportError):
+    import termios
 
 COMMAND = [sys.executable, "-m", "zxbasic"]
 PATIENCE = 60  # seconds, after which a test that would hang fails
@@ -25,6 +28,8 @@ def environment(**changes):
 
 class User:
     def __init__(self, *arguments, command=COMMAND, stdin=None, **variables):
+        if not hasattr(os, "openpty"):
+            pytest.skip("needs a pseudo-terminal, which Windows lacks")
         self._keyboard, self._terminal = os.openpty()
         self._decoder = codecs.getincrementaldecoder("utf-8")()
         self._modes = termios.tcgetattr(self._terminal)
@@ -49,7 +54,7 @@ class User:
 
     def resize(self, columns, rows):
         self.screen = Screen(columns, rows)
-        fcntl.ioctl(self._terminal, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        termios.tcsetwinsize(self._terminal, (rows, columns))
 
     def type(self, text):
         os.write(self._keyboard, text.encode())

@@ -33,7 +33,7 @@ def pulses(blocks, pilot=3223):
 
 def sound(blocks, rate=44100, speed=1.0):
     """A square wave from -1 to 1, averaged over each sample as a sound card would."""
-    lengths = np.array(pulses(blocks, pilot=801)) * rate / 3_500_000 / speed
+    lengths = np.array(pulses(blocks, pilot=801), float) * rate / 3_500_000 / speed
     levels = np.resize([1.0, -1.0], len(lengths)) * (lengths < lengths.max())
     times, areas = np.r_[0, np.cumsum(lengths)], np.r_[0, np.cumsum(lengths * levels)]
     return np.diff(np.interp(np.arange(times[-1]), times, areas))

@@ -96,11 +96,12 @@ def test_the_first_program_loads(name):
 
 
 @pytest.mark.parametrize("name", sorted(ODD_TAPES.keys() - NOT_FOR_SKOOLKIT))
-def test_the_roms_own_loader_loads_it_too(name, tmp_path):
+def test_the_roms_own_loader_loads_it_too(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # SkoolKit takes a path that begins with C: for a URL
     tape = tmp_path / ("odd.tap" if name in ODD_BLOCKS else "odd.tzx")
     tape.write_bytes(ODD_TAPES[name])
     options = ["-cfast-load=0", '-cload=LOAD ""', "-ctimeout=60", "--start", "0x1303"]  # to the report
-    tap2sna.main([*options, str(tape), str(tmp_path / "end.z80")])
+    tap2sna.main([*options, tape.name, str(tmp_path / "end.z80")])
     assert program_of(read(tmp_path / "end.z80")).program == DATA[1:-1]
 
 

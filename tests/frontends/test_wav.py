@@ -1,10 +1,10 @@
-import os
 import tracemalloc
 
 import pytest
 
 import zxbasic
 from tests.frontends.listening import loud_span, pitch, read_wav
+from tests.systems import needs_full_device
 from zxbasic.errors import FileError, ZXBasicWarning
 from zxbasic.frontends.recording.wav import WavRecorder
 from zxbasic.frontends.sound.mixer import RATE
@@ -67,7 +67,7 @@ def test_a_path_that_cannot_be_written_is_refused_at_once(tmp_path):
         WavRecorder(zxbasic.Spectrum(), tmp_path / "missing" / "a.wav")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@needs_full_device
 def test_a_full_disk_does_not_stop_the_program():
     zx = zxbasic.Spectrum()
     recorder = WavRecorder(zx, "/dev/full")

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.library.machines import spectrum
+from tests.systems import needs_links, needs_names_in_their_own_case
 from zxbasic import Spectrum, ZXBasicWarning
 from zxbasic.formats import Header, read, tap_bytes
 
@@ -94,6 +95,7 @@ def test_verify_with_no_name_checks_the_file_just_saved(tmp_path):
     assert zx.enter('VERIFY "" CODE').report.code == "0"
 
 
+@needs_names_in_their_own_case
 def test_files_saved_by_version_0_1_load_and_can_be_saved_again(tmp_path):
     for file, data in SAVED_BY_0_1.items():
         (tmp_path / file).write_bytes(bytes.fromhex(data))
@@ -141,6 +143,7 @@ def test_the_library_keeps_the_file_that_it_replaces(tmp_path, method, name):
     assert (tmp_path / f"{name}.bak").read_bytes() == b"precious"
 
 
+@needs_links
 def test_save_does_not_write_through_a_link(game):
     (folder := game.parent / "saves").mkdir()
     (folder / "game.tap").symlink_to(game)

@@ -65,8 +65,8 @@ def test_a_released_command_has_its_options(row):
     assert set(options) <= set(re.findall(r"(?<![\w-])--?[a-z-]+", shown))
 
 
-def test_the_repl_has_its_released_commands(tmp_path):
-    shown = CliRunner().invoke(main, ["repl"], input=".help\n", env={"XDG_STATE_HOME": str(tmp_path)}).output
+def test_the_repl_has_its_released_commands():
+    shown = CliRunner().invoke(main, ["repl"], input=".help\n").output
     assert set(REPL_COMMANDS) <= set(re.findall(r"\.([a-z!]+)", shown))
 
 

@@ -14,12 +14,11 @@ class Transcript(NamedTuple):
 
 
 @pytest.fixture(autouse=True)
-def drafts(tmp_path, monkeypatch):
+def drafts(tmp_path, monkeypatch, state_folder):
     """Each test has its own current folder and state folder."""
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    return tmp_path / "state" / "zxbasic" / "drafts"
+    return state_folder / "drafts"
 
 
 @pytest.fixture

@@ -84,7 +84,8 @@ def test_a_scripts_draft_lasts_once_a_person_has_recovered_it(pipe, drafts):
 @pytest.fixture(params=["macOS", "Linux with LOCALAPPDATA", "Windows with XDG_STATE_HOME"])
 def older_folder(request, tmp_path, monkeypatch):
     """Version 0.1.0's folder, on each system where it is not the usual one."""
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.delenv("LOCALAPPDATA", raising=False)
     if request.param.startswith("Windows"):
         monkeypatch.setattr(platformdirs, "user_state_path", lambda name, **_: tmp_path / "Local" / name)

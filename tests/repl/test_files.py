@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import zxbasic
+from tests.systems import needs_links
 from zxbasic.errors import FileError
 from zxbasic.formats import files
 from zxbasic.frontends.common.workspace import Workspace
@@ -82,6 +83,7 @@ def test_load_looks_beside_the_file_that_was_opened(pipe):
     assert pipe(".open game/first", "RUN").out.endswith("22\n0 OK, 10:1\n")
 
 
+@needs_links
 def test_saving_goes_through_a_link(pipe):
     Path("real.bas").write_text("  10 STOP\n")
     Path("link.bas").symlink_to("real.bas")

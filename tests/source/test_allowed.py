@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import zxbasic
+from tests.systems import needs_links
 from zxbasic import Spectrum, formats
 from zxbasic.cli import main
 from zxbasic.errors import ListingError
@@ -34,10 +35,7 @@ def write(path, text):
 
 
 def link(path, target):
-    try:
-        Path(path).symlink_to(Path(target).absolute(), target_is_directory=Path(target).is_dir())
-    except OSError:
-        pytest.skip("this user may not make links")
+    Path(path).symlink_to(Path(target).absolute(), target_is_directory=Path(target).is_dir())
 
 
 def command(*words, stdin=None):
@@ -69,6 +67,7 @@ def test_no_directive_reads_outside(row, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "target"), [("lib.bas", "home/lib.bas"), ("in/lib.bas", "home")])
+@needs_links
 def test_links_are_resolved(name, target):
     link("game/" + name.split("/")[0], target)
     write("game/main.bas", f'#include "{name}"\n')
@@ -77,6 +76,7 @@ def test_links_are_resolved(name, target):
     assert formats.read("game/main.bas", allow="home").program == formats.read("home/lib.bas").program
 
 
+@needs_links
 def test_the_whole_folder_may_be_read_by_any_path(tmp_path):
     write("game/main.bas", f'#include "sub/a.bas"\n#include "{tmp_path}/game/c.bas"\n')
     write("game/sub/a.bas", '#include "../b.bas"\n')
@@ -140,6 +140,7 @@ def test_a_listing_that_a_program_loads_is_held_to_the_rule(keyword):
     assert command("run", "--headless", "game/main.bas", "--allow", "home").stdout.endswith("\n2\n")
 
 
+@needs_links
 def test_load_and_save_follow_no_link_out_of_the_folder():
     formats.convert(["home/lib.bas"], "home/lib.tap", autostart=25)
     link("game/lib.tap", "home/lib.tap")

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from tests.systems import needs_links, needs_signals, needs_unix
 from zxbasic.errors import FileError
 from zxbasic.writing import backups, write_output, write_outputs, write_safely
 
@@ -144,12 +145,14 @@ def test_if_any_step_fails_none_of_several_files_is_changed(path, monkeypatch, s
         assert contents(path) == before
 
 
+@needs_unix("permissions for a group")
 def test_a_file_and_its_backup_keep_their_permissions(path):
     path.chmod(0o640)
     write_safely(path, b"new")
     assert [stat.S_IMODE(each.stat().st_mode) for each in path.parent.iterdir()] == [0o640, 0o640]
 
 
+@needs_links
 def test_only_a_link_that_the_user_named_is_followed(path):
     (link := path.with_name("link")).symlink_to(path)
     write_output(link, b"by name")
@@ -157,6 +160,7 @@ def test_only_a_link_that_the_user_named_is_followed(path):
     assert contents(path) == {"a": b"by name", "a.bak": b"old", "link": b"by a program"}
 
 
+@needs_links
 def test_a_loop_of_links_is_refused(tmp_path):
     (tmp_path / "loop").symlink_to("loop")
     with pytest.raises(FileError, match="loop: cannot be written"):
@@ -171,6 +175,7 @@ def test_an_output_that_cannot_be_renamed_over_is_overwritten(path, monkeypatch,
     assert contents(path) == {"a": data, "a.bak": b"old"}
 
 
+@needs_signals
 def test_sigterm_waits_for_the_write_and_leaves_no_temporary_file(path):
     script = f"""
 import os, signal, zxbasic

@@ -320,10 +320,10 @@ def test_a_bad_request_is_refused(client, command, arguments, cause):
 
 
 def test_the_command_plays_in_a_window_and_writes_only_messages(tmp_path):
+    """The window loads numpy while a thread is waiting for a message, which on Windows could hang."""
     (path := tmp_path / "a.bas").write_text("10 PLOT 1,1: INPUT n\n20 PRINT n")
-    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "XDG_STATE_HOME": str(tmp_path)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen([sys.executable, "-m", "zxbasic", "dap"], env=environment, **pipes) as server:
+    with subprocess.Popen([sys.executable, "-m", "zxbasic", "dap"], **pipes) as server:
         client = Client(server.stdin, open(os.dup(server.stdout.fileno()), "rb"))  # noqa: SIM115
         client.ask("launch", program=str(path), mute=True)
         client.ask("configurationDone")

@@ -14,9 +14,8 @@ SAVE, RECOVER = (tap(letter, mod=pygame.KMOD_LCTRL) for letter in "sr")
 
 
 @pytest.fixture(autouse=True)
-def drafts(tmp_path, monkeypatch):
+def drafts(state_folder):
     """Gives the text of each draft that could be recovered."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return lambda: sorted(path.read_text() for path in Workspace(zxbasic.Spectrum()).drafts())
 
 
@@ -58,7 +57,11 @@ def test_the_save_key_takes_a_free_name_and_keeps_to_it(desk, drafts):
     at.window.close()
     saved = {path.name: path.read_text() for path in Path().glob("*.bas*")}
     assert (saved, drafts()) == (
-        {"zxbasic-001.bas": "precious", "zxbasic-002.bas": "   1 CLS\n   2 STOP\n"},
+        {
+            "zxbasic-001.bas": "precious",
+            "zxbasic-002.bas": "   1 CLS\n   2 STOP\n",
+            "zxbasic-002.bas.bak": "   1 CLS\n",
+        },
         [],
     )
 
