@@ -116,6 +116,11 @@ def test_damage_outside_the_first_program_is_a_warning(data, warning):
     assert warning in given
 
 
+def test_noise_is_not_taken_for_a_disc():
+    with pytest.raises(FileError, match="not a TR-DOS disc image"):
+        formats.read_bytes(random.Random(1).randbytes(8192), "x.trd")
+
+
 def test_a_program_that_is_cut_short_is_refused_but_can_be_listed():
     data = scl(basic(b"boot", "10 CLS\n20 REM " + "x" * 99))[:60]
     with pytest.raises(FileError, match='program "boot".* is cut short'):

@@ -67,10 +67,13 @@ def refuse_call(address: int) -> NoReturn:
 
 
 def is_trd(data: bytes) -> bool:
+    return len(data) % _SECTOR == 0 and _has_mark(data)
+
+
+def _has_mark(data: bytes) -> bool:
     """The catalogue ends with a zero, and the sector after it has a mark and one of four disc types."""
     return (
-        len(data) % _SECTOR == 0
-        and len(data) > _MARK
+        len(data) > _MARK
         and (data[_CATALOGUE_SIZE], data[_MARK]) == (0, 0x10)
         and 0x16 <= data[_DISC_TYPE] <= 0x19
     )
@@ -84,7 +87,10 @@ def is_scl(data: bytes) -> bool:
 def read_trd(data: bytes) -> Playback:
     """An image may stop after its last file, as many do. Raises Unplayable if it has none."""
     playback = Playback()
-    return _play(_trd_files(data, playback.remarks), data, playback)
+    files = list(_trd_files(data, playback.remarks))
+    if len(playback.remarks) > len(files) and not _has_mark(data):
+        raise Unplayable("this is not a TR-DOS disc image, or its catalogue is lost")
+    return _play(files, data, playback)
 
 
 def _trd_files(data: bytes, remarks: list[str]) -> Iterator[_DiscFile]:
