@@ -1,6 +1,7 @@
 """The default game page, with npm's copy of Pyodide served in place of the distribution."""
 
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -36,6 +37,12 @@ window.gamepad = { axes: [0.1, -0.9], buttons: [{ pressed: true }] };
 navigator.getGamepads = () => (gamepad ? [null, gamepad] : []);
 dispatchEvent(new Event("gamepadconnected"));
 """
+FILL_STORAGE = """
+localStorage.clear();
+for (let size = 1 << 23; size; size >>= 1) {
+  try { localStorage[size] = "x".repeat(size); } catch {}
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -54,10 +61,14 @@ def shared_visitor(new_context, pyodide, url):
 @pytest.fixture
 def visitor(shared_visitor):
     """At the program's first question."""
-    shared_visitor.press("Restart")
-    shared_visitor.page.wait_for_selector("#player[data-state=running]")
-    shared_visitor.sees(re.compile(r"Name\? \"L\"$"))
+    restart(shared_visitor)
     return shared_visitor
+
+
+def restart(visitor):
+    visitor.press("Restart")
+    visitor.page.wait_for_selector("#player[data-state=running]")
+    visitor.sees(re.compile(r"Name\? \"L\"$"))
 
 
 def command(visitor, text):
@@ -152,6 +163,8 @@ def test_machine_code_is_refused_in_words(visitor):
 def test_a_high_score_lasts_until_the_next_visit(visitor):
     command(visitor, "GO TO 110")
     visitor.reads("notice", 'no number array "scores"')
+    visitor.page.click("#go-on")
+    visitor.sees("best 0")
     command(visitor, "GO TO 100")
     visitor.sees("Start tape")
     visitor.type("y")
@@ -160,6 +173,37 @@ def test_a_high_score_lasts_until_the_next_visit(visitor):
     visitor.sees("Name?")
     command(visitor, "GO TO 110")
     visitor.sees("best 4321")
+
+
+def test_scores_are_found_where_version_0_2_stored_them(visitor):
+    key = """JSON.stringify(["zxbasic", location.pathname, "tapes", document.title]) + "scores.tap" """
+    visitor.page.evaluate(f"localStorage[{key}] = 'EwAAAXNjb3JlcyAgICAIAACIAIAaCgD/AQEAAADSBAAp'")
+    restart(visitor)
+    command(visitor, "GO TO 110")
+    visitor.sees("best 1234")
+
+
+def test_a_score_that_does_not_fit_in_storage_outlasts_restart(visitor):
+    visitor.page.evaluate(FILL_STORAGE)
+    command(visitor, "GO TO 100")
+    visitor.sees("Start tape")
+    visitor.type("y")
+    visitor.reads("notice", "only until the page is closed")
+    restart(visitor)
+    command(visitor, "GO TO 110")
+    visitor.reads("report", "110:")
+    assert "best 4321" in visitor.rows
+    visitor.page.evaluate("localStorage.clear()")
+
+
+@pytest.mark.parametrize("name", ["pyodide.mjs", "python_stdlib.zip"])
+def test_a_changed_file_from_the_distribution_is_not_run(new_context, pyodide, url, tmp_path, name):
+    shutil.copytree(pyodide, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_bytes((pyodide / name).read_bytes() + b"\n")
+    serve_pyodide(context := new_context(), tmp_path)
+    visitor = Visitor(context, url)
+    visitor.page.wait_for_selector("#player:not([data-state=starting])")
+    assert f"The {name} that came from cdn.jsdelivr.net is not" in visitor.page.text_content("#failure")
 
 
 def test_with_no_network_the_page_says_so(new_context, url):

@@ -18,22 +18,23 @@ def games(new_context, convert):
     }
 
 
-def test_moon_rescue_is_flown_by_holding_a_key_on_a_phone(games):
+def test_moon_rescue_is_flown_by_a_key_and_by_the_pad_on_a_phone(games):
     player = games["moon"]
-    page, fingers = player.page, player.page.context.new_cdp_session(player.page)
+    page = player.page
     player.sees("Press a key to launch")
     player.lets_pass(0.2)
     page.tap("[data-key=SPACE]")
     player.sees("ⒷⒸⒹ")
 
-    box = page.locator("[data-key='1']").bounding_box()
-    finger = {"x": box["x"] + 9, "y": box["y"] + 9}
     column = "document.getElementById('screen-text').textContent.match(/^(.*)ⒷⒸⒹ/m)?.[1].length"
     start = page.wait_for_function(column).json_value()
-    fingers.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
+    player.touch("[data-key='1']")
     page.wait_for_function(f"{column} >= {start + 5}")
-    fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    player.touch()
     page.wait_for_selector(".key.down", state="detached")
+    player.press("Keys on the screen")
+    player.touch("#pad [value=left]")
+    page.wait_for_function(f"{column} < {start}")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     page.close()
 

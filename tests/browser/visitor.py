@@ -73,6 +73,7 @@ class Visitor:
     def __init__(self, context, url):
         self.page = context.new_page()
         self.page.goto(url)
+        self._touches, self._fingers = context.new_cdp_session(self.page), 0
 
     def sees(self, text):
         """Wait for this text, or this pattern, on the Spectrum's screen."""
@@ -86,6 +87,17 @@ class Visitor:
 
     def type(self, text):
         self.page.keyboard.type(text)
+
+    def touch(self, *selectors):
+        """Have a finger on each of these and no others. One that was down already slides there."""
+        boxes = [self.page.locator(selector).bounding_box() for selector in selectors]
+        points = [
+            {"id": at, "x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+            for at, box in enumerate(boxes)
+        ]
+        kind = "touchStart" if len(points) > self._fingers else "touchMove" if points else "touchEnd"
+        self._touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self._fingers = len(points)
 
     def hears(self):
         self.page.evaluate("peaks.length = 0")

@@ -10,7 +10,9 @@ import pytest
 
 from tests.games.playing import PROGRAMS
 from zxbasic import Spectrum, formats
+from zxbasic.formats.tape import Header
 from zxbasic.frontends.web import needs, sources
+from zxbasic.frontends.web.pad import pad_keys
 
 
 def game_in(page):
@@ -142,4 +144,64 @@ def test_speech_is_told_from_the_program(listing, speaks):
     ids=["runaway", "a list", "left and right", "no keys"],
 )
 def test_the_gamepad_gets_the_programs_keys(listing, up):
-    assert needs.pad_keys(statements(listing))[0] == up
+    assert pad_keys(statements(listing))[0] == up
+
+
+@pytest.mark.parametrize(
+    ("listing", "keys"),
+    [
+        ((PROGRAMS / "moon.bas").read_text("utf-8"), "0 9 2 1 3 4"),
+        (
+            '10 PLOT x,y: LET x=x+(INKEY$="x")-(INKEY$="z" AND x>0): LET y=y-2*(INKEY$="m")+2*(INKEY$="k")',
+            "k m z x SPACE",
+        ),
+        (
+            "10 LET k=CODE INKEY$: IF k=78 THEN LET d=-1\n20 IF k=77 THEN LET d=1\n30 IF k=81 THEN STOP\n"
+            "40 IF k=70 THEN GO SUB 90\n50 LET c=c+d: PRINT AT 9,c+1;1",
+            "a b n m f",
+        ),
+        ('10 PRINT AT y,0: LET y=y+(INKEY$="z" OR INKEY$="6")-(INKEY$="a" OR INKEY$="7")', "7 6 5 8 0"),
+        ('10 PRINT AT 0,x: LET x=x+(d$="E")-(d$="W")', "7 6 5 8 0"),
+    ],
+    ids=["moon", "sums, with y upwards", "codes and a speed", "a usual set too", "not keys"],
+)
+def test_the_gamepad_gets_the_keys_that_move_something(listing, keys):
+    assert pad_keys(statements(listing)) == tuple(keys.split())
+
+
+def test_each_file_that_is_not_found_is_warned_of_once(convert):
+    Path("part.bas").write_text('5 MERGE "extra"')
+    warned = convert(
+        '10 LOAD "hi" DATA h(): LOAD "hi" DATA h()\n20 LOAD "part" CODE: LOAD "part"\n30 SAVE "hi" DATA h()'
+    ).stderr
+    assert re.findall(r"line (\d+) has a (.*?), which is not", warned) == [
+        ("10", 'LOAD of number array "hi"'),
+        ("20", 'LOAD of bytes "part"'),
+        ("5", 'MERGE of program "extra"'),
+    ]
+
+
+def test_a_load_of_the_next_file_is_warned_of_if_there_is_no_tape(convert):
+    assert 'LOAD of bytes ""' in convert('10 LOAD "" CODE').stderr
+
+
+@pytest.mark.parametrize(
+    ("loads", "kinds"),
+    [('LOAD "zap"', [0]), ('LOAD "zap" DATA h()', [1]), ('LOAD "zap" DATA h(): LOAD "zap"', [1, 0])],
+)
+def test_a_listing_and_a_tape_of_scores_may_share_a_name(convert, loads, kinds):
+    zx = Spectrum(save_dir=".")
+    zx.hold("y")
+    zx.enter('DIM h(1): SAVE "zap" DATA h()')
+    Path("zap.bas").write_text("10 PRINT 1")
+    convert(f"10 {loads}")
+    blocks = formats.read_bytes(game_in("p.html").tapes["zap.tap"], "zap.tap").blocks
+    assert [Header.parse(block).kind for block in blocks[::2]] == kinds
+
+
+def test_the_credits_have_pythons_notice_and_say_what_was_changed(convert):
+    convert("10 PRINT 1")
+    credits = re.search("<!--(.*?)-->", Path("p.html").read_text("utf-8"), re.S)[1]
+    assert "unmodified" not in credits
+    for words in ("python_stdlib.zip", "2001 Python Software Foundation", "PSF SHALL NOT BE", "Emscripten"):
+        assert words in credits

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from array import array
+from base64 import b64decode
 
 import pytest
 
@@ -195,3 +196,100 @@ def test_the_keys_on_the_screen_switch_caps_lock_and_graphics(page):
         shown.player.spectrum_key_down(key, key, shifts)
         shown.wait(0.1).player.key_up(key)
     assert shown.player.zx.variables["a$"] == "AⒶB▌"
+
+
+@pytest.mark.parametrize(
+    ("key", "shifts", "left"), [("0", ["CAPS"], ""), ("x", [], "abcdefx")], ids=["DELETE", "a letter"]
+)
+def test_only_an_editing_key_on_the_screen_repeats_while_it_is_held(page, key, shifts, left):
+    shown = page("10 INPUT a$").wait(0.5)
+    shown.player.paste("abcdef")
+    shown.player.spectrum_key_down("finger", key, shifts)
+    assert len(shown.wait(0.3).player.zx.edit_line) in (5, 7)
+    assert shown.wait(1.5).player.zx.edit_line == left
+    shown.player.key_up("finger")
+    shown.player.paste("g")
+    assert shown.wait(1).player.zx.edit_line == left + "g"
+
+
+@pytest.mark.parametrize(
+    ("listing", "printed"),
+    [
+        ('10 DIM h(2): LET h(2)=50: LOAD "hi" DATA h(): PRINT h(2)', "50"),
+        ('10 LOAD "hi" DATA h()\n20 PRINT h(1);h(15)', "00"),
+        ('10 LOAD "hi" DATA n$(): PRINT LEN n$(20): STOP\n90 DIM n$(20,3)', "3"),
+        ('10 LOAD "hi" DATA n$(): LET n$(2)="zoe": PRINT n$(2, TO 3)', "zoe"),
+        ('10 FOR i=1 TO 1: GO SUB 30: NEXT i: PRINT "on": STOP\n30 IF i THEN LOAD "hi" CODE: RETURN', "on"),
+    ],
+    ids=["made already", "never made", "made later", "strings", "in a routine"],
+)
+def test_enter_goes_on_without_a_file_that_is_missing(page, listing, printed):
+    shown = page(listing).wait(0.5)
+    assert shown.shown["ending"]["can_go_on"]
+    shown.tap("Enter").wait(1)
+    assert (shown.rows[0], shown.shown["ending"]["failed"]) == (printed, False)
+
+
+def test_a_command_may_be_typed_in_place_of_going_on(page):
+    shown = page('10 LOAD "hi" CODE: PRINT "on"').wait(0.5)
+    shown.player.paste('LOAD "x"')
+    shown.wait(0.2).tap("Enter").wait(1).player.go_on_without_file()
+    assert (shown.wait(1).rows[0], shown.shown["ending"].get("can_go_on")) == ("", None)
+
+
+SAVES_SCORE = """\
+#code "art.bin" 60000
+10 PRINT AT 9,0;"edition {0} art ";PEEK 60000: PAUSE 0
+20 IF INKEY$="l" THEN LOAD "zap" DATA h(): PRINT AT 10,0;h(1): STOP
+30 DIM h(1): LET h(1)=4321: SAVE "zap" DATA h(): LOAD "zap"
+"""
+
+
+def write_edition(folder, number, listing=SAVES_SCORE):
+    (folder / "art.bin").write_bytes(bytes([number]))
+    (folder / "zap.bas").write_text(listing.format(number))
+
+
+def test_a_score_saved_under_a_parts_name_outlasts_the_part(page, tmp_path):
+    write_edition(tmp_path, 1)
+    saved = page('10 LOAD "zap"').wait(1).tap("s").wait(0.5).tap("y").wait(2).saved
+    assert len(formats.read_bytes(saved["zap.tap"], "zap.tap").blocks) == 2
+    write_edition(tmp_path, 2)
+    later = page('10 LOAD "zap"', saved=saved).wait(1)
+    assert later.rows[9] == "edition 2 art 2"
+    assert later.tap("l").wait(1).rows[10] == "4321"
+
+
+def test_a_part_that_saves_itself_is_kept_until_its_lines_change(page, tmp_path):
+    listing = '10 LET n=0\n20 PRINT AT 9,0;"edition {0} run ";n: LET n=n+1: SAVE "zap" LINE 20'
+    write_edition(tmp_path, 1, listing)
+    saved = page('10 LOAD "zap"').wait(1).tap("y").wait(2).saved
+    assert page('10 LOAD "zap"', saved=saved).wait(1).rows[9] == "edition 1 run 1"
+    write_edition(tmp_path, 2, listing)
+    assert page('10 LOAD "zap"', saved=saved).wait(1).rows[9] == "edition 2 run 0"
+
+
+# What pages of version 0.2.0 stored. The second has an edition's bytes and program, and then its score.
+SCORES_OF_0_2 = b64decode("EwAAAXNjb3JlcyAgICAIAACIAIAaCgD/AQEAAADSBAAp")
+ZAP_OF_0_2 = b64decode(
+    "EwAAA3phcCAgICAgICABAGDqAIBDAwD/Af4TAAAAemFwICAgICAgIEUACgBFAEFHAP8ACkEA7yJ6YXAirzYwMDAwDgAAYOoAOuloKDEO"
+    "AAABAAApOvFoKDEOAAABAAApPTQzMjEOAADhEAA6+CJ6YXAi5GgoKQ3aEwAAAXphcCAgICAgICAIAACIAIBKCgD/AQEAAADhEAAO"
+)
+
+
+def test_scores_saved_by_version_0_2_open(page):
+    shown = page('10 LOAD "scores" DATA h(): PRINT AT 9,0;h(1)', saved={"scores.tap": SCORES_OF_0_2})
+    assert shown.wait(1).rows[9] == "1234"
+
+
+def test_an_edition_stored_with_a_score_by_version_0_2_gives_way_to_the_next(page, tmp_path):
+    zx = Spectrum(save_dir=tmp_path)
+    zx.hold("y")
+    zx.enter('POKE 60000,2: SAVE "zap" CODE 60000,1')
+    (tmp_path / "zap.bas").write_text(
+        '10 LOAD "zap" CODE: LOAD "zap" DATA h(): CLS: PRINT "art ";PEEK 60000;" best ";h(1)\n'
+        '20 LET h(1)=h(1)+1: SAVE "zap" DATA h(): LOAD "zap"'
+    )
+    shown = page('10 LOAD "zap"', saved={"zap.tap": ZAP_OF_0_2}).wait(1)
+    assert shown.rows[0] == "art 2 best 4321"
+    assert shown.tap("y").wait(2).rows[0] == "art 2 best 4322"

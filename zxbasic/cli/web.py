@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from zxbasic.formats.conversion import Conversion
 
 _PAGE_ENDINGS = (".html", ".htm")
-_PAD_DIRECTIONS = 5
+_PAD_SIZES = (5, 6)  # four directions, and one button or two
 _USUAL_PORT = 8048  # always the same, since a browser keeps the user's work under the address
 
 
@@ -23,7 +23,7 @@ def pad_keys(text: str) -> tuple[str, ...]:
     from zxbasic.machine.keyboard import KEYS
 
     keys = tuple(key.lower() if len(key) == 1 else key.upper() for key in map(str.strip, text.split(",")))
-    if len(keys) != _PAD_DIRECTIONS or not KEYS.issuperset(keys):
+    if len(keys) not in _PAD_SIZES or not KEYS.issuperset(keys):
         raise click.BadParameter(
             f"{text!r} is not the keys for up, down, left, right and fire, as in q,a,o,p,SPACE"
         )
@@ -38,7 +38,8 @@ page_options = options(
         "--pad",
         type=pad_keys,
         metavar="KEYS",
-        help="The page's gamepad keys for up, down, left, right and fire, as in q,a,o,p,SPACE.",
+        help="The page's gamepad keys for up, down, left, right and fire, as in q,a,o,p,SPACE. "
+        "A sixth is for a second button.",
     ),
 )
 

@@ -2,6 +2,7 @@
 
 To make a page:
 game        what a game page holds; `needs` finds what its program asks of the machine
+pad         the keys that a gamepad presses for it
 pages       the page as one file, from the sources in page/
 bundle      the Python that goes into it
 embedding   Pyodide for a page that holds it, with `bytecode` for a quick start
@@ -15,5 +16,6 @@ bridge      all that page/worker.js calls
 player      the front end, which is called once a frame
 events      the browser's keys
 saves       what SAVE writes, between visits
+missing_file  going on from a LOAD that has found nothing
 workbench   the playground's editing tools and downloads; `project` is what they work on
 """

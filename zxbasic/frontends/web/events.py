@@ -63,6 +63,11 @@ def spectrum_key_press(source: str, key: str, shifts: frozenset[str], is_editing
     return KeyPress(source, key, to_unicode(code) if code >= ord(" ") else "")
 
 
+def repeats(key: str, shifts: list[str]) -> bool:
+    """Whether a key on the screen repeats in the line editor. Only DELETE and the arrows do."""
+    return (*shifts, key) in _EDITING
+
+
 def keyboard_rows() -> list[list[dict[str, str]]]:
     """The forty keys as they lie, with what each gives with SYMBOL SHIFT, and how it edits with CAPS."""
     halves = keyboard.HALF_ROWS

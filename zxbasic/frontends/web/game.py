@@ -8,13 +8,15 @@ from zxbasic import formats
 from zxbasic.errors import FileError, ListingError
 from zxbasic.formats.files import listing_of
 from zxbasic.formats.folder import TapeFolder, file_name
-from zxbasic.formats.tape import NAME_LENGTH, tap_bytes, tape_files
+from zxbasic.formats.tape import Header, tap_bytes, tape_files
 from zxbasic.frontends.web import needs
+from zxbasic.frontends.web.pad import pad_keys
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.line_text import Comment
 from zxbasic.source.source_map import SourceMap
 
 _MOST_LINES_NAMED = 5
+_NOT_PACKED = "until it has been saved, the page will offer to go on without it"
 
 
 class Choices(NamedTuple):
@@ -33,8 +35,10 @@ class Game(NamedTuple):
     currah: bool
     kempston: bool
     pad: tuple[str, ...]
-    """The keys for up, down, left, right and fire."""
-    model: str | None = None
+    """The keys for up, down, left, right and fire, and perhaps for a second button."""
+    model: str | None
+    saves: tuple[needs.TapeUse, ...]
+    """The SAVE statements of all its parts."""
 
     def for_sharing(self) -> "Game":
         """The same game without the author's comments, warnings and paths."""
@@ -60,36 +64,47 @@ def make_game(
     use_of_128k = contents.use_of_128k if isinstance(contents, formats.Listing) else None
     if use_of_128k and choices.model == "48":
         raise ListingError.of(use_of_128k)
-    statements, tapes = _statements(contents), dict[str, bytes]()
-    on_tape = _names_on(contents)
-    looked_for, unread = {b"", *on_tape}, list(needs.loads(statements))
+    statements, tapes = _statements(contents), dict[str, list[bytes]]()
+    on_tape = _files_on(contents.blocks if isinstance(contents, formats.Tape) else [])
+    looked_for, unread = set(on_tape), _loads(statements)
     while unread:
-        line, name = unread.pop(0)
+        line, keyword, kind, name, _ = unread.pop(0)
         if name is None and not on_tape:
-            warn(f"line {line} works out the name of a file to LOAD: to take it along, convert it too")
-        if name is None or (name := name[:NAME_LENGTH].rstrip(b" ")) in looked_for:
+            warn(f"line {line} works out the name of a file to {keyword}: to take it along, convert it too")
+        if name is None or (kind, name) in looked_for or (not name and (on_tape or tapes)):
             continue
-        looked_for.add(name)
-        if found := TapeFolder(folder, allow).find(name, chained=True):  # if not, the program may SAVE it
+        looked_for.add((kind, name))
+        tape = f"{file_name(name)}.tap"
+        if (kind, name) in _files_on(tapes.get(tape, [])):
+            continue
+        if found := TapeFolder(folder, allow).find(name, kind, chained=True, keyword=keyword):
             note_packed(found.sources or [found.file])
-            tapes[f"{file_name(name)}.tap"] = tap_bytes(found.blocks)
+            tapes.setdefault(tape, []).extend(found.blocks)
             statements += (more := _statements(formats.Tape(found.blocks, [])))
-            unread += needs.loads(more)
+            unread += _loads(more)
+        else:
+            wanted = Header(kind, name, 0, 0, 0).describe()
+            warn(f"line {line} has a {keyword} of {wanted}, which is not beside the program: {_NOT_PACKED}")
     if lines := needs.lines_with_machine_code(statements):
         warn(_machine_code_warning(lines))
     return Game(
         contents,
-        tapes,
+        {name: tap_bytes(blocks) for name, blocks in tapes.items()},
         needs.speaks(statements) if choices.currah is None else choices.currah,
         needs.reads_joystick(statements) if choices.kempston is None else choices.kempston,
-        choices.pad or needs.pad_keys(statements),
+        choices.pad or pad_keys(statements),
         "128" if use_of_128k else choices.model,
+        tuple(use for use in needs.tape_uses(statements) if use.keyword == "SAVE"),
     )
 
 
-def _names_on(contents: formats.Loaded) -> set[bytes]:
-    files = tape_files(contents.blocks) if isinstance(contents, formats.Tape) else []
-    return {each.header.name.rstrip(b" ") for each in files if each.header}
+def _loads(statements: list[needs.Statement]) -> list[needs.TapeUse]:
+    return [use for use in needs.tape_uses(statements) if use.keyword in ("LOAD", "MERGE")]
+
+
+def _files_on(blocks: list[bytes]) -> set[tuple[int, bytes]]:
+    """The kind and the name of each."""
+    return {(each.header.kind, each.header.name.rstrip(b" ")) for each in tape_files(blocks) if each.header}
 
 
 def _statements(contents: formats.Loaded) -> list[needs.Statement]:

@@ -4,21 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from zxbasic.formats.tape import CHARACTER_ARRAY, CODE, NAME_LENGTH, NUMBER_ARRAY, PROGRAM
 from zxbasic.language import ast
 from zxbasic.language.lines import split_program, split_statements
 from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.machine.display import DISPLAY
 from zxbasic.tools.constants import whole_constant
 
 _KEMPSTON_PORT = 31
-_LONGEST_LIST_OF_KEYS = 8  # characters in a string such as "qaop "
-
-# Up, down, left, right and fire. The last is for a program that names none of them.
-_USUAL_PADS = (
-    ("q", "a", "o", "p", "SPACE"),
-    ("w", "s", "a", "d", "SPACE"),
-    ("9", "8", "6", "7", "0"),
-    ("7", "6", "5", "8", "0"),
-)
 
 
 class Statement(NamedTuple):
@@ -86,24 +79,22 @@ def lines_with_machine_code(statements: list[Statement]) -> list[int]:
     return list(dict.fromkeys(lines))
 
 
-def loads(statements: list[Statement]) -> Iterator[tuple[int, bytes | None]]:
-    """The line of each LOAD or MERGE, and the name that it asks for, unless that is worked out as it runs."""
+class TapeUse(NamedTuple):
+    """What a SAVE, a LOAD, a MERGE or a VERIFY asks for. None is whatever is worked out as it runs."""
+
+    line: int
+    keyword: str
+    kind: int
+    name: bytes | None
+    address: int | None
+
+
+def tape_uses(statements: list[Statement]) -> Iterator[TapeUse]:
     for line, tree in statements:
-        if isinstance(tree, ast.Tape) and tree.keyword in ("LOAD", "MERGE") and not tree.on_disc:
-            yield line, tree.name.value if isinstance(tree.name, ast.String) else None
-
-
-def pad_keys(statements: list[Statement]) -> tuple[str, ...]:
-    """The keys that a gamepad should press: the first usual set whose directions the program names."""
-    strings = (node.value for node in _nodes(statements) if isinstance(node, ast.String))
-    named = {chr(code) for text in strings if _may_be_keys(text) for code in text.lower()}
-    for keys in _USUAL_PADS:
-        if named.issuperset(keys[:4]):
-            return keys
-    return next((keys for keys in _USUAL_PADS[:2] if named.issuperset(keys[2:4])), _USUAL_PADS[-1])
-
-
-def _may_be_keys(text: bytes) -> bool:
-    letters = set(text.lower().decode("latin-1"))
-    is_list = len(text) <= _LONGEST_LIST_OF_KEYS and any(letters.issuperset(pad[:4]) for pad in _USUAL_PADS)
-    return len(text) == 1 or is_list
+        if isinstance(tree, ast.Tape) and not tree.on_disc:
+            kind = CODE if tree.form in ("CODE", "SCREEN$") else PROGRAM
+            if tree.array:
+                kind = CHARACTER_ARRAY if tree.array.endswith("$") else NUMBER_ARRAY
+            name = tree.name.value[:NAME_LENGTH].rstrip(b" ") if isinstance(tree.name, ast.String) else None
+            address = whole_constant(tree.arguments[0]) if tree.form == "CODE" and tree.arguments else None
+            yield TapeUse(line, tree.keyword, kind, name, DISPLAY if tree.form == "SCREEN$" else address)

@@ -17,13 +17,14 @@ from zxbasic.frontends.web import bundle, events, sources
 from zxbasic.frontends.web.game import Game
 
 PYODIDE_DISTRIBUTION = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
-PYODIDE_FILES = (
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "python_stdlib.zip",
-    "pyodide-lock.json",
-)
+PYODIDE_FILES = {
+    "pyodide.mjs": "sha256-G7jMFPlAWqp81OAMEu3QqFOd6cwCZhjW7lqWY/Nn3HA=",
+    "pyodide.asm.mjs": "sha256-IlFLi+aYDiigLIsdY4fOjf5mb8Tt+NVHz/Xc4p/02XI=",
+    "pyodide.asm.wasm": "sha256-4U1JzsqbSg4nTqkY86iY3i04gLblVzps/hoiZ+zHAyk=",
+    "python_stdlib.zip": "sha256-K9M5ShRb+75bvJ2darkTaru5hsb+9sFCs6KWIieqXCg=",
+    "pyodide-lock.json": "sha256-XcL8EZEIvBSMdFfchudnW1yH4cr9QgucNMHq73s2wBA=",
+}
+"""The hash of each file at the version in page/package.json. The lock file has those of numpy and Pillow."""
 
 _PICKLE_PROTOCOL = 5  # the page's Python is not this one
 _SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte that is not UTF-8
@@ -46,7 +47,8 @@ def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, 
     """The page of this name in page/, with its `packed` files and its scripts."""
     settings = {
         "pyodide": PYODIDE_DISTRIBUTION.format(version=sources.pinned_versions()["pyodide"]),
-        "pyodideFiles": PYODIDE_FILES,
+        "pyodideFiles": list(PYODIDE_FILES),
+        "hashes": PYODIDE_FILES,
         "keyboard": events.keyboard_rows(),
     }
     scripts = {**modules, "#page/worker.js": sources.read("worker.js")}

@@ -7,10 +7,10 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from zxbasic import formats
 from zxbasic.errors import ZXBasicWarning
 from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.keys.controls import KeyControls
@@ -18,13 +18,12 @@ from zxbasic.frontends.keys.presses import KeyPress
 from zxbasic.frontends.sound.captions import Captions
 from zxbasic.frontends.sound.live import LiveSound
 from zxbasic.frontends.web import events
-from zxbasic.frontends.web.saves import SaveFolder, brought_up_to_date
+from zxbasic.frontends.web.game import Game
+from zxbasic.frontends.web.missing_file import command_to_go_on
+from zxbasic.frontends.web.saves import SaveFolder, with_saved_files, without_packed_files
 from zxbasic.machine.beeper import Sound
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
-
-if TYPE_CHECKING:
-    from zxbasic.frontends.web.game import Game
 
 Update = dict[str, object]
 """What has changed since the last one. page/types.d.ts lists the keys."""
@@ -44,6 +43,7 @@ _ENDINGS: dict[str, Update] = {
 _ALLOWANCE = 3  # a slow tick is made to cover this many times the wall time that it takes
 _LONGEST_SLOW_TICK = 50  # frames
 _HURRY_AT_FULL_SPEED = 10  # multiplies both
+_REPEAT_DELAY, _REPEAT_PERIOD = 0.5, 0.1  # seconds
 _SELDOM = 1_000_000  # frames between calls of the frame hook, since `tick` does the work
 _ADVICE_TO_INSTALL = re.compile(r': install .*extra "rom".*')
 
@@ -55,18 +55,22 @@ class Player:
 
     def __init__(
         self,
-        game: "Game",
+        game: Game,
         saved: Mapping[str, bytes],
         folder: Path,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self._game, self._clock = game, clock
-        self._folder = SaveFolder(folder, {**game.tapes, **saved})
+        game = with_saved_files(game, saved)
+        self._folder = SaveFolder(folder, game.tapes)
         self.zx = zx = Spectrum(
             currah=game.currah, kempston=game.kempston, save_dir=folder, load_dir=folder, model=game.model
         )
         self._controls = KeyControls(zx, game.kempston)
         self._pushed: set[str] = set()
+        self._repeating: KeyPress | None = None  # one of the Spectrum's own keys, held on the screen
+        self._repeat_due = 0.0
+        self._failed_load: tuple[int, int] | None = None  # its line and statement, if the program ended there
         self._delay, self._frames = 0.0, 1
         self._costs = deque([0.0], maxlen=3)  # the wall time that the latest ticks took
         self._pace = Pace(1.0, clock, sleep=self._note_delay)
@@ -78,12 +82,8 @@ class Player:
         self._notices: list[str] = []
         self._sent: Update = {}
         self._text_due, self._text_source = 0.0, b""
-        contents = game.contents
         with self._taking_notices():
-            zx.load_contents(
-                brought_up_to_date(contents, saved) if isinstance(contents, formats.Tape) else contents,
-                "the game",
-            )
+            zx.load_contents(game.contents, "the game")
         zx.listen(self._hear)
         zx.attach(self)
         self._restart_pace()
@@ -96,6 +96,7 @@ class Player:
         if self._is_paused:
             self._controls.forget_taps()
             return {"delay": 5 * FRAME_SECONDS}
+        self._repeat_key()
         self._controls.apply(self._pushed)
         began = self._clock()
         with self._taking_notices():
@@ -125,11 +126,16 @@ class Player:
     def spectrum_key_down(self, source: str, key: str, shifts: list[str]) -> None:
         if self.zx.editing and key == "SPACE" and "CAPS" in shifts:
             self.press_break()
-        else:
-            self._press(events.spectrum_key_press(source, key, frozenset(shifts), self.zx.editing))
+            return
+        press = events.spectrum_key_press(source, key, frozenset(shifts), self.zx.editing)
+        self._repeating = press if self.zx.editing and events.repeats(key, shifts) else None
+        self._repeat_due = self._clock() + _REPEAT_DELAY
+        self._press(press)
 
     def key_up(self, source: str) -> None:
         self._controls.key_up(source)
+        if self._repeating and self._repeating.source == source:
+            self._repeating = None
 
     def push(self, directions: list[str]) -> None:
         """Push the Kempston joystick."""
@@ -144,6 +150,11 @@ class Player:
     def press_break(self) -> None:
         self.zx.press_break()
         self._restart_pace()
+
+    def go_on_without_file(self) -> None:
+        """If the program has ended at a LOAD that found nothing, carry on from the statement after it."""
+        if self._failed_load:
+            self._step = partial(self.zx.enter, command_to_go_on(self.zx, *self._failed_load))
 
     # Called by the machine
 
@@ -160,7 +171,16 @@ class Player:
 
     # One tick
 
+    def _repeat_key(self) -> None:
+        """The browser repeats the keys of a real keyboard, but not those on the screen."""
+        if self._repeating and self.zx.editing and self._clock() >= self._repeat_due:
+            self._repeat_due = self._clock() + _REPEAT_PERIOD
+            self._press(self._repeating)
+
     def _press(self, press: KeyPress) -> None:
+        if self._failed_load and press.name == "ENTER" and not self.zx.edit_line:
+            self.go_on_without_file()
+            return
         self._controls.key_down(press)
         self._controls.type(press.character)
 
@@ -185,12 +205,16 @@ class Player:
         """Once the program has ended, the command line takes over, as in the window."""
         if result is None:
             return
+        place = self.zx.position if result.status == "waiting" else None
+        self._failed_load = place if place and place[0] >= 0 else None
         if result.status == "limit":
             self._state, self._step, self._ending = "running", self.zx.resume, None
             return
         self._state, self._step, self._text_due = "stopped", self.zx.command_line, 0.0
         self._ending = _ENDINGS.get(result.status)
-        if report := result.report:
+        if self._failed_load:
+            self._ending = _ENDINGS["waiting"] | {"can_go_on": True}
+        elif report := result.report:
             location = self.zx.source_map.locate(report.line, report.statement)
             self._ending = {"report": str(report), "failed": report.is_error}
             self._ending |= {"span": location.span._asdict()} if location else {}
@@ -217,7 +241,8 @@ class Player:
 
     def _events(self) -> Update:
         notices, self._notices = self._notices, []
-        happened: Update = {"notices": notices, "saved": self._folder.take_changed()}
+        saved = without_packed_files(self._game, self._folder.take_changed())
+        happened: Update = {"notices": notices, "saved": saved}
         return {key: value for key, value in happened.items() if value}
 
     @contextmanager

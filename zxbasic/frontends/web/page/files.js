@@ -37,19 +37,52 @@ export async function read(name, onProgress) {
  * @param {(size: number) => void} [onProgress]
  */
 async function download(name, onProgress) {
-  try {
-    const response = await fetch(settings.pyodide + name);
-    if (response.ok && response.body) {
-      return await readAll(response.body, onProgress);
-    }
-  } catch {
-    // A browser does not tell a page why, so the message below serves for every cause.
-  }
   const { host } = new URL(settings.pyodide);
-  throw new Error(
-    `Python could not be fetched from ${host}. Check your connection, and try again. ` +
-      "A page made with --offline needs none.",
-  );
+  const data = await fetchBytes(settings.pyodide + name, onProgress);
+  if (!data) {
+    throw new Error(
+      `Python could not be fetched from ${host}. Check your connection, and try again. ` +
+        "A page made with --offline needs none.",
+    );
+  }
+  if (!(await hasHash(data, settings.hashes[name]))) {
+    throw new Error(
+      `The ${name} that came from ${host} is not the one that this page was made for, so it was not run. ` +
+        "Try again, or on another network.",
+    );
+  }
+  return data;
+}
+
+/**
+ * Gives nothing if it fails, since a browser does not tell a page why.
+ * @param {string} url
+ * @param {(size: number) => void} [onProgress]
+ */
+async function fetchBytes(url, onProgress) {
+  try {
+    const response = await fetch(url);
+    return response.ok && response.body ? await readAll(response.body, onProgress) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * `fetch` checks a copy, because a page served by plain HTTP has no `crypto.subtle`. If it checked the download
+ * itself, that would show no progress, and a wrong file could not be told from a lost connection.
+ * @param {Uint8Array<ArrayBuffer>} data
+ * @param {string} integrity
+ */
+async function hasHash(data, integrity) {
+  const url = URL.createObjectURL(new Blob([data]));
+  try {
+    return Boolean(integrity) && (await fetch(url, { integrity })).ok;
+  } catch {
+    return false;
+  } finally {
+    URL.revokeObjectURL(url);
+  }
 }
 
 /**

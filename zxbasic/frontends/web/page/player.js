@@ -53,6 +53,7 @@ export class Player {
     this.#plainArrows.addEventListener("change", () => this.#configure());
     this.#onClick("pause", () => this.#pause(!this.#isPaused));
     this.#onClick("paused", () => this.#pause(false));
+    this.#onClick("go-on", () => this.python.tell("go_on_without_file"));
     this.#onClick("restart", restart);
     this.#onClick("break", () => this.pressBreak());
     this.#onClick("mute", () => this.#mute(!this.#isMuted));
@@ -147,6 +148,10 @@ export class Player {
     if (ending) {
       byId("report").textContent = ending.report ?? "";
       byId("report").classList.toggle("failed", Boolean(ending.failed));
+      if (!byId("go-on").hidden && !notices) {
+        this.notify(""); // it was about the missing file
+      }
+      byId("go-on").hidden = !ending.can_go_on;
       this.onEnding(ending);
     }
   }

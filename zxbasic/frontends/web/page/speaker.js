@@ -20,6 +20,9 @@ export class Speaker {
 
   /** A browser allows sound only from a touch, a click or a key, so call this from each. */
   open() {
+    if (navigator.audioSession) {
+      navigator.audioSession.type = "playback"; // or else an iPhone whose ringer is silenced plays nothing
+    }
     try {
       this.#context ??= new AudioContext({ sampleRate: RATE });
     } catch {

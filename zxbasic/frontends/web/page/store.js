@@ -4,10 +4,11 @@ import { fromBase64, toBase64 } from "#page/bytes.js";
 
 /** @import { Files } from "#page/types.d.ts" */
 
+/** What the browser would not take, for every store. It lasts until the page is closed. @type {Map<string, string>} */
+const unkept = new Map();
+
 export class Store {
   #prefix;
-  /** What the browser would not take. It lasts until the page is closed. @type {Map<string, string>} */
-  #unkept = new Map();
 
   /** @param {string[]} path Tells this store from the others of the same site. */
   constructor(...path) {
@@ -16,13 +17,13 @@ export class Store {
 
   /** @returns {string[]} */
   keys() {
-    const kept = orElse(() => Object.keys(localStorage), []).filter((key) => key.startsWith(this.#prefix));
-    return [...new Set([...kept.map((key) => key.slice(this.#prefix.length)), ...this.#unkept.keys()])];
+    const all = [...new Set([...orElse(() => Object.keys(localStorage), []), ...unkept.keys()])];
+    return all.filter((key) => key.startsWith(this.#prefix)).map((key) => key.slice(this.#prefix.length));
   }
 
   /** @param {string} key */
   get(key) {
-    return this.#unkept.get(key) ?? orElse(() => localStorage.getItem(this.#prefix + key), null);
+    return unkept.get(this.#prefix + key) ?? orElse(() => localStorage.getItem(this.#prefix + key), null);
   }
 
   /**
@@ -33,17 +34,17 @@ export class Store {
   set(key, value) {
     try {
       localStorage.setItem(this.#prefix + key, value);
-      this.#unkept.delete(key);
+      unkept.delete(this.#prefix + key);
       return true;
     } catch {
-      this.#unkept.set(key, value);
+      unkept.set(this.#prefix + key, value);
       return false;
     }
   }
 
   /** @param {string} key */
   delete(key) {
-    this.#unkept.delete(key);
+    unkept.delete(this.#prefix + key);
     orElse(() => localStorage.removeItem(this.#prefix + key), undefined);
   }
 

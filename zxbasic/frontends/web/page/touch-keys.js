@@ -9,38 +9,44 @@ const SHIFTS = ["CAPS", "SYMBOL"];
 const LABELS = { CAPS: "CAPS", SYMBOL: "SYM", ENTER: "ENTER", SPACE: "SPACE" };
 
 /**
- * Have a button act while it is held, by any number of fingers or by the keyboard.
- * @param {HTMLButtonElement} button
- * @param {(isDown: boolean) => void} onChange
+ * Follow each finger that comes down on an element, wherever it then goes.
+ * @param {HTMLElement} element
+ * @param {(fingers: PointerEvent[]) => void} onChange Is given the latest event of each finger that is down.
  */
-export function whileHeld(button, onChange) {
-  const fingers = new Set();
-  button.addEventListener("pointerdown", (event) => {
+export function followFingers(element, onChange) {
+  /** @type {Map<number, PointerEvent>} */
+  const fingers = new Map();
+  const note = (/** @type {PointerEvent} */ event) => onChange([...fingers.set(event.pointerId, event).values()]);
+  element.addEventListener("pointerdown", (event) => {
     event.preventDefault(); // the screen keeps the focus
-    button.setPointerCapture(event.pointerId);
-    if (fingers.add(event.pointerId).size === 1) {
-      onChange(true);
-    }
+    element.setPointerCapture(event.pointerId);
+    note(event);
   });
-  button.addEventListener("lostpointercapture", (event) => {
-    if (fingers.delete(event.pointerId) && !fingers.size) {
-      onChange(false);
-    }
-  });
-  button.addEventListener("click", (event) => {
-    if (event.detail === 0) {
-      [true, false].forEach((isDown) => onChange(isDown));
-    } // no pointer: a screen reader
-  });
+  element.addEventListener("pointermove", (event) => fingers.has(event.pointerId) && note(event));
+  for (const lifting of /** @type {const} */ (["pointerup", "pointercancel"])) {
+    element.addEventListener(lifting, (event) => fingers.delete(event.pointerId) && onChange([...fingers.values()]));
+  }
   for (const unwanted of ["contextmenu", "mousedown"]) {
-    button.addEventListener(unwanted, (event) => event.preventDefault());
+    element.addEventListener(unwanted, (event) => event.preventDefault());
   }
 }
 
-export class TouchKeys {
-  /** While a line is being edited, a tap on a shift holds it for the next key, so that one finger can type. */
-  isEditing = false;
+/**
+ * A screen reader presses a button with a click alone, and no finger.
+ * @param {HTMLButtonElement} button
+ * @param {(isDown: boolean) => void} onChange
+ */
+export function followScreenReader(button, onChange) {
+  button.addEventListener("click", (event) => {
+    if (event.detail === 0) {
+      onChange(true);
+      onChange(false);
+    }
+  });
+}
 
+export class TouchKeys {
+  #isEditing = false;
   #python;
   /** @type {Map<string, HTMLButtonElement>} */
   #buttons = new Map();
@@ -62,6 +68,18 @@ export class TouchKeys {
     }
   }
 
+  /** While a line is being edited, a tap on a shift holds it for the next key, so that one finger can type. */
+  get isEditing() {
+    return this.#isEditing;
+  }
+
+  set isEditing(isEditing) {
+    this.#isEditing = isEditing;
+    if (!isEditing) {
+      this.#release(...this.#latched);
+    }
+  }
+
   /** @param {{ key: string, symbol: string, caps: string }} legends */
   #button({ key, symbol, caps }) {
     const button = make(
@@ -73,12 +91,25 @@ export class TouchKeys {
     );
     button.dataset.key = key;
     this.#buttons.set(key, button);
-    whileHeld(button, (isDown) => (isDown ? this.#press(key) : this.#lift(key)));
+    let wasDown = false;
+    const change = (/** @type {boolean} */ isDown) => {
+      if (isDown && !wasDown) {
+        this.#press(key);
+      } else if (wasDown && !isDown) {
+        this.#lift(key);
+      }
+      wasDown = isDown;
+    };
+    followFingers(button, (fingers) => change(fingers.length > 0));
+    followScreenReader(button, change);
     return button;
   }
 
   /** @param {string} key */
   #press(key) {
+    if (key === "SPACE") {
+      this.#release(...this.#latched); // it is BREAK only with a finger on CAPS SHIFT
+    }
     const wasLatched = this.#latched.delete(key);
     this.#unusedShift = SHIFTS.includes(key) && !wasLatched ? key : "";
     const shifts = SHIFTS.filter((shift) => this.#down.has(shift));
@@ -93,11 +124,16 @@ export class TouchKeys {
       this.#latched.add(key);
       return;
     }
-    for (const each of [key, ...this.#latched]) {
-      this.#python.tell("key_up", `touch ${each}`);
-      this.#down.delete(each);
-      this.#buttons.get(each)?.classList.remove("down");
+    this.#release(key, ...this.#latched);
+  }
+
+  /** @param {string[]} keys */
+  #release(...keys) {
+    for (const key of keys) {
+      this.#python.tell("key_up", `touch ${key}`);
+      this.#down.delete(key);
+      this.#latched.delete(key);
+      this.#buttons.get(key)?.classList.remove("down");
     }
-    this.#latched.clear();
   }
 }

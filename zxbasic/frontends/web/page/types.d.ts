@@ -1,12 +1,12 @@
 // What passes between the page, its worker and the Python in ../player.py.
 
-export type Direction = "up" | "down" | "left" | "right" | "fire";
 export type Files = Record<string, Uint8Array<ArrayBuffer>>;
 
 /** What ../pages.py writes into the page. */
 export interface Settings {
   pyodide: string;
   pyodideFiles: string[];
+  hashes: Record<string, string>;
   keyboard: { key: string; symbol: string; caps: string }[][];
 }
 
@@ -22,6 +22,8 @@ export interface Span {
 export interface Ending {
   report?: string;
   failed?: boolean;
+  /** A LOAD has found no file, and the program can carry on without it. */
+  can_go_on?: boolean;
   span?: Span;
 }
 
@@ -84,6 +86,9 @@ export type Reply =
   | { kind: "failure"; message: string };
 
 declare global {
+  interface Navigator {
+    audioSession?: { type: string };
+  }
   interface Uint8ArrayConstructor {
     fromBase64?(base64: string): Uint8Array<ArrayBuffer>;
   }

@@ -47,7 +47,7 @@ async function boot(host, files, distribution) {
   self.fetch = async (url) => {
     const file = files[String(url).replace(distribution, "")];
     const headers = { "Content-Type": "application/wasm" };
-    return file ? new Response(file, { headers }) : fetchFromNetwork(String(url));
+    return new Response(file, { headers, status: file ? 200 : 404 });
   };
   /** @type {typeof import("pyodide")} */
   const { loadPyodide } = await importFrom(files, "pyodide.mjs");
@@ -106,7 +106,7 @@ async function askHost(method, parameters) {
       return answer;
     }
     tried.add(missing);
-    await pyodide.loadPackage(missing, { errorCallback() {} }).catch(() => {});
+    await pyodide.loadPackage(missing, { checkIntegrity: true, errorCallback() {} }).catch(() => {});
   }
 }
 
