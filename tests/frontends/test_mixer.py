@@ -2,14 +2,17 @@ import numpy as np
 import pytest
 
 from tests.frontends.listening import loud_span, pitch, spectrum
-from zxbasic.frontends.sound.mixer import FULL_SCALE, RATE, Mixer
+from zxbasic import Spectrum
+from zxbasic.frontends.sound.mixer import RATE, Mixer
+from zxbasic.frontends.sound.numpy_waves import NUMPY_WAVES
+from zxbasic.frontends.sound.waves import FULL_SCALE, LIST_WAVES
 from zxbasic.frontends.voice import speak
 from zxbasic.machine.beeper import Edge, Tone
 from zxbasic.machine.speech import Utterance
 
 
-def mix(sounds, *times):
-    mixer = Mixer()
+def mix(sounds, *times, **options):
+    mixer = Mixer(**options)
     for sound in sounds:
         mixer.add(sound)
     return np.concatenate([block for time in times for block in mixer.render(time)]).astype(int)
@@ -82,3 +85,14 @@ def test_a_note_that_is_cut_off_leaves_no_thump(cut):
     mixer.silence_notes()
     list(mixer.render(cut + 0.003))
     assert max(map(abs, next(mixer.render(cut + 0.02)))) < 1000
+
+
+@pytest.mark.parametrize("rate", [8000, 16000, RATE])
+def test_numpy_and_lists_give_the_same_samples(rate):
+    zx, sounds = Spectrum(), [Utterance.from_text("(sh)(ee) hums a t(ouu)n", 0.2), *[Tone(1, 0.05, 440)] * 8]
+    zx.listen(sounds.append)
+    zx.enter('BEEP .1,40: OUT 254,16: PLAY "M14UW4X200cd","3eg"')
+    times = (0.0001, 0.3, 0.3003, 3)
+    plain, fast = (mix(sounds, *times, rate=rate, waves=waves) for waves in (LIST_WAVES, NUMPY_WAVES))
+    assert plain.max() == FULL_SCALE
+    assert np.abs(plain - fast).max() <= 1

@@ -21,6 +21,9 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
     """
     finishers: list[Callable[[], None]] = []
     if settings.wav:
+        os.environ.setdefault(
+            "OPENBLAS_NUM_THREADS", "1"
+        )  # starting numpy's threads takes longer than mixing
         from zxbasic.frontends.recording.wav import WavRecorder
 
         wav = WavRecorder(zx, settings.wav, delay=settings.from_seconds)

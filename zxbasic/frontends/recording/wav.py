@@ -6,6 +6,7 @@ import wave
 from zxbasic.errors import notify
 from zxbasic.frontends.recording.recorder import Recorder
 from zxbasic.frontends.sound.mixer import RATE, Mixer
+from zxbasic.frontends.sound.numpy_waves import NUMPY_WAVES
 from zxbasic.machine.beeper import Edge, Sound
 from zxbasic.machine.sound_chip import ChipState
 from zxbasic.spectrum import Spectrum
@@ -29,7 +30,7 @@ class WavRecorder(Recorder):
         super().__init__(path, "the sound")
         self._zx, self._longest = zx, longest
         self._start = zx.seconds_played + delay
-        self._mixer, self._limit = Mixer(RATE, self._start), self._start + longest
+        self._mixer, self._limit = Mixer(RATE, self._start, NUMPY_WAVES), self._start + longest
         self._take_up_clock()
         self._wave = wave.Wave_write(self._file)
         self._wave.setparams((1, 2, RATE, 0, "NONE", ""))

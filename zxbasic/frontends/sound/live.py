@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable
 
-from zxbasic.frontends.sound.mixer import RATE, Mixer, Samples
+from zxbasic.frontends.sound.mixer import RATE, Mixer
+from zxbasic.frontends.sound.waves import Samples
 from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.sound_chip import ChipState
 from zxbasic.machine.speech import Utterance

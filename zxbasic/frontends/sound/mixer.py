@@ -5,37 +5,30 @@ band-limited one, at its exact time between samples, so high notes do not alias 
 it does on the machine. The chip's noise and envelope make many more steps, so those are drawn roughly, over
 two samples. After a step the level leaks back to zero, as a loudspeaker's does, which removes any offset.
 
-It does without numpy, which a web page does not have.
+The arithmetic on whole waves is in `waves.py`, so that it can be done with numpy or, in a web page, without.
 """
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil, cos, exp, pi, sin
-from operator import add
-from typing import TypeAlias
 
 from zxbasic.frontends.sound.chip_wave import ChipWave, Step
+from zxbasic.frontends.sound.waves import FULL_SCALE, LIST_WAVES, PHASES, Samples, Wave, Waves
 from zxbasic.machine.beeper import Edge, Sound, Tone
 from zxbasic.machine.sound_chip import ChipState
 from zxbasic.machine.speech import Utterance
 
-Samples: TypeAlias = "array[int]"  # 16 bits each
-
 RATE = 44100
-FULL_SCALE = 32767
 
 LOUDNESS = 0.2
 """The height of a note above and below zero, where 1 is full scale."""
 
-BLOCK = 4096
+BLOCK = 8192
 """The most samples made at a time."""
 
 TAPS = 32
 """A step is spread over this many samples."""
-
-PHASES = 256
-"""A step can be placed at this many positions between one sample and the next."""
 
 MOST_FINE_STEPS = 0.5
 """For speed, if the chip's tones make more steps for each sample than this, they too are drawn roughly."""
@@ -50,15 +43,15 @@ LOWEST_HERTZ = 15.0
 class Mixer:
     """Takes sounds as they begin, and gives samples up to a time. Its clock starts at `start` seconds."""
 
-    def __init__(self, rate: int = RATE, start: float = 0.0) -> None:
-        self.rate = rate
+    def __init__(self, rate: int = RATE, start: float = 0.0, waves: Waves = LIST_WAVES) -> None:
+        self.rate, self._waves = rate, waves
         self._position = round(start * rate)  # the number of the next sample
         self._tones: list[Tone] = []
         self._edges: list[Edge] = []
         self._level = False
         self._chip = ChipWave(self.seconds)
         self._speeches: list[_Speech] = []
-        self._loudspeaker = _Loudspeaker(rate)
+        self._loudspeaker = _Loudspeaker(rate, waves)
         self.speech_ends = start
 
     @property
@@ -79,7 +72,7 @@ class Mixer:
             self._chip.add(sound)
         else:
             first = max(round(sound.start * self.rate), self._position)
-            self._speeches.append(_Speech(sound, first, self.rate))
+            self._speeches.append(_Speech(sound, first, self.rate, self._waves))
             self.speech_ends = max(self.speech_ends, first / self.rate + sound.duration)
 
     def join(self, sound: Sound) -> None:
@@ -92,8 +85,8 @@ class Mixer:
             self._chip.silence()
             self._chip.add(sound.at(self.seconds))
         elif isinstance(sound, Utterance) and sound.start + sound.duration > self.seconds:
-            speech = _Speech(sound, first := round(sound.start * self.rate), self.rate)
-            speech.add_to([0.0] * (self._position - first), first)
+            speech = _Speech(sound, first := round(sound.start * self.rate), self.rate, self._waves)
+            speech.add_to(self._waves.silence(max(0, self._position - first)), first)
             self._speeches.append(speech)
             self.speech_ends = max(self.speech_ends, sound.start + sound.duration)
 
@@ -129,10 +122,7 @@ class Mixer:
         for speech in self._speeches:
             speech.add_to(wave, self._position)
         self._speeches = [speech for speech in self._speeches if not speech.finished]
-        try:
-            return array("h", map(float.__round__, wave))
-        except OverflowError:  # seldom, so the usual case is spared the clipping
-            return array("h", [round(max(-FULL_SCALE, min(level, FULL_SCALE))) for level in wave])
+        return self._waves.samples(wave)
 
     def _take_steps(self, end: float) -> list[Step]:
         """The beeper's steps from now until `end`."""
@@ -173,71 +163,70 @@ def _unit_pulse(phase: int) -> list[float]:
     turn = 2 * pi * HIGHEST_FRACTION
     pulse = [(sin(turn * x) / x if x else turn) * cos(pi * x / TAPS) ** 2 for x in distances]
     total = sum(pulse)
-    return [move / total for move in pulse]
-
-
-@lru_cache(32 * PHASES)
-def _pulse(phase: int, height: float) -> list[float]:
-    return [FULL_SCALE * height * move for move in _unit_pulse(phase)]
+    return [FULL_SCALE * move / total for move in pulse]
 
 
 class _Loudspeaker:
     """The displacement of the cone, and the ends of steps that run over into the next block."""
 
-    def __init__(self, rate: int) -> None:
-        self._rate = rate
+    def __init__(self, rate: int, waves: Waves) -> None:
+        self._rate, self._waves = rate, waves
         self._leak = exp(-2 * pi * LOWEST_HERTZ / rate)
         self._displacement = 0.0
-        self._carried = [0.0] * TAPS
+        self._carried = waves.silence(TAPS)
 
     @property
     def moving(self) -> bool:
         return abs(self._displacement) > 0.25 or any(self._carried)
 
-    def render(
-        self, steps: Iterable[Step], rough_steps: Iterable[Step], first: int, count: int
-    ) -> list[float]:
+    def render(self, steps: list[Step], rough_steps: list[Step], first: int, count: int) -> Wave:
         """The `count` samples from number `first` on, up to FULL_SCALE, given the steps among them."""
-        moves, rate, latest = self._carried + [0.0] * count, self._rate, count * PHASES - 1
-        for time, height in steps:
-            fine = int((time * rate - first) * PHASES)
-            start, phase = divmod(fine if 0 <= fine <= latest else max(0, min(fine, latest)), PHASES)
-            moves[start : start + TAPS] = map(add, moves[start : start + TAPS], _pulse(phase, height))
+        waves, rate, latest = self._waves, self._rate, count * PHASES - 1
+        moves = waves.joined(self._carried, waves.silence(count))
+        if rough_steps:
+            waves.add_into(moves, 0, self._rough_moves(rough_steps, first, count))
+        if steps:
+            places = [int((time * rate - first) * PHASES) for time, _ in steps]
+            if min(places) < 0 or max(places) > latest:
+                places = [max(0, min(place, latest)) for place in places]
+            waves.add_pulses(moves, places, [height for _, height in steps], _unit_pulse)
+        self._carried = moves[count:]
+        wave = waves.leaky_sum(moves[:count], self._displacement, self._leak)
+        self._displacement = wave[-1]
+        return wave
+
+    def _rough_moves(self, steps: list[Step], first: int, count: int) -> list[float]:
+        moves, rate = [0.0] * (count + TAPS), self._rate
         origin = first - (TAPS // 2 - 1)  # a fine step's middle is so much later than its start
-        for time, height in rough_steps:
+        for time, height in steps:
             start = int(place := time * rate - origin)
             later = (place - start) * (height := height * FULL_SCALE)
             moves[start] += height - later
             moves[start + 1] += later
-        self._carried = moves[count:]
-        level, leak = self._displacement, self._leak
-        wave = [level := level * leak + move for move in moves[:count]]
-        self._displacement = level
-        return wave
+        return moves
 
 
 class _Speech:
     """An utterance, synthesised a little at a time as it is played."""
 
-    def __init__(self, utterance: Utterance, first: int, rate: int) -> None:
+    def __init__(self, utterance: Utterance, first: int, rate: int, waves: Waves) -> None:
         from zxbasic.frontends.voice.synthesis import synthesise
 
-        self._first = first
-        self._chunks = synthesise(utterance, rate)
-        self._ready: list[float] = []
+        self._first, self._waves = first, waves
+        self._chunks = synthesise(utterance, rate, waves)
+        self._ready = waves.silence(0)
         self.finished = False
 
-    def add_to(self, wave: list[float], position: int) -> None:
+    def add_to(self, wave: Wave, position: int) -> None:
         """Mix the part that falls in `wave`, whose first sample has the number `position`."""
         start = max(0, self._first - position)
         while start < len(wave):
-            if not self._ready:
+            if not len(self._ready):
                 chunk = next(self._chunks, None)
                 if chunk is None:
                     self.finished = True
                     return
                 self._ready = chunk
             end = min(len(wave), start + len(self._ready))
-            pairs = zip(wave[start:end], self._ready, strict=False)
-            wave[start:end] = [level + FULL_SCALE * sample for level, sample in pairs]
+            self._waves.add_into(wave, start, self._ready[: end - start], FULL_SCALE)
             self._ready, start = self._ready[end - start :], end

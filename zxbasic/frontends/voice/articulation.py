@@ -175,7 +175,8 @@ class Envelope:
             if (end := min(count, ceil((times[after] - start) / step))) > len(levels):
                 slope = (amplitudes[after] - amplitudes[after - 1]) / (times[after] - times[after - 1])
                 base, rise = amplitudes[after - 1] + slope * (start - times[after - 1]), slope * step
-                levels += [base + rise * index for index in range(len(levels), end)]
+                indexes = range(len(levels), end)
+                levels += [base + rise * index for index in indexes] if rise else [base] * len(indexes)
             if end == count:
                 break
         return levels + [0.0] * (count - len(levels))
