@@ -1,10 +1,12 @@
 """The playground, as `zxbasic playground` serves it. Only loopback can be reached."""
 
+import json
 import re
 import socket
 import subprocess
 import sys
-from base64 import b64encode
+import zlib
+from base64 import b64encode, urlsafe_b64encode
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,6 +36,9 @@ class Author(Visitor):
         self.choose("New program")
         self.listing.click()
         self.page.keyboard.insert_text(text)
+
+    def has_rows(self, *rows):
+        expect(self.page.locator(".cm-line")).to_have_text(list(rows))
 
     def choose(self, title):
         self.page.select_option("#programs", label=title)
@@ -174,6 +179,79 @@ def test_a_listing_a_tape_and_game_pages_are_downloaded(author, new_context, tmp
     friend = Visitor(new_context(), author.download("offline", tmp_path).as_uri())
     friend.sees("kept 42")
     friend.page.close()
+
+
+def test_a_report_leaves_the_cursor_alone_while_you_type(author):
+    author.write("10 PAUSE 100: PRINT 1/0\n")
+    author.press("Run")
+    expect(author.page.locator("#screen")).to_be_focused()
+    author.listing.click()
+    author.page.keyboard.press("Control+Home")
+    author.type("5 CLS\n")
+    author.page.keyboard.press("Control+End")
+    author.reads("report", "6 Number too big")
+    author.type("20 STOP")
+    author.has_rows("5 CLS", "10 PAUSE 100: PRINT 1/0", "20 STOP")
+    expect(author.page.locator(".failed-statement")).to_have_text("PRINT 1/0")
+
+
+def test_a_bad_asset_does_not_replace_the_good_one(author):
+    author.write('#code "top.bin" 65000\n10 PRINT "has ";PEEK 65000')
+    author.drop("top.bin", b"\x2a")
+    author.reads("files", "top.bin")
+    author.drop("top.bin", bytes(1000))
+    author.reads("message", "keeps its old top.bin")
+    author.press("Run")
+    author.sees("has 42")
+
+
+def test_run_keeps_the_lines_that_were_typed_on_the_screen(author):
+    author.write('# mine\n10 print "one";')
+    author.press("Run")
+    author.reads("report", "0 OK, 10:1")
+    author.type('20 print "two"\n15 rem\n')
+    author.has_rows("# mine", '10 print "one";', "15 REM", '20 PRINT "two"')
+    author.press("Run")
+    author.sees("onetwo")
+    author.reads("report", "0 OK, 20:1")
+    author.type("new\n10 stop\n20 cls\n")
+    author.has_rows("10 STOP", "20 CLS", "")
+    author.reads("message", "is still under Programs")
+
+
+def test_two_tabs_keep_their_cursors_their_undo_and_each_others_work(author, url):
+    author.write("10 REM a\n20 REM b")
+    other = Author(author.page.context, url)
+    other.listing.click()
+    other.page.keyboard.press("Control+Home")
+    other.page.keyboard.insert_text("5 REM theirs\n")
+    author.has_rows("5 REM theirs", "10 REM a", "20 REM b")
+    author.page.keyboard.insert_text(" mine")
+    other.has_rows("5 REM theirs", "10 REM a", "20 REM b mine")
+    other.page.keyboard.press("Control+z")
+    author.has_rows("10 REM a", "20 REM b mine")
+
+    # A tab that the browser has put to sleep hears nothing of a change until after its own next one.
+    author.page.evaluate("""() => {
+      const key = Object.keys(localStorage).find((key) => localStorage[key].includes("b mine"));
+      localStorage[key] = localStorage[key].replace("10 REM a", "10 REM unheard");
+    }""")
+    author.page.keyboard.insert_text("!")
+    for tab in (author, other):
+        tab.has_rows("10 REM unheard", "20 REM b mine!")
+    other.page.close()
+
+
+@pytest.mark.parametrize("row_end", ["\r\n", "\r"])
+def test_a_link_from_version_0_2_with_other_row_ends_has_its_colours_in_place(author, url, row_end):
+    text = row_end.join(["\ufeff# 😀", "10 CLS", "20 CLS", "30 PRINT 1/0: STOP"])
+    project = json.dumps({"name": "old", "text": text, "files": {}, "origin": ""})
+    author.page.goto(
+        url + "#program=" + urlsafe_b64encode(zlib.compress(project.encode())).decode().rstrip("=")
+    )
+    expect(author.page.locator(".word-keyword")).to_have_text(["CLS", "CLS", "PRINT", "STOP"])
+    expect(author.page.locator(".failed-statement")).to_have_text("PRINT 1/0")
+    expect(author.page.locator("#message")).to_be_hidden()
 
 
 def test_a_link_holds_a_program_and_overwrites_no_work(author, url):

@@ -101,3 +101,81 @@ def test_every_sample_in_the_menu_has_all_its_files(bench):
         assert not [mark for mark in json.loads(bench.check(project))["marks"] if mark["severity"] == "error"]
     tape = formats.read_bytes(bench.tape(samples["Rubik Code"])["data"], "rubik.tap")
     assert [Header.parse(block).name.strip() for block in tape.blocks[::2]] == [b"rubik", b"rubikgame"]
+
+
+@pytest.mark.parametrize("row_end", ["\r\n", "\r", "\r\r\n", "\u2028"])
+def test_a_dropped_listings_rows_end_as_the_editors_do(row_end):
+    data = f"# 😀{row_end}10 CLS{row_end}".encode("utf-8-sig")
+    assert opened({"a.bas": data})["text"] == "# 😀\n10 CLS\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "name", "good", "bad"),
+    [
+        ('#screen "a.scr"', "a.scr", SCREEN, SCREEN[:100]),
+        ('#screen "a.png"', "a.png", screen_png(SCREEN), screen_png(SCREEN)[:60]),
+        ('#code "a.bin" 65000', "a.bin", b"\1", bytes(1000)),
+        ('#include "lib/a.bas"', "a.bas", b"5 CLS", b"5 PRNT 1"),
+        ('5 LOAD "a" CODE', "a.tap", tap_bytes(BLOCKS), bytes(range(256))),
+    ],
+    ids=["screen", "picture", "code", "include", "tape"],
+)
+@pytest.mark.parametrize("rest", ["10 STOP", "10 PRINT +"], ids=["clean", "with a mistake"])
+def test_a_bad_file_does_not_replace_a_good_one(bench, row, name, good, bad, rest):
+    project = new_project("main.bas", f"{row}\n{rest}", {name: good})
+    with pytest.raises(FileError, match=f"keeps its old {name}"):
+        bench.open(project, {name: bad})
+    assert list(bench.open(project, {name: good})) == ["attached"]
+
+
+def test_a_new_edition_of_an_include_may_need_files_that_are_still_to_come(bench):
+    project = new_project("main.bas", '#include "a.bas"', {"a.bas": b"5 CLS"})
+    assert list(bench.open(project, {"a.bas": b'#code "b.bin" 50000\n5 CLS'})) == ["attached"]
+
+
+def typed_on_screen(bench, project, *lines):
+    """What the page is told of, when the project has been run and these lines are typed."""
+    bench.start(project, {})
+    while not bench.player.tick().get("editing"):
+        pass
+    bench.player.paste("".join(line + "\n" for line in lines))
+    return [update["typed"] for update in (bench.player.tick() for _ in range(500)) if "typed" in update]
+
+
+def test_lines_typed_on_the_screen_go_into_the_listing_and_leave_the_rest_alone(bench):
+    text = '# mine\n#include "lib/a.bas"\n10 let a=1\n20 cls\n30 print a\n'
+    project = new_project("main.bas", text, {"a.bas": b"5 CLS"})
+    typed = typed_on_screen(bench, project, "15 beep 1,2", "print 1", "20", "30 print 2")
+    project["text"] += "40 rem added in the editor\n"
+    assert bench.take_lines(project, typed) == (
+        '# mine\n#include "lib/a.bas"\n10 let a=1\n15 BEEP 1,2\n30 PRINT 2\n40 rem added in the editor\n'
+    )
+
+
+def test_lines_find_their_places_in_a_listing_that_has_no_numbers(bench):
+    project = new_project("main.bas", "@top: cls\nprint 1\nprint 2\n", {})
+    typed = typed_on_screen(bench, project, "11 rem a", "13 rem b")
+    assert bench.take_lines(project, typed) == "@top: cls\nREM a\nprint 1\nREM b\nprint 2\n"
+    project["text"] = bench.take_lines(project, typed[:1])
+    assert bench.take_lines(project, typed[1:]) is None  # 13 now lies before "print 1"
+
+
+def test_a_first_line_goes_into_an_empty_listing(bench):
+    project = new_project("main.bas", "# mine", {})
+    (line,) = typed_on_screen(bench, project, "10 cls")
+    assert bench.take_lines(project, [line]) == "# mine\n  10 CLS\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "edited", "program"),
+    [
+        (["10 stop"], "10 PRINT 2", "  10 STOP\n"),
+        (["20 stop"], "10 PRINT 1\n20 CLS", "  10 PRINT 1\n  20 STOP\n"),
+        (["20 stop"], "10 PRINT +", "  10 PRINT 1\n  20 STOP\n"),
+        (["new", "20 stop"], "10 PRINT 1", "  20 STOP\n"),
+    ],
+    ids=["edited in both", "added in both", "a mistake", "after NEW"],
+)
+def test_a_line_that_does_not_fit_the_listing_comes_with_its_own_program(bench, lines, edited, program):
+    (line,) = typed_on_screen(bench, new_project("main.bas", "10 PRINT 1", {}), *lines)
+    assert (bench.take_lines(new_project("main.bas", edited, {}), [line]), line["program"]) == (None, program)

@@ -8,7 +8,7 @@ from pathlib import Path
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
-from zxbasic.source.allowed import Allowed
+from zxbasic.source.includes import FileReader, reader_for
 from zxbasic.source.labelled import statement_texts
 from zxbasic.source.lister import with_escapes_declared
 from zxbasic.source.rows import is_comment, split_rows
@@ -47,8 +47,11 @@ class SourceFile:
             new_numbers.get(old, -index): line for index, (old, line) in enumerate(self._lines.items(), 1)
         }
 
-    def edited(self, zx: Spectrum, path: Path) -> str:
-        """The text with the machine's program in it, for saving as `path`. Raises CannotKeepSource."""
+    def edited(self, zx: Spectrum, path: Path, read_file: FileReader | None = None) -> str:
+        """The text with the machine's program in it, for saving as `path`. Raises CannotKeepSource.
+
+        `read_file` gives its includes and assets, if they are not on the disk.
+        """
         source_map, bodies = zx.source_map, zx.lines
         texts = statement_texts(zx.listing(), source_map)
         rows = {number: [row] for number, row in enumerate(self._rows, 1)}  # what stands in place of each
@@ -73,7 +76,9 @@ class SourceFile:
         before, after = self._places_for(new_lines, list(texts))
         text = self._line_end.join(row for at in rows for row in (*before[at], *rows[at], *after[at]))
         text = re.sub(r"(?m)^(#autostart +)[0-9]+", rf"\g<1>{zx.autostart or 0}", text, count=1)
-        read_back = _read_or_none(text, str(path), self._dialect, zx.allow)
+        read_back = _read_or_none(
+            text, str(path), self._dialect, read_file or reader_for(str(path), zx.allow)
+        )
         if read_back and read_back.assets.contents != zx.assets.contents:
             raise CannotKeepSource("it would not have the same assets")
         if not _is_same_program(read_back, zx):
@@ -146,9 +151,11 @@ def _has_same_text(line: ScannedLine, body: bytes, written: ScannedLine | None) 
     return is_same_line(line.body, body) or "@" in line.origin.text[line.start :]
 
 
-def _read_or_none(text: str, file: str, dialect: str | None, allow: Allowed = ()) -> Listing | None:
+def _read_or_none(
+    text: str, file: str, dialect: str | None, read_file: FileReader | None = None
+) -> Listing | None:
     try:
-        return read_listing(text, file, dialect, allow=allow)
+        return read_listing(text, file, dialect, read_file)
     except ZXBasicError:
         return None
 

@@ -18,13 +18,14 @@ _FOR_GAMES = (
     *("frontends/keys/", "frontends/sound/", "frontends/voice/", "frontends/web/"),
     *("tools/__init__.py", "tools/constants.py"),
 )
+_FOR_PLAYGROUND = ("tools/", "frontends/common/source_file.py")
 _LEFT_OUT = ("cli/", "tools/", "frontends/", "programs/", "examples/", "docs/")
 _NOT_NEEDED_OF_LARK = ("tools/", "grammars/", "__pyinstaller/")
 
 
 def python_files(with_tools: bool) -> dict[str, bytes]:
     """Each file by its path from a folder on `sys.path`. The tools include all that makes a game page."""
-    package, wanted = Path(zxbasic.__file__).parent, _FOR_GAMES + ("tools/",) * with_tools
+    package, wanted = Path(zxbasic.__file__).parent, _FOR_GAMES + _FOR_PLAYGROUND * with_tools
     endings = (".py", ".lark") + (".html", ".css", ".js", ".json", ".txt") * with_tools
     files = {
         f"zxbasic/{name}": path.read_bytes()

@@ -184,6 +184,9 @@ class Player:
         self._controls.key_down(press)
         self._controls.type(press.character)
 
+    def _command_line(self, max_seconds: float) -> Result | None:
+        return self.zx.command_line(max_seconds=max_seconds)
+
     def _seconds_to_run(self) -> float:
         return max(0.0, (self.zx.frames + self._frames) * FRAME_SECONDS - self.zx.seconds)
 
@@ -210,7 +213,7 @@ class Player:
         if result.status == "limit":
             self._state, self._step, self._ending = "running", self.zx.resume, None
             return
-        self._state, self._step, self._text_due = "stopped", self.zx.command_line, 0.0
+        self._state, self._step, self._text_due = "stopped", self._command_line, 0.0
         self._ending = _ENDINGS.get(result.status)
         if self._failed_load:
             self._ending = _ENDINGS["waiting"] | {"can_go_on": True}

@@ -14,6 +14,10 @@ from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.tape import first_program, tap_bytes
 from zxbasic.source.encoding import decode
 from zxbasic.source.lister import listing_text
+from zxbasic.source.rows import ROW_END
+
+MISSING = "drop that file on the page"
+"""What a listing is told of a file that the project does not have."""
 
 
 class Project(TypedDict):
@@ -26,6 +30,8 @@ class Project(TypedDict):
 
 
 def new_project(file: str, text: str, files: Mapping[str, bytes], origin: str = "") -> Project:
+    """Rows are made to end as the editor's do, so that both count the same characters."""
+    text = re.sub(ROW_END, "\n", text.removeprefix("\ufeff"))
     return Project(name=os.path.splitext(file)[0], text=text, files=encoded(files), origin=origin)
 
 
@@ -38,7 +44,7 @@ def read_file(project: Project, path: str) -> bytes:
     try:
         return b64decode(project["files"][os.path.basename(path)])
     except (KeyError, ValueError):
-        raise OSError("drop that file on the page") from None
+        raise OSError(MISSING) from None
 
 
 def file_name(project: Project) -> str:
@@ -94,11 +100,13 @@ def opened(files: Mapping[str, bytes]) -> Project:
 
 def names(text: str, file: str) -> bool:
     """Whether a listing has a file's name in quotes, as a directive or a LOAD would."""
-    stem = re.escape(os.path.splitext(file)[0])
-    in_directive = rf'^\s*#[a-z]+ [^"\n]*"(?:[^"\n]*[/\\])?{re.escape(file)}"'
-    return bool(
-        re.search(rf'{in_directive}|(?:load|merge) *"(?:{stem}|{re.escape(file)})"', text, re.I | re.M)
-    )
+    in_load = rf'(?:load|merge) *"(?:{re.escape(os.path.splitext(file)[0])}|{re.escape(file)})"'
+    return is_in_directive(text, file) or bool(re.search(in_load, text, re.I))
+
+
+def is_in_directive(text: str, file: str) -> bool:
+    """Whether a listing has a file as an include or an asset."""
+    return bool(re.search(rf'^\s*#[a-z]+ [^"\n]*"(?:[^"\n]*[/\\])?{re.escape(file)}"', text, re.I | re.M))
 
 
 def _is_zip(data: bytes) -> bool:

@@ -3,12 +3,14 @@
 import json
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from zxbasic import formats
-from zxbasic.errors import Diagnostic, Span
+from zxbasic.errors import Diagnostic, FileError, Span, ZXBasicError
 from zxbasic.formats.files import tape_name
 from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.tape import tap_bytes
@@ -17,6 +19,7 @@ from zxbasic.frontends.web.game import Choices, Game, make_game
 from zxbasic.frontends.web.player import Player
 from zxbasic.frontends.web.project import Project
 from zxbasic.frontends.web.saves import SaveFolder
+from zxbasic.frontends.web.typed_lines import EditablePlayer, TypedLine, with_typed_lines
 from zxbasic.tools import editing
 
 
@@ -51,6 +54,15 @@ class Workbench:
         hover = editing.hover(document, editing.Place(document.file, *_Text(project["text"]).place(offset)))
         return hover.markdown if hover else ""
 
+    def locate(self, project: Project, span: Mapping[str, Any]) -> list[int]:
+        """The start and end of a report's statement, or nothing if that is not in the listing's own text."""
+        is_here = span["file"] == projects.file_name(project)
+        return list(_Text(project["text"]).range(Span(**span))) if is_here else []
+
+    def take_lines(self, project: Project, lines: list[TypedLine]) -> str | None:
+        """The text with lines that were typed on the screen, or None if they do not fit into it."""
+        return with_typed_lines(project, lines)
+
     def _read(self, project: Project) -> editing.Document:
         if project != self._project:
             self._project = None  # in case a picture needs a package, and this is asked again
@@ -79,14 +91,40 @@ class Workbench:
         """Dropped files are "attached" if the listing names them all, and otherwise "opened" as a new one."""
         texts = [project["text"], *self._read_includes(project)]
         if all(any(projects.names(text, name) for text in texts) for name in files):
+            self._check_replacements(project, texts, files)
             return {"attached": projects.encoded(files)}
         return {"opened": projects.opened(files)}
 
+    def _check_replacements(self, project: Project, texts: list[str], files: Mapping[str, bytes]) -> None:
+        """Raises FileError if a file would take the place of one that the project has, and is not usable."""
+        replaced = [name for name in files if name in project["files"]]
+        if not replaced:
+            return
+        changed = project.copy()
+        changed["files"] = project["files"] | projects.encoded(files)
+        try:
+            for name in replaced:
+                if not any(projects.is_in_directive(text, name) for text in texts):  # then LOAD reads it
+                    formats.read_bytes(files[name], name, read_file=partial(projects.read_file, changed))
+            old_errors = Counter(error.message for error in self._errors(project))
+            for error in self._errors(changed):
+                old_errors[error.message] -= 1
+                if old_errors[error.message] < 0 and projects.MISSING not in error.message:
+                    raise FileError(str(error))
+        except ZXBasicError as error:
+            raise FileError(f"{error}\nThe program keeps its old {', '.join(replaced)}.") from None
+
+    def _errors(self, project: Project) -> list[Diagnostic]:
+        return [each for each in self._read(project).diagnostics if each.severity == "error"]
+
     def _read_includes(self, project: Project) -> list[str]:
-        return list(self._document.scan.files.values()) if project == self._project else []
+        try:
+            return list(self._read(project).scan.files.values())
+        except ModuleNotFoundError:  # a picture that cannot be read must not stop another program opening
+            return []
 
     def start(self, project: Project, saved: Mapping[str, bytes]) -> None:
-        self.player = Player(self._game(project, []), saved, self._folder / "tapes")
+        self.player = EditablePlayer(self._game(project, []), saved, self._folder / "tapes")
 
     def tape(self, project: Project) -> dict[str, object]:
         """The program, and then the files that it LOADs."""

@@ -7,30 +7,22 @@ import {
   selectedCompletionIndex,
   setSelectedCompletion,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { ChangeSet, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, highlightActiveLine, hoverTooltip, keymap } from "@codemirror/view";
 import { make } from "#page/dom.js";
 
 /** @import { CompletionContext } from "@codemirror/autocomplete" */
 /** @import { DecorationSet } from "@codemirror/view" */
-/** @import { Findings, Mark, Span } from "#page/types.d.ts" */
+/** @import { Findings, Mark } from "#page/types.d.ts" */
 
 /** Milliseconds without typing before the listing is checked. */
 const CHECKING_DELAY = 120;
 
-/** @type {import("@codemirror/state").StateEffectType<DecorationSet>} */
-const setColours = StateEffect.define();
-
-/** Between checks, the colours move with the text. */
-const colours = StateField.define({
-  create: () => Decoration.none,
-  update: (old, { changes, effects }) =>
-    effects.find((each) => each.is(setColours))?.value ?? old.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+const [colours, setColours] = decorations();
+const [failure, setFailure] = decorations();
 
 export class Editor {
   /** The user has changed the text. */
@@ -44,6 +36,8 @@ export class Editor {
   #view;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  /** How the text has changed since it was run, unless another listing has been shown. @type {ChangeSet | undefined} */
+  #sinceRun;
 
   /**
    * @param {HTMLElement} parent
@@ -65,6 +59,7 @@ export class Editor {
   show(text) {
     const extensions = [
       colours,
+      failure,
       history(),
       lintGutter(),
       highlightActiveLine(),
@@ -85,16 +80,56 @@ export class Editor {
       EditorView.lineWrapping,
       EditorView.theme({}, { dark: true }),
       EditorView.contentAttributes.of({ "aria-label": "The listing" }),
-      EditorView.updateListener.of(({ docChanged }) => {
+      EditorView.updateListener.of(({ docChanged, changes }) => {
         if (docChanged) {
+          this.#sinceRun = this.#sinceRun?.compose(changes);
           this.onEdit();
           this.checkSoon();
         }
       }),
     ];
+    this.#sinceRun = undefined;
     this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTop = 0;
     this.checkSoon();
+  }
+
+  /**
+   * Change the text as an edit that can be undone, and leave the cursor where it is.
+   * @param {string} text
+   */
+  edit(text) {
+    this.#view.dispatch({ changes: difference(this.text, text), annotations: isolateHistory.of("full") });
+  }
+
+  /**
+   * Take in a change that was made elsewhere. The cursor, and the edits made here, stay and can be undone.
+   * @param {string} base The text that both started from.
+   * @param {string} theirs
+   */
+  merge(base, theirs) {
+    const changes = difference(base, theirs).map(difference(base, this.text));
+    this.#view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
+  }
+
+  /** The text as it stands is being run, so it is the one that `showFailure` will be told of. */
+  noteRun() {
+    this.#sinceRun = ChangeSet.empty(this.#view.state.doc.length);
+    this.showFailure([]);
+  }
+
+  /**
+   * Highlight the statement at which a run failed. The cursor goes to it unless the user is in the editor.
+   * @param {number[]} range Its start and end in the text that was run, or nothing.
+   */
+  showFailure([start, end]) {
+    const changes = this.#sinceRun;
+    const [from, to] = changes && end <= changes.length ? [changes.mapPos(start, 1), changes.mapPos(end)] : [0, 0];
+    const marks = from < to ? [Decoration.mark({ class: "failed-statement" }).range(from, to)] : [];
+    this.#view.dispatch({ effects: setFailure.of(Decoration.set(marks)) });
+    if (marks.length && !this.#view.dom.contains(document.activeElement)) {
+      this.select(from, from);
+    }
   }
 
   checkSoon() {
@@ -113,23 +148,8 @@ export class Editor {
     this.#view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.anchor, { y: "center" }) });
   }
 
-  /** @param {Span} span */
-  selectSpan({ row, column, end_row, end_column }) {
-    this.select(this.#offset(row, column), this.#offset(end_row, end_column));
-  }
-
   focus() {
     this.#view.focus();
-  }
-
-  /**
-   * @param {number} row
-   * @param {number} column
-   */
-  #offset(row, column) {
-    const { doc } = this.#view.state;
-    const { from, text } = doc.line(Math.max(1, Math.min(row, doc.lines)));
-    return from + [...text].slice(0, column - 1).join("").length;
   }
 
   async #check() {
@@ -163,6 +183,39 @@ export class Editor {
     const markdown = await this.#ask("describe", offset).catch(() => "");
     return markdown ? { pos: offset, above: true, create: () => ({ dom: helpBox(markdown) }) } : null;
   }
+}
+
+/**
+ * A set of decorations that moves with the text, and the effect that replaces it.
+ * @returns {[StateField<DecorationSet>, import("@codemirror/state").StateEffectType<DecorationSet>]}
+ */
+function decorations() {
+  /** @type {import("@codemirror/state").StateEffectType<DecorationSet>} */
+  const replace = StateEffect.define();
+  const field = StateField.define({
+    create: () => Decoration.none,
+    update: (old, { changes, effects }) => effects.find((each) => each.is(replace))?.value ?? old.map(changes),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+  return [field, replace];
+}
+
+/**
+ * The change from one text to another, which leaves alone the start and the end that they share.
+ * @param {string} before
+ * @param {string} after
+ */
+function difference(before, after) {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) {
+    head++;
+  }
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) {
+    tail++;
+  }
+  const insert = after.slice(head, after.length - tail);
+  return ChangeSet.of({ from: head, to: before.length - tail, insert }, before.length);
 }
 
 /**

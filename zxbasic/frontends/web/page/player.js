@@ -9,7 +9,7 @@ import { Speaker } from "#page/speaker.js";
 import { PLACE, Store } from "#page/store.js";
 import { TouchKeys } from "#page/touch-keys.js";
 
-/** @import { Ending, Update } from "#page/types.d.ts" */
+/** @import { Ending, TypedLine, Update } from "#page/types.d.ts" */
 
 const NOT_KEPT = "The browser would not keep what was saved, so it will last only until the page is closed.";
 
@@ -17,6 +17,8 @@ export class Player {
   python = new Python();
   /** @type {(ending: Ending) => void} */
   onEnding = () => {};
+  /** @type {(line: TypedLine) => void} */
+  onTyped = () => {};
 
   #element = byId("player");
   #screen = new Screen();
@@ -144,6 +146,9 @@ export class Player {
     }
     if (saved && !this.#saves.setFiles(saved)) {
       this.notify(NOT_KEPT);
+    }
+    if (update.typed) {
+      this.onTyped(update.typed);
     }
     if (ending) {
       byId("report").textContent = ending.report ?? "";

@@ -6,7 +6,7 @@ import { linkedProject, linkTo } from "#page/link.js";
 import { Player } from "#page/player.js";
 import { Workspace } from "#page/workspace.js";
 
-/** @import { Ending } from "#page/types.d.ts" */
+/** @import { Ending, TypedLine } from "#page/types.d.ts" */
 
 /** Bytes that may be dropped at once. It allows for a recording of a long tape. */
 const LARGEST_DROP = 256 << 20;
@@ -15,6 +15,8 @@ const player = new Player(() => attempt(run));
 const ask = player.python.ask.bind(player.python);
 const samples = JSON.parse(new TextDecoder().decode(await read("samples")));
 const workspace = new Workspace(samples, ask, notify);
+/** Resolves once every line that has been typed on the screen is in the listing. */
+let linesTaken = Promise.resolve();
 
 /** @param {string} text */
 function notify(text) {
@@ -31,8 +33,13 @@ async function attempt(job) {
   try {
     await job();
   } catch (error) {
-    notify(messageOf(error));
+    complain(error);
   }
+}
+
+/** @param {unknown} error */
+function complain(error) {
+  notify(messageOf(error));
 }
 
 /**
@@ -46,8 +53,9 @@ function showView(view) {
   }
 }
 
-function start() {
-  return player.start(workspace.key, workspace.project);
+async function start() {
+  await linesTaken;
+  await workspace.start((key, project) => player.start(key, project));
 }
 
 async function run() {
@@ -68,15 +76,7 @@ async function open(files) {
     throw new Error(`That is more than the limit of ${LARGEST_DROP >> 20} MB.`);
   }
   const contents = files.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]);
-  const { attached, opened } = await ask(
-    "open",
-    workspace.project,
-    Object.fromEntries(await Promise.all(contents)),
-  );
-  if (attached) {
-    workspace.attach(attached);
-  } else {
-    workspace.add(opened);
+  if (await workspace.takeFiles(Object.fromEntries(await Promise.all(contents)))) {
     await run();
   }
 }
@@ -183,11 +183,19 @@ addEventListener(
 );
 addEventListener("hashchange", () => attempt(async () => (await openLink()) && run()));
 
-workspace.onChoice = () => attempt(() => (workspace.project.text ? run() : showView("listing")));
+workspace.onChoice = () =>
+  attempt(() => {
+    if (workspace.project.text) {
+      return run();
+    }
+    showView("listing");
+    return start();
+  });
 player.onEnding = (/** @type {Ending} */ { failed, span }) => {
-  if (failed && span?.file === `${workspace.project.name}.bas`) {
-    workspace.editor.selectSpan(span);
-  }
+  workspace.showFailure(failed ? span : undefined).catch(complain);
+};
+player.onTyped = (/** @type {TypedLine} */ line) => {
+  linesTaken = linesTaken.then(() => workspace.takeLine(line)).catch(complain);
 };
 
 workspace.openLatest();

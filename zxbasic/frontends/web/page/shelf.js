@@ -72,7 +72,7 @@ export class Shelf {
 }
 
 /**
- * Throws if it is not a project, as a link's may not be.
+ * Throws if it is not a project, as a link's may not be. Rows are made to end as the editor's do.
  * @param {string} json
  * @returns {Project}
  */
@@ -81,5 +81,5 @@ export function parseProject(json) {
   if (![name, text, origin, ...Object.values(files)].every((value) => typeof value === "string")) {
     throw new TypeError("not a project");
   }
-  return { name, text, files: { ...files }, origin };
+  return { name, text: text.replace(/\r\r?\n|\r/g, "\n").replace(/^\ufeff/, ""), files: { ...files }, origin };
 }

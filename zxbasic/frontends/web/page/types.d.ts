@@ -45,6 +45,13 @@ export interface Update {
   silence?: number;
   notices?: string[];
   saved?: Files;
+  typed?: TypedLine;
+}
+
+/** As in ../typed_lines.py, which has the fields that only Python reads. */
+export interface TypedLine {
+  number: number;
+  program: string;
 }
 
 /** As in ../project.py. */

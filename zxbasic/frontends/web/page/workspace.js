@@ -7,7 +7,7 @@ import { Editor } from "#page/editor.js";
 import { forgetLink } from "#page/link.js";
 import { Shelf } from "#page/shelf.js";
 
-/** @import { Mark, Project, Samples } from "#page/types.d.ts" */
+/** @import { Files, Mark, Project, Samples, Span, TypedLine } from "#page/types.d.ts" */
 
 const NOT_KEPT = "The browser would not keep this program: its storage is full or switched off. Download it.";
 
@@ -22,10 +22,23 @@ export class Workspace {
   #menu = byId("programs", HTMLSelectElement);
   #name = byId("name", HTMLInputElement);
   #samples;
+  #ask;
   #notify;
   /** The open program's place on the shelf, or "" if it has none yet. */
   #id = "";
   #project = EMPTY;
+  /** The open program as this tab last read it from the shelf, or put it there. */
+  #shelved = EMPTY;
+  /** The open program as it was when the Spectrum was given it, if it has been. @type {Project | undefined} */
+  #started;
+  /** Counts the programs that have been opened, so that a late answer about one is not given to the next. */
+  #opened = 0;
+  /**
+   * The lines that have been typed on the screen since the listing was last edited, with its text before and after.
+   * Each new one is added with those, since they shift the numbers of a listing that has none written.
+   * @type {{ lines: TypedLine[], before: string, after: string } | undefined}
+   */
+  #typed;
   /** @type {Mark[]} */
   #marks = [];
   #marksShown = 0;
@@ -37,9 +50,10 @@ export class Workspace {
    */
   constructor(samples, ask, notify) {
     this.#samples = samples;
+    this.#ask = ask;
     this.#notify = notify;
     this.editor = new Editor(byId("editor"), (method, ...rest) => ask(method, this.project, ...rest));
-    this.editor.onEdit = () => this.#change({ text: this.editor.text });
+    this.editor.onEdit = () => this.#change({});
     this.editor.onChecked = (marks) => this.#showMarks(marks);
     this.editor.onRefusal = (error) => notify(messageOf(error));
     this.#menu.addEventListener("change", () => this.#choose(this.#menu.value));
@@ -48,7 +62,10 @@ export class Workspace {
     );
     byId("delete").addEventListener("click", () => this.#delete());
     byId("problems").addEventListener("click", () => this.showNextMark());
-    addEventListener("storage", () => this.#followOtherTab());
+    addEventListener("storage", () => {
+      this.#followOtherTab();
+      this.#fillMenu();
+    });
   }
 
   get project() {
@@ -56,7 +73,7 @@ export class Workspace {
   }
 
   /** Names what the program SAVEs, so that a link's program cannot write over the files of the user's own. */
-  get key() {
+  get #key() {
     return this.#id || `${location.hash ? "link" : "sample"} ${this.#project.name}`;
   }
 
@@ -74,7 +91,9 @@ export class Workspace {
    * @param {string} id
    */
   show(project, id = "") {
-    [this.#project, this.#id] = [project, id];
+    [this.#project, this.#shelved, this.#id, this.#started] = [project, project, id, undefined];
+    this.#typed = undefined;
+    this.#opened++;
     this.editor.show(project.text);
     this.#showMarks([]);
     this.#refresh();
@@ -89,10 +108,67 @@ export class Workspace {
     this.#change({});
   }
 
-  /** @param {Record<string, string>} files */
-  attach(files) {
-    this.#change({ files: { ...this.#project.files, ...files } });
-    this.editor.checkSoon();
+  /**
+   * Add files to the program if it names them, and otherwise open them. Resolves to whether it opened them.
+   * @param {Files} files
+   */
+  async takeFiles(files) {
+    const opening = this.#opened;
+    const { attached, opened } = await this.#ask("open", this.#project, files);
+    if (opened) {
+      this.add(opened);
+    } else if (opening === this.#opened) {
+      this.#followOtherTab();
+      this.#change({ files: { ...this.#project.files, ...attached } });
+      this.editor.checkSoon();
+    } else {
+      throw new Error("Another program was opened before the files had been read. Drop them again.");
+    }
+    return Boolean(opened);
+  }
+
+  /**
+   * Give the Spectrum the program as it stands.
+   * @param {(key: string, project: Project) => Promise<void>} start
+   */
+  async start(start) {
+    const [project, opening] = [this.#project, this.#opened];
+    this.#started &&= EMPTY; // if this run is refused, the last one's reports have no place in the text
+    this.editor.noteRun();
+    await start(this.#key, project);
+    this.#started = opening === this.#opened ? project : undefined;
+    this.#typed = undefined;
+  }
+
+  /** @param {Span} [span] The statement at which the Spectrum has stopped with an error, if it has. */
+  async showFailure(span) {
+    this.editor.showFailure(span && this.#started ? await this.#ask("locate", this.#started, span) : []);
+  }
+
+  /**
+   * Put a line from the Spectrum's screen into the listing. If it does not fit, keep the Spectrum's program.
+   * @param {TypedLine} line
+   * @returns {Promise<void>}
+   */
+  async takeLine(line) {
+    const project = this.#project;
+    const earlier = this.#typed?.after === project.text ? this.#typed : { lines: [], before: project.text };
+    const [lines, before] = [[...earlier.lines, line], earlier.before];
+    const text = this.#started && (await this.#ask("take_lines", { ...project, text: before }, lines));
+    if (project !== this.#project) {
+      return this.takeLine(line); // the listing has changed meanwhile
+    }
+    if (typeof text === "string") {
+      this.#typed = { lines, before, after: text };
+      this.editor.edit(text);
+      return;
+    }
+    this.add({ ...project, name: `${project.name} typed`, text: line.program, origin: "" });
+    this.#started = EMPTY; // no report has a place in this text
+    this.#notify(
+      `Line ${line.number} could not go into ${project.name}, which is still under Programs. ` +
+        `The Spectrum's own program is now open, as ${this.#project.name}.`,
+    );
   }
 
   showNextMark() {
@@ -106,10 +182,16 @@ export class Workspace {
     }
   }
 
-  /** @param {Partial<Project>} changes */
+  /** @param {Partial<Project>} changes Anything but the text, which is the editor's. */
   #change(changes) {
     const isNew = !this.#id;
-    this.#project = { ...this.#project, ...changes };
+    this.#followOtherTab();
+    const project = { ...this.#project, ...changes, text: this.editor.text };
+    if (!isNew && isSame(project, this.#shelved)) {
+      this.#project = project;
+      return;
+    }
+    this.#project = this.#shelved = project;
     if (isNew) {
       this.#id = this.#shelf.newId();
       this.#project.name = this.#shelf.freeName(this.#project.name);
@@ -119,7 +201,7 @@ export class Workspace {
     } else {
       this.#notify(NOT_KEPT);
     }
-    if (isNew || !("text" in changes)) {
+    if (isNew || Object.keys(changes).length) {
       this.#refresh();
     }
   }
@@ -145,13 +227,16 @@ export class Workspace {
     }
   }
 
-  /** Two tabs on one program would otherwise undo each other's work. */
+  /** Take in what another tab has done to the open program, or the next change here would undo it. */
   #followOtherTab() {
-    const kept = this.#id ? this.#shelf.get(this.#id) : undefined;
-    if (kept && JSON.stringify(kept) !== JSON.stringify(this.#project)) {
-      this.show(kept, this.#id);
-    } else {
-      this.#fillMenu();
+    const [base, theirs] = [this.#shelved, this.#id ? this.#shelf.get(this.#id) : undefined];
+    if (theirs && !isSame(theirs, base)) {
+      this.#project = this.#shelved = theirs;
+      this.editor.merge(base.text, theirs.text);
+      if (!isSame({ ...theirs, text: base.text }, base)) {
+        this.#refresh();
+        this.editor.checkSoon();
+      }
     }
   }
 
@@ -195,6 +280,15 @@ export class Workspace {
     byId("problem-count").textContent = counts.filter(Boolean).join(", ");
     byId("problem").textContent = (errors[0] ?? marks[0])?.message ?? "";
   }
+}
+
+/**
+ * @param {Project} one
+ * @param {Project} other
+ */
+function isSame(one, other) {
+  const fields = (/** @type {Project} */ { name, text, files, origin }) => JSON.stringify([name, text, files, origin]);
+  return fields(one) === fields(other);
 }
 
 /**
