@@ -6,6 +6,9 @@ from itertools import count
 import pytest
 
 from tests.library.machines import spectrum
+from zxbasic.formats import read_listing
+from zxbasic.frontends.web.game import Choices, make_game
+from zxbasic.frontends.web.player import Player
 
 SHOW_SEED = "RANDOMIZE : LET s=PEEK 23670+256*PEEK 23671: PRINT s"
 GAME = f"10 {SHOW_SEED}"
@@ -66,3 +69,11 @@ def test_going_back_gives_the_same_game():
 
 def test_the_library_is_repeatable():
     assert thousands(spectrum(GAME).run()) == 0
+
+
+def test_a_page_varies(tmp_path):
+    game = make_game(read_listing(GAME), str(tmp_path), Choices(), lambda warning: None)
+    player = Player(game, {}, tmp_path / "tapes")
+    while "s" not in player.zx.variables:
+        player.tick()
+    assert player.zx.variables["s"] // APART == 1

@@ -61,7 +61,9 @@ def test_it_keeps_to_the_wall_clock_through_long_statements(page):
 
 @pytest.mark.parametrize("full_speed", [False, True])
 def test_a_run_ends_on_the_librarys_bytes(page, full_speed):
-    listing = "10 FOR i=1 TO 40: PLOT RND*255,RND*175: PRINT AT 0,0;PEEK 23672: BEEP .01,i: NEXT i"
+    listing = (
+        "5 POKE 23672,0\n10 FOR i=1 TO 40: PLOT RND*255,RND*175: PRINT AT 0,0;PEEK 23672: BEEP .01,i: NEXT i"
+    )
     zx = Spectrum()
     zx.enter(listing)
     zx.run()

@@ -84,6 +84,7 @@ class Player:
         self._text_due, self._text_source = 0.0, b""
         with self._taking_notices():
             zx.load_contents(game.contents, "the game")
+        zx.vary_frames()
         zx.listen(self._hear)
         zx.attach(self)
         self._restart_pace()
