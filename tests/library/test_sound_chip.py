@@ -23,7 +23,7 @@ def test_writes_are_timed_from_the_start_of_their_run():
     ("select", "data", "is_heard"),
     [(49153, 32769, True), (65532, 49148, True), (65535, 49149, False), (32765, 49149, False)],
 )
-@pytest.mark.filterwarnings("ignore:OUT 32765")
+@pytest.mark.filterwarnings("ignore:.*tries to page")
 def test_only_three_address_lines_count(select, data, is_heard):
     zx = Spectrum()
     zx.enter(f"OUT {select},3: OUT {data},9: OUT 49151,1: OUT 16381,2")

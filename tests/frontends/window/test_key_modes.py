@@ -7,6 +7,7 @@ from prompt_toolkit.keys import Keys
 from tests.frontends.window.user import down, tap, typing, up
 from tests.library.machines import Script, Watcher, rows, spectrum
 from tests.rom.machine import Machine
+from tests.web.test_player import Page
 from zxbasic.frontends.headless import Headless
 from zxbasic.frontends.keys.player import KeyPlayer
 from zxbasic.frontends.keys.router import KeyRouter
@@ -113,3 +114,10 @@ def test_graphics_go_into_a_program_line(desk):
     at = desk()
     at.play(20, typing('1 print "'), tap("g", mod=CTRL), typing('a8 39"\n'), run=False)
     assert at.zx.lines[1] == b'\xf5"\x90\x80 \x83"'
+
+
+def test_ctrl_switches_no_mode_in_a_page_where_it_is_the_browsers(tmp_path):
+    shown = Page(ASK, tmp_path).wait(0.5)
+    for letter in "gk":
+        shown.down(letter, letter, ctrlKey=True).wait(0.1)
+        assert shown.player.zx.cursor == "L"

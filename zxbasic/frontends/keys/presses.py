@@ -22,7 +22,6 @@ _EDITING = {
     "PAGE UP": keyboard.PAGE_UP,
     "PAGE DOWN": keyboard.PAGE_DOWN,
 }
-_EDITING_WITH_CTRL = {"g": keyboard.SWITCH_GRAPHICS, "k": keyboard.SWITCH_CAPS_LOCK}
 
 
 class KeyPress(NamedTuple):
@@ -53,7 +52,7 @@ class KeyPress(NamedTuple):
     @property
     def editing_key(self) -> str:
         """What it does in the line editor, other than typing a character."""
-        return _EDITING.get(self.name) or (_EDITING_WITH_CTRL.get(self.name, "") if self.is_command else "")
+        return _EDITING.get(self.name, "")
 
     @property
     def shifted_digit(self) -> str:

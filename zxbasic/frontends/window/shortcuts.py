@@ -10,6 +10,7 @@ from zxbasic.frontends.window import clipboard
 from zxbasic.frontends.window.controls import Controls
 from zxbasic.frontends.window.keymap import command_letter, is_paste
 from zxbasic.frontends.window.view import View
+from zxbasic.machine.keyboard import SWITCH_CAPS_LOCK, SWITCH_GRAPHICS
 from zxbasic.spectrum import Spectrum
 
 HELP = """\
@@ -52,7 +53,10 @@ class Shortcuts:
         self._zx, self._controls, self._pace, self._notify = zx, controls, pace, notify
         self._down: set[int] = set()
         self._paused = self._helping = False
-        self.with_ctrl: dict[str, Callable[[], object]] = {}
+        self.with_ctrl: dict[str, Callable[[], object]] = {
+            "g": lambda: zx.type(SWITCH_GRAPHICS),
+            "k": lambda: zx.type(SWITCH_CAPS_LOCK),
+        }
         """By letter. These do not work while a program is reading keys, since Ctrl is then SYMBOL SHIFT."""
         self.actions: dict[int, Callable[[], object]] = {
             pygame.K_ESCAPE: self._escape,

@@ -72,7 +72,7 @@ class Window(InteractiveRunner):
             raise WindowError(f"cannot open a window: {error}") from error
         self._controls = Controls(self.zx, self._kempston)
         self._shortcuts = Shortcuts(self.zx, self._view, self._controls, self._pace, self.notify)
-        self._shortcuts.with_ctrl = {"s": lambda: self.save(), "r": lambda: self.recover()}
+        self._shortcuts.with_ctrl |= {"s": lambda: self.save(), "r": lambda: self.recover()}
         self._shortcuts.actions |= {
             SAVE_KEY: self._ask_for_snapshot,
             REWIND_KEY: self._ask_for_rewind,
