@@ -295,3 +295,10 @@ def test_an_edition_stored_with_a_score_by_version_0_2_gives_way_to_the_next(pag
     shown = page('10 LOAD "zap"', saved={"zap.tap": ZAP_OF_0_2}).wait(1)
     assert shown.rows[0] == "art 2 best 4321"
     assert shown.tap("y").wait(2).rows[0] == "art 2 best 4322"
+
+
+def test_the_keys_are_the_games_again_after_going_on(page):
+    shown = page('10 LET n=30: LOAD "hi" DATA h(): PAUSE 0: PRINT INKEY$;h(n): INPUT a$: STOP\n90 DIM h(n)')
+    shown.wait(0.5).tap("x").wait(0.2).player.go_on_without_file()
+    shown.wait(1).tap("p").wait(1).tap("z").tap("Enter").wait(1)
+    assert (shown.rows[0], shown.player.zx.variables.get("a$")) == ("p0", "z")

@@ -20,7 +20,7 @@ def command_to_go_on(zx: Spectrum, line: int, statement: int) -> str:
     loads = (tree for number, tree in statements if number == line and isinstance(tree, ast.Tape))
     arrays = {load.array for load in loads if load.array and not _exists(zx, load.array)}
     nodes = [node for _, tree in statements for node in ast.walk(tree)]
-    blanks = [_blank(array, nodes) for array in sorted(arrays)]
+    blanks = [_blank(zx, array, nodes) for array in sorted(arrays)]
     return ": ".join([*blanks, f"POKE {OSPPC},{statement + 1}", "CONTINUE"])
 
 
@@ -28,11 +28,11 @@ def _exists(zx: Spectrum, array: str) -> bool:
     return f"{array}()" in zx.variables or (array.endswith("$") and array in zx.variables)
 
 
-def _blank(array: str, nodes: list[ast.Node]) -> str:
+def _blank(zx: Spectrum, array: str, nodes: list[ast.Node]) -> str:
     """The program's own DIM for an array, or else one that has room for the subscripts that it uses."""
     dims = [node.sizes for node in nodes if isinstance(node, ast.Dim) and node.name == array]
     uses = dims or [node.subscripts for node in nodes if isinstance(node, ast.Element) and node.name == array]
-    known = [[None if isinstance(each, ast.Range) else whole_constant(each) for each in use] for use in uses]
+    known = [[_size(zx, each) for each in use] for use in uses]
     if dims:
         sizes = [size or _USUAL_SIZE for size in known[0]]
     else:
@@ -41,3 +41,11 @@ def _blank(array: str, nodes: list[ast.Node]) -> str:
         if array.endswith("$"):
             sizes = [*sizes[: max(1, rank - 1)] * bool(uses), _USUAL_LENGTH]
     return f"DIM {array}({','.join(map(str, sizes))})"
+
+
+def _size(zx: Spectrum, subscript: ast.Expression | ast.Range) -> int | None:
+    """The value of a constant, or of a variable that has been set."""
+    if isinstance(subscript, ast.Variable):
+        value = zx.variables.get(subscript.name)
+        return round(value) if isinstance(value, int | float) else None
+    return None if isinstance(subscript, ast.Range) else whole_constant(subscript)
