@@ -5,12 +5,12 @@ import shutil
 from itertools import pairwise
 from string import ascii_lowercase
 
+from zxbasic import sysvars
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.common.values import value_text
 from zxbasic.frontends.repl.commands import CommandTable
 from zxbasic.frontends.repl.session import Session
 from zxbasic.language.charset import FIRST_UDG, to_unicode
-from zxbasic.machine import sysvars
 from zxbasic.machine.display import ATTRIBUTES_OFFSET, DISPLAY
 from zxbasic.machine.memory import SIZE, UDG_COUNT
 
@@ -19,12 +19,6 @@ BYTES_IN_A_ROW, BYTES_SHOWN = 8, 64
 _UDG_LETTERS = ascii_lowercase[:UDG_COUNT]
 _UDG_COLUMNS = 10  # eight pixels and a gap
 _HALF_BLOCKS = " ▄▀█"  # by the upper pixel times two, plus the lower
-
-_SYSTEM_VARIABLES = {
-    name: address
-    for name, address in vars(sysvars).items()
-    if isinstance(address, int) and sysvars.KSTATE <= address < sysvars.CHANNELS
-}
 
 
 @COMMANDS.add(".memory", "[x [TO y]]", r"(?:(.+?)(?:\s+to\s+(.+))?)?")
@@ -61,10 +55,10 @@ def udg(session: Session, letters: str | None) -> None:
 
 def _address(session: Session, typed: str) -> int:
     """A system variable's name, a hexadecimal number such as 0x5C00, or any numeric expression."""
-    if typed in _SYSTEM_VARIABLES or (
-        typed.upper() in _SYSTEM_VARIABLES and typed not in session.zx.variables
+    if typed in sysvars.SYSTEM_VARIABLES or (
+        typed.upper() in sysvars.SYSTEM_VARIABLES and typed not in session.zx.variables
     ):
-        return _SYSTEM_VARIABLES[typed.upper()]
+        return sysvars.SYSTEM_VARIABLES[typed.upper()]
     hexadecimal = re.fullmatch(r"(?:0x|\$)([0-9a-f]{1,4})", typed, re.IGNORECASE)
     value = int(hexadecimal[1], 16) if hexadecimal else session.debugger.look(typed)
     if not isinstance(value, int | float) or not 0 <= value < SIZE - 0.5:
@@ -79,7 +73,7 @@ def _pointer(session: Session, address: int) -> int:
 def _dump_row(address: int, data: bytes) -> str:
     numbers = "".join(f"{byte:4}" for byte in data)
     characters = "".join(to_unicode(byte) if ord(" ") <= byte < FIRST_UDG else "·" for byte in data)
-    names = [name for name, at in _SYSTEM_VARIABLES.items() if address <= at < address + len(data)]
+    names = [name for name, at in sysvars.SYSTEM_VARIABLES.items() if address <= at < address + len(data)]
     row = f"{address:5} {numbers:{4 * BYTES_IN_A_ROW}}  {characters:{BYTES_IN_A_ROW}}  {' '.join(names)}"
     return row.rstrip()
 
