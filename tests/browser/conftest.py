@@ -63,3 +63,11 @@ def convert(tmp_path_factory):
         return page.as_uri()
 
     return convert
+
+
+@pytest.fixture(scope="session")
+def playground_site(pyodide, tmp_path_factory):
+    """The URL of the playground, written to disk."""
+    site = tmp_path_factory.mktemp("site")
+    assert CliRunner().invoke(main, ["playground", "-o", str(site)]).exit_code == 0
+    return (site / "index.html").as_uri()

@@ -1,7 +1,6 @@
 """The default game page, with npm's copy of Pyodide served in place of the distribution."""
 
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -194,17 +193,3 @@ def test_a_score_that_does_not_fit_in_storage_outlasts_restart(visitor):
     visitor.reads("report", "110:")
     assert "best 4321" in visitor.rows
     visitor.page.evaluate("localStorage.clear()")
-
-
-@pytest.mark.parametrize("name", ["pyodide.mjs", "python_stdlib.zip"])
-def test_a_changed_file_from_the_distribution_is_not_run(new_context, pyodide, url, tmp_path, name):
-    shutil.copytree(pyodide, tmp_path, dirs_exist_ok=True)
-    (tmp_path / name).write_bytes((pyodide / name).read_bytes() + b"\n")
-    serve_pyodide(context := new_context(), tmp_path)
-    visitor = Visitor(context, url)
-    visitor.page.wait_for_selector("#player:not([data-state=starting])")
-    assert f"The {name} that came from cdn.jsdelivr.net is not" in visitor.page.text_content("#failure")
-
-
-def test_with_no_network_the_page_says_so(new_context, url):
-    Visitor(new_context(), url).reads("failure", "Python could not be fetched from cdn.jsdelivr.net")

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_playground import Author
 from tests.browser.visitor import PHONE, Visitor
 
 LISTING = """\
@@ -94,6 +95,15 @@ def test_nothing_covers_a_message(visitor, controls, width, height):
         assert element.evaluate(
             "it => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight"
         )
+
+
+def test_the_playgrounds_screen_leaves_room_for_a_notice_when_held_sideways(new_context, playground_site):
+    author = Author(new_context(**PHONE | {"viewport": {"width": 750, "height": 330}}), playground_site)
+    author.sees("ZX Spectrum")
+    author.drop("scores.bas", b'10 LOAD "highscores" DATA h()')
+    author.reads("notice", "highscores")
+    screen, notice = (author.page.locator(part).bounding_box() for part in ("#screen", "#notice"))
+    assert screen["y"] + screen["height"] <= notice["y"] <= 330 - notice["height"]
 
 
 def overlap(first, second):

@@ -3,12 +3,10 @@
 import shutil
 
 import pytest
-from click.testing import CliRunner
 from selenium.webdriver import Keys
 
 from tests.browser.conftest import do_without
 from tests.browser.webdriver import DrivenVisitor, launch_webkit
-from zxbasic.cli import main
 
 LISTING = """\
 10 INPUT "Name? ";n$: PRINT "Hello ";n$;" ";1/2-.5
@@ -38,10 +36,9 @@ def test_a_game_is_played_from_disk(webkit, convert, tmp_path):
     player.reads("report", "0 OK, 30:2")
 
 
-def test_the_playground_runs_what_is_typed(webkit, tmp_path):
-    assert CliRunner().invoke(main, ["playground", "-o", str(tmp_path)]).exit_code == 0
-    author = DrivenVisitor(webkit, (tmp_path / "index.html").as_uri())
-    author.sees(r"\w")
+def test_the_playground_runs_what_is_typed(webkit, playground_site):
+    author = DrivenVisitor(webkit, playground_site)
+    author.sees("ZX Spectrum")
     author.click(".cm-content")
     with author.holding(Keys.CONTROL):
         author.type("a")

@@ -1,0 +1,47 @@
+"""What a page does when a stand-in for Pyodide's distribution fails, or sends a wrong file."""
+
+import io
+import re
+import shutil
+import zipfile
+
+import pytest
+
+from tests.browser.test_playground import Author
+from tests.browser.visitor import Visitor, serve_pyodide
+from zxbasic.pictures.rendering import screen_png
+
+
+@pytest.fixture(scope="module")
+def url(convert, tmp_path_factory):
+    (file := tmp_path_factory.mktemp("game") / "game.bas").write_text("10 PRINT 1")
+    return convert(file)
+
+
+@pytest.mark.parametrize("name", ["pyodide.mjs", "python_stdlib.zip"])
+def test_a_changed_file_from_the_distribution_is_not_run(new_context, pyodide, url, tmp_path, name):
+    shutil.copytree(pyodide, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_bytes((pyodide / name).read_bytes() + b"\n")
+    serve_pyodide(context := new_context(), tmp_path)
+    visitor = Visitor(context, url)
+    visitor.page.wait_for_selector("#player:not([data-state=starting])")
+    assert f"The {name} that came from cdn.jsdelivr.net is not" in visitor.page.text_content("#failure")
+
+
+def test_with_no_network_the_page_says_so(new_context, url):
+    Visitor(new_context(), url).reads("failure", "Python could not be fetched from cdn.jsdelivr.net")
+
+
+def test_a_changed_package_is_not_run(new_context, playground_site):
+    with zipfile.ZipFile(wheel := io.BytesIO(), "w") as archive:
+        for package in ("numpy", "PIL"):
+            script = "from zxbasic.errors import ZXBasicError; raise ZXBasicError('it ran')"
+            archive.writestr(f"{package}/__init__.py", script)
+    headers = {"Access-Control-Allow-Origin": "*"}
+    context = new_context()
+    context.route("**/*.whl", lambda route: route.fulfill(body=wheel.getvalue(), headers=headers))
+    author = Author(context, playground_site)
+    author.sees("ZX Spectrum")
+    author.drop("picture.png", screen_png(bytes(6912)))
+    author.reads("message-text", re.compile("it ran|could not be fetched"))
+    assert "it ran" not in author.page.text_content("#message-text")
