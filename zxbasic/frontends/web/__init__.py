@@ -15,7 +15,6 @@ Inside the page:
 bridge      all that page/worker.js calls
 player      the front end, which is called once a frame
 events      the browser's keys
-saves       what SAVE writes, between visits
-missing_file  going on from a LOAD that has found nothing
+saves       what SAVE writes, between visits; `missing_file` goes on from a LOAD that has found nothing
 workbench   the playground's editing tools and downloads; `project` is what they work on
 """
