@@ -190,7 +190,8 @@ class Workspace:
         }
         mains, seen, pending = [], {file}, [file]
         for current in pending:
-            includers = [path for path, names in includes.items() if self.name_of(current) in names]
+            name = self.name_of(current)
+            includers = [path for path, names in includes.items() if name in names]
             mains += [] if includers else [current]
             pending += [path for path in includers if path not in seen]
             seen.update(includers)
