@@ -9,7 +9,6 @@ sound alone is the difference that `--wav` makes, so it includes importing numpy
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -28,6 +27,8 @@ PROGRAMS = {
 
 
 def seconds(copy: Path, folder: Path, *options: str) -> float:
+    import resource  # only on Unix, so this benchmark runs only there
+
     command = [sys.executable, "-m", "zxbasic", "run", "--headless", "p.bas", "--seconds", "60", *options]
     settings = {"PYTHONPATH": str(copy), "PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])

@@ -2,7 +2,7 @@
 
 import pytest
 
-grimp = pytest.importorskip("grimp")
+grimp = pytest.importorskip("grimp", exc_type=ImportError)  # Wine 8 cannot load its compiled part
 
 LARGEST_CIRCLE = 3
 

@@ -76,5 +76,6 @@ def _powers(base: float, count: int) -> Wave:
 def _damping_and_delays(length: int) -> tuple[Wave, Wave]:
     """The damping at each sample; and what delays of one and two samples do to each damped frequency."""
     each_sample = _DAMPING ** (1 / length)
-    delay = each_sample * np.exp(-2j * np.pi * np.fft.rfftfreq(length))
-    return _powers(each_sample, length), np.array([delay, delay**2])
+    angle = 2 * np.pi * np.fft.rfftfreq(length)
+    delay = each_sample * (np.cos(angle) - 1j * np.sin(angle))  # Wine 8 has no complex exp or power
+    return _powers(each_sample, length), np.array([delay, delay * delay])
