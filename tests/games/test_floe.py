@@ -64,7 +64,8 @@ def test_the_penguin_can_fall_off_each_edge():
 
 def test_the_tape_gives_the_same_screens_on_the_rom(tmp_path):
     tape = tmp_path / "floe.tap"
-    assert formats.convert([FLOE], tape) == []
+    (notice,) = formats.convert([FLOE], tape)
+    assert notice.startswith(f"{tape}: packed ")
     rom, from_listing, from_tape = Machine(), started(), started(tape)
     rom.tape.extend(formats.read(tape).blocks)
     assert rom.command('LOAD ""').status == "waiting"
