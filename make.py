@@ -47,7 +47,7 @@ def lowest() -> None:
     python(*install, *oldest, "--requirements", "pyproject.toml", "--extra", "rom")
     python(*install, "--quiet", "pytest", "hypothesis")
     python(*install, "--quiet", "--no-deps", "--editable", ".")
-    tests = ("repl/test_terminal", "cli/test_run", "machine_code/test_usr", "frontends/editor/test_lsp")
+    tests = ("repl/test_terminal", "cli/test_run", "usr/test_usr", "frontends/editor/test_lsp")
     call(program("pytest", venv), "--quiet", *(f"tests/{name}.py" for name in tests))
 
 

@@ -5,9 +5,8 @@ from collections import deque
 
 import pytest
 
-from zxbasic.copying import duplicate
+from zxbasic.copying import Record, duplicate
 from zxbasic.machine.beeper import Beeper, Tone
-from zxbasic.machine.record import Record
 
 
 def test_what_was_one_object_stays_one():

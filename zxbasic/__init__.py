@@ -5,7 +5,7 @@
 
 from zxbasic.errors import EvaluationError, FileError, ListingError, ZXBasicError, ZXBasicWarning
 from zxbasic.reports import Report
-from zxbasic.runtime.execution.driver import Result
+from zxbasic.runtime.driver import Result
 from zxbasic.spectrum import Spectrum, parse, run
 
 __all__ = [

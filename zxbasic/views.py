@@ -15,12 +15,12 @@ from zxbasic.language.keywords import KEYWORDS
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.machine.memory import SIZE
 from zxbasic.reports import BasicError, Code, Report
-from zxbasic.runtime.compiler.expressions import Compiler, Environment
-from zxbasic.runtime.execution.recursion import deep_recursion
+from zxbasic.runtime.execution.loop import deep_recursion
+from zxbasic.runtime.expressions.translator import Environment, Translator
 from zxbasic.runtime.routines.strings import Strings
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
-from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, Text, Variable, Variables
+from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, StoredVariable, Text, Variables
 from zxbasic.runtime.suspension import Interruption
 
 Value: TypeAlias = "int | float | str | list[Value]"
@@ -112,7 +112,7 @@ def evaluate(environment: Environment, progress: Progress, expression: str) -> i
     depth, stray_values = len(progress.calls), progress.stray_values
     try:
         with deep_recursion, environment.clock.stopped(), environment.journal.set_aside():
-            value = Compiler(environment).expression(node).closure(environment.clock)()
+            value = Translator(environment).expression(node).closure(environment.clock)()
     except (BasicError, RecursionError, Interruption) as error:
         raise EvaluationError(Report.numbered(getattr(error, "code", Code.OUT_OF_MEMORY), 0, 1)) from None
     finally:
@@ -227,7 +227,7 @@ class VariablesView(MutableMapping[str, Value]):
         return variable
 
 
-def _key(variable: Variable) -> str:
+def _key(variable: StoredVariable) -> str:
     """Its name in a `VariablesView`."""
     return variable.name + "()" if isinstance(variable, Array | Text) and variable.sizes else variable.name
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.games.playing import PROGRAMS, colours, number_after, screen, switch_on, tap, wait_for
 from zxbasic.formats import convert
-from zxbasic.machine.allophones import parse
+from zxbasic.machine.speech import parse
 
 KEYS = "qweasdzxc"
 PROMPT = "From a game by"

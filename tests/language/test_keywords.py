@@ -59,8 +59,8 @@ def test_the_parser_takes_a_new_keywords_syntax_from_its_row():
     script = f"""
 import importlib
 {NEW_ROWS}
-from zxbasic.language import lexer, priorities, builder, parser_cache, parser
-for module in (lexer, priorities, builder, parser_cache, parser):
+from zxbasic.language import lexer, builder, parser_cache, parser
+for module in (lexer, builder, parser_cache, parser):
     importlib.reload(module)
 print(parser.parse_line(b'\\xa3:\\xa4a$,\\xa2b$'))
 try:
@@ -98,8 +98,8 @@ def test_the_recipe_for_a_keyword_needs_only_a_row_and_a_meaning(tmp_path):
 
     """
     insert("language/keywords.py", "Keyword(163,", rows)
-    insert("runtime/compiler/functions.py", '"ABS":', '"TWICE": Function(lambda n: arithmetic.add(n, n)),')
-    insert("runtime/compiler/statements/hardware.py", '@command("OUT")', method)
+    insert("runtime/expressions/functions.py", '"ABS":', '"TWICE": Function(lambda n: arithmetic.add(n, n)),')
+    insert("runtime/statements/hardware.py", '@command("OUT")', method)
     script = """
 import zxbasic
 zx = zxbasic.Spectrum()

@@ -9,8 +9,8 @@ import pytest
 import zxbasic
 from tests.conformance.comparison import describe
 from tests.conformance.generator import THEMES, program
-from tests.machine_code.bench import place
 from tests.rom.machine import Machine
+from tests.usr.bench import place
 from zxbasic import formats
 
 pytestmark = pytest.mark.filterwarnings("ignore::zxbasic.ZXBasicWarning")

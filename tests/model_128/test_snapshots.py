@@ -126,8 +126,7 @@ def test_48_basic_on_a_128k(rom, tmp_path):
 
 
 def test_without_the_extra(rom, tmp_path, monkeypatch):
-    for module in ("memory", "memory_128"):
-        monkeypatch.setattr(f"zxbasic.machine.{module}.genuine_rom", lambda name=None: None)
+    monkeypatch.setattr("zxbasic.machine.memory.genuine_rom", lambda name=None: None)
     zx = Spectrum(model="128")
     zx.enter('10 SAVE !"a" CODE 0,1: PAUSE 20: CAT !')
     for seconds in (0, 0.2):

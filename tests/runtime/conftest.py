@@ -1,7 +1,7 @@
 import pytest
 
-from zxbasic.runtime.hot import policy
-from zxbasic.runtime.hot.region import Region
+from zxbasic.runtime.fast import policy
+from zxbasic.runtime.fast.regions import Region
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Each quick way to print must leave the same bytes, time and text as the general way.
 
-One machine uses `FastPrint`. The other uses `Channels`, and draws each character a byte at a time.
+One machine uses `FastPrint`. The other uses the plain `Printout`, and draws each character a byte at a time.
 """
 
 from random import Random
@@ -8,14 +8,14 @@ from random import Random
 import pytest
 
 from zxbasic import Spectrum
-from zxbasic.language.charset import ENTER, PRINTABLE
+from zxbasic.language.charset import AT, BACKSPACE, COMMA, ENTER, FORWARD, PRINTABLE, TAB
 from zxbasic.machine import sysvars as sv
 from zxbasic.reports import BasicError
-from zxbasic.runtime.compiler.statements import input as input_statement
-from zxbasic.runtime.compiler.statements import print_items
 from zxbasic.runtime.routines.editor import Editor
-from zxbasic.runtime.routines.output.channels import AT, BACKSPACE, COMMA, FORWARD, TAB
+from zxbasic.runtime.routines.output.channels import Printout
 from zxbasic.runtime.routines.output.colours import CONTROL_CODES
+from zxbasic.runtime.statements import input as input_statement
+from zxbasic.runtime.statements import printing
 
 POKES = {
     sv.P_FLAG: (0, 0, 0, 3, 12, 48, 192),
@@ -74,15 +74,10 @@ class Printing:
     def __init__(self, is_fast):
         self.parts = parts = Spectrum()._parts
         channels = parts.channels
-        self.methods = {
-            "begin": channels.open_screen,
-            "new_line": lambda: channels.send(ENTER),
-            "comma": lambda: channels.send(COMMA),
-            **{name: getattr(channels, name) for name in ("at", "tab", "colour", "write", "print")},
-        }
-        if is_fast:
-            self.methods = {name: getattr(parts.editor.fast_print, name) for name in self.methods}
-        else:
+        printout = parts.editor.printout if is_fast else Printout(channels)
+        names = ("begin", "new_line", "comma", "at", "tab", "colour", "write", "print")
+        self.methods = {name: getattr(printout, name) for name in names}
+        if not is_fast:
             parts.glyphs.draw, parts.glyphs.draw_by_lines = parts.glyphs._draw_bytewise, lambda *_: False
         self.methods |= {"open": channels.open, "poke": parts.addresses.poke}
 
@@ -131,7 +126,7 @@ def test_items_that_are_drawn_together(monkeypatch):
     r, start = Random(2), f'10 DEF FN c()=PEEK 23684: LET s$="{"stripe" * 5}": FOR i=0 TO 21: PRINT '
     listings = [f"{start}{';'.join(r.choices(texts * 3 + others, k=6))}: NEXT i" for _ in range(60)]
     together = [outcome(listing) for listing in listings]
-    monkeypatch.setattr(print_items, "_is_text_next", lambda *_: False)
+    monkeypatch.setattr(printing, "_is_text_next", lambda *_: False)
     for listing, wanted in zip(listings, together, strict=True):
         is_same = outcome(listing) == wanted
         assert is_same, listing

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import zxbasic
-from zxbasic.runtime.hot.region import Region
+from zxbasic.runtime.fast.regions import Region
 
 SETUP = (
     'LET a=1: LET b=2.5: LET total=-3: LET m=-65535-1: LET s$="abc": LET u$="": DIM v(4): DIM w(2,3): '
@@ -237,8 +237,8 @@ def test_a_hot_statement_stops_inside_what_it_first_meets_at_the_limit(late, reg
 
 
 @pytest.mark.parametrize("first_seed", [0, 20])
-def test_sprites(first_seed, regions_run):
-    """Fixed text at a place is printed by one call, which must leave what the separate items would."""
+def test_printing_at_a_place(first_seed, regions_run):
+    """Generated code must print as the closures do, whatever the colours, font and channel."""
     colours = ["", "", "INK 2;", "PAPER 5;INK 1;", "BRIGHT 1;", "FLASH 0;INK 9;", "OVER 1;", "INK i/20;"]
     texts = ['" "', '"x"', r'"\a"', r'"\::"', r'"a \::"', r'"\b\c"', '""', '"a long row of text"']
     changes = ["REM"] * 6 + ["INK 8", "OVER 1", "PAPER 9", 'OPEN #2,"k"', 'OPEN #2,"p"', "POKE 23659,4"]

@@ -3,8 +3,8 @@
 import zxbasic
 from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.traits import Keyword
-from zxbasic.runtime.compiler import functions
-from zxbasic.runtime.compiler.statements.printing import Printing
+from zxbasic.runtime.expressions import functions
+from zxbasic.runtime.statements.printing import PrintingStatements
 
 
 def undeclare(monkeypatch, word):
@@ -43,8 +43,8 @@ def test_a_function(monkeypatch, regions_run):
 
 def test_a_statement(monkeypatch, regions_run):
     def give_meaning(meaning):
-        vars(meaning).update(vars(Printing.border))
-        monkeypatch.setattr(Printing, "border", meaning)
+        vars(meaning).update(vars(PrintingStatements.border))
+        monkeypatch.setattr(PrintingStatements, "border", meaning)
 
     undeclare(monkeypatch, "BORDER")
     report, seen = seen_by(give_meaning, "BORDER 1", closures_only=False)

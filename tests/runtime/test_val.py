@@ -3,7 +3,7 @@
 import pytest
 
 import zxbasic
-from zxbasic.runtime.compiler import val
+from zxbasic.runtime.expressions import val
 
 FORMULAS = ["#*x+#", "(#+#)*x", "x-#*#*#", "#/(#-#)", "(#>#)*x", "v(#)+#", "-#^#", "#e#+x", "x#+#", "#.#.#"]
 NUMBERS = ["1", "2", "2", "300", "2.5", "0", "65536", ".1", "2", "1e38", "3"]

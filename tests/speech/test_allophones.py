@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.machine.allophones import ALLOPHONES, RAISED, BadSpeech, parse
+from zxbasic.machine.speech import ALLOPHONES, RAISED, BadSpeech, parse
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zxbasic.frontends.voice import speak, stream
-from zxbasic.machine.allophones import ALLOPHONES
-from zxbasic.machine.speech import Utterance
+from zxbasic.machine.speech import ALLOPHONES, Utterance
 
 RATE = 16000
 PAUSES = range(5)

@@ -3,15 +3,13 @@
 `number` describes the values. Where the ROM would give a report, these functions raise `BasicError`.
 """
 
-from zxbasic.arithmetic.comparisons import equal, greater, less, orders_plainly
 from zxbasic.arithmetic.definitions import negate
+from zxbasic.arithmetic.digits import format_number, leftover, read_number
 from zxbasic.arithmetic.functions import PI, acs, asn, atn, cos, exp, ln, next_random, power, sin, sqr, tan
 from zxbasic.arithmetic.geometry import arc_steps, circle_steps
 from zxbasic.arithmetic.number import Number, pack, unpack
-from zxbasic.arithmetic.operators import add, divide, multiply, subtract
+from zxbasic.arithmetic.operators import add, divide, equal, greater, less, multiply, orders_plainly, subtract
 from zxbasic.arithmetic.pitch import beep_parameters
-from zxbasic.arithmetic.printing import format_number, leftover
-from zxbasic.arithmetic.reading import read_number
 from zxbasic.arithmetic.rounding import (
     ROUNDING_HALF,
     absolute,

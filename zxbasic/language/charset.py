@@ -2,6 +2,7 @@
 
 from zxbasic.language.keywords import BY_CODE, KEYWORDS, spelled
 
+COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23  # control codes that move the print position
 ENTER = 13
 NUMBER_MARK = 14  # in a program line, five hidden bytes follow it
 FIRST_BLOCK = 128

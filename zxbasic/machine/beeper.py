@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from zxbasic.machine.record import RECORD_LENGTH, Record
+from zxbasic.copying import RECORD_LENGTH, Record
 from zxbasic.machine.sound_chip import ChipState
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from zxbasic.machine.record import Record
+from zxbasic.copying import Record
 
 _LINES_KEPT = 20_000  # of text; about three rolls of paper
 

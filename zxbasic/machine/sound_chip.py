@@ -7,7 +7,7 @@ either fixed or follows a shared envelope.
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
-from zxbasic.machine.record import RECORD_LENGTH, Record
+from zxbasic.copying import RECORD_LENGTH, Record
 
 HERTZ = 1_773_450  # the chip's clock: half of the 128K's
 CHANNELS = 3

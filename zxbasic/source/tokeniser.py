@@ -202,7 +202,7 @@ class Tokeniser:
 
 def describe_mistake(tokens: Tokens, error: BadSyntax) -> Note:
     """A mistake in the typed codes of a line, at its place in the line's text."""
-    from zxbasic.language.hints import INSERTIONS  # most listings have no mistakes
+    from zxbasic.language.syntax_error import INSERTIONS
 
     start, end = tokens.text_range(error.offset)
     cause, hint = error.cause, error.hint

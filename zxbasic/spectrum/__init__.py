@@ -18,9 +18,8 @@ from zxbasic.language.parser import BadSyntax, parse_line
 from zxbasic.machine.board import Board
 from zxbasic.machine.deck import Deck, Folder
 from zxbasic.models import model_named
-from zxbasic.runtime.execution.assembly import Assembly
-from zxbasic.runtime.execution.controls import Controls
-from zxbasic.runtime.execution.driver import Limits, Result
+from zxbasic.runtime.assembly import Assembly
+from zxbasic.runtime.driver import HostInput, Result, RunLimits
 from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.assets import Assets
 from zxbasic.source.source_map import SourceMap
@@ -89,7 +88,7 @@ class Spectrum(Outputs, Hooks):
         self._parts.model_choice.check(typed)
         for warning in typed.warnings:
             notify(warning)
-        limits = Limits(max_statements, max_seconds).checked()
+        limits = RunLimits(max_statements, max_seconds).checked()
         if typed.assets.items:
             size = len(self._parts.program.area) + self._parts.variables.size
             if overlap := next(typed.assets.overlaps_with_program(size), None):
@@ -201,14 +200,14 @@ class Spectrum(Outputs, Hooks):
 
     def run(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
         """RUN; or GO TO the autostart line; or carry on from a snapshot."""
-        return self._driver.run(Limits(max_statements, max_seconds).checked())
+        return self._driver.run(RunLimits(max_statements, max_seconds).checked())
 
     def resume(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
         """Carry on after the status "limit" or "waiting", or with the line that `command_line` was reading.
 
         The limits count from this call. Where they fall makes no difference to what the program does.
         """
-        limits = Limits(max_statements, max_seconds).checked()
+        limits = RunLimits(max_statements, max_seconds).checked()
         command_line = self._parts.command_line if self.editing else None
         if command_line and command_line.is_open and self.position is not None:
             command_line.close()  # it was opened while a program was stopped
@@ -226,7 +225,7 @@ class Spectrum(Outputs, Hooks):
 
         If the time is up first, `editing` stays true, and the next call carries on with the same line.
         """
-        Limits(max_statements, max_seconds).checked()
+        RunLimits(max_statements, max_seconds).checked()
         began = self.seconds
         if (text := self.read_line(max_seconds)) is None:
             return None
@@ -351,12 +350,12 @@ class Spectrum(Outputs, Hooks):
         self._parts.supervisor.press_break()
 
     @property
-    def controls(self) -> Controls:
+    def controls(self) -> HostInput:
         """All that `hold`, `joystick`, `type` and `answer` have left for the program."""
-        return Controls.of(self._parts.keyboard, self._parts.ports, self._parts.answers)
+        return HostInput.of(self._parts.keyboard, self._parts.ports, self._parts.answers)
 
     @controls.setter
-    def controls(self, controls: Controls) -> None:
+    def controls(self, controls: HostInput) -> None:
         self.hold(*controls.held)
         controls.give_to(self._parts.keyboard, self._parts.ports, self._parts.answers)
 

@@ -10,7 +10,7 @@ from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sound_chip import ChipState, RegisterWrite
 from zxbasic.machine.sysvars import UDG
-from zxbasic.runtime.execution.assembly import Assembly
+from zxbasic.runtime.assembly import Assembly
 
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance

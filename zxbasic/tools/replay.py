@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError, ZXBasicWarning
-from zxbasic.runtime.execution.controls import Controls
+from zxbasic.runtime.driver import HostInput
 from zxbasic.runtime.execution.loop import Tracer
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.checkpoints import Checkpoint
@@ -36,7 +36,7 @@ class Stretch(Checkpoint):
         self.company = Company.of(zx)
         self.length = 0
         self.ends = zx.seconds
-        self.controls: list[tuple[int, Controls]] = []  # each change by the front end, with its frame
+        self.controls: list[tuple[int, HostInput]] = []  # each change by the front end, with its frame
         self.answers: list[str | None] = []  # what `inputs` gave each time; None if it had nothing
 
 

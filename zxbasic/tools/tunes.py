@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from zxbasic.language import ast
-from zxbasic.runtime.routines.play.reader import REST, PlayError, Reader
-from zxbasic.runtime.routines.play.tune import MOST_STRINGS
+from zxbasic.runtime.routines.music import MOST_STRINGS, REST, PlayError, PlayReader
 from zxbasic.tools.constants import joined_parts
 
 
@@ -25,7 +24,7 @@ def mistakes_in_tune(stored: bytes, statement: ast.Statement) -> Iterator[tuple[
                 offsets.append(searched)
                 searched += 1 + (code == ord('"'))
         try:
-            _read_through(Reader(b"".join(pieces)))
+            _read_through(PlayReader(b"".join(pieces)))
         except PlayError as error:
             yield offsets[error.position], f"PLAY, string {number}: {error.cause}"
 
@@ -37,7 +36,7 @@ def _literals(expression: ast.Expression) -> list[bytes] | None:
     return pieces if len(pieces) == len(parts) else None
 
 
-def _read_through(reader: Reader) -> None:
+def _read_through(reader: PlayReader) -> None:
     """Read to the end or to an H, or until an endless repeat comes round."""
     seen = set()
     while not reader.has_ended and reader.state not in seen:

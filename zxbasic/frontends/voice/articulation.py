@@ -8,7 +8,7 @@ from math import ceil
 
 from zxbasic.frontends.voice.signals import interpolate
 from zxbasic.frontends.voice.sounds import OFF, SOUNDS, Manner, NoiseSpectrum, Posture, Sound, velar_burst
-from zxbasic.machine.allophones import ALLOPHONES
+from zxbasic.machine.speech import ALLOPHONES
 
 SILENCE = SOUNDS["PA"]
 NEUTRAL = SOUNDS["AX"].postures[0]

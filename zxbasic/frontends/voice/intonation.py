@@ -10,8 +10,7 @@ from typing import NamedTuple
 from zxbasic.frontends.voice.articulation import SILENCE, Phone
 from zxbasic.frontends.voice.signals import interpolate
 from zxbasic.frontends.voice.sounds import SOUNDS, Manner
-from zxbasic.machine.allophones import ALLOPHONES
-from zxbasic.machine.speech import Utterance
+from zxbasic.machine.speech import ALLOPHONES, Utterance
 
 OPENING_HERTZ, CLOSING_HERTZ = 118.0, 104.0  # of the first and last words of a phrase
 FINAL_HERTZ = 84.0  # as the last word ends

@@ -1,1 +1,1 @@
-"""Putting the parts together and running them: the run loop, commands and snapshots."""
+"""Running statements one after another: the run loop, the report that ends it, and the command line."""

@@ -4,25 +4,25 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from threading import Lock
 from typing import TypeAlias
 
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code, Report
-from zxbasic.runtime.compiler.planner import Planner
-from zxbasic.runtime.compiler.plans import Run
 from zxbasic.runtime.execution.headroom import headroom
-from zxbasic.runtime.execution.recursion import deep_recursion
 from zxbasic.runtime.execution.reporter import Reporter
-from zxbasic.runtime.hot import HotCode
-from zxbasic.runtime.routines.flow import Flow
+from zxbasic.runtime.fast.policy import HotCode
+from zxbasic.runtime.routines.jumps import Jumps
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Ending, Statement
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import LITTLE_ROOM, Variables
+from zxbasic.runtime.statements.planner import Planner
+from zxbasic.runtime.statements.plans import Run
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import (
     Diverted,
@@ -56,7 +56,7 @@ class RunLoop:
     progress: Progress
     supervisor: Supervisor
     channels: Channels
-    flow: Flow
+    jumps: Jumps
     planner: Planner
     hot: HotCode
     reporter: Reporter
@@ -293,7 +293,7 @@ class RunLoop:
             self.next = self._after_changes(done, self.next)
         if memory[sv.NSPPC] < 128:  # a jump, by POKE
             number, memory[sv.NSPPC] = memory[sv.NSPPC], sv.NO_JUMP
-            self.next = self.flow.jump(self.program.destination(word(memory, sv.NEWPPC), number))
+            self.next = self.jumps.jump(self.program.destination(word(memory, sv.NEWPPC), number))
         if self.supervisor.break_wanted:
             if done and done.traits.tests_break:
                 self.supervisor.take_break()
@@ -321,3 +321,32 @@ def _outside_statements(*tasks: Task) -> Statement | None:
         suspension.step = None
         raise
     return following
+
+
+# Room on Python's stack: FN can nest some 4,000 deep before the Spectrum's memory is full.
+
+_FRAMES = 200_000
+
+
+class _DeepRecursion:
+    """Raises the recursion limit while any machine, in any thread, is running."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._runs = self._usual_limit = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._runs:
+                self._usual_limit = sys.getrecursionlimit()
+                sys.setrecursionlimit(max(self._usual_limit, _FRAMES))
+            self._runs += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._runs -= 1
+            if not self._runs:
+                sys.setrecursionlimit(self._usual_limit)
+
+
+deep_recursion = _DeepRecursion()

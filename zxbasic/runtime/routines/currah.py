@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from zxbasic.copying import RECORD_LENGTH, Record
 from zxbasic.machine.beeper import Beeper
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word
-from zxbasic.machine.record import RECORD_LENGTH, Record
 from zxbasic.machine.speech import KEY_VOICES_ON, QUEUE_POINTER, UNIT_FLAGS, SpeechUnit, Utterance
 from zxbasic.machine.sysvars import RAMTOP
 from zxbasic.runtime.state.addresses import SPEECH, WatchedAddresses

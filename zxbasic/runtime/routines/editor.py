@@ -35,8 +35,7 @@ from zxbasic.machine.keyboard import (
 )
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.output import colours
-from zxbasic.runtime.routines.output.channels import Channels, is_printable
-from zxbasic.runtime.routines.output.fast_print import FastPrint
+from zxbasic.runtime.routines.output.channels import Channels, Printout, is_printable
 from zxbasic.runtime.routines.output.listing import as_listed
 from zxbasic.runtime.state.progress import EditLine
 from zxbasic.runtime.supervisor import Supervisor
@@ -61,7 +60,7 @@ class Editor:
     beeper: Beeper
     supervisor: Supervisor
     channels: Channels
-    fast_print: FastPrint
+    printout: Printout
 
     def new_line(self, quote: bytes = b"") -> EditLine:
         """An empty line, at the lower screen's print position."""
@@ -146,7 +145,7 @@ class Editor:
         colours.use_border(self.memory)
         self.clock.work += costs.CHARACTER * (len(text) + 1)
         with lower.unrecorded():
-            self.fast_print.print(text + b" ")
+            self.printout.print(text + b" ")
         line.end = row, column + len(text)
         return True
 
@@ -188,7 +187,7 @@ class Editor:
 
     def _show(self, line: EditLine, before: bytes, cursor: bytes, after: bytes) -> None:
         """Print the line over its last form, and note where it ends. What does not fit is left out."""
-        memory, channels, write = self.memory, self.channels, self.fast_print.write
+        memory, channels, write = self.memory, self.channels, self.printout.write
         lower, old_end = channels.lower, line.end
         with suppress(BasicError), lower.unrecorded(), channels.without_waiting():
             colours.use_border(memory)

@@ -7,8 +7,7 @@ from zxbasic.formats.snapshot import Equipment
 from zxbasic.language.basic_128 import first_sure_use
 from zxbasic.machine.board import USUAL_PAGING, Board
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.memory import RAM, rom_of, word
-from zxbasic.machine.memory_128 import enter_128_basic
+from zxbasic.machine.memory import RAM, enter_128_basic, rom_of, word
 from zxbasic.machine.ram_disc import RamDisc
 from zxbasic.machine.sysvars import BANKM, DIRECT_LINE, RAMTOP
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model

@@ -10,7 +10,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.state.variables import Text, Variables
 from zxbasic.runtime.timing import costs
-from zxbasic.runtime.timing.strings import row_cost
+from zxbasic.runtime.timing.formulas import row_cost
 
 Extent: TypeAlias = tuple[int, int]  # a start and an end, as Python counts
 

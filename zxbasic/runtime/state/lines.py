@@ -79,7 +79,7 @@ class Statement:
         self.line, self.number, self.start = line, number, start
         self.tokens, self.keyword = tokens, _first_keyword(tokens)
         self.run: Callable[[], Statement] | None = None
-        self.plan: object = None  # what the compiler made `run` from
+        self.plan: object = None  # what the translator made `run` from
         self.cost = 0.0
         self.visits = 0
         self._earlier: dict[bytes, Any] = {}  # `run`, `plan` and `cost`, by its tokens before each POKE

@@ -93,7 +93,7 @@ class Program:
         self._memory, self._clock = memory, clock
         self.code_version = 0  # goes up whenever compiled code is dropped
         self.has_moved = False  # whether the last change may have moved lines, which POKE cannot
-        # The compiler keeps these here, so that they are dropped with the statements
+        # The translator keeps these here, so that they are dropped with the statements
         self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
         self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
         self._destinations: dict[tuple[int, int], Destination] = {}

@@ -25,8 +25,8 @@ from zxbasic.runtime.state.variables import (
     NUMBER_SIZE,
     Array,
     Scalar,
+    StoredVariable,
     Text,
-    Variable,
     Variables,
 )
 
@@ -35,7 +35,7 @@ _KIND, _LETTER, _LAST_LETTER = 0xE0, 0x1F, 0x80  # bits
 _LIMIT, _STEP, _LINE, _STATEMENT = 6, 11, 16, 18  # offsets in a control variable
 
 
-class Unreadable(Variable):
+class Unreadable(StoredVariable):
     """Bytes among the variables that BASIC cannot reach, such as a second variable of one name."""
 
     __slots__ = ("image",)
@@ -82,14 +82,14 @@ def _words(*values: int) -> bytes:
     return struct.pack(f"<{len(values)}H", *values)
 
 
-def _packed(variable: Variable, offset: int, value: Number) -> bytes:
+def _packed(variable: StoredVariable, offset: int, value: Number) -> bytes:
     """A number's five bytes: those that were POKEd at this offset in the variable, if they still hold it."""
     normal = pack(value)
     odd = variable.odd_bytes.get(offset)
     return odd if odd and pack(unpack(odd)) == normal else normal
 
 
-def _unpacked(variable: Variable, offset: int, five: bytes) -> Number:
+def _unpacked(variable: StoredVariable, offset: int, five: bytes) -> Number:
     """The value of five bytes. If the ROM would not have written it that way, the variable keeps them."""
     value = unpack(five)
     if five[0] or pack(value) == five:
@@ -132,7 +132,7 @@ def _scalar_name(name: str, is_control: bool) -> bytes:
     return bytes([first_byte(LONG_NAME, name)]) + rest
 
 
-def image(variable: Variable, start: int = 0, end: int = SIZE) -> bytes:
+def image(variable: StoredVariable, start: int = 0, end: int = SIZE) -> bytes:
     """A variable's bytes, from offset `start` to `end`. Only the elements in that range are packed."""
     if isinstance(variable, Scalar):
         return _scalar_image(variable)[start:end]
@@ -210,7 +210,7 @@ class VariableArea:
             offset -= variable.size
         return False
 
-    def _poke_variable(self, variable: Variable, offset: int, value: int) -> bool:
+    def _poke_variable(self, variable: StoredVariable, offset: int, value: int) -> bool:
         if isinstance(variable, Scalar) and offset >= len(variable.name):
             stored = bytearray(image(variable))
             stored[offset] = value
@@ -229,7 +229,7 @@ class VariableArea:
             variable.value = variable.value[:index] + bytes([value]) + variable.value[index + 1 :]
         return True
 
-    def _read(self, stored: bytes) -> Variable | None:
+    def _read(self, stored: bytes) -> StoredVariable | None:
         """The variable that these bytes describe. None if they make no sense, or its name is taken."""
         kind, name = stored[0] & _KIND, chr(0x60 | stored[0] & _LETTER)
         if kind < STRING or len(stored) != _size_at(stored, 0):
@@ -237,7 +237,7 @@ class VariableArea:
         if kind == LONG_NAME:
             name += "".join(chr(code & ~_LAST_LETTER) for code in name_bytes(stored)[1:])
         if kind == ARRAY:
-            variable: Variable = self._variables.get(Array, name)
+            variable: StoredVariable = self._variables.get(Array, name)
         elif kind in (STRING, CHARACTER_ARRAY):
             variable = self._variables.get(Text, name + "$")
         else:

@@ -32,7 +32,7 @@ _STACK_FOR_DIM = 14
 _REPLACING_COST = costs.STRING_ASSIGNMENT + costs.RECLAIM
 
 
-class Variable:
+class StoredVariable:
     """`rank` counts the variables before it in the area, or is -1 if it does not exist.
 
     The ROM spends `search_cost` to find it, and `passing_cost` to pass it on the way to a later one.
@@ -51,7 +51,7 @@ class Variable:
         self.odd_bytes: dict[int, bytes] = {}
 
 
-class Scalar(Variable):
+class Scalar(StoredVariable):
     """A number. If it controls a FOR loop, `loop` is where NEXT goes back to."""
 
     __slots__ = ("highest", "limit", "loop", "lowest", "step", "value")
@@ -74,7 +74,7 @@ class Scalar(Variable):
             self.lowest, self.highest = (limit, 65535) if step < 0 else (-65535, limit)
 
 
-class Array(Variable):
+class Array(StoredVariable):
     """`values` is changed only by `fill` and `store`, since `image` keeps its bytes for machine code."""
 
     __slots__ = ("image", "sizes", "values")
@@ -97,7 +97,7 @@ class Array(Variable):
         return f"{array}.values[{index}] = {value}; {array}.image = None"
 
 
-class Text(Variable):
+class Text(StoredVariable):
     """A string in `value`, or else an array of characters in `cells`: the two share a name."""
 
     __slots__ = ("cells", "sizes", "value")
@@ -109,14 +109,14 @@ class Text(Variable):
         self.cells = bytearray()
 
 
-V = TypeVar("V", bound=Variable)
+V = TypeVar("V", bound=StoredVariable)
 
 
 class Variables:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._named: defaultdict[type, dict[str, Variable]] = defaultdict(dict)
-        self.order: list[Variable] = []
+        self._named: defaultdict[type, dict[str, StoredVariable]] = defaultdict(dict)
+        self.order: list[StoredVariable] = []
         self.size = 0
         self.end_mark = END_MARK  # the byte after them, which a POKE may have changed
         self.displacement = 0  # from the byte after that to E_LINE: not 0 if VARS has been POKEd beyond it
@@ -150,7 +150,7 @@ class Variables:
             if spare <= 0:
                 raise BasicError(Code.OUT_OF_MEMORY)
 
-    def append(self, variable: Variable, size: int) -> None:
+    def append(self, variable: StoredVariable, size: int) -> None:
         variable.rank, variable.size, variable.search_cost = len(self.order), size, self.search_cost
         self.order.append(variable)
         self.size += size
@@ -158,7 +158,7 @@ class Variables:
         if len(variable.name) > 1 and type(variable) is Scalar:
             variable.search_cost += self._note_long_name(variable.name)
 
-    def remove(self, variable: Variable) -> None:
+    def remove(self, variable: StoredVariable) -> None:
         if variable.rank >= 0:
             self._clock.work += costs.RECLAIM + self.byte_cost * variable.size
             self._close_gap(variable)
@@ -227,10 +227,10 @@ class Variables:
         self._prefixes.update(prefixes)
         return costs.NAMESAKE_PASSED * namesakes + costs.NAME_LETTER_MATCHED * sum(letters)
 
-    def _size_after(self, variable: Variable) -> int:
+    def _size_after(self, variable: StoredVariable) -> int:
         return sum(later.size for later in self.order[variable.rank + 1 :])
 
-    def _close_gap(self, variable: Variable) -> None:
+    def _close_gap(self, variable: StoredVariable) -> None:
         del self.order[variable.rank]
         self.size -= variable.size
         self.search_cost -= variable.passing_cost

@@ -4,7 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, GLYPH_CODES, PRINTABLE
+from zxbasic.language.charset import (
+    AT,
+    BACKSPACE,
+    COMMA,
+    ENTER,
+    FIRST_BLOCK,
+    FIRST_UDG,
+    FORWARD,
+    GLYPH_CODES,
+    PRINTABLE,
+    TAB,
+)
 from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS, spelled
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import Board
@@ -16,9 +27,9 @@ from zxbasic.machine.printer import Printer
 from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
-from zxbasic.runtime.routines.output.devices import Device, LowerScreen, Screen, UpperScreen
+from zxbasic.runtime.routines.output.devices import LowerScreen, OutputDevice, ScreenDevice, UpperScreen
 from zxbasic.runtime.routines.output.glyphs import Glyphs
-from zxbasic.runtime.routines.output.printer_buffer import PrinterBuffer
+from zxbasic.runtime.routines.output.printers import PrinterBuffer
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
@@ -26,7 +37,6 @@ from zxbasic.runtime.timing import costs
 SYSTEM_KEYBOARD, SYSTEM_SCREEN, COMMANDS, INPUT_STREAM, SCREEN_STREAM, PRINTER_STREAM = -3, -2, 0, 1, 2, 3
 LAST_STREAM = 15
 
-COMMA, BACKSPACE, FORWARD, AT, TAB = 6, 8, 9, 22, 23
 
 # While a control code waits for operands, the ROM points the channel at one of these.
 _WANTS_TWO, _WANTS_ONE = 0x0A6D, 0x0A87
@@ -56,13 +66,13 @@ class Channels:
         self.upper = UpperScreen(memory, clock, glyphs, self._ask_to_scroll)
         self.lower = LowerScreen(memory, clock, glyphs, self.upper)
         self.buffer = PrinterBuffer(memory, clock, glyphs, printer)
-        self.device: Device = self.upper
+        self.device: OutputDevice = self.upper
         # Gives a code to a program's own output routine, and says whether the run may stop inside that
         self.call_routine: Callable[[int, int, bool], None] = lambda address, code, can_wait: None
         self._can_wait = True
         self._routine = PRINT_OUT
         # The device, if it is a screen and codes go straight to it: not as operands, nor to machine code
-        self.plain_screen: Screen | None = None
+        self.plain_screen: ScreenDevice | None = None
         self.is_screen_stream = False  # `plain_screen` is the upper screen, and was opened as stream 2
 
     # Choosing a channel
@@ -88,7 +98,7 @@ class Channels:
         memory[sv.CURCHL], memory[sv.CURCHL + 1] = channel & 255, channel >> 8
         memory[sv.FLAGS2] &= ~sv.KEYBOARD_CHANNEL
         letter = memory[channel + _LETTER & 0xFFFF]
-        screen: Screen
+        screen: ScreenDevice
         if letter == _KEYBOARD:
             self._interrupt.drop_key()
             memory[sv.FLAGS2] |= sv.KEYBOARD_CHANNEL
@@ -105,7 +115,7 @@ class Channels:
         self._connect(screen, word(memory, channel))
         screen.reset_colours()
 
-    def _connect(self, device: Device, routine: int) -> None:
+    def _connect(self, device: OutputDevice, routine: int) -> None:
         self.device, self._routine, self.is_screen_stream = device, routine, False
         is_plain = routine == PRINT_OUT and device is not self.buffer
         self.plain_screen = (self.upper if device is self.upper else self.lower) if is_plain else None
@@ -170,7 +180,7 @@ class Channels:
     def clear_buffer(self) -> None:
         """Empty the printer's buffer. The ROM then resets the position of whichever device is current."""
         self.buffer.clear()
-        if isinstance(self.device, Screen):
+        if isinstance(self.device, ScreenDevice):
             self.device.move_to(ROWS, 0)
         else:
             self.buffer.at(0, 0)
@@ -354,3 +364,44 @@ class Channels:
             raise BasicError(Code.BREAK_CONT_REPEATS)
         self.open(SYSTEM_SCREEN)
         self._memory[sv.ATTR_T : sv.P_FLAG + 1] = temporary_colours
+
+
+class Printout:
+    """What each item of a PRINT does, in the plain way: through the current channel.
+
+    A machine uses `fast.printing.FastPrint`, which gives the same bytes and times. An item's `more` says that
+    the next item is also text, which lets that subclass draw the two together.
+    """
+
+    def __init__(self, channels: Channels) -> None:
+        self._channels = channels
+
+    def begin(self) -> None:
+        self._channels.open_screen()
+
+    def at(self, row: int, column: int) -> None:
+        self._channels.at(row, column)
+
+    def tab(self, column: int, more: bool = False) -> None:
+        self._channels.tab(column)
+
+    def comma(self, more: bool = False) -> None:
+        self._channels.send(COMMA)
+
+    def new_line(self) -> None:
+        self._channels.send(ENTER)
+
+    def colour(self, control: int, value: int) -> None:
+        self._channels.colour(control, value)
+
+    def write(self, text: bytes, more: bool = False) -> None:
+        """Print any string, with its control codes and keywords."""
+        self._channels.write(text)
+
+    def print(self, text: bytes, more: bool = False) -> None:
+        """Print characters that are known to be PRINTABLE."""
+        self._channels.print(text)
+
+    def print_one(self, text: bytes) -> None:
+        """Print a single character that is known to be PRINTABLE."""
+        self._channels.print(text)

@@ -44,7 +44,7 @@ def make_permanent(memory: bytearray) -> None:
 
 def change(memory: bytearray, control: int, value: int) -> None:
     """Act on a colour item, such as INK 2."""
-    attribute_kept, attribute, mask_kept, mask, flags_kept, flags = effect(control, value)
+    attribute_kept, attribute, mask_kept, mask, flags_kept, flags = _bits_for(control, value)
     if value == CONTRAST:
         memory[ATTR_T] = _contrasted(memory[ATTR_T], INK_BITS if control == INK else PAPER_BITS)
     memory[ATTR_T] = memory[ATTR_T] & attribute_kept | attribute
@@ -52,13 +52,8 @@ def change(memory: bytearray, control: int, value: int) -> None:
     memory[P_FLAG] = memory[P_FLAG] & flags_kept | flags
 
 
-def is_plain(control: int, value: int) -> bool:
-    """Whether a colour item just puts its value in ATTR_T, when MASK_T and P_FLAG are 0."""
-    return value < TRANSPARENT if control in (INK, PAPER) else control in (FLASH, BRIGHT) and value <= 1
-
-
 @cache
-def effect(control: int, value: int) -> tuple[int, int, int, int, int, int]:
+def _bits_for(control: int, value: int) -> tuple[int, int, int, int, int, int]:
     """The bits that a colour item keeps and sets, in ATTR_T, in MASK_T and in P_FLAG."""
     untouched = (255, 0)
     if control in (INVERSE, OVER) and value <= 1:

@@ -3,11 +3,13 @@
 The ROM counts positions backwards. S_POSN holds 33 less the column, then 24 less the row.
 """
 
+import codecs
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from zxbasic.language.charset import encode
+from zxbasic.language.charset import GLYPH_CODES, encode, to_unicode
 from zxbasic.machine import display
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
@@ -17,7 +19,6 @@ from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_CCL, DF_SZ, S_POSN, S_POSN
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.glyphs import Glyphs
-from zxbasic.runtime.routines.output.transcript import LONGEST, MOVE, NEWLINE, Transcript, decode
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
 
@@ -27,7 +28,7 @@ _S_POSN_ROW, _S_POSNL_ROW, _DF_CC_PAGE, _DF_CCL_PAGE = S_POSN + 1, S_POSNL + 1, 
 _SCREENFUL = ROWS * COLUMNS
 
 
-class Device(ABC):
+class OutputDevice(ABC):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
         """`position` is the system variable that counts its columns; `cursor` has its next cell's address."""
         self._memory, self._clock, self._glyphs = memory, clock, glyphs
@@ -58,7 +59,7 @@ class Device(ABC):
         colours.use_permanent(self._memory)
 
 
-class Screen(Device):
+class ScreenDevice(OutputDevice):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, position: int, cursor: int) -> None:
         super().__init__(memory, clock, glyphs, position, cursor)
         self.record = bytearray()  # the codes that have been printed
@@ -121,7 +122,7 @@ class Screen(Device):
         """Go to the start of this row, or of the next if this one is full. Scroll if that is out of reach."""
 
 
-class UpperScreen(Screen):
+class UpperScreen(ScreenDevice):
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, ask: Callable[[], None]) -> None:
         super().__init__(memory, clock, glyphs, S_POSN, DF_CC)
         self.transcript = Transcript()
@@ -190,7 +191,7 @@ class UpperScreen(Screen):
         self._arrive(row, ends_it)
 
 
-class LowerScreen(Screen):
+class LowerScreen(ScreenDevice):
     """Its rows count from its own top, and it grows upwards as it fills."""
 
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, upper: UpperScreen) -> None:
@@ -273,3 +274,75 @@ class LowerScreen(Screen):
             self._scroller.scroll(top, memory[sv.BORDCR])
             self._clock.spend(costs.LOWER_SCREEN_GROWN + costs.ROW_SCROLLED * (ROWS - 1 - top))
         return row
+
+
+# The record of what was printed to the upper screen, as Unicode text.
+
+LONGEST = 1_000_000
+NEWLINE = 10
+MOVE = 22  # AT or CLS: starts a new line of the record, unless one has just begun
+
+_PAGE = 8192  # characters
+_UNICODE = "".join(to_unicode(code) if code in GLYPH_CODES else chr(code) for code in range(256))
+_MOVE = chr(MOVE)
+_MOVES = re.compile(f"{_MOVE}{_MOVE}+")
+
+
+def decode(codes: bytes | bytearray) -> str:
+    return codecs.charmap_decode(codes, "strict", _UNICODE)[0]
+
+
+class Transcript:
+    """Printing only appends to `codes`. The text is made when it is asked for, in pages that copies share."""
+
+    def __init__(self) -> None:
+        self.codes = bytearray()
+        self._full_pages: tuple[str, ...] = ()
+        self._last_page = ""
+        self._length = self._run_began = self._read_up_to = 0  # in characters, since the machine was made
+        self._last_character = "\n"
+        self._held_move = ""  # a MOVE, which counts only once something follows it
+
+    @property
+    def text(self) -> str:
+        """What has been printed since `restart`."""
+        return self._since(self._run_began)
+
+    def restart(self) -> None:
+        self._decode()
+        self._run_began, self._held_move, self._last_character = self._length, "", "\n"
+
+    def read(self) -> str:
+        """The text that is new since the last call."""
+        unread, self._read_up_to = self._since(self._read_up_to), self._length
+        return unread
+
+    def limit_size(self) -> None:
+        if len(self.codes) > LONGEST:
+            self._decode()
+
+    def _since(self, position: int) -> str:
+        self._decode()
+        count = min(LONGEST, self._length - position)
+        if count <= len(self._last_page):
+            return self._last_page[len(self._last_page) - count :]
+        return "".join((*self._full_pages[-(count // _PAGE + 1) :], self._last_page))[-count:]
+
+    def _decode(self) -> None:
+        if not self.codes:
+            return
+        fresh = self._held_move + decode(self.codes)
+        self.codes.clear()
+        printed = fresh.rstrip(_MOVE)
+        self._held_move = _MOVE if len(printed) < len(fresh) else ""
+        printed = _MOVES.sub(_MOVE, self._last_character + printed)
+        printed = printed.replace("\n" + _MOVE, "\n").replace(_MOVE, "\n")[1:]
+        self._last_character = printed[-1:] or self._last_character
+        self._length += len(printed)
+
+        text = self._last_page + printed
+        whole = len(text) - len(text) % _PAGE
+        if whole:
+            pages = (text[at : at + _PAGE] for at in range(0, whole, _PAGE))
+            self._full_pages = (*self._full_pages, *pages)[-(LONGEST // _PAGE + 1) :]
+        self._last_page = text[whole:]

@@ -1,0 +1,1 @@
+"""Expressions: `translator.py` turns a syntax tree into terms, each of which makes its own closure."""
