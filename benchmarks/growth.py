@@ -13,6 +13,7 @@ from unittest.mock import patch
 import zxbasic
 from benchmarks.speed import ROUNDS, timed
 from zxbasic import formats
+from zxbasic.formats.tape import data_block
 from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.formats.tape.wav import wav_bytes
 
@@ -127,7 +128,7 @@ def bad_blocks(count: int) -> Work:
 
 @case("blocks in a recording", 200)
 def recorded_blocks(count: int) -> Work:
-    return reading(wav_bytes(count * [formats.data_block(bytes(range(256)))]))
+    return reading(wav_bytes(count * [data_block(bytes(range(256)))]))
 
 
 def seconds(prepare: Case, size: int) -> float:

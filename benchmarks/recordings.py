@@ -11,7 +11,8 @@ from random import Random
 import numpy as np
 
 from zxbasic.errors import FileError
-from zxbasic.formats import Header, data_block, read_bytes
+from zxbasic.formats import read_bytes
+from zxbasic.formats.tape import Header, data_block
 from zxbasic.formats.tape.wav import wav_bytes
 
 RATE, SEEDS = 44_100, 10

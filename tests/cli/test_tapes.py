@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.formats.signals import code, program
-from zxbasic.formats import Header, data_block, read, tap_bytes
+from zxbasic.formats import read, tap_bytes
+from zxbasic.formats.tape import Header, data_block
 
 LINES = [f'{number:4} PRINT "line {number}"\n' for number in (10, 20, 30, 40)]
 FIRST = program(b"first", "".join(LINES), 10)

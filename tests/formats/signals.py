@@ -5,7 +5,8 @@ import zlib
 
 import numpy as np
 
-from zxbasic.formats import Header, data_block, program_blocks, read_listing
+from zxbasic.formats import program_blocks, read_listing
+from zxbasic.formats.tape import Header, data_block
 
 
 def program(name, text, autostart=None):

@@ -9,7 +9,8 @@ import pytest
 
 from zxbasic import Spectrum, formats
 from zxbasic.errors import FileError, ZXBasicWarning
-from zxbasic.formats.catalogue import catalogue, program_to_list
+from zxbasic.formats.salvage import program_to_list
+from zxbasic.formats.tape import catalogue
 from zxbasic.tools.check import check_text
 
 

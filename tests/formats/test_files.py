@@ -11,18 +11,9 @@ from hypothesis import strategies as st
 from skoolkit.snapshot import write_snapshot
 
 from zxbasic.errors import FileError, ZXBasicError
-from zxbasic.formats import (
-    Header,
-    Screen,
-    data_block,
-    program_blocks,
-    program_of,
-    read,
-    read_bytes,
-    read_listing,
-    tap_bytes,
-)
+from zxbasic.formats import Screen, program_blocks, program_of, read, read_bytes, read_listing, tap_bytes
 from zxbasic.formats.files import LARGEST_FILE
+from zxbasic.formats.tape import Header, data_block
 
 PROGRAM, VARIABLES = b"\0\n\2\0\xfb\r", b"a\0\0\1\0\0"
 BLOCKS = program_blocks(b"demo", PROGRAM, VARIABLES, 10)

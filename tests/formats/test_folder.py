@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zxbasic.errors import FileError, ListingError
-from zxbasic.formats import Header, convert, read
+from zxbasic.formats import convert, read
 from zxbasic.formats.folder import TapeFolder, file_name
+from zxbasic.formats.tape import Header
 
 SCREEN = bytes(range(256)) * 27
 

@@ -10,7 +10,7 @@ from skoolkit import tap2sna
 from tests.formats.signals import BLOCKS, GREETING, generalised, program, sound, turbo, tzx, wav
 from zxbasic.errors import FileError
 from zxbasic.formats import convert, files, list_program, read, read_bytes, tap_bytes
-from zxbasic.formats.catalogue import program_to_list
+from zxbasic.formats.salvage import program_to_list
 
 CLEAN = sound(BLOCKS)
 TIME = np.arange(len(CLEAN)) / 44100

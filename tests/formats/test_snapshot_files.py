@@ -8,15 +8,8 @@ import pytest
 import skoolkit.snapshot
 
 from zxbasic import FileError, formats
-from zxbasic.formats.snapshot import (
-    RAM_SIZE,
-    REGISTERS,
-    WRITERS,
-    Equipment,
-    Snapshot,
-    SoundRegisters,
-    snapshot_bytes,
-)
+from zxbasic.formats.conversion import SNAPSHOT_WRITERS, snapshot_bytes
+from zxbasic.formats.snapshot import RAM_SIZE, REGISTERS, Equipment, Snapshot, SoundRegisters
 
 
 def random_snapshot(seed):
@@ -39,7 +32,7 @@ def written(snapshot, path):
     return path
 
 
-@pytest.mark.parametrize("ending", WRITERS)
+@pytest.mark.parametrize("ending", SNAPSHOT_WRITERS)
 @pytest.mark.parametrize("seed", range(6))
 def test_it_reads_back(tmp_path, ending, seed):
     snapshot = random_snapshot(seed)
@@ -58,8 +51,8 @@ def test_skoolkit_reads_it(tmp_path, ending, seed):
 
 
 @pytest.mark.skipif(not shutil.which("snapconv"), reason="needs Fuse's utilities")
-@pytest.mark.parametrize("ending", WRITERS)
-@pytest.mark.parametrize("other", WRITERS)
+@pytest.mark.parametrize("ending", SNAPSHOT_WRITERS)
+@pytest.mark.parametrize("other", SNAPSHOT_WRITERS)
 def test_fuse_converts_it(tmp_path, ending, other):
     snapshot, converted = random_snapshot(7), tmp_path / f"b{other}"
     subprocess.run(["snapconv", written(snapshot, tmp_path / f"a{ending}"), converted], check=True)

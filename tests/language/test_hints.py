@@ -4,8 +4,8 @@ import pytest
 
 from tests.language.typing_in import hidden, typed
 from zxbasic.errors import ListingError
-from zxbasic.formats import read_typed
 from zxbasic.language.parser import BadSyntax, parse_line
+from zxbasic.source.listing import read_typed
 
 HABITS = {
     "a=1": "begins with LET",

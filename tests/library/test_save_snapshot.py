@@ -12,6 +12,7 @@ from tests.conformance.generator import THEMES, program
 from tests.rom.machine import Machine
 from tests.usr.bench import place
 from zxbasic import formats
+from zxbasic.formats.tape import Header, data_block
 
 pytestmark = pytest.mark.filterwarnings("ignore::zxbasic.ZXBasicWarning")
 
@@ -240,7 +241,7 @@ def test_at_scroll(path, statement):
 
 
 def test_in_load(path):
-    blocks = [formats.Header(3, b"c".ljust(10), 2, 16384, 0).block(), formats.data_block(b"ab")]
+    blocks = [Header(3, b"c".ljust(10), 2, 16384, 0).block(), data_block(b"ab")]
     stopped_in('IF i=1 THEN LOAD "" CODE', max_seconds=1).save_snapshot(path)
     rom, again = on_rom(path), reloaded(path)
     assert again.run().status == "waiting"

@@ -9,7 +9,8 @@ import pytest
 from tests.library.machines import spectrum
 from tests.systems import needs_links, needs_names_in_their_own_case
 from zxbasic import Spectrum, ZXBasicWarning
-from zxbasic.formats import Header, read, tap_bytes
+from zxbasic.formats import read, tap_bytes
+from zxbasic.formats.tape import Header
 
 SAVED_BY_0_1 = {  # one byte each, 1 to 5, under the names lev:1, Hi, HI, con and £.
     "HI.tap": "13000003484920202020202020200100409c00805f0300ff03fc",

@@ -6,8 +6,7 @@ import subprocess
 import pytest
 
 from zxbasic import FileError, Spectrum, ZXBasicWarning, formats
-from zxbasic.formats.conversion import convert
-from zxbasic.formats.snapshot import snapshot_bytes
+from zxbasic.formats.conversion import convert, snapshot_bytes
 from zxbasic.machine import sysvars as sv
 from zxbasic.tools.snapshots import snapshot_writers
 

@@ -8,10 +8,9 @@ import pytest
 from PIL import Image
 
 from zxbasic import FileError
-from zxbasic.pictures import opening
-from zxbasic.pictures.glyphs import read_glyphs
+from zxbasic.pictures import reading
+from zxbasic.pictures.reading import read_glyphs, read_screen
 from zxbasic.pictures.rendering import image
-from zxbasic.pictures.screens import read_screen
 
 SCREEN_AREA = (32, 24, 288, 216)
 ARROW = bytes([0x18, 0x3C, 0x7E, 0xFF, 0x18, 0x18, 0x18, 0x10])
@@ -129,6 +128,6 @@ def test_a_damaged_picture_is_named():
 
 
 def test_a_huge_picture_is_refused_before_it_is_unpacked(monkeypatch):
-    monkeypatch.setattr(opening, "MOST_PIXELS", 100)
+    monkeypatch.setattr(reading, "MOST_PIXELS", 100)
     with pytest.raises(FileError, match="limit of 100 pixels"):
         read_screen(saved(Image.new("RGB", (20, 20)))[:-30], "a.png")

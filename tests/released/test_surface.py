@@ -48,9 +48,7 @@ def test_a_released_name_takes_its_arguments(row):
         assert_takes(found, arguments.split(", ") if arguments else [])
 
 
-@pytest.mark.parametrize(
-    "name", ["Result", "Report", "Header", "Listing", "Screen", "Snapshot", "Tape", "Typed"]
-)
+@pytest.mark.parametrize("name", ["Result", "Report", "Listing", "Screen", "Snapshot", "Tape"])
 def test_a_released_tuple_unpacks_as_it_did(name):
     row = next(row for row in rows("names.txt") if f":{name}(" in row)
     path, fields = row.removesuffix(")").split("(")

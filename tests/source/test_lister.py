@@ -4,16 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbasic.formats import (
-    list_line,
-    list_program,
-    program_blocks,
-    program_of,
-    read_bytes,
-    read_listing,
-    tap_bytes,
-)
+from zxbasic.formats import list_program, program_blocks, program_of, read_bytes, read_listing, tap_bytes
 from zxbasic.language.lines import join_line
+from zxbasic.source.lister import list_line
 from zxbasic.source.numbers import parse_number, show_number
 
 ONE = b"1\x0e\0\0\1\0\0"

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from zxbasic.errors import ListingError
-from zxbasic.formats import characters, read_typed, tokenise
+from zxbasic.formats import characters, tokenise
 from zxbasic.language.keywords import CODES
 from zxbasic.language.parser import check_line
+from zxbasic.source.listing import read_typed
 
 
 def typed(text):

@@ -8,7 +8,8 @@ import pytest
 
 from zxbasic import Spectrum, formats
 from zxbasic.errors import FileError
-from zxbasic.formats.tape import CODE, UNUSED, Header, data_block, program_blocks, tap_bytes
+from zxbasic.formats.tape import CODE, UNUSED, Header, data_block, program_blocks
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.formats.tape.wav import wav_bytes
 from zxbasic.frontends.web import playground
 from zxbasic.frontends.web.project import contents_of, new_project, opened

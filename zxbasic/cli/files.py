@@ -39,8 +39,8 @@ def list_(file: str, program: int | None, dialect: str | None, allow: tuple[Path
     Of a damaged program on a tape, it writes what can be saved, and the status is 2.
     """
     from zxbasic import formats
-    from zxbasic.formats.catalogue import program_to_list
     from zxbasic.formats.files import shown_name
+    from zxbasic.formats.salvage import program_to_list
 
     loaded = formats.read(file, dialect, program, allow=allow, allow_damage=True)
     listing, is_whole = program_to_list(loaded, shown_name(file), program)
@@ -59,9 +59,9 @@ def catalogue(file: str, dialect: str | None, allow: tuple[Path, ...]) -> None:
     Each row has a file's number, kind, name, length, and line or address, and then any damage.
     """
     from zxbasic import formats
-    from zxbasic.formats.catalogue import catalogue
     from zxbasic.formats.files import shown_name, tape_name
     from zxbasic.formats.folder import blocks_of
+    from zxbasic.formats.tape import catalogue
 
     loaded = formats.read(file, dialect, allow=allow, allow_damage=True)
     if isinstance(loaded, formats.Listing | formats.Tape):

@@ -50,7 +50,7 @@ def line_or_label(text: str) -> int | str:
 
 
 def dialect(text: str) -> str:
-    from zxbasic.formats import DIALECTS
+    from zxbasic.source.dialects import DIALECTS
 
     if text.lower() not in DIALECTS:
         raise click.BadParameter(f"{text!r} is not one of {', '.join(DIALECTS)}")

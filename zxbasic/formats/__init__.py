@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING
 
 from zxbasic.formats.files import Loaded, Screen, program_of, read, read_bytes
 from zxbasic.formats.snapshot import Snapshot
-from zxbasic.formats.tape import Header, Tape, data_block, program_blocks, tap_bytes
-from zxbasic.source.dialects import DIALECTS
+from zxbasic.formats.tape import Tape, program_blocks
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.source.escapes import characters
-from zxbasic.source.listing import Listing, Typed, read_listing, read_typed
+from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.tokeniser import tokenise
 
 if TYPE_CHECKING:
     from zxbasic.formats.conversion import convert
-    from zxbasic.source.lister import list_line, list_program
+    from zxbasic.source.lister import list_program
 else:
     _WRITERS = {
         "convert": "formats.conversion",
-        "list_line": "source.lister",
         "list_program": "source.lister",
     }
 
@@ -29,25 +28,19 @@ else:
 
 
 __all__ = [
-    "DIALECTS",
-    "Header",
     "Listing",
     "Loaded",
     "Screen",
     "Snapshot",
     "Tape",
-    "Typed",
     "characters",
     "convert",
-    "data_block",
-    "list_line",
     "list_program",
     "program_blocks",
     "program_of",
     "read",
     "read_bytes",
     "read_listing",
-    "read_typed",
     "tap_bytes",
     "tokenise",
 ]

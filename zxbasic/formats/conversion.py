@@ -22,7 +22,11 @@ from zxbasic.formats.files import (
 )
 from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.snapshot import Snapshot
-from zxbasic.formats.tape import Header, Tape, first_program, tap_bytes, tape_files
+from zxbasic.formats.snapshot.sna import sna_bytes
+from zxbasic.formats.snapshot.szx import szx_bytes
+from zxbasic.formats.snapshot.z80 import z80_bytes
+from zxbasic.formats.tape import Header, Tape, first_program, tape_files
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.formats.tape.tzx import tzx_bytes
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
@@ -132,6 +136,24 @@ def _sound(conversion: Conversion) -> bytes:
     from zxbasic.formats.tape.wav import wav_bytes
 
     return wav_bytes(conversion.blocks())
+
+
+SNAPSHOT_WRITERS: dict[str, Callable[[Snapshot], bytes]] = {
+    ".z80": z80_bytes,
+    ".szx": szx_bytes,
+    ".sna": sna_bytes,
+}
+
+
+def snapshot_bytes(snapshot: Snapshot, path: str | os.PathLike[str]) -> bytes:
+    """The contents for a snapshot file, in the format that the ending of its name asks for."""
+    writer = SNAPSHOT_WRITERS.get(os.path.splitext(path)[1].lower())
+    if writer is None:
+        raise refusal(path, "a snapshot's name must end in .z80, .szx or .sna")
+    try:
+        return writer(snapshot)
+    except ValueError as error:
+        raise refusal(path, f"cannot be written: {error}") from None
 
 
 Writer = Callable[[Conversion], bytes]

@@ -10,8 +10,8 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
-from zxbasic.formats import foreign, snapshot, tape, trdos
-from zxbasic.formats.snapshot import Snapshot
+from zxbasic.formats import snapshot, tape, trdos
+from zxbasic.formats.snapshot import Snapshot, sna, szx, z80
 from zxbasic.formats.tape import Header, Tape, TapeFile, tap, tape_files
 from zxbasic.formats.tape.playback import Playback, Unplayable, summary
 from zxbasic.language.charset import encode
@@ -50,6 +50,44 @@ LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
 _VARS, _PROG, _E_LINE = 23627, 23635, 23641
 _PLUS3_HEADER, _BASIN_HEADER = 128, 17
+
+_NOT_READ = "not a listing, a tape or a snapshot that zxbasic reads"
+_FROM_DISC = "zxbasic has no disc drive, so copy the program to a tape in an emulator"
+_TO_WAV = "convert it to WAV first"
+
+_PLUS3_DISC = f"a +3 disc image; {_FROM_DISC}"
+
+# Files that zxbasic does not read, so that a refusal can say what they are
+_FOREIGN_BY_SIGNATURE = {
+    (b"MV - CPC", b"EXTENDED CPC"): _PLUS3_DISC,
+    (
+        b"FDI\0",
+        b"FDI\1",
+        b"UDI!\0",
+        b"udi!\0",
+    ): "a TR-DOS disc image that zxbasic does not read; save it as TRD in an emulator",
+    (b"ID3\2", b"ID3\3", b"ID3\4", b"\xff\xfb"): f"an MP3 recording; {_TO_WAV}",
+    (b"fLaC",): f"a FLAC recording; {_TO_WAV}",
+    (b"OggS",): f"an Ogg recording; {_TO_WAV}",
+    (b"Creative Voice File",): f"a VOC recording; {_TO_WAV}",
+    (b"RZX!",): f"an RZX recording, {_NOT_READ}",
+    (b"RIFX",): "a big-endian recording; save it as an ordinary (PCM) WAV file",
+    (b"RIFF",): f"a video or a picture, {_NOT_READ}",
+    (b"%PDF",): f"a PDF document, {_NOT_READ}",
+    (b"{\\rtf", b"\xd0\xcf\x11\xe0"): f"a word processor's document, {_NOT_READ}",
+    (b"\x1f\x8b",): "packed with gzip; unpack it first",
+    (b"7z\xbc\xaf",): "packed with 7-Zip; unpack it first",
+    (b"Rar!",): "packed with RAR; unpack it first",
+    (b"<!DOCTYPE", b"<!doctype", b"<html"): f"a web page, {_NOT_READ}",
+    (b"version https://git-lfs",): f"a Git LFS pointer, {_NOT_READ}",
+}
+_FOREIGN_BY_ENDING = {
+    (".p", ".81", ".p81"): "a ZX81 program; zxbasic runs the BASIC of the Spectrum",
+    (".dsk",): _PLUS3_DISC,
+    (".mgt",): f"a DISCiPLE or +D disc image; {_FROM_DISC}",
+    (".mdr",): "a Microdrive cartridge; copy the program to a tape in an emulator",
+    (".dck",): "a Timex cartridge; zxbasic runs the BASIC of the Spectrum",
+}
 
 
 class Screen(NamedTuple):
@@ -94,7 +132,7 @@ def _check_size(start: bytes, size: int, file: str) -> None:
     """The limit depends on the kind of file, which its first bytes tell."""
     limit = LARGEST_RECORDING if _is_wav(start) else LARGEST_FILE
     if size > limit:
-        kind = None if _is_wav(start) else foreign.kind_by_content(start)
+        kind = None if _is_wav(start) else _foreign_by_content(start)
         cause = f"this is {kind}" if kind else f"the file is larger than the limit of {limit >> 20:,} MB"
         raise refusal(file, cause)
 
@@ -185,8 +223,8 @@ def _read_by_signature(data: bytes, file: str) -> _Contents | None:
         return reader(data)
     if data.startswith(b"PLUS3DOS\x1a"):
         return _read_plus3(data, file)
-    if data.startswith(snapshot.SZX_SIGNATURE):
-        return snapshot.read_szx(data, file)
+    if data.startswith(szx.SZX_SIGNATURE):
+        return szx.read_szx(data, file)
     if tap.is_surely_tap(data):
         return tap.read_tap(data)
     if trdos.is_scl(data):
@@ -194,10 +232,10 @@ def _read_by_signature(data: bytes, file: str) -> _Contents | None:
     if trdos.is_trd(data):
         return trdos.read_trd(data)
     if is_picture(data):
-        from zxbasic.pictures.screens import read_screen
+        from zxbasic.pictures.reading import read_screen
 
         return Screen(read_screen(data, file))
-    if other := foreign.kind_by_content(data):
+    if other := _foreign_by_content(data):
         raise refusal(file, f"this is {other}")
     return None
 
@@ -230,23 +268,23 @@ def _read_binary(data: bytes, file: str) -> _Contents:
         return trdos.read_trd(data)
     if ending in _BASIN_ENDINGS and data[0] <= tape.CODE:
         return _read_basin(data, file)
-    if len(data) in (snapshot.SNA_SIZE, *snapshot.SNA_128K_SIZES) and ending not in (".z80", ".tap"):
-        return snapshot.read_sna(data, file)
+    if len(data) in (sna.SNA_SIZE, *sna.SNA_128K_SIZES) and ending not in (".z80", ".tap"):
+        return sna.read_sna(data, file)
     if len(data) == SCREEN_SIZE and ending not in (".z80", ".tap", ".sna"):
         return Screen(data)
     if tap.is_tap(data):
         return tap.read_tap(data)
-    if snapshot.is_z80(data) or ending == ".z80":
-        return snapshot.read_z80(data, file)
+    if z80.is_z80(data) or ending == ".z80":
+        return z80.read_z80(data, file)
     if ending == ".sna":
-        return snapshot.read_sna(data, file)
+        return sna.read_sna(data, file)
     if ending == ".tap":
         return tap.read_tap(data)
     if ending == ".scl":
         raise refusal(file, "the disc image is damaged: an SCL file starts with SINCLAIR and a catalogue")
     if ending == ".scr":
         raise refusal(file, f"a screen has {SCREEN_SIZE:,} bytes, but this file has {len(data):,}")
-    if other := foreign.kind_by_name(file):
+    if other := _foreign_by_name(file):
         raise refusal(file, f"this is {other}")
     if _is_bare_program(data):
         return Listing(data, b"", None, [])
@@ -354,3 +392,20 @@ def _snapshot_program(loaded: Snapshot, file: str) -> Listing:
     if not _E_LINE - snapshot.RAM_START < program <= variables < edit_line:
         raise FileError(printable(f"{file} holds no BASIC program: its system variables are overwritten"))
     return Listing(loaded.ram[program:variables], loaded.ram[variables : edit_line - 1], None, [])
+
+
+def _foreign_by_content(data: bytes) -> str | None:
+    """For a file that zxbasic does not read, the end of a sentence that begins "this is"."""
+    if data.startswith(b"FORM") and data[8:11] == b"AIF":
+        return f"an AIFF recording; {_TO_WAV}"
+    if data[4:11] == b"ftypM4A":
+        return f"an M4A recording; {_TO_WAV}"
+    return next(
+        (kind for signatures, kind in _FOREIGN_BY_SIGNATURE.items() if data.startswith(signatures)), None
+    )
+
+
+def _foreign_by_name(file: str) -> str | None:
+    """What a file that zxbasic does not read is, going by its ending, if its content has told nothing."""
+    ending = os.path.splitext(file)[1].lower()
+    return next((kind for endings, kind in _FOREIGN_BY_ENDING.items() if ending in endings), None)

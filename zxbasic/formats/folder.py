@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from zxbasic.errors import ZXBasicError, notify, refusal
 from zxbasic.formats.files import (
@@ -15,14 +15,15 @@ from zxbasic.formats.files import (
     bytes_as_tape,
     program_of,
     read,
+    read_bytes,
     read_data,
 )
 from zxbasic.formats.loader import listing_blocks
-from zxbasic.formats.saving import Identity, tap_with_file
-from zxbasic.formats.tape import CODE, NAME_LENGTH, UNUSED, Header, Tape, data_block
+from zxbasic.formats.tape import CODE, NAME_LENGTH, PROGRAM, UNUSED, Header, Tape, data_block
+from zxbasic.formats.tape.tap import is_tap, tap_bytes
 from zxbasic.language.charset import encode, to_unicode
 from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
-from zxbasic.source.assets import NO_ASSETS, SCREEN_ADDRESS
+from zxbasic.source.assets import NO_ASSETS, SCREEN_ADDRESS, SCREEN_SIZE
 from zxbasic.source.includes import LARGEST_FILE
 from zxbasic.source.listing import Listing
 from zxbasic.writing import update_safely
@@ -30,6 +31,8 @@ from zxbasic.writing import update_safely
 _PLAIN_BYTES = ".bin"  # the one kind of file that is loaded whatever it holds, and only by its full name
 _LOADABLE = (*(ending for ending in ENDINGS if ending not in (".z80", ".sna", ".szx")), _PLAIN_BYTES)
 _WINDOWS_DEVICES = r"con|prn|aux|nul|com[0-9]|lpt[0-9]"
+
+Identity: TypeAlias = tuple[int, bytes, int]
 
 
 def file_name(tape_name: bytes) -> str:
@@ -238,3 +241,68 @@ def _cued(path: Path, blocks: list[bytes], name: bytes, kind: int | None) -> Fou
     if header.name.rstrip(b" ") != name:
         blocks[at] = header._replace(name=name).block()
     return Found(str(path), blocks if at == headers[0][0] else blocks[at:])
+
+
+def identity(header: Header) -> Identity:
+    """What tells files on a tape apart: the kind, the name, and the address of bytes or an array's letter."""
+    if header.kind == PROGRAM:
+        return header.kind, header.name, 0
+    return header.kind, header.name, header.first if header.kind == CODE else header.first >> 8
+
+
+def file_to_replace(
+    headers: Iterable[tuple[int, Header | None]], new: Header, just_saved: Container[Identity]
+) -> int | None:
+    """The position of the header that `new` replaces, among (position, header) pairs, if there is one.
+
+    Games often give one name to a screen and several blocks of code, so the same identity comes first.
+    Failing that, it is the only file of that name and kind, unless this machine has `just_saved` it.
+    A screen counts as a kind of its own.
+    """
+    namesakes = [(at, old) for at, old in headers if old and (old.kind, old.name) == (new.kind, new.name)]
+    for at, old in namesakes:
+        if identity(old) == identity(new):
+            return at
+    alike = [(at, old) for at, old in namesakes if _is_screen(old) == _is_screen(new)]
+    return alike[0][0] if len(alike) == 1 and identity(alike[0][1]) not in just_saved else None
+
+
+def _is_screen(header: Header) -> bool:
+    return (header.kind, header.first, header.length) == (CODE, SCREEN_ADDRESS, SCREEN_SIZE)
+
+
+def tap_with_file(tap: bytes, header: Header, data: bytes, just_saved: Container[Identity]) -> bytes:
+    """A TAP file after a SAVE. Its other blocks stay byte for byte, even damaged ones."""
+    records, is_cut_short = _split(tap)
+    if tap and (tap.startswith(b"ZXTape!") or (is_cut_short and not is_tap(tap))):
+        records, is_cut_short = _split(_as_tap(tap))
+    headers = [Header.parse(record[2:]) for record in records]
+    start = file_to_replace(enumerate(headers), header, just_saved)
+    if start is not None:
+        has_data = start + 1 < len(records) and not headers[start + 1]
+        end = start + 1 + has_data
+    elif is_cut_short:  # the last block would swallow whatever came after it
+        has_header = len(records) > 1 and headers[-2] is not None
+        start = end = len(records) - 1 - has_header
+    else:
+        start = end = len(records)
+    records[start:end] = [tap_bytes([header.block(), data])]
+    return b"".join(records)
+
+
+def _split(tap: bytes) -> tuple[list[bytes], bool]:
+    """Each block with its length before it, and whether the last is cut short."""
+    records, start = [], 0
+    while start < len(tap):
+        end = start + 2 + int.from_bytes(tap[start : start + 2], "little")
+        records.append(tap[start:end])
+        start = end
+    return records, start > len(tap)
+
+
+def _as_tap(data: bytes) -> bytes:
+    """For a .tap that is really some other file. If that is no tape, it is left to its backup."""
+    with suppress(ZXBasicError):
+        if isinstance(loaded := read_bytes(data, ".tap"), Tape):
+            return tap_bytes(loaded.blocks)
+    return b""

@@ -13,13 +13,13 @@ from zxbasic.formats.tape import (
     CHARACTER_ARRAY,
     CODE,
     DATA_FLAG,
+    FLAG_AND_CHECKSUM,
     NUMBER_ARRAY,
     PROGRAM,
     UNUSED,
     Header,
     data_block,
 )
-from zxbasic.formats.tape.blocks import FLAG_AND_CHECKSUM
 from zxbasic.formats.tape.playback import Playback, Unplayable
 from zxbasic.language.lines import LAST_LINE, NO_AUTOSTART
 from zxbasic.reports import BasicError, Code

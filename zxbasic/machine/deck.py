@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from zxbasic.formats.tape import Header
 
 if TYPE_CHECKING:
-    from zxbasic.formats.folder import TapeFolder
-    from zxbasic.formats.saving import Identity
+    from zxbasic.formats.folder import Identity, TapeFolder
 
 Folder: TypeAlias = str | os.PathLike[str] | None
 
@@ -42,7 +41,7 @@ class _Cassette:
 
     def update(self, header: Header, data: bytes, just_saved: "set[Identity]") -> None:
         """If the tape has an older copy of a file that has been saved, replace it, or LOAD would find it."""
-        from zxbasic.formats.saving import file_to_replace
+        from zxbasic.formats.folder import file_to_replace
 
         headers = ((at, Header.parse(self.blocks[at])) for at in self.find(header.kind, header.name))
         at = file_to_replace(headers, header, just_saved)
@@ -119,7 +118,7 @@ class Deck:
         if self.save_dir is None:
             self.blocks.extend([header.block(), data])
             return
-        from zxbasic.formats.saving import identity
+        from zxbasic.formats.folder import identity
 
         self._files_written.add(os.path.abspath(self._folder(self.save_dir).save(header, data, self._saved)))
         for cassette in self._cassettes:

@@ -6,7 +6,7 @@ bank 7, with 20 bytes for each file: its name, its start, its length and its end
 
 from collections.abc import Mapping
 
-from zxbasic.formats.snapshot.common import BANK_SIZE
+from zxbasic.formats.snapshot import BANK_SIZE
 from zxbasic.formats.tape import NAME_LENGTH
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.sysvars import SFNEXT, SFSPACE

@@ -7,6 +7,7 @@ from zxbasic.errors import Diagnostic, FileError, ListingError
 from zxbasic.pictures import is_picture
 from zxbasic.source import directives
 from zxbasic.source.assets import (
+    CELL,
     FONT_SIZE,
     MEMORY_END,
     PROGRAM_ADDRESS,
@@ -17,9 +18,9 @@ from zxbasic.source.assets import (
     Asset,
     AssetKind,
     Assets,
+    drawn_bytes,
     udg_letter,
 )
-from zxbasic.source.drawings import CELL, drawn_bytes
 from zxbasic.source.includes import CannotUse, ListingText, path_named_in
 from zxbasic.source.line_text import Comment
 
@@ -153,8 +154,7 @@ def _contents(kind: AssetKind, data: bytes) -> bytes:
 
 @lru_cache(maxsize=8)  # an editor reads the listing again at each keystroke
 def _from_picture(data: bytes, as_screen: bool) -> bytes:
-    from zxbasic.pictures.glyphs import read_glyphs
-    from zxbasic.pictures.screens import read_screen
+    from zxbasic.pictures.reading import read_glyphs, read_screen
 
     try:
         return (read_screen if as_screen else read_glyphs)(data, "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from zxbasic.source.tokens import Tokens
+from zxbasic.source.tokeniser import Tokens
 from zxbasic.source.words import SPELLINGS, Survey, Vocabulary, survey
 
 _SURVEYS_FOR_EACH_LINE = 3  # with a #define, a line is surveyed both as written and as expanded

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from zxbasic.errors import Diagnostic, FileError, ListingError
 from zxbasic.source import directives
 from zxbasic.source.allowed import Allowed, NotAllowed, allowed_folders, check_allowed
-from zxbasic.source.drawings import take_drawings
+from zxbasic.source.assets import take_drawings
 from zxbasic.source.encoding import decode
 from zxbasic.source.layout import lay_out, lay_out_plainly
 from zxbasic.source.line_text import Comment, LineText

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from zxbasic.source.tokens import Note, Tokens
+from zxbasic.source.tokeniser import Note, Tokens
 from zxbasic.source.words import SPELLINGS, Vocabulary
 
 _FOREIGN_WORDS = ("MOD", "XOR", "DIV", "ELSE")

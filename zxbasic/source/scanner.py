@@ -25,8 +25,7 @@ from zxbasic.source.line_text import Comment, LineText
 from zxbasic.source.numbering import Label, LineNumbers, NumberedLine
 from zxbasic.source.odd_names import foreign_words, keywords_in_names
 from zxbasic.source.rows import is_statement, split_rows
-from zxbasic.source.tokeniser import RAW, Tokeniser
-from zxbasic.source.tokens import Note, Tokens
+from zxbasic.source.tokeniser import RAW, Note, Tokeniser, Tokens
 from zxbasic.source.words import Vocabulary, survey
 
 LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two

@@ -1,14 +1,16 @@
 """From the text of one line to the codes that typing it on a Spectrum would give."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import accumulate
+from typing import NamedTuple
 
 from zxbasic.language.charset import from_unicode
-from zxbasic.language.keywords import CODES
+from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE
 from zxbasic.language.parser import BadSyntax, check_line
 from zxbasic.source.escapes import Escapes
-from zxbasic.source.search import StatementSearch
-from zxbasic.source.tokens import Note, Tokens
 from zxbasic.source.words import (
     NUMBER,
     SPELLINGS,
@@ -19,9 +21,9 @@ from zxbasic.source.words import (
     codes_of,
     is_keyword_as_name,
     is_surprising,
+    keyword_length,
     survey,
 )
-from zxbasic.source.words_128 import CODES_OF_128, with_128_keywords
 
 RAW = r"\{raw}"  # at the start of a line: store it as written, unchecked and with no hidden numbers added
 
@@ -45,6 +47,79 @@ _SYMBOLS = {
 _SPACES = (" ", "\t", "\u00a0")  # one of these after REM is not stored
 _REM_CODE = bytes([CODES["REM"]])
 _UNKNOWN = b"?"  # stands for a piece that has no codes; the parser refuses it wherever it is
+
+_MOST_TRIES = 400
+_MOST_FRUITLESS_TRIES = 40  # in a row, that get no further along the statement
+_MOST_SUSPECTS = 12  # words before a mistake that may be to blame for it
+
+Choices = tuple[tuple[int, int], ...]
+"""For each word that does not have its likeliest reading: its index, and the rank of the reading chosen."""
+
+_KEYWORDS_OF_128 = [row for row in TABLE if row.model == "128"]
+_ANY_OF_128 = "|".join(re.escape(row.word) for row in _KEYWORDS_OF_128)
+_may_have_128_keyword = re.compile(_ANY_OF_128, re.I).search
+# The keyword, and any string that follows it with no space, as in `playa$`
+_WORD_OF_128 = re.compile(rf"({_ANY_OF_128})((?:[a-z]|str|chr|val|inkey|screen)\$)?", re.I)
+_BEFORE_STATEMENT = (b":", bytes([BY_WORD["THEN"].code]))
+CODES_OF_128 = tuple(bytes([row.code]) for row in _KEYWORDS_OF_128)
+
+
+class Note(NamedTuple):
+    """A warning or a mistake about the characters of a line's statements from `start` to `end`.
+
+    `insertion` is text that would mend the mistake if it were put at `start`.
+    """
+
+    start: int
+    end: int
+    message: str
+    hint: str | None = None
+    insertion: str | None = None
+
+
+class Tokens(NamedTuple):
+    """A line's statements cut into pieces of text, with the character codes that each piece gives.
+
+    Either `body` is the line as the editor stores it, or `mistake` says why the editor would refuse it.
+    """
+
+    pieces: list[str]
+    codes: list[bytes]
+    body: bytes | None = None
+    mistake: Note | None = None
+    warnings: tuple[Note, ...] = ()
+    keyword_names: tuple[int, ...] = ()  # the indexes of pieces that hold a keyword, yet were read as names
+
+    @property
+    def typed(self) -> bytes:
+        """The codes that typing the line gives, before the editor adds its hidden numbers."""
+        return b"".join(self.codes)
+
+    def piece_range(self, index: int) -> tuple[int, int]:
+        """The start and end in the text of one of the pieces."""
+        start = sum(map(len, self.pieces[:index]))
+        return start, start + len(self.pieces[index])
+
+    def text_range(self, offset: int) -> tuple[int, int]:
+        """The index in the text of the typed code at `offset`, and the end of the piece that it is in."""
+        start = 0
+        for piece, codes in zip(self.pieces, self.codes, strict=True):
+            if offset < len(codes):
+                return start + _length_of(codes[:offset], piece), start + len(piece)
+            start, offset = start + len(piece), offset - len(codes)
+        end = len("".join(self.pieces).rstrip())
+        return end, end
+
+
+def _length_of(codes: bytes, piece: str) -> int:
+    """How many characters at the start of a piece gave these codes."""
+    if not piece[0].isalpha():
+        return min(len(codes), len(piece) - 1)
+    length = 0
+    for code in codes:
+        length += keyword_length(piece, length, code) if code in BY_CODE else 1
+        length = len(piece) - len(piece[length:].lstrip())
+    return length
 
 
 class Tokeniser:
@@ -240,3 +315,100 @@ def _why_unknown(piece: str) -> str:
 def tokenise(text: str, names: Iterable[str] = ()) -> bytes:
     """The codes that typing a line or an expression gives, unchecked. `names` are variables that exist."""
     return Tokeniser(Vocabulary(survey([text]), names), Escapes()).first_reading(text).typed
+
+
+class StatementSearch:
+    """Searches for readings of a statement's words with which it parses, when the likeliest ones fail.
+
+    `codes` has the codes of each piece of the statement, and `options` the readings of each word.
+    The search is best-first: it changes one word at a time, in the attempt that has got furthest.
+    """
+
+    def __init__(self, codes: list[bytes], options: dict[int, list[Reading]], vocabulary: Vocabulary) -> None:
+        self._codes, self._options, self._words = codes, options, list(options)
+        self._option_codes = {index: list(map(codes_of, readings)) for index, readings in options.items()}
+        self._keywords_as_names = [
+            (index, codes_of(reading))
+            for index, readings in options.items()
+            for reading in readings
+            if is_keyword_as_name(reading) and vocabulary.looks_like_keyword(reading[0].text)
+        ]
+
+    def best_readings(self) -> dict[int, Reading] | None:
+        """The likeliest reading of each word with which the statement parses, if there is one."""
+        queue: list[tuple[int, int, int, Choices]] = [(0, 0, 0, ())]
+        seen: set[Choices] = {()}
+        furthest, fruitless = -1, 0
+        for _ in range(_MOST_TRIES):
+            if not queue or fruitless == _MOST_FRUITLESS_TRIES:
+                break
+            _, cost, _, choices = heappop(queue)
+            ranks = dict(choices)
+            fault = self._first_fault(choices)
+            if fault is None:
+                return {index: readings[ranks.get(index, 0)] for index, readings in self._options.items()}
+            furthest, fruitless = (fault, 0) if fault > furthest else (furthest, fruitless + 1)
+            for index in self._words[: bisect_right(self._words, fault)][-_MOST_SUSPECTS:]:
+                for rank in range(1, len(self._options[index])):
+                    if ranks.get(index) == rank:
+                        continue
+                    changed = tuple(sorted({**ranks, index: rank}.items()))
+                    if changed not in seen:
+                        seen.add(changed)
+                        heappush(queue, (-fault, cost + rank, -index, changed))
+        return None
+
+    def _first_fault(self, choices: Choices) -> int | None:
+        """The index of the piece at which the statement goes wrong with these readings."""
+        codes = self._codes.copy()
+        for index, rank in choices:
+            codes[index] = self._option_codes[index][rank]
+        faults = [self._first_run_together(codes)]
+        try:
+            check_line(b"".join(codes))
+        except BadSyntax as error:
+            faults.append(bisect_right(list(accumulate(map(len, codes))), error.offset))
+        return min((fault for fault in faults if fault is not None), default=None)
+
+    def _first_run_together(self, codes: list[bytes]) -> int | None:
+        """Where a keyword, read as a name, would make one longer name with its neighbour.
+
+        Spaces are dropped, so `ink 2` would pass as the name ink2 in a program that has a variable ink.
+        """
+        for index, as_name in self._keywords_as_names:
+            if codes[index] != as_name:
+                continue
+            before = next((codes[at] for at in reversed(range(index)) if codes[at]), b"")
+            if before[-1:].isalnum():
+                return index
+            following = next((at for at in range(index + 1, len(codes)) if codes[at]), None)
+            if following and codes[following][:1].isalnum():
+                return following
+        return None
+
+
+def with_128_keywords(text: str, tokens: Tokens) -> Tokens:
+    """The tokens with the 128K's own words read as keywords, where they can be.
+
+    A statement's word, such as PLAY, is a keyword only at the start of a statement, and a function's would be
+    one everywhere else. No statement of 48 BASIC begins with a name, so no line that a 48K takes is changed.
+    """
+    if not _may_have_128_keyword(text):
+        return tokens
+    pieces, codes, previous = [], [], b":"
+    for index, (piece, code) in enumerate(zip(tokens.pieces, tokens.codes, strict=True)):
+        word, at_start = _WORD_OF_128.fullmatch(piece), previous.endswith(_BEFORE_STATEMENT)
+        lacks_let = word and at_start and next(filter(None, tokens.codes[index + 1 :]), b"") == b"="
+        if word and (row := BY_WORD[word[1].upper()]).fits(at_start) and not lacks_let:
+            pieces.append(word[1])
+            codes.append(bytes([row.code]))
+            if rest := word[2]:
+                pieces.append(rest)
+                codes.append(
+                    bytes([BY_WORD[rest.upper()].code]) if rest.upper() in BY_WORD else rest.encode()
+                )
+        else:
+            pieces.append(piece)
+            codes.append(code)
+        previous = code or previous
+    return tokens._replace(pieces=pieces, codes=codes)

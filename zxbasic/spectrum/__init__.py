@@ -11,7 +11,7 @@ from typing import Self
 from zxbasic import formats
 from zxbasic.copying import duplicate, duplicate_with_size
 from zxbasic.errors import ListingError, ZXBasicError, notify
-from zxbasic.formats.snapshot import snapshot_bytes
+from zxbasic.formats.conversion import snapshot_bytes
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
 from zxbasic.language.parser import BadSyntax, parse_line
@@ -22,6 +22,7 @@ from zxbasic.runtime.assembly import Assembly
 from zxbasic.runtime.driver import HostInput, Result, RunLimits
 from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.assets import Assets
+from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum.hooks import Hooks
 from zxbasic.spectrum.outputs import Outputs
@@ -82,7 +83,7 @@ class Spectrum(Outputs, Hooks):
         Raises `ListingError`, and changes nothing, if any line is bad.
         """
         source_map = self._checked_map()
-        typed = formats.read_typed(
+        typed = read_typed(
             text, names=self._parts.variables.names, labels=source_map.labels, allow=self.allow
         )
         self._parts.model_choice.check(typed)

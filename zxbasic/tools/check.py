@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from zxbasic.errors import Diagnostic, ListingError, Span
-from zxbasic.formats import Listing, Tape, program_of, read_bytes, read_typed
+from zxbasic.formats import Listing, Tape, program_of, read_bytes
 from zxbasic.formats.files import listing_of, read_data, shown_name
 from zxbasic.formats.tape import tape_files
 from zxbasic.language import ast
@@ -14,6 +14,7 @@ from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, pa
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.encoding import decode
 from zxbasic.source.includes import reader_for
+from zxbasic.source.listing import read_typed
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
 from zxbasic.tools.flow import StoredStatement

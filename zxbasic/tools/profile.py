@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from zxbasic.errors import printable
-from zxbasic.source.labelled import line_texts
+from zxbasic.source.lister import line_texts
 
 if TYPE_CHECKING:
     from zxbasic.source.source_map import SourceMap

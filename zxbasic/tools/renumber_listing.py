@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, ListingError, Span, refusal
 from zxbasic.language.lines import BLANK
+from zxbasic.source.file_text import Edit, edited
 from zxbasic.source.includes import FileReader
-from zxbasic.source.page import Edit, edited
 from zxbasic.source.scanner import Scan, ScannedLine, Scanner, scan
 from zxbasic.source.tokeniser import RAW
 from zxbasic.tools.numbering import Changes, Numbering

@@ -5,10 +5,10 @@ from functools import partial
 
 from zxbasic.errors import ZXBasicWarning, refusal
 from zxbasic.formats import Listing, Snapshot, Tape, program_of, read_bytes
-from zxbasic.formats.conversion import Conversion, Writer
+from zxbasic.formats.conversion import SNAPSHOT_WRITERS, Conversion, Writer, snapshot_bytes
 from zxbasic.formats.files import listing_of, tape_name
 from zxbasic.formats.folder import blocks_of
-from zxbasic.formats.snapshot import WRITERS, SoundRegisters, snapshot_bytes
+from zxbasic.formats.snapshot import SoundRegisters
 from zxbasic.formats.tape import CODE, DATA_FLAG, Header, first_program, loads, tape_files
 from zxbasic.language.basic_128 import uses_in_program
 from zxbasic.machine.board import PAGING_NOTICE
@@ -38,7 +38,7 @@ def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes
 
 def snapshot_writers(model: str | None = None) -> dict[str, Writer]:
     """With no `model`, they write a 48K unless a program has 128 BASIC in it."""
-    return dict.fromkeys(WRITERS, partial(starting_snapshot, model=model))
+    return dict.fromkeys(SNAPSHOT_WRITERS, partial(starting_snapshot, model=model))
 
 
 def _written(conversion: Conversion, snapshot: Snapshot) -> bytes:

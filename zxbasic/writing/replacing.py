@@ -1,12 +1,16 @@
-"""Replaces ordinary files, each in one step, by renaming a finished temporary file over it."""
+"""Replaces ordinary files, each in one step, by renaming a finished temporary file over it.
+
+Neither another process nor a signal can come between the steps of a write.
+"""
 
 import errno
 import filecmp
-import io
 import os
 import shutil
+import signal
 import stat
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +18,10 @@ from typing import IO, NamedTuple, TypeAlias
 
 from zxbasic.errors import FileError, refusal
 from zxbasic.writing.backups import history_of
-from zxbasic.writing.guards import folders_locked, signals_postponed
 
 AnyPath: TypeAlias = str | os.PathLike[str]
+
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 class NewFile(NamedTuple):
@@ -24,25 +29,6 @@ class NewFile(NamedTuple):
     contents: IO[bytes]
     name: AnyPath  # for messages: the file as the user named it
     what: str = ""  # for messages: what the contents are
-
-
-def write_safely(path: AnyPath, data: bytes, backup: bool = True) -> None:
-    """Write an ordinary file. Only zxbasic's own files, such as its caches, go without a `backup`.
-
-    A symbolic link is replaced, not followed, so nothing is written outside the folder.
-    """
-    with failures_reported(path), folders_locked([Path(path).parent]):
-        replace([NewFile(Path(path), io.BytesIO(data), path)], backup)
-
-
-def update_safely(path: AnyPath, change: Callable[[], bytes], writer: object) -> None:
-    """Write an ordinary file whose new contents depend on the old, and keep a backup.
-
-    `change` gives the new contents, and is called while no other process can write the file.
-    What one `writer` leaves, another finds: the second's own versions do not push it out of the backups.
-    """
-    with failures_reported(path), folders_locked([Path(path).parent]):
-        replace([NewFile(Path(path), io.BytesIO(change()), path)], writer=writer)
 
 
 @contextmanager
@@ -166,3 +152,47 @@ def _temporary_copy(contents: IO[bytes], folder: Path, model: os.stat_result | N
     finally:
         with suppress(OSError, ValueError):
             path.unlink()
+
+
+@contextmanager
+def folders_locked(folders: Iterable[Path]) -> Iterator[None]:
+    """Wait until no other zxbasic is writing in these folders. Where locks do not work, go on without."""
+    with ExitStack() as release:
+        with suppress(OSError, ImportError):
+            _lock(folders, release)
+        yield
+
+
+def _lock(folders: Iterable[Path], release: ExitStack) -> None:
+    if sys.platform == "win32":  # a folder cannot be locked there, so one file stands for them all
+        import tempfile
+
+        from filelock import FileLock
+
+        release.enter_context(FileLock(os.path.join(tempfile.gettempdir(), "zxbasic.lock")))
+    else:
+        import fcntl
+
+        # Each is locked once, whatever its names, and all processes lock them in the same order.
+        distinct = {(status.st_dev, status.st_ino): each for each in folders for status in [each.stat()]}
+        for _, folder in sorted(distinct.items()):
+            lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            release.callback(os.close, lock)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+
+
+@contextmanager
+def signals_postponed() -> Iterator[None]:
+    """A signal that would end the process takes effect after the `with` block."""
+    received: list[int] = []
+    try:
+        with ExitStack() as restore:
+            for number in (getattr(signal, name) for name in _ENDING_SIGNALS if hasattr(signal, name)):
+                if signal.getsignal(number) not in (None, signal.SIG_IGN):
+                    with suppress(ValueError):  # only the main thread has signals
+                        handler = signal.signal(number, lambda number, _: received.append(number))
+                        restore.callback(signal.signal, number, handler)
+            yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)

@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.tools.editing import Document, Page, Place
+from zxbasic.tools.editing import Document, FileText, Place
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def at():
     def make(main, **includes):
         texts = {"main.bas": main} | {f"{name}.bas": text for name, text in includes.items()}
         places = [
-            Place(file, *Page(text).place(text.index("¦"))) for file, text in texts.items() if "¦" in text
+            Place(file, *FileText(text).place(text.index("¦"))) for file, text in texts.items() if "¦" in text
         ]
         texts = {file: text.replace("¦", "") for file, text in texts.items()}
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.source.file_text import edited
 from zxbasic.source.lister import list_program
 from zxbasic.source.listing import read_listing
-from zxbasic.source.page import edited
 from zxbasic.tools import editing
 from zxbasic.tools.editing import CannotRename, Document, Place, Workspace
 

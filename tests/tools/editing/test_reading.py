@@ -9,7 +9,7 @@ from zxbasic import Spectrum
 from zxbasic.errors import Span
 from zxbasic.tools import editing, manual
 from zxbasic.tools.check import check_text
-from zxbasic.tools.editing import Document, Page, Place
+from zxbasic.tools.editing import Document, FileText, Place
 from zxbasic.tools.editing.graphics import graphics
 
 PROGRAMS = Path(__file__).parents[3] / "programs"
@@ -215,7 +215,7 @@ def test_signature_help(at, statement, form, operand):
 
 @pytest.mark.parametrize("text", ["\ufeffab\r\ncd", "\fab\r\r\nc\fd", "ab\u2028cd", "ab\r\f\ncd"])
 def test_a_page_counts_rows_and_columns_as_the_scanner_does(text):
-    page = Page(text)
+    page = FileText(text)
     assert [page.place(text.index(letter)) for letter in "abcd"] == [(1, 1), (1, 2), (2, 1), (2, 2)]
     assert page.text_of(Span("", 1, 2, 1, 3)) == "b"
 
@@ -231,7 +231,7 @@ def test_everything_answers_while_a_listing_is_damaged_at_random():
         document.update(text)
         assert document.diagnostics == check_text(text)
         assert document.words() == Document(text).words()
-        place = Place("<text>", *Page(text).place(index + len(typed)))
+        place = Place("<text>", *FileText(text).place(index + len(typed)))
         for ask in (editing.complete, editing.hover, editing.signatures, editing.definition):
             ask(document, place)
         editing.outline(document, "<text>")

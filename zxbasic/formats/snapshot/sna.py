@@ -4,7 +4,7 @@ A 128K's file has the 48K that is paged in, then the program counter and the pag
 """
 
 from zxbasic.errors import refusal
-from zxbasic.formats.snapshot.common import (
+from zxbasic.formats.snapshot import (
     ALL_BANKS,
     BANKS_48K,
     RAM_SIZE,

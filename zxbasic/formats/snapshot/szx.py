@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from zxbasic.formats.snapshot.common import (
+from zxbasic.formats.snapshot import (
     BANK_SIZE,
     BANKS_48K,
     REGISTERS,

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Iterator
 
 from zxbasic.errors import refusal
-from zxbasic.formats.snapshot.common import (
+from zxbasic.formats.snapshot import (
     BANK_SIZE,
     BANKS_48K,
     RAM_SIZE,

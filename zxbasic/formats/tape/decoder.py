@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zxbasic.formats.tape import timing
-from zxbasic.formats.tape.blocks import (
+from zxbasic.formats.tape import (
     DATA_FLAG,
     FLAG_AND_CHECKSUM,
     HEADER_BLOCK_SIZE,
     HEADER_FLAG,
     Header,
     has_good_checksum,
+    timing,
 )
 from zxbasic.formats.tape.playback import Playback
 from zxbasic.formats.tape.pulses import Pulses

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 
 from zxbasic.errors import Diagnostic, Span, refusal
-from zxbasic.formats.tape import timing
-from zxbasic.formats.tape.blocks import Header, Tape
-from zxbasic.formats.tape.contents import TapeFile, first_program, tape_files
+from zxbasic.formats.tape import Header, Tape, TapeFile, first_program, tape_files, timing
 
 _MOST_NAMED = 5  # more faults than this get one summary
 

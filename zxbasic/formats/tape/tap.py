@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from zxbasic.errors import FileError
-from zxbasic.formats.tape.blocks import DATA_FLAG, HEADER_BLOCK_SIZE, LARGEST_BLOCK, Header, has_good_checksum
+from zxbasic.formats.tape import DATA_FLAG, HEADER_BLOCK_SIZE, LARGEST_BLOCK, Header, has_good_checksum
 from zxbasic.formats.tape.playback import Playback
 
 _MOST_JUNK = 100  # blocks that may come before the header by which a file is recognised

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from zxbasic.errors import FileError
-from zxbasic.formats.tape.blocks import DATA_FLAG, LARGEST_BLOCK, has_good_checksum, loads
+from zxbasic.formats.tape import DATA_FLAG, LARGEST_BLOCK, has_good_checksum, loads
 from zxbasic.formats.tape.playback import Playback
 from zxbasic.formats.tape.timing import ONE, PILOT, SYNC, ZERO, pilot_pulses
 

@@ -3,7 +3,7 @@
 import time
 
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.checkpoints import Checkpoint, Checkpoints, go_back_to
+from zxbasic.tools.debugger.checkpoints import Checkpoint, Checkpoints, go_back_to
 
 INTERVAL = 0.2
 """Seconds between copies, on the Spectrum's clock or the wall's, whichever is the slower."""

@@ -9,8 +9,7 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
 from zxbasic.source.includes import FileReader, reader_for
-from zxbasic.source.labelled import statement_texts
-from zxbasic.source.lister import with_escapes_declared
+from zxbasic.source.lister import statement_texts, with_escapes_declared
 from zxbasic.source.rows import is_comment, split_rows
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.source_map import SourceMap, is_same_line

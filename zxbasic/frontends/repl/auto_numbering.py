@@ -4,7 +4,7 @@ import re
 
 from zxbasic.frontends.repl.console import Console
 from zxbasic.language.lines import LAST_LINE
-from zxbasic.source.labelled import editable_line
+from zxbasic.source.lister import editable_line
 from zxbasic.spectrum import Spectrum
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from zxbasic.errors import ListingError, ZXBasicError
-from zxbasic.formats import read_typed
 from zxbasic.frontends.repl.commands import LINE, NUMBER, CommandTable
 from zxbasic.frontends.repl.search import Search
 from zxbasic.frontends.repl.session import Session, counted
 from zxbasic.language.lines import LAST_LINE
-from zxbasic.source.labelled import editable_line, line_texts
+from zxbasic.source.lister import editable_line, line_texts
+from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
 from zxbasic.tools.check import check_text
 from zxbasic.tools.numbering import Numbering

@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxbasic.errors import FileError
-from zxbasic.formats import list_line
 from zxbasic.frontends.common.signals import handling
 from zxbasic.frontends.common.values import value_text
 from zxbasic.frontends.common.workspace import Workspace
 from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
 from zxbasic.reports import Report
-from zxbasic.source.labelled import with_labels
+from zxbasic.source.lister import list_line, with_labels
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop

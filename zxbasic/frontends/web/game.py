@@ -8,7 +8,8 @@ from zxbasic import formats
 from zxbasic.errors import FileError, ListingError
 from zxbasic.formats.files import listing_of
 from zxbasic.formats.folder import TapeFolder, file_name
-from zxbasic.formats.tape import Header, tap_bytes, tape_files
+from zxbasic.formats.tape import Header, tape_files
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.web import needs
 from zxbasic.frontends.web.pad import pad_keys
 from zxbasic.source.allowed import Allowed

@@ -11,7 +11,8 @@ from zxbasic import formats
 from zxbasic.errors import FileError, ListingError
 from zxbasic.formats.files import screen_of, tape_name
 from zxbasic.formats.folder import blocks_of
-from zxbasic.formats.tape import first_program, tap_bytes
+from zxbasic.formats.tape import first_program
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.source.encoding import decode
 from zxbasic.source.lister import listing_text
 from zxbasic.source.rows import ROW_END

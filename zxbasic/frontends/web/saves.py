@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from zxbasic import formats
 from zxbasic.errors import ZXBasicError
-from zxbasic.formats.folder import file_name
-from zxbasic.formats.saving import file_to_replace
-from zxbasic.formats.tape import CODE, PROGRAM, Header, tap_bytes, tape_files
+from zxbasic.formats.folder import file_name, file_to_replace
+from zxbasic.formats.tape import CODE, PROGRAM, Header, tape_files
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.web.game import Game
 
 

@@ -13,7 +13,7 @@ from zxbasic import formats
 from zxbasic.errors import Diagnostic, FileError, Span, ZXBasicError
 from zxbasic.formats.files import tape_name
 from zxbasic.formats.folder import blocks_of
-from zxbasic.formats.tape import tap_bytes
+from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.web import project as projects
 from zxbasic.frontends.web.game import Choices, Game, make_game
 from zxbasic.frontends.web.player import Player
@@ -152,7 +152,7 @@ class _Text:
     """Converts between rows and columns and the editor's offsets, in which an emoji counts as two."""
 
     def __init__(self, text: str) -> None:
-        self._page = editing.Page(text)
+        self._page = editing.FileText(text)
         self._wide = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", text)]
 
     def range(self, span: Span) -> tuple[int, int]:

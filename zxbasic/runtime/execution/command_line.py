@@ -24,8 +24,7 @@ from zxbasic.runtime.state.progress import EditLine, Progress
 from zxbasic.runtime.state.variables import Variables
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Status, Suspended, Task, if_suspended, in_turn
-from zxbasic.source.labelled import editable_line
-from zxbasic.source.lister import list_line
+from zxbasic.source.lister import editable_line, list_line
 from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
 

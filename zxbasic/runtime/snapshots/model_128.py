@@ -6,8 +6,7 @@
 
 import struct
 
-from zxbasic.formats.snapshot import Snapshot, State128
-from zxbasic.formats.snapshot.common import BANK_SIZE
+from zxbasic.formats.snapshot import BANK_SIZE, Snapshot, State128
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import PAGING_LOCK, USUAL_PAGING
 from zxbasic.machine.memory import (

@@ -9,8 +9,7 @@ from skoolkit import simutils
 from skoolkit.pagingtracer import Memory
 
 from zxbasic.copying import state_without
-from zxbasic.formats.snapshot import REGISTERS, Snapshot, SoundRegisters, State128
-from zxbasic.formats.snapshot.common import BANKS_48K
+from zxbasic.formats.snapshot import BANKS_48K, REGISTERS, Snapshot, SoundRegisters, State128
 from zxbasic.language.charset import ENTER
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import USUAL_PAGING, is_paging_port

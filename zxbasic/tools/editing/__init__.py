@@ -1,7 +1,7 @@
 """What an editor needs to know about a listing, with nothing in it of any one editor or protocol.
 
 A `Document` holds a listing's text, its mistakes and its words. Each function here takes a document, and most
-take the `Place` of a cursor. Those that change the text return edits, which `Page.edited` applies.
+take the `Place` of a cursor. Those that change the text return edits, which `FileText.edited` applies.
 
 >>> document = Document("10 let a=1\\n20 print a")
 >>> definition(document, Place("<text>", 2, 10))
@@ -10,7 +10,7 @@ Span(file='<text>', row=1, column=8, end_row=1, end_column=9)
 '10 LET a=1\\n20 PRINT a'
 """
 
-from zxbasic.source.page import Edit, Page
+from zxbasic.source.file_text import Edit, FileText
 from zxbasic.tools.editing.completion import Choice, Completions, complete
 from zxbasic.tools.editing.document import Document, Place, Word
 from zxbasic.tools.editing.formatting import format_file
@@ -31,7 +31,7 @@ __all__ = [
     "Edit",
     "Heading",
     "Hover",
-    "Page",
+    "FileText",
     "Place",
     "Signature",
     "Symbol",

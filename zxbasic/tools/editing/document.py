@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, Fix, ListingError, Span
 from zxbasic.source.cache import LineCache
+from zxbasic.source.file_text import Edit, FileText, edited
 from zxbasic.source.includes import FileReader, reader_for
 from zxbasic.source.line_text import Comment
 from zxbasic.source.numbering import HEAD
-from zxbasic.source.page import Edit, Page, edited
 from zxbasic.source.rows import ends_in_backslash
 from zxbasic.source.scanner import ScannedLine, Scanner
-from zxbasic.source.tokens import Tokens
-from zxbasic.source.words_128 import with_128_keywords
+from zxbasic.source.tokeniser import Tokens, with_128_keywords
 from zxbasic.tools.check import check_scan
 from zxbasic.tools.editing.comments import comment_tokens
 from zxbasic.tools.editing.roles import read_tokens
@@ -64,7 +63,7 @@ class Document:
         self.diagnostics: list[Diagnostic] = refusals or check_scan(self.scan)
         kept = self._tokens
         self._tokens = {key: kept[key] for line in self.scan.lines if (key := id(line.tokens)) in kept}
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, FileText] = {}
 
     def with_edits(self, edits: list[Edit]) -> "Document":
         """Another document, which is what this one would be after some edits."""
@@ -75,10 +74,10 @@ class Document:
 
         return Document(texts[self.file], self.file, self.dialect, read_file)
 
-    def page(self, file: str) -> Page:
+    def page(self, file: str) -> FileText:
         """The text of one of the listing's files."""
         if file not in self._pages:
-            self._pages[file] = Page(self.scan.files.get(file, ""))
+            self._pages[file] = FileText(self.scan.files.get(file, ""))
         return self._pages[file]
 
     def fixes(self, span: Span) -> list[tuple[Diagnostic, Fix]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from zxbasic.errors import Span
 from zxbasic.language.keywords import spelled
-from zxbasic.source.page import Edit
+from zxbasic.source.file_text import Edit
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.tokeniser import RAW
 from zxbasic.tools.editing.document import Document

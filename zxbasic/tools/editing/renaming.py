@@ -12,7 +12,7 @@ from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.parser import BadSyntax, check_expression
 from zxbasic.source.directives import DEFINED_WORD
 from zxbasic.source.escapes import LABEL
-from zxbasic.source.page import Edit
+from zxbasic.source.file_text import Edit
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.words import SPELLINGS
 from zxbasic.tools.editing.document import Document, Place

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from zxbasic.errors import Diagnostic, ListingError, Span
 from zxbasic.source.directives import INCLUDE
-from zxbasic.source.page import Edit, Page
+from zxbasic.source.file_text import Edit, FileText
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.tools.editing.document import Document
 from zxbasic.tools.renumber_listing import renumber_scan
@@ -28,13 +28,13 @@ def renumber(document: Document, start: int = 10, step: int = 10) -> tuple[list[
     text, includes, warnings = renumber_scan(document.scan, start, step, document.dialect, find_jumps)
     texts = {document.file: text, **includes}
     edits = [
-        edit for file, new in texts.items() for edit in _differences(file, document.page(file), Page(new))
+        edit for file, new in texts.items() for edit in _differences(file, document.page(file), FileText(new))
     ]
     known = set(document.scan.diagnostics)
     return edits, [warning for warning in warnings if warning not in known]
 
 
-def _differences(file: str, old: Page, new: Page) -> Iterator[Edit]:
+def _differences(file: str, old: FileText, new: FileText) -> Iterator[Edit]:
     """An edit for each row that has changed, so that an editor's cursor and breakpoints stay in place."""
     if len(old.rows) != len(new.rows):
         whole = Span(file, 1, 1, len(old.rows), len(old.rows[-1]) + 1)

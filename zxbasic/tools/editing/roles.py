@@ -10,7 +10,7 @@ from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.parser import BadSyntax, check_line, parse_statement
 from zxbasic.source.escapes import Escapes
-from zxbasic.source.tokens import Tokens
+from zxbasic.source.tokeniser import Tokens
 from zxbasic.tools.constants import line_operand, whole_constant
 from zxbasic.tools.editing.tokens import Symbol, Token, group_pieces, split_at_statements
 

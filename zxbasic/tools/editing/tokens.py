@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS
 from zxbasic.language.lexer import names_in
 from zxbasic.source.escapes import Escapes
-from zxbasic.source.tokens import Tokens
+from zxbasic.source.tokeniser import Tokens
 
 SymbolKind = Literal["variable", "array", "function", "parameter", "label", "line", "define"]
 TokenKind = Literal[SymbolKind, "keyword", "operator", "number", "string", "escape", "comment", "directive"]

@@ -11,9 +11,9 @@ from zxbasic.formats.files import LISTING_ENDINGS
 from zxbasic.source import directives
 from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.encoding import decode
+from zxbasic.source.file_text import Edit
 from zxbasic.source.includes import path_named_in, read_from_disk, reader_for
 from zxbasic.source.line_text import Comment
-from zxbasic.source.page import Edit
 from zxbasic.source.rows import split_rows
 from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.renaming import rename

@@ -7,7 +7,7 @@ from io import RawIOBase
 from typing import BinaryIO, TypeAlias
 
 from zxbasic.errors import ListingError, ZXBasicError, ZXBasicWarning
-from zxbasic.formats import read_typed, tokenise
+from zxbasic.formats import tokenise
 from zxbasic.frontends.editor.dap.breakpoints import Breakpoint, Breakpoints
 from zxbasic.frontends.editor.dap.connection import Arguments, Connection, Json, Request
 from zxbasic.frontends.editor.dap.debuggee import Debuggee, Launch
@@ -19,6 +19,7 @@ from zxbasic.language.parser import BadSyntax
 from zxbasic.language.traits import Kind
 from zxbasic.reports import Report
 from zxbasic.source.allowed import Allowed
+from zxbasic.source.listing import read_typed
 from zxbasic.spectrum import Spectrum
 
 CAPABILITIES = {

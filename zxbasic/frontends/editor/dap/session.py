@@ -12,8 +12,8 @@ from zxbasic.frontends.editor.dap.sources import Conventions, Sources
 from zxbasic.frontends.editor.dap.variables import VariableTree
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result
-from zxbasic.tools.checkpoints import MOST_MEMORY
 from zxbasic.tools.debugger import Debugger, Place, Stop
+from zxbasic.tools.debugger.checkpoints import MOST_MEMORY
 
 THREAD = 1
 ERRORS, STOPS = "errors", "stop"  # the kinds of report that the editor may ask to stop at

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.formats import list_line
 from zxbasic.frontends.editor.dap.connection import Arguments, Json
 from zxbasic.frontends.editor.uris import file_of
+from zxbasic.source.lister import list_line
 from zxbasic.source.source_map import Location
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.debugger import Place

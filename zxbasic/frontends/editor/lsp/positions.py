@@ -12,7 +12,7 @@ from itertools import pairwise
 from lsprotocol import types
 
 from zxbasic.errors import Span
-from zxbasic.tools.editing import Page
+from zxbasic.tools.editing import FileText
 
 _UNIT_SIZES = {"utf-8": 1, "utf-16": 2, "utf-32": 4}
 
@@ -27,8 +27,8 @@ class Positions:
         self._line_starts = [0, *(end.end() for end in re.finditer("\r\n|\r|\n", text))]
 
     @cached_property
-    def _page(self) -> Page:
-        return Page(self._text)
+    def _page(self) -> FileText:
+        return FileText(self._text)
 
     @cached_property
     def _plain_rows(self) -> set[int]:

@@ -1,14 +1,65 @@
-"""The lines that can be saved of a damaged program."""
+"""Choosing the program to list from a tape, and saving what lines can be saved if it is damaged."""
 
 import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from zxbasic.formats.tape.contents import TapeFile
+from zxbasic.errors import Diagnostic, Span
+from zxbasic.formats.files import Loaded, listing_of, program_of
+from zxbasic.formats.tape import (
+    Tape,
+    TapeFile,
+    first_program,
+    tape_files,
+)
 from zxbasic.language.lines import HEADER_SIZE, LAST_LINE, join_line
 from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.source.listing import Listing
+
+_MOST_NAMED = 10
 
 _LINE_START = re.compile(rb"(?=[\x00-\x27].{3} *+[\xce-\xff])", re.S)  # a number, a length and a command
+
+
+class Chosen(NamedTuple):
+    listing: Listing  # its warnings say what is damaged, and which programs were left out
+    is_whole: bool
+
+
+def program_to_list(loaded: Loaded, file: str, number: int | None = None) -> Chosen:
+    """The first program, or what can be saved of it. `number` is the one that `read` was asked for."""
+    chosen = _choose(loaded, number is not None) if isinstance(loaded, Tape) else None
+    if chosen is None or not isinstance(loaded, Tape):
+        return Chosen(program_of(loaded, file), is_whole=True)
+    listing, notes = listing_of(chosen), []
+    is_whole = chosen.is_program and not chosen.faults
+    if not is_whole:
+        program, variables, losses = salvage(chosen)
+        listing = listing._replace(program=program, variables=variables)
+        notes = losses[:_MOST_NAMED] + ["and so are later parts"] * (len(losses) > _MOST_NAMED)
+        saved = (
+            "this is what can be saved of {}; check each line" if program else "nothing can be saved of {}"
+        )
+        notes.append(saved.format(chosen.describe()))
+    others = [each for each in tape_files(loaded.blocks) if each.is_program and each.start != chosen.start]
+    if others and number is None:
+        names = ", ".join(
+            f'{each.number} "{each.header.title}"' for each in others[:_MOST_NAMED] if each.header
+        )
+        more = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
+        notes.append(f"the tape has other programs, which --program N lists: {names}{more}")
+    warnings = loaded.warnings + [Diagnostic(note, Span(file)) for note in notes]
+    return Chosen(listing._replace(warnings=warnings), is_whole)
+
+
+def _choose(tape: Tape, is_first_wanted: bool) -> TapeFile | None:
+    """The program that LOAD would find; or else one whose header is damaged; or else one that has lost it."""
+    start = 0 if is_first_wanted else first_program(tape.blocks)
+    files = list(tape_files(tape.blocks))
+    if start is not None:
+        return next(each for each in files if each.start == start)
+    without_header = (each for each in files if not each.header and each.number and salvage(each).program)
+    return next((each for each in files if each.is_program), None) or next(without_header, None)
 
 
 class Salvage(NamedTuple):

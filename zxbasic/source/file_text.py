@@ -10,7 +10,7 @@ from zxbasic.source.rows import ROW_END, split_rows
 Edit = tuple[Span, str]  # some text, and what replaces it
 
 
-class Page:
+class FileText:
     """Converts between rows and columns, which count from 1, and indexes into `text`.
 
     A form feed takes no column, and nor does a byte order mark.
@@ -61,6 +61,6 @@ class Page:
 def edited(texts: Mapping[str, str], edits: list[Edit]) -> dict[str, str]:
     """The text of each file, after those of the edits that are in it."""
     return {
-        file: Page(text).edited(edit for edit in edits if edit[0].file == file)
+        file: FileText(text).edited(edit for edit in edits if edit[0].file == file)
         for file, text in texts.items()
     }

@@ -1,24 +1,30 @@
-"""Breakpoints, stepping forwards and back, watches and a trace, for a program in a Spectrum."""
+"""Breakpoints, stepping forwards and back, watches and a trace, for a program in a Spectrum.
 
-from collections.abc import Callable
+Going back is the work of `history`, which replays the run from one of the copies that `checkpoints` keeps.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
-from zxbasic.errors import ZXBasicError
-from zxbasic.formats import read_typed
+from zxbasic.errors import EvaluationError, ZXBasicError
+from zxbasic.formats import tokenise
 from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_statements
-from zxbasic.language.parser import parse_line
-from zxbasic.machine.sysvars import DIRECT_LINE, OLDPPC, OSPPC
+from zxbasic.language.parser import BadSyntax, check_expression, parse_line
+from zxbasic.machine.sysvars import DIRECT_LINE, OLDPPC, OSPPC, SEED
 from zxbasic.reports import Report
+from zxbasic.source.listing import read_typed
 from zxbasic.spectrum import Result, Spectrum
-from zxbasic.tools.checkpoints import MOST_MEMORY
-from zxbasic.tools.history import History, Moment
-from zxbasic.tools.looking import Value, check, check_condition, holds, value_of
+from zxbasic.tools.debugger.checkpoints import MOST_MEMORY
+from zxbasic.tools.debugger.history import History, Moment
 from zxbasic.tools.profile import Profile, profile
 
 Place = tuple[int, int]  # a line, and a statement in it counted from 1
 Outcome = TypeVar("Outcome", bound=Result | None)
+
+Value = int | float | str
 
 
 class Stop(NamedTuple):
@@ -71,14 +77,14 @@ class Debugger:
         if not self.statement_at((line, statement)):
             raise ZXBasicError(f"line {line} has no statement {statement}")
         if condition is not None:
-            check_condition(self.zx, condition)
+            _check_condition(self.zx, condition)
         self.breakpoints[line, statement] = condition
         self._trace_if_needed()
 
     def break_when(self, condition: str) -> None:
         """Stop wherever the program is, each time the condition becomes true."""
-        check_condition(self.zx, condition)
-        self.conditions[condition] = holds(self.zx, condition) is True
+        _check_condition(self.zx, condition)
+        self.conditions[condition] = _holds(self.zx, condition) is True
         self._trace_if_needed()
 
     def watch(self, expression: str) -> None:
@@ -88,12 +94,12 @@ class Debugger:
             self.watches.append(expression)
 
     def watched(self) -> dict[str, Value | Report]:
-        return {expression: value_of(self.zx, expression) for expression in self.watches}
+        return {expression: _value_of(self.zx, expression) for expression in self.watches}
 
     def look(self, expression: str) -> Value | Report:
         """An expression's value, or the report that it gives. The program cannot tell that it was asked."""
-        check(self.zx, expression)
-        return value_of(self.zx, expression)
+        _checked(self.zx, expression)
+        return _value_of(self.zx, expression)
 
     @property
     def place(self) -> Place | None:
@@ -248,7 +254,7 @@ class Debugger:
 
     def _findings(self, replay: Spectrum, place: Place) -> tuple[Stop | None, list[str]]:
         """Before a statement that is being replayed: its breakpoint's stop, and the conditions that hold."""
-        holding = [condition for condition in self.conditions if holds(replay, condition) is True]
+        holding = [condition for condition in self.conditions if _holds(replay, condition) is True]
         return self._breakpoint_stop(replay, place), holding
 
     def _go_back(self, target: tuple[Moment, Stop] | None) -> None:
@@ -259,7 +265,7 @@ class Debugger:
             self._place = self._stopped_at = self._continue_target = moment.place
         self._is_forgotten = False
         for condition in self.conditions:
-            self.conditions[condition] = holds(self.zx, condition) is True
+            self.conditions[condition] = _holds(self.zx, condition) is True
 
     def _before(self, line: int, statement: int) -> bool:
         if line < 0 or self.zx.seconds == self._resumed_at:
@@ -273,7 +279,7 @@ class Debugger:
 
     def _reason_to_stop(self, line: int, statement: int) -> Stop | None:
         for condition, held in self.conditions.items():
-            self.conditions[condition] = holds(self.zx, condition) is True
+            self.conditions[condition] = _holds(self.zx, condition) is True
             if self.conditions[condition] and not held:
                 return Stop("condition", line, statement, condition)
         if stop := self._breakpoint_stop(self.zx, (line, statement)):
@@ -285,7 +291,7 @@ class Debugger:
     def _breakpoint_stop(self, zx: Spectrum, place: Place) -> Stop | None:
         if place in self.breakpoints:
             guard = self.breakpoints[place]
-            if answer := guard is None or holds(zx, guard):
+            if answer := guard is None or _holds(zx, guard):
                 return Stop("breakpoint", *place, guard, None if answer is True else answer)
         return None
 
@@ -321,3 +327,46 @@ class Debugger:
                     if (line, statement) >= place and self.statement_at((line, statement)):
                         return line, statement
         return None
+
+
+def _checked(zx: Spectrum, expression: str) -> ast.Expression:
+    """Raises ZXBasicError for what is no expression, or might call machine code."""
+    try:
+        tree = check_expression(tokenise(expression, zx.variables))
+    except (BadSyntax, ValueError) as error:
+        raise ZXBasicError(f"this is not an expression: {error}") from None
+    nodes = list(ast.walk(tree))
+    if any(isinstance(node, ast.FnCall) for node in nodes):
+        nodes += (node for definition in _definitions(zx) for node in ast.walk(definition))
+    if any(map(ast.calls_machine_code, nodes)):
+        raise ZXBasicError("the debugger cannot look at USR, as machine code may change anything")
+    return tree
+
+
+def _check_condition(zx: Spectrum, condition: str) -> None:
+    if ast.is_string(_checked(zx, condition)):
+        raise ZXBasicError("a condition must give a number, not a string")
+
+
+def _value_of(zx: Spectrum, expression: str) -> Value | Report:
+    """Any RND in it is put back."""
+    memory, seed = zx.memory, slice(SEED, SEED + 2)
+    before = memory[seed]
+    try:
+        return zx.evaluate(expression)
+    except EvaluationError as error:
+        return error.report
+    finally:
+        if memory[seed] != before:
+            memory[seed] = before
+
+
+def _holds(zx: Spectrum, condition: str) -> bool | Report:
+    value = _value_of(zx, condition)
+    return value if isinstance(value, Report) else value != 0
+
+
+def _definitions(zx: Spectrum) -> Iterator[ast.DefFn]:
+    for body in zx.lines.values():
+        with suppress(BadSyntax):
+            yield from (statement for statement in parse_line(body) if isinstance(statement, ast.DefFn))

@@ -5,14 +5,20 @@ each a copy of the machine with the keys and answers that came after. Anything e
 edit at a stop, a file or BREAK, ends the stretch, and the next copy holds its effect.
 """
 
+import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
+from zxbasic.errors import ZXBasicError, ZXBasicWarning
 from zxbasic.machine.clock import FrontEnd
+from zxbasic.runtime.driver import HostInput
+from zxbasic.runtime.execution.loop import Tracer
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.checkpoints import Checkpoints, go_back_to
-from zxbasic.tools.replay import Company, Inputs, Replay, Stretch
+from zxbasic.tools.debugger.checkpoints import Checkpoint, Checkpoints, go_back_to
+
+_NEVER = 1 << 40  # frames
 
 Finding = TypeVar("Finding")
 
@@ -20,6 +26,80 @@ _STRETCH_SECONDS = 120  # on the Spectrum's clock: a step back replays about thi
 _FEWEST_BETWEEN_VISITS, _MOST_BETWEEN_VISITS = 50, 20_000  # statements
 _SHORT_COMMAND = 20  # statements of a direct command that are not worth a copy
 _CONTROLS_SIZE = 500  # bytes for one change of keys, besides its text
+
+
+class Company(NamedTuple):
+    """What a front end tells the machine of itself, which decides whether INPUT and "scroll?" wait."""
+
+    has_keys: bool
+    has_viewer: bool
+
+    @classmethod
+    def of(cls, zx: Spectrum) -> "Company":
+        return cls(zx.front_end.has_keys, zx.front_end.has_viewer) if zx.front_end else cls(False, False)
+
+
+class Stretch(Checkpoint):
+    """A copy from between two statements, and all that reached the machine in the `length` that followed.
+
+    The last of them is never replayed, as there is no need to pass it. So it may be one that cannot be.
+    """
+
+    def __init__(self, zx: Spectrum) -> None:
+        super().__init__(zx)
+        self.company = Company.of(zx)
+        self.length = 0
+        self.ends = zx.seconds
+        self.controls: list[tuple[int, HostInput]] = []  # each change by the front end, with its frame
+        self.answers: list[str | None] = []  # what `inputs` gave each time; None if it had nothing
+
+
+class Inputs(Iterator[str]):
+    """A machine's `inputs` that gives those `waiting` first. None among them means nothing, for that once."""
+
+    def __init__(self, source: Iterator[str] | None = None) -> None:
+        self._source = iter(()) if source is None else source
+        self.waiting: deque[str | None] = deque()
+        self.given: list[str | None] | None = None
+        """If this is a list, each answer is added to it."""
+
+    def __next__(self) -> str:
+        answer = self.waiting.popleft() if self.waiting else next(self._source, None)
+        if self.given is not None:
+            self.given.append(answer)
+        if answer is None:
+            raise StopIteration
+        return answer
+
+
+class Replay:
+    """The front end of `zx`, which is a new copy of the machine at the start of a stretch."""
+
+    def __init__(self, stretch: Stretch) -> None:
+        self._stretch = stretch
+        self.has_keys, self.has_viewer = stretch.company
+        self.controls_left = deque(stretch.controls)
+        self.inputs = Inputs()
+        self.inputs.waiting.extend(stretch.answers)
+        self.zx = stretch.machine.copy()
+        self.zx.inputs = self.inputs
+        self.zx.attach(self)
+
+    def frame(self) -> int:
+        left = self.controls_left
+        while left and left[0][0] <= self.zx.frames:
+            self.zx.controls = left.popleft()[1]
+        return left[0][0] - self.zx.frames if left else _NEVER
+
+    def run_to(self, count: int, tracer: Tracer | None = None) -> None:
+        """Run until so many of the stretch's statements are done."""
+        zx, last = self.zx, self._stretch.machine.statements + count
+        zx.tracer = tracer
+        if zx.statements < last:
+            with warnings.catch_warnings(action="ignore", category=ZXBasicWarning):
+                zx.resume(last - zx.statements, self._stretch.ends - zx.seconds + 1)
+        if zx.statements != last or zx.position is None:
+            raise ZXBasicError("cannot go back: something changed the machine while it ran, unrecorded")
 
 
 class Moment(NamedTuple):
