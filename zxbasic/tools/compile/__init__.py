@@ -1,0 +1,1 @@
+"""The compiler from BASIC to Z80 machine code."""
