@@ -11,10 +11,10 @@ from itertools import cycle
 from pathlib import Path
 
 from zxbasic import Spectrum, ZXBasicError, formats
+from zxbasic.analysis.statements import positions, statements_of
 from zxbasic.machine.sysvars import FRAMES, RAMTOP, SEED
 from zxbasic.source.listing import Listing
 from zxbasic.tools.shrink import Options, shrink
-from zxbasic.tools.shrink.trial import by_position
 
 KEYS = [*"0123456789abcdefghijklmnopqrstuvwxyz", "ENTER", "SPACE"]
 ANSWERS = ("1", "3", "2", "10", "5")
@@ -25,7 +25,8 @@ def behaviour(listing: Listing, statements: int, above_ramtop: bytes = b"") -> l
 
     Keys, FRAMES and SEED go by the count of statements, so that the program's speed does not show.
     """
-    counted = {place: each for place, each in by_position(listing.program).items() if not each.does_nothing}
+    stored = statements_of(listing.program)
+    counted = {at: each for at, each in zip(positions(stored), stored, strict=True) if not each.does_nothing}
     zx, keys, last_keyword = Spectrum(cycle(ANSWERS), skip_waits=True), random.Random(0), ""
     seen: list[object] = []
 

@@ -55,7 +55,7 @@ def test_a_program_that_another_merges_keeps_its_lines_and_names(zxbasic):
     Path("in.tap").write_bytes(
         tap_bytes(program_blocks(b"main      ", main) + program_blocks(b"part      ", part))
     )
-    assert "may MERGE this one" in zxbasic("shrink", "in.tap", "-o", "out.tap").stdout
+    assert 'MERGE may join it to "main" in in.tap' in zxbasic("shrink", "in.tap", "-o", "out.tap").stdout
     assert zxbasic("run", "--headless", "out.tap").stdout.endswith("7\n")
 
 

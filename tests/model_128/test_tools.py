@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from zxbasic.tools.check import check_text
-from zxbasic.tools.renumber_listing import renumber_listing
+from zxbasic.tools.renumber.listing import renumber_listing
 
 SAVES_ITSELF = """\
 5 REM a program that keeps itself on the disc

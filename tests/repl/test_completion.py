@@ -5,8 +5,8 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 import zxbasic
+from zxbasic.analysis.needs import Need, needs
 from zxbasic.frontends.repl.completion import BasicCompleter, highlighted, syntax_hint
-from zxbasic.frontends.repl.needs import Need, needs
 
 
 def test_highlighting_tells_keywords_from_names_and_text():
@@ -62,7 +62,7 @@ def test_the_hint_is_for_the_statement_in_hand(typed, hint):
         ("PLOT 1,1: PRINT AT 1,1: PRINT INK 2: BORDER 1: PAPER 1: POKE 22528+i,0", Need.SCREEN),
         ('LET k$=INKEY$: PAUSE 0: PAUSE NOT PI: IF IN 254 THEN PRINT INKEY$=""', Need.KEYS),
         ("BEEP 1,1", Need.SOUND),
-        ("RANDOMIZE USR 40000", Need.SCREEN | Need.KEYS | Need.SOUND),
+        (r'RANDOMIZE USR 40000: PRINT VAL "\{USR}40000"', Need.SCREEN | Need.KEYS | Need.SOUND),
     ],
 )
 def test_what_statements_need(statements, need):

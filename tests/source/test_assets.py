@@ -10,7 +10,7 @@ from zxbasic.formats import read_listing
 from zxbasic.source.lister import listing_text
 from zxbasic.source.scanner import scan
 from zxbasic.tools.check import check_scan
-from zxbasic.tools.renumber_listing import renumber_listing
+from zxbasic.tools.renumber.listing import renumber_listing
 
 SLOPE = "".join("." * row + "X" + "." * (7 - row) + "\n" for row in range(8))
 SLOPE_BYTES = bytes(128 >> row for row in range(8))

@@ -2,11 +2,12 @@ import textwrap
 
 import pytest
 
+from benchmarks.shrinking import behaviour
 from zxbasic.errors import ListingError, ZXBasicError
 from zxbasic.formats import read_listing
-from zxbasic.language.lines import split_program
+from zxbasic.language.lines import join_line, split_program
 from zxbasic.tools.renumber import renumber_lines
-from zxbasic.tools.renumber_listing import renumber_listing
+from zxbasic.tools.renumber.listing import renumber_listing
 
 
 def renumber_text(*arguments, **options):
@@ -36,7 +37,7 @@ def stored(text):
 def test_references_follow_their_lines(old, new):
     old, new = f"1 {old}\n2 STOP\n", f"10 {new}\n20 STOP\n"
     assert renumber_text(old) == (new, [])
-    assert renumber_lines(stored(old)) == (stored(new), [])
+    assert renumber_lines(read_listing(old))[::2] == (stored(new), [])
 
 
 @pytest.mark.parametrize(
@@ -70,19 +71,74 @@ def test_a_jump_past_the_end_stays_past_it():
     assert renumber_text("1 GO TO 2\n", 9999)[0] == "9999 GO TO 10000\n"
 
 
-def test_computed_jumps_and_junk_are_left_with_a_warning():
-    lines = stored("1 GO SUB 1+a\n") | {2: b"??"}
-    renumbered, warnings = renumber_lines(lines)
-    assert renumbered == {10: lines[1], 20: b"??"}
-    assert warnings[0] == "line 10: GO SUB has a computed line number, which was left as it is"
-    assert warnings[1].startswith("line 20: a bad statement was left as it is")
+def test_junk_is_left_with_a_warning():
+    listing = read_listing("1 CLS")._replace(program=join_line(2, b"??"))
+    assert renumber_lines(listing)[::2] == ({10: b"??"}, ["line 10: a bad statement was left as it is"])
+
+
+@pytest.mark.parametrize(
+    ("old", "numbers", "note"),
+    [
+        (
+            "1 FOR n=1 TO 2 | 2 GO SUB 100*n | 3 NEXT n: STOP | 100 CLS | 101 RETURN | 200 CLS | 201 RETURN",
+            [10, 20, 30, 100, 110, 200, 210],
+            "2:3: GO SUB has a computed line number, so lines 100 and 200 keep their numbers",
+        ),
+        (
+            "1 INPUT n | 2 IF n<1 OR n>2 THEN RUN | 3 GO TO 100*n | 100 CLS | 151 CLS | 200 CLS | 201 CLS",
+            [10, 20, 30, 100, 151, 200, 210],
+            "lines 100 to 200 keep",
+        ),
+        ("1 LET n=12: GO TO n | 2 CLS | 3 CLS | 99 CLS | 101 CLS", [2, 4, 6, 99, 100], "line 99 keeps"),
+        ("1 LET n=25: RESTORE n | 2 CLS | 3 CLS", [10, 15, 20], None),
+        ("1 CLS | 2 GO TO 50+5 | 55 CLS | 56 CLS", [10, 20, 55, 60], "line 55 keeps"),
+        ('1 LET n=44: SAVE "x" LINE n: LIST n+1 | 44 CLS | 45 CLS | 46 CLS', [10, 44, 45, 50], "line 44"),
+        ("1 LET n=44: STOP | 2 NEW | 3 GO TO n | 44 CLS", [10, 20, 30, 44], "line 44 keeps"),
+        ("1 PRINT PEEK 23621 | 2 CLS", [1, 10], "PPC, so line 1 keeps"),
+        ("1 GO TO 3 | 2 REM abc | 3 PRINT PEEK 23773 | 4 CLS", [1, 2, 3, 10], "its own text"),
+        ("1 GO TO 3 | 3 PRINT 65535-USR 7962 | 4 GO TO 11 | 11 CLS", [2, 3, 10, 20], "free memory"),
+        ("#variable i: NumFOR = 1, 3, 1, 33, 1 | #autostart 34 | 33 PRINT i | 34 NEXT i", [33, 40], "saved"),
+        ("#variable i: NumFOR = 1, 3, 1, 33, 2 | 33 FOR i=1 TO 3 | 34 NEXT i", [10, 20], None),
+        ("1 PRINT @end | 2 GO TO @end | 33 @end: STOP", [10, 20, 33], "the label @end is used as a number"),
+    ],
+)
+def test_lines_that_the_program_can_find_keep_their_numbers(old, numbers, note):
+    old = old.replace(" | ", "\n")
+    new, warnings = renumber_text(old)
+    assert list(stored(new)) == numbers
+    assert note in warnings[0] if note else warnings == []
+    assert "LIST" in old or behaviour(read_listing(new), 100) == behaviour(read_listing(old), 100)
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("INPUT n: GO TO 100*n", "GO TO has a computed line number"),
+        ("POKE 23618,2: POKE 23619,0: POKE 23620,1", "POKE may change the line and statement numbers"),
+        ("POKE 23662,2: CONTINUE", "OLDPPC"),
+        ("POKE 23639,210", "the pointers to the program"),
+        ("GO SUB 2: PRINT PEEK 65363", "the GO SUB stack"),
+        ("INPUT a: PRINT PEEK a", "PEEK may read the program"),
+        (r'LET a$="\{PEEK}23618": PRINT VAL a$', "NEWPPC"),
+        ("RANDOMIZE USR 40000", "machine code"),
+        ('MERGE "absent"', "MERGE brings in lines that were not found"),
+    ],
+)
+def test_it_refuses_if_no_line_can_safely_move(statement, cause):
+    text = f"1 CLS\n2 {statement}\n"
+    with pytest.raises(ListingError, match=f"game.bas:2:[0-9]+: no line can safely be renumbered: .*{cause}"):
+        renumber_text(text, file="game.bas")
+    with pytest.raises(ZXBasicError, match=f"line 2: .*{cause}"):
+        renumber_lines(read_listing(text))
+    new, warnings = renumber_text(text, anyway=True)
+    assert (list(stored(new)), "the program may break" in warnings[0]) == ([10, 20], True)
 
 
 def test_a_listing_wrapped_at_a_fixed_width_keeps_its_meaning():
     lines = [f'{number} PRINT "{"x" * 40}": GO TO 1' for number in (1, 2, 3)]
     wrapped = "".join(row + "\n" for line in lines for row in textwrap.wrap(line.replace(" ", "_"), 32))
     old = wrapped.replace("_", " ")
-    assert stored(renumber_text(old, 95, 5)[0]) == renumber_lines(stored(old), 95, 5)[0]
+    assert stored(renumber_text(old, 95, 5)[0]) == renumber_lines(read_listing(old), 95, 5).lines
 
 
 @pytest.mark.parametrize(("start", "step"), [(9990, 10), (0, 10), (10, 0), (10000, 1)])

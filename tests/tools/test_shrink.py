@@ -6,6 +6,7 @@ from benchmarks.shrinking import behaviour
 from zxbasic.formats import list_program, read_listing
 from zxbasic.language.lines import join_line, split_program, split_statements
 from zxbasic.tools.shrink import Options, shrink
+from zxbasic.tools.shrink.report import line_lengths
 
 
 def shrunk(text, **options):
@@ -44,6 +45,9 @@ def shrunk(text, **options):
         ('10 GO SUB VAL "300": NEW | 300 RETURN', '1 GO SUB VAL "2":NEW | 2 RETURN'),
         ("10 PRINT BIN 00111100", "1 PRINT 60"),
         ("10 REM nothing else", "1 REM"),
+        ("10 PRINT AT 19+1,2*(3+4);2^4;1/3", "1 PRINT AT 20,14;2^4;1/3"),
+        ("10 LET a=5: PRINT a*19+1;a-2-1;a+2*3;NOT 1+1", "1 LET a=5:PRINT a*19+1;a-2-1;a+6;0"),
+        ('10 PRINT "a"+STR$ (1/2);LEN STR$ .5+1', '1 PRINT "a"+STR$ (1/2);LEN STR$ .5+1'),
     ],
 )
 def test_what_is_changed(before, after):
@@ -58,7 +62,7 @@ def test_what_is_changed(before, after):
     ("before", "after"),
     [
         ("0;1;3;7;65;300", 'NOT PI;SGN PI;INT PI;VAL "7";CODE "A";VAL "300"'),
-        ("0+2;0 AND 2", 'LEN ""+VAL "2";NOT PI AND VAL "2"'),
+        ("0+RND;0 AND RND", 'LEN ""+RND;NOT PI AND RND'),
         ("34;20000", 'VAL "34";VAL "2e4"'),
         (r"1\{=65}", 'CODE "A"'),
     ],
@@ -110,6 +114,18 @@ def test_a_number_in_floating_form_keeps_that_form():
         ("10 POKE 23618,50: POKE 23620,2: NEW | 50 CLS: PRINT 1", "50 CLS", "NEWPPC or PPC"),
         ('10 LET one=1 | 20 MERGE "" | 30 REM x', "one=1 | 20 MERGE", "MERGE brings in"),
         ("10 PRINT 1 | 20 CONTINUE", "20 CONTINUE", "CONTINUE goes to"),
+        ("10 POKE 23676,200: GO TO PEEK 23676 | 20 CLS | 200 PRINT 1", "200 PRINT 1", "GO TO has a computed"),
+        ("10 REM | 20 GO SUB 30: NEW | 30 PRINT PEEK 65363: RETURN", "20 GO SUB 30", "the GO SUB stack"),
+        (
+            "10 CLEAR 40000 | 20 GO SUB 30: NEW | 30 PRINT PEEK 39996: RETURN",
+            "20 GO SUB 30",
+            "the GO SUB stack",
+        ),
+        ("10 REM abc | 20 PRINT PEEK (PEEK 23635+256*PEEK 23636+5) | 30 REM", "10 REM abc", "PEEK may read"),
+        ("500 DATA 1,2 | 510 DATA 3", "500 DATA 1,2 | 510 DATA 3", "a part of another program"),
+        ("500 LET one=1 | 510 RETURN", "500 LET one=1 | 510 RETURN", "another program may call it"),
+        ('10 LET one=1: LET a$="o"+"ne": PRINT VAL a$', "LET one=1", "VAL is given a string"),
+        ('10 LET one=1: PRINT VAL "ab"(INT RND+1)', "LET b=1", ""),
         ("10 RANDOMIZE : LET one=1", "LET a=1", "it reads the clock"),
     ],
 )
@@ -124,22 +140,24 @@ def test_it_holds_back_and_says_why(text, kept, reason):
     [
         "10 REM x | 20 LIST",
         "10 REM x | 20 PRINT PEEK 23627",
-        "10 REM x | 20 PRINT PEEK (PEEK 23635+256*PEEK 23636)",
+        "10 REM x | 20 PRINT PEEK (PEEK 23627+256*PEEK 23628)",
         "10 REM x | 20 LET a=23000 | 30 LET a=a+253: PRINT PEEK a: GO TO 30",
         "10 REM x | 20 FOR i=23290 TO 23295 | 30 NEXT i: LET a=PEEK i: GO TO 30",
-        "10 REM x | 20 FOR i=1 TO 2: GO SUB 40: PRINT PEEK i: NEW | 40 LET i=23800: RETURN",
-        "10 REM x | 20 FOR i=1 TO 2: IF i=2 THEN LET a=23800: RETURN"
+        "10 REM x | 20 FOR i=1 TO 2: GO SUB 40: PRINT PEEK i: NEW | 40 LET i=24000: RETURN",
+        "10 REM x | 20 FOR i=1 TO 2: IF i=2 THEN LET a=24000: RETURN"
         " | 30 LET a=0: GO SUB 40: PRINT PEEK a: NEW | 40 NEXT i",
-        "10 REM x | 20 READ a: PRINT PEEK a: DATA 23800",
+        "10 REM x | 20 READ a: PRINT PEEK a: DATA 24000",
         "10 REM x | 20 INPUT a: POKE a,0",
-        "10 REM x | 20 DEF FN p(a)=PEEK a: PRINT FN p(23800)",
-        "10 REM x | 20 DIM a(1): LET a(1)=23800: PRINT PEEK a(1)",
-        r'10 REM x | 20 PRINT VAL "\{PEEK}23800"',
-        r'10 REM x | 20 LET a$="\{PEEK}23800": PRINT VAL a$',
+        "10 REM x | 20 DEF FN p(a)=PEEK a: PRINT FN p(24000)",
+        "10 REM x | 20 DIM a(1): LET a(1)=24000: PRINT PEEK a(1)",
+        r'10 REM x | 20 PRINT VAL "\{PEEK}24000"',
+        r'10 REM x | 20 LET a$="\{PEEK}24000": PRINT VAL a$',
         '10 REM x | 20 POKE 23607,92: PRINT "a"',
         '10 REM x | 20 SAVE "x" CODE 23755,100',
         "10 REM x | 20 POKE 23756,0",
-        "10 REM x | 20 POKE 60000,23800+LEN STR$ .5",  # STR$ leaves a zero, so 23800 becomes the address
+        "10 REM x | 20 PRINT USR 7962",
+        '10 REM x | 20 INPUT n: PRINT VAL (CHR$ n+"23627")',
+        "10 REM x | 20 POKE 60000,24000+LEN STR$ .5",  # STR$ leaves a zero, so 24000 becomes the address
         r"10 REM x:\{DATA}1 | 20 READ a",
     ],
 )
@@ -165,12 +183,6 @@ def test_addresses_that_are_sure_to_miss_the_program_are_no_limit(text):
     assert ("REM" in listing, reasons) == (False, "")
 
 
-def test_a_program_too_tangled_to_follow_is_still_safe(monkeypatch):
-    monkeypatch.setattr("zxbasic.tools.shrink.assignments._MOST_STEPS", 0)
-    _, reasons = shrunk("10 FOR i=1 TO 2: GO SUB 30: NEXT i: PRINT PEEK a: NEW | 30 LET a=23760: RETURN")
-    assert "PEEK may read" in reasons
-
-
 def test_machine_code_in_a_rem_stays_where_it_is():
     pytest.importorskip("skoolkit")
     code = r"10 REM \{195}\{217}\{92} | 20 REM \{1}\{42}\{0}\{201} | 30 PRINT USR 23760 | 40 PRINT 1"
@@ -184,6 +196,11 @@ def test_a_line_never_gets_more_statements_than_return_can_count():
     shrunk(text, lines=1)
     lines = split_program(shrink(read_listing(text.replace(" | ", "\n")), Options(lines=1)).new.program)
     assert [len(split_statements(body)) for _, _, body in lines] == [126, 126, 49, 1]
+
+
+def test_packing_splits_a_line_only_where_no_if_governs():
+    old = read_listing('10 PRINT "one": PRINT "two": IF 0 THEN PRINT "three": PRINT "four"')
+    assert line_lengths(shrink(old, Options(width=14)).new.program) == [(1, 14), (2, 20)]
 
 
 def test_a_bad_statement_keeps_its_line_and_the_names_in_it():

@@ -10,8 +10,10 @@ import pytest
 
 from tests.games.playing import PROGRAMS
 from zxbasic import Spectrum, formats
+from zxbasic.analysis import needs
+from zxbasic.analysis.statements import statements_of
 from zxbasic.formats.tape import Header
-from zxbasic.frontends.web import needs, sources
+from zxbasic.frontends.web import sources
 from zxbasic.frontends.web.pad import pad_keys
 
 
@@ -30,7 +32,7 @@ def convert(zxbasic):
 
 
 def statements(listing):
-    return list(needs.statements_of(formats.read_listing(listing).program))
+    return statements_of(formats.read_listing(listing).program)
 
 
 def test_the_default_page_is_small_and_needs_no_npm(convert, monkeypatch):
@@ -111,6 +113,16 @@ def test_the_options_overrule_the_program(convert):
     )
     game = game_in("p.html")
     assert (game[2:5], game.contents.autostart) == ((False, False, ("0", "9", "2", "1", "SPACE")), 20)
+
+
+def test_a_usr_is_found_inside_val():
+    lines = (
+        '10 PRINT VAL "\\{USR}4e4"',
+        '20 LET a$="\\{USR}"+"4e4"',
+        "30 PRINT VAL a$",
+        '40 PRINT VAL "4e4"',
+    )
+    assert needs.lines_with_machine_code(formats.read_listing("\n".join(lines))) == [10, 30]
 
 
 def test_only_a_usr_that_needs_a_z80_is_warned_of(convert):

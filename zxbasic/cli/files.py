@@ -20,10 +20,10 @@ from zxbasic.cli.parameters import (
 )
 from zxbasic.cli.web import page_options
 from zxbasic.cli.writers import all_writers
-from zxbasic.errors import FileError, ZXBasicError
+from zxbasic.errors import FileError, ZXBasicError, printable
 
 if TYPE_CHECKING:
-    from zxbasic.formats import Listing
+    from zxbasic.formats import Listing, Tape
 
 _LINE_NUMBER = click.IntRange(1, 9999)
 
@@ -162,6 +162,7 @@ def _check_file(
 @click.option("-o", "--output", type=output_file, metavar="OUT", help="Write the listing to a new file.")
 @flag("--force", "Let OUT replace a file, which is backed up.")
 @flag("--in-place", "Rewrite FILE and its includes, with backups.")
+@flag("--anyway", "Renumber every line, although the program may break.")
 @program_option
 @dialect_option
 @allow_option
@@ -172,18 +173,20 @@ def renumber(
     output: Path | None,
     force: bool,
     in_place: bool,
+    anyway: bool,
     program: int | None,
     dialect: str | None,
     allow: tuple[Path, ...],
 ) -> None:
     """Renumber a program and its jumps, keeping its comments.
 
-    The new listing goes to standard output, unless --output or --in-place is given.
+    The new listing goes to standard output, unless --output or --in-place is given. A line that the program
+    may find by its number, as GO TO 100*n does, keeps that number. If no line can move, nothing is written.
     """
     from zxbasic.formats.files import ENDINGS, LISTING_ENDINGS, shown_name
     from zxbasic.source.includes import reader_for
-    from zxbasic.tools.renumber_listing import renumber_listing
-    from zxbasic.writing import write_output
+    from zxbasic.tools.renumber.listing import renumber_listing
+    from zxbasic.writing import write_outputs
 
     if in_place and (output or file == "-"):
         raise click.UsageError("--in-place needs a FILE to rewrite, and no --output.")
@@ -191,7 +194,7 @@ def renumber(
         raise FileError(f"{output}: renumber writes a listing; use NAME.bas, and then zxbasic convert")
     if output and os.path.lexists(output) and not force:
         raise FileError(f"{output} exists: add --force to replace it")
-    text, is_as_written = _listing_text(file, dialect, program, allow)
+    text, is_as_written, tape = _listing_text(file, dialect, program, allow)
     if in_place and not is_as_written:
         raise FileError(f"{file} is not a listing, so it cannot be rewritten: use --output NAME.bas")
     renumbered, includes, warnings = renumber_listing(
@@ -201,22 +204,27 @@ def renumber(
         shown_name(file),
         dialect if is_as_written else None,
         reader_for(shown_name(file), allow),
+        anyway,
+        tape,
     )
     if includes and not in_place:
         raise FileError(f"{', '.join(includes)} must be renumbered with {file}: use --in-place")
     warn(warning.in_full() for warning in warnings)
-    for path, included in includes.items():
-        write_output(path, included.encode())
-    if target := file if in_place else output:
-        write_output(target, renumbered.encode())
+    if in_place:
+        changed = {file: renumbered} if renumbered != text else {}
+        write_outputs({path: new.encode() for path, new in (changed | includes).items()})
+        for path in changed | includes:
+            say(printable(f"rewrote {path}"))
+    elif output:
+        write_outputs({output: renumbered.encode()})
     else:
         write_listing(renumbered)
 
 
 def _listing_text(
     file: str, dialect: str | None, program: int | None, allow: tuple[Path, ...]
-) -> tuple[str, bool]:
-    """The program as text, and whether that is the file's own text and not a tape's or a snapshot's."""
+) -> "tuple[str, bool, Tape | None]":
+    """The program as text, whether that is the file's own text, and the tape that it is on, if any."""
     from zxbasic import formats
     from zxbasic.formats.files import read_data, shown_name
     from zxbasic.source.encoding import decode
@@ -224,8 +232,9 @@ def _listing_text(
     data = read_data(file)
     loaded = formats.read_bytes(data, shown_name(file), dialect, program, allow=allow)
     if isinstance(loaded, formats.Listing) and (text := decode(data)):
-        return text, True
-    return _as_text(formats.program_of(loaded, shown_name(file)), file, allow), False
+        return text, True, None
+    tape = loaded if isinstance(loaded, formats.Tape) else None
+    return _as_text(formats.program_of(loaded, shown_name(file)), file, allow), False, tape
 
 
 def _as_text(listing: "Listing", file: str, allow: tuple[Path, ...]) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
+from zxbasic.analysis.statements import StoredStatement
 from zxbasic.errors import Diagnostic, ListingError, Span
 from zxbasic.formats import Listing, Tape, program_of, read_bytes
 from zxbasic.formats.files import listing_of, read_data, shown_name
@@ -17,7 +18,6 @@ from zxbasic.source.includes import reader_for
 from zxbasic.source.listing import read_typed
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
-from zxbasic.tools.flow import StoredStatement
 from zxbasic.tools.mistakes import find_mistakes
 from zxbasic.tools.model_rules import assets_in_128_basic, is_for_128k, mistakes_for_model
 from zxbasic.tools.unused import unused_labels

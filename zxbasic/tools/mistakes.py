@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from zxbasic.analysis.constants import joined_parts, whole_constant
+from zxbasic.analysis.flow import reached_by
+from zxbasic.analysis.statements import StoredStatement, line_operand, saved_variables
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD, KEYWORDS
 from zxbasic.language.lexer import names_in, shortened
 from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
 from zxbasic.language.traits import Kind
 from zxbasic.machine.sysvars import DF_SZ, NEWPPC, NSPPC
-from zxbasic.tools.constants import joined_parts, line_operand, whole_constant
-from zxbasic.tools.flow import StoredStatement, reached_by
 from zxbasic.tools.ranges import out_of_range
-from zxbasic.tools.saved import saved_variables
 from zxbasic.tools.subscripts import Subscripts, misfits, subscripts_of
 from zxbasic.tools.tunes import mistakes_in_tune
 from zxbasic.tools.unused import unreachable
@@ -199,9 +199,9 @@ def _might_provide(bad_statement: bytes) -> Iterator[str]:
 
 
 def _saved(variables: bytes) -> Iterator[str]:
-    for name, is_array, is_loop, _ in saved_variables(variables):
-        yield from (_array(name), f"any {_array(name)}") if is_array else (name, f"LET {name}")
-        if is_loop:
+    for name, _, dimensions, loop_line in saved_variables(variables):
+        yield from (name, f"any {name}" if dimensions else f"LET {name}")
+        if loop_line is not None:
             yield f"FOR {name}"
 
 

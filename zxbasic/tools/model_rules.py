@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from zxbasic.analysis.constants import whole_constant
+from zxbasic.analysis.statements import StoredStatement
 from zxbasic.errors import Diagnostic, Severity
 from zxbasic.formats import trdos
 from zxbasic.language import ast
@@ -12,8 +14,6 @@ from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD, KEYWORDS
 from zxbasic.machine.board import is_meant_for_paging, is_paging_port, is_usual_paging
 from zxbasic.machine.sysvars import BANKM, RAMRST, STRIP1, SWAP
 from zxbasic.source.assets import Assets, udg_letter
-from zxbasic.tools.constants import whole_constant
-from zxbasic.tools.flow import StoredStatement
 
 # The keyword that takes the place of each of the last two user-defined graphics, by that graphic's letter
 _LOST_GRAPHICS = {

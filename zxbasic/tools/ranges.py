@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from zxbasic.analysis.constants import number_constant, whole_constant
 from zxbasic.formats.tape import NAME_LENGTH
 from zxbasic.language import ast
 from zxbasic.language.keywords import ANY_ROW, BY_WORD, COLUMN, PITCH, ROW, STREAM, SUBSCRIPT
 from zxbasic.language.traits import Operand
-from zxbasic.tools.constants import constant, whole_constant
 
 _ROW_OF_WHOLE_SCREEN = ROW._replace(allowed=range(23))
 
@@ -31,7 +31,7 @@ def out_of_range(statement: ast.Statement, has_whole_screen: bool) -> Iterator[t
 
 def _as_checked(argument: ast.Expression, operand: Operand) -> int | None:
     """The whole number that the ROM tests. It is the nearest, except that a pitch is rounded down."""
-    if operand is PITCH and (pitch := constant(argument)) is not None:
+    if operand is PITCH and (pitch := number_constant(argument)) is not None:
         return math.floor(pitch)
     return whole_constant(argument)
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from zxbasic.analysis.constants import whole_constant
 from zxbasic.language import ast
-from zxbasic.tools.constants import whole_constant
 
 
 class Subscripts(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from zxbasic.analysis.constants import joined_parts
 from zxbasic.language import ast
 from zxbasic.runtime.routines.music import MOST_STRINGS, REST, PlayError, PlayReader
-from zxbasic.tools.constants import joined_parts
 
 
 def mistakes_in_tune(stored: bytes, statement: ast.Statement) -> Iterator[tuple[int, str]]:

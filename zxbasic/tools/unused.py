@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from zxbasic.analysis.flow import ControlFlow
+from zxbasic.analysis.statements import StoredStatement
 from zxbasic.errors import Diagnostic
 from zxbasic.source.directives import match_autostart
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.scanner import Scan
-from zxbasic.tools.flow import Flow, StoredStatement
 
 # Dead lines with one of these are usually there for the author to start by hand, as in 9999 SAVE "game".
 _RUN_BY_HAND = frozenset(("SAVE", "LOAD", "VERIFY", "MERGE", "LIST", "LLIST", "COPY"))
@@ -19,7 +20,7 @@ def unreachable(statements: Sequence[StoredStatement], autostart: int | None) ->
     """The index of the first statement in each run of lines that cannot be reached, and a message."""
     if any(earlier.line > later.line for earlier, later in pairwise(statements)):
         return
-    reachable = Flow(statements, autostart).reachable
+    reachable = ControlFlow(statements, autostart).reachable
     live_lines = {statements[index].line for index in reachable}
     for is_live, run in groupby(range(len(statements)), lambda index: statements[index].line in live_lines):
         working = [] if is_live else [index for index in run if not statements[index].does_nothing]

@@ -45,6 +45,14 @@ def after(document, edits):
         ("#variable n: Num = 1\n10 PRINT ¦n", "m", "#variable m: Num = 1\n10 PRINT m"),
         ('10 GO TO VAL "20": RUN 20\n¦20 PRINT 20', "25", '10 GO TO VAL "25": RUN 25\n25 PRINT 20'),
         ("10 LET ¦a=1\n20 PRINT a+(\n30 a=2", "b", "10 LET b=1\n20 PRINT b+(\n30 b=2"),
+        ("10 LET ¦n=0: INPUT a: PRINT n+a", "k", "10 LET k=0: INPUT a: PRINT k+a"),
+        ('10 LET ¦xy=0: LET x=1: PRINT VAL "xy"(1)', "z", '10 LET z=0: LET x=1: PRINT VAL "xy"(1)'),
+        (
+            '10 LET ¦n=1: LET k$=INKEY$: IF k$>="0" AND k$<="9" THEN PRINT VAL k$',
+            "m",
+            '10 LET m=1: LET k$=INKEY$: IF k$>="0" AND k$<="9" THEN PRINT VAL k$',
+        ),
+        ("10 GO TO 10+INT RND\n¦20 STOP", "25", "10 GO TO 10+INT RND\n25 STOP"),
         ("10 LET ¦score=1: PRINT SCORE", "Score", "10 LET Score=1: PRINT Score"),
     ],
 )
@@ -69,14 +77,32 @@ def test_rename(at, text, name, expected):
         ("10 LET a=1\n20 DEF FN f(¦x)=x+a", "a", "main.bas:2 would not do the same"),
         ("#define W 3\n10 LET ¦a=W", "W", "would not do the same"),
         ("#define ¦W 3\n10 PRINT W;q", "q", "would not do the same"),
-        ('10 LET f$="x*x"\n20 LET ¦x=2: PRINT VAL f$', "y", "VAL may evaluate it"),
+        ('10 LET f$="x*x"\n20 LET ¦x=2: PRINT VAL f$', "y", "VAL is given a string that may name a variable"),
+        (
+            r'10 DEF FN ¦f(n)=VAL (("1" AND n<2)+("n*\{FN}f(n-1)" AND n>=2)): PRINT FN f(3)',
+            "g",
+            "VAL is given a string",
+        ),
+        ('10 LET ¦x=1: LET y=2: FOR i=1 TO 2: PRINT VAL "xy"(i): NEXT i', "z", "VAL is given a string"),
+        ('#variable f$: Str = "x+1"\n10 LET ¦x=1: PRINT VAL f$', "z", "VAL is given a string"),
+        ("10 LET ¦x=1: INPUT f$: PRINT VAL f$", "z", "VAL is given a string"),
+        ('10 LET ¦x1=1: PRINT VAL ("x"+STR$ INT (RND*999))', "z", "VAL is given a string"),
+        ("10 LET ¦x=1: PRINT VAL CHR$ 122", "z", "VAL is given a string"),
+        (r'10 LET ¦x=1: PRINT VAL \{VAL$}"""x"""', "z", "VAL is given a string"),
+        ('10 LET ¦yes=1: INPUT "yes or no?";a: IF a=yes THEN CLS', "y", "an answer to INPUT"),
+        ("10 LET ¦a=1: PRINT PEEK 23760", "b", "PEEK may read its own text"),
+        ("10 LET ¦a=1: PRINT PEEK 23627", "ab", "PEEK may read VARS"),
+        ("10 LET ¦a=1: RANDOMIZE USR 40000", "b", "machine code"),
+        ('10 LET ¦a=1: MERGE "absent"', "b", "MERGE brings in"),
+        ('10 LET ¦s$="(hh)i"', "t", "MicroSpeech"),
+        ("10 PRINT PEEK 23621\n¦20 PRINT PEEK 23621", "25", "PPC, at main.bas:2"),
         ("¦@a: STOP\n@b: STOP", "b", "@b is in use already"),
         ('¦@a: PRINT "me@home"', "home", "would not do the same"),
         ("¦@a: STOP", "a b", "must not"),
         ("¦10 CLS\n20 STOP", "20", "in use already"),
         ("¦10 CLS\n20 STOP", "30", "would not do the same"),
         ("10 GO TO 15\n¦20 STOP\n30 STOP", "12", "main.bas:1 would not do the same"),
-        ("10 GO TO 10*n\n¦20 STOP", "25", "computed at main.bas:1"),
+        ("10 GO TO 10*n\n¦20 STOP", "25", "computed line number, at main.bas:1"),
         ("10 GO TO ¦15\n20 STOP", "16", "there is no line 15"),
         ("¦10 STOP", "10000", "from 1 to 9999"),
         ("10 ST¦OP", "a", "only a variable"),
@@ -179,7 +205,7 @@ def test_renumbering_follows_jumps_in_bad_lines_and_in_includes(at):
     document, _ = at(
         '# note\n1 GO SUB 7: PRINT (\n2 IF a THEN 1\n3 GO TO n\n#include "lib.bas"', lib="7 GO TO 2"
     )
-    edits, warnings = editing.renumber(document, 100, 5)
+    edits, warnings = editing.renumber(document, 100, 5, anyway=True)
     main = '# note\n100 GO SUB 115: PRINT (\n105 IF a THEN 100\n110 GO TO n\n#include "lib.bas"'
     assert after(document, edits) == [main, "115 GO TO 105"]
     assert [(each.span.row, "computed" in each) for each in warnings] == [(4, True)]

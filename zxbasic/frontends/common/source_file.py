@@ -14,7 +14,7 @@ from zxbasic.source.rows import is_comment, split_rows
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.source_map import SourceMap, is_same_line
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.numbering import Numbering
+from zxbasic.tools.renumber.numbering import Numbering
 
 _LABEL = r"@[^\s:]+:"
 
@@ -171,7 +171,7 @@ def _is_same_program(listing: Listing | None, zx: Spectrum) -> bool:
         their_changes, our_changes = their_numbering.changes(their_body), our_numbering.changes(our_body)
         if not is_same_line(their_changes.applied_to(their_body), our_changes.applied_to(our_body)):
             return False
-        if our_changes.computed and theirs.keys() != ours.keys():
+        if our_changes.is_computed and theirs.keys() != ours.keys():
             return False
     starts = ((their_numbering, listing.autostart), (our_numbering, zx.autostart))
     return len({None if start is None else numbering.target(start) for numbering, start in starts}) == 1

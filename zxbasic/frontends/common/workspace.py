@@ -169,7 +169,7 @@ class Workspace:
         is_recoded = is_expected and (decode(self._on_disk) or "").encode() != self._on_disk
         loses_text = existing not in (None, b"", data) and (is_flattened or is_recoded or not is_expected)
         write_safely(target, data)
-        self._saved = self._current()
+        self._saved = self.current()
         if is_listing:
             self.path, self._on_disk = path, data
         if is_flattened:
@@ -213,7 +213,7 @@ class Workspace:
 
         That reason is empty if the text held nothing worth a warning.
         """
-        current = self._current()
+        current = self.current()
         if not current.program:
             raise FileError("there is no program to save")
         if path.suffix.lower() == ".tap":
@@ -228,7 +228,8 @@ class Workspace:
                 loss = str(error) if self._source.has_more_than_lines else ""
         return plain_listing(self._zx, current, path.parent).encode(), loss
 
-    def _current(self) -> Listing:
+    def current(self) -> Listing:
+        """The program as it would be saved now."""
         current = self._saved._replace(program=self._program(), autostart=self._zx.autostart)
         current.assets = self._zx.assets
         return current
@@ -240,7 +241,7 @@ class Workspace:
 
     def _write_draft(self) -> None:
         self._draft = self._draft or Draft.new(self._folders[0], self.path.stem if self.path else "untitled")
-        self._draft.write(plain_listing(self._zx, self._current(), folder=None).encode())
+        self._draft.write(plain_listing(self._zx, self.current(), folder=None).encode())
 
     def _discard_draft(self) -> None:
         if self._draft:

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable
 
+from zxbasic.analysis.parts import Neighbours, Parts
 from zxbasic.errors import ListingError, ZXBasicError
+from zxbasic.formats import Listing, Tape
 from zxbasic.frontends.repl.commands import LINE, NUMBER, CommandTable
 from zxbasic.frontends.repl.search import Search
 from zxbasic.frontends.repl.session import Session, counted
 from zxbasic.language.lines import LAST_LINE
+from zxbasic.source.includes import reader_for
 from zxbasic.source.lister import editable_line, line_texts
 from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
+from zxbasic.sysvars import E_LINE, VARS
 from zxbasic.tools.check import check_text
-from zxbasic.tools.numbering import Numbering
 from zxbasic.tools.renumber import renumber_lines
+from zxbasic.tools.renumber.pins import UnsafeRenumbering
 
 COMMANDS = CommandTable()
 RANGE = rf"{LINE}?\s*(-)?\s*{LINE}?"
 SPACING = rf"(?:{NUMBER}(?:[\s,]+{NUMBER})?)?"
+_RANGE_AND_SPACING = rf"(?:{LINE}?(-){LINE}?(?:\s+|$))?{SPACING}"
 USUAL_STEP = 10
 _NO_END = 0xFFFF  # no line has a higher number
 
@@ -132,15 +137,19 @@ def delete(session: Session, *limits: str | None) -> None:
     session.console.say(f"Deleted {counted(len(doomed), 'line')}.", "note")
 
 
-@COMMANDS.add(".renumber", "[START [STEP]]", rf"(?:{LINE}?(-){LINE}?(?:\s+|$))?{SPACING}")
-def renumber(session: Session, *typed: str | None) -> None:
+@COMMANDS.add(".renumber", "[START [STEP]]", _RANGE_AND_SPACING)
+def renumber(session: Session, *typed: str | None, anyway: bool = False) -> None:
     """Renumber all; or a range, as .renumber 50-90 100."""
     first, dash, last, start, step = typed
     old, debugger = session.zx.lines, session.debugger
     chosen = _lines_within(session, first, dash, last) if dash else None
     spacing = int(start or (chosen[0] if chosen and first else USUAL_STEP)), int(step or USUAL_STEP)
-    new, warnings = renumber_lines(old, *spacing, only=chosen)
-    moved = Numbering(old, *spacing, only=chosen).target
+    program, parts = _program_and_parts(session)
+    try:
+        new, numbering, warnings = renumber_lines(program, *spacing, chosen, parts, anyway)
+    except UnsafeRenumbering as unsafe:
+        raise ZXBasicError(f"{unsafe}\n.renumber! goes ahead, although the program may break.") from None
+    moved = numbering.target
     session.zx.replace_lines(new, session.zx.source_map.renumbered(moved, new))
     session.workspace.note_renumbering({line: moved(line) for line in old})
     debugger.breakpoints = {(moved(line), at): guard for (line, at), guard in debugger.breakpoints.items()}
@@ -150,6 +159,20 @@ def renumber(session: Session, *typed: str | None) -> None:
     session.last_report = None
     session.note_edit()
     session.console.say("\n".join([*warnings, f"Renumbered {counted(len(chosen or new), 'line')}."]), "note")
+
+
+def _program_and_parts(session: Session) -> tuple[Listing, Parts]:
+    """The program, with its present variables and those that it was opened with; and its other parts."""
+    zx, program, file = session.zx, session.workspace.current(), str(session.workspace.path or "<typed>")
+    start, end = (zx.memory[pointer] + 256 * zx.memory[pointer + 1] for pointer in (VARS, E_LINE))
+    program = program._replace(variables=bytes(zx.memory[start : end - 1]) + program.variables)
+    return program, Neighbours(file, reader_for(file, zx.allow), Tape(zx.tape, [])).parts_of(program)
+
+
+@COMMANDS.add(".renumber!", "[START [STEP]]", _RANGE_AND_SPACING)
+def renumber_anyway(session: Session, *typed: str | None) -> None:
+    """Renumber even if the program may break."""
+    renumber(session, *typed, anyway=True)
 
 
 @COMMANDS.add(".check")

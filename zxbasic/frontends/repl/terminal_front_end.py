@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from zxbasic.analysis.needs import Need, needs
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.common.desktop import has_display
 from zxbasic.frontends.common.pace import Pace
 from zxbasic.frontends.repl.keys import TerminalKeys
-from zxbasic.frontends.repl.needs import Need, needs
 from zxbasic.frontends.repl.prompt import Interrupted, PendingPrompt, Prompt
 from zxbasic.language import ast
 from zxbasic.machine.clock import FRAME_SECONDS

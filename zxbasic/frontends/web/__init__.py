@@ -1,7 +1,7 @@
 """The Spectrum in a web page: this same package, run by Pyodide in a worker.
 
 To make a page:
-game        what a game page holds; `needs` finds what its program asks of the machine
+game        what a game page holds
 pad         the keys that a gamepad presses for it
 pages       the page as one file, from the sources in page/
 bundle      the Python that goes into it

@@ -16,7 +16,6 @@ CACHE_TAG = "cpython-314"
 _FOR_GAMES = (
     *("frontends/__init__.py", "frontends/common/__init__.py", "frontends/common/pace.py"),
     *("frontends/keys/", "frontends/sound/", "frontends/voice/", "frontends/web/"),
-    *("tools/__init__.py", "tools/constants.py"),
 )
 _FOR_PLAYGROUND = ("tools/", "frontends/common/source_file.py")
 _LEFT_OUT = ("cli/", "tools/", "frontends/", "programs/", "examples/", "docs/")

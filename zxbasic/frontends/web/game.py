@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from zxbasic import formats
+from zxbasic.analysis import needs
+from zxbasic.analysis.statements import StoredStatement, statements_of
 from zxbasic.errors import FileError, ListingError
 from zxbasic.formats.files import listing_of
 from zxbasic.formats.folder import TapeFolder, file_name
 from zxbasic.formats.tape import Header, tape_files
 from zxbasic.formats.tape.tap import tap_bytes
-from zxbasic.frontends.web import needs
 from zxbasic.frontends.web.pad import pad_keys
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.line_text import Comment
@@ -65,9 +66,9 @@ def make_game(
     use_of_128k = contents.use_of_128k if isinstance(contents, formats.Listing) else None
     if use_of_128k and choices.model == "48":
         raise ListingError.of(use_of_128k)
-    statements, tapes = _statements(contents), dict[str, list[bytes]]()
+    programs, tapes = list(_programs(contents)), dict[str, list[bytes]]()
     on_tape = _files_on(contents.blocks if isinstance(contents, formats.Tape) else [])
-    looked_for, unread = set(on_tape), _loads(statements)
+    looked_for, unread = set(on_tape), _loads(programs)
     while unread:
         line, keyword, kind, name, _ = unread.pop(0)
         if name is None and not on_tape:
@@ -81,12 +82,15 @@ def make_game(
         if found := TapeFolder(folder, allow).find(name, kind, chained=True, keyword=keyword):
             note_packed(found.sources or [found.file])
             tapes.setdefault(tape, []).extend(found.blocks)
-            statements += (more := _statements(formats.Tape(found.blocks, [])))
+            programs += (more := list(_programs(formats.Tape(found.blocks, []))))
             unread += _loads(more)
         else:
             wanted = Header(kind, name, 0, 0, 0).describe()
             warn(f"line {line} has a {keyword} of {wanted}, which is not beside the program: {_NOT_PACKED}")
-    if lines := needs.lines_with_machine_code(statements):
+    statements = _statements(programs)
+    if lines := list(
+        dict.fromkeys(line for each in programs for line in needs.lines_with_machine_code(each))
+    ):
         warn(_machine_code_warning(lines))
     return Game(
         contents,
@@ -99,8 +103,8 @@ def make_game(
     )
 
 
-def _loads(statements: list[needs.Statement]) -> list[needs.TapeUse]:
-    return [use for use in needs.tape_uses(statements) if use.keyword in ("LOAD", "MERGE")]
+def _loads(programs: list[formats.Listing]) -> list[needs.TapeUse]:
+    return [use for use in needs.tape_uses(_statements(programs)) if use.keyword in ("LOAD", "MERGE")]
 
 
 def _files_on(blocks: list[bytes]) -> set[tuple[int, bytes]]:
@@ -108,17 +112,17 @@ def _files_on(blocks: list[bytes]) -> set[tuple[int, bytes]]:
     return {(each.header.kind, each.header.name.rstrip(b" ")) for each in tape_files(blocks) if each.header}
 
 
-def _statements(contents: formats.Loaded) -> list[needs.Statement]:
-    return [statement for program in _programs(contents) for statement in needs.statements_of(program)]
+def _statements(programs: list[formats.Listing]) -> list[StoredStatement]:
+    return [statement for each in programs for statement in statements_of(each.program)]
 
 
-def _programs(contents: formats.Loaded) -> Iterator[bytes]:
+def _programs(contents: formats.Loaded) -> Iterator[formats.Listing]:
     if isinstance(contents, formats.Tape):
         files = tape_files(contents.blocks)
-        yield from (listing_of(each).program for each in files if each.is_program and not each.faults)
+        yield from (listing_of(each) for each in files if each.is_program and not each.faults)
         return
     try:
-        yield formats.program_of(contents).program
+        yield formats.program_of(contents)
     except FileError:  # a screen, or a snapshot of machine code
         return
 

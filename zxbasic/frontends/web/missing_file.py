@@ -1,11 +1,11 @@
 """Going on from a LOAD that has found no file, as a table of scores is missing on a player's first visit."""
 
-from zxbasic.frontends.web import needs
+from zxbasic.analysis.constants import whole_constant
+from zxbasic.analysis.statements import statements_of
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line
 from zxbasic.machine.sysvars import OSPPC
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.constants import whole_constant
 
 _USUAL_SIZE = 10  # of a dimension that the program does not give
 _USUAL_LENGTH = 32  # of such an array's strings
@@ -16,10 +16,10 @@ def command_to_go_on(zx: Spectrum, line: int, statement: int) -> str:
 
     An array that it was to load, and that does not exist yet, is made blank first.
     """
-    statements = list(needs.statements_of(b"".join(join_line(*each) for each in zx.lines.items())))
-    loads = (tree for number, tree in statements if number == line and isinstance(tree, ast.Tape))
+    statements = statements_of(b"".join(join_line(*each) for each in zx.lines.items()))
+    loads = (tree for number, _, tree in statements if number == line and isinstance(tree, ast.Tape))
     arrays = {load.array for load in loads if load.array and not _exists(zx, load.array)}
-    nodes = [node for _, tree in statements for node in ast.walk(tree)]
+    nodes = [node for _, _, tree in statements if tree for node in ast.walk(tree)]
     blanks = [_blank(zx, array, nodes) for array in sorted(arrays)]
     return ": ".join([*blanks, f"POKE {OSPPC},{statement + 1}", "CONTINUE"])
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import filterfalse, groupby
 from string import ascii_lowercase
 
-from zxbasic.frontends.web.needs import Statement
+from zxbasic.analysis.constants import number_constant, whole_constant
+from zxbasic.analysis.statements import StoredStatement
 from zxbasic.language import ast
 from zxbasic.machine.sysvars import LAST_K
-from zxbasic.tools.constants import constant, whole_constant
 
 _UP, _DOWN, _LEFT, _RIGHT = range(4)
 _OPPOSITE = (_DOWN, _UP, _RIGHT, _LEFT)
@@ -31,14 +31,16 @@ _COORDINATES = {
 }
 
 
-def pad_keys(statements: list[Statement]) -> tuple[str, ...]:
+def pad_keys(statements: list[StoredStatement]) -> tuple[str, ...]:
     """The keys for up, down, left, right and fire, and perhaps for a second button.
 
     They are the keys that are seen to move something, or the usual set that has those. Other keys fire if
     they are tested nearby. If no moves are seen, they are the first usual set that the program names.
     """
-    trees = [each.tree for each in statements]
-    lines = [[each.tree for each in line] for _, line in groupby(statements, lambda each: each.line)]
+    trees = [each.tree for each in statements if each.tree]
+    lines = [
+        [each.tree for each in line if each.tree] for _, line in groupby(statements, lambda each: each.line)
+    ]
     axes, tests, named = _axes(trees), _KeyTests(trees), _named_set(trees)
     moves: defaultdict[int, dict[str, int]] = defaultdict(dict)  # each key, with the index of its line
     for at, line in enumerate(lines):
@@ -118,7 +120,7 @@ def _moves(line: list[ast.Statement], axes: dict[str, int], tests: _KeyTests) ->
             guards = guards or tests.keys_in(tree)
         elif isinstance(tree, ast.Let) and (axis := axes.get(_name(tree.target))) is not None:
             for is_added, term in _terms(tree.value):
-                step = constant(term) or 0
+                step = number_constant(term) or 0
                 for key in tests.keys_in(term) or (guards if step else []):
                     yield axis if is_added == (step >= 0) else _OPPOSITE[axis], key
 

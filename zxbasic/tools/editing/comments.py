@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from zxbasic.source import directives
 from zxbasic.source.line_text import Comment, indent
 from zxbasic.tools.editing.tokens import Symbol, Token
-from zxbasic.tools.renumber_listing import AUTOSTART_LINE
+from zxbasic.tools.renumber.listing import AUTOSTART_LINE
 
 _SAVED_VARIABLE = r"\s*(?:#variable|(?i:Var)) +(?P<name>[A-Za-z][A-Za-z0-9 ]*?\$?) *: *(?P<kind>Num\w*|Str)"
 

@@ -3,21 +3,35 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from zxbasic.analysis.constants import constant, walk_into_val
+from zxbasic.analysis.needs import speaks
+from zxbasic.analysis.observations import Aspect, observe
+from zxbasic.analysis.parts import Neighbours
+from zxbasic.analysis.statements import (
+    StoredStatement,
+    assigned_names,
+    listing_of_scan,
+    positions,
+    saved_variables,
+    statements_of,
+)
 from zxbasic.errors import Span, ZXBasicError, printable
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
-from zxbasic.language.lines import LAST_LINE
-from zxbasic.language.parser import BadSyntax, check_expression
+from zxbasic.language.lines import LAST_LINE, QUOTED
+from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.directives import DEFINED_WORD
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.file_text import Edit
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.words import SPELLINGS
 from zxbasic.tools.editing.document import Document, Place
-from zxbasic.tools.editing.roles import has_computed_line
 from zxbasic.tools.editing.tokens import Symbol, Token, split_at_statements
+from zxbasic.tools.renumber.listing import pins_of_scan, span_of
+from zxbasic.tools.renumber.numbering import Numbering
+from zxbasic.tools.renumber.pins import Cause
 
 _HAVE_ONE_LETTER = {"array": "an array", "function": "a function", "parameter": "a parameter"}
 
@@ -44,14 +58,15 @@ def rename(document: Document, place: Place, text: str) -> list[Edit]:
     is_exact = old.kind in ("label", "define", "line")
     new = old._replace(name=text.removeprefix("@") if is_exact else text.replace(" ", "").lower())
     edits = [(word.span, text) for word in document.uses(old)]
+    after = document.with_edits(edits)
     if new != old:
         _refuse_clash(document, new)
-        if old.kind == "line":
-            _refuse_lost_jumps(document, old)
-        elif not is_exact:
-            _refuse_long_counter(document, old, new)
-            _refuse_names_in_strings(document, old)
-    _refuse_other_changes(document, document.with_edits(edits), old, new)
+        _refuse_long_counter(document, old, new)
+    _refuse_other_changes(document, after, old, new)
+    if new != old and old.kind == "line":
+        _refuse_pinned_line(document, old, new)
+    elif new != old and not is_exact:
+        _refuse_observed_name(document, after, old, new)
     return edits
 
 
@@ -98,13 +113,14 @@ def _statements(document: Document) -> Iterator[tuple[ScannedLine, list[Token]]]
         )
 
 
-def _refuse_lost_jumps(document: Document, old: Symbol) -> None:
-    if int(old.name) not in document.scan.program_lines:
+def _refuse_pinned_line(document: Document, old: Symbol, new: Symbol) -> None:
+    """A line may have a new number if it would be safe to renumber that line alone."""
+    if (line := int(old.name)) not in document.scan.program_lines:
         raise CannotRename(f"there is no {old}")
-    for line, statement in _statements(document):
-        if has_computed_line(statement):
-            where = _where(line.origin.span())
-            raise CannotRename(f"the line number that is computed at {where} may stand for {old}")
+    pins = pins_of_scan(document.scan, Neighbours(document.file, document.read_file), shared={})
+    for cause in pins.against(Numbering(document.scan.program_lines, int(new.name), 1, only=[line])):
+        where = _where(span_of(document.scan, cause))
+        raise CannotRename(f"{old} cannot safely become {new}: {cause.text}, at {where}")
 
 
 def _refuse_long_counter(document: Document, old: Symbol, new: Symbol) -> None:
@@ -115,37 +131,49 @@ def _refuse_long_counter(document: Document, old: Symbol, new: Symbol) -> None:
             )
 
 
-def _refuse_names_in_strings(document: Document, old: Symbol) -> None:
-    """After `LET f$="x*x"`, `VAL f$` needs a variable with the name x."""
-    statements = list(_statements(document))
-    if not any(_evaluates_variable(statement) for _, statement in statements):
-        return
-    for line, statement in statements:
-        if statement[0].word not in ("LET", "DATA", "DEF FN") and all(t.word != "FN" for t in statement):
-            continue  # its strings are not kept
-        for token in statement:
-            is_renamed = any(part.symbol == old for part in token.parts)
-            if token.kind == "string" and not is_renamed and _is_expression_with(token.codes, old.name):
-                where = _where(line.origin.span())
-                raise CannotRename(f"a string at {where} holds the name {old.name}, and VAL may evaluate it")
+def _refuse_observed_name(before: Document, after: Document, old: Symbol, new: Symbol) -> None:
+    """The program must have no way to tell either name, but by the words that are being rewritten."""
+    program, renamed = listing_of_scan(before.scan), listing_of_scan(after.scan)
+    observations = observe(program, Neighbours(before.file, before.read_file).parts_of(program))
+    statements, names = observations.values.statements, [str(old), str(new)]
+    kept_size = len(old.name) == len(new.name) and len(program.program) == len(renamed.program)
+    for observation in observations.found:
+        aspects, index, cause = observation[:3]
+        if Aspect.NAMES in aspects and any(map(observation.may_name, names)):
+            is_hidden_use = True
+        elif Aspect.ANSWERS in aspects:
+            is_hidden_use = index is not None and _is_offered_as_answer(str(old), statements, index)
+        else:
+            end = observation.addresses[-1] - PROGRAM_ADDRESS + 1
+            is_hidden_use = (Aspect.BYTES in aspects or (Aspect.ADDRESSES in aspects and not kept_size)) and (
+                program.program[:end] != renamed.program[:end]
+            )
+        if is_hidden_use:
+            place = span_of(
+                before.scan, Cause(cause, None if index is None else positions(statements)[index])
+            )
+            raise CannotRename(f"{old} cannot safely become {new}: {cause}, at {_where(place)}")
+    saved = {variable.name for variable in saved_variables(renamed.variables)}
+    if old.kind != "parameter" and (str(old) in saved or str(new) in observations.values.saved):
+        raise CannotRename(f"{old} or {new} is saved with the program, in a form that cannot be rewritten")
+    if speaks(statements) != speaks(statements_of(renamed.program)) or (
+        speaks(statements) and {"s$", "keys"} & {*names}
+    ):
+        raise CannotRename("s$ and keys have a meaning for the Currah MicroSpeech")
 
 
-def _evaluates_variable(statement: list[Token]) -> bool:
-    tokens = [token for token in statement if token.word != "("]
-    return any(
-        token.word in ("VAL", "VAL$") and operand.kind in ("variable", "parameter", "keyword")
-        for token, operand in zip(tokens, tokens[1:], strict=False)
-    )
+def _is_offered_as_answer(name: str, statements: Sequence[StoredStatement], asking: int) -> bool:
+    """Whether a variable is there to be typed, as `yes` is in `LET yes=1: INPUT "yes or no?";a`.
 
-
-def _is_expression_with(string: bytes, name: str) -> bool:
-    try:
-        nodes = ast.walk(check_expression(string[1:-1].replace(b'""', b'"')))
-    except BadSyntax:
+    Such a variable is only ever given a constant. It is named in the question, or else is never used.
+    """
+    trees = [statement.tree for statement in statements if statement.tree]
+    assignments = [tree for tree in trees if name in assigned_names(tree)]
+    if not all(isinstance(tree, ast.Let) and constant(tree.value) is not None for tree in assignments):
         return False
-    return any(
-        isinstance(node, ast.Variable | ast.Element | ast.FnCall) and node.name == name for node in nodes
-    )
+    uses = sum(node == ast.Variable(name) for tree in trees for node in walk_into_val(tree))
+    question = b" ".join(re.findall(QUOTED, statements[asking].stored)).decode("latin-1").lower()
+    return bool(assignments) and (uses == len(assignments) or name in re.findall("[a-z0-9]+", question))
 
 
 def _refuse_other_changes(before: Document, after: Document, old: Symbol, new: Symbol) -> None:

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from zxbasic.analysis.parts import Neighbours
 from zxbasic.errors import Diagnostic, ListingError, Span
 from zxbasic.source.directives import INCLUDE
 from zxbasic.source.file_text import Edit, FileText
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.tools.editing.document import Document
-from zxbasic.tools.renumber_listing import renumber_scan
+from zxbasic.tools.renumber.listing import renumber_scan
 
 
-def renumber(document: Document, start: int = 10, step: int = 10) -> tuple[list[Edit], list[Diagnostic]]:
-    """The edits in all the listing's files, and warnings of any jumps that could not be followed.
+def renumber(
+    document: Document, start: int = 10, step: int = 10, anyway: bool = False
+) -> tuple[list[Edit], list[Diagnostic]]:
+    """The edits in all the listing's files, and warnings, as of lines that had to keep their numbers.
 
-    Raises ZXBasicError if the numbers do not fit, or if part of the listing is missing.
+    Raises ZXBasicError if the numbers do not fit, if part of the listing is missing, or if no line can safely
+    move and `anyway` is not given.
     """
     includes_at = {comment.span for comment, _ in INCLUDE.uses(document.scan.comments)}
     for mistake in document.scan.diagnostics:
@@ -25,7 +29,10 @@ def renumber(document: Document, start: int = 10, step: int = 10) -> tuple[list[
             if word.symbol and word.kind == "line" and not word.is_definition:
                 yield word.span, int(word.symbol.name)
 
-    text, includes, warnings = renumber_scan(document.scan, start, step, document.dialect, find_jumps)
+    neighbours = Neighbours(document.file, document.read_file)
+    text, includes, warnings = renumber_scan(
+        document.scan, start, step, document.dialect, neighbours, anyway, find_jumps
+    )
     texts = {document.file: text, **includes}
     edits = [
         edit for file, new in texts.items() for edit in _differences(file, document.page(file), FileText(new))

@@ -6,12 +6,13 @@ The role comes from a token's neighbours and not from the syntax tree, so it is 
 import re
 from collections.abc import Iterator
 
+from zxbasic.analysis.constants import whole_constant, without_brackets
+from zxbasic.analysis.statements import line_operand
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.parser import BadSyntax, check_line, parse_statement
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.tokeniser import Tokens
-from zxbasic.tools.constants import line_operand, whole_constant
 from zxbasic.tools.editing.tokens import Symbol, Token, group_pieces, split_at_statements
 
 _BEFORE_A_TARGET = {  # for each statement that gives variables their values, what stands before one
@@ -45,14 +46,6 @@ def tree_of(statement: list[Token]) -> ast.Statement | None:
 
 def takes_line_number(word: str) -> bool:
     return word in BY_WORD and BY_WORD[word].takes_line_number
-
-
-def has_computed_line(statement: list[Token]) -> bool:
-    """Whether a statement names a line in a way that cannot be rewritten, as `GO TO 100*n` does."""
-    named = _line_operand(statement)
-    symbols = [each.symbol for token in statement for each in (token, *token.parts) if each.symbol]
-    is_plain = named and whole_constant(named) is not None and _is_literal(named)
-    return named is not None and not (is_plain and any(s.kind in ("line", "label") for s in symbols))
 
 
 def _with_names(statement: list[Token], text: str) -> Iterator[Token]:
@@ -113,9 +106,7 @@ def _line_operand(statement: list[Token]) -> ast.Expression | None:
 
 
 def _is_literal(operand: ast.Expression) -> bool:
-    while isinstance(operand, ast.Brackets):
-        operand = operand.inner
-    match operand:
+    match operand := without_brackets(operand):
         case ast.Unary("VAL", ast.String(text)):
             return bool(re.fullmatch(_LINE_NUMBER, text))
     return isinstance(operand, ast.Number)

@@ -77,10 +77,12 @@ def group_pieces(pieces: Tokens, escapes: Escapes) -> list[Token]:
 
 
 def is_evaluated(tokens: list[Token], index: int) -> bool:
-    """Whether a token is the first operand after VAL or VAL$."""
-    while index > 0 and tokens[index - 1].word == "(":
-        index -= 1
-    return index > 0 and tokens[index - 1].word in _EVALUATORS
+    """Whether a token is the whole operand of VAL or VAL$, unlike in `VAL "xy"(i)` or `VAL ("x"+a$)`."""
+    words = [token.word for token in tokens]
+    first, last = index, index
+    while words[first - 1 : first] == ["("] and words[last + 1 : last + 2] == [")"]:
+        first, last = first - 1, last + 1
+    return first > 0 and words[first - 1] in _EVALUATORS and words[last + 1 : last + 2] != ["("]
 
 
 def split_at_statements(tokens: list[Token]) -> Iterator[list[Token]]:

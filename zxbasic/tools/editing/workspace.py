@@ -3,36 +3,17 @@
 import os
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 
+from zxbasic.analysis.sharing import file_identity, included_by, listings_near
 from zxbasic.errors import Diagnostic, refusal
 from zxbasic.formats.files import LISTING_ENDINGS
-from zxbasic.source import directives
 from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.encoding import decode
 from zxbasic.source.file_text import Edit
-from zxbasic.source.includes import path_named_in, read_from_disk, reader_for
-from zxbasic.source.line_text import Comment
-from zxbasic.source.rows import split_rows
+from zxbasic.source.includes import read_from_disk, reader_for
 from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.renaming import rename
-
-MOST_FOLDERS, MOST_FILES = 500, 2000  # that are searched for listings with includes
-_FOLDERS_ABOVE = 2
-
-
-def file_identity(path: str) -> Hashable:
-    """This is equal for all the names of one file, whatever their case and whatever links they go through."""
-    try:
-        status = os.stat(path)
-        if status.st_ino:  # some network drives do not number their files
-            return status.st_dev, status.st_ino
-    except OSError:
-        pass
-    except ValueError:  # no file can have this name
-        return path
-    return os.path.normcase(os.path.realpath(path))
 
 
 class Workspace:
@@ -60,7 +41,7 @@ class Workspace:
     def set_text(self, file: str, text: str) -> None:
         """Open a file, or take its new text."""
         is_new = file not in self.texts
-        self.texts[file], self._open_includes[file] = text, self._includes(file, text)
+        self.texts[file], self._open_includes[file] = text, included_by(file, text, self._allow)
         if is_new:
             self.look_at_disk()
         self._stale.update(main for main, document in self._documents.items() if self.name_in(document, file))
@@ -73,11 +54,11 @@ class Workspace:
     def look_at_disk(self) -> None:
         """Take note of any files that have changed, appeared or gone."""
         known, self._on_disk = self._on_disk, {}
-        for file in islice(self._listings_nearby(), MOST_FILES):
+        for file in listings_near(self.texts, self.folders):
             try:
                 saved = os.stat(file).st_mtime_ns
                 if file not in known or known[file][0] != saved:
-                    known[file] = saved, self._includes(file, decode(read_from_disk(file)) or "")
+                    known[file] = saved, included_by(file, decode(read_from_disk(file)) or "", self._allow)
                 self._on_disk[file] = known[file]
             except OSError:
                 continue
@@ -197,38 +178,7 @@ class Workspace:
             seen.update(includers)
         return sorted(mains, key=lambda main: (main not in self.texts, main)) or [min(seen)]
 
-    def _includes(self, file: str, text: str) -> list[str]:
-        """Those on another drive are left out: merely to look at a share makes Windows log in to its host."""
-        if directives.INCLUDE.name not in text:
-            return []
-        comments = [Comment(file, 0, row) for row in split_rows(text) if "#" in row]
-        paths = [path_named_in(file, found["file"]) for _, found in directives.INCLUDE.uses(comments)]
-        drives = [Path(Path(known).anchor) for known in (file, *self._allow)]
-        return [path for path in paths if Path(Path(path).anchor) in drives]
-
-    def _listings_nearby(self) -> Iterator[str]:
-        folders = []
-        for file in filter(os.path.isabs, self.texts):
-            folders += [
-                os.path.normpath(os.path.join(file, *[".."] * (1 + up))) for up in range(1 + _FOLDERS_ABOVE)
-            ]
-        folders += islice((folder for top in self.folders for folder in _folders_within(top)), MOST_FOLDERS)
-        for folder in dict.fromkeys(folders):
-            try:
-                names = sorted(os.listdir(folder))
-            except (OSError, ValueError):
-                continue
-            yield from (
-                os.path.join(folder, name) for name in names if name.lower().endswith(LISTING_ENDINGS)
-            )
-
 
 def _folded(path: str) -> Path:
     """A name to compare files by when one may have gone. It errs on the side of a match."""
     return Path(os.path.realpath(path.replace("\0", "")).casefold())
-
-
-def _folders_within(top: str) -> Iterator[str]:
-    for folder, inner, _ in os.walk(top):
-        inner[:] = sorted(name for name in inner if not name.startswith(".") and name != "node_modules")
-        yield folder

@@ -1,18 +1,16 @@
 """Makes a program smaller without changing what it does.
 
-`survey` finds the `limits`: what must stay, and why. For that it bounds each address and computed line
-number (`values`, from `assignments` and `bounds`), and asks `memory` what is at those addresses. `rewriting`
-then makes the new program, with `spelling` for each statement and `layout` for the lines. `files` does all
-that to each program in a file, and `report` tells the result, with the times from `trial`.
+`limits` turns what the program can observe of itself into what must stay. `rewriting` then makes the new
+program, with `spelling` for each statement. `files` does that to each program in a file, and `report` tells
+the result.
 """
 
 from typing import NamedTuple
 
-from zxbasic.language.lexer import names_in
+from zxbasic.analysis.parts import Neighbours, Parts
 from zxbasic.source.listing import Listing
-from zxbasic.tools.shrink.limits import Keep
+from zxbasic.tools.shrink.limits import Keep, Limits
 from zxbasic.tools.shrink.rewriting import ANY_WIDTH, Rewriter
-from zxbasic.tools.shrink.survey import survey
 
 __all__ = ["Options", "Shrunk", "shrink"]
 
@@ -36,19 +34,19 @@ class Shrunk(NamedTuple):
     dead_lines: list[int]  # those that were dropped because nothing leads to them
 
 
-def shrink(listing: Listing, options: Options | None = None, is_merged: bool = False) -> Shrunk:
-    """`is_merged` says that another program may take this one in with MERGE."""
+def shrink(listing: Listing, options: Options | None = None, parts: Parts | None = None) -> Shrunk:
+    """`parts` are those around the program. Without them, they are looked for beside its source file."""
     options = options or Options()
-    found = survey(listing, is_merged)
-    flow, limits = found.flow, found.limits
+    if parts is None:
+        parts = Neighbours(next(iter(listing.source_map.files), "<text>")).parts_of(listing)
+    limits = Limits(listing, parts)
+    flow, reasons = limits.flow, limits.reasons()
     new = listing
     if Keep.BYTES not in limits.kept and listing.program:
         width = (options.width or ANY_WIDTH) if options.packs else None
-        new = Rewriter(listing, found, options.numbers, width).rewritten()
-    running = (flow.statements[index].stored for index in found.needed)
-    reasons = limits.reasons(any(len(name.rstrip("$")) > 1 for each in running for _, name in names_in(each)))
+        new = Rewriter(listing, limits, options.numbers, width).rewritten()
     if new is listing or (len(new.program) > len(listing.program) and not options.packs):
         return Shrunk(listing, listing, reasons, [])
     working = {statement.line for statement in flow.statements if not statement.does_nothing}
-    dead = working - {flow.statements[index].line for index in found.needed} - limits.fixed_lines
+    dead = working - {flow.statements[index].line for index in limits.needed} - limits.fixed_lines
     return Shrunk(listing, new, reasons, sorted(dead))

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from zxbasic.errors import Diagnostic, printable
+from zxbasic.analysis.parts import Neighbours
+from zxbasic.errors import Diagnostic, printable, refusal
 from zxbasic.formats.conversion import SCREEN_ENDINGS, WRITERS, AnyPath, Conversion, Input, Writer, convert
 from zxbasic.formats.files import LISTING_ENDINGS, listing_of, program_of, shown_name
 from zxbasic.formats.tape import Tape, program_blocks, tape_files
 from zxbasic.source.allowed import Allowed
-from zxbasic.tools.flow import statements_of
+from zxbasic.source.includes import reader_for
 from zxbasic.tools.shrink import Options, Shrunk, shrink
 from zxbasic.tools.shrink.report import describe, misses, proof
 
@@ -58,25 +59,32 @@ def shrink_file(
 def _shrink_input(conversion: Conversion, options: Options, only_first: bool) -> list[tuple[str, Shrunk]]:
     """Replace the conversion's input, and return a name and the result for each program."""
     file, loaded = conversion.only_input()
+    name = shown_name(file)
+    neighbours = Neighbours(
+        name, reader_for(name, conversion.allow), loaded if isinstance(loaded, Tape) else None
+    )
     if not isinstance(loaded, Tape):
-        shrunk = shrink(conversion.program(), options)
+        listing = conversion.program()
+        if options.packs and listing.assets.items:
+            asset = listing.assets.items[0]
+            raise refusal(
+                f"{asset.directive.file}:{asset.directive.row}",
+                f"--lines and --width cannot count {asset.describe()}, which would need a loader and a CODE "
+                "block: put the bytes in DATA, and POKE them",
+            )
+        shrunk = shrink(listing, options, neighbours.parts_of(listing))
         conversion.inputs = [Input(file, shrunk.new)]
-        return [(shown_name(file), shrunk)]
+        return [(name, shrunk)]
 
-    program_of(loaded, shown_name(file))  # refuses a tape that has none
+    program_of(loaded, name)  # refuses a tape that has none
     blocks, results = list(loaded.blocks), []
     programs = [each for each in tape_files(blocks) if each.is_program and not each.faults]
-    merging = {each.start for each in programs if _merges(listing_of(each).program)}
     for each in programs[:1] if only_first else programs:
         assert each.header is not None
-        shrunk = shrink(listing_of(each), options, is_merged=bool(merging - {each.start}))
+        shrunk = shrink(listing_of(each), options, neighbours.parts_of(listing_of(each)))
         if (new := shrunk.new) != shrunk.old:
             saved = program_blocks(each.header.name, new.program, new.variables, new.autostart)
             blocks[each.start : each.start + len(saved)] = saved
-        results.append((f"{shown_name(file)}, {each.describe()}", shrunk))
+        results.append((f"{name}, {each.describe()}", shrunk))
     conversion.inputs = [Input(file, loaded._replace(blocks=blocks))]
     return results
-
-
-def _merges(program: bytes) -> bool:
-    return any(statement.keyword == "MERGE" for statement in statements_of(program))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from zxbasic.language.lines import split_program
 from zxbasic.tools.shrink import Options, Shrunk
-from zxbasic.tools.shrink.layout import characters
+from zxbasic.tools.shrink.spelling import characters
 from zxbasic.tools.shrink.trial import compare_times
 
 _MOST_LINES_NAMED = 10
@@ -51,11 +51,12 @@ def misses(program: bytes, options: Options) -> Iterator[str]:
 
 def _time(shrunk: Shrunk) -> str:
     timing = compare_times(shrunk.old, shrunk.new)
-    if timing is None:
-        return "its time was not measured, as it stops at once or needs a tape or machine code"
+    if timing.statements < 1:
+        return f"its time was not measured, as {timing.cut_short or 'it stops at once'}"
     return (
         f"on a Spectrum, its first {_count(timing.statements, 'statement')} took {timing.before:.2f} s "
         f"and now {timing.after:.2f} s: {_change(timing.before, timing.after, 'less time', 'more time')}"
+        + (f"; the trial went no further, as {timing.cut_short}" if timing.cut_short else "")
     )
 
 

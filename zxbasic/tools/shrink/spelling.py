@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import product, takewhile
 from string import ascii_lowercase, digits
 
+from zxbasic.analysis.constants import constant, number_constant
+from zxbasic.analysis.statements import StoredStatement
 from zxbasic.arithmetic import format_number, pack, unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import NUMBER_MARK
-from zxbasic.language.hidden import blank_slots
+from zxbasic.language.hidden import blank_slots, with_hidden
 from zxbasic.language.keywords import BY_WORD, CODES
 from zxbasic.language.lexer import first_code, names_in, pieces
-from zxbasic.language.lines import HIDDEN_SIZE, IGNORED
-from zxbasic.language.parser import BadSyntax, check_expression
-from zxbasic.tools.constants import constant
-from zxbasic.tools.flow import StoredStatement
+from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED, QUOTED
+from zxbasic.language.parser import BadSyntax, check_expression, parse_expression, parse_statement
 
 
 def _codes(*words: str) -> bytes:
@@ -28,10 +29,11 @@ _NOT_PI = _codes("NOT", "PI")
 _FORMULAS = (_codes("PI"), _codes("SGN", "PI"), _codes("INT", "PI"), _NOT_PI, _codes("LEN") + b'""')
 # NOT takes in all that follows it, up to one of these or the end of the statement.
 _ENDS_OF_NOT = b",;')" + _codes("AND", "OR", "THEN", "TO", "STEP")
+_LONGEST_CONSTANT = 16  # pieces that are folded at once
 
 
-def short_names(statements: Iterable[StoredStatement], kept: set[str]) -> dict[str, str]:
-    """A shorter name for each long one that is not `kept`. The most used get the shortest."""
+def short_names(statements: Iterable[StoredStatement], is_kept: Callable[[str], bool]) -> dict[str, str]:
+    """A shorter name for each long one that is not kept. The most used get the shortest."""
     uses: Counter[str] = Counter()
     for statement in statements:
         for node in ast.walk(statement.tree) if statement.tree else ():
@@ -39,10 +41,10 @@ def short_names(statements: Iterable[StoredStatement], kept: set[str]) -> dict[s
                 uses[node.name] += 1
             elif isinstance(node, ast.DefFn):
                 uses.update(node.parameters)
-    free = (name for name in _all_names() if name not in uses and name not in kept)
+    free = (name for name in _all_names() if name not in uses and not is_kept(name))
     renamed, shortest = {}, next(free, None)
     for name, _ in uses.most_common():
-        if shortest and len(shortest) < len(name) and name not in kept and not name.endswith("$"):
+        if shortest and len(shortest) < len(name) and not name.endswith("$") and not is_kept(name):
             renamed[name], shortest = shortest, next(free, None)
     return renamed
 
@@ -60,6 +62,8 @@ def respelled(statement: StoredStatement, names: Mapping[str, str], use_formulas
         end = blank_slots(rest).index(b"=") + 1
         head, rest = rest[:end], rest[end:]
     parts = [piece for piece in pieces(rest) if first_code(piece) is not None]
+    if statement.tree and any(map(_is_foldable, ast.walk(statement.tree))):
+        parts = _folded(head, parts)
     for index, piece in enumerate(parts):
         if piece[:1].isalpha():
             name = next(names_in(piece))[1]
@@ -68,6 +72,72 @@ def respelled(statement: StoredStatement, names: Mapping[str, str], use_formulas
             ends_not = index + 1 == len(parts) or parts[index + 1][0] in _ENDS_OF_NOT
             parts[index] = shortest_literal(piece, use_formulas, ends_not)
     return head + b"".join(parts)
+
+
+def _is_foldable(node: ast.Node) -> bool:
+    return isinstance(node, ast.Binary) and number_constant(node) is not None
+
+
+def _folded(head: bytes, parts: list[bytes]) -> list[bytes]:
+    """The pieces of a statement, with a literal for each constant such as `19+1` if that is shorter.
+
+    The tree does not say where a constant is. So each run of pieces that reads as one is tried, the longest
+    first, and is replaced if the statement then means the same: in `a*19+1` it would not.
+    """
+    meaning, start = _meaning(head + b"".join(parts)), 0
+    while meaning and start < len(parts):
+        run = list(takewhile(_may_be_in_constant, parts[start : start + _LONGEST_CONSTANT]))
+        for length in range(len(run), 2, -1):
+            literal = _as_literal(b"".join(run[:length]))
+            shorter = [*parts[:start], literal, *parts[start + length :]]
+            if literal and _meaning(head + b"".join(shorter)) == meaning:
+                parts = shorter
+                break
+        start += 1
+    return parts
+
+
+def _may_be_in_constant(piece: bytes) -> bool:
+    return not piece[:1].isalpha() and piece not in (b",", b";") and piece[0] <= CODES["<>"]
+
+
+@lru_cache(maxsize=4096)
+def _as_literal(written: bytes) -> bytes:
+    """A literal with the value of an expression and fewer characters, or nothing if there is none."""
+    try:
+        value = number_constant(parse_expression(written))
+    except BadSyntax:
+        return b""
+    if value is None or value < 0:
+        return b""
+    hidden = with_hidden(value)
+    literals = (text + hidden for text in _as_digits(b"", value) if _gives(text, hidden))
+    fitting = (each for each in literals if characters(each) <= characters(written))
+    return min((each for each in fitting if len(each) < len(written)), key=len, default=b"")
+
+
+def _meaning(stored: bytes) -> list[object]:
+    """A statement's nodes in order, with each constant as its value. It is empty for a bad statement."""
+    try:
+        pending: list[ast.Node] = [parse_statement(stored)]
+    except BadSyntax:
+        return []
+    meaning: list[object] = []
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Expression) and (value := constant(node)) is not None:
+            meaning.append(repr(value))  # which tells 1 from 1.0, as the ROM does
+        else:
+            children = ast.children(node)
+            words = [word for field in fields(node) if isinstance(word := getattr(node, field.name), str)]
+            meaning.append((type(node), len(children), words))
+            pending += children
+    return meaning
+
+
+def characters(stored: bytes) -> int:
+    """The length of some BASIC as the ten-liner contests count it, with a keyword as one character."""
+    return len(re.sub(b"(%b)|%b" % (QUOTED, HIDDEN), lambda found: found[1] or b"", stored, flags=re.DOTALL))
 
 
 @lru_cache(maxsize=4096)
@@ -101,7 +171,7 @@ def _as_digits(written: bytes, value: int | float) -> list[bytes]:
 def _gives(text: bytes, hidden: bytes) -> bool:
     """The small-integer and floating forms of a number are not the same to the ROM, so bytes are compared."""
     try:
-        value = constant(check_expression(text))
+        value = number_constant(check_expression(text))
     except BadSyntax:
         return False
     return value is not None and pack(value) == hidden[1:]

@@ -1,13 +1,14 @@
 """Runs the old program and the new, to see what shrinking does to the Spectrum's time."""
 
 import warnings
-from itertools import groupby, repeat
+from itertools import repeat
 from typing import NamedTuple
 
+from zxbasic.analysis.constants import walk_into_val
+from zxbasic.analysis.statements import positions, statements_of
 from zxbasic.language import ast
 from zxbasic.source.listing import Listing
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.flow import StoredStatement, statements_of
 
 _MOST_STATEMENTS = 5000
 _MOST_SECONDS = 600
@@ -19,38 +20,53 @@ class Timing(NamedTuple):
     statements: int
     before: float
     after: float
+    cut_short: str  # why the trial could not go on, if it could not
 
 
-def compare_times(old: Listing, new: Listing) -> Timing | None:
-    """None if the program does too little before it needs a tape or machine code."""
-    before, after = _times(old), _times(new)
+def compare_times(old: Listing, new: Listing) -> Timing:
+    (before, cut_short), (after, _) = _times(old), _times(new)
     count = min(len(before), len(after)) - 1
-    return Timing(count, before[count] - before[0], after[count] - after[0]) if count > 0 else None
+    if count < 1:
+        return Timing(0, 0, 0, cut_short)
+    return Timing(count, before[count] - before[0], after[count] - after[0], cut_short)
 
 
-def by_position(program: bytes) -> dict[tuple[int, int], StoredStatement]:
-    """Each statement under its line and statement number, as a tracer is given them."""
-    lines = groupby(statements_of(program), lambda statement: statement.line)
-    return {(line, number): each for line, group in lines for number, each in enumerate(group, 1)}
+def _times(listing: Listing) -> tuple[list[float], str]:
+    """When each statement that does something began, and the last ended; and what cut the run short.
 
-
-def _times(listing: Listing) -> list[float]:
-    """When each statement that does something began, and the last ended. INPUT gets 1, and no key is down."""
-    statements = by_position(listing.program)
-    counted = {place for place, statement in statements.items() if not statement.does_nothing}
-    trees = ((place, statement.tree) for place, statement in statements.items())
-    stops = {place for place, tree in trees if tree and any(map(ast.calls_machine_code, ast.walk(tree)))}
+    INPUT gets 1, and no key is down.
+    """
+    statements = statements_of(listing.program)
+    working = {
+        place: each
+        for place, each in zip(positions(statements), statements, strict=True)
+        if not each.does_nothing
+    }
+    stops = {
+        place: f"line {place[0]} {cause}"
+        for place, each in working.items()
+        if (cause := _obstacle(each.tree))
+    }
     zx = Spectrum(repeat("1"), skip_waits=True)
     times: list[float] = []
+    cut_short = ""
 
     def trace(line: int, position: int) -> bool:
-        if (line, position) in counted:
+        nonlocal cut_short
+        if (line, position) in working:
             times.append(zx.seconds)
-        return len(times) > _MOST_STATEMENTS or (line, position) in stops
+        cut_short = stops.get((line, position), "")
+        return len(times) > _MOST_STATEMENTS or bool(cut_short)
 
     with warnings.catch_warnings(action="ignore"):
         zx.load_contents(listing, "the program")
         zx.tracer = trace
         if zx.run(max_seconds=_MOST_SECONDS).status == "finished":
             times.append(zx.seconds)
-    return times
+    return times, cut_short
+
+
+def _obstacle(tree: ast.Statement | None) -> str | None:
+    if isinstance(tree, ast.Tape) and tree.keyword in ("LOAD", "MERGE", "VERIFY") and not tree.on_disc:
+        return "needs a tape"
+    return "calls machine code" if tree and any(map(ast.calls_machine_code, walk_into_val(tree))) else None

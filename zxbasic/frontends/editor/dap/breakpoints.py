@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import NamedTuple
 
+from zxbasic.analysis.sharing import file_identity
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.editor.dap.connection import Arguments, Json
 from zxbasic.frontends.editor.dap.sources import Sources
 from zxbasic.tools.debugger import Debugger, Place
-from zxbasic.tools.editing.workspace import file_identity
 
 
 class Breakpoint(NamedTuple):

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from zxbasic.analysis.sharing import file_identity
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.editor.dap.connection import Arguments, Json
 from zxbasic.frontends.editor.uris import file_of
@@ -12,7 +13,6 @@ from zxbasic.source.lister import list_line
 from zxbasic.source.source_map import Location
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.debugger import Place
-from zxbasic.tools.editing.workspace import file_identity
 
 _LISTING = {"name": "Program in memory.bas"}
 

@@ -1,19 +1,6 @@
-"""Generated programs do the same after shrinking. They are dense in all that could go wrong."""
+"""Generated programs, dense in all that could lead an analysis or a tool astray."""
 
 import random
-from itertools import repeat
-
-import pytest
-
-from benchmarks.shrinking import behaviour
-from zxbasic import Spectrum
-from zxbasic.formats import read_listing
-from zxbasic.language import ast
-from zxbasic.tools.flow import Flow, statements_of
-from zxbasic.tools.shrink import Options, shrink
-from zxbasic.tools.shrink.report import line_lengths
-from zxbasic.tools.shrink.trial import by_position
-from zxbasic.tools.shrink.values import Values
 
 NAMES = ("a", "b", "count", "hi score", "x1")
 LITERALS = (
@@ -62,24 +49,58 @@ def statement(rng, risks):
     return rng.choice(choices)
 
 
-RISKS = (
+# Ways to choose a line as the program runs, and to give variables values that are hard to follow
+JUMPS = (
     "GO TO {line}+10*INT (RND*3)",
     "LET t={line}: GO SUB t+5*{loop}",
     "RESTORE {line}+{loop}*10",
+    "LET t=INT (RND*99): IF t>2 AND t<7 THEN GO TO {line}+t",
+    "LET t=t+10: IF t<{line} THEN GO TO t",
+    "GO TO ({line} AND a>2)+(20 AND a<=2)",
+    "FOR t={line} TO {line}+40 STEP 20: GO SUB t: NEXT t",
+    'GO TO VAL "020040300"(1+3*(a>2) TO 3+3*(a>2))',
+    'LET a$="{line}": GO SUB VAL a$',
     "INPUT {name}",
+    "RUN {line}",
+    'LET a$=a$(2 TO )+CHR$ (48+{loop}): PRINT a$;VAL ("0"+a$( TO 0))',
+    'DIM b$(2,3): LET b$(1)="{line}": LET {name}=CODE b$(1,2)+LEN b$(2)',
+    "DIM c(3): LET c(1+(a>2))={line}: GO TO 20+c(1)",
+)
+# Ways for a program to look at its own names, line numbers and bytes
+HAZARDS = (
+    *JUMPS,
     'LET a$="count": PRINT VAL a$',
+    'PRINT VAL "ab"(1+(RND>.5))',
+    'PRINT VAL ("x"+STR$ (1+INT RND))',
+    r'PRINT VAL (("1" AND a<2)+("\{{FN}}f(count)" AND a>=2))',
+    "PRINT VAL s$",
+    "PRINT VAL CHR$ (97+(RND>.5))",
     "PRINT PEEK (23755+{line}+{loop})",
+    "PRINT PEEK (PEEK 23635+256*PEEK 23636+{line})",
+    r'LET a$="\{{PEEK}}23621": PRINT VAL a$',
     "PRINT PEEK (22528+{loop})",
     "PRINT PEEK 23621;PEEK 23623",
+    "PRINT PEEK 23618",
+    "PRINT PEEK 23627;PEEK 23641",
+    "PRINT PEEK 23637;PEEK 23639;PEEK 23645",
+    "PRINT PEEK 65363;PEEK 65364",
+    "PRINT PEEK (PEEK 23627+256*PEEK 23628+{line}/5)",
     "POKE 23618,{line}-INT ({line}/256)*256: POKE 23620,1",
-    "RUN {line}",
+    "POKE 23662,{line}/2: POKE 23664,1: CONTINUE",
+    "POKE 23676,200: GO TO PEEK 23676",
+    "NEXT k",
 )
+_SAVED = '#autostart 5\n#variable s$: Str = "count+x1"\n#variable k: NumFOR = 1, 4, 1, 60, 1\n'
 
 
-def program(seed, risks=RISKS):
+def program(seed, risks=HAZARDS):
+    """A listing's text. Successive seeds take each of the `risks` in turn."""
     rng = random.Random(seed)
-    risks = rng.sample(risks, rng.randrange(2))
-    lines = {5: ": ".join(f"LET {name}=2" for name in NAMES), 10: "FOR i=1 TO 3: FOR j=0 TO 1"}
+    risks = [risks[seed % len(risks)]] * 2 + rng.sample(risks, rng.random() < 0.2)
+    lines = {
+        5: ": ".join(f"LET {name}=2" for name in NAMES) + ': LET t=20: LET a$="123"',
+        10: "FOR i=1 TO 3: FOR j=0 TO 1",
+    }
     for number in range(20, 320, 10):
         parts = [statement(rng, risks) for _ in range(rng.randint(1, 3))]
         lines[number] = ": ".join(parts).replace("THEN: ", "THEN ").strip() or "REM"
@@ -88,39 +109,4 @@ def program(seed, risks=RISKS):
         325: "RETURN",
         330: "DATA " + "1,2,3," * 9 + "4: NEXT i: NEXT j: DEF FN f(a)=a+count",
     }
-    return read_listing("\n".join(f"{number} {text}" for number, text in sorted(lines.items())))
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_a_generated_program_does_the_same(seed):
-    old = program(seed)
-    expected = behaviour(old, 300)
-    for options in (Options(numbers=True), Options(width=40)):
-        result = shrink(old, options)
-        assert behaviour(result.new, 300) == expected
-        assert result.new != old or result.reasons[0].startswith("nothing was changed")
-
-
-@pytest.mark.parametrize("seed", range(100, 115))
-def test_every_value_in_a_run_is_within_its_bounds(seed):
-    listing = program(seed, RISKS[:4])
-    flow = Flow(statements_of(listing.program))
-    values = Values(flow, [])
-    indexes = {place: index for index, place in enumerate(by_position(listing.program))}
-    zx = Spectrum(repeat("1"))
-
-    def check(line, position):
-        index = indexes[line, position]
-        assert index in flow.reachable
-        for name, value in zx.variables.items():
-            low, high = values.at(index, ast.Variable(name))
-            assert low <= value <= high, (line, position, name)
-
-    zx.load_contents(listing, "generated")
-    zx.tracer = check
-    assert zx.run(max_statements=300).statements > 5
-
-
-def test_packing_splits_a_line_only_where_no_if_governs():
-    old = read_listing('10 PRINT "one": PRINT "two": IF 0 THEN PRINT "three": PRINT "four"')
-    assert line_lengths(shrink(old, Options(width=14)).new.program) == [(1, 14), (2, 20)]
+    return _SAVED + "".join(f"{number} {text}\n" for number, text in sorted(lines.items()))

@@ -1,16 +1,24 @@
 """Renumbers a listing and the files that it includes, and changes nothing in their text but the numbers."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from zxbasic.analysis.parts import Neighbours
+from zxbasic.analysis.sharing import shared_files
+from zxbasic.analysis.statements import listing_of_scan
 from zxbasic.errors import Diagnostic, ListingError, Span, refusal
+from zxbasic.formats.tape import Tape
 from zxbasic.language.lines import BLANK
+from zxbasic.source.escapes import LABEL
 from zxbasic.source.file_text import Edit, edited
 from zxbasic.source.includes import FileReader
 from zxbasic.source.scanner import Scan, ScannedLine, Scanner, scan
 from zxbasic.source.tokeniser import RAW
-from zxbasic.tools.numbering import Changes, Numbering
+from zxbasic.tools.renumber.numbering import Changes, Numbering, references_in
+from zxbasic.tools.renumber.pins import Cause, Pins, UnsafeRenumbering
 
 AUTOSTART_LINE = r"\s*(?:#autostart +|(?i:Auto) *)([0-9]{1,9})\s*"
 
@@ -31,26 +39,94 @@ def renumber_listing(
     file: str = "<text>",
     dialect: str | None = None,
     read_file: FileReader | None = None,
+    anyway: bool = False,
+    tape: Tape | None = None,
 ) -> Renumbered:
-    """Raises ListingError for a bad line, and ZXBasicError if the listing cannot be renumbered."""
-    return renumber_scan(Scanner(text, file, dialect, read_file).scan_strictly(), start, step, dialect)
+    """Lines that cannot safely move keep their numbers, unless `anyway` is given.
+
+    `tape` is the one that the text was listed from, if any. Raises ListingError for a bad line, and
+    ZXBasicError if the numbers do not fit or no line can safely move.
+    """
+    listing = Scanner(text, file, dialect, read_file).scan_strictly()
+    return renumber_scan(listing, start, step, dialect, Neighbours(file, read_file, tape), anyway)
 
 
 def renumber_scan(
-    original: Scan, start: int, step: int, dialect: str | None, find_jumps: JumpFinder = lambda line: ()
+    original: Scan,
+    start: int,
+    step: int,
+    dialect: str | None,
+    neighbours: Neighbours,
+    anyway: bool = False,
+    find_jumps: JumpFinder = lambda line: (),
 ) -> Renumbered:
-    """The same for a listing that has been read already. If it has bad lines, give `find_jumps`."""
-    file, old, warnings = next(iter(original.files)), original, []
-    if (result := _renumber(old, start, step, dialect, find_jumps)) is None:
+    """Renumber a listing that has been read already. If it has bad lines, give `find_jumps`."""
+    file, old, shared = (
+        next(iter(original.files)),
+        _without_stray_rows(original),
+        shared_files(original.files),
+    )
+    if file in shared and not anyway:
+        raise refusal(
+            file, f"{os.path.basename(shared[file])} includes this file, so renumber that listing instead"
+        )
+    try:
+        pins = pins_of_scan(old, neighbours, shared)
+        numbering, notes = pins.numbering(start, step, None, anyway, _leaders(old))
+    except UnsafeRenumbering as unsafe:
+        hint = "zxbasic renumber --anyway goes ahead, although the program may break"
+        raise ListingError.of(
+            Diagnostic(unsafe.cause.text, span_of(old, unsafe.cause), "error", hint)
+        ) from None
+    warnings = [Diagnostic(note.text, span_of(old, note)) for note in notes]
+    for line, leader in _leaders(old).items():
+        numbering.new[line] = line + (numbering.new[leader] - leader) * (line != leader)
+
+    if (result := _renumber(old, numbering, dialect, find_jumps)) is None:
         # Lines that were wrapped at a fixed width do not join up once their numbers have another length.
         joined = edited(old.files, [(line.origin.whole_rows, line.origin.written) for line in old.lines])
         warnings.append(Diagnostic("wrapped lines were joined, as their lengths have changed", Span(file)))
-        old = scan(joined[file], file, dialect, _reader(old, joined))
-        if (result := _renumber(old, start, step, dialect, find_jumps)) is None:
+        old = _without_stray_rows(scan(joined[file], file, dialect, _reader(old, joined)))
+        if (result := _renumber(old, numbering, dialect, find_jumps)) is None:
             raise refusal(file, "the listing would be read differently once renumbered")
     texts, more_warnings = result
     includes = {path: new for path, new in texts.items() if path != file and new != original.files[path]}
+    for path in () if anyway else includes.keys() & shared.keys():
+        raise refusal(
+            path, f"this file would have to change, but {os.path.basename(shared[path])} includes it too"
+        )
     return Renumbered(texts[file], includes, [*warnings, *old.diagnostics, *more_warnings])
+
+
+def pins_of_scan(listing: Scan, neighbours: Neighbours, shared: Mapping[str, str]) -> Pins:
+    """The program's own pins, and those that only its text shows: of labels, and of `shared` files."""
+    program = listing_of_scan(listing)
+    pins = Pins(program, neighbours.parts_of(program))
+    last = max(listing.program_lines, default=0)
+    for number, line in listing.program_lines.items():
+        labels = Counter(re.findall(rf"(?<!\\){LABEL}", line.origin.text[line.start :]))
+        literals = []
+        for _, _, reference in references_in(line.body or b"") if labels or shared else ():
+            written = line.origin.text[slice(*line.text_range(*map(line.typed_offset, reference.digits)))]
+            if labels[written]:
+                labels[written] -= 1
+            else:
+                literals.append(reference.number)
+        for label in +labels if line.body else ():
+            if label[1:] in listing.labels:
+                cause = Cause(f"the label {label} is used as a number", (number, 1))
+                pins.pin([min(listing.labels[label[1:]].line, last)], cause)
+        if other := shared.get(line.origin.file):
+            cause = Cause(f"{os.path.basename(other)} includes {os.path.basename(line.origin.file)} too")
+            pins.pin([number] * bool(line.digits) + literals, cause)
+    return pins
+
+
+def span_of(listing: Scan, cause: Cause) -> Span:
+    """Where the statement that a cause is about was written."""
+    if cause.place and (line := listing.program_lines.get(cause.place[0])):
+        return line.origin.span(*line.statement_range(cause.place[1]) or ())
+    return Span(next(iter(listing.files)), 1)
 
 
 def _reader(old: Scan, texts: dict[str, str]) -> FileReader:
@@ -60,12 +136,11 @@ def _reader(old: Scan, texts: dict[str, str]) -> FileReader:
 
 
 def _renumber(
-    old: Scan, start: int, step: int, dialect: str | None, find_jumps: JumpFinder
+    old: Scan, numbering: Numbering, dialect: str | None, find_jumps: JumpFinder
 ) -> tuple[dict[str, str], list[Diagnostic]] | None:
     """The new text of each file, and warnings; or None if that text does not read back as it should."""
-    file, old = next(iter(old.files)), _without_stray_rows(old)
-    numbering = Numbering((line.number or 0 for line in old.lines), start, step)
-    written = _lines_to_number(old, numbering)
+    file = next(iter(old.files))
+    written = [line for line in old.lines if line.digits or line.origin.file == file]
     changes = [numbering.changes(line.body or b"") for line in old.lines]
     edits = [*_line_numbers(written, numbering), *_autostart(old, numbering)]
     warnings = []
@@ -92,20 +167,15 @@ def _without_stray_rows(listing: Scan) -> Scan:
     return listing._replace(lines=[line for line in listing.lines if line.number is not None])
 
 
-def _lines_to_number(old: Scan, numbering: Numbering) -> list[ScannedLine]:
-    """The lines whose numbers are to be written down.
-
-    Included lines that have no number stay so, and keep their distance from the line before them.
-    """
-    file, lines, shift = next(iter(old.files)), [], 0
-    for line in old.lines:
-        number = line.number or 0
+def _leaders(listing: Scan) -> dict[int, int]:
+    """An included line that has no number stays so. It keeps its distance from the last line that has one."""
+    file, leaders, leader = next(iter(listing.files)), {}, None
+    for line in listing.lines:
         if line.digits or line.origin.file == file:
-            lines.append(line)
-            shift = numbering.new[number] - number
+            leader = line.number
         else:
-            numbering.new[number] = number + shift
-    return lines
+            leaders[line.number or 0] = (line.number or 0) if leader is None else leader
+    return leaders
 
 
 def _line_numbers(lines: list[ScannedLine], numbering: Numbering) -> Iterator[Edit]:

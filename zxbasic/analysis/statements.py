@@ -1,0 +1,184 @@
+"""A program as the analyses see it: a flat list of parsed statements, and the variables saved with it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from zxbasic.analysis.constants import Constant
+from zxbasic.arithmetic import unpack
+from zxbasic.language import ast
+from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES
+from zxbasic.language.lexer import first_code
+from zxbasic.language.lines import THEN, join_line, split_program, split_statements
+from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, parse_statement
+from zxbasic.language.traits import Quirk
+from zxbasic.source.directives import BYTES, VERBATIM, raw_bytes
+from zxbasic.source.escapes import characters
+from zxbasic.source.lister import show_text
+from zxbasic.source.listing import Listing
+from zxbasic.source.numbers import parse_number
+from zxbasic.source.scanner import LONGEST_LINE, Scan
+from zxbasic.source.variables import describe_variables
+
+
+class StoredStatement(NamedTuple):
+    """A statement's bytes, with its line's number. `tree` is None if its syntax is bad."""
+
+    line: int
+    stored: bytes
+    tree: ast.Statement | None
+
+    @property
+    def keyword(self) -> str:
+        """The keyword that it begins with: "" if it is empty, and "?" if it begins with anything else."""
+        code = first_code(self.stored)
+        return "" if code is None else BY_CODE[code].word if code in BY_CODE else "?"
+
+    @property
+    def does_nothing(self) -> bool:
+        """Whether it is empty, a REM, or a statement that the ROM passes over, as it does DATA."""
+        word = self.keyword
+        return word in ("", "REM") or (word in BY_WORD and Quirk.PASSED_OVER in BY_WORD[word].quirks)
+
+
+def statements_of(program: bytes) -> list[StoredStatement]:
+    """Every statement of a program area, in order, empty ones included."""
+    return [
+        StoredStatement(number, stored, tree)
+        for _, number, body in split_program(program)
+        for _, stored, tree in statements_in(body)
+    ]
+
+
+@lru_cache(maxsize=CACHED_STATEMENTS)
+def statements_in(body: bytes) -> tuple[tuple[int, bytes, ast.Statement | None], ...]:
+    """The offset, bytes and tree of each statement of a line. Cached, as an editor asks at each keystroke."""
+    return tuple((start, body[start:end], _tree(body[start:end])) for start, end in split_statements(body))
+
+
+def _tree(stored: bytes) -> ast.Statement | None:
+    try:
+        return parse_statement(stored)
+    except BadSyntax:
+        return None
+
+
+def listing_of_scan(scan: Scan) -> Listing:
+    """The program in a listing that may have mistakes. The good statements of a bad line are kept."""
+    is_verbatim = any(comment.text.strip() == VERBATIM for comment in scan.comments)
+    lines = scan.lines if is_verbatim else scan.program_lines.values()
+    program = b"".join(
+        join_line((line.number or 0) & 0xFFFF, line.body or _mended(line.typed)) for line in lines
+    )
+    extra = b"".join(raw_bytes(scan.comments, BYTES).values()) if is_verbatim else b""
+    listing = Listing(program + extra, scan.variables, scan.autostart, [])
+    listing.assets = scan.assets
+    return listing
+
+
+def _mended(typed: bytes) -> bytes:
+    """A refused line, with hidden numbers in each statement that is good by itself."""
+    stored, done = b"", 0
+    for start, end in split_statements(typed):
+        with suppress(BadSyntax):
+            stored, done = stored + typed[done:start] + check_line(typed[start:end]), end
+    return (stored + typed[done:])[:LONGEST_LINE]
+
+
+def positions(statements: Sequence[StoredStatement]) -> list[tuple[int, int]]:
+    """The line and statement number of each statement, as a report gives them."""
+    lines = groupby(statements, lambda statement: statement.line)
+    return [(line, number) for line, group in lines for number, _ in enumerate(group, 1)]
+
+
+def line_operand(statement: ast.Statement | None) -> tuple[str, ast.Expression] | None:
+    """The keyword and the operand, if a statement names a line."""
+    if isinstance(statement, ast.Tape) and statement.form == "LINE":
+        return "SAVE ... LINE", statement.arguments[0]
+    if isinstance(statement, ast.Command | ast.List):
+        word, arguments = ast.keyword_and_arguments(statement)
+        if arguments and BY_WORD[word].takes_line_number:
+            return word, arguments[0]
+    return None
+
+
+def any_keyword(*words: str) -> re.Pattern[bytes]:
+    """A pattern for the code of any of these keywords: a quick way to pass over most statements."""
+    return re.compile(b"[%b]" % bytes(CODES[word] for word in words))
+
+
+_SOUGHT_IN_REMARK = rb"(?::|%b)[\x00-\x20]*%b" % (THEN, any_keyword("DATA", "NEXT", "DEF FN").pattern)
+
+
+def irregularity(program: bytes) -> tuple[int | None, str] | None:
+    """The line and the cause, if the ROM may find its way through a program otherwise than a reader does."""
+    lines = [(number, body) for _, number, body in split_program(program)]
+    if b"".join(join_line(*line) for line in lines) != program:
+        return None, "the program holds bytes that are not lines of BASIC"
+    for (earlier, _), (later, _) in pairwise(lines):
+        if earlier >= later:
+            return later, "the lines are out of order"
+    for number, body in lines:
+        last = statements_in(body)[-1][1]
+        if first_code(last) == CODES["REM"] and re.search(_SOUGHT_IN_REMARK, last):
+            return number, "the ROM's searches may find a DATA, a NEXT or a DEF FN inside a REM"
+    return None
+
+
+def variable_name(node: ast.Variable | ast.Element | ast.Dim | ast.FnCall | ast.DefFn) -> str:
+    """A name that tells the kinds apart: "a", "a()", "a$" or "FN a". A string array is "a$" too."""
+    if isinstance(node, ast.FnCall | ast.DefFn):
+        return f"FN {node.name}"
+    return node.name if isinstance(node, ast.Variable) else array_name(node.name)
+
+
+def array_name(letter: str) -> str:
+    """A string and a string array cannot share a name, but a number and a numeric array can."""
+    return letter if letter.endswith("$") else f"{letter}()"
+
+
+def assigned_names(statement: ast.Statement | None) -> list[str]:
+    """The variables that a statement may create or change, each as `variable_name` gives it."""
+    match statement:
+        case None:
+            return []
+        case ast.For(name) | ast.Next(name):
+            return [name]
+        case ast.Dim(name) | ast.Tape("LOAD" | "VERIFY", form="DATA", array=name):
+            return [array_name(name)]
+    return [variable_name(variable_of(target)) for target in ast.targets(statement)]
+
+
+def variable_of(target: ast.Expression) -> ast.Variable | ast.Element:
+    """The variable or element that an assignment changes, which may be only a slice of it."""
+    while isinstance(target, ast.Slice):
+        target = target.text
+    assert isinstance(target, ast.Variable | ast.Element)
+    return target
+
+
+class SavedVariable(NamedTuple):
+    """A variable that was saved with a program. `name` is as `variable_name` gives it."""
+
+    name: str
+    values: tuple[Constant, ...]  # its number, its string, or an array's elements
+    dimensions: int = 0
+    loop_line: int | None = None  # where NEXT goes back to, if it controls a FOR loop
+
+
+def saved_variables(area: bytes) -> Iterator[SavedVariable]:
+    """Those in a variables area, up to any damage."""
+    for text in describe_variables(area, show_text):
+        if isinstance(text, str) and (found := re.match(r"(\w+\$?): (\w+)(\([^)]*\))? = (.*)", text, re.S)):
+            name, kind, shape, value = found.groups()
+            items = value.split(",")
+            if kind == "NumFOR":
+                yield SavedVariable(name, (unpack(parse_number(items[0])),), loop_line=int(items[3]))
+                continue
+            is_text = kind.startswith("Str")
+            values = [characters(value[1:-1])] if is_text else [unpack(parse_number(each)) for each in items]
+            dimensions = shape.count(",") + 1 if shape else 0
+            yield SavedVariable(array_name(name) if shape else name, tuple(values), dimensions)
