@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from zxbasic.frontends.editor.lsp import serve
+from zxbasic.frontends.lsp import serve
 from zxbasic.tools.check import check, check_text
 
 SIZE = 40_000  # characters

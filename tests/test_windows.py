@@ -9,7 +9,7 @@ import click.core
 import pytest
 
 from zxbasic.cli import main
-from zxbasic.frontends.window import clipboard
+from zxbasic.frontends.window import controls
 
 
 @pytest.fixture
@@ -58,8 +58,8 @@ def test_wildcards_are_expanded_in_names_but_not_in_answers(on_windows):
 )
 def test_the_clipboard_is_read_in_the_systems_encoding(monkeypatch, platform, held):
     with monkeypatch.context() as patch:
-        patch.setattr(clipboard.pygame, "scrap", SimpleNamespace(init=lambda: None, get=held.get))
+        patch.setattr(controls.pygame, "scrap", SimpleNamespace(init=lambda: None, get=held.get))
         patch.setattr("locale.getencoding", lambda: "cp1252")
         patch.setattr(sys, "platform", platform)
-        text = clipboard.read()
+        text = controls.clipboard_text()
     assert text == 'PRINT "£"'

@@ -112,7 +112,7 @@ def test_a_gif_is_the_same_at_any_speed(headless):
 
 
 def test_a_gif_stops_at_its_limit(headless, monkeypatch):
-    monkeypatch.setattr("zxbasic.frontends.recording.gif.LONGEST", 2)
+    monkeypatch.setattr("zxbasic.frontends.gif.LONGEST", 2)
     result = headless("10 FOR i=1 TO 20: PRINT i: PAUSE 50: NEXT i", "--gif", "s.gif")
     assert "limit of 2 seconds" in result.stderr
     with Image.open("s.gif") as film:

@@ -65,7 +65,7 @@ def test_a_signal_restores_the_terminal_and_finishes_the_recordings(name):
 
 
 def test_a_crash_restores_the_terminal():
-    with play(SPIN, command=command_with("frontends.common.pace", "Pace.wait = None")) as user:
+    with play(SPIN, command=command_with("frontends.host.pace", "Pace.wait = None")) as user:
         assert user.exit_status() == 1
         assert user.has_the_terminal_back
         assert "\x1b[?1049l" in user.received.partition("Traceback")[0]
@@ -79,7 +79,7 @@ def test_captions_and_a_terminal_with_only_ascii():
 
 
 def test_frames_that_were_run_flat_out_are_not_slept_for_later():
-    rare_calls = command_with("frontends.common.pace", "MOST_FRAMES_PER_CALL = 10**6")
+    rare_calls = command_with("frontends.host.pace", "MOST_FRAMES_PER_CALL = 10**6")
     listing = """
         10 PAUSE 60000: INPUT "Number? ";a: PAUSE 60000: PRINT a*2
         20 PAUSE 9: IF INKEY$="" THEN GO TO 20
@@ -109,7 +109,7 @@ def test_runaway_robot_can_be_steered():
     game = (Path(__file__).parents[2] / "programs/runaway.bas").read_text("utf-8")
     assert "LET delay=4:" in game
     patient_game = game.replace("LET delay=4:", "LET delay=4e9:")
-    every_frame_drawn = command_with("frontends.terminal.terminal", "DRAW_SECONDS = 0")
+    every_frame_drawn = command_with("frontends.terminal.display", "DRAW_SECONDS = 0")
     with play(patient_game, "--speed", "max", command=every_frame_drawn) as user:
         user.sees("How many players")
         user.screen.history.clear()

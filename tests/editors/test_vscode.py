@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from zxbasic.frontends.editor.dap.debuggee import Launch
+from zxbasic.frontends.dap.debuggee import Launch
 from zxbasic.language.keywords import TABLE
 from zxbasic.models import MODELS
 

@@ -5,10 +5,10 @@ import pytest
 
 from tests.frontends.listening import pitch, read_wav, spectrum
 from zxbasic import Spectrum
-from zxbasic.frontends.recording.wav import WavRecorder
 from zxbasic.frontends.sound.chip_wave import LOUDEST, ChipWave
 from zxbasic.frontends.sound.live import LiveSound
 from zxbasic.frontends.sound.mixer import RATE, Mixer
+from zxbasic.frontends.wav import WavRecorder
 from zxbasic.machine.sound_chip import SoundChip
 from zxbasic.runtime.state.progress import Progress
 

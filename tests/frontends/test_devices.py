@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from zxbasic.frontends.sound.devices import PygameDevice, open_device
+from zxbasic.frontends.sound.audio import PygameDevice, open_device
 from zxbasic.frontends.sound.mixer import RATE
 
 

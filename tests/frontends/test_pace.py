@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic.frontends.common.pace import CALL_INTERVAL, LONGEST_CATCH_UP, MOST_FRAMES_PER_CALL, Pace
+from zxbasic.frontends.host.pace import CALL_INTERVAL, LONGEST_CATCH_UP, MOST_FRAMES_PER_CALL, Pace
 from zxbasic.machine.clock import FRAME_SECONDS
 
 

@@ -3,7 +3,7 @@
 import pytest
 from prompt_toolkit.key_binding import KeyPress
 
-from zxbasic.frontends.terminal.controls import Controls
+from zxbasic.frontends.terminal.controls import TerminalKeys
 from zxbasic.machine.clock import FRAME_SECONDS
 
 
@@ -34,7 +34,7 @@ class Machine:
 )
 def test_holds(typed, down):
     zx, seen = Machine(), ""
-    controls = Controls(zx, kempston=False)
+    controls = TerminalKeys(zx, kempston=False)
     for frame, key in enumerate(typed):
         zx.seconds_played, now = frame * FRAME_SECONDS, frame * 0.021
         if key != ".":

@@ -1,7 +1,7 @@
 from itertools import count
 
 import zxbasic
-from zxbasic.frontends.common.watch import Watcher
+from zxbasic.frontends.project.watch import Watcher
 
 
 def test_a_save_counts_once_and_only_when_it_has_settled(tmp_path):

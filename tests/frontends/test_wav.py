@@ -6,8 +6,8 @@ import zxbasic
 from tests.frontends.listening import loud_span, pitch, read_wav
 from tests.systems import needs_full_device
 from zxbasic.errors import FileError, ZXBasicWarning
-from zxbasic.frontends.recording.wav import WavRecorder
 from zxbasic.frontends.sound.mixer import RATE
+from zxbasic.frontends.wav import WavRecorder
 
 
 def record(path, program, **options):

@@ -13,7 +13,7 @@ from tests.library.machines import spectrum, word
 from tests.rom.machine import Machine
 from zxbasic import ListingError, Spectrum, ZXBasicWarning, formats
 from zxbasic.formats.tape import tape_files
-from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.machine import sysvars as sv
 from zxbasic.machine.font import FONT
 from zxbasic.source.includes import files_of
@@ -147,7 +147,7 @@ def test_converting_and_saving_keep_them(output):
     assert state(started(output)) == state(started("game.bas"))
 
     zx = Spectrum()
-    workspace = Workspace(zx, drafts=Path("drafts"))
+    workspace = ProgramWorkspace(zx, drafts=Path("drafts"))
     workspace.open(Path("game.bas"))
     zx.enter("40 REM more\n" + BOX.replace("udg b", "udg u"))
     workspace.note_edit()

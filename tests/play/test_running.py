@@ -4,7 +4,7 @@ import pytest
 
 from tests.frontends.listening import pitch, read_wav
 from tests.library.machines import spectrum
-from zxbasic.frontends.recording.wav import WavRecorder
+from zxbasic.frontends.wav import WavRecorder
 
 ENDLESS = '10 PLAY "T200N3ce(10gab))","UW6X900N5CE)"'
 SILENT = bytes((255, 0, 0, 0))

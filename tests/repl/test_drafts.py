@@ -10,9 +10,8 @@ from platformdirs.macos import MacOS
 
 import zxbasic
 from zxbasic.errors import FileError
-from zxbasic.frontends.common.drafts import SCRIPTED_DRAFTS_KEPT, Draft
-from zxbasic.frontends.common.user_folders import history_file
-from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.project.drafts import SCRIPTED_DRAFTS_KEPT, Draft, history_file
+from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.frontends.repl import console
 
 
@@ -22,7 +21,7 @@ def kept(drafts):
 
 def edited(text):
     zx = zxbasic.Spectrum()
-    workspace = Workspace(zx)
+    workspace = ProgramWorkspace(zx)
     zx.enter(text)
     workspace.note_edit()
     return workspace
@@ -41,7 +40,7 @@ def test_a_live_repls_draft_is_left_alone_until_that_repl_is_killed(pipe, drafts
 
 def test_of_two_that_see_a_draft_only_one_recovers_it():
     edited("10 STOP").close()
-    first, second = Workspace(zxbasic.Spectrum()), Workspace(zxbasic.Spectrum())
+    first, second = ProgramWorkspace(zxbasic.Spectrum()), ProgramWorkspace(zxbasic.Spectrum())
     (draft,) = second.drafts()
     first.recover(draft)
     with pytest.raises(FileError, match="being edited in another"):
@@ -73,7 +72,7 @@ def test_scripts_push_out_only_the_drafts_of_scripts(pipe, drafts, monkeypatch):
 
 def test_a_scripts_draft_lasts_once_a_person_has_recovered_it(pipe, drafts):
     pipe("10 REM wanted")
-    workspace = Workspace(zxbasic.Spectrum())
+    workspace = ProgramWorkspace(zxbasic.Spectrum())
     workspace.recover(workspace.drafts()[0])
     workspace.close()
     for number in range(2 * SCRIPTED_DRAFTS_KEPT):

@@ -8,7 +8,7 @@ import zxbasic
 from tests.systems import needs_links
 from zxbasic.errors import FileError
 from zxbasic.formats import files
-from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.project.workspace import ProgramWorkspace
 
 
 def folder():
@@ -45,7 +45,7 @@ def test_another_file_is_replaced_only_when_told_and_then_backed_up(pipe):
 def test_a_file_changed_by_something_else_is_not_replaced(drafts):
     path = Path("a.bas")
     path.write_text("10 STOP\n")
-    workspace = Workspace(zxbasic.Spectrum(), drafts)
+    workspace = ProgramWorkspace(zxbasic.Spectrum(), drafts)
     workspace.open(path)
     path.write_text("10 CLS\n")
     with pytest.raises(FileError, match="has changed"):
@@ -165,7 +165,7 @@ def test_a_file_is_parsed_once_when_it_is_opened(pipe, monkeypatch):
 
 def test_what_is_saved_starts_where_the_machine_would(drafts):
     zx = zxbasic.Spectrum()
-    workspace = Workspace(zx, drafts)
+    workspace = ProgramWorkspace(zx, drafts)
     zx.enter("10 CLS\n20 STOP")
     zx.autostart = 20
     workspace.save(Path("a.bas"))

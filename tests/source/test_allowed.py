@@ -13,7 +13,7 @@ from tests.systems import needs_links
 from zxbasic import Spectrum, formats
 from zxbasic.cli import main
 from zxbasic.errors import ListingError
-from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.source.includes import files_of
 from zxbasic.tools import editing
 
@@ -160,12 +160,12 @@ def test_a_zip_cannot_pass_off_its_own_file_as_one_on_disk():
 
 
 def test_a_draft_keeps_the_assets_that_were_allowed(tmp_path):
-    before = Workspace(zx := Spectrum(allow="home"), tmp_path / "drafts")
+    before = ProgramWorkspace(zx := Spectrum(allow="home"), tmp_path / "drafts")
     before.open(Path("game/peeks.bas"))
     zx.enter("20 STOP")
     before.note_edit()
     before.close()
-    after = Workspace(zx := Spectrum(), tmp_path / "drafts")
+    after = ProgramWorkspace(zx := Spectrum(), tmp_path / "drafts")
     after.recover(after.drafts()[0])
     assert zx.run().output == "S\n"
     assert REFUSAL in after.save(Path("game/new.bas"))
@@ -208,7 +208,7 @@ def test_a_page_packs_only_what_is_allowed_and_names_it():
 @pytest.mark.parametrize("allow", [(), ("home",)])
 def test_an_editor_reads_no_further_even_if_the_file_is_open(allow, tmp_path):
     main_file, lib = str(tmp_path / "game/main.bas"), str(tmp_path / "home/lib.bas")
-    files = editing.Workspace(allow=allow)
+    files = editing.ProgramWorkspace(allow=allow)
     files.set_text(lib, "25 PRINT n\n")
     files.set_text(main_file, '10 LET n=1\n#include "../home/lib.bas"\n')
     assert any(REFUSAL in each for each in files.diagnostics()[main_file]) == (not allow)

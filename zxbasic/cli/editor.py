@@ -21,7 +21,7 @@ def lsp(dialect: str | None, allow: tuple[Path, ...]) -> None:
 
     It speaks the Language Server Protocol on standard input and output.
     """
-    from zxbasic.frontends.editor.lsp import serve
+    from zxbasic.frontends.lsp import serve
 
     if sys.stdin.isatty():
         say("zxbasic lsp is waiting for messages from an editor. Ctrl-C ends it.")
@@ -37,7 +37,7 @@ def dap(allow: tuple[Path, ...]) -> None:
 
     It speaks the Debug Adapter Protocol on standard input and output.
     """
-    from zxbasic.frontends.editor.dap import serve
+    from zxbasic.frontends.dap import serve
 
     if sys.stdin.isatty():
         say("zxbasic dap is waiting for messages from an editor. Ctrl-C ends it.")

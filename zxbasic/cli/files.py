@@ -18,12 +18,12 @@ from zxbasic.cli.parameters import (
     output_file,
     program_option,
 )
-from zxbasic.cli.web import page_options
-from zxbasic.cli.writers import all_writers
+from zxbasic.cli.web import page_options, page_writers
 from zxbasic.errors import FileError, ZXBasicError, printable
 
 if TYPE_CHECKING:
     from zxbasic.formats import Listing, Tape
+    from zxbasic.formats.conversion import Writer
 
 _LINE_NUMBER = click.IntRange(1, 9999)
 
@@ -244,3 +244,11 @@ def _as_text(listing: "Listing", file: str, allow: tuple[Path, ...]) -> str:
 
     warn(assets_out_of_reach(listing, os.path.dirname(file), allow))
     return listing_text(listing, os.path.dirname(file))
+
+
+def all_writers(output: Path, model: str | None, **page: Any) -> "dict[str, Writer]":
+    """The writer for each ending. `page` holds the values of `page_options`."""
+    from zxbasic.formats.conversion import WRITERS
+    from zxbasic.tools.snapshots import snapshot_writers
+
+    return WRITERS | snapshot_writers(model) | page_writers(output, model=model, **page)

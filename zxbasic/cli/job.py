@@ -1,22 +1,27 @@
-"""A machine set up as the options ask, with its program, answers and key script; and how its run ended."""
+"""A machine set up as the options ask, with its program, answers, key script and recordings."""
 
+import io
 import os
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxbasic.cli.messages import Exit, notice
 from zxbasic.cli.settings import Settings
-from zxbasic.errors import FileError
+from zxbasic.errors import FileError, notify, printable
 from zxbasic.formats.files import read_data
-from zxbasic.frontends.common.hurry import Hurry
-from zxbasic.frontends.headless import Answers, Headless
+from zxbasic.frontends.headless import Headless, InputAnswers
+from zxbasic.frontends.host.runner import FastForward, FrameCallback
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.source.encoding import decode
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.keys.player import KeyPlayer
+    from zxbasic.frontends.keys.script import KeyPlayer
 
 _LOOKS_LIKE_A_PATH = r"[^\s;]*[./\\][^\s;]*"
 
@@ -26,7 +31,7 @@ class Job:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._answers = Answers(settings.inputs)
+        self._answers = InputAnswers(settings.inputs)
         self.zx = Spectrum(
             self._answers,
             currah=settings.currah,
@@ -39,7 +44,7 @@ class Job:
         self._script = (
             None if settings.keys is None else _key_player(self.zx, settings.keys, settings.kempston)
         )
-        self.hurry = Hurry(self.zx, lambda: self._script is not None and self._script.has_keys)
+        self.fast_forward = FastForward(self.zx, lambda: self._script is not None and self._script.has_keys)
         self.load(settings.file)
 
     def load(self, path: str | os.PathLike[str] | None) -> None:
@@ -49,7 +54,7 @@ class Job:
         self._answers.restart()
         if self._script:
             self._script.restart()
-        self.hurry.begin(self._settings.from_seconds if path and self._is_file(path) else 0)
+        self.fast_forward.begin(self._settings.from_seconds if path and self._is_file(path) else 0)
         seconds = self._settings.seconds
         self._deadline = None if seconds is None else self.zx.seconds_played + seconds
 
@@ -105,7 +110,7 @@ class Job:
         It is empty if the run has said why already.
         """
         rows = [self._describe_result(result)]
-        if self.hurry.frames_left:
+        if self.fast_forward.frames_left:
             start = self._settings.from_seconds
             rows.append(notice(f"the run ended after {result.seconds:.2f} seconds, before --from {start:g}"))
         return "\n".join(filter(None, rows))
@@ -143,8 +148,7 @@ def exit_status(result: Result) -> Exit:
 
 def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
     """`script` is the script itself, or the name of a file that holds it."""
-    from zxbasic.frontends.keys.player import KeyPlayer
-    from zxbasic.frontends.keys.script import parse
+    from zxbasic.frontends.keys.script import KeyPlayer, parse
 
     if not (os.path.exists(script) or re.fullmatch(_LOOKS_LIKE_A_PATH, script)):
         return KeyPlayer(zx, parse(script), kempston)
@@ -152,3 +156,62 @@ def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
     if text is None:
         raise FileError(f"{script}: a key script must be text")
     return KeyPlayer(zx, parse(text, script), kempston)
+
+
+@contextmanager
+def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallback], None]) -> Iterator[None]:
+    """Records for the length of a `with` block, and finishes every file however that ends.
+
+    Files that cannot be finished are raised together, as an ExceptionGroup of FileErrors.
+    """
+    finishers: list[Callable[[], None]] = []
+    if settings.wav:
+        os.environ.setdefault(
+            "OPENBLAS_NUM_THREADS", "1"
+        )  # starting numpy's threads takes longer than mixing
+        from zxbasic.frontends.wav import WavRecorder
+
+        wav = WavRecorder(zx, settings.wav, delay=settings.from_seconds)
+        on_frame(wav.frame)
+        finishers.append(wav.close)
+    if settings.gif:
+        from zxbasic.frontends.gif import GifRecorder
+
+        gif = GifRecorder(zx, settings.gif, settings.scale or 1, delay=settings.from_seconds)
+        on_frame(gif.frame)
+        finishers.append(gif.close)
+    if settings.screenshot:
+        finishers.append(partial(_save_screenshot, zx, settings.screenshot, settings.scale or 1))
+    if settings.printer:
+        from zxbasic.frontends.recording import record_printout
+
+        finishers.append(record_printout(zx.printer, settings.printer).close)
+    try:
+        yield
+    finally:
+        failures, loaded = [], _loaded_recordings(zx, settings)
+        for finish in reversed(finishers):
+            try:
+                finish()
+            except FileError as error:
+                failures.append(error)
+        if failures:
+            raise ExceptionGroup("recordings could not be written", failures)
+        for path in loaded:
+            notify(printable(f"{path}: the program loaded this file, which is kept as a backup"))
+
+
+def _loaded_recordings(zx: Spectrum, settings: Settings) -> list[Path]:
+    """The recordings whose names are those of files that the run has LOADed."""
+    loaded = set(map(os.path.realpath, zx.loaded_files))
+    paths = (settings.wav, settings.gif, settings.screenshot, settings.printer)
+    return [path for path in paths if path and os.path.realpath(path) in loaded]
+
+
+def _save_screenshot(zx: Spectrum, path: Path, scale: int) -> None:
+    """Flashing cells are shown in their own colours, whatever the phase of FLASH."""
+    from zxbasic.pictures.rendering import image
+    from zxbasic.writing import write_output
+
+    image(zx.display, zx.border, scale=scale).save(png := io.BytesIO(), "PNG")
+    write_output(path, png.getvalue(), what="the screenshot")

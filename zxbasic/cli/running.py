@@ -9,7 +9,7 @@ from zxbasic.cli import parameters
 from zxbasic.cli.messages import say
 from zxbasic.cli.parameters import FILE, FLAT_OUT, flag
 from zxbasic.cli.settings import Settings
-from zxbasic.frontends.common.samples import GAMES, sample_folder
+from zxbasic.frontends.project.samples import GAMES, sample_folder
 
 _run_options = parameters.options(
     flag("--headless", "Show no screen: run flat out, and write printed text to standard output."),
@@ -32,9 +32,9 @@ def run(**options: Any) -> None:
 
     With no display for a window it runs in the terminal, and with no terminal either, headless.
     """
-    from zxbasic.cli.session import Session
+    from zxbasic.cli.session import RunSession
 
-    sys.exit(Session(Settings(**options)).run())
+    sys.exit(RunSession(Settings(**options)).run())
 
 
 @click.command()
@@ -74,7 +74,7 @@ def profile(top: int | None, **options: Any) -> None:
     The program runs headless, and its own text is not shown. Ctrl-C ends it and shows the time so far.
     """
     from zxbasic.cli.job import Job, exit_status
-    from zxbasic.frontends.common.signals import handling
+    from zxbasic.frontends.host.signals import handling
     from zxbasic.tools.profile import profile
 
     settings = Settings(**options)

@@ -3,14 +3,13 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from zxbasic.cli.job import Job, exit_status
+from zxbasic.cli.job import Job, exit_status, recordings
 from zxbasic.cli.messages import Exit, describe, notice, notices_to, say
 from zxbasic.cli.parameters import FLAT_OUT
-from zxbasic.cli.recordings import recordings
 from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import ZXBasicError, printable
-from zxbasic.frontends.common.runner import Runner
-from zxbasic.frontends.common.signals import handling, terminate
+from zxbasic.frontends.host.runner import Runner
+from zxbasic.frontends.host.signals import handling, terminate
 from zxbasic.source.includes import files_of
 from zxbasic.spectrum import Result
 
@@ -20,7 +19,7 @@ _FALLBACK_MESSAGES = {
 }
 
 
-class Session:
+class RunSession:
     """Raises UsageError or ZXBasicError before anything runs, if the options or the files cannot be used."""
 
     def __init__(self, settings: Settings) -> None:
@@ -40,7 +39,7 @@ class Session:
             stack.enter_context(handling(self._interrupt, "SIGINT"))
             stack.enter_context(notices_to(self._show_message))
             front_end.load, front_end.check = self._load, self._job.check_file
-            front_end.file, front_end.hurry = self._file, self._job.hurry
+            front_end.file, front_end.fast_forward = self._file, self._job.fast_forward
             front_end.on_frame(self._job.play_keys)
             if self._mode != "headless":
                 front_end.on_frame(self._job.stop_at_time_limit)
@@ -68,7 +67,7 @@ class Session:
         if self._mode == "headless":
             return stack.enter_context(self._job.headless(speed if settings.speed else None))
 
-        from zxbasic.frontends.terminal import Terminal
+        from zxbasic.frontends.terminal.display import Terminal
 
         terminal = Terminal(
             zx, speed=speed, mute=settings.mute, captions=settings.currah, kempston=settings.kempston
@@ -100,7 +99,7 @@ class Session:
             self._front_end.quit()
 
     def _watch(self, file: str) -> None:
-        from zxbasic.frontends.common.watch import Watcher
+        from zxbasic.frontends.project.watch import Watcher
 
         sources = files_of(file, self._settings.allow)
 
@@ -124,7 +123,7 @@ class Session:
         is_news = was_running and (result.status != "limit" or (unattended and not self._front_end.closed))
         if is_news and (ending := self._job.describe_ending(result)):
             self._show_message(ending, on_screen=False)
-        self._job.hurry.cancel()
+        self._job.fast_forward.cancel()
         if is_last:
             self._status = exit_status(result)
             self._front_end.quit()

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from click import UsageError
 
 from zxbasic.errors import printable
-from zxbasic.frontends.common.desktop import has_display
+from zxbasic.frontends.host.options import has_display
 
 Mode = Literal["window", "terminal", "headless"]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from zxbasic.cli.files import all_writers
 from zxbasic.cli.messages import Exit, warn
 from zxbasic.cli.parameters import (
     FILE,
@@ -17,7 +18,6 @@ from zxbasic.cli.parameters import (
     program_option,
 )
 from zxbasic.cli.web import page_options
-from zxbasic.cli.writers import all_writers
 
 
 @click.command()

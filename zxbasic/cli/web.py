@@ -104,7 +104,7 @@ def _serve(port: int, opens_browser: bool) -> None:
     import threading
     import webbrowser
 
-    from zxbasic.frontends.common.desktop import has_display
+    from zxbasic.frontends.host.options import has_display
     from zxbasic.frontends.web.playground import PageServer, playground_page
 
     try:

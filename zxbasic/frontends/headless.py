@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from zxbasic.errors import printable
-from zxbasic.frontends.common.pace import Pace
-from zxbasic.frontends.common.runner import Runner
-from zxbasic.frontends.common.signals import handling
+from zxbasic.frontends.host.pace import Pace
+from zxbasic.frontends.host.runner import Runner
+from zxbasic.frontends.host.signals import handling
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.keys.player import KeyPlayer
+    from zxbasic.frontends.keys.script import KeyPlayer
 
 LONGEST_ANSWER = 65536  # characters; more than the Spectrum has room for
 
 
-class Answers(Iterator[str]):
+class InputAnswers(Iterator[str]):
     """A machine's `inputs`: those given, and then whatever `ask` returns. It may give more after a None."""
 
     def __init__(self, given: Sequence[str]) -> None:
@@ -122,7 +122,7 @@ class Headless(Runner):
     def _do_frame(self) -> int:
         self._write_output()
         self.has_keys = self._script is not None and self._script.has_keys
-        self._pace.is_hurrying = self.hurry.is_on()
+        self._pace.is_fast_forwarding = self.fast_forward.is_on()
         return self._pace.wait(self.zx.seconds)
 
     def _between_runs(self) -> None:

@@ -5,7 +5,7 @@ import os
 import queue
 import threading
 
-from zxbasic.frontends.editor.dap import serve
+from zxbasic.frontends.dap import serve
 
 PATIENCE = 30  # seconds
 

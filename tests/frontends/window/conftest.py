@@ -47,6 +47,7 @@ def desk(monkeypatch, tmp_path):
     sleeps = []
     monkeypatch.setattr(time, "sleep", sleeps.append)
     monkeypatch.setattr(time, "perf_counter", lambda: sum(sleeps))
+    monkeypatch.setattr(time, "thread_time", lambda: 0.0)  # or a slow copy would put off the next one
     monkeypatch.chdir(tmp_path)
     desks = []
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.frontends.window.user import down, event, tap, typing, up
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window import clipboard
+from zxbasic.frontends.window import shortcuts
 
 ECHO = """
 10 LET k$=INKEY$: IF k$="" THEN GO TO 10
@@ -75,18 +75,18 @@ def test_a_key_just_after_input_reaches_the_game(desk):
 
 
 def test_a_pasted_listing_is_entered_after_a_report(desk, monkeypatch):
-    monkeypatch.setattr(clipboard, "read", lambda: '10\tPRINT "£";\r\n20 PRINT 2\x1b\r\nRUN\r\n')
+    monkeypatch.setattr(shortcuts, "clipboard_text", lambda: '10\tPRINT "£";\r\n20 PRINT 2\x1b\r\nRUN\r\n')
     assert desk().play(20, tap("v", mod=pygame.KMOD_LCTRL), 100).output == "£2\n"
 
 
 def test_a_paste_keeps_its_place_among_the_keys(desk, monkeypatch):
-    monkeypatch.setattr(clipboard, "read", lambda: "PASTE")
+    monkeypatch.setattr(shortcuts, "clipboard_text", lambda: "PASTE")
     keys = [*map(typing, "x" * 60 + "ab"), tap("v", mod=pygame.KMOD_LCTRL), typing("c\n")]
     assert desk(ASK).play(20, *keys, 50).output.endswith("abPASTEc\n")
 
 
 def test_a_paste_into_a_game_is_not_kept_for_later(desk, monkeypatch):
-    monkeypatch.setattr(clipboard, "read", lambda: "PRINT 1\n")
+    monkeypatch.setattr(shortcuts, "clipboard_text", lambda: "PRINT 1\n")
     assert desk("10 PAUSE 30: PRINT 2").play(10, tap("v", mod=pygame.KMOD_LCTRL), 50).output == "2\n"
 
 

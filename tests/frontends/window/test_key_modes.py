@@ -9,11 +9,10 @@ from tests.library.machines import Script, Watcher, rows, spectrum
 from tests.rom.machine import Machine
 from tests.web.test_player import Page
 from zxbasic.frontends.headless import Headless
-from zxbasic.frontends.keys.player import KeyPlayer
-from zxbasic.frontends.keys.router import KeyRouter
-from zxbasic.frontends.keys.script import parse
+from zxbasic.frontends.keys.controls import KeyRouter
+from zxbasic.frontends.keys.script import KeyPlayer, parse
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.terminal.controls import Controls
+from zxbasic.frontends.terminal.controls import TerminalKeys
 from zxbasic.machine import sysvars as sv
 from zxbasic.views import to_codes
 
@@ -77,7 +76,7 @@ def test_typed_text_obeys_caps_lock_but_answers_and_pasted_text_stay_as_they_are
 
 def test_the_cursor_shows_the_mode_and_the_terminal_switches_it():
     zx, cursors = spectrum(ASK), []
-    controls = Controls(zx, kempston=False)
+    controls = TerminalKeys(zx, kempston=False)
     steps = [Keys.ControlK, "a", Keys.ControlG, "a", "!", Keys.ControlG, Keys.ControlK, "a", Keys.ControlM]
 
     def press():

@@ -8,12 +8,11 @@ from PIL import Image, ImageSequence
 
 from tests.frontends.window.user import down, event, tap, typing, up
 from zxbasic import ZXBasicWarning
-from zxbasic.frontends.keys.player import KeyPlayer
-from zxbasic.frontends.keys.script import parse
-from zxbasic.frontends.recording.gif import GifRecorder
-from zxbasic.frontends.recording.wav import WavRecorder
+from zxbasic.frontends.gif import GifRecorder
+from zxbasic.frontends.keys.script import KeyPlayer, parse
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window.window import REWIND_STEP
+from zxbasic.frontends.wav import WavRecorder
+from zxbasic.frontends.window import REWIND_STEP
 
 SAVE, REWIND, LOAD = pygame.K_F5, pygame.K_F7, pygame.K_F9
 CLIFF = '10 FOR x=1 TO 60: PAUSE 2: IF INKEY$="j" THEN PRINT "jumped": STOP\n20 NEXT x: PRINT "fell"'

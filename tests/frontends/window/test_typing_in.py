@@ -7,7 +7,7 @@ import pytest
 import zxbasic
 from tests.frontends.window.user import tap, typing
 from zxbasic.errors import ZXBasicWarning
-from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.frontends.sdl import pygame
 
 SAVE, RECOVER = (tap(letter, mod=pygame.KMOD_LCTRL) for letter in "sr")
@@ -16,7 +16,7 @@ SAVE, RECOVER = (tap(letter, mod=pygame.KMOD_LCTRL) for letter in "sr")
 @pytest.fixture(autouse=True)
 def drafts(state_folder):
     """Gives the text of each draft that could be recovered."""
-    return lambda: sorted(path.read_text() for path in Workspace(zxbasic.Spectrum()).drafts())
+    return lambda: sorted(path.read_text() for path in ProgramWorkspace(zxbasic.Spectrum()).drafts())
 
 
 def test_typed_lines_outlast_the_window(desk, drafts):

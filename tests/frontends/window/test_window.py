@@ -12,7 +12,7 @@ import zxbasic
 from tests.frontends.window.user import down, event, tap, typing
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.sound import audio
-from zxbasic.frontends.sound.captions import LINGER, Captions
+from zxbasic.frontends.sound.live import CAPTION_SECONDS, Captions
 from zxbasic.frontends.window import Window, WindowError
 from zxbasic.frontends.window.view import Scene, View
 from zxbasic.machine.sound_chip import ChipState
@@ -184,7 +184,7 @@ def test_a_caption_is_drawn_below_the_picture(desk, scenes):
 def test_a_caption_waits_its_turn_and_expires():
     captions = Captions()
     captions.hear(Utterance.from_text("y(ouu)'win", start=2))
-    times = [(1, 0), (2, 1), (2, 1 + LINGER), (2, 9)]
+    times = [(1, 0), (2, 1), (2, 1 + CAPTION_SECONDS), (2, 9)]
     assert [captions.text(*both) for both in times] == ["", "youu win", "youu win", ""]
 
 
@@ -214,7 +214,7 @@ def test_a_hurry_is_unheard_and_takes_no_time_but_a_wait_in_it_does(desk, monkey
     monkeypatch.setattr(audio.LiveSound, "hear", lambda self, sound: heard.append(sound))
     program = '10 LET keys=0: LET s$="(oo)": PAUSE 2: BEEP .1,0: PAUSE 0: PAUSE 150: BEEP .1,12: PAUSE 0'
     at = desk(program, currah=True, mute=False)
-    at.window.hurry.begin(3)
+    at.window.fast_forward.begin(3)
     at.play(50, tap("a", "a"), 100, lambda: heard.append(time.perf_counter()), 80)
     wall, note = (sound for sound in heard if not isinstance(sound, ChipState))
     assert wall == pytest.approx(0.9, abs=0.2) and note.hertz == pytest.approx(523, abs=2)

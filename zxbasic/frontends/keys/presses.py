@@ -1,11 +1,37 @@
-"""What a key of the user's keyboard means to the Spectrum, whichever toolkit reported it."""
+"""The names of keys, and what each means to the Spectrum, whichever toolkit or script reported it."""
 
 from collections.abc import Hashable
+from functools import cache
 from typing import NamedTuple
 
-from zxbasic.frontends.keys import names
 from zxbasic.language.charset import from_unicode
 from zxbasic.machine import keyboard
+from zxbasic.spectrum import Spectrum
+
+Keys = tuple[str, ...]
+"""Keys that go down together. Each is a character, or one of NAMES."""
+
+_MATRIX = {
+    **{name: (name,) for name in ("ENTER", "SPACE", "CAPS", "SYMBOL")},
+    "DELETE": ("CAPS", "0"),
+    "BREAK": ("CAPS", "SPACE"),
+    "LEFT": ("CAPS", "5"),
+    "DOWN": ("CAPS", "6"),
+    "UP": ("CAPS", "7"),
+    "RIGHT": ("CAPS", "8"),
+    "FIRE": ("0",),
+}
+_JOYSTICK_KEYS = ("LEFT", "DOWN", "UP", "RIGHT", "FIRE")
+_TYPED = {
+    "ENTER": "\n",
+    "SPACE": " ",
+    "DELETE": "\b",
+    "LEFT": keyboard.LEFT,
+    "DOWN": keyboard.DOWN,
+    "UP": keyboard.UP,
+    "RIGHT": keyboard.RIGHT,
+}
+NAMES = tuple(_MATRIX)
 
 ARROWS = ("LEFT", "RIGHT", "UP", "DOWN")
 
@@ -14,7 +40,7 @@ _SHIFTS = {"SHIFT": "CAPS", "LEFT CTRL": "SYMBOL", "RIGHT CTRL": "SYMBOL"}
 _DELETING = ("DELETE", "FORWARD DELETE")
 _NAMED = ("ENTER", "SPACE", *_DELETING, *ARROWS)
 _EDITING = {
-    **{name: names.text_of((name,)) for name in ("ENTER", "DELETE", *ARROWS)},
+    **{name: _TYPED[name] for name in ("ENTER", "DELETE", *ARROWS)},
     "FORWARD DELETE": keyboard.DELETE_RIGHT,
     "HOME": keyboard.HOME,
     "END": keyboard.END,
@@ -22,6 +48,26 @@ _EDITING = {
     "PAGE UP": keyboard.PAGE_UP,
     "PAGE DOWN": keyboard.PAGE_DOWN,
 }
+
+
+@cache
+def matrix_keys(key: str) -> Keys:
+    return _MATRIX.get(key) or keyboard.keys_for(key)
+
+
+def hold(zx: Spectrum, keys: Keys, kempston: bool) -> None:
+    """Put these keys down, and no others. With a Kempston interface, the arrows and FIRE are the joystick."""
+    directions = [key for key in keys if kempston and key in _JOYSTICK_KEYS]
+    zx.hold(*(name for key in keys if key not in directions for name in matrix_keys(key)))
+    zx.joystick(*(direction.lower() for direction in directions))
+
+
+def text_of(keys: Keys) -> str:
+    """What the keys type while a line is being edited."""
+    text = "".join(key if len(key) == 1 else _TYPED.get(key, "") for key in keys)
+    if "CAPS" not in keys:
+        return text
+    return keyboard.WITH_CAPS_SHIFT + text if text.isdigit() else text.upper()
 
 
 class KeyPress(NamedTuple):
@@ -71,13 +117,13 @@ class KeyPress(NamedTuple):
         """These keys press CAPS SHIFT of their own accord."""
         return self.name in (*ARROWS, *_DELETING)
 
-    def matrix_keys(self, plain_arrows: bool = False) -> names.Keys:
+    def matrix_keys(self, plain_arrows: bool = False) -> Keys:
         """The Spectrum's keys for it: those that give the same character, if there are any."""
         if self.name in _NAMED:
-            keys = names.matrix_keys("DELETE" if self.name in _DELETING else self.name)
+            keys = matrix_keys("DELETE" if self.name in _DELETING else self.name)
             return keys[-1:] if plain_arrows and self.name in ARROWS else keys
         if self.is_character:
-            return names.matrix_keys(self.character)
+            return matrix_keys(self.character)
         if len(self.name) != 1:
             return ()
         return ("CAPS",) * self.shift + ("SYMBOL",) * self.ctrl + (self.name,)

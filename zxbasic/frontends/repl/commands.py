@@ -10,7 +10,7 @@ from zxbasic.frontends.repl.session import Session
 Action = Callable[..., None]
 
 
-class Command(NamedTuple):
+class DotCommand(NamedTuple):
     """`pattern` matches what may follow the name. `action` is called with the session and the groups."""
 
     name: str
@@ -31,12 +31,12 @@ class Command(NamedTuple):
         self.action(session, *found.groups())
 
 
-class CommandTable(dict[str, Command]):
+class CommandTable(dict[str, DotCommand]):
     def add(self, name: str, usage: str = "", pattern: str = "") -> Callable[[Action], Action]:
         """A decorator. The first row of the function's docstring is the command's help."""
 
         def register(action: Action) -> Action:
-            self[name] = Command(name, usage, pattern, action)
+            self[name] = DotCommand(name, usage, pattern, action)
             return action
 
         return register

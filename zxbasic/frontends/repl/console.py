@@ -1,10 +1,13 @@
-"""Where the REPL's lines come from and its text goes: the plain form, for a pipe. `Prompt` extends it."""
+"""The REPL's input and output in their plain form, for a pipe. At a terminal, `Prompt` extends `Console`."""
 
 import sys
 import time
+from collections.abc import Iterator
 from typing import Literal
 
 from zxbasic.errors import printable
+from zxbasic.frontends.host.pace import Pace
+from zxbasic.spectrum import Spectrum
 
 Kind = Literal["text", "basic", "failure", "note", "error"]  # a failure is a report of a BASIC error
 
@@ -58,3 +61,31 @@ class Console:
 
     def _show(self, rows: list[str], kind: Kind) -> None:
         print(*rows, sep="\n", file=sys.stderr if kind in ("note", "error") else sys.stdout, flush=True)
+
+
+class PipeFrontEnd:
+    """Passes on text as it is printed, and gives INPUT the rows that follow."""
+
+    has_keys = has_viewer = False
+
+    def __init__(self, console: Console) -> None:
+        self._console, self._pace = console, Pace(None)
+
+    def connect(self, zx: Spectrum) -> None:
+        self._zx = zx
+        zx.attach(self)
+
+    def frame(self) -> int:
+        self._pass_on_text()
+        return self._pace.wait(self._zx.seconds)
+
+    def answers(self) -> Iterator[str]:
+        """The answers for INPUT. Printed text is sent first, as the other end may be waiting to read it."""
+        while True:
+            self._pass_on_text()
+            if (row := self._console.read()) is None:
+                return
+            yield row
+
+    def _pass_on_text(self) -> None:
+        self._console.write(self._zx.read_output())

@@ -4,7 +4,7 @@ import shutil
 from functools import partial
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.common.values import value_text, with_sizes
+from zxbasic.frontends.host.values import value_text, with_sizes
 from zxbasic.frontends.repl.commands import ANYTHING, LINE, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session, place_text
 from zxbasic.spectrum import Result

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.common.workspace import SaveRefused
+from zxbasic.frontends.project.workspace import SaveRefused
 from zxbasic.frontends.repl.commands import ANYTHING, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session
 

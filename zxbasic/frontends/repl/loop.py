@@ -9,15 +9,9 @@ from functools import partial
 from itertools import groupby
 
 from zxbasic.errors import ListingError, ZXBasicError
-from zxbasic.frontends.common.signals import handling
-from zxbasic.frontends.repl import (
-    debug_commands,
-    editing_commands,
-    file_commands,
-    machine_commands,
-    memory_commands,
-)
-from zxbasic.frontends.repl.commands import ANYTHING, Command, CommandTable
+from zxbasic.frontends.host.signals import handling
+from zxbasic.frontends.repl import debug_commands, editing_commands, file_commands, machine_commands
+from zxbasic.frontends.repl.commands import ANYTHING, CommandTable, DotCommand
 from zxbasic.frontends.repl.session import Session
 from zxbasic.tools import manual
 
@@ -66,14 +60,13 @@ _TABLES = (
     editing_commands.COMMANDS,
     file_commands.COMMANDS,
     debug_commands.COMMANDS,
-    memory_commands.COMMANDS,
     machine_commands.COMMANDS,
     _GENERAL,
 )
 COMMANDS = {name: command for table in _TABLES for name, command in table.items()}
 
 
-def _command_rows(*commands: Command) -> str:
+def _command_rows(*commands: DotCommand) -> str:
     return "\n".join(f"{command!s:26} {command.summary}" for command in commands)
 
 
@@ -90,7 +83,7 @@ def _topics(word: str, width: int) -> str:
     return "\n\n".join(paragraphs)
 
 
-def find_command(name: str) -> Command:
+def find_command(name: str) -> DotCommand:
     """A command by its name, or by a start of it that fits no other. Raises ZXBasicError."""
     name = _ALIASES.get(name.lower(), name.lower())
     fitting = [name] if name in COMMANDS else [each for each in COMMANDS if each.startswith(name)]

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxbasic.errors import FileError
-from zxbasic.frontends.common.signals import handling
-from zxbasic.frontends.common.values import value_text
-from zxbasic.frontends.common.workspace import Workspace
+from zxbasic.frontends.host.signals import handling
+from zxbasic.frontends.host.values import value_text
+from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
 from zxbasic.reports import Report
@@ -39,7 +39,7 @@ class Session:
     """
 
     def __init__(
-        self, zx: Spectrum, console: Console, workspace: Workspace, terminal: TerminalFrontEnd | None
+        self, zx: Spectrum, console: Console, workspace: ProgramWorkspace, terminal: TerminalFrontEnd | None
     ) -> None:
         self.zx, self.console, self.workspace, self.terminal = zx, console, workspace, terminal
         self.debugger = Debugger(zx)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from zxbasic.analysis.needs import Need, needs
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.common.desktop import has_display
-from zxbasic.frontends.common.pace import Pace
-from zxbasic.frontends.repl.keys import TerminalKeys
+from zxbasic.frontends.host.options import has_display
+from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.repl.prompt import Interrupted, PendingPrompt, Prompt
+from zxbasic.frontends.terminal.controls import RawKeyReader
 from zxbasic.language import ast
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.keyboard import END
@@ -45,7 +45,7 @@ class TerminalFrontEnd:
         self._needs = Need.NOTHING
         self._window: Window | None = None
         self._speaker: Speaker | None = None
-        self._keys: TerminalKeys | None = None
+        self._keys: RawKeyReader | None = None
         self._question: PendingPrompt | None = None
         self._asked = self._held_back = ""
         self._lacks_display = False
@@ -125,7 +125,7 @@ class TerminalFrontEnd:
             return self._window.frame()
         frames = self._pace.wait(zx.seconds, zx.idle)
         if Need.KEYS in self._needs and not zx.editing:
-            self._keys = self._keys or TerminalKeys(zx, self._settings.kempston)
+            self._keys = self._keys or RawKeyReader(zx, self._settings.kempston)
             return 1 if self._keys.update() else frames
         return frames
 

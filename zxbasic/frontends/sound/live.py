@@ -1,6 +1,7 @@
-"""A running machine's sounds as samples in step with it, for whatever plays them."""
+"""A running machine's sounds, kept in step with it: as samples to play, and speech as captions too."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 
 from zxbasic.frontends.sound.mixer import RATE, Mixer
@@ -18,6 +19,14 @@ LONGEST_DELAY = 0.25
 
 SPEECH_BACKLOG = 3.0
 """Seconds that speech may fall behind a fast machine before utterances are left out."""
+
+CAPTION_SECONDS = 1.5
+"""Seconds that a caption stays after its last sound, unless another takes its place."""
+
+MOST_CAPTIONS_WAITING = 256
+"""The most captions that may be waiting. The unit's queue holds fewer, unless CLEAR has enlarged it."""
+
+_NOTATION = str.maketrans("'", " ", "()")
 
 
 class LiveSound:
@@ -86,3 +95,29 @@ class LiveSound:
 
 def _audible(speed: float | None) -> float | None:
     return speed if speed and speed <= FASTEST_AUDIBLE else None
+
+
+class Captions:
+    """Give `hear` to `Spectrum.listen`."""
+
+    def __init__(self) -> None:
+        self._coming: deque[Utterance] = deque(maxlen=MOST_CAPTIONS_WAITING)
+        self._current: Utterance | None = None
+        self._expires = self._seconds = 0.0
+
+    def hear(self, sound: object) -> None:
+        if isinstance(sound, Utterance):
+            self._coming.append(sound)
+
+    def text(self, seconds: float, wall: float) -> str:
+        """The caption at `seconds` on the Spectrum's clock. It expires by `wall`, which is real time."""
+        if seconds < self._seconds:  # the machine has been put back
+            self._coming.clear()
+            self._current = None
+        self._seconds = seconds
+        while self._coming and self._coming[0].start <= seconds:
+            self._current = self._coming.popleft()
+            self._expires = wall + self._current.duration + CAPTION_SECONDS
+        if not self._current or wall >= self._expires:
+            return ""
+        return self._current.text.translate(_NOTATION)

@@ -1,10 +1,15 @@
-"""Passes a terminal's keys to the machine: as text while it edits a line, or else through the matrix."""
+"""The user's keys, as a terminal reports them."""
 
+import time
+from contextlib import ExitStack
+
+from prompt_toolkit.input import create_input
 from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.keys import Keys as Key
 
-from zxbasic.frontends.keys.names import hold, text_of
-from zxbasic.frontends.keys.router import KeyRouter
+from zxbasic.frontends.keys.controls import KeyRouter
+from zxbasic.frontends.keys.presses import hold, text_of
 from zxbasic.machine import keyboard
 from zxbasic.spectrum import Spectrum
 
@@ -35,7 +40,7 @@ _ONLY_FOR_EDITING: dict[str, str] = {
 }
 
 
-class Controls:
+class TerminalKeys:
     """Takes key presses through `handle`; `apply` then sets the machine's keyboard and joystick."""
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
@@ -92,3 +97,28 @@ class Controls:
     def _release(self) -> None:
         self._strokes.release(self._last_key)
         self._is_repeating = False
+
+
+class RawKeyReader:
+    """Takes the terminal out of its line mode, until `close`."""
+
+    def __init__(self, zx: Spectrum, kempston: bool) -> None:
+        self._zx, self._controls, self._input = zx, TerminalKeys(zx, kempston), create_input()
+        self._restore = ExitStack()
+        self._restore.enter_context(self._input.raw_mode())
+        self._restore.callback(zx.hold)
+        self._restore.callback(zx.joystick)
+
+    def close(self) -> None:
+        self._restore.close()
+
+    def update(self) -> bool:
+        """Pass on what has been typed. Returns whether a tap is in progress, and so every frame counts."""
+        now = time.monotonic()
+        for press in self._input.read_keys():
+            if press.key == Keys.ControlC:
+                self._zx.press_break()
+            else:
+                self._controls.handle(press, now)
+        self._controls.apply(now)
+        return self._controls.is_tapping

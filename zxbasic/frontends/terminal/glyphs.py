@@ -45,7 +45,7 @@ class CellText(NamedTuple):
     inverse: bool = False
 
 
-class Glyphs:
+class CellCharacters:
     """Tells letters from pictures, in the ROM's font and in the program's own."""
 
     def __init__(self, unicode: bool = True) -> None:

@@ -1,12 +1,16 @@
-"""Turns the Spectrum's screen into text and escape codes for a terminal, redrawing only what has changed."""
+"""Lays the Spectrum's screen out in a terminal, and writes the text and escape codes for what changes."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from zxbasic.errors import printable
-from zxbasic.frontends.terminal.glyphs import Glyphs
-from zxbasic.frontends.terminal.layout import Box, lay_out
+from zxbasic.frontends.terminal.glyphs import CellCharacters, Zoom
 from zxbasic.machine.display import ATTRIBUTES_OFFSET, COLUMNS, ROWS, cell
+
+ZOOMS = (Zoom(4, 2), Zoom(2, 1), Zoom(1, 1))  # at the largest, a braille dot is a pixel
+PANEL_ROWS = 2  # when it is under the screen
+PANEL_COLUMNS = 12  # the least, when it is beside it
 
 PLAIN = "\x1b[0m"
 CLEAR = PLAIN + "\x1b[2J"
@@ -14,10 +18,50 @@ ERASE = "\x1b[K"  # to the end of the row
 FLASH, BRIGHT = 0x80, 0x40
 
 
-class Painter:
+class Box(NamedTuple):
+    """A rectangle of the terminal, counted from 0."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+class TerminalLayout(NamedTuple):
+    zoom: Zoom
+    screen: Box
+    border: Box
+    panel: Box
+    fits: bool
+
+
+def lay_out(width: int, height: int) -> TerminalLayout:
+    """The largest picture that fits. The panel goes under it if there is room, and otherwise beside it."""
+    fitting = [zoom for zoom in ZOOMS if COLUMNS * zoom.columns <= width and ROWS * zoom.rows <= height]
+    zoom = fitting[0] if fitting else ZOOMS[-1]
+    across, down = min(width, COLUMNS * zoom.columns), min(height, ROWS * zoom.rows)
+
+    under = height - down >= PANEL_ROWS
+    beside = not under and width - across >= PANEL_COLUMNS
+    spare_columns, spare_rows = width - across - PANEL_COLUMNS * beside, height - down - PANEL_ROWS * under
+    side, edge = min(spare_columns // 2, 2 * zoom.columns), min(spare_rows // 2, 2 * zoom.rows)
+    if beside:
+        side = min(side, 1 + (spare_columns > 8))
+
+    border = Box(0, 0, across + 2 * side, down + 2 * edge)
+    if under:
+        border = border._replace(left=(width - border.width) // 2)
+        panel = Box(border.left, border.height, width - border.left, PANEL_ROWS)
+    else:
+        panel = Box(border.width + 1, 0, (width - border.width - 1) * beside, height * beside)
+    screen = Box(border.left + side, edge, across, down)
+    return TerminalLayout(zoom, screen, border, panel, bool(fitting))
+
+
+class TerminalPainter:
     """Each method returns what must be written to bring one part of the terminal up to date."""
 
-    def __init__(self, width: int, height: int, glyphs: Glyphs) -> None:
+    def __init__(self, width: int, height: int, glyphs: CellCharacters) -> None:
         self.layout = lay_out(width, height)
         self._glyphs = glyphs
         self._cells: dict[tuple[int, int], tuple[bytes, int]] = {}

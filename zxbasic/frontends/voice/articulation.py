@@ -182,7 +182,7 @@ class Envelope:
         return levels + [0.0] * (count - len(levels))
 
 
-class Sources:
+class SoundSources:
     """The three sources of sound: the vocal folds, breath from the throat, and hiss from a narrow gap."""
 
     def __init__(self, phones: list[Phone]) -> None:

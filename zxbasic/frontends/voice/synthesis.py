@@ -12,7 +12,7 @@ from math import cos, exp, hypot, pi, prod, sin
 from random import Random
 
 from zxbasic.frontends.sound.waves import LIST_WAVES, Resonator, Wave, Waves
-from zxbasic.frontends.voice.articulation import BREATHINESS, Mouth, Sources, phones_of
+from zxbasic.frontends.voice.articulation import BREATHINESS, Mouth, SoundSources, phones_of
 from zxbasic.frontends.voice.intonation import pulses
 from zxbasic.frontends.voice.signals import interpolate, resampled, wave_of
 from zxbasic.frontends.voice.sounds import NoiseSpectrum
@@ -60,7 +60,7 @@ class _Synthesiser:
         self._waves, self._window = waves, waves.joined(_WINDOW)
         phones = phones_of(utterance.codes)
         self._length = round(utterance.duration * RATE)
-        self._mouth, self._sources = Mouth(phones), Sources(phones)
+        self._mouth, self._sources = Mouth(phones), SoundSources(phones)
         self._pulses = deque(pulses(utterance, phones))
         self._random = Random(0)
 

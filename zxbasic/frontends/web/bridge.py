@@ -10,7 +10,7 @@ _FOLDER = "/work"
 _PACKAGES = {"numpy": "numpy", "PIL": "Pillow"}  # by the name that is imported
 
 
-class Host(Protocol):
+class PageHost(Protocol):
     """A page's own methods. One of them, `start`, makes a new player."""
 
     player: Player | None
@@ -20,7 +20,7 @@ class Bridge:
     """`host` names the class of the page's host, as "module:Class"."""
 
     def __init__(self, host: str) -> None:
-        self._host: Host = pkgutil.resolve_name(host)(_FOLDER)
+        self._host: PageHost = pkgutil.resolve_name(host)(_FOLDER)
 
     def tick(self) -> Update | None:
         return self._host.player.tick() if self._host.player else None

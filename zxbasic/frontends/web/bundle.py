@@ -1,7 +1,17 @@
-"""The Python that a page runs: this package and Lark as they are installed, and the parser's tables."""
+"""The Python that a page runs: this package and Lark as they are installed, and the parser's tables.
 
+Compiling it is about half of a page's start-up. Bytecode is for one version of Python, so Pyodide itself runs
+`compile_imported`, under Node. That is why only pages that hold Pyodide have any bytecode.
+"""
+
+import importlib
 import json
+import marshal
+import os
+import sys
+import zipfile
 from collections.abc import Iterator
+from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
 import lark
@@ -14,12 +24,19 @@ CACHE_TAG = "cpython-314"
 
 # A page has all of the package but for the command line, the tools and the front ends, and then these.
 _FOR_GAMES = (
-    *("frontends/__init__.py", "frontends/common/__init__.py", "frontends/common/pace.py"),
+    *("frontends/__init__.py", "frontends/host/__init__.py"),
+    *("frontends/host/options.py", "frontends/host/pace.py"),
     *("frontends/keys/", "frontends/sound/", "frontends/voice/", "frontends/web/"),
 )
-_FOR_PLAYGROUND = ("tools/", "frontends/common/source_file.py")
+_FOR_PLAYGROUND = ("tools/", "frontends/project/__init__.py", "frontends/project/source_file.py")
 _LEFT_OUT = ("cli/", "tools/", "frontends/", "programs/", "examples/", "docs/")
 _NOT_NEEDED_OF_LARK = ("tools/", "grammars/", "__pyinstaller/")
+
+STANDARD_LIBRARY = "python_stdlib.zip"
+BYTECODE = "bytecode"
+
+_UNCHECKED_HASH = (1).to_bytes(4, "little")  # the flags of a .pyc file
+_FIRST_MODULES = ("web.bridge", "web.workbench", "voice.synthesis")
 
 
 def python_files(with_tools: bool) -> dict[str, bytes]:
@@ -52,3 +69,30 @@ def _walk(folder: Path, endings: tuple[str, ...]) -> Iterator[tuple[str, Path]]:
     for path in sorted(folder.rglob("*")):
         if path.suffix in endings and "node_modules" not in (name := path.relative_to(folder)).parts:
             yield name.as_posix(), path
+
+
+def compile_imported(folder: str) -> None:
+    """Write the standard library, partly compiled, and an archive of our bytecode, beside the bundle."""
+    for name in _FIRST_MODULES:
+        importlib.import_module(f"zxbasic.frontends.{name}")
+    imported = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
+    library = next(entry for entry in sys.path if entry.endswith(".zip"))
+    # The new zip is not compressed, since the page compresses it better whole.
+    with zipfile.ZipFile(library) as old, zipfile.ZipFile(Path(folder, STANDARD_LIBRARY), "w") as new:
+        for name in old.namelist():
+            if (path := f"{library}/{name}") in imported:
+                new.writestr(zipfile.ZipInfo(name + "c"), _compiled(old.read(name), path))
+            else:
+                new.writestr(zipfile.ZipInfo(name), old.read(name))
+    ours = {
+        os.path.relpath(cache_from_source(path), folder): _compiled(Path(path).read_bytes(), path)
+        for path in sorted(imported)
+        if path.startswith(folder)
+    }
+    Path(folder, BYTECODE).write_bytes(archive(ours))
+
+
+def _compiled(source: bytes, path: str) -> bytes:
+    """A .pyc file of the kind that is used without a look at its source."""
+    code = compile(source, path, "exec", dont_inherit=True)
+    return MAGIC_NUMBER + _UNCHECKED_HASH + source_hash(source) + marshal.dumps(code)

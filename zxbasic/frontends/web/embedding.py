@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from zxbasic.errors import FileError, notify
-from zxbasic.frontends.web import bundle, bytecode, npm, sources
-from zxbasic.frontends.web.pages import PYODIDE_FILES, packed
+from zxbasic.frontends.web import bundle, npm
+from zxbasic.frontends.web.pages import PAGE_FOLDER, PYODIDE_FILES, packed
 from zxbasic.writing import write_safely
 
 _MOST_KEPT = 3  # from other versions of this package
@@ -37,19 +37,18 @@ def packed_pyodide() -> dict[str, str]:
 
 
 def _compile(pyodide: Path, python: dict[str, bytes]) -> dict[str, bytes]:
-    """The files that `bytecode` makes. Without them, the page only starts more slowly."""
+    """The files that `bundle.compile_imported` makes. Without them, the page only starts more slowly."""
     try:
         with tempfile.TemporaryDirectory() as scratch:
             for name, data in python.items():
                 (path := Path(scratch, name)).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
-            command = ["node", str(sources.FOLDER / "compile.js"), str(pyodide), scratch]
+            command = ["node", str(PAGE_FOLDER / "compile.js"), str(pyodide), scratch]
             subprocess.run(
                 command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=_LONGEST_WAIT
             )
             return {
-                name: Path(scratch, name).read_bytes()
-                for name in (bytecode.STANDARD_LIBRARY, bytecode.BYTECODE)
+                name: Path(scratch, name).read_bytes() for name in (bundle.STANDARD_LIBRARY, bundle.BYTECODE)
             }
     except (OSError, subprocess.SubprocessError):
         notify("Node could not run Pyodide to compile the page's Python, so the page will start more slowly")

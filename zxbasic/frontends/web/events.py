@@ -3,8 +3,7 @@
 import re
 from typing import TypedDict
 
-from zxbasic.frontends.keys import names
-from zxbasic.frontends.keys.presses import ARROWS, KeyPress
+from zxbasic.frontends.keys.presses import ARROWS, KeyPress, matrix_keys, text_of
 from zxbasic.language.charset import to_unicode
 from zxbasic.machine import keyboard
 
@@ -24,7 +23,7 @@ _NAMES = {
     "ControlRight": "RIGHT CTRL",
 }
 _ON_SCREEN = {"CAPS": "SHIFT", "SYMBOL": "LEFT CTRL"}
-_EDITING = {names.matrix_keys(name): name for name in ("DELETE", *ARROWS)}
+_EDITING = {matrix_keys(name): name for name in ("DELETE", *ARROWS)}
 _SIGNS = {"DELETE": "⌫", "LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"}
 
 
@@ -58,7 +57,7 @@ def spectrum_key_press(source: str, key: str, shifts: frozenset[str], is_editing
     if key in _ON_SCREEN:
         return KeyPress(source, _ON_SCREEN[key])
     if is_editing and shifts == {"CAPS"} and key.isdigit():
-        return KeyPress(source, key, names.text_of(("CAPS", key)))
+        return KeyPress(source, key, text_of(("CAPS", key)))
     code = keyboard.decode(key, shifts)
     return KeyPress(source, key, to_unicode(code) if code >= ord(" ") else "")
 

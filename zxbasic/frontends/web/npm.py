@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from zxbasic.errors import ZXBasicError, notify, printable
-from zxbasic.frontends.web.sources import pinned_versions
+from zxbasic.frontends.web.pages import pinned_versions
 
 PYODIDE = frozenset(("pyodide", "ws", "@types/emscripten"))
 """Pyodide and what it depends on. The other packages are the editor's."""

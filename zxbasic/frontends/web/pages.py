@@ -11,9 +11,10 @@ import json
 import pickle
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from string import Template
 
-from zxbasic.frontends.web import bundle, events, sources
+from zxbasic.frontends.web import bundle, events
 from zxbasic.frontends.web.game import Game
 
 PYODIDE_DISTRIBUTION = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
@@ -29,6 +30,10 @@ PYODIDE_FILES = {
 _PICKLE_PROTOCOL = 5  # the page's Python is not this one
 _SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte that is not UTF-8
 
+PAGE_FOLDER = Path(__file__).parent / "page"
+
+_IMPORT = re.compile(r'^(?:import|export) [^;]*? from "#page/([\w/-]+\.js)";', re.M)
+
 
 def game_page(title: str, game: Game, pyodide: Mapping[str, str]) -> str:
     """`pyodide` is from `embedding`. If it is empty, the page fetches Pyodide itself."""
@@ -36,7 +41,7 @@ def game_page(title: str, game: Game, pyodide: Mapping[str, str]) -> str:
         "game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL)),
         "python": packed(bundle.archive(bundle.python_files(with_tools=False))),
     }
-    return page("game", title, files | dict(pyodide), sources.modules("game.js"))
+    return page("game", title, files | dict(pyodide), scripts_of("game.js"))
 
 
 def packed(data: bytes) -> str:
@@ -46,12 +51,12 @@ def packed(data: bytes) -> str:
 def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, str]) -> str:
     """The page of this name in page/, with its `packed` files and its scripts."""
     settings = {
-        "pyodide": PYODIDE_DISTRIBUTION.format(version=sources.pinned_versions()["pyodide"]),
+        "pyodide": PYODIDE_DISTRIBUTION.format(version=pinned_versions()["pyodide"]),
         "pyodideFiles": list(PYODIDE_FILES),
         "hashes": PYODIDE_FILES,
         "keyboard": events.keyboard_rows(),
     }
-    scripts = {**modules, "#page/worker.js": sources.read("worker.js")}
+    scripts = {**modules, "#page/worker.js": read_source("worker.js")}
     imports = {key: _data_url(source) for key, source in scripts.items()}
     elements = [
         f'<script type="application/json" id="settings">{_json(settings)}</script>',
@@ -60,14 +65,14 @@ def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, 
         f'<script type="module">import "#page/{name}.js";</script>',
     ]
     shown = html.escape(_SURROGATE.sub("\ufffd", title))
-    style = sources.read("player.css") + sources.read(f"{name}.css")
-    head = _filled("head.html", title=shown, credits=sources.read("credits.txt"), style=style)
-    player = sources.read("player.html")
+    style = read_source("player.css") + read_source(f"{name}.css")
+    head = _filled("head.html", title=shown, credits=read_source("credits.txt"), style=style)
+    player = read_source("player.html")
     return _filled(f"{name}.html", title=shown, head=head, player=player, scripts="\n".join(elements))
 
 
 def _filled(template: str, **parts: str) -> str:
-    return Template(sources.read(template)).substitute(parts)
+    return Template(read_source(template)).substitute(parts)
 
 
 def _data_url(script: str) -> str:
@@ -77,3 +82,24 @@ def _data_url(script: str) -> str:
 def _json(value: object) -> str:
     """With no "<", so that nothing in it can end its element."""
     return json.dumps(value).replace("<", "\\u003c")
+
+
+def read_source(name: str) -> str:
+    return (PAGE_FOLDER / name).read_text("utf-8")
+
+
+def pinned_versions() -> dict[str, str]:
+    """The exact version of each package from npm."""
+    versions: dict[str, str] = json.loads(read_source("package.json"))["dependencies"]
+    return versions
+
+
+def scripts_of(entry: str) -> dict[str, str]:
+    """A script and all of ours that it imports, each by the name under which it is imported."""
+    found: dict[str, str] = {}
+    unread = [entry]
+    while unread:
+        if (key := f"#page/{(name := unread.pop())}") not in found:
+            found[key] = read_source(name)
+            unread += _IMPORT.findall(found[key])
+    return found

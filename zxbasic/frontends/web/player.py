@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Literal
 
 from zxbasic.errors import ZXBasicWarning
-from zxbasic.frontends.common.pace import Pace
+from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.keys.controls import KeyControls
 from zxbasic.frontends.keys.presses import KeyPress
-from zxbasic.frontends.sound.captions import Captions
-from zxbasic.frontends.sound.live import LiveSound
+from zxbasic.frontends.sound.live import Captions, LiveSound
 from zxbasic.frontends.web import events
 from zxbasic.frontends.web.game import Game
 from zxbasic.frontends.web.missing_file import command_to_go_on

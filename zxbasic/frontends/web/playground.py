@@ -10,8 +10,8 @@ from socketserver import TCPServer
 from urllib.parse import urlsplit
 
 from zxbasic import formats
-from zxbasic.frontends.common.samples import GAMES, sample_folder
-from zxbasic.frontends.web import bundle, embedding, npm, pages, sources
+from zxbasic.frontends.project.samples import GAMES, sample_folder
+from zxbasic.frontends.web import bundle, embedding, npm, pages
 from zxbasic.frontends.web.game import Choices, make_game
 from zxbasic.frontends.web.project import Project, new_project
 
@@ -27,13 +27,13 @@ def playground_page() -> bytes:
         "samples": pages.packed(json.dumps({"Games": list(games()), "Examples": list(examples())}).encode()),
         **embedding.packed_pyodide(),
     }
-    modules = sources.modules("playground.js")
+    modules = pages.scripts_of("playground.js")
     return pages.page("playground", "zxbasic playground", files, modules | _packages(modules)).encode()
 
 
 def _packages(modules: dict[str, str]) -> dict[str, str]:
     """The script of each package that the modules import, and of each that those do."""
-    folder = npm.fetch(sources.pinned_versions().keys() - npm.PYODIDE, "CodeMirror")
+    folder = npm.fetch(pages.pinned_versions().keys() - npm.PYODIDE, "CodeMirror")
     found: dict[str, str] = {}
     unread = [name for script in modules.values() for name in _PACKAGE_IMPORT.findall(script)]
     while unread:

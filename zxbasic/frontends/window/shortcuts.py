@@ -3,12 +3,10 @@
 from collections.abc import Callable
 
 from zxbasic.errors import FileError
-from zxbasic.frontends.common.pace import Pace
-from zxbasic.frontends.recording.screenshots import save_screenshot
+from zxbasic.frontends.host.pace import Pace
+from zxbasic.frontends.project.quick_saves import save_screenshot
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window import clipboard
-from zxbasic.frontends.window.controls import Controls
-from zxbasic.frontends.window.keymap import command_letter, is_paste
+from zxbasic.frontends.window.controls import WindowKeys, clipboard_text, command_letter, is_paste
 from zxbasic.frontends.window.view import View
 from zxbasic.machine.keyboard import SWITCH_CAPS_LOCK, SWITCH_GRAPHICS
 from zxbasic.spectrum import Spectrum
@@ -48,7 +46,7 @@ class Shortcuts:
     """Acts on those keys, and keeps track of whether they have paused the machine."""
 
     def __init__(
-        self, zx: Spectrum, view: View, controls: Controls, pace: Pace, notify: Callable[[str], None]
+        self, zx: Spectrum, view: View, controls: WindowKeys, pace: Pace, notify: Callable[[str], None]
     ) -> None:
         self._zx, self._controls, self._pace, self._notify = zx, controls, pace, notify
         self._down: set[int] = set()
@@ -83,7 +81,7 @@ class Shortcuts:
         """What the title should say of the speed, if it is not the Spectrum's own."""
         if self.is_paused:
             return "paused"
-        if self._pace.is_hurrying:
+        if self._pace.is_fast_forwarding:
             return "skipping ahead"
         if self._pace.speed is None:
             return "full speed"
@@ -137,7 +135,7 @@ class Shortcuts:
             self._notify(str(error))
 
     def _paste(self) -> None:
-        if not (text := clipboard.read()):
+        if not (text := clipboard_text()):
             self._notify("There is no text to paste")
         elif not self._controls.router.paste(text):
             self._notify("Paste works in INPUT and after a report")

@@ -10,4 +10,4 @@ const { loadPyodide } = await import(pathToFileURL(`${distribution}/pyodide.mjs`
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS(LIBRARY, folder);
 pyodide.pyimport("sys").path.append(LIBRARY);
-pyodide.pyimport("zxbasic.frontends.web.bytecode").compile_imported(LIBRARY);
+pyodide.pyimport("zxbasic.frontends.web.bundle").compile_imported(LIBRARY);

@@ -1,1 +1,0 @@
-"""What the front ends share: running a program frame by frame at a set speed, and keeping its edits."""

@@ -1,0 +1,135 @@
+"""Between the editor's files, rows and columns, and BASIC's lines and statements."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from zxbasic.analysis.sharing import file_identity
+from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.dap.connection import Arguments, Json
+from zxbasic.frontends.uris import file_of
+from zxbasic.source.lister import list_line
+from zxbasic.source.source_map import Location
+from zxbasic.spectrum import Spectrum
+from zxbasic.tools.debugger import Place
+
+_LISTING = {"name": "Program in memory.bas"}
+
+
+class Conventions(NamedTuple):
+    """How the editor counts rows and columns and names files, and what it has said that it understands."""
+
+    first_row: int = 1
+    first_column: int = 1
+    uses_uris: bool = False
+    shows_types: bool = False
+    can_invalidate: bool = False
+
+    @classmethod
+    def of(cls, arguments: Arguments) -> "Conventions":
+        return cls(
+            first_row=int(arguments.get("linesStartAt1", True)),
+            first_column=int(arguments.get("columnsStartAt1", True)),
+            uses_uris=arguments.get("pathFormat", "path") == "uri",
+            shows_types=arguments.get("supportsVariableType", False),
+            can_invalidate=arguments.get("supportsInvalidatedEvent", False),
+        )
+
+    def path(self, name: str) -> str:
+        if "\0" in (path := file_of(name) if self.uses_uris else name):
+            raise ZXBasicError("a file's name cannot have a null character in it")
+        return path
+
+
+class Sources:
+    """Describes the program as it is now. Make another after it has run.
+
+    A line that comes from no file, such as one from a tape, is shown in a listing of the program in memory.
+    `listings` holds each that the editor has been told of, as its lines, in the order of their references.
+    """
+
+    def __init__(self, zx: Spectrum, conventions: Conventions, listings: list[dict[int, bytes]]) -> None:
+        self._zx, self._conventions, self._listings = zx, conventions, listings
+        self.map = zx.source_map
+
+    def describe(self, place: Place) -> Json:
+        """The source, line and column of a statement, and its end if that is known."""
+        first_row, first_column, uses_uris, *_ = self._conventions
+        if not (location := self.map.locate(*place)):
+            if place[0] not in self._lines:
+                return {"line": 0, "column": 0}
+            row = list(self._lines).index(place[0]) + first_row
+            return {
+                "source": _LISTING | {"sourceReference": self._reference},
+                "line": row,
+                "column": first_column,
+            }
+        span, path = location.span, Path(location.span.file).absolute()
+        start, end = self._columns(place[0], location)
+        return {
+            "source": {"name": path.name, "path": path.as_uri() if uses_uris else os.path.normpath(path)},
+            "line": span.row - 1 + first_row,
+            "column": start + first_column,
+            "endLine": span.end_row - 1 + first_row,
+            "endColumn": end + first_column,
+        }
+
+    def place_at(self, source: str | int, row: int, column: int | None) -> Place:
+        """The statement at a place in a file or a listing, or the next after it. Raises ZXBasicError."""
+        row += 1 - self._conventions.first_row
+        if isinstance(source, int):
+            place = next(((line, 1) for line in list(self._listing(source))[max(0, row - 1) :]), None)
+        else:
+            file = self._file_named(source)
+            place = self.map.statement_at(file, row)
+            if place and column is not None:
+                place = self._statement_at_column(place, row - 1 + self._conventions.first_row, column)
+        if not place:
+            raise ZXBasicError("there is no statement here or below")
+        return place
+
+    def listing_text(self, reference: int) -> str:
+        return "".join(list_line(*line) + "\n" for line in self._listing(reference).items())
+
+    @cached_property
+    def _lines(self) -> dict[int, bytes]:
+        return self._zx.lines
+
+    @cached_property
+    def _reference(self) -> int:
+        if self._lines not in self._listings:
+            self._listings.append(self._lines)
+        return self._listings.index(self._lines) + 1
+
+    def _listing(self, reference: int) -> dict[int, bytes]:
+        if not 0 < reference <= len(self._listings):
+            raise ZXBasicError("there is no such listing")
+        return self._listings[reference - 1]
+
+    def _file_named(self, path: str) -> str:
+        """The source map's name for a file."""
+        wanted = file_identity(path)
+        for file in self.map.files:
+            if file_identity(file) == wanted:
+                return file
+        raise ZXBasicError("this file is no part of the program")
+
+    def _statement_at_column(self, place: Place, row: int, column: int) -> Place:
+        """The last statement of the line that starts at or before this row and column of the editor's."""
+        while self.map.locate(*(following := (place[0], place[1] + 1))):
+            start = self.describe(following)
+            if (start["line"], start["column"]) > (row, column):
+                break
+            place = following
+        return place
+
+    def _columns(self, line: int, location: Location) -> tuple[int, int]:
+        """Where a statement starts and ends, from 0. Editors count in UTF-16, where an emoji takes two."""
+        span, origin = location.span, self.map.lines[line].origin
+        wide = [origin.span(at, at + 1) for at, character in enumerate(origin.text) if character > "\uffff"]
+
+        def counted(row: int, column: int) -> int:
+            return column - 1 + sum(each.row == row and each.column < column for each in wide)
+
+        return counted(span.row, span.column), counted(span.end_row, span.end_column)

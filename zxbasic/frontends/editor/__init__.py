@@ -1,1 +1,0 @@
-"""The servers that editors talk to: `lsp` is the language server, and `dap` the debugger."""

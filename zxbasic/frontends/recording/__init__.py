@@ -1,1 +1,0 @@
-"""Keeping a run in files: its pictures, its sound and what it printed."""
