@@ -22,7 +22,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, Overfl
 
 
 class _Zip:
-    """Raises FileError if the zip, or a file in it, cannot be unpacked."""
+    """The files in a zip. Raises FileError if the zip, or a file in it, cannot be unpacked."""
 
     def __init__(self, data: bytes, file: str) -> None:
         self._file = file
@@ -61,7 +61,7 @@ class _Zip:
 
 
 def _rank(member: zipfile.ZipInfo) -> int:
-    """The lower, the likelier that this is the file that the user wants."""
+    """A file's place in the order of preference, by its ending. The lowest is the likeliest to be wanted."""
     ending = PurePosixPath(member.filename).suffix.lower()
     return ENDINGS.index(ending) if ending in ENDINGS else len(ENDINGS)
 

@@ -183,7 +183,8 @@ def convert(
     Several files make one tape, in order. A path such as "code.bin@60000" is bytes to load at that address.
     `autostart` is a line or a label of the first program. `program` takes one program from the first file,
     by its number in the catalogue, with the files that follow it up to the next program.
-    `allow` is as for `read`. The last warning names any other files that went into the output.
+    `allow` has the folders, besides its own, from which a listing may take its includes and assets.
+    The last warning names any other files that went into the output.
     """
     ending = os.path.splitext(output)[1].lower()
     writer = writers.get(ending)
@@ -236,7 +237,7 @@ def _is_source(path: AnyPath, inputs: list[Input]) -> bool:
 
 
 def _line_of_label(label: str, inputs: list[Input]) -> int:
-    """Only a listing has labels, so the first program must be one."""
+    """The line of a label in the first program, which must be from a listing."""
     for file, loaded in inputs:
         if isinstance(loaded, Listing):
             try:

@@ -97,7 +97,7 @@ class Screen(NamedTuple):
 
 
 Loaded = Listing | Tape | Snapshot | Screen
-_Contents = Listing | Playback | Snapshot | Screen  # the same, before a tape is checked for damage
+_Contents = Listing | Playback | Snapshot | Screen  # a tape here is not yet checked for damage
 
 
 def read_data(path: str | os.PathLike[str]) -> bytes:
@@ -129,7 +129,7 @@ def _is_wav(data: bytes) -> bool:
 
 
 def _check_size(start: bytes, size: int, file: str) -> None:
-    """The limit depends on the kind of file, which its first bytes tell."""
+    """Refuse a file that is too large. The limit depends on its kind, which its first bytes tell."""
     limit = LARGEST_RECORDING if _is_wav(start) else LARGEST_FILE
     if size > limit:
         kind = None if _is_wav(start) else _foreign_by_content(start)
@@ -171,7 +171,10 @@ def read_bytes(
     allow_damage: bool = False,
     read_file: FileReader | None = None,
 ) -> Loaded:
-    """The same for a file's bytes. `name` is for messages. `read_file` is as for `read_listing`."""
+    """Whatever a file's bytes hold. `name` is for messages. Raises FileError or ListingError.
+
+    `read` explains the options, but for `read_file`, which gives a listing's includes and assets.
+    """
     _check_size(data, len(data), name)
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         from zxbasic.formats.archive import unpack
@@ -196,7 +199,7 @@ def read_bytes(
 
 
 def _remarks_on_keywords(loaded: Tape) -> list[str]:
-    """One for each program that was written for another machine."""
+    """A warning for each program on a tape that was written for another machine."""
     programs = (each for each in tape_files(loaded.blocks) if each.is_program and not each.faults)
     areas = (listing_of(each).program for each in programs)
     return summary([remark for area in areas if (remark := remark_on_timex(area))])
@@ -241,7 +244,7 @@ def _read_by_signature(data: bytes, file: str) -> _Contents | None:
 
 
 def _signal_reader(data: bytes) -> Callable[[bytes], Playback] | None:
-    """For a file that describes a tape's signal. Only the reader that is needed is imported."""
+    """The reader for a file that describes a tape's signal, if this is one. No other is imported."""
     if data.startswith(b"ZXTape!"):
         from zxbasic.formats.tape.tzx import read_tzx
 

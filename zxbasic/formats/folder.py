@@ -55,14 +55,14 @@ def blocks_of(loaded: Loaded, name: bytes, file: str) -> list[bytes]:
     return listing_blocks(program_of(loaded, file), name)
 
 
-class Found(NamedTuple):
+class FoundTape(NamedTuple):
     file: str
     blocks: list[bytes]
     sources: tuple[str, ...] = ()  # of a listing: all the files that it is made of
 
 
 class TapeFolder:
-    """SAVE "name" writes to name.tap.
+    """A folder that stands for a tape recorder: SAVE "name" writes to name.tap.
 
     Names that differ only in case, or in characters that a file's name cannot hold, share one tape, on
     which their headers tell them apart. So a folder means the same on every system.
@@ -78,7 +78,7 @@ class TapeFolder:
         self.begin_run()
 
     def begin_run(self) -> None:
-        """The tapes as they are now count as found, so the SAVEs to come keep them among the backups."""
+        """Start a new run, whose SAVEs keep the tapes as they are now among the backups."""
         self._writer = object()
 
     def save(self, header: Header, data: bytes, just_saved: Container[Identity] = ()) -> Path:
@@ -100,7 +100,7 @@ class TapeFolder:
 
     def find(
         self, tape_name: bytes, kind: int | None = None, chained: bool = False, keyword: str = "LOAD"
-    ) -> Found | None:
+    ) -> FoundTape | None:
         """The tape, listing or screen of this name, as blocks in which a header of `kind` bears the name.
 
         If `chained`, a program is asking, and so a listing that names no autostart line starts at its top.
@@ -115,18 +115,18 @@ class TapeFolder:
             found = self._search(name, kind, chained, keyword)
         return found
 
-    def _search(self, name: bytes, kind: int | None, chained: bool, keyword: str) -> Found | None:
+    def _search(self, name: bytes, kind: int | None, chained: bool, keyword: str) -> FoundTape | None:
         own_tape = self._tape_for(name)
         with suppress(ZXBasicError, OSError):  # if it is the best file, the search below says what is wrong
             if own_tape.is_file() and isinstance(loaded := self._read(own_tape), Tape):
                 headers = _headers(loaded.blocks, kind)
                 if any(header.name.rstrip(b" ") == name for _, header in headers):
-                    return _cued(own_tape, list(loaded.blocks), name, kind)
+                    return _blocks_to_play(own_tape, list(loaded.blocks), name, kind)
         for path in self._candidates(name):
             loaded = self._read(path)
             if isinstance(loaded, Listing):
                 loaded = _as_asked_for(loaded, chained, keyword)
-            if found := _cued(path, blocks_of(loaded, name, str(path)), name, kind):
+            if found := _blocks_to_play(path, blocks_of(loaded, name, str(path)), name, kind):
                 return (
                     found._replace(sources=loaded.source_map.files) if isinstance(loaded, Listing) else found
                 )
@@ -221,7 +221,7 @@ def _headers(blocks: list[bytes], kind: int | None) -> list[tuple[int, Header]]:
     return [(at, header) for at, header in headers if header and kind in (None, header.kind)]
 
 
-def _cued(path: Path, blocks: list[bytes], name: bytes, kind: int | None) -> Found | None:
+def _blocks_to_play(path: Path, blocks: list[bytes], name: bytes, kind: int | None) -> FoundTape | None:
     """The blocks to play for a LOAD of this name and kind, if the tape has a file that will do.
 
     A tape found by its file's name need not have a header of that name, so its first of the kind is given
@@ -240,7 +240,7 @@ def _cued(path: Path, blocks: list[bytes], name: bytes, kind: int | None) -> Fou
     at, header = choices[0]
     if header.name.rstrip(b" ") != name:
         blocks[at] = header._replace(name=name).block()
-    return Found(str(path), blocks if at == headers[0][0] else blocks[at:])
+    return FoundTape(str(path), blocks if at == headers[0][0] else blocks[at:])
 
 
 def identity(header: Header) -> Identity:
@@ -301,7 +301,7 @@ def _split(tap: bytes) -> tuple[list[bytes], bool]:
 
 
 def _as_tap(data: bytes) -> bytes:
-    """For a .tap that is really some other file. If that is no tape, it is left to its backup."""
+    """The tape in a file of another kind that is named .tap. If it has none, only its backup keeps it."""
     with suppress(ZXBasicError):
         if isinstance(loaded := read_bytes(data, ".tap"), Tape):
             return tap_bytes(loaded.blocks)

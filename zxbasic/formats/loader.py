@@ -39,7 +39,7 @@ def listing_blocks(listing: Listing, default_name: bytes) -> list[bytes]:
 
 
 def _code_files(assets: Assets) -> list[Asset]:
-    """In order of address, so the screen is first. Graphics that adjoin share a file, which saves time."""
+    """The assets in order of address, so the screen is first. Graphics that adjoin share a file."""
     files: list[Asset] = []
     for asset in sorted(assets.items, key=lambda each: each.address):
         last = files[-1] if files else None

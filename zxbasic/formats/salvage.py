@@ -21,16 +21,16 @@ _MOST_NAMED = 10
 _LINE_START = re.compile(rb"(?=[\x00-\x27].{3} *+[\xce-\xff])", re.S)  # a number, a length and a command
 
 
-class Chosen(NamedTuple):
+class ProgramToList(NamedTuple):
     listing: Listing  # its warnings say what is damaged, and which programs were left out
     is_whole: bool
 
 
-def program_to_list(loaded: Loaded, file: str, number: int | None = None) -> Chosen:
+def program_to_list(loaded: Loaded, file: str, number: int | None = None) -> ProgramToList:
     """The first program, or what can be saved of it. `number` is the one that `read` was asked for."""
     chosen = _choose(loaded, number is not None) if isinstance(loaded, Tape) else None
     if chosen is None or not isinstance(loaded, Tape):
-        return Chosen(program_of(loaded, file), is_whole=True)
+        return ProgramToList(program_of(loaded, file), is_whole=True)
     listing, notes = listing_of(chosen), []
     is_whole = chosen.is_program and not chosen.faults
     if not is_whole:
@@ -49,7 +49,7 @@ def program_to_list(loaded: Loaded, file: str, number: int | None = None) -> Cho
         more = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
         notes.append(f"the tape has other programs, which --program N lists: {names}{more}")
     warnings = loaded.warnings + [Diagnostic(note, Span(file)) for note in notes]
-    return Chosen(listing._replace(warnings=warnings), is_whole)
+    return ProgramToList(listing._replace(warnings=warnings), is_whole)
 
 
 def _choose(tape: Tape, is_first_wanted: bool) -> TapeFile | None:

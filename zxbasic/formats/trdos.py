@@ -39,8 +39,9 @@ _ARRAYS = {5: (NUMBER_ARRAY, 0x8100), 1: (CHARACTER_ARRAY, 0xC100)}  # a() and a
 
 
 class _DiscFile(NamedTuple):
-    """For a program, `first` is its length with its variables, and `second` that without them.
+    """An entry in a disc's catalogue.
 
+    For a program, `first` is its length with its variables, and `second` that without them.
     For any other file they are its address and its length.
     """
 
@@ -61,7 +62,7 @@ def explain_call(address: int) -> str:
 
 
 def refuse_call(address: int) -> NoReturn:
-    """End a run with that message. With no disc interface, the Z80 would run the ROM's font as code."""
+    """End a run that calls TR-DOS. With no disc interface, the Z80 would run the ROM's font as code."""
     notify(explain_call(address))
     raise BasicError(Code.INVALID_ARGUMENT)
 
@@ -124,7 +125,7 @@ def read_scl(data: bytes) -> Playback:
 
 
 def _play(files: Iterable[_DiscFile], image: bytes, playback: Playback) -> Playback:
-    """The program "boot" goes first, since it is the one that TR-DOS starts."""
+    """A disc's files as blocks. The program "boot" goes first, since it is the one that TR-DOS starts."""
     kept = (file for file in files if file.sectors and file.name[0] != _DELETED)
     for file in sorted(kept, key=lambda file: (file.name, file.type) != (b"boot    ", b"B")):
         size = file.sectors * _SECTOR

@@ -34,7 +34,7 @@ from zxbasic.runtime.statements.input import Answers
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Status
 from zxbasic.source.assets import NO_ASSETS, Assets
-from zxbasic.source.listing import Entry
+from zxbasic.source.listing import TypedLine
 
 if TYPE_CHECKING:
     from zxbasic.runtime.snapshots.loading import LoadedSnapshot
@@ -144,7 +144,7 @@ class Driver:
             self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
         self.loop.give_up_statement()
 
-    def enter(self, entries: list[Entry], limits: RunLimits) -> Result | None:
+    def enter(self, entries: list[TypedLine], limits: RunLimits) -> Result | None:
         """Store the numbered lines and run the others, in order, until one is left unfinished."""
         result = None
         for is_command, group in groupby(entries, key=lambda entry: entry.number is None):

@@ -37,7 +37,7 @@ _DIRECTIVES: dict[AssetKind, directives.Directive] = {
 
 
 class AssetReader:
-    """`assets` has those that can be used, and `diagnostics` says what is wrong with the rest."""
+    """Reads a listing's assets. `assets` has the usable ones, and `diagnostics` the faults of the rest."""
 
     def __init__(self, listing: ListingText) -> None:
         self._listing = listing

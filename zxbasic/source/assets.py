@@ -58,7 +58,10 @@ class Asset(NamedTuple):
 
 
 class Assets(NamedTuple):
-    """`tape_names` is from `#tapename`: that of the tape's first file, and perhaps that of the program."""
+    """All of a listing's assets.
+
+    `tape_names` is from `#tapename`: the name of the tape's first file, and perhaps that of the program.
+    """
 
     items: tuple[Asset, ...] = ()
     tape_names: tuple[str, ...] = ()
@@ -83,7 +86,7 @@ class Assets(NamedTuple):
         return {(each.address, each.data) for each in self.items}
 
     def followed_by(self, later: "Assets") -> "Assets":
-        """A later asset replaces any that it overlaps. Of several graphics, it replaces only its own."""
+        """These assets and the later ones, which replace any asset, or single graphic, that they overlap."""
         kept = []
         for old in self.items:
             is_hit = any(new.overlaps(old.address, old.end) for new in later.items)
@@ -178,6 +181,6 @@ def drawn_bytes(directive: Comment, rows: list[Comment]) -> bytes:
 
 
 def drawn_rows(graphics: bytes) -> list[str]:
-    """The graphics side by side."""
+    """The rows of `.` and `X` that draw these graphics side by side."""
     rows = (" ".join(f"{byte:08b}" for byte in graphics[row::CELL]) for row in range(CELL))
     return [row.translate(_FROM_BITS) for row in rows]

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from zxbasic.source.tokeniser import Tokens
-from zxbasic.source.words import SPELLINGS, Survey, Vocabulary, survey
+from zxbasic.source.words import SPELLINGS, NameSurvey, Vocabulary, survey
 
 _SURVEYS_FOR_EACH_LINE = 3  # with a #define, a line is surveyed both as written and as expanded
 
 
 class LineCache:
-    """Give the same one to each `scan` of a listing. It drops the lines that are gone.
+    """Tokens kept from one `scan` of a listing to the next. It drops the lines that are gone.
 
     Besides its own text, a line's tokens depend on the dialect, the labels and the names that the program
     assigns. When a label or a name changes, only the lines that mention it are dropped.
@@ -19,19 +19,19 @@ class LineCache:
         self.tokens: dict[str, Tokens] = {}  # by the text of a line's statements
         self._style: tuple[str, bool] | None = None
         self._has_lower_case = False
-        self._surveys: dict[str, Survey] = {}
+        self._surveys: dict[str, NameSurvey] = {}
         self._names: set[str] = set()
         self._labels: Mapping[str, int] = {}
 
-    def survey(self, lines: list[str]) -> Survey:
-        """As `words.survey`, but a line is looked at only the first time."""
+    def survey(self, lines: list[str]) -> NameSurvey:
+        """The names that these lines assign. Each line is looked at only the first time that it is given."""
         if len(self._surveys) > _SURVEYS_FOR_EACH_LINE * len(lines):
             self._surveys = {text: self._surveys[text] for text in lines if text in self._surveys}
         for text in set(lines).difference(self._surveys):
             self._surveys[text] = survey([text])
         found = {self._surveys[text] for text in lines}
         names = frozenset[str]().union(*(each.names for each in found))
-        return Survey(names, any(each.has_lower_case for each in found))
+        return NameSurvey(names, any(each.has_lower_case for each in found))
 
     def prepare(
         self, lines: list[str], dialect: str, vocabulary: Vocabulary, labels: Mapping[str, int]

@@ -8,7 +8,7 @@ from zxbasic.source import directives
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.includes import LARGEST_LISTING, ListingText
 from zxbasic.source.line_text import Comment, LineText
-from zxbasic.source.words import NUMBER, SPELLINGS, Survey
+from zxbasic.source.words import NUMBER, SPELLINGS, NameSurvey
 
 LONGEST_EXPANSION = 65_536  # characters, for one word
 DEEPEST_EXPANSION = 64
@@ -23,14 +23,14 @@ _STRING_OR_NOTE = r'"[^"]*"|“[^”]*”|(?P<note>\s+#\s.*)'
 _BEFORE_A_STREAM = r"(?i)(?:[;,']|\b(?:L?PRINT|L?LIST|INPUT|OPEN|CLOSE|INKEY\$))\Z"
 
 
-class _Runaway(Exception):
-    """Its argument says why the expansion would not end."""
+class _EndlessExpansion(Exception):
+    """A `#define` cannot be expanded within the limits. The argument says why."""
 
 
 class Defines:
     """Expands the lines of a listing in place. `definitions` has each defined word's `#define`."""
 
-    def __init__(self, listing: ListingText, survey: Callable[[list[str]], Survey]) -> None:
+    def __init__(self, listing: ListingText, survey: Callable[[list[str]], NameSurvey]) -> None:
         self.definitions: dict[str, Comment] = {}
         self.diagnostics: list[Diagnostic] = []
         self._values: dict[str, str] = {}
@@ -48,7 +48,7 @@ class Defines:
                 self._define(item, found["word"], _without_note(found["value"]))
 
     def _define(self, comment: Comment, word: str, value: str) -> None:
-        """A comment such as `#define x and y` must not change the program that it describes."""
+        """Define a word, unless the row is likely to be only a comment, as `#define x and y` is."""
         renames_variable = len(word) > 1 and re.fullmatch(_SHORT_NAME, value)
         if word.upper() in SPELLINGS or word.upper() in ("GO", "SUB", "DEF"):
             self._warn(comment, f"this #define was read as a comment, since {word} is a keyword")
@@ -64,13 +64,13 @@ class Defines:
         self.diagnostics.append(comment.diagnostic(message))
 
     def _expand_line(self, line: LineText) -> None:
-        """A word that cannot be expanded is left as it is, with an error."""
+        """Replace a line's defined words. One that cannot be expanded is left as it is, with an error."""
         words = []
         for found in self._defined_words(line.text):
             try:
                 value = self._expansion([found[0]])
                 self._count(len(value))
-            except _Runaway as reason:
+            except _EndlessExpansion as reason:
                 self.diagnostics.append(Diagnostic(str(reason), line.span(*found.span()), "error"))
                 break
             words.append((*found.span(), value))
@@ -79,7 +79,7 @@ class Defines:
     def _count(self, characters: int) -> None:
         self._added += characters
         if self._added > LARGEST_LISTING:
-            raise _Runaway(f"#define may add at most {LARGEST_LISTING:,} characters to a listing")
+            raise _EndlessExpansion(f"#define may add at most {LARGEST_LISTING:,} characters to a listing")
 
     def _defined_words(self, text: str) -> list[re.Match[str]]:
         words = []
@@ -96,15 +96,19 @@ class Defines:
         if word in self._expanded:
             return self._expanded[word]
         if word in chain[:-1]:
-            raise _Runaway(f"the #define of {chain[0]} never ends: {' uses '.join(chain)}")
+            raise _EndlessExpansion(f"the #define of {chain[0]} never ends: {' uses '.join(chain)}")
         if len(chain) > DEEPEST_EXPANSION:
-            raise _Runaway(f"the #define of {chain[0]} goes through more than {DEEPEST_EXPANSION} others")
+            raise _EndlessExpansion(
+                f"the #define of {chain[0]} goes through more than {DEEPEST_EXPANSION} others"
+            )
         value, text, done = self._values[word], "", 0
         for found in self._defined_words(value):
             text += value[done : found.start()] + self._expansion([*chain, found[0]])
             done = found.end()
             if len(text) + len(value) - done > LONGEST_EXPANSION:
-                raise _Runaway(f"the #define of {chain[0]} grows past {LONGEST_EXPANSION:,} characters")
+                raise _EndlessExpansion(
+                    f"the #define of {chain[0]} grows past {LONGEST_EXPANSION:,} characters"
+                )
         self._expanded[word] = text + value[done:]
         return self._expanded[word]
 

@@ -73,7 +73,7 @@ def _unintended_udg(text: str, escapes: list[str]) -> str | None:
 
 
 def _braces_or_text(lines: list[str], escapes: list[str], all_braces: int) -> Guess:
-    """`{(C)}` and `{INK 2}` can only be escapes, but `{a}` and `{10}` may be what they seem."""
+    """Whether braces are bas2tap's escapes. `{INK 2}` can only be one, but `{a}` may be plain text."""
     graphics = re.search(r'USR\s*"[a-u{]', "\n".join(lines), re.I)
     if any(len(escape) > 4 or escape[1] in "+-" or (len(escape) == 3 and graphics) for escape in escapes):
         return Guess("bas2tap")

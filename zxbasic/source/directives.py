@@ -10,8 +10,9 @@ from zxbasic.source.variables import parse_variable
 
 
 class Directive:
-    """`arguments` is a pattern for all that follows the name, and `example` shows a right use.
+    """One kind of directive, such as `#include`.
 
+    `arguments` is a pattern for all that follows the name, and `example` shows a right use.
     A row that only starts with the name gets a warning if the pattern `attempt` is found in the rest of it.
     """
 
@@ -136,7 +137,7 @@ def declares_variables_to_run_with(comments: list[Comment]) -> bool:
 
 
 def skipped_when_typed(comments: list[Comment], has_lines: bool) -> Iterator[Diagnostic]:
-    """Most directives describe a whole program, so among typed lines they do nothing."""
+    """Warnings for directives that describe a whole program, and so do nothing among typed lines."""
     for comment in comments:
         if found := re.match(_ONLY_WHEN_LOADED, comment.text):
             yield comment.diagnostic(f"skipped {found[1]}, which works only in a listing that is loaded")

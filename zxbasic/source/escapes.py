@@ -151,7 +151,7 @@ class Escapes:
         return bas2tap_escape(text) if self.dialect == "bas2tap" else skoolkit_escape(text)
 
     def escape_in_code(self, text: str) -> bytes | None:
-        """The same outside strings and REMs, where SkoolKit shows a hidden number as `{12.5}`."""
+        """The codes for an escape outside strings and REMs, where SkoolKit's `{12.5}` is a hidden number."""
         if self.dialect == "skoolkit" and re.fullmatch(r"\{-?[0-9][-+.e0-9]*\}", text):
             return backslash_escape("\\{=" + text[1:])
         return self.escape(text)

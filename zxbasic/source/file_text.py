@@ -24,7 +24,7 @@ class FileText:
         ]
 
     def index(self, row: int, column: int) -> int:
-        """A place beyond the end of its row, or of the text, is taken to be at that end."""
+        """The index of a row and column. One beyond the end of its row, or of the text, is at that end."""
         if row > len(self.rows):
             return len(self.text)
         index = self._row_starts[max(row, 1) - 1]

@@ -40,7 +40,9 @@ class Wrap(NamedTuple):
     margin: int  # of spaces before every row, counted in the width
 
 
-class Layout(NamedTuple):
+class LaidOutFile(NamedTuple):
+    """One file's rows, sorted into lines of BASIC and comments."""
+
     file: str
     is_numbered: bool  # whether every line is expected to have a number
     lines: list[LineText]
@@ -61,9 +63,9 @@ class Layout(NamedTuple):
         self.warn(index, row, f"skipped text {where}: {row.strip()[:_LONGEST_EXCERPT]}")
 
 
-def lay_out_plainly(file: str, rows: list[str]) -> Layout:
-    """Each row is a line or a comment, unless the row above ends in a backslash."""
-    layout = Layout(file, False, [], [], [])
+def lay_out_plainly(file: str, rows: list[str]) -> LaidOutFile:
+    """Take each row as a line or a comment, unless the row above ends in a backslash."""
+    layout = LaidOutFile(file, False, [], [], [])
     rows = [*rows, ""]  # for a backslash at the very end to lead to
     for index, row in enumerate(rows):
         if not _continue_at_backslash(layout, rows, index) and row.strip():
@@ -71,9 +73,9 @@ def lay_out_plainly(file: str, rows: list[str]) -> Layout:
     return layout
 
 
-def lay_out(file: str, rows: list[str]) -> Layout:
+def lay_out(file: str, rows: list[str]) -> LaidOutFile:
     """The lines of a listing as someone saved it, printed it or pasted it from a page."""
-    layout = Layout(file, True, [], [], [])
+    layout = LaidOutFile(file, True, [], [], [])
     rows = [*_within_fences(layout, _without_quotation_marks(rows)), ""]
     starts = list(map(starts_line, rows))
     if _leaves_out_numbers(rows, starts):
@@ -121,14 +123,14 @@ def _leaves_out_numbers(rows: list[str], starts: list[bool]) -> bool:
 
 
 def _without_quotation_marks(rows: list[str]) -> list[str]:
-    """The marks become spaces, so that columns stay as they are in the file."""
+    """The rows without the `>` that quotes them in mail. It becomes a space, so that no column moves."""
     if not any(row.startswith(">") for row in rows) or any(map(starts_line, rows)):
         return rows
     return [re.sub("^" + _QUOTATION_MARKS, lambda marks: " " * len(marks[0]), row) for row in rows]
 
 
-def _within_fences(layout: Layout, rows: list[str]) -> list[str]:
-    """In a Markdown page, all but the blocks of code becomes blank."""
+def _within_fences(layout: LaidOutFile, rows: list[str]) -> list[str]:
+    """The rows of a Markdown page, with all but its blocks of code made blank."""
     fences = [index for index, row in enumerate(rows) if _FENCE.match(row)]
     code = {index for pair in zip(fences[::2], fences[1::2], strict=False) for index in range(*pair)}
     if len(fences) % 2 or not any(starts_line(rows[index]) for index in code):
@@ -139,7 +141,7 @@ def _within_fences(layout: Layout, rows: list[str]) -> list[str]:
     return [row if index in code or is_comment(row) else "" for index, row in enumerate(rows)]
 
 
-def _skip_title(layout: Layout, rows: list[str], first_numbered: int) -> int:
+def _skip_title(layout: LaidOutFile, rows: list[str], first_numbered: int) -> int:
     """Pass over what stands above the listing, and return the index of the listing's first row."""
     for index, row in enumerate(rows[:first_numbered]):
         if is_comment(row):
@@ -151,13 +153,13 @@ def _skip_title(layout: Layout, rows: list[str], first_numbered: int) -> int:
     return first_numbered
 
 
-def _joinable_line(layout: Layout) -> LineText | None:
+def _joinable_line(layout: LaidOutFile) -> LineText | None:
     """The last line so far, if more may be joined to it."""
     return layout.lines[-1] if layout.lines and layout.lines[-1].row_count < _MOST_ROWS else None
 
 
-def _continue_at_backslash(layout: Layout, rows: list[str], index: int) -> bool:
-    """As in zmakebas, a backslash at the end of a row joins the next row to it.
+def _continue_at_backslash(layout: LaidOutFile, rows: list[str], index: int) -> bool:
+    """Join a row to the line above if that ends in a backslash, as zmakebas does, and say whether it did.
 
     The exception is a REM that is followed by a blank row or a numbered line: it may hold a drawing.
     """
@@ -174,7 +176,7 @@ def _continue_at_backslash(layout: Layout, rows: list[str], index: int) -> bool:
     return True
 
 
-def _continue_at_width(layout: Layout, rows: list[str], index: int, wrap: Wrap) -> bool:
+def _continue_at_width(layout: LaidOutFile, rows: list[str], index: int, wrap: Wrap) -> bool:
     """Join the tail of a wrapped line, with any spaces that were trimmed from the row before."""
     line, row, shortfall = _joinable_line(layout), rows[index], wrap.width - len(rows[index - 1])
     if line is None or line.last_row != index or not is_tail(line.text, row, shortfall):
@@ -183,7 +185,7 @@ def _continue_at_width(layout: Layout, rows: list[str], index: int, wrap: Wrap) 
     return True
 
 
-def _place_stray_row(layout: Layout, row: str, index: int, is_below: bool) -> None:
+def _place_stray_row(layout: LaidOutFile, row: str, index: int, is_below: bool) -> None:
     """A row that does not start with a number and a command: the rest of a line, a footer, or on its own.
 
     `is_below` says that it comes after the last numbered line.
@@ -209,7 +211,7 @@ def _place_stray_row(layout: Layout, row: str, index: int, is_below: bool) -> No
 
 
 def _trim_padding(lines: list[LineText], rows: list[str]) -> None:
-    """Spaces at the end of a REM are its own, unless every row has been padded with them."""
+    """Remove trailing spaces if every row has been padded with them. Otherwise a REM keeps its own."""
     if len(lines) > 1 and (all(line.text[-1] in " \t" for line in lines) or len(set(map(len, rows))) == 1):
         for line in lines:
             line.text = _without_padding(line.text)

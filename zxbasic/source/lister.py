@@ -103,7 +103,7 @@ def _with_keywords_escaped(word: str) -> str:
 
 
 def _show(pieces: list[bytes], escape_names: bool) -> str:
-    """PLAY and SPECTRUM are spelled out only in the plainest style. Elsewhere they are graphics."""
+    """A line's pieces as text. With `escape_names`, PLAY and SPECTRUM are written as graphics."""
     texts = [""]
     for previous, piece in zip([b":", *pieces], pieces, strict=False):
         if piece[:1].isalnum() and previous[0] in (CODES["RND"], CODES["PI"]):
@@ -126,7 +126,7 @@ _STYLES: tuple[Callable[[bytes], str], ...] = (
 
 
 def _list_lines(lines: list[Line]) -> list[str]:
-    """How a word is read depends on the rest of the program, so the lines are read back together."""
+    """A row for each line. They are read back together, since one line can change how another is read."""
     styles = [0] * len(lines)
     rows = [""] * len(lines)
     wrong = list(range(len(lines)))
@@ -201,7 +201,7 @@ def list_program(program: bytes, autostart: int | None = None, variables: bytes 
 
 
 def listing_text(listing: Listing, folder: str | os.PathLike[str] | None) -> str:
-    """The same, with the listing's assets. Their paths are relative to `folder`, or absolute for None."""
+    """A listing as text, with its assets. Their paths are relative to `folder`, or absolute for None."""
     text = list_program(listing.program, listing.autostart, listing.variables)
     return listing.assets.directives(folder) + with_escapes_declared(text)
 
@@ -225,7 +225,7 @@ def editable_line(line: int, body: bytes, source_map: SourceMap) -> str:
 
 
 def statement_texts(listing: str, source_map: SourceMap) -> dict[int, str]:
-    """As `line_texts`, but without each line's own label."""
+    """The statements of each line of a listing that zxbasic wrote: "PRINT n: GO TO @loop"."""
     rows = (row.strip().partition(" ") for row in listing.splitlines())
     texts = {int(number): text for number, _, text in rows if number.isdecimal()}
     return {line: with_labels(text, line, source_map) for line, text in texts.items()}

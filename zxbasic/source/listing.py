@@ -36,7 +36,7 @@ class Listing(_ListingFields):
         return changed
 
 
-class Entry(NamedTuple):
+class TypedLine(NamedTuple):
     """A typed line. With no number it is a direct command; with no body it deletes its line."""
 
     number: int | None
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
 
 
 class _TypedFields(NamedTuple):
-    entries: list[Entry]
+    entries: list[TypedLine]
     warnings: list[Diagnostic]
 
 
@@ -68,7 +68,7 @@ def read_typed(
     scan = Scanner(
         text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels
     ).scan_strictly()
-    typed = Typed([Entry(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
+    typed = Typed([TypedLine(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
     typed.source_map, typed.assets = SourceMap.of(scan), scan.assets
     typed.use_of_128k = scan.use_of_128k(is_typed=True)
     return typed
@@ -100,7 +100,7 @@ def read_listing(
 
 
 def _numbering_warning(scanner: Scanner, scan: Scan) -> list[Diagnostic]:
-    """Someone who uses labels, `#autoline` or `#include` expects lines to be numbered. Others are told."""
+    """A warning that the lines were given numbers, unless labels, `#autoline` or `#include` ask for it."""
     if not scan.lines or scan.labels or scanner.numbers.has_autoline or len(scan.files) > 1:
         return []
     first, step = scan.lines[0], scanner.numbers.step

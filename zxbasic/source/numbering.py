@@ -1,4 +1,4 @@
-"""What stands before a line's statements, which is its number and its label; and numbers for the rest."""
+"""Reads each line's number and label, and gives numbers to the lines that have none."""
 
 import re
 from typing import NamedTuple
@@ -25,7 +25,10 @@ class Label(NamedTuple):
 
 
 class NumberedLine(NamedTuple):
-    """`digits` is the start and end of the number, if it is written. The statements begin at `start`."""
+    """A line's text, and the number that it has been given.
+
+    `digits` is the start and end of the number, if it is written. The statements begin at `start`.
+    """
 
     origin: LineText
     number: int | None

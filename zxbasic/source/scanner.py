@@ -59,7 +59,7 @@ class ScannedLine(NamedTuple):
         return first, last
 
     def span(self, start: int, end: int | None = None) -> Span:
-        """The same, as a place in the file."""
+        """Where in the file `typed[start:end]` was written, or else the word at `start`."""
         return self.origin.span(*self.text_range(start, end))
 
     def typed_offset(self, offset: int) -> int:
@@ -112,7 +112,7 @@ class Scan(NamedTuple):
     def use_of_128k(self, is_typed: bool) -> Diagnostic | None:
         """The first error that this would have on a 48K.
 
-        A raw line has none, as it is stored unchecked. So is a file's statement for Interface 1.
+        Raw lines are stored unchecked, and so are a file's statements for Interface 1, so neither counts.
         """
         for line in self.lines:
             for statement, name in uses_in_line(line.body or b""):
@@ -166,7 +166,7 @@ class Scanner:
         return self._finish([self._read_line(line) for line in self.numbers.lines])
 
     def scan_strictly(self) -> Scan:
-        """Raises ListingError at the first mistake."""
+        """Read every line, but raise ListingError at the first mistake."""
         self._raise_any_error(self._diagnostics)
         if not self._is_typed:
             self._refuse_prose()
@@ -202,7 +202,7 @@ class Scanner:
         return ListingError.of(mistake, rows[mistake.span.row - 1])
 
     def _refuse_prose(self) -> None:
-        """A syntax error in the first line would be no help to someone who has named the wrong file."""
+        """Refuse text that is not BASIC at all. To report a syntax error in its first line would mislead."""
         lines = self.numbers.lines
         like_basic = sum(line.digits is not None or is_statement(line.statements) for line in lines)
         if len(lines) > max(_TOO_FEW_TO_JUDGE, 4 * like_basic):
@@ -283,7 +283,7 @@ class Scanner:
 
 
 def _lost_lines(lines: list[ScannedLine]) -> Iterator[Diagnostic]:
-    """As in the Spectrum's editor, a repeated number replaces its line, and a bare one deletes it."""
+    """Warnings for lines that a repeated number replaces or a bare number deletes, as in the editor."""
     program: dict[int, ScannedLine] = {}
     for line in lines:
         if line.number is None:

@@ -28,8 +28,9 @@ class Location(NamedTuple):
 
 
 class SourceMap:
-    """`labels` gives each label's line, and `files` names the listing, all that it includes and its assets.
+    """Where each line of a program was written.
 
+    `labels` gives each label's line, and `files` names the listing, all that it includes and its assets.
     A map never changes: its methods give new ones. That of a program from a tape is empty.
     """
 
@@ -109,7 +110,7 @@ class SourceMap:
         return SourceMap(lines, labels, self.files, {line.origin: program[at] for at, line in lines.items()})
 
     def without_changed(self, program: Mapping[int, bytes]) -> "SourceMap":
-        """The map without the lines that this program lacks or has otherwise."""
+        """The map without the lines that are missing from this program, or differ in it."""
         changed = [
             number
             for number, line in self._lines.items()
@@ -131,7 +132,7 @@ class SourceMap:
 
 
 def is_same_line(one: bytes | None, other: bytes | None) -> bool:
-    """Hidden numbers do not count, since each call of a DEF FN leaves its arguments there."""
+    """Whether two lines differ only in hidden numbers, where each call of a DEF FN leaves its arguments."""
     if one is None or other is None:
         return False
     return one == other or re.sub(HIDDEN, b"", one, flags=re.S) == re.sub(HIDDEN, b"", other, flags=re.S)

@@ -15,9 +15,9 @@ from zxbasic.source.words import (
     NUMBER,
     SPELLINGS,
     WORD,
-    Part,
     Reading,
     Vocabulary,
+    WordPart,
     codes_of,
     is_keyword_as_name,
     is_surprising,
@@ -196,7 +196,7 @@ class Tokeniser:
         as_name = "".join(word.split())
         is_just_keyword = self._vocabulary.plain_keyword(word) is not None
         holds_keyword = any(part.upper() in SPELLINGS for part in (as_name, *word.split()))
-        if holds_keyword and not is_just_keyword and (Part(as_name),) in self._vocabulary.readings(word):
+        if holds_keyword and not is_just_keyword and (WordPart(as_name),) in self._vocabulary.readings(word):
             self._keyword_names[word] = as_name.encode()
         return codes_of(reading)
 
@@ -207,12 +207,12 @@ class Tokeniser:
         return _UNKNOWN if code is None else bytes([code])
 
     def _read_raw(self, text: str) -> Tokens:
-        """Here a word is a keyword only if it is spelled exactly as one, in capitals."""
+        """Read a line that starts with RAW. A word there is a keyword only if spelled as one, in capitals."""
         tokens = self.first_reading(text.removeprefix(RAW))
         codes = tokens.codes
         for index, piece in enumerate(tokens.pieces):
             if piece in self._words:
-                codes[index] = codes_of((Part(piece, SPELLINGS.get(piece.replace(" ", ""))),))
+                codes[index] = codes_of((WordPart(piece, SPELLINGS.get(piece.replace(" ", ""))),))
         moved = (
             note._replace(start=note.start + len(RAW), end=note.end + len(RAW)) for note in tokens.warnings
         )
@@ -266,7 +266,7 @@ class Tokeniser:
             elif is_surprising(reading):
                 yield Note(*tokens.piece_range(index), f"{word} was read as {parts}")
 
-    def _word_run_into(self, tokens: Tokens, index: int, last_part: Part) -> str | None:
+    def _word_run_into(self, tokens: Tokens, index: int, last_part: WordPart) -> str | None:
         """The next word, if what is left over from a keyword makes a new name with it, as in `GOTOO 10`."""
         following = next((at for at in range(index + 1, len(tokens.codes)) if tokens.codes[at]), None)
         if last_part.code or following is None or not tokens.codes[following][:1].isalnum():

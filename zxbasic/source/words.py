@@ -44,14 +44,14 @@ _KEYWORD_TWICE = r"\b(ink|paper|border|bright|flash|inverse|over|pause) +(?=\1\b
 _LIST_OF_VARIABLES = r"(?:^|[:0-9>}]|then)[ \t]*(read|input|dim|def[ \t]*fn)([^:\n]*)"
 
 
-class Part(NamedTuple):
+class WordPart(NamedTuple):
     """A stretch of a word: a keyword with its code, or else a name or a number."""
 
     text: str
     code: int | None = None
 
 
-Reading = tuple[Part, ...]
+Reading = tuple[WordPart, ...]
 
 
 def codes_of(reading: Reading) -> bytes:
@@ -120,17 +120,17 @@ def _assigned(code: str) -> Iterator[str]:
                 yield item
 
 
-class Survey(NamedTuple):
+class NameSurvey(NamedTuple):
     """The names that some lines assign, as written, and whether a statement there starts in lower case."""
 
     names: frozenset[str]
     has_lower_case: bool
 
 
-def survey(lines: list[str]) -> Survey:
+def survey(lines: list[str]) -> NameSurvey:
     code = without_text("\n".join(lines))
     has_lower_case = bool(re.search(r"(?:^|:|THEN)[ \t0-9]*[A-Z]?[a-z]", code, re.M))
-    return Survey(frozenset(_assigned(code)), has_lower_case)
+    return NameSurvey(frozenset(_assigned(code)), has_lower_case)
 
 
 class Vocabulary:
@@ -140,7 +140,7 @@ class Vocabulary:
     `hit or miss`, in which one word is a keyword.
     """
 
-    def __init__(self, program: Survey, names: Iterable[str] = ()) -> None:
+    def __init__(self, program: NameSurvey, names: Iterable[str] = ()) -> None:
         self.names = {" ".join(name.split()) for name in {*names, *program.names}}
         self.phrases = sorted(filter(_is_phrase, self.names), key=len, reverse=True)
         self.keywords_in_any_case = program.has_lower_case
@@ -149,8 +149,11 @@ class Vocabulary:
         self._readings: dict[str, list[Reading]] = {}
 
     def is_assigned(self, name: str) -> bool:
-        """`LET ink=1` makes names of ink and Ink, but only `LET INK=1` makes one of INK."""
-        if name.isupper() and _split_at_non_letters(name) != (Part(name),):
+        """Whether the program gives this name a value.
+
+        `LET ink=1` makes names of ink and Ink, but only `LET INK=1` makes one of INK.
+        """
+        if name.isupper() and _split_at_non_letters(name) != (WordPart(name),):
             return name in self._as_written
         return name.lower() in self._in_lower_case
 
@@ -167,9 +170,9 @@ class Vocabulary:
     def likeliest(self, word: str) -> Reading:
         """The first of `readings`. For speed, a name or a keyword that stands alone needs no search."""
         if code := self.plain_keyword(word):
-            return (Part(word, code),)
+            return (WordPart(word, code),)
         letters = "".join(word.split())
-        return (Part(letters),) if self.is_assigned(letters) else self.readings(word)[0]
+        return (WordPart(letters),) if self.is_assigned(letters) else self.readings(word)[0]
 
     def readings(self, word: str) -> list[Reading]:
         """Every sensible reading of a word, the likeliest first."""
@@ -179,7 +182,7 @@ class Vocabulary:
 
     def _find_readings(self, word: str) -> list[Reading]:
         letters = "".join(word.split())
-        name, plain = (Part(letters),), _split_at_non_letters(word)
+        name, plain = (WordPart(letters),), _split_at_non_letters(word)
         keywords = [part.text for part in plain if part.code]
         sensible = filter(self._is_sensible, islice(self._splits(word), _MOST_SPLITS))
         splits = sorted(sensible, key=self._unlikeliness)[:_MOST_READINGS]
@@ -206,20 +209,21 @@ class Vocabulary:
         for end in range(min(len(word), 2 * _LONGEST_KEYWORD), 1, -1):
             code = SPELLINGS.get("".join(word[:end].split()).upper())
             if code and code != CODES["REM"] and not word[end - 1].isspace():
-                yield from ((Part(word[:end], code), *rest) for rest in self._splits(word[end:]))
+                yield from ((WordPart(word[:end], code), *rest) for rest in self._splits(word[end:]))
         if after_name:
             return
         longest = re.match(r"[0-9]+(?:e[0-9]*)?|[a-z][a-z0-9]*\$?|", word, re.I)
         for end in range(longest.end() if longest else 0, 0, -1):
-            yield from ((Part(word[:end]), *rest) for rest in self._splits(word[end:], after_name=True))
+            yield from ((WordPart(word[:end]), *rest) for rest in self._splits(word[end:], after_name=True))
 
     def _unassigned(self, reading: Reading) -> list[str]:
         names = (part.text for part in reading if not part.code and part.text[0].isalpha())
         return [name for name in names if not self.is_assigned(name)]
 
     def _is_sensible(self, reading: Reading) -> bool:
-        """A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass.
+        """Whether a reading is worth trying.
 
+        A keyword is a name only in a program that assigns it, or `PRINT LEN` would pass.
         Nor is `INK` to be read as `IN K`, or another BASIC's `SQRT` as `SQR T`, if it has no such variable.
         """
         unassigned = self._unassigned(reading)
@@ -249,16 +253,16 @@ def _split_at_non_letters(word: str) -> Reading:
     """The reading in which a keyword is one with no letter on either side."""
     letters = "".join(word.split())
     if code := SPELLINGS.get(letters.upper()):
-        return (Part(word, code),)
-    parts: list[Part] = []
+        return (WordPart(word, code),)
+    parts: list[WordPart] = []
     for run in re.findall(r"(?:go\s+(?=to|sub)|def\s+(?=fn))?[a-z]+(?:\$|\s*#)?|\S", word, re.I):
         joined = "".join(run.split())
         if code := SPELLINGS.get(joined.upper()):
-            parts.append(Part(run, code))
+            parts.append(WordPart(run, code))
         elif parts and not parts[-1].code:
-            parts[-1] = Part(parts[-1].text + joined)
+            parts[-1] = WordPart(parts[-1].text + joined)
         else:
-            parts.append(Part(joined))
+            parts.append(WordPart(joined))
     return tuple(parts)
 
 

@@ -20,7 +20,7 @@ _SUBROUTINES_HEADING = " line   seconds   share    calls own seconds  subroutine
 
 @dataclass(frozen=True)
 class LineCost:
-    """`passes` is how often the line's busiest statement ran; `statements` counts all that ran on it."""
+    """The time on one line. `passes` is how often its busiest statement ran, of all its `statements`."""
 
     line: int
     seconds: float

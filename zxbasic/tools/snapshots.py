@@ -18,7 +18,9 @@ from zxbasic.source.line_text import Comment
 from zxbasic.spectrum import Spectrum
 
 _LONGEST_WAIT_FOR_LOAD = 60.0  # seconds on the Spectrum's clock
-_STRETCH = 0.1  # seconds: how soon a loader in machine code is stopped after it has read a block
+_SECONDS_BETWEEN_LOOKS = (
+    0.1  # seconds: how soon a loader in machine code is stopped after it has read a block
+)
 
 
 def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes:
@@ -37,7 +39,7 @@ def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes
 
 
 def snapshot_writers(model: str | None = None) -> dict[str, Writer]:
-    """With no `model`, they write a 48K unless a program has 128 BASIC in it."""
+    """The writers of snapshots, for `convert`. With no `model`, it is a 48K unless there is 128 BASIC."""
     return dict.fromkeys(SNAPSHOT_WRITERS, partial(starting_snapshot, model=model))
 
 
@@ -52,7 +54,7 @@ def _written(conversion: Conversion, snapshot: Snapshot) -> bytes:
 
 
 def _features(snapshot: Snapshot) -> list[str]:
-    """What it has that some format cannot hold. A Z80 file with no joystick says that it has a cursor one."""
+    """A snapshot's features that some format cannot hold. Z80 files give no joystick as a cursor one."""
     equipment, sound = snapshot.equipment, snapshot.sound or SoundRegisters()
     is_silent = sound.values.startswith(SoundRegisters().values[:SOUND_REGISTERS]) or not any(sound.values)
     features = {
@@ -68,7 +70,7 @@ def _features(snapshot: Snapshot) -> list[str]:
 
 
 def _model_for(conversion: Conversion, listing: Listing, after: list[bytes]) -> str:
-    """An emulator cannot change its model later, so even a statement that may never be reached counts."""
+    """The 128K if any statement needs it, even one never reached, as an emulator cannot change model."""
     later = (listing_of(each) for each in tape_files(after) if each.is_program and not each.faults)
     for program in (listing, *later):
         for line, _, name in uses_in_program(program.program):
@@ -126,7 +128,7 @@ def _machine(conversion: Conversion, listing: Listing, code: list[Asset], model:
 
 
 def _code_files(conversion: Conversion, blocks: list[bytes]) -> list[Asset]:
-    """Those that SAVE CODE or SAVE SCREEN$ wrote. Any other blocks are left out, with a warning."""
+    """The files that SAVE CODE or SAVE SCREEN$ wrote. Other blocks are left out, with a warning."""
     assets = []
     for header, block in zip(map(Header.parse, blocks), blocks[1:], strict=False):
         if header and header.kind == CODE and loads(block, DATA_FLAG, header.length):
@@ -148,7 +150,7 @@ def _after_loading(conversion: Conversion, zx: Spectrum, blocks: list[bytes]) ->
     with warnings.catch_warnings(record=True, action="always", category=ZXBasicWarning) as notices:
         status = zx.run(max_statements=0).status
         while status == "limit" and position < len(blocks) and zx.seconds < deadline:
-            status = zx.resume(max_seconds=_STRETCH).status
+            status = zx.resume(max_seconds=_SECONDS_BETWEEN_LOOKS).status
             if zx.tape_position != position:
                 loaded, position, deadline = zx.copy(), zx.tape_position, zx.seconds + _LONGEST_WAIT_FOR_LOAD
     for notice in (str(each.message) for each in notices):

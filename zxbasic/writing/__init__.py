@@ -30,7 +30,7 @@ _Name = TypeVar("_Name", bound=AnyPath)
 
 
 def write_output(path: AnyPath, data: bytes, what: str = "") -> None:
-    """A different file that it replaces is kept as a backup. `what` describes the data, for messages."""
+    """Write a file, and keep any different one that it replaces as a backup. `what` is for messages."""
     _deliver([NewFile(Path(path), io.BytesIO(data), path, what)])
 
 
@@ -52,7 +52,7 @@ def update_safely(path: AnyPath, change: Callable[[], bytes], writer: object) ->
     """Write an ordinary file whose new contents depend on the old, and keep a backup.
 
     `change` gives the new contents, and is called while no other process can write the file.
-    What one `writer` leaves, another finds: the second's own versions do not push it out of the backups.
+    A version that one `writer` left is not pushed out of the backups by another writer's own versions.
     """
     with failures_reported(path), folders_locked([Path(path).parent]):
         replace([NewFile(Path(path), io.BytesIO(change()), path)], writer=writer)
@@ -96,7 +96,7 @@ def _is_stream(path: AnyPath) -> bool:
 
 
 def _deliver(files: Sequence[NewFile]) -> None:
-    """What goes to a stream cannot be taken back, so the ordinary files wait until that has worked."""
+    """Write the files. What goes to a stream cannot be taken back, so the ordinary ones are written last."""
     ordinary = []
     for file in files:
         with failures_reported(file.name, file.what):

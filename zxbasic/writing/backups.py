@@ -30,9 +30,7 @@ class FileHistory:
     _later: list[Path] = field(default_factory=list)  # its backups after the first, the oldest first
     _later_count: int = 0
     _written: tuple[object, int] | None = None  # who wrote the file last, and the checksum of that version
-    _own_backup: Path | None = (
-        None  # the latest backup, if its version was written and replaced by one writer
-    )
+    _own_backup: Path | None = None  # the latest, if one writer both wrote and replaced its version
 
     def next_backup(self) -> Path:
         """A name that no file has, for the version that is about to be replaced."""
@@ -63,7 +61,7 @@ class FileHistory:
         backup.unlink(missing_ok=True)
 
     def _remove_oldest(self) -> None:
-        """Every run's first backup outlasts any run's later ones."""
+        """Remove backups until the limits are met. Every run's first backup outlasts any run's later ones."""
         by_worth = sorted(
             self._numbered_backups(), key=lambda numbers: (not numbers[1], numbers), reverse=True
         )

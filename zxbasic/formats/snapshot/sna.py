@@ -59,7 +59,7 @@ def _order_of_banks(paging: int) -> list[int]:
 
 
 def sna_bytes(snapshot: Snapshot) -> bytes:
-    """Raises ValueError if there is nowhere to push the program counter."""
+    """An SNA file. Raises ValueError if there is nowhere to push the program counter."""
     registers, ram = snapshot.registers, bytearray(snapshot.ram)
     registers = registers | {"iff": _INTERRUPTS_ENABLED * snapshot.iff2, "border": snapshot.border}
     if state := snapshot.state_128:

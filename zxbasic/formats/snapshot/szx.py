@@ -109,7 +109,7 @@ def szx_bytes(snapshot: Snapshot) -> bytes:
 
 
 def _read_equipment(machine: str, chunks: dict[bytes, bytes]) -> Equipment:
-    """The joystick is the first player's, or else the one that the emulator's cursor keys work."""
+    """The add-ons in a file. Its joystick is the first player's, or else the one that cursor keys work."""
 
     def flags(name: bytes) -> int:
         return (chunks.get(name) or b"\0")[0]
@@ -128,7 +128,7 @@ def _read_equipment(machine: str, chunks: dict[bytes, bytes]) -> Equipment:
 
 
 def _equipment_chunks(equipment: Equipment) -> Iterator[tuple[bytes, bytes]]:
-    """With none of these, an emulator keeps to its user's own choices."""
+    """The chunks for the keyboard, joystick and Interface 1. With none, an emulator makes its own choice."""
     joystick = _JOYSTICKS.index(equipment.joystick) if equipment.joystick in _JOYSTICKS else _NO_JOYSTICK
     if equipment.has_issue_2_keyboard or joystick != _NO_JOYSTICK:
         yield _KEYBOARD, _INPUT_FIELDS.pack(_IS_ISSUE_2 * equipment.has_issue_2_keyboard, joystick)

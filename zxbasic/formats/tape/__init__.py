@@ -40,8 +40,9 @@ _BAD_CHECKSUM = "has a bad checksum"
 
 
 class Header(NamedTuple):
-    """For a program, `first` is its autostart line and `second` its length without variables.
+    """The block that describes a file on a tape.
 
+    For a program, `first` is its autostart line and `second` its length without variables.
     For bytes, `first` is their address. For an array, its high byte is the array's name.
     """
 

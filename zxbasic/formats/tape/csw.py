@@ -13,7 +13,7 @@ from zxbasic.formats.tape.timing import SECOND
 
 _VERSION = 0x17  # its offset
 _VERSION_1 = struct.Struct("<25xHB4x")  # the sampling rate and the compression
-_VERSION_2 = struct.Struct("<25xI4xBxB16x")  # the same, and the size of an extension that follows
+_VERSION_2 = struct.Struct("<25xI4xBxB16x")  # the rate, the compression, and an extension's size
 _PLAIN, _DEFLATED = 1, 2
 _LONG_PULSE = re.compile(rb"\0(.{4})", re.S)  # one that does not fit in a byte
 _MOST_LONG_PULSES = 1_000_000

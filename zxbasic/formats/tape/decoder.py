@@ -46,12 +46,12 @@ class _Tone(NamedTuple):
     cycle: float
 
 
-class _Reading(NamedTuple):
+class _HeardBlock(NamedTuple):
     """What follows one pilot tone."""
 
     start: int  # the index of the tone's first pulse
-    first_bit: int  # and of the first pulse after the sync
-    end: int  # and of the next tone
+    first_bit: int  # the index of the first pulse after the sync
+    end: int  # the index of the next tone's first pulse
     pulses: Pulses  # those of the bits
     zero: float  # the cycle of a 0
 
@@ -61,11 +61,11 @@ class _Reading(NamedTuple):
         return cycles > 1.5, (cycles > _BIT_CYCLES[0]) & (cycles < _BIT_CYCLES[1])
 
     def unbroken_bits(self) -> int:
-        """How many come before the first cycle that is not one."""
+        """How many bits come before the first cycle that is not a bit."""
         return int(np.argmin(np.r_[self.bits()[1], False]))
 
     def doubtful_bits(self, size: int) -> int:
-        """How many in a block of this size are about halfway between a 0 and a 1. The last is not counted."""
+        """How many bits of a block of this size, but for the last, are about halfway between a 0 and a 1."""
         return int(np.count_nonzero(np.abs(_cycles(self.pulses[: 16 * size - 2]) / self.zero - 1.5) < 0.1))
 
     def whole_block(self, header: Header | None) -> bytes | None:
@@ -136,9 +136,9 @@ def decode(
 
 
 def _best_reading(
-    readings: Iterable[_Reading], header: Header | None
-) -> tuple[_Reading | None, bytes | None]:
-    """The clearest that has a good checksum, and its block; or else the one that goes furthest unbroken."""
+    readings: Iterable[_HeardBlock], header: Header | None
+) -> tuple[_HeardBlock | None, bytes | None]:
+    """The clearest reading with a good checksum, and its block; or else the longest unbroken one."""
     whole, damaged = [], []
     for reading in readings:
         if block := reading.whole_block(header):
@@ -149,10 +149,10 @@ def _best_reading(
             damaged.append(reading)
     if whole:
         return min(whole, key=itemgetter(0))[1:]
-    return max(damaged, key=_Reading.unbroken_bits, default=None), None
+    return max(damaged, key=_HeardBlock.unbroken_bits, default=None), None
 
 
-def _add_damaged(reading: _Reading, playback: Playback, place: str) -> None:
+def _add_damaged(reading: _HeardBlock, playback: Playback, place: str) -> None:
     block, header = reading.damaged_block(), playback.last_header
     if len(block) < FLAG_AND_CHECKSUM:  # a click in a pilot tone
         return
@@ -200,8 +200,8 @@ def _tones(pulses: Pulses) -> list[_Tone]:
     ]
 
 
-def _readings(pulses: Pulses) -> Iterator[_Reading]:
-    """One for each pilot tone. It has no pulses if no sync was found."""
+def _readings(pulses: Pulses) -> Iterator[_HeardBlock]:
+    """What follows each pilot tone in a signal. It has no pulses if no sync was found."""
     tones = iter(_tones(pulses))
     following = next(tones, None)
     while pilot := following:
@@ -211,7 +211,7 @@ def _readings(pulses: Pulses) -> Iterator[_Reading]:
         following = next(later, None)
         end = _tone_start(pulses, following) if following else len(pulses)
         first_bit = end if first_bit is None else first_bit
-        yield _Reading(pilot.start, first_bit, end, pulses[first_bit:end], zero)
+        yield _HeardBlock(pilot.start, first_bit, end, pulses[first_bit:end], zero)
 
 
 def _after_sync(pulses: Pulses, pilot: _Tone) -> int | None:
@@ -243,7 +243,7 @@ def _is_run_of_ones(pulses: Pulses, tone: _Tone, zero: float) -> bool:
 
 
 def _tone_start(pulses: Pulses, tone: _Tone) -> int:
-    """Exactly where it begins, which may be in the window before the first steady one."""
+    """The index of a tone's first pulse, which may be in the window before the first steady one."""
     start = tone.start
     while start > max(0, tone.start - _WINDOW) and _is_near(2 * float(pulses[start - 1]), tone.cycle):
         start -= 1

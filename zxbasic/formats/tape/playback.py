@@ -14,7 +14,10 @@ class Unplayable(Exception):
 
 @dataclass
 class Playback:
-    """`faults` says, by a block's index, what the reader knows of its damage. `remarks` are the rest."""
+    """The blocks that a reader has found in a file, before they are checked.
+
+    `faults` says, by a block's index, what the reader knows of its damage. `remarks` are any other warnings.
+    """
 
     blocks: list[bytes] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)

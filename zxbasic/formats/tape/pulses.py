@@ -31,7 +31,7 @@ class Level(IntEnum):
 
 
 class Signal:
-    """Raises TooManyPulses before it takes the memory for them."""
+    """A tape's pulses so far. Adding too many raises TooManyPulses before it takes the memory for them."""
 
     def __init__(self) -> None:
         self._pieces: list[tuple[Pulses, Integers]] = []  # the length of each pulse, and how it begins

@@ -65,7 +65,7 @@ _LAYOUTS = _KNOWN | {_SNAPSHOT: _Layout(1, 3)}
 _LATER_KIND = _Layout(0, 4)  # the format promises that kinds added later start with their length
 
 
-class Timing(NamedTuple):
+class PulseTiming(NamedTuple):
     """The length of each kind of pulse, in T-states, and how many make the pilot tone."""
 
     pilot: int
@@ -102,13 +102,13 @@ class TzxBlock(NamedTuple):
         return 8 * len(self.contents) - (8 - last if 0 < last < 8 and self.contents else 0)
 
     @property
-    def timing(self) -> Timing:
-        """For a block of bytes."""
+    def timing(self) -> PulseTiming:
+        """The lengths of the pulses that a block of bytes is played with."""
         if self.kind == TURBO:
-            return Timing(*struct.unpack_from("<6H", self.fields))
+            return PulseTiming(*struct.unpack_from("<6H", self.fields))
         if self.kind == PURE_DATA:
-            return Timing(0, 0, 0, self.word(0), self.word(2), 0)
-        return Timing(PILOT, *SYNC, ZERO, ONE, pilot_pulses(self.contents))
+            return PulseTiming(0, 0, 0, self.word(0), self.word(2), 0)
+        return PulseTiming(PILOT, *SYNC, ZERO, ONE, pilot_pulses(self.contents))
 
 
 def tzx_bytes(blocks: Iterable[bytes]) -> bytes:
@@ -220,7 +220,7 @@ def _stretches(blocks: Iterable[TzxBlock]) -> Iterator[list[TzxBlock]]:
 
 
 def _needs_decoding(stretch: list[TzxBlock]) -> bool:
-    """Whether it is anything but one block of bytes, and pauses."""
+    """Whether a stretch is anything but one block of bytes, and pauses."""
     kinds = [block.kind for block in stretch if block.kind != PAUSE]
     return len(kinds) > 1 or any(kind not in _BYTES for kind in kinds)
 

@@ -90,7 +90,7 @@ class _Recording:
         self.seconds = len(self._frames) / self.rate
 
     def mixes(self) -> list[Mix]:
-        """The likeliest first. Channels that are out of phase would cancel if they were added."""
+        """The ways to mix the channels, the likeliest first. Those that are out of phase are subtracted."""
         if self._frames.shape[1] == 1:
             return [(1,)]
         starts = range(0, len(self._frames), max(self.rate // 10, len(self._frames) // 200))
@@ -122,11 +122,8 @@ def _find_chunks(data: bytes) -> tuple[bytes, int, int]:
             description = data[start : start + min(size, 64)]
         elif tag == b"data" and len(description) >= _FORMAT.size:
             left = len(data) - start
-            return (
-                description,
-                start,
-                min(size or left, left),
-            )  # an unfinished file gives no size, or too much
+            size = min(size or left, left)  # an unfinished file gives no size, or too much
+            return description, start, size
         elif not tag.isascii() or not tag.decode().isprintable():
             break
         start += size + size % 2
@@ -134,7 +131,7 @@ def _find_chunks(data: bytes) -> tuple[bytes, int, int]:
 
 
 def read_wav(data: bytes) -> Playback:
-    """A block that is damaged is tried again with each channel and each filter."""
+    """The blocks in a recording. One that is damaged is tried again with each channel and each filter."""
     recording = _Recording(data)
     mixes = recording.mixes()
 

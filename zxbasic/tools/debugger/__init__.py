@@ -61,9 +61,9 @@ class Debugger:
         self.stop: Stop | None = None
         """Set if it was the debugger that ended the latest run."""
         self._place: Place | None = None  # where the program would carry on, across direct commands
-        self._stopped_at: Place | None = None  # the same, if it was the debugger that stopped it there
+        self._stopped_at: Place | None = None  # that place, if the debugger stopped the program there
         self._step_is_over: Callable[[], bool] | None = None
-        self._passing = False  # whether the next statement is let by, as the one that it last stopped at
+        self._passing = False  # whether the next statement may run, being the one last stopped at
         self._is_forgotten = False  # whether the machine's position is in a program that has been replaced
         self._resumed_at: float | None = None
         self._is_in_control = False
@@ -162,9 +162,9 @@ class Debugger:
         self._go_back(self._search_back(must_stop))
 
     def enter(self, text: str, max_seconds: float | None = None) -> Result | None:
-        """As `Spectrum.enter`, with breakpoints in force. A command that fails leaves CONTINUE its place."""
-        passing = self._stopped_at is not None and self._says("CONTINUE", text)
-        if self.history.size and "run" in text.lower() and self._says("RUN", text):
+        """Store or run typed lines, with breakpoints in force. CONTINUE still works after one that fails."""
+        passing = self._stopped_at is not None and self._has_command("CONTINUE", text)
+        if self.history.size and "run" in text.lower() and self._has_command("RUN", text):
             self.history.clear()
         return self._control(partial(self.zx.enter, text, max_seconds=max_seconds), passing=passing)
 
@@ -190,7 +190,7 @@ class Debugger:
     def _position(self) -> Place | None:
         return None if self._is_forgotten else self.zx.position
 
-    def _says(self, keyword: str, text: str) -> bool:
+    def _has_command(self, keyword: str, text: str) -> bool:
         typed = read_typed(text, names=self.zx.variables, labels=self.zx.source_map.labels)
         commands = (line for line in typed.entries if line.number is None)
         statements = (statement for command in commands for statement in parse_line(command.body))
@@ -233,12 +233,15 @@ class Debugger:
         return result
 
     def _trace_if_needed(self) -> None:
-        """A front end may add the first breakpoint while the program runs."""
+        """Set the tracer if there is anything to stop for. A front end may add a breakpoint during a run."""
         if self._is_in_control and (self.breakpoints or self.conditions or self.trace or self._step_is_over):
-            self.zx.tracer = self._before
+            self.zx.tracer = self._stops_before
 
     def _search_back(self, must_stop: Callable[[], bool]) -> tuple[Moment, Stop] | None:
-        """A condition became true at a moment if it did not hold at the one before, which is seen later."""
+        """The latest moment at which the debugger would have stopped, or else the earliest that is kept.
+
+        The search goes backwards, so it learns that a condition became true only on seeing the moment before.
+        """
         later: tuple[Moment, list[str]] | None = None
         if self.breakpoints or self.conditions:
             for moment, (stop, holding) in self.history.search(self._findings, must_stop):
@@ -267,7 +270,7 @@ class Debugger:
         for condition in self.conditions:
             self.conditions[condition] = _holds(self.zx, condition) is True
 
-    def _before(self, line: int, statement: int) -> bool:
+    def _stops_before(self, line: int, statement: int) -> bool:
         if line < 0 or self.zx.seconds == self._resumed_at:
             return False
         if not self._passing:
@@ -330,7 +333,7 @@ class Debugger:
 
 
 def _checked(zx: Spectrum, expression: str) -> ast.Expression:
-    """Raises ZXBasicError for what is no expression, or might call machine code."""
+    """An expression's tree. Raises ZXBasicError if it is no expression, or might call machine code."""
     try:
         tree = check_expression(tokenise(expression, zx.variables))
     except (BadSyntax, ValueError) as error:
@@ -349,7 +352,7 @@ def _check_condition(zx: Spectrum, condition: str) -> None:
 
 
 def _value_of(zx: Spectrum, expression: str) -> Value | Report:
-    """Any RND in it is put back."""
+    """An expression's value, or its report. SEED is put back, so RND does not change the run."""
     memory, seed = zx.memory, slice(SEED, SEED + 2)
     before = memory[seed]
     try:

@@ -21,7 +21,7 @@ Kept = TypeVar("Kept", bound=Checkpoint)
 
 
 class Checkpoints(Generic[Kept]):
-    """Oldest first. The oldest are dropped to stay within `memory` bytes, but never the only one."""
+    """Copies of a machine, oldest first. The oldest are dropped to stay within `memory`, but one is kept."""
 
     def __init__(self, memory: int = MOST_MEMORY) -> None:
         self.memory = memory

@@ -1,6 +1,6 @@
 """The past of a run, so that the debugger can go back to the start of any statement in it.
 
-A run depends only on the program and on what reaches it from outside. So the history is a row of stretches,
+A run depends only on the program and on what reaches it from outside. So the history is kept as stretches,
 each a copy of the machine with the keys and answers that came after. Anything else from outside, such as an
 edit at a stop, a file or BREAK, ends the stretch, and the next copy holds its effect.
 """
@@ -28,26 +28,26 @@ _SHORT_COMMAND = 20  # statements of a direct command that are not worth a copy
 _CONTROLS_SIZE = 500  # bytes for one change of keys, besides its text
 
 
-class Company(NamedTuple):
+class HostAbilities(NamedTuple):
     """What a front end tells the machine of itself, which decides whether INPUT and "scroll?" wait."""
 
     has_keys: bool
     has_viewer: bool
 
     @classmethod
-    def of(cls, zx: Spectrum) -> "Company":
+    def of(cls, zx: Spectrum) -> "HostAbilities":
         return cls(zx.front_end.has_keys, zx.front_end.has_viewer) if zx.front_end else cls(False, False)
 
 
 class Stretch(Checkpoint):
-    """A copy from between two statements, and all that reached the machine in the `length` that followed.
+    """A copy of the machine, and all that reached it from outside in the next `length` statements.
 
-    The last of them is never replayed, as there is no need to pass it. So it may be one that cannot be.
+    The last of those statements is never replayed, so it may be one that cannot be repeated.
     """
 
     def __init__(self, zx: Spectrum) -> None:
         super().__init__(zx)
-        self.company = Company.of(zx)
+        self.abilities = HostAbilities.of(zx)
         self.length = 0
         self.ends = zx.seconds
         self.controls: list[tuple[int, HostInput]] = []  # each change by the front end, with its frame
@@ -73,11 +73,11 @@ class Inputs(Iterator[str]):
 
 
 class Replay:
-    """The front end of `zx`, which is a new copy of the machine at the start of a stretch."""
+    """Runs a stretch again, on `zx`, a new copy that nobody sees or hears. It is that copy's front end."""
 
     def __init__(self, stretch: Stretch) -> None:
         self._stretch = stretch
-        self.has_keys, self.has_viewer = stretch.company
+        self.has_keys, self.has_viewer = stretch.abilities
         self.controls_left = deque(stretch.controls)
         self.inputs = Inputs()
         self.inputs.waiting.extend(stretch.answers)
@@ -161,7 +161,10 @@ class History:
                 self._end_stretch()
 
     def visit(self) -> int:
-        """See `Witness`. Visits come more seldom as they show how long the statements take."""
+        """Start a new stretch if one is due, and return how many statements may run before the next visit.
+
+        Visits come less often once it is known how long the statements take.
+        """
         zx = self._zx
         if not self._has_run:
             self._has_run = True
@@ -182,7 +185,7 @@ class History:
         return _FEWEST_BETWEEN_VISITS
 
     def call(self, front_end: FrontEnd) -> int:
-        """See `Witness`."""
+        """Give the front end its frame, and record any keys or answers that it gives the machine."""
         zx, before = self._zx, self._zx.controls
         frames = front_end.frame()
         if stretch := self._current:
@@ -190,13 +193,13 @@ class History:
                 stretch.controls.append((zx.frames, controls))
                 text = len(controls.typed) + sum(map(len, controls.answers))
                 self._stretches.enlarge_latest(_CONTROLS_SIZE + text)
-            if Company.of(zx) != stretch.company:
+            if HostAbilities.of(zx) != stretch.abilities:
                 self._must_end = True
                 zx.set_witness(self)
         return frames
 
     def note_unrepeatable(self) -> None:
-        """See `Witness`."""
+        """End the stretch with the running statement, which has done something that a replay cannot."""
         self._must_end = True
 
     def _measure_stretch(self) -> None:
@@ -213,7 +216,15 @@ class History:
     def _fingerprint(self) -> object:
         """What differs if anything has been done to the machine."""
         zx = self._zx
-        return zx.seconds, zx.statements, zx.position, zx.controls, Company.of(zx), zx.tape, bytes(zx.memory)
+        return (
+            zx.seconds,
+            zx.statements,
+            zx.position,
+            zx.controls,
+            HostAbilities.of(zx),
+            zx.tape,
+            bytes(zx.memory),
+        )
 
     def _note_edits(self) -> None:
         if self._stretches and (lines := self._zx.lines) != self._lines:
@@ -224,12 +235,12 @@ class History:
     # Looking back
 
     def first_moment(self) -> Moment | None:
-        """The earliest that is kept."""
+        """The start of the earliest statement that is kept."""
         for stretch in self._stretches:
             place = stretch.machine.position
             if stretch.length and place and not _is_direct(place):
                 return Moment(stretch, 0, place)
-            if found := _survey(stretch, lambda zx, place: None):
+            if found := _examine_each_moment(stretch, lambda zx, place: None):
                 return found[0][0]
         return None
 
@@ -241,7 +252,7 @@ class History:
                 replay.run_to(stretch.length - 1)
                 if (place := replay.zx.position) and not _is_direct(place):
                     return Moment(stretch, stretch.length - 1, place)
-            if found := _survey(stretch, lambda zx, place: None):
+            if found := _examine_each_moment(stretch, lambda zx, place: None):
                 return found[-1][0]
         return None
 
@@ -250,7 +261,7 @@ class History:
     ) -> Iterator[tuple[Moment, Finding]]:
         """Each moment, the latest first, with what `examine` made of a copy of the machine at that moment."""
         for stretch in reversed(self._stretches):
-            found = _survey(stretch, examine)
+            found = _examine_each_moment(stretch, examine)
             yield from reversed(found)
             if found and must_stop():
                 return
@@ -285,7 +296,7 @@ class History:
         ):
             zx.replace_lines(lines, source_map)
             self._end_stretch()
-        if Company.of(zx) != stretch.company:
+        if HostAbilities.of(zx) != stretch.abilities:
             self._end_stretch()
         yield
         self._note_stop()
@@ -298,7 +309,7 @@ def _is_direct(place: tuple[int, int] | None) -> bool:
     return place is None or place[0] < 0
 
 
-def _survey(
+def _examine_each_moment(
     stretch: Stretch, examine: Callable[[Spectrum, tuple[int, int]], Finding]
 ) -> list[tuple[Moment, Finding]]:
     """Replay a stretch, and examine the machine before each of the program's statements."""
