@@ -281,3 +281,8 @@ def test_the_static_site_works_from_disk_on_a_phone(new_context, tmp_path):
     author.sees("on a phone")
     expect(author.page.locator("#keys")).to_be_visible()
     assert author.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_a_dropped_listing_may_be_in_an_old_encoding(author):
+    author.drop("hola.bas", '10 PRINT "£9": REM ¡Hola!'.encode("cp1252"))
+    expect(author.listing).to_contain_text('10 PRINT "£9": REM ¡Hola!')

@@ -52,8 +52,12 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
         if not name.startswith(_NOT_NEEDED_OF_LARK):
             files[f"lark/{name}"] = path.read_bytes()
     if with_tools:
+        import charset_normalizer
+
         from zxbasic.tools import manual
 
+        for name, path in _walk(Path(charset_normalizer.__file__).parent, (".py",)):  # for dropped listings
+            files[f"charset_normalizer/{name}"] = path.read_bytes()
         files["zxbasic/docs/language.md"] = manual.page_path().read_bytes()
     name, tables = saved_tables(CACHE_TAG)
     return files | {f"zxbasic/language/__pycache__/{name}": tables}
