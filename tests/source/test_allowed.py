@@ -208,7 +208,7 @@ def test_a_page_packs_only_what_is_allowed_and_names_it():
 @pytest.mark.parametrize("allow", [(), ("home",)])
 def test_an_editor_reads_no_further_even_if_the_file_is_open(allow, tmp_path):
     main_file, lib = str(tmp_path / "game/main.bas"), str(tmp_path / "home/lib.bas")
-    files = editing.ProgramWorkspace(allow=allow)
+    files = editing.Workspace(allow=allow)
     files.set_text(lib, "25 PRINT n\n")
     files.set_text(main_file, '10 LET n=1\n#include "../home/lib.bas"\n')
     assert any(REFUSAL in each for each in files.diagnostics()[main_file]) == (not allow)
