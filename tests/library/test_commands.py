@@ -74,3 +74,40 @@ def test_a_command_survives_the_loss_of_the_keyboard_stream():
     zx = spectrum("POKE 23568,0")
     assert zx.enter("POKE 23568,1").status == "finished"
     assert zx.enter("PRINT 1").output == "1\n"
+
+
+MERGES = {  # the lines on the tape, and the program that merges them
+    "the next line is replaced": ("20 PRINT 2", '10 MERGE ""\n20 PRINT "old"\n30 PRINT 3'),
+    "so is the one after it": (
+        "20 PRINT 2\n30 PRINT 3\n50 PRINT 5",
+        '10 MERGE "": PRINT 1\n20 REM\n30 REM\n40 PRINT 4\n50 REM',
+    ),
+    "lines come in before the next": ("15 PRINT 1\n16 PRINT 2", '10 MERGE ""\n20 PRINT 3'),
+    "lines come after the last": ("20 PRINT 2", '10 MERGE "": PRINT 1'),
+    "lines come in on both sides": (
+        "5 PRINT 0\n20 PRINT 2",
+        '1 REM\n5 REM\n10 MERGE "": PRINT 1\n30 PRINT 3',
+    ),
+    "a false IF follows": ("20 PRINT 2", '10 MERGE "": IF 0 THEN STOP\n20 REM\n30 PRINT 3'),
+    "a jump finds the next line anew": ("20 PRINT 2", '10 MERGE "": FOR i=1 TO 2: NEXT i\n30 PRINT 3'),
+    "it merges twice": ("20 PRINT 2", '10 MERGE "": MERGE "": PRINT 1\n30 PRINT 3'),
+    "READ keeps its place": ("5 DATA 1,2\n6 DATA 7", '10 DATA 1,2,3\n20 READ a: MERGE "": READ b: PRINT b'),
+    "RESTORE names a replaced line": ("30 DATA 3", '10 RESTORE 30: MERGE "": READ a\n20 DATA 1\n30 DATA 2'),
+    "RESTORE names the line after one": ("20 DATA 3", '10 RESTORE 30: MERGE "": READ a\n20 REM\n30 DATA 2'),
+}
+
+
+@pytest.mark.parametrize(("saved", "listing"), MERGES.values(), ids=MERGES)
+def test_merge_moves_the_next_line_and_the_data_pointer_as_the_rom_does(saved, listing):
+    zx, rom = spectrum(saved), Machine()
+    rom.enter(saved)
+    zx.enter('SAVE "p": SAVE "q"')
+    rom.command('SAVE "p": SAVE "q"')
+    zx.replace_lines({})
+    zx.enter(listing)
+    rom.enter(listing)
+    ours, theirs = zx.run(), rom.run()
+    assert theirs.report.code == "0"
+    assert describe(ours, bytes(zx.memory), zx.border, [], []) == describe(
+        theirs, bytes(rom.memory), rom.border, [], []
+    )

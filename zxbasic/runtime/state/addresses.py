@@ -199,6 +199,12 @@ class WatchedAddresses:
         separator = self.text_address(statement.line) + statement.start - 1 & 0xFFFF
         return self.position_after(statement)._replace(statement=statement.number - 1, separator=separator)
 
+    @property
+    def position(self) -> Position | None:
+        """Where the ROM will stand at the end of the running statement, if there is one."""
+        statement = self.progress.current
+        return (self.poked_position or self.position_after(statement)) if statement else None
+
     def take_poked_position(self) -> Position | None:
         position, self.poked_position = self.poked_position, None
         return position
@@ -281,8 +287,8 @@ class WatchedAddresses:
         if jump := self.program.last_jump:
             set_word(memory, sv.NEWPPC, jump.line)
             self.program.last_jump = None
-        if statement := self.progress.current:
-            write_position(memory, self.poked_position or self.position_after(statement))
+        if position := self.position:
+            write_position(memory, position)
         if self._error_pointer != (bottom := self.stack_bottom):
             self._error_pointer = bottom
             set_word(memory, sv.ERR_SP, bottom)

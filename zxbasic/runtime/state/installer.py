@@ -43,6 +43,33 @@ class Installer:
         self.addresses.poked_position = None
         self.addresses.note_layout()
 
+    def merge(self, program: bytes, variables: bytes) -> None:
+        """Add the lines of `program`, in place of any with the same numbers, and replace the variables.
+
+        The ROM moves its pointers as it takes each line in. A new line that lands just where NXTLIN points
+        pushes that on, so the running line is followed by the next one that has stayed as it was.
+        """
+        start, end, running = word(self.memory, sv.PROG), word(self.memory, sv.VARS), self.addresses.position
+        pointers = [
+            word(self.memory, sv.DATADD),
+            *((running.separator, running.next_line) if running else ()),
+        ]
+        lines = [(line.number, join_line(line.number, line.body)) for line in self.program.lines]
+        at, address, is_running_line_kept = 0, start, True
+        for _, number, body in split_program(program):
+            while at < len(lines) and lines[at][0] < number:
+                at, address = at + 1, address + len(lines[at][1])
+            new = join_line(number, body)
+            old = lines.pop(at)[1] if at < len(lines) and lines[at][0] == number else b""
+            lines.insert(at, (number, new))
+            pointers = [_moved(pointer, address, len(old), len(new)) for pointer in pointers]
+            is_running_line_kept &= not (old and running and running.line == number)
+            at, address = at + 1, address + len(new)
+        self.install(b"".join(line for _, line in lines) + hidden_bytes(self.program.area), variables)
+        set_word(self.memory, sv.DATADD, pointers[0])
+        if running and running.separator < end and is_running_line_kept:
+            self.addresses.poked_position = running._replace(separator=pointers[1], next_line=pointers[2])
+
     def place(self, assets: Assets) -> None:
         """Do what the loader on a tape does: lower RAMTOP, load each asset, and point CHARS at the font."""
         if assets.ramtop and assets.ramtop < word(self.memory, sv.RAMTOP):
@@ -66,6 +93,13 @@ class Installer:
             sv.DATADD,
             pointer - line.address + start + found if line and found >= 0 else start - 1,
         )
+
+
+def _moved(pointer: int, address: int, old_length: int, new_length: int) -> int:
+    """Where the ROM leaves a pointer when it deletes the line at `address`, and makes room for another."""
+    if pointer > address:
+        pointer -= old_length
+    return pointer + new_length if pointer >= address else pointer
 
 
 # Storing and deleting numbered lines in a program's bytes.

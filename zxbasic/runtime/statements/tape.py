@@ -18,7 +18,7 @@ from zxbasic.formats.tape import (
     loads,
 )
 from zxbasic.language import ast
-from zxbasic.language.lines import NO_AUTOSTART, join_line, split_program
+from zxbasic.language.lines import NO_AUTOSTART
 from zxbasic.language.traits import Rounding
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.deck import Deck
@@ -32,7 +32,7 @@ from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import SYSTEM_KEYBOARD, SYSTEM_SCREEN, Channels
 from zxbasic.runtime.state import variable_area
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.state.installer import Installer, hidden_bytes
+from zxbasic.runtime.state.installer import Installer
 from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
@@ -252,21 +252,12 @@ class TapeStatements:
     def _merge(self, program: bytes, variables: bytes) -> None:
         """Lines and variables from the tape replace those with the same number or name."""
         self.variables.need(len(program) + len(variables))
-        lines = [(line.number, line.body) for line in self.program.lines]
-        at = 0
-        for _, number, body in split_program(program):
-            while at < len(lines) and lines[at][0] < number:
-                at += 1
-            lines[at : at + (at < len(lines) and lines[at][0] == number)] = [(number, body)]
-            at += 1
-
         merged = variable_area.split_area(self.area.contents())
         for stored in variable_area.split_area(variables):
             names = [*map(variable_area.name_bytes, merged), name := variable_area.name_bytes(stored)]
             index = names.index(name)
             merged[index : index + 1] = [stored]
-        joined = b"".join(join_line(*line) for line in lines) + hidden_bytes(self.program.area)
-        self.installer.install(joined, b"".join(merged))
+        self.installer.merge(program, b"".join(merged))
 
 
 def _name_to_save(name: bytes) -> bytes:
