@@ -172,26 +172,7 @@ def _method_for(kind: Any) -> Callable[[_Copier, Any], Any]:
         return _Copier.of_self_copying
     if is_reducible:
         return _Copier.of_reducible
-    has_only_slots = not kind.__dictoffset__ and kind.__getstate__ is object.__getstate__
-    return _method_for_slots(kind) if has_only_slots else _Copier.of_instance
-
-
-def _method_for_slots(kind: type) -> Callable[[_Copier, Any], Any]:
-    """Does what `of_instance` would, with a line written for each slot.
-
-    That is for speed: a machine has one such object for each of its variables.
-    """
-    names = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
-    lines = [
-        "def method(copier, value):",
-        "copy = copier.begun(value)",
-        *(f"copy.{name} = x if type(x := value.{name}) in unchanging else copier.copy(x)" for name in names),
-        "return copy",
-    ]
-    namespace: dict[str, Any] = {"unchanging": _UNCHANGING}
-    exec("\n    ".join(lines), namespace)
-    method: Callable[[_Copier, Any], Any] = namespace["method"]
-    return method
+    return _Copier.of_instance
 
 
 # A long record that only grows at its end, such as the BEEPs so far, and that is cheap to copy.

@@ -43,17 +43,6 @@ class Constant(Term):
         return lambda: value
 
 
-class Slot(Term):
-    """A number that is filled in after compiling, so that VAL can reuse a formula: see val.py."""
-
-    def __init__(self, values: list[Number], value: Number) -> None:
-        self.values, self.index, self.value = values, len(values), value
-        values.append(value)
-
-    def closure(self, clock: Clock) -> Evaluator:
-        return partial(self.values.__getitem__, self.index)
-
-
 class Apply(Term):
     """A call of a Python function. All that is known of the function is what is declared here.
 
@@ -377,5 +366,5 @@ def pure(function: Callable[..., Any], *operands: Term, cost: Cost | None = None
 
 def widening_cost(*operands: Term) -> float:
     """What it takes to put those operands in floating form that are known to be small integers."""
-    constants = [each for each in operands if isinstance(each, (Constant, Slot))]
+    constants = [each for each in operands if isinstance(each, Constant)]
     return costs.WIDENING * sum([type(each.value) is int for each in constants])

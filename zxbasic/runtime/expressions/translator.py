@@ -99,7 +99,7 @@ class Translator:
         match node:
             case ast.Number(value, start, end):
                 self.cost += costs.NUMBER + costs.NUMBER_BYTE * (end - start)
-                return self.literal(value)
+                return Constant(value)
             case ast.Variable(name):
                 return self.variable(name)
             case ast.Binary():
@@ -123,9 +123,6 @@ class Translator:
                 return self._function(name, operands)
             case ast.FnCall():
                 return self.environment.calls.invocation(self, node)
-
-    def literal(self, value: arithmetic.Number) -> Term:
-        return Constant(value)
 
     def arguments(
         self, nodes: Sequence[ast.Expression], roundings: Sequence[Rounding | None] = ()

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.language import ast
@@ -119,11 +119,8 @@ class _Slot(NamedTuple):
     before: bytes
 
 
-class _Usrs(NamedTuple):
-    """What is pending at each USR of a statement, and what gives the operands that wait there."""
-
-    calls: list[tuple[Pending, list[Evaluator]]]
-    has_strings: bool  # among those operands
+# What is pending at a USR, and a closure for each operand that waits there
+_PendingCall: TypeAlias = tuple[Pending, list[Evaluator]]
 
 
 class UsrCall(NamedTuple):
@@ -151,7 +148,7 @@ class CallSite:
     environment: Environment
 
     def __post_init__(self) -> None:
-        self._known: dict[tuple[Statement, UserFunction | None], _Usrs] = {}
+        self._known: dict[tuple[Statement, UserFunction | None], list[_PendingCall]] = {}
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._is_in_function = False
@@ -180,15 +177,6 @@ class CallSite:
         self._entered_at = read_position(memory)
         self._stack_pointer, self._stack_end = self._push_frame(words), word(memory, sv.STKEND)
         return self._stack_pointer
-
-    def enter_briefly(self) -> tuple[int, int] | None:
-        """`enter` for code that looks at neither stack. Returns SP and STKEND, if they are easy to tell."""
-        statement = self.progress.current
-        if self.progress.calls or not statement or self._usrs_in(statement, None).has_strings:
-            return None
-        pending, operands = self._pending(statement, None)
-        stack_end = self.addresses.workspace + NUMBER_SIZE * len(operands) & 0xFFFF
-        return self._push_frame(pending.words), stack_end
 
     def _push_frame(self, words: int) -> int:
         """`words` are those that the expression has stacked. Returns the stack pointer."""
@@ -253,16 +241,14 @@ class CallSite:
     def _address_of(self, statement: Statement) -> int:
         return self.addresses.text_address(statement.line) + statement.start
 
-    def _pending(
-        self, statement: Statement, function: UserFunction | None
-    ) -> tuple[Pending, list[Evaluator]]:
+    def _pending(self, statement: Statement, function: UserFunction | None) -> _PendingCall:
         """What is pending at this USR. A statement may hold several, so count the calls that it has made."""
         self._turn = self._turn + 1 if self._executed == self.progress.executed else 0
         del self.results[self._turn :]
-        self._executed, calls = self.progress.executed, self._usrs_in(statement, function).calls
+        self._executed, calls = self.progress.executed, self._usrs_in(statement, function)
         return calls[self._turn % len(calls)]
 
-    def _usrs_in(self, statement: Statement, function: UserFunction | None) -> _Usrs:
+    def _usrs_in(self, statement: Statement, function: UserFunction | None) -> list[_PendingCall]:
         is_passing = statement.line is self.program.direct or statement.keeps_changing
         if is_passing or self._code_version != self.program.code_version:
             self._code_version = self.program.code_version
@@ -270,10 +256,9 @@ class CallSite:
         if known := self._known.get((statement, function)):
             return known
         calls = at_each_usr(statement.tokens) or [Pending(len(statement.tokens))]
-        known = self._known[statement, function] = _Usrs(
-            [(call, [self._evaluator(operand, function) for operand in call.operands]) for call in calls],
-            has_strings=any(ast.is_string(operand) for call in calls for operand in call.operands),
-        )
+        known = self._known[statement, function] = [
+            (call, [self._evaluator(operand, function) for operand in call.operands]) for call in calls
+        ]
         return known
 
     def _evaluator(self, node: ast.Expression, function: UserFunction | None) -> Evaluator:

@@ -23,7 +23,7 @@ from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Diverted, Ended, Interruption, Suspended
-from zxbasic.runtime.usr import landmarks, short_routines
+from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.call_site import RETURN_FROM_STATEMENT, CallSite
 from zxbasic.runtime.usr.exchange import Exchange, Handover, holds_basic
 
@@ -85,8 +85,6 @@ class MachineCode:
             _start_afresh(self.reset.power_up)
         if address in trdos.ENTRY_POINTS:  # `Services` would do the same, but that needs the Z80
             trdos.refuse_call(address)
-        if (result := self._run_if_short(address)) is not None:
-            return result
         z80 = self._prepare(f"USR {address}")
         z80.set_for_usr(address, self.site.enter(), word(self.memory, sv.STKEND))
         return self._start(
@@ -174,26 +172,6 @@ class MachineCode:
     @cached_property
     def processor(self) -> "Processor":
         return self.make_processor()
-
-    def _run_if_short(self, address: int) -> int | None:
-        """USR for one of `short_routines`, if it uses only plain memory and will end within the frame."""
-        memory, watched, clock = self.memory, self.addresses.watched, self.site.clock
-        found = short_routines.footprint(bytes(memory[address : address + short_routines.LONGEST]))
-        if not found or self._call or self._serves_interrupts or not is_available():
-            return None
-        end, used, now = address + found[0], found[1], clock.now
-        if any(watched[address:end]) and not word(memory, sv.PROG) <= address < end <= word(memory, sv.VARS):
-            return None
-        for each in used:
-            if watched[each] or address <= each < end:
-                return None
-        if now % FRAME > FRAME - short_routines.LONGEST_TIME or not (stacks := self.site.enter_briefly()):
-            return None
-        z80 = self.processor.z80
-        z80.set_for_usr(address, *stacks)
-        clock.wait_until(z80.run_short(memory, end, used, now))
-        self.site.results.append(result := z80.bc)
-        return result
 
     def _prepare(self, caller: str) -> "Z80":
         if not is_available():

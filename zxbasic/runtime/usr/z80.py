@@ -119,20 +119,6 @@ class Z80:
     def step(self) -> None:
         self._run(None, self.time + 1, None)
 
-    def run_short(self, memory: bytearray, end: int, used: Set[int], now: int) -> int:
-        """Run a USR's code up to `end`, lending it only the addresses that it uses. Returns the time then."""
-        registers, own, frame = self.registers, self.memory, now - now % FRAME
-        pc, sp = registers[simutils.PC], registers[simutils.SP]
-        own[pc:end], own[sp : sp + 2] = memory[pc:end], memory[sp : sp + 2]
-        for address in used:
-            own[address] = memory[address]
-        registers[simutils.T] = max(now, frame + INTERRUPT_LENGTH)
-        self._run(AFTER_USR, frame + FRAME, None)
-        for address in used:
-            memory[address] = own[address]
-        time: int = registers[simutils.T]
-        return time
-
     def explore(self, until: int) -> set[int]:
         """Run to the time `until`, and return the address of each instruction on the way."""
         visited: set[int] = set()
