@@ -12,8 +12,8 @@ from pathlib import Path
 
 from zxbasic import Spectrum, ZXBasicError, formats
 from zxbasic.analysis.statements import positions, statements_of
-from zxbasic.machine.sysvars import FRAMES, RAMTOP, SEED
 from zxbasic.source.listing import Listing
+from zxbasic.sysvars import FRAMES, RAMTOP, SEED
 from zxbasic.tools.shrink import Options, shrink
 
 KEYS = [*"0123456789abcdefghijklmnopqrstuvwxyz", "ENTER", "SPACE"]

@@ -12,7 +12,8 @@ from zxbasic.arithmetic.operators import SPLITTER
 from zxbasic.errors import EvaluationError, ListingError, ZXBasicError
 from zxbasic.language.charset import FIRST_BLOCK, encode, from_unicode, to_unicode
 from zxbasic.language.keywords import KEYWORDS
-from zxbasic.language.parser import BadSyntax, check_expression
+from zxbasic.language.parser import check_expression
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.memory import SIZE
 from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime.execution.loop import deep_recursion

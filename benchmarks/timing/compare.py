@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tests.rom.machine import Machine
 from zxbasic import Spectrum, formats
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
 ANSWERS = ("1", "2", "5", "3")

@@ -7,8 +7,7 @@ program can show that `ink` is a variable, or that `FORi` is two words.
 import json
 import re
 
-from zxbasic.language.keywords import BY_CODE, TABLE
-from zxbasic.language.traits import Kind
+from zxbasic.language.keywords import BY_CODE, TABLE, Kind
 from zxbasic.source.directives import DIRECTIVES
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.words import NUMBER, SPELLINGS

@@ -6,8 +6,8 @@ import pytest
 
 from tests.rom.machine import Machine
 from zxbasic import formats
+from zxbasic import sysvars as sv
 from zxbasic.machine import display
-from zxbasic.machine import sysvars as sv
 
 
 def run_on_rom(path):

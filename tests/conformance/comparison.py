@@ -4,10 +4,10 @@ import warnings
 
 import zxbasic
 from tests.rom.machine import Machine
+from zxbasic import sysvars as sv
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import split_program, split_statements
 from zxbasic.machine import display
-from zxbasic.machine import sysvars as sv
 
 SECONDS = 600
 BYTES = ("BORDCR", "DF_SZ", "ATTR_P", "MASK_P", "P_FLAG", "SCR_CT", "OSPPC")

@@ -8,7 +8,8 @@ from tests.language.editor import Editor
 from tests.language.typing_in import typed
 from zxbasic.language.hidden import blank_slots
 from zxbasic.language.lines import split_statements
-from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.language.parser import check_line
+from zxbasic.language.syntax_error import BadSyntax
 
 ACCEPTED = [
     *("CAT", 'FORMAT "a"', 'MOVE "a",b$', "ERASE a$", 'OPEN #4,"s"', "CLOSE #4", "COPY:NEW:CLS:STOP"),

@@ -4,7 +4,8 @@ import pytest
 
 from tests.language.typing_in import hidden, typed
 from zxbasic.errors import ListingError
-from zxbasic.language.parser import BadSyntax, parse_line
+from zxbasic.language.parser import parse_line
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.listing import read_typed
 
 HABITS = {

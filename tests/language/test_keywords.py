@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import zxbasic
-from zxbasic.language.keywords import BY_CODE, BY_WORD, TABLE
-from zxbasic.language.traits import Keyword, Kind
+from zxbasic.language.keywords import BY_CODE, BY_WORD, TABLE, Keyword, Kind
 
 
 def test_each_row_has_a_code_and_a_word_of_its_own():
@@ -59,13 +58,13 @@ def test_the_parser_takes_a_new_keywords_syntax_from_its_row():
     script = f"""
 import importlib
 {NEW_ROWS}
-from zxbasic.language import lexer, builder, parser_cache, parser
+from zxbasic.language import lexer, builder, parser_cache, parser, syntax_error
 for module in (lexer, builder, parser_cache, parser):
     importlib.reload(module)
 print(parser.parse_line(b'\\xa3:\\xa4a$,\\xa2b$'))
 try:
     parser.parse_line(b"\\xa4a$,b")
-except parser.BadSyntax as error:
+except syntax_error.BadSyntax as error:
     print(error)
 """
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

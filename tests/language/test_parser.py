@@ -4,15 +4,15 @@ from hypothesis import strategies as st
 
 from tests.language.typing_in import hidden, typed
 from zxbasic.language import ast
+from zxbasic.language.builder import MAX_NESTING
 from zxbasic.language.parser import (
-    MAX_NESTING,
-    BadSyntax,
     check_expression,
     check_line,
     parse_expression,
     parse_line,
     parse_statement,
 )
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Code
 
 A, B, C, TEXT = map(ast.Variable, ("a", "b", "c", "a$"))

@@ -12,9 +12,9 @@ import zxbasic
 from tests.library.machines import spectrum, word
 from tests.rom.machine import Machine
 from zxbasic import ListingError, Spectrum, ZXBasicWarning, formats
+from zxbasic import sysvars as sv
 from zxbasic.formats.tape import tape_files
 from zxbasic.frontends.project.workspace import ProgramWorkspace
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.font import FONT
 from zxbasic.source.includes import files_of
 

@@ -10,8 +10,8 @@ import zxbasic
 from tests.library.machines import rows, spectrum
 from tests.rom.machine import Machine
 from zxbasic import ListingError, Report, Spectrum, ZXBasicWarning
+from zxbasic import sysvars as sv
 from zxbasic.language import ast
-from zxbasic.machine import sysvars as sv
 
 
 def test_one_call_runs_a_program():

@@ -4,7 +4,7 @@ import pytest
 
 from tests.library.machines import spectrum, word
 from zxbasic import EvaluationError, ListingError, Spectrum, ZXBasicError
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 
 
 def test_memory_reads_by_index_and_slice():

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from zxbasic import Spectrum
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 
 SPACE = "PEEK 23429+256*PEEK 23430+65536*PEEK 23431"
 

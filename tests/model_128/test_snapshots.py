@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from zxbasic import FileError, Spectrum, ZXBasicWarning, formats
+from zxbasic import sysvars as sv
 from zxbasic.formats.conversion import convert, snapshot_bytes
-from zxbasic.machine import sysvars as sv
 from zxbasic.tools.snapshots import snapshot_writers
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*so this is a 128K Spectrum")

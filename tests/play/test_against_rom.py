@@ -5,7 +5,7 @@ import pytest
 from tests.play.strings import compare, statement
 from tests.rom.machine128 import Machine128
 from zxbasic import Spectrum
-from zxbasic.machine.sysvars import OLDPPC
+from zxbasic.sysvars import OLDPPC
 
 SCALE = "c#cd#def#fg#ga#ab"
 

@@ -39,8 +39,8 @@ from skoolkit.simutils import (
 )
 from skoolkit.snapshot import Snapshot
 
+from zxbasic import sysvars as sv
 from zxbasic.formats import characters, tokenise
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.display import COLUMNS
 from zxbasic.machine.keyboard import HALF_ROWS
 from zxbasic.reports import Report

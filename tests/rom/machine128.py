@@ -15,8 +15,8 @@ from skoolkit.simutils import PC, T, from_memory, from_snapshot
 from skoolkit.snapshot import Snapshot
 
 from tests.rom.machine import END_MARKER, Outcome, keyboard_port
+from zxbasic import sysvars as sv
 from zxbasic.formats import read_listing
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.display import read_text
 from zxbasic.reports import Report
 

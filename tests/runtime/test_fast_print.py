@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from zxbasic import Spectrum
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import AT, BACKSPACE, COMMA, ENTER, FORWARD, PRINTABLE, TAB
-from zxbasic.machine import sysvars as sv
 from zxbasic.reports import BasicError
 from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.output.channels import Printout

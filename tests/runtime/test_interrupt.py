@@ -6,7 +6,7 @@ from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import power_up, wipe
-from zxbasic.machine.sysvars import FRAMES, KSTATE, REPDEL, REPPER
+from zxbasic.sysvars import FRAMES, KSTATE, REPDEL, REPPER
 
 
 def states(seed, frame_by_frame):

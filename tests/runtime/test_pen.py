@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import DISPLAY, DISPLAY_END, DISPLAY_SIZE, PLOT_HEIGHT
 from zxbasic.machine.memory import SIZE

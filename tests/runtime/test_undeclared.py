@@ -1,8 +1,7 @@
 """A function or a statement that says nothing of its effects runs rightly, whatever it does."""
 
 import zxbasic
-from zxbasic.language.keywords import BY_WORD
-from zxbasic.language.traits import Keyword
+from zxbasic.language.keywords import BY_WORD, Keyword
 from zxbasic.runtime.expressions import functions
 from zxbasic.runtime.statements.printing import PrintingStatements
 

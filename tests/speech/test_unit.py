@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 from zxbasic.machine.speech import KEY_BACKLOG, KEY_NAMES, SpeechUnit, Utterance
 
 HELLO = b"he(ll)(oo)"

@@ -2,7 +2,7 @@
 
 import zxbasic
 from tests.rom.machine import Machine
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 
 ORIGIN = 40000
 

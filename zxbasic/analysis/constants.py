@@ -10,7 +10,8 @@ from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
 from zxbasic.arithmetic.rounding import nearest
 from zxbasic.language import ast
-from zxbasic.language.parser import BadSyntax, check_expression
+from zxbasic.language.parser import check_expression
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import BasicError
 
 Constant = Number | bytes

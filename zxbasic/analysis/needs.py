@@ -9,8 +9,7 @@ from zxbasic.analysis.dataflow import DataFlow, Entries
 from zxbasic.analysis.statements import StoredStatement
 from zxbasic.formats.tape import CHARACTER_ARRAY, CODE, NAME_LENGTH, NUMBER_ARRAY, PROGRAM
 from zxbasic.language import ast
-from zxbasic.language.keywords import CODES, TABLE
-from zxbasic.language.traits import Quirk
+from zxbasic.language.keywords import CODES, TABLE, Quirk
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
 from zxbasic.source.listing import Listing
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from zxbasic.analysis.constants import Constant
 from zxbasic.arithmetic import unpack
 from zxbasic.language import ast
-from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES
+from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, Quirk
 from zxbasic.language.lexer import first_code
 from zxbasic.language.lines import THEN, join_line, split_program, split_statements
-from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, parse_statement
-from zxbasic.language.traits import Quirk
+from zxbasic.language.parser import CACHED_STATEMENTS, check_line, parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.directives import BYTES, VERBATIM, raw_bytes
 from zxbasic.source.escapes import characters
 from zxbasic.source.lister import show_text

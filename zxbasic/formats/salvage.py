@@ -13,7 +13,8 @@ from zxbasic.formats.tape import (
     tape_files,
 )
 from zxbasic.language.lines import HEADER_SIZE, LAST_LINE, join_line
-from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.language.parser import check_line
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.listing import Listing
 
 _MOST_NAMED = 10

@@ -8,7 +8,8 @@ from contextlib import suppress
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.lines import BLANK, split_program, split_statements
-from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 
 FORMAT_WITH_SPEED = 'FORMAT "p"'
 """A 48K with Interface 1 has this statement too, so it does not show that a listing is for the 128K."""

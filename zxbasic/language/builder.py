@@ -3,10 +3,9 @@
 from typing import Any
 
 from zxbasic.language import ast
-from zxbasic.language.keywords import BY_WORD, EITHER, NUMBER
+from zxbasic.language.keywords import BY_WORD, EITHER, NUMBER, Keyword, Kind, Operand
 from zxbasic.language.lexer import Subtree, Symbol, shortened
 from zxbasic.language.syntax_error import BadSyntax
-from zxbasic.language.traits import Keyword, Kind, Operand
 from zxbasic.reports import Code
 
 # Makes a tree of a flat chain of operands and operators, by the ROM's priorities, and checks its types.

@@ -15,10 +15,9 @@ from lark.common import LexerConf
 from zxbasic.arithmetic import unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, NUMBER_MARK
-from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE
+from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE, Keyword, Kind, Quirk
 from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED
 from zxbasic.language.syntax_error import BadSyntax
-from zxbasic.language.traits import Keyword, Kind, Quirk
 
 # Some tools put a hidden number after a name. The ROM passes over any letters and digits among its bytes,
 # but looks the name up only as far as the number's mark.

@@ -12,24 +12,13 @@ from typing import Any, TypeVar
 from lark import UnexpectedToken
 
 from zxbasic.language import ast
-from zxbasic.language.builder import MAX_NESTING, resolve
+from zxbasic.language.builder import resolve
 from zxbasic.language.hidden import EMPTY_SLOT, blank_slots, insertions
-from zxbasic.language.keywords import CODES, TABLE
+from zxbasic.language.keywords import CODES, TABLE, Quirk
 from zxbasic.language.lexer import Subtree, Symbol, first_code, shortened
 from zxbasic.language.lines import HIDDEN_SIZE, MAX_STATEMENTS, split_statements
 from zxbasic.language.parser_cache import load_parser
 from zxbasic.language.syntax_error import BadSyntax
-from zxbasic.language.traits import Quirk
-
-__all__ = [
-    "MAX_NESTING",
-    "BadSyntax",
-    "check_expression",
-    "check_line",
-    "parse_expression",
-    "parse_line",
-    "parse_statement",
-]
 
 Result = TypeVar("Result")
 

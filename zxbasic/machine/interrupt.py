@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.keyboard import Keyboard, mode_of
-from zxbasic.machine.sysvars import FLAGS, FRAMES, KSTATE, LAST_K, NEW_KEY, REPDEL, REPPER
+from zxbasic.sysvars import FLAGS, FRAMES, KSTATE, LAST_K, NEW_KEY, REPDEL, REPPER
 
 # KSTATE has two slots, each of: a key's main code, frames to its release, frames to its repeat, its code.
 _SLOTS = (KSTATE + 4, KSTATE)

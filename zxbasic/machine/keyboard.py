@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, from_unicode
 from zxbasic.language.keywords import CODES
-from zxbasic.machine.sysvars import CAPS_LOCK, FLAGS2, MODE
+from zxbasic.sysvars import CAPS_LOCK, FLAGS2, MODE
 
 # Each half-row, from bit 0, in the order of the address lines that select them.
 HALF_ROWS = [

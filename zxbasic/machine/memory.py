@@ -4,7 +4,7 @@ import os
 from functools import cache
 from importlib.util import find_spec
 
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 from zxbasic.machine.board import PAGING_LOCK, USUAL_PAGING
 from zxbasic.machine.font import FONT, FONT_ADDRESS
 from zxbasic.models import SPECTRUM_48, Model

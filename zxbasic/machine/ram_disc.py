@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from zxbasic.formats.snapshot import BANK_SIZE
 from zxbasic.formats.tape import NAME_LENGTH
 from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import SFNEXT, SFSPACE
 from zxbasic.reports import BasicError, Code
+from zxbasic.sysvars import SFNEXT, SFSPACE
 
 BANKS = (1, 3, 4, 6, 7)
 _BANK_ADDRESS = 0xC000  # where a bank is when it is paged in

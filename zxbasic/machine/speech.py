@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from zxbasic import sysvars as sv
 from zxbasic.errors import ZXBasicError
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import set_word, word
 
 # The 64 sounds of the Currah MicroSpeech, and the notation in which `s$` spells them.

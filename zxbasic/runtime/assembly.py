@@ -17,7 +17,6 @@ from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.ram_disc import RamDisc
 from zxbasic.machine.sound_chip import SoundChip
-from zxbasic.machine.sysvars import POUT
 from zxbasic.runtime.driver import Driver
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.execution.reporter import Reporter
@@ -54,6 +53,7 @@ from zxbasic.runtime.statements.planner import Planner
 from zxbasic.runtime.statements.printing import PrintingStatements, PrintItems
 from zxbasic.runtime.statements.tape import TapeStatements
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.sysvars import POUT
 
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.command_line import CommandLine

@@ -20,7 +20,6 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.ports import Ports
-from zxbasic.machine.sysvars import DIRECT_LINE, E_PPC
 from zxbasic.reports import BasicError, Code, Report
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.model_choice import ModelChoice
@@ -35,6 +34,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Status
 from zxbasic.source.assets import NO_ASSETS, Assets
 from zxbasic.source.listing import TypedLine
+from zxbasic.sysvars import DIRECT_LINE, E_PPC
 
 if TYPE_CHECKING:
     from zxbasic.runtime.snapshots.loading import LoadedSnapshot

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Set
 
 from zxbasic.language.hidden import insertions
 from zxbasic.language.lines import split_program, split_statements
-from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.language.parser import check_line
+from zxbasic.language.syntax_error import BadSyntax
 
 # SAVE *, LOAD *, VERIFY * and MERGE *; CLS # and CLEAR #; CAT 1; FORMAT, MOVE, ERASE and OPEN # with a ";".
 _INTERFACE_1 = rb"[\xf8\xef\xd6\xd5]\*|[\xfb\xfd]#|\xcf[^!]|[\xd0-\xd3].*;"

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
 from zxbasic.language.keywords import BY_CODE, CODES, KEYWORDS, spelled
 from zxbasic.language.lines import LAST_LINE
-from zxbasic.language.parser import BadSyntax
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.dialects import detect
 from zxbasic.source.directives import AUTOSTART, BYTES, ESCAPES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
 from zxbasic.source.escapes import BRACES, LABEL, bas2tap_escape, skoolkit_escape

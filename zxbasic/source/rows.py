@@ -2,8 +2,7 @@
 
 import re
 
-from zxbasic.language.keywords import BY_CODE
-from zxbasic.language.traits import Quirk
+from zxbasic.language.keywords import BY_CODE, Quirk
 from zxbasic.source.words import COMMANDS, SPELLINGS, ends_in, without_text
 
 ROW_END = "\n|\r(?:\f*\r?\f*\n)?|\x85|\u2028|\u2029"  # form feeds count for nothing

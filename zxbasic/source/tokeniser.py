@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from zxbasic.language.charset import from_unicode
 from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE
-from zxbasic.language.parser import BadSyntax, check_line
+from zxbasic.language.parser import check_line
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.words import (
     NUMBER,

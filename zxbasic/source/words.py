@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from zxbasic.language.keywords import BY_CODE, CODES
-from zxbasic.language.traits import Kind
+from zxbasic.language.keywords import BY_CODE, CODES, Kind
 
 # The code of each keyword that is a word, by its spelling in capitals and without spaces.
 SPELLINGS = {word.replace(" ", ""): code for word, code in CODES.items() if word[0].isalpha()}

@@ -14,7 +14,8 @@ from zxbasic.errors import ListingError, ZXBasicError, notify
 from zxbasic.formats.conversion import snapshot_bytes
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
-from zxbasic.language.parser import BadSyntax, parse_line
+from zxbasic.language.parser import parse_line
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.board import Board
 from zxbasic.machine.deck import Deck, Folder
 from zxbasic.models import model_named

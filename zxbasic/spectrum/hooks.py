@@ -6,10 +6,10 @@ from zxbasic.language import ast
 from zxbasic.machine.beeper import Sound
 from zxbasic.machine.clock import FrontEnd
 from zxbasic.machine.keyboard import mode_of
-from zxbasic.machine.sysvars import DIRECT_LINE
 from zxbasic.runtime.assembly import Assembly
 from zxbasic.runtime.execution.loop import RunLoop, Tracer
 from zxbasic.runtime.supervisor import Witness
+from zxbasic.sysvars import DIRECT_LINE
 
 
 class Hooks:

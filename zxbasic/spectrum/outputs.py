@@ -9,8 +9,8 @@ from zxbasic.machine.clock import FLASH_FRAMES
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.sound_chip import ChipState, RegisterWrite
-from zxbasic.machine.sysvars import UDG
 from zxbasic.runtime.assembly import Assembly
+from zxbasic.sysvars import UDG
 
 if TYPE_CHECKING:
     from zxbasic.machine.speech import Utterance

@@ -11,7 +11,8 @@ from zxbasic.formats.files import listing_of, read_data, shown_name
 from zxbasic.formats.tape import tape_files
 from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
-from zxbasic.language.parser import CACHED_STATEMENTS, BadSyntax, check_line, parse_statement
+from zxbasic.language.parser import CACHED_STATEMENTS, check_line, parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.encoding import decode
 from zxbasic.source.includes import reader_for

@@ -12,11 +12,10 @@ from zxbasic.analysis.constants import joined_parts, whole_constant
 from zxbasic.analysis.flow import reached_by
 from zxbasic.analysis.statements import StoredStatement, line_operand, saved_variables
 from zxbasic.language import ast
-from zxbasic.language.keywords import BY_WORD, KEYWORDS
+from zxbasic.language.keywords import BY_WORD, KEYWORDS, Kind
 from zxbasic.language.lexer import names_in, shortened
 from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
-from zxbasic.language.traits import Kind
-from zxbasic.machine.sysvars import DF_SZ, NEWPPC, NSPPC
+from zxbasic.sysvars import DF_SZ, NEWPPC, NSPPC
 from zxbasic.tools.ranges import out_of_range
 from zxbasic.tools.subscripts import Subscripts, misfits, subscripts_of
 from zxbasic.tools.tunes import mistakes_in_tune

@@ -12,8 +12,8 @@ from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, name_in_128_basic, use
 from zxbasic.language.charset import FIRST_UDG
 from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD, KEYWORDS
 from zxbasic.machine.board import is_meant_for_paging, is_paging_port, is_usual_paging
-from zxbasic.machine.sysvars import BANKM, RAMRST, STRIP1, SWAP
 from zxbasic.source.assets import Assets, udg_letter
+from zxbasic.sysvars import BANKM, RAMRST, STRIP1, SWAP
 
 # The keyword that takes the place of each of the last two user-defined graphics, by that graphic's letter
 _LOST_GRAPHICS = {

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from zxbasic.analysis.constants import number_constant, whole_constant
 from zxbasic.formats.tape import NAME_LENGTH
 from zxbasic.language import ast
-from zxbasic.language.keywords import ANY_ROW, BY_WORD, COLUMN, PITCH, ROW, STREAM, SUBSCRIPT
-from zxbasic.language.traits import Operand
+from zxbasic.language.keywords import ANY_ROW, BY_WORD, COLUMN, PITCH, ROW, STREAM, SUBSCRIPT, Operand
 
 _ROW_OF_WHOLE_SCREEN = ROW._replace(allowed=range(23))
 

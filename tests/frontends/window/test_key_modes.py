@@ -8,12 +8,12 @@ from tests.frontends.window.user import down, tap, typing, up
 from tests.library.machines import Script, Watcher, rows, spectrum
 from tests.rom.machine import Machine
 from tests.web.test_player import Page
+from zxbasic import sysvars as sv
 from zxbasic.frontends.headless import Headless
 from zxbasic.frontends.keys.controls import KeyRouter
 from zxbasic.frontends.keys.script import KeyPlayer, parse
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.terminal.controls import TerminalKeys
-from zxbasic.machine import sysvars as sv
 from zxbasic.views import to_codes
 
 SHIFT, CTRL = pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL

@@ -18,9 +18,8 @@ from zxbasic.frontends.dap.debuggee import Debuggee, Launch
 from zxbasic.frontends.dap.session import ERRORS, STOPS, THREAD, DebugSession
 from zxbasic.frontends.dap.sources import Conventions
 from zxbasic.frontends.dap.variables import SCOPES, SCREEN
-from zxbasic.language.keywords import BY_CODE
-from zxbasic.language.parser import BadSyntax
-from zxbasic.language.traits import Kind
+from zxbasic.language.keywords import BY_CODE, Kind
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Report
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.listing import read_typed

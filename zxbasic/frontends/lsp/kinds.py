@@ -2,8 +2,7 @@
 
 from lsprotocol import types
 
-from zxbasic.language.keywords import BY_CODE
-from zxbasic.language.traits import Kind
+from zxbasic.language.keywords import BY_CODE, Kind
 from zxbasic.tools.editing import TokenKind, Word
 
 ACTIONS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Source]

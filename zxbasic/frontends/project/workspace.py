@@ -14,12 +14,12 @@ from zxbasic.frontends.project.drafts import Draft, free_drafts, is_scripted, st
 from zxbasic.frontends.project.quick_saves import first_free
 from zxbasic.frontends.project.source_file import CannotKeepSource, SourceFile, plain_listing
 from zxbasic.language.lines import split_program
-from zxbasic.machine.sysvars import PROG, VARS
 from zxbasic.source.assets import NO_ASSETS
 from zxbasic.source.encoding import decode
 from zxbasic.source.includes import read_from_disk
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Spectrum
+from zxbasic.sysvars import PROG, VARS
 from zxbasic.writing import write_safely
 
 

@@ -4,8 +4,8 @@ from zxbasic.analysis.constants import whole_constant
 from zxbasic.analysis.statements import statements_of
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line
-from zxbasic.machine.sysvars import OSPPC
 from zxbasic.spectrum import Spectrum
+from zxbasic.sysvars import OSPPC
 
 _USUAL_SIZE = 10  # of a dimension that the program does not give
 _USUAL_LENGTH = 32  # of such an array's strings

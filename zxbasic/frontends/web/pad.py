@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from zxbasic.analysis.constants import number_constant, whole_constant
 from zxbasic.analysis.statements import StoredStatement
 from zxbasic.language import ast
-from zxbasic.machine.sysvars import LAST_K
+from zxbasic.sysvars import LAST_K
 
 _UP, _DOWN, _LEFT, _RIGHT = range(4)
 _OPPOSITE = (_DOWN, _UP, _RIGHT, _LEFT)

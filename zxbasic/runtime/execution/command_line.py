@@ -11,7 +11,6 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.keyboard import DOWN, EDIT, PAGE_DOWN, PAGE_UP, UP
 from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import E_PPC, SCR_CT
 from zxbasic.reports import BasicError
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.editor import BREAK, ENTER_KEY, Editor
@@ -27,6 +26,7 @@ from zxbasic.runtime.suspension import Status, Suspended, Task, if_suspended, in
 from zxbasic.source.lister import editable_line, list_line
 from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
+from zxbasic.sysvars import E_PPC, SCR_CT
 
 # The screenful of the program that is shown while lines are being typed, with `>` at the current line.
 

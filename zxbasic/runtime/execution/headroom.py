@@ -6,7 +6,8 @@ are bytes of the calculator stack and the machine stack together, measured at th
 """
 
 from zxbasic.language import ast
-from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 
 _IN_LET, _IN_PRINT, _IN_OTHERS = 27, 27, 25  # to stack a statement's first value
 _TO_PRINT_A_NUMBER, _TO_START_A_LOOP, _TO_STEP_A_LOOP, _TO_FIND_AN_ELEMENT = 39, 48, 35, 41

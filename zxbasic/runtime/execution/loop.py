@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import TypeAlias
 
-from zxbasic.machine import sysvars as sv
+from zxbasic import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code, Report

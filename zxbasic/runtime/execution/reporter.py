@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import encode
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import CHANNEL_OFFSETS, set_word, stream_address

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zxbasic.arithmetic import pack, unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import NUMBER_MARK
+from zxbasic.language.keywords import Effect
 from zxbasic.language.lines import HIDDEN
-from zxbasic.language.parser import BadSyntax, parse_statement
-from zxbasic.language.traits import Effect
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
-from zxbasic.machine.sysvars import DEFADD
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.expressions import subscripts
 from zxbasic.runtime.expressions.journal import Journal
@@ -32,6 +32,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Ended
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import reading_cost
+from zxbasic.sysvars import DEFADD
 
 if TYPE_CHECKING:
     from zxbasic.runtime.expressions.translator import Translator

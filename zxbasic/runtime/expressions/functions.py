@@ -2,27 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from math import inf
 from typing import Any
 
 from zxbasic import arithmetic
-from zxbasic.arithmetic import Number
+from zxbasic.arithmetic import Number, read_number
 from zxbasic.copying import state_without
 from zxbasic.language import ast
 from zxbasic.language.charset import FIRST_UDG
-from zxbasic.language.keywords import BY_WORD, NUMBER
-from zxbasic.language.traits import Effect, Keyword, Kind, Quirk
+from zxbasic.language.keywords import BY_WORD, NUMBER, Effect, Keyword, Kind, Quirk
+from zxbasic.language.parser import check_expression
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import ATTRIBUTES, ROW_ADDRESSES
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.ports import Ports
-from zxbasic.machine.sysvars import CAPS_LOCK, DEFADD, FLAGS2, SEED, STKEND, UDG
 from zxbasic.reports import BasicError, Code
-from zxbasic.runtime.expressions.terms import Apply, Constant, Cost, Inline, Term
+from zxbasic.runtime.expressions.calls import checking_cost
+from zxbasic.runtime.expressions.terms import Apply, Constant, Cost, Evaluator, Inline, Term, failure
 from zxbasic.runtime.expressions.translator import FunctionTranslator, Translator
-from zxbasic.runtime.expressions.val import compile_val
 from zxbasic.runtime.routines.output.channels import LAST_STREAM, Channels
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.routines.output.pen import Pen
@@ -30,7 +30,56 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE
 from zxbasic.runtime.timing import costs
-from zxbasic.runtime.timing.formulas import floor_cost, printing_cost, series_cost
+from zxbasic.runtime.timing.formulas import floor_cost, printing_cost, reading_cost, series_cost
+from zxbasic.sysvars import CAPS_LOCK, DEFADD, FLAGS2, SEED, STKEND, UDG
+
+# VAL and VAL$, which compile their text as the program runs.
+
+_MOST_TEXTS = 512  # that one VAL keeps translated
+
+
+def compile_val(translator: Translator, name: str, nodes: Sequence[ast.Expression]) -> Term:
+    """The text sees the same parameters as the expression that it is in."""
+    text, gives_string = translator.expression(nodes[0]), name == "VAL$"
+    if isinstance(text, Constant):
+        return _compile_text(translator, text.value, gives_string)
+    translator.calls, translator.compiles_when_run = inf, True
+    translator.stray_sources += 1
+    return Apply(_Val(translator, gives_string).evaluate, text)
+
+
+def _compile_text(translator: Translator, tokens: bytes, gives_string: bool) -> Term:
+    try:
+        node = check_expression(tokens)
+    except BadSyntax as error:
+        return failure(error.code)
+    if ast.is_string(node) != gives_string:
+        return failure(Code.NONSENSE)
+    translator.cost += checking_cost(tokens, node)
+    return translator.expression(node)
+
+
+class _Val:
+    """One VAL or VAL$ whose text is not known until it runs."""
+
+    def __init__(self, outer: Translator, gives_string: bool) -> None:
+        self._outer, self._gives_string = outer, gives_string
+        self._clock, self._nested = outer.clock, outer.environment.calls.nested
+        self._compiled = lru_cache(_MOST_TEXTS)(self._compile)
+
+    def evaluate(self, tokens: bytes) -> Any:
+        if tokens.replace(b".", b"", 1).isdigit() and not self._gives_string:  # a lone number: not cached
+            self._clock.work += reading_cost(tokens) + costs.TERM_CHECKED + costs.NUMBER
+            return read_number(tokens)
+        evaluate, cost = self._compiled(tokens)
+        self._clock.work += cost
+        return self._nested(None, evaluate)
+
+    def _compile(self, tokens: bytes) -> tuple[Evaluator, float]:
+        outer = self._outer
+        inner = outer.inner(outer.parameters, outer.defadd_poked)
+        return _compile_text(inner, tokens, self._gives_string).closure(self._clock), inner.cost
+
 
 CHARACTERS = [bytes([code]) for code in range(256)]
 _MINUS = Keyword(ord("-"), "-", Kind.FUNCTION, (NUMBER,), Effect.NOTHING)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from zxbasic.language import ast
-from zxbasic.language.traits import Rounding
+from zxbasic.language.keywords import Rounding
 from zxbasic.reports import Code
 from zxbasic.runtime.expressions.terms import ArrayElement, Constant, StringAccess, Term, failure, pure
 from zxbasic.runtime.routines import strings

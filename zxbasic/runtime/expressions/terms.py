@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic import Number
-from zxbasic.language.traits import Effect, Rounding
+from zxbasic.language.keywords import Effect, Rounding
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.state.variables import Array, Scalar, Text, Variables

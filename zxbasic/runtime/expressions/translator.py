@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from zxbasic import arithmetic
 from zxbasic.language import ast
-from zxbasic.language.traits import Effect, Keyword, Rounding
+from zxbasic.language.keywords import Effect, Keyword, Rounding
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError
 from zxbasic.runtime.expressions import subscripts, terms

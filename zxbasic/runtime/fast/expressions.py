@@ -4,7 +4,7 @@ from math import floor, inf
 
 from zxbasic import arithmetic
 from zxbasic.arithmetic.operators import PAST_HALF, SPLITTER, orders_plainly
-from zxbasic.language.traits import Effect
+from zxbasic.language.keywords import Effect
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.expressions import terms

@@ -13,7 +13,14 @@ from functools import lru_cache
 from zxbasic.language.charset import AT, COMMA, ENTER, FIRST_BLOCK, FIRST_UDG, PRINTABLE
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
-from zxbasic.machine.sysvars import (
+from zxbasic.runtime.routines.output import colours
+from zxbasic.runtime.routines.output.channels import Channels, Printout, is_printable
+from zxbasic.runtime.routines.output.colours import INK, INK_BITS, PAPER, PAPER_BITS
+from zxbasic.runtime.routines.output.devices import LEFT_EDGE, LONGEST, MOVE, NEWLINE, ScreenDevice
+from zxbasic.runtime.routines.output.glyphs import Glyphs
+from zxbasic.runtime.suspension import Suspended
+from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import (
     AFTER_SPACE,
     ATTR_P,
     ATTR_T,
@@ -26,13 +33,6 @@ from zxbasic.machine.sysvars import (
     S_POSN,
     TVDATA,
 )
-from zxbasic.runtime.routines.output import colours
-from zxbasic.runtime.routines.output.channels import Channels, Printout, is_printable
-from zxbasic.runtime.routines.output.colours import INK, INK_BITS, PAPER, PAPER_BITS
-from zxbasic.runtime.routines.output.devices import LEFT_EDGE, LONGEST, MOVE, NEWLINE, ScreenDevice
-from zxbasic.runtime.routines.output.glyphs import Glyphs
-from zxbasic.runtime.suspension import Suspended
-from zxbasic.runtime.timing import costs
 
 _S_POSN_ROW, _DF_CC_PAGE = S_POSN + 1, DF_CC + 1
 _NOT_AFTER_SPACE, _NOT_INK, _NOT_PAPER = 255 ^ AFTER_SPACE, 255 ^ INK_BITS, 255 ^ PAPER_BITS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from zxbasic.language.traits import Quirk
+from zxbasic.language.keywords import Quirk
 from zxbasic.machine.clock import SOON
 from zxbasic.runtime.fast.counted_loops import CountedLoop, counted_loop
 from zxbasic.runtime.fast.expressions import ExpressionWriter

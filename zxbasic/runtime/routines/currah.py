@@ -8,11 +8,11 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.speech import KEY_VOICES_ON, QUEUE_POINTER, UNIT_FLAGS, SpeechUnit, Utterance
-from zxbasic.machine.sysvars import RAMTOP
 from zxbasic.runtime.state.addresses import SPEECH, WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Scalar, Text, Variables
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.sysvars import RAMTOP
 
 
 @dataclass(eq=False, repr=False)

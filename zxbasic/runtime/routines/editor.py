@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from string import digits
 
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import BLANK_BLOCK, FIRST_BLOCK, encode, to_unicode
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.beeper import Beeper, Tone
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS

@@ -9,7 +9,6 @@ from zxbasic.machine.board import USUAL_PAGING, Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import RAM, enter_128_basic, rom_of, word
 from zxbasic.machine.ram_disc import RamDisc
-from zxbasic.machine.sysvars import BANKM, DIRECT_LINE, RAMTOP
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output.channels import Channels
@@ -18,6 +17,7 @@ from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.source.listing import Listing, Typed
+from zxbasic.sysvars import BANKM, DIRECT_LINE, RAMTOP
 
 _PAGING_VALUES = range(USUAL_PAGING, 2 * USUAL_PAGING)  # any bank and screen, with BASIC's ROM
 _NEAR = 8  # bytes

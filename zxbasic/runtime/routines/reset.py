@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from zxbasic import sysvars as sv
 from zxbasic.machine import memory as ram
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import Board
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word

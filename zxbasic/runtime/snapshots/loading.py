@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from zxbasic import sysvars as sv
 from zxbasic.errors import notify, refusal
 from zxbasic.formats import Snapshot
 from zxbasic.language import ast
 from zxbasic.language.basic_128 import uses_in_line
 from zxbasic.language.keywords import CODES
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import USUAL_PAGING
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt

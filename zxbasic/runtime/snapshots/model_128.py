@@ -6,8 +6,8 @@
 
 import struct
 
+from zxbasic import sysvars as sv
 from zxbasic.formats.snapshot import BANK_SIZE, Snapshot, State128
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import PAGING_LOCK, USUAL_PAGING
 from zxbasic.machine.memory import (
     PAGING_ROUTINES,

@@ -6,9 +6,10 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from zxbasic import sysvars as sv
 from zxbasic.language import ast
-from zxbasic.language.parser import BadSyntax, parse_statement
-from zxbasic.machine import sysvars as sv
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.memory import RAM, word
 from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.exchange import holds_basic

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from zxbasic import sysvars as sv
 from zxbasic.arithmetic.functions import previous_seed
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats.snapshot import REGISTERS, Snapshot, SoundRegisters
 from zxbasic.language import ast
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.memory import RAM, set_word, word, write
 from zxbasic.machine.ports import Ports

@@ -11,11 +11,11 @@ from functools import cache, lru_cache
 from struct import Struct
 from typing import Any
 
+from zxbasic import sysvars as sv
 from zxbasic.errors import notify
 from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE
 from zxbasic.machine import memory as ram
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.font import FONT_ADDRESS
 from zxbasic.machine.interrupt import Interrupt

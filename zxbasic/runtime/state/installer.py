@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from zxbasic import sysvars as sv
 from zxbasic.language.lines import HEADER_SIZE, join_line, split_program
 from zxbasic.machine import memory as ram
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import END_MARK, STACK_MARK, set_word, word
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program

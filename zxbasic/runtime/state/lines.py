@@ -13,7 +13,7 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import Any
 
-from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD
+from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD, Effect, Keyword, Kind
 from zxbasic.language.lines import (
     BLANK,
     END_OF_PROGRAM,
@@ -25,10 +25,9 @@ from zxbasic.language.lines import (
     split_program,
     split_statements,
 )
-from zxbasic.language.traits import Effect, Keyword, Kind
 from zxbasic.machine.memory import SIZE, read, word
-from zxbasic.machine.sysvars import DIRECT_LINE
 from zxbasic.reports import Code
+from zxbasic.sysvars import DIRECT_LINE
 
 MOST_LINES = SIZE // HEADER_SIZE  # a walk through more than this is going round in a circle
 

@@ -13,10 +13,10 @@ from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import END_OF_PROGRAM, HEADER_SIZE, HIDDEN, IGNORED, THEN
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
-from zxbasic.machine.sysvars import DIRECT_LINE, PROG, VARS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.state.lines import MOST_LINES, Ending, Line, LineIndex, Statement
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import DIRECT_LINE, PROG, VARS
 
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _SEPARATOR = re.compile(rb"%b*+[:%b\r]" % (IGNORED, THEN), re.DOTALL)

@@ -17,7 +17,6 @@ from math import prod
 
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.machine.memory import END_MARK, SIZE, word, write
-from zxbasic.machine.sysvars import E_LINE, VARS
 from zxbasic.runtime.state.program import Destination
 from zxbasic.runtime.state.variables import (
     HEADER_SIZE,
@@ -29,6 +28,7 @@ from zxbasic.runtime.state.variables import (
     Text,
     Variables,
 )
+from zxbasic.sysvars import E_LINE, VARS
 
 STRING, NUMBER, ARRAY, LONG_NAME, CHARACTER_ARRAY, CONTROL = range(0x40, 0x100, 0x20)
 _KIND, _LETTER, _LAST_LETTER = 0xE0, 0x1F, 0x80  # bits

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from zxbasic.language import ast
+from zxbasic.language.keywords import Rounding
 from zxbasic.language.lines import split_items
-from zxbasic.language.parser import BadSyntax, parse_expression, parse_statement
-from zxbasic.language.traits import Rounding
+from zxbasic.language.parser import parse_expression, parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word
-from zxbasic.machine.sysvars import DATADD
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.expressions.terms import Apply, Constant, Evaluator, Term, failure, pure
 from zxbasic.runtime.expressions.translator import Environment, Translator
@@ -20,6 +20,7 @@ from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.variables import Array, Text, Variables
 from zxbasic.runtime.statements.plans import Plan, Steps, command, plans
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import DATADD
 
 # LET and DIM.
 

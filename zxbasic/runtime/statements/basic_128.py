@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from zxbasic import sysvars as sv
 from zxbasic.formats.tape import CODE, NAME_LENGTH, PROGRAM, Header
 from zxbasic.language import ast
-from zxbasic.language.traits import Rounding
-from zxbasic.machine import sysvars as sv
+from zxbasic.language.keywords import Rounding
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND, Clock
 from zxbasic.machine.interrupt import Interrupt

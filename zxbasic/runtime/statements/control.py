@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
+from zxbasic import sysvars as sv
 from zxbasic.language import ast
-from zxbasic.language.keywords import CODES
+from zxbasic.language.keywords import CODES, Rounding
 from zxbasic.language.lexer import first_code
-from zxbasic.language.traits import Rounding
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import STACK_MARK, set_word, word, write
 from zxbasic.reports import BasicError, Code

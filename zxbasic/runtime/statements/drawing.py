@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from zxbasic.arithmetic import Number, arc_steps, circle_steps, round_to_signed_byte
 from zxbasic.language import ast
-from zxbasic.language.traits import Effect
+from zxbasic.language.keywords import Effect
 from zxbasic.machine.clock import Clock
-from zxbasic.machine.sysvars import COORDS
 from zxbasic.runtime.expressions.terms import Apply, Cost, Term
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.routines.output.pen import Pen
@@ -16,6 +15,7 @@ from zxbasic.runtime.statements.plans import Plan, Steps, plans
 from zxbasic.runtime.statements.printing import PrintItems
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import chord_cost, line_cost
+from zxbasic.sysvars import COORDS
 
 
 @dataclass(eq=False, repr=False)

@@ -10,7 +10,6 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.ports import Ports
-from zxbasic.machine.sysvars import BORDCR, FLAGS, FRAMES, NEW_KEY, SEED
 from zxbasic.runtime.expressions.terms import Apply
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -20,6 +19,7 @@ from zxbasic.runtime.statements.plans import Plan, Steps, command, plans
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Task, if_suspended, in_turn
 from zxbasic.runtime.timing.formulas import beep_cost
+from zxbasic.sysvars import BORDCR, FLAGS, FRAMES, NEW_KEY, SEED
 
 
 @dataclass(eq=False, repr=False)

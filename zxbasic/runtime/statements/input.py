@@ -14,13 +14,13 @@ from zxbasic.errors import notify
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, encode
 from zxbasic.language.keywords import CODES
-from zxbasic.language.parser import BadSyntax, check_expression
+from zxbasic.language.parser import check_expression
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import DOWN, EDIT, Keyboard
 from zxbasic.machine.ports import Ports
-from zxbasic.machine.sysvars import BORDCR, DF_SZ, ERR_NR, LAST_K, NO_ERROR, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.expressions.calls import checking_cost
 from zxbasic.runtime.expressions.terms import Apply, Constant, Term
@@ -35,6 +35,7 @@ from zxbasic.runtime.statements.printing import PrintItems
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import lone_number_cost
+from zxbasic.sysvars import BORDCR, DF_SZ, ERR_NR, LAST_K, NO_ERROR, SCR_CT
 
 _MOST_REFUSED = 1000  # bad answers in a row; a host may supply them without end
 _STOP = bytes([CODES["STOP"]])

@@ -9,9 +9,10 @@ from functools import cached_property, partial
 from zxbasic.copying import state_without
 from zxbasic.language import ast
 from zxbasic.language.basic_128 import name_in_128_basic
+from zxbasic.language.keywords import Quirk
 from zxbasic.language.lines import HIDDEN
-from zxbasic.language.parser import BadSyntax, parse_statement
-from zxbasic.language.traits import Quirk
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Code
 from zxbasic.runtime.expressions.journal import Journaled
 from zxbasic.runtime.expressions.terms import Apply, Constant, failure

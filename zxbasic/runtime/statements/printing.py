@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from zxbasic import sysvars as sv
 from zxbasic.arithmetic import format_number
 from zxbasic.language import ast
-from zxbasic.language.keywords import BY_WORD
-from zxbasic.language.traits import Effect, Rounding
+from zxbasic.language.keywords import BY_WORD, Effect, Rounding
 from zxbasic.machine import display
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import CHANNEL_OFFSETS, FIRST_STREAMS, set_word, stream_address
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer

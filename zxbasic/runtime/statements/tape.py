@@ -18,12 +18,11 @@ from zxbasic.formats.tape import (
     loads,
 )
 from zxbasic.language import ast
+from zxbasic.language.keywords import Rounding
 from zxbasic.language.lines import NO_AUTOSTART
-from zxbasic.language.traits import Rounding
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.deck import Deck
 from zxbasic.machine.display import DISPLAY, DISPLAY_SIZE
-from zxbasic.machine.sysvars import DIRECT_LINE, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.expressions.terms import Apply, Constant, pure
 from zxbasic.runtime.expressions.translator import Translator
@@ -41,6 +40,7 @@ from zxbasic.runtime.state.variables import HEADER_SIZE, SPARE_AFTER_LOAD, Array
 from zxbasic.runtime.statements.plans import ComputedJump, Plan, plans
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
+from zxbasic.sysvars import DIRECT_LINE, SCR_CT
 
 _TITLES = (b"\rProgram: ", b"\rNumber array: ", b"\rCharacter array: ", b"\rBytes: ")
 _ANY_NAME = b"\xff"  # how the ROM marks an empty name

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from zxbasic import sysvars as sv
 from zxbasic.arithmetic import Number, pack, unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN, IGNORED, QUOTED
-from zxbasic.language.parser import BadSyntax, parse_statement
-from zxbasic.machine import sysvars as sv
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import read, set_word, word, write
 from zxbasic.runtime.expressions.calls import Origin, UserFunction

@@ -7,9 +7,9 @@ import re
 import struct
 from dataclasses import dataclass
 
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE, split_statements
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.memory import END_MARK, word, write
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Ending, Line, Statement

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
+from zxbasic import sysvars as sv
 from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
 from zxbasic.formats import trdos
 from zxbasic.formats.snapshot import REGISTERS, Snapshot
 from zxbasic.machine import memory as ram
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import FRAME
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word, word

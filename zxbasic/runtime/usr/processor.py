@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 from math import inf
 
+from zxbasic import sysvars as sv
 from zxbasic.errors import notify
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.ports import NO_DEVICE, NO_KEYS, Ports

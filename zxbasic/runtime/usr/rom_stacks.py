@@ -6,8 +6,8 @@ To get the real ones, the ROM runs the statement on a scratch Z80, as far as the
 
 from collections.abc import Callable
 
+from zxbasic import sysvars as sv
 from zxbasic.arithmetic.functions import previous_seed
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import T_STATES_PER_SECOND
 from zxbasic.machine.memory import set_word, word, write
 from zxbasic.runtime.state.addresses import write_position

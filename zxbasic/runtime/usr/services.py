@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from operator import xor
 
+from zxbasic import sysvars as sv
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats import trdos
 from zxbasic.formats.tape import Header, loads
 from zxbasic.language.charset import AT, ENTER, GLYPH_CODES
 from zxbasic.machine import memory as ram
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.beeper import Beeper, Tone
 from zxbasic.machine.clock import T_STATES_PER_SECOND, Clock
 from zxbasic.machine.deck import Deck

@@ -8,10 +8,10 @@ import skoolkit
 from skoolkit import simutils
 from skoolkit.pagingtracer import Memory
 
+from zxbasic import sysvars as sv
 from zxbasic.copying import state_without
 from zxbasic.formats.snapshot import BANKS_48K, REGISTERS, Snapshot, SoundRegisters, State128
 from zxbasic.language.charset import ENTER
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import USUAL_PAGING, is_paging_port
 from zxbasic.machine.clock import FRAME
 from zxbasic.machine.memory import EDITOR_ROM, PAGING_ROUTINES, RAM, genuine_rom, word

@@ -12,11 +12,12 @@ from zxbasic.errors import EvaluationError, ZXBasicError
 from zxbasic.formats import tokenise
 from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_statements
-from zxbasic.language.parser import BadSyntax, check_expression, parse_line
-from zxbasic.machine.sysvars import DIRECT_LINE, OLDPPC, OSPPC, SEED
+from zxbasic.language.parser import check_expression, parse_line
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Report
 from zxbasic.source.listing import read_typed
 from zxbasic.spectrum import Result, Spectrum
+from zxbasic.sysvars import DIRECT_LINE, OLDPPC, OSPPC, SEED
 from zxbasic.tools.debugger.checkpoints import MOST_MEMORY
 from zxbasic.tools.debugger.history import History, Moment
 from zxbasic.tools.profile import Profile, profile

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from zxbasic.machine import sysvars
+from zxbasic import sysvars
 from zxbasic.machine.display import ATTRIBUTES, DISPLAY
 
 # Each system variable runs up to the next.

@@ -13,7 +13,8 @@ from zxbasic.language import ast
 from zxbasic.language.keywords import CODES, KEYWORDS
 from zxbasic.language.lexer import first_code
 from zxbasic.language.lines import join_line, split_statements
-from zxbasic.language.parser import BadSyntax, parse_statement
+from zxbasic.language.parser import parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.assets import CELL, MEMORY_END, UDG_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.tools.editing.document import Document

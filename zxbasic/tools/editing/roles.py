@@ -10,7 +10,8 @@ from zxbasic.analysis.constants import whole_constant, without_brackets
 from zxbasic.analysis.statements import line_operand
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD
-from zxbasic.language.parser import BadSyntax, check_line, parse_statement
+from zxbasic.language.parser import check_line, parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.tokeniser import Tokens
 from zxbasic.tools.editing.tokens import Symbol, Token, group_pieces, split_at_statements

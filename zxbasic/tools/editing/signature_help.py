@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from zxbasic.language.keywords import BY_WORD
-from zxbasic.language.traits import Kind, Quirk
+from zxbasic.language.keywords import BY_WORD, Kind, Quirk
 from zxbasic.tools import manual
 from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.tokens import Token, split_at_statements

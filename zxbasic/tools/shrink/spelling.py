@@ -18,7 +18,8 @@ from zxbasic.language.hidden import blank_slots, with_hidden
 from zxbasic.language.keywords import BY_WORD, CODES
 from zxbasic.language.lexer import first_code, names_in, pieces
 from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED, QUOTED
-from zxbasic.language.parser import BadSyntax, check_expression, parse_expression, parse_statement
+from zxbasic.language.parser import check_expression, parse_expression, parse_statement
+from zxbasic.language.syntax_error import BadSyntax
 
 
 def _codes(*words: str) -> bytes:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import (
     AT,
     BACKSPACE,
@@ -17,14 +18,12 @@ from zxbasic.language.charset import (
     TAB,
 )
 from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS, spelled
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import PRINT_OUT, RAM, set_word, stream_address, word
 from zxbasic.machine.printer import Printer
-from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.devices import LowerScreen, OutputDevice, ScreenDevice, UpperScreen
@@ -33,6 +32,7 @@ from zxbasic.runtime.routines.output.printers import PrinterBuffer
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import AFTER_SPACE, FLAGS
 
 SYSTEM_KEYBOARD, SYSTEM_SCREEN, COMMANDS, INPUT_STREAM, SCREEN_STREAM, PRINTER_STREAM = -3, -2, 0, 1, 2, 3
 LAST_STREAM = 15

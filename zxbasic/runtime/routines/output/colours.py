@@ -2,8 +2,8 @@
 
 from functools import cache, lru_cache
 
-from zxbasic.machine.sysvars import ATTR_P, ATTR_T, BORDCR, MASK_P, MASK_T, P_FLAG
 from zxbasic.reports import BasicError, Code
+from zxbasic.sysvars import ATTR_P, ATTR_T, BORDCR, MASK_P, MASK_T, P_FLAG
 
 INK, PAPER, FLASH, BRIGHT, INVERSE, OVER = range(16, 22)
 CONTROL_CODES = {

@@ -9,18 +9,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import GLYPH_CODES, encode, to_unicode
 from zxbasic.machine import display
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
 from zxbasic.machine.memory import word
-from zxbasic.machine.sysvars import ATTR_P, DF_CC, DF_CCL, DF_SZ, S_POSN, S_POSNL, SCR_CT
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.suspension import Suspended, Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import ATTR_P, DF_CC, DF_CCL, DF_SZ, S_POSN, S_POSNL, SCR_CT
 
 _LAST_AT_ROW = 22
 LEFT_EDGE = COLUMNS + 1  # a position counts down from this as its row fills

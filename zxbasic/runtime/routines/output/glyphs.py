@@ -16,9 +16,9 @@ from zxbasic.machine.display import (
 )
 from zxbasic.machine.font import FONT, FONT_ADDRESS
 from zxbasic.machine.memory import SIZE, UDG_COUNT, word
-from zxbasic.machine.sysvars import ATTR_T, CHARS, KSTATE, MASK_T, P_FLAG, UDG
 from zxbasic.runtime.routines.output.colours import INVERSE_FLAG, OVER_FLAG, recolouring
 from zxbasic.runtime.state.addresses import ROM, WatchedAddresses
+from zxbasic.sysvars import ATTR_T, CHARS, KSTATE, MASK_T, P_FLAG, UDG
 
 _ROM_CHARS = FONT_ADDRESS - 8 * 32  # CHARS points to where the glyph for code 0 would be
 _ROM_FONT_PAGE = _ROM_CHARS >> 8

@@ -7,12 +7,12 @@ from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE, HIDDEN
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
-from zxbasic.machine.sysvars import E_PPC
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.lines import Line
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.suspension import Task, if_suspended, in_turn
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import E_PPC
 
 _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _UP_TO_ENTER = re.compile(rb"(?:%b|[^\r])*+" % HIDDEN, re.DOTALL)

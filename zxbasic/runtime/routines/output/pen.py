@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, LINE_ADDRESSES, PLOT_HEIGHT, attribute_address
-from zxbasic.machine.sysvars import ATTR_P, ATTR_T, COORDS, MASK_P, MASK_T, P_FLAG, TV_FLAG
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.colours import INK_BITS, INVERSE_FLAG, OVER_FLAG, PAPER_9_FLAG
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import ATTR_P, ATTR_T, COORDS, MASK_P, MASK_T, P_FLAG, TV_FLAG
 
 _PIXEL_ROWS = LINE_ADDRESSES[:PLOT_HEIGHT][::-1]
 _COLOUR_ROWS = [attribute_address(address) for address in _PIXEL_ROWS]

@@ -2,19 +2,19 @@
 
 from struct import Struct
 
+from zxbasic import sysvars as sv
 from zxbasic.language.charset import AT, COMMA, ENTER, TAB
 from zxbasic.language.keywords import BY_CODE, spelled
-from zxbasic.machine import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.printer import Printer
-from zxbasic.machine.sysvars import AFTER_SPACE, FLAGS, WIDTH
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.colours import INK
 from zxbasic.runtime.routines.output.devices import LEFT_EDGE, OutputDevice, decode
 from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.timing import costs
+from zxbasic.sysvars import AFTER_SPACE, FLAGS, WIDTH
 
 # The ZX Printer's buffer, where LPRINT and LLIST draw their characters.
 
