@@ -1,5 +1,7 @@
 """The commands on a listing of several files."""
 
+import errno
+import os
 import zipfile
 from pathlib import Path
 
@@ -45,9 +47,50 @@ def test_renumber_rewrites_included_files_only_in_place(zxbasic):
     refused = zxbasic("renumber", "main.bas")
     assert (refused.exit_code, refused.stdout) == (2, "")
     assert "use --in-place" in refused.stderr
-    assert zxbasic("renumber", "main.bas", "--in-place").exit_code == 0
+    result = zxbasic("renumber", "main.bas", "--in-place")
+    assert result.stderr.splitlines() == ["rewrote main.bas", f"rewrote {Path('lib/end.bas')}"]
     assert Path("main.bas").read_text() == MAIN.replace("1 GO SUB", "10 GO SUB").replace("TO 7", "TO 40")
     assert [Path("lib", name).read_text() for name in ("show.bas", "end.bas")] == [SHOW, "40 GO TO 10\n"]
+
+
+def test_renumber_leaves_alone_an_include_that_another_listing_shares(zxbasic):
+    Path("main.bas").write_text('1 GO SUB 500: STOP\n2 CLS\n#include "lib/end.bas"\n')
+    Path("other.bas").write_text('5 GO SUB 500: STOP\n#include "lib/end.bas"\n')
+    Path("lib/end.bas").write_text("500 RETURN\n")
+    result = zxbasic("renumber", "main.bas", "--in-place")
+    assert "other.bas includes end.bas too, so line 500 keeps its number" in result.stderr
+    assert Path("main.bas").read_text().startswith("10 GO SUB 500: STOP\n20 CLS")
+    assert zxbasic("renumber", "lib/end.bas", "--in-place").exit_code == 2
+    assert Path("lib/end.bas").read_text() == "500 RETURN\n"
+
+
+def test_renumber_changes_no_file_if_one_cannot_be_written(zxbasic, monkeypatch):
+    def replace(source, target, replace=os.replace):
+        if Path(target).name == "end.bas":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    assert zxbasic("renumber", "main.bas", "--in-place").exit_code == 2
+    assert (Path("main.bas").read_text(), Path("lib/end.bas").read_text()) == (MAIN, END)
+
+
+def test_renumber_keeps_the_lines_that_a_merged_part_replaces(zxbasic):
+    Path("game.bas").write_text('1 MERGE "level"\n2 READ a: PRINT a\n500 DATA 1\n501 DATA 2\n')
+    Path("level.bas").write_text("500 DATA 7\n")
+    assert (
+        zxbasic("renumber", "game.bas").stdout
+        == '10 MERGE "level"\n20 READ a: PRINT a\n500 DATA 1\n510 DATA 2\n'
+    )
+    assert "MERGE may join it to game.bas" in zxbasic("renumber", "level.bas").stderr
+
+
+def test_renumber_writes_nothing_that_may_break_unless_told_to(zxbasic):
+    Path("p.bas").write_text("1 INPUT n\n2 GO TO n\n")
+    result = zxbasic("renumber", "p.bas", "-o", "q.bas")
+    assert (result.exit_code, Path("q.bas").exists()) == (2, False)
+    assert "p.bas:2:3: no line can safely be renumbered: GO TO has a computed line number" in result.stderr
+    assert zxbasic("renumber", "p.bas", "--anyway").stdout == "10 INPUT n\n20 GO TO n\n"
 
 
 def test_renumber_refuses_to_change_a_defined_number(zxbasic):

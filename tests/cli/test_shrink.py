@@ -78,3 +78,35 @@ def test_it_writes_a_game_page(zxbasic):
     Path("p.bas").write_text(COUNTING)
     assert zxbasic("shrink", "p.bas", "-o", "p.html").exit_code == 0
     assert "<title>p</title>" in Path("p.html").read_text(encoding="utf-8")
+
+
+def test_a_part_keeps_its_lines_when_it_is_given_alone_or_by_its_number(zxbasic):
+    Path("main.bas").write_text('10 MERGE "level": GO TO 500\n')
+    Path("level.bas").write_text("400 REM\n500 LET total=7\n510 PRINT total\n")
+    zxbasic("convert", "main.bas", "level.bas", "-o", "both.tap")
+    Path("elsewhere").mkdir()
+    Path("both.tap").rename("elsewhere/both.tap")
+    for arguments in (["level.bas"], ["elsewhere/both.tap", "--program", "2"]):
+        assert "MERGE may join it to" in zxbasic("shrink", *arguments, "-o", "elsewhere/out.bas").stdout
+        assert "500 LET total=7" in Path("elsewhere/out.bas").read_text()
+
+
+def test_code_that_is_loaded_into_the_program_is_seen_from_its_header(zxbasic):
+    code = [Header(CODE, b"code      ", 1, 23800, 0).block(), data_block(b"*")]
+    Path("in.tap").write_bytes(
+        tap_bytes(program_blocks(b"main", read_listing('10 LOAD ""CODE').program) + code)
+    )
+    assert "nothing was changed: LOAD CODE may change" in zxbasic("shrink", "in.tap", "-o", "out.tap").stdout
+
+
+def test_packing_refuses_graphics_that_it_cannot_count(zxbasic):
+    Path("p.bas").write_text("#udg a\n" + "XXXX....\n" * 8 + "10 CLS\n")
+    result = zxbasic("shrink", "p.bas", "-o", "q.tap", "--lines", "10")
+    assert (result.exit_code, Path("q.tap").exists()) == (2, False)
+    assert "p.bas:1: --lines and --width cannot count the graphic a" in result.stderr
+
+
+def test_a_trial_that_stops_at_machine_code_says_so(zxbasic):
+    Path("p.bas").write_text("10 PRINT 1.0: PRINT 2\n20 RANDOMIZE USR 40000\n")
+    result = zxbasic("shrink", "p.bas", "-o", "q.tap")
+    assert "the trial went no further, as line 20 calls machine code" in result.stdout

@@ -15,7 +15,13 @@ def test_highlighting_tells_keywords_from_names_and_text():
     assert "".join(text for _, text in pieces) == row
     assert [f"{style[6:]} {text}" for style, text in pieces if style != "class:other"] == [
         *("label 10", "keyword if", "name total", "number 1e3", "keyword then", "keyword goto", "number 5"),
-        *("keyword print", 'string "to"', "keyword inkey$", "remark rem print"),
+        *("keyword print", 'string "to"', "keyword inkey$", "remark rem", "remark  print"),
+    ]
+
+
+def test_words_that_run_together_are_coloured_as_they_will_be_read():
+    assert [f"{style[6:]} {text}" for style, text in highlighted("FORi=1TO9")] == [
+        *("keyword FOR", "name i", "other =", "number 1", "keyword TO", "number 9")
     ]
 
 

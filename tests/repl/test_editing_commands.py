@@ -112,3 +112,11 @@ def test_udgs_are_drawn_from_memory(pipe):
     define = 'FOR n=0 TO 7: POKE USR "u"+n,2^n: NEXT n'
     assert rows(pipe(define, ".udg u").out)[-2:] == ["██· · · · · · ·   128", "DATA 1,2,4,8,16,32,64,128"]
     assert [row.split()[-1] for row in pipe(define, ".udg").out.splitlines()[-5:]] == ["\\u", *["▄▀"] * 4]
+
+
+def test_renumbering_refuses_what_may_break_unless_told_to(pipe):
+    lines = ("1 INPUT n", "2 GO TO n")
+    refused = pipe(*lines, ".renumber", ".list")
+    assert "line 2: no line can safely be renumbered" in refused.out + refused.err
+    assert rows(refused.out)[-2:] == list(lines)
+    assert rows(pipe(*lines, ".renumber!", ".list").out)[-2:] == ["10 INPUT n", "20 GO TO n"]

@@ -146,3 +146,8 @@ def test_each_program_on_a_tape_is_checked_by_line_and_statement(tmp_path):
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(FileError, match="nothing.bas"):
         check(tmp_path / "nothing.bas")
+
+
+@pytest.mark.parametrize("colour", ["2^4", "SQR 256", r'VAL ("1"+"6")', "LEN STR$ 1e7*2", "(1<2)*16"])
+def test_any_constant_is_worked_out(colour):
+    assert check_text(f"10 INK {colour}") == ["<text>:1: INK: the colour must be 0 to 9, not 16"]

@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import cycle
 
 import pytest
-from zxbasic.source.page import edited
 
 from benchmarks.shrinking import behaviour
 from tests.analysis.programs import HAZARDS, JUMPS, NAMES, program
 from zxbasic import Spectrum, ZXBasicError
 from zxbasic.formats import read, read_listing
+from zxbasic.source.file_text import edited
 from zxbasic.source.lister import listing_text
 from zxbasic.tools import editing
 from zxbasic.tools.renumber.listing import renumber_listing

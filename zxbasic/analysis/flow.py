@@ -1,19 +1,22 @@
 """The control-flow graph: which statements may run after which, as far as the program's text shows."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from zxbasic.analysis.constants import whole_constant
-from zxbasic.analysis.statements import StoredStatement, line_operand
+from zxbasic.analysis.constants import walk_into_val, whole_constant
+from zxbasic.analysis.statements import StoredStatement, line_operand, poked_address, statements_in
 from zxbasic.language import ast
 from zxbasic.language.keywords import LINE
+from zxbasic.language.lines import split_program
 from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
+from zxbasic.sysvars import NEWPPC, NSPPC
 
 ANY_LINE = range(0x10000)
 
 JUMPS = ("GO TO", "GO SUB", "RUN", "SAVE")  # a program that is saved with LINE starts there
 _NOT_FOLLOWED = ("GO TO", "RUN", "RETURN", "NEW")  # after STOP, CONTINUE goes on with the next statement
+_LONGEST_SURE_PATH = 2000  # statements
 
 
 def reached_by(numbers: Sequence[int], line: int) -> int:
@@ -32,6 +35,54 @@ def _lines_named(stored: bytes) -> Sequence[int] | None:
     if (line := whole_constant(named[1])) is None:
         return None
     return (line,) if LINE.allows(line) else ()
+
+
+@lru_cache(maxsize=CACHED_STATEMENTS)
+def may_go_anywhere(stored: bytes) -> bool:
+    """Whether a good statement may send the run to a line that the text alone does not tell."""
+    match tree := parse_statement(stored):
+        case ast.Command("CONTINUE") | ast.Tape("MERGE"):
+            return True
+        case ast.Command(word) | ast.Tape(word) if word in JUMPS and _lines_named(stored) is None:
+            return True
+    is_jump = poked_address(tree) in range(NEWPPC, NSPPC + 1)
+    return is_jump or any(map(ast.calls_machine_code, walk_into_val(tree)))
+
+
+def sure_to_run(program: bytes, start: int) -> Iterator[tuple[int, ast.Statement]]:
+    """The line and tree of each statement that a run from line `start` has no way round, in their order.
+
+    It follows plain jumps, and ends at a choice of ways, or at whatever could change the program. It parses
+    only the lines that it meets, since it is used as a program starts.
+    """
+    lines = [(number, body) for _, number, body in split_program(program)]
+    numbers, returns = [number for number, _ in lines], []
+    line, position, is_conditional = reached_by(numbers, start), 0, False
+    for _ in range(_LONGEST_SURE_PATH):
+        if line == len(lines):
+            return
+        if position == len(statements := statements_in(lines[line][1])):
+            line, position, is_conditional = line + 1, 0, False
+            continue
+        _, stored, tree = statements[position]
+        position += 1
+        if tree is None:
+            return
+        if not is_conditional:
+            yield numbers[line], tree
+        match tree:
+            case ast.Command("GO TO" | "GO SUB" as word) if not is_conditional and (
+                named := _lines_named(stored)
+            ):
+                returns += [(line, position)] * (word == "GO SUB")
+                line, position = reached_by(numbers, named[0]), 0
+            case ast.Command("RETURN") if returns and not is_conditional:
+                line, position = returns.pop()
+            case ast.Command(word) | ast.Tape(word) if word in (*_NOT_FOLLOWED, "GO SUB", "STOP", "LOAD"):
+                return
+            case _ if may_go_anywhere(stored):
+                return
+        is_conditional |= isinstance(tree, ast.If)
 
 
 class ControlFlow:

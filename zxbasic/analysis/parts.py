@@ -73,7 +73,8 @@ class Neighbours:
         """The parts around a program, which is the file's own, or one of those on it if it is a tape."""
         on_tape = self._read(self._file).programs
         own = next((each for each in on_tape if each.listing.program == listing.program), None)
-        own = own or Part(listing, self._file, tape_name(self._file))
+        if own is None:
+            on_tape.append(own := Part(listing, self._file, tape_name(self._file)))
         others = [
             *on_tape,
             *(each for file in self._files_that_may_load for each in self._read(file).programs),
@@ -103,7 +104,7 @@ class Neighbours:
         programs, code = self._read(asker.file)
         programs = [each for each in programs if not name or _is_same_name(each.name, name)]
         code = [each for each in code if not name or _is_same_name(each.name, name)]
-        for file in self._files if name else ():
+        for file in (self._file, *self._files) if name else ():
             if (
                 _is_same_name(tape_name(file), name)
                 or os.path.basename(file).lower() == file_name(name).lower()

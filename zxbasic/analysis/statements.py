@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from zxbasic.analysis.constants import Constant
+from zxbasic.analysis.constants import Constant, whole_constant
 from zxbasic.arithmetic import unpack
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, Quirk
@@ -103,6 +103,12 @@ def line_operand(statement: ast.Statement | None) -> tuple[str, ast.Expression] 
         if arguments and BY_WORD[word].takes_line_number:
             return word, arguments[0]
     return None
+
+
+def poked_address(statement: ast.Statement | None) -> int | None:
+    """The address of a POKE, if that is a constant."""
+    is_poke = isinstance(statement, ast.Command) and statement.keyword == "POKE"
+    return whole_constant(ast.keyword_and_arguments(statement)[1][0]) if statement and is_poke else None
 
 
 def any_keyword(*words: str) -> re.Pattern[bytes]:

@@ -1,7 +1,7 @@
 """Tools for writing BASIC, which the command line, the REPL and the editors share.
 
-`check` is the checker. Its rules are in `mistakes`, `ranges`, `subscripts`, `tunes`, `unused` and
-`model_rules`. `renumber` renumbers a program, and `renumber_listing` its text. `shrink` makes it smaller.
+`check` finds mistakes, `renumber` gives lines new numbers, and `shrink` makes a program smaller. Each asks
+`zxbasic.analysis` what the program may do.
 
 `debugger` stops and steps a run. It goes back through `history`, which replays `checkpoints`. `profile` times
 a run, and `snapshots` makes a snapshot that starts one.

@@ -26,32 +26,47 @@ STYLE = Style.from_dict(
 )
 
 _WORDS = sorted((word for word in BY_WORD if word[0].isalpha()), key=len, reverse=True)
-_KEYWORD = "|".join(
-    re.escape(word).replace(r"\ ", " *") + r"(?![\w$])" * word[-1].isalpha() for word in _WORDS
-)
-_PIECE = re.compile(
-    rf"""(?P<command>^\s*\.[a-z]*) | (?P<label>^\s*\d+|@\w+) | (?P<remark>REM\b.*|^\s*\#.*)
-    | (?P<string>"[^"]*"?) | (?P<keyword>(?-x:{_KEYWORD})) | (?P<name>[a-z]\w*\$?)
-    | (?P<number>[\d.]+(?:e[-+]?\d+)?) | (?P<other>.)""",
-    re.IGNORECASE | re.VERBOSE,
-)
+# What may stand before the statements: a command of the REPL's, a comment, or a line's number and its label
+_HEAD = re.compile(r"\s*(?:(?P<command>\.[a-z]*)|(?P<remark>#.*)|(?P<label>\d*(?:\s*@[^\s:]+(?=:))?))", re.I)
+_STYLE_OF_TOKEN = {
+    **dict.fromkeys(("variable", "array", "function", "parameter"), "name"),
+    **{kind: kind for kind in ("keyword", "string", "number", "label")},
+    "line": "number",
+    "comment": "remark",
+}
 _STATEMENT_START = re.compile(r"(^\s*\d*|:|\bTHEN)\s*$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(?:\b(?:go|def) +[a-z]*|[a-z]\w*\$?)$", re.IGNORECASE)
 _FILE_COMMANDS = (".open", ".save", ".save!", ".screenshot", ".screenshot!")
 
 
+def _pieces(row: str) -> Iterator[tuple[str, str]]:
+    """The whole of a row, cut as the tokeniser reads it, with the style of each piece."""
+    from zxbasic.tools.editing.roles import tokens_of  # slow to import, so not before the first prompt
+
+    head = _HEAD.match(row)
+    assert head is not None  # every part of the pattern is optional
+    yield head.lastgroup or "other", head[0]
+    text, done = row[head.end() :], 0
+    for token in tokens_of(text) if text.strip() else ():
+        style = "remark" if token.word == "REM" else _STYLE_OF_TOKEN.get(token.kind, "other")
+        yield "other", text[done : token.start]
+        yield style, text[token.start : token.end]
+        done = token.end
+    yield "other", text[done:]
+
+
 def highlighted(row: str) -> StyleAndTextTuples:
-    return [(f"class:{piece.lastgroup}", piece[0]) for piece in _PIECE.finditer(row)]
+    return [(f"class:{style}", text) for style, text in _pieces(row) if text] if row else []
 
 
 def syntax_hint(before_cursor: str) -> str:
     """The forms of the statement that is being typed."""
     entry = None
-    for piece in _PIECE.finditer(before_cursor):
-        if piece[0].upper() in (":", "THEN"):
+    for style, text in _pieces(before_cursor) if before_cursor else ():
+        if text.upper() in (":", "THEN"):
             entry = None
-        elif piece.lastgroup == "keyword":
-            entry = entry or manual.look_up(piece[0])
+        elif style == "keyword":
+            entry = entry or manual.look_up(text)
     return entry.syntax if entry and not before_cursor.lstrip().startswith(".") else ""
 
 

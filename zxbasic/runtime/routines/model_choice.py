@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zxbasic.errors import ListingError, notify
 from zxbasic.formats.snapshot import Equipment
-from zxbasic.language.basic_128 import first_sure_use
+from zxbasic.language.basic_128 import name_in_128_basic, uses_in_program
 from zxbasic.machine.board import USUAL_PAGING, Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import RAM, enter_128_basic, rom_of, word
@@ -96,8 +96,13 @@ class ModelChoice:
 
     def choose_for_program(self, start: int | None) -> None:
         """Become a 128K if a newly loaded program, run from line `start`, is sure to need one."""
-        if self.board.may_become_128k and (use := first_sure_use(self.program.area, start or 0)):
-            self.use_128k("line {} has {}".format(*use))
+        if self.board.may_become_128k and any(uses_in_program(self.program.area)):
+            from zxbasic.analysis.flow import sure_to_run  # most programs start without it
+
+            for line, statement in sure_to_run(self.program.area, start or 0):
+                if name := name_in_128_basic(statement):
+                    self.use_128k(f"line {line} has {name}")
+                    break
 
     def choose_for_statement(self, statement: Statement, name: str) -> Statement:
         """48 BASIC has reached a statement of 128 BASIC. Become a 128K, and return it to be run again."""

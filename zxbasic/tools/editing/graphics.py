@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from zxbasic.analysis.statements import StoredStatement, statements_in
 from zxbasic.errors import ZXBasicError
 from zxbasic.language import ast
-from zxbasic.language.keywords import CODES, KEYWORDS
-from zxbasic.language.lexer import first_code
-from zxbasic.language.lines import join_line, split_statements
-from zxbasic.language.parser import parse_statement
-from zxbasic.language.syntax_error import BadSyntax
+from zxbasic.language.keywords import CODES
+from zxbasic.language.lines import join_line
 from zxbasic.source.assets import CELL, MEMORY_END, UDG_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.tools.editing.document import Document
@@ -56,12 +54,10 @@ def _statements(document: Document) -> Iterator[_Statement]:
     """The good statements, without any that depend on an IF."""
     for number, line in document.scan.program_lines.items():
         body, is_conditional = line.body or b"", False
-        for start, end in split_statements(body):
-            try:
-                tree = parse_statement(stored := body[start:end])
-            except BadSyntax:
+        for start, stored, tree in statements_in(body):
+            if tree is None:
                 continue
-            word = KEYWORDS.get(first_code(stored) or 0, "")
+            word = StoredStatement(number, stored, tree).keyword
             nodes = ast.walk(tree) if CODES["USR"] in stored else ()
             operands = [
                 node.operand for node in nodes if isinstance(node, ast.Unary) and node.operator == "USR"

@@ -13,7 +13,8 @@ from zxbasic.language.keywords import BY_WORD
 from zxbasic.language.parser import check_line, parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.escapes import Escapes
-from zxbasic.source.tokeniser import Tokens
+from zxbasic.source.tokeniser import Tokeniser, Tokens
+from zxbasic.source.words import Vocabulary, survey
 from zxbasic.tools.editing.tokens import Symbol, Token, group_pieces, split_at_statements
 
 _BEFORE_A_TARGET = {  # for each statement that gives variables their values, what stands before one
@@ -35,6 +36,12 @@ def read_tokens(pieces: Tokens, escapes: Escapes) -> list[Token]:
         _mark_line_number(named)
         tokens += named
     return tokens
+
+
+def tokens_of(text: str) -> list[Token]:
+    """The tokens of some statements that are no part of a listing, such as those typed at a prompt."""
+    tokeniser = Tokeniser(Vocabulary(survey([text]), ()), Escapes())
+    return read_tokens(tokeniser.read(text), tokeniser.escapes)
 
 
 def tree_of(statement: list[Token]) -> ast.Statement | None:

@@ -1,11 +1,11 @@
-"""The checker's rules about the hardware: what a 48K lacks, what 128 BASIC breaks, paging and TR-DOS."""
+"""The rules about the hardware: what a 48K lacks, what 128 BASIC breaks, paging and TR-DOS."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from zxbasic.analysis.constants import whole_constant
 from zxbasic.analysis.statements import StoredStatement
-from zxbasic.errors import Diagnostic, Severity
+from zxbasic.errors import Diagnostic
 from zxbasic.formats import trdos
 from zxbasic.language import ast
 from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, name_in_128_basic, uses_in_line
@@ -14,6 +14,7 @@ from zxbasic.language.keywords import ALL_KEYWORDS, BY_WORD, KEYWORDS
 from zxbasic.machine.board import is_meant_for_paging, is_paging_port, is_usual_paging
 from zxbasic.source.assets import Assets, udg_letter
 from zxbasic.sysvars import BANKM, RAMRST, STRIP1, SWAP
+from zxbasic.tools.check.rule import CheckedProgram, Mistake
 
 # The keyword that takes the place of each of the last two user-defined graphics, by that graphic's letter
 _LOST_GRAPHICS = {
@@ -31,23 +32,33 @@ def is_for_128k(statements: Sequence[StoredStatement], model: str | None) -> boo
     return any(name != FORMAT_WITH_SPEED for _, name in uses)
 
 
-def mistakes_for_model(
-    statements: Sequence[StoredStatement], model: str | None
-) -> Iterator[tuple[int, str, Severity]]:
-    """The index of the statement, and the message, for each. With no `model`, the program decides."""
+def unprotected_assets(program: CheckedProgram) -> Iterator[Mistake]:
+    """Each CLEAR that would let BASIC write over an asset."""
+    if ramtop := program.assets.ramtop:
+        for index, statement in enumerate(program.statements):
+            match statement.tree:
+                case ast.Command("CLEAR", (top,)) if (whole_constant(top) or 0) > ramtop:
+                    yield Mistake(
+                        index, f"this CLEAR leaves assets unprotected: RAMTOP must be at most {ramtop}"
+                    )
+
+
+def mistakes_for_model(program: CheckedProgram) -> Iterator[Mistake]:
+    """If the user has chosen no model, the program decides."""
+    statements, model = program.statements, program.model
     is_128k = is_for_128k(statements, model)
     for index, (_, stored, tree) in enumerate(statements):
         if _pages(tree, is_128k):
-            yield index, _PAGES, "warning"
+            yield Mistake(index, _PAGES)
         for address in _calls_to_tr_dos(tree) if tree and BY_WORD["USR"].code in stored else ():
-            yield index, trdos.explain_call(address), "warning"
+            yield Mistake(index, trdos.explain_call(address))
     for index in _paging_code(statements):
-        yield index, f"as machine code, {_PAGES}", "warning"
+        yield Mistake(index, f"as machine code, {_PAGES}")
     for index, (_, _, tree) in enumerate(statements if is_128k or model else ()):
         if tree and is_128k:
-            yield from ((index, message, "warning") for message in dict.fromkeys(_in_128_basic(tree)))
+            yield from (Mistake(index, message) for message in dict.fromkeys(_in_128_basic(tree)))
         elif tree and (name := name_in_128_basic(tree)):
-            yield index, f"{name} is 128 BASIC, and the 48K was chosen", "error"
+            yield Mistake(index, f"{name} is 128 BASIC, and the 48K was chosen", severity="error")
 
 
 def assets_in_128_basic(assets: Assets) -> Iterator[Diagnostic]:

@@ -1,17 +1,18 @@
-"""Finds every syntax error in a file, and likely mistakes, without running it."""
+"""Finds every syntax error in a file, and likely mistakes, without running it.
+
+Each of the `RULES` looks for one kind of likely mistake. `rule.py` says what a rule is given.
+"""
 
 import os
 from collections.abc import Iterator
-from functools import lru_cache
 
-from zxbasic.analysis.statements import StoredStatement
+from zxbasic.analysis.statements import StoredStatement, statements_in
 from zxbasic.errors import Diagnostic, ListingError, Span
 from zxbasic.formats import Listing, Tape, program_of, read_bytes
 from zxbasic.formats.files import listing_of, read_data, shown_name
 from zxbasic.formats.tape import tape_files
-from zxbasic.language import ast
 from zxbasic.language.lines import LAST_LINE, split_program, split_statements
-from zxbasic.language.parser import CACHED_STATEMENTS, check_line, parse_statement
+from zxbasic.language.parser import check_line, parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.encoding import decode
@@ -19,9 +20,17 @@ from zxbasic.source.includes import reader_for
 from zxbasic.source.listing import read_typed
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
-from zxbasic.tools.mistakes import find_mistakes
-from zxbasic.tools.model_rules import assets_in_128_basic, is_for_128k, mistakes_for_model
-from zxbasic.tools.unused import unused_labels
+from zxbasic.tools.check import hardware, names, operands, reach
+from zxbasic.tools.check.rule import CheckedProgram, Mistake, Rule
+
+RULES: tuple[Rule, ...] = (
+    reach.unreachable_lines,
+    operands.refused_operands,
+    names.unprovided,
+    reach.missing_lines,
+    hardware.unprotected_assets,
+    hardware.mistakes_for_model,
+)
 
 
 def check(
@@ -51,7 +60,7 @@ def check(
 def check_text(
     text: str, file: str = "<text>", dialect: str | None = None, model: str | None = None, allow: Allowed = ()
 ) -> list[Diagnostic]:
-    """The same for a listing's text."""
+    """All that is wrong with a listing's text."""
     try:
         return check_scan(scan(text, file, dialect, reader_for(file, allow)), model)
     except ListingError as error:
@@ -59,8 +68,8 @@ def check_text(
 
 
 def check_scan(listing: Scan, model: str | None = None) -> list[Diagnostic]:
-    """The same for a listing that has been read already."""
-    found = [*listing.diagnostics, *unused_labels(listing)]
+    """All that is wrong with a listing that has been read already."""
+    found = [*listing.diagnostics, *reach.unused_labels(listing)]
     for line in listing.lines:
         if line.error:
             found += _later_errors(line, line.error)
@@ -68,45 +77,24 @@ def check_scan(listing: Scan, model: str | None = None) -> list[Diagnostic]:
     statements, starts = [], []
     for line in [*unnumbered, *listing.program_lines.values()]:
         body = line.body
-        for start, stored, tree in _statements(body or line.typed, bool(body)):
-            statements.append(StoredStatement(line.number or 0, stored, tree))
+        for start, stored, tree in statements_in(body or line.typed):
+            statements.append(StoredStatement(line.number or 0, stored, tree if body else None))
             starts.append((line, start))
-    mistakes = find_mistakes(statements, listing.variables, listing.autostart)
-    for index, offset, message in [*mistakes, *_raises_of_ramtop(statements, listing)]:
+    program = CheckedProgram(statements, listing.variables, listing.autostart, listing.assets, model)
+    for index, message, offset, severity in _mistakes(program):
         line, start = starts[index]
-        found.append(Diagnostic(message, line.span(line.typed_offset(start + offset))))
-    for index, message, severity in mistakes_for_model(statements, model):
-        line, start = starts[index]
-        found.append(Diagnostic(message, line.span(line.typed_offset(start)), severity))
-    if listing.assets.items and is_for_128k(statements, model):
-        found += assets_in_128_basic(listing.assets)
+        found.append(Diagnostic(message, line.span(line.typed_offset(start + offset)), severity))
+    if listing.assets.items and hardware.is_for_128k(statements, model):
+        found += hardware.assets_in_128_basic(listing.assets)
     return in_file_order(found, listing.files)
 
 
-def _raises_of_ramtop(statements: list[StoredStatement], listing: Scan) -> Iterator[tuple[int, int, str]]:
-    """Each CLEAR that would let BASIC write over an asset."""
-    if ramtop := listing.assets.ramtop:
-        for index, statement in enumerate(statements):
-            match statement.tree:
-                case ast.Command(keyword="CLEAR", arguments=(ast.Number(value=top),)) if top > ramtop:
-                    yield index, 0, f"this CLEAR leaves assets unprotected: RAMTOP must be at most {ramtop}"
+def _mistakes(program: CheckedProgram) -> Iterator[Mistake]:
+    return (mistake for rule in RULES for mistake in rule(program))
 
 
 def _text(data: bytes) -> str | None:
     return None if data.startswith(b"PK") and data[2:3] < b" " else decode(data)
-
-
-@lru_cache(maxsize=CACHED_STATEMENTS)
-def _statements(body: bytes, is_stored: bool) -> tuple[tuple[int, bytes, ast.Statement | None], ...]:
-    """The offset, bytes and tree of each statement. Those of a line that was refused have no tree."""
-    statements = []
-    for start, end in split_statements(body):
-        try:
-            tree = parse_statement(body[start:end]) if is_stored else None
-        except BadSyntax:
-            tree = None
-        statements.append((start, body[start:end], tree))
-    return tuple(statements)
 
 
 def _later_errors(line: ScannedLine, first: Diagnostic) -> Iterator[Diagnostic]:
@@ -151,8 +139,7 @@ def _check_stored(program: Listing, file: str, model: str | None, suffix: str = 
             statements.append(StoredStatement(number, body[start:end], tree))
             spans.append(span)
         found += errors[:1]  # what follows junk is usually more of it
-    for index, _, message in find_mistakes(statements, program.variables, program.autostart):
-        found.append(Diagnostic(message + suffix, spans[index]))
-    for index, message, severity in mistakes_for_model(statements, model):
+    checked = CheckedProgram(statements, program.variables, program.autostart, program.assets, model)
+    for index, message, _, severity in _mistakes(checked):
         found.append(Diagnostic(message + suffix, spans[index], severity))
     return in_file_order(found, [file, *program.source_map.files])
