@@ -45,7 +45,7 @@ def test_encodings(encoding, line_end):
 
 
 SILENT_FORMS = {
-    "DOS": swap("©", r"\*").encode("cp437") + b"\x1a\0\0",
+    "DOS": swap("©", r"\*", "£", r"\{96}").encode("cp437") + b"\x1a\0\0",
     "encoded twice": PLAIN.encode().decode("cp1252"),
     "no-break spaces": swap(" ", "\u00a0"),
     "padded rows": swap("\n", "  \n"),
