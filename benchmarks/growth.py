@@ -94,6 +94,7 @@ def entering(count: int) -> Work:
 @case("lines piped to the REPL", 2000)
 def piping(count: int) -> Work:
     from zxbasic.frontends import repl
+    from zxbasic.frontends.host.options import HostOptions
 
     def work() -> None:
         script = StringIO("\n".join(typed_lines(count)))
@@ -102,7 +103,7 @@ def piping(count: int) -> Work:
             patch("sys.stdin", script),
             redirect_stderr(StringIO()),
         ):
-            repl.main()
+            repl.main(HostOptions())
 
     return work
 

@@ -188,7 +188,9 @@ def test_other_refusals(zxbasic, arguments, cause):
 
 
 def test_with_no_display_and_no_terminal_it_says_that_it_is_headless(zxbasic, monkeypatch):
-    monkeypatch.setattr("zxbasic.cli.settings.has_display", lambda: False)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SSH_CONNECTION", "remote")  # Windows and macOS otherwise always have a display
     result = zxbasic("run", "-", "--scale", "2", stdin="10 PRINT 1")
     assert (result.exit_code, result.stdout) == (0, "1\n")
     assert "running headless" in result.stderr

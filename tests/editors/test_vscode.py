@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from zxbasic.frontends.dap.debuggee import Launch
+from zxbasic.frontends.dap.debuggee import LAUNCH_FLAGS
 from zxbasic.language.keywords import TABLE
 from zxbasic.models import MODELS
 
@@ -54,11 +54,8 @@ def test_each_command_in_the_manifest_is_registered():
 
 
 def test_the_manifest_offers_each_launch_option():
-    """The editor supplies noDebug itself."""
     offered = MANIFEST["contributes"]["debuggers"][0]["configurationAttributes"]["launch"]["properties"]
-    assert {name.lower() for name in [*offered, "noDebug"]} == {
-        name.replace("_", "") for name in Launch._fields
-    }
+    assert set(offered) == {"program", "model", "stopOnEntry", *LAUNCH_FLAGS}
     assert offered["model"]["enum"] == list(MODELS)
 
 

@@ -21,7 +21,8 @@ class Bench:
             frames = 1 if idle else self.frames_per_call
             self.seconds += frames * FRAME_SECONDS
             self.wall += frames * cost_of_a_frame
-            self.frames_per_call = self.pace.wait(self.seconds, idle)
+            self.pace.note_keys(idle, is_key_down=False)
+            self.frames_per_call = self.pace.wait(self.seconds)
 
 
 @pytest.mark.parametrize("speed", [0.25, 1, 2.5, 50])
@@ -69,12 +70,21 @@ def test_waiting_for_a_key_is_never_hurried(speed):
     assert bench.wall == pytest.approx(100 * FRAME_SECONDS, abs=0.002)
 
 
+def test_a_wait_lasts_until_the_key_that_ended_it_is_up():
+    pace, speeds = Bench(None).pace, []
+    for idle, key_down in [(False, True), (True, False), (False, True), (False, False), (False, True)]:
+        pace.note_keys(idle, key_down)
+        speeds.append(pace.present_speed)
+    assert speeds == [None, 1, 1, None, None]
+
+
 @pytest.mark.parametrize(("speed", "idle"), [(1, False), (None, True)])
 def test_frames_that_ran_flat_out_are_not_slept_for_afterwards(speed, idle):
     bench = Bench(None)
     bench.run(20, cost_of_a_frame=0)
     bench.pace.speed = speed
-    bench.pace.wait(bench.seconds + bench.frames_per_call * FRAME_SECONDS, idle)
+    bench.pace.note_keys(idle, is_key_down=False)
+    bench.pace.wait(bench.seconds + bench.frames_per_call * FRAME_SECONDS)
     assert (bench.frames_per_call, bench.slept) == (MOST_FRAMES_PER_CALL, 0)
 
 

@@ -39,6 +39,6 @@ def test_holds(typed, down):
         zx.seconds_played, now = frame * FRAME_SECONDS, frame * 0.021
         if key != ".":
             controls.handle(KeyPress(key), now)
-        controls.apply(now)
+        controls.update(now)
         seen += zx.held or "."
     assert seen == down

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.repl import main
 
 
@@ -27,6 +28,6 @@ def pipe(monkeypatch, capsys):
 
     def feed(*lines, **options):
         monkeypatch.setattr(sys, "stdin", io.StringIO("".join(line + "\n" for line in lines)))
-        return Transcript(main(**options), *capsys.readouterr())
+        return Transcript(main(HostOptions(**options)), *capsys.readouterr())
 
     return feed

@@ -4,11 +4,12 @@ from contextlib import closing
 
 import zxbasic
 from tests.frontends.window.user import typing
+from zxbasic.frontends.host.options import FLAT_OUT, HostOptions
 from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.frontends.repl.console import Console
 from zxbasic.frontends.repl.loop import read_lines
 from zxbasic.frontends.repl.session import Session
-from zxbasic.frontends.repl.terminal_front_end import Settings, TerminalFrontEnd
+from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd
 from zxbasic.frontends.sdl import pygame
 
 
@@ -31,7 +32,7 @@ class IdlePrompt(Console):
 
 def test_they_are_stored_listed_and_run_with_breakpoints(capsys):
     zx, prompt, screens = zxbasic.Spectrum(), IdlePrompt(), []
-    with closing(TerminalFrontEnd(zx, prompt, Settings(speed=None, scale=1, mute=True))) as terminal:
+    with closing(TerminalFrontEnd(zx, prompt, HostOptions(speed=FLAT_OUT, scale=1, mute=True))) as terminal:
         session = Session(zx, prompt, ProgramWorkspace(zx), terminal)
         terminal.open_window()
         for text in ("10 print 6*7: stop\n", "run\n"):

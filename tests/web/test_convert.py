@@ -78,7 +78,7 @@ def test_a_bad_option_is_refused(convert, options):
 def test_files_that_are_loaded_by_name_come_along(zxbasic):
     zxbasic("convert", str(PROGRAMS / "rubik.bas"), "-o", "rubik.html")
     game = game_in("rubik.html")
-    assert (list(game.tapes), game.currah, game.kempston) == (["rubikgame.tap"], True, False)
+    assert (list(game.tapes), game.options.currah, game.options.kempston) == (["rubikgame.tap"], True, False)
 
 
 def test_assets_come_along_without_the_authors_paths_or_comments(zxbasic, tmp_path):
@@ -112,7 +112,8 @@ def test_the_options_overrule_the_program(convert):
         "20",
     )
     game = game_in("p.html")
-    assert (game[2:5], game.contents.autostart) == ((False, False, ("0", "9", "2", "1", "SPACE")), 20)
+    assert (game.options.currah, game.options.kempston) == (False, False)
+    assert (game.pad, game.contents.autostart) == (("0", "9", "2", "1", "SPACE"), 20)
 
 
 def test_a_usr_is_found_inside_val():

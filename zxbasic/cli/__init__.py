@@ -1,8 +1,8 @@
 """The `zxbasic` command.
 
 The modules in `COMMANDS` declare the commands, with options from `parameters`. Each imports what it
-needs only when it runs, which keeps start-up short. A run is described by `settings`, set up as a `job`, and
-carried out by a `session`.
+needs only when it runs, which keeps start-up short. A run is described by `HostOptions`, set up as a `job`,
+and carried out by a `session`.
 """
 
 import atexit

@@ -9,11 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from click import UsageError
+
 from zxbasic.cli.messages import Exit, notice
-from zxbasic.cli.settings import Settings
 from zxbasic.errors import FileError, notify, printable
 from zxbasic.formats.files import read_data
 from zxbasic.frontends.headless import Headless, InputAnswers
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.runner import FastForward, FrameCallback
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import FRAME_SECONDS
@@ -27,58 +29,43 @@ _LOOKS_LIKE_A_PATH = r"[^\s;]*[./\\][^\s;]*"
 
 
 class Job:
-    """Raises ZXBasicError if the program or the key script cannot be used."""
+    """One command's machine. Raises UsageError or ZXBasicError if the options or files cannot be used."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._answers = InputAnswers(settings.inputs)
-        self.zx = Spectrum(
-            self._answers,
-            currah=settings.currah,
-            model=settings.model,
-            kempston=settings.kempston,
-            save_dir=settings.save_dir or os.curdir,
-            load_dir=os.path.dirname(settings.file or "") or os.curdir,
-            allow=settings.allow,
-        )
-        self._script = (
-            None if settings.keys is None else _key_player(self.zx, settings.keys, settings.kempston)
-        )
+    def __init__(self, options: HostOptions) -> None:
+        _check_times(options)
+        self.options = options
+        self._answers = InputAnswers(options.inputs)
+        self.zx = options.new_machine(self._answers)
+        self._script = None if options.keys is None else _key_player(self.zx, options.keys, options.kempston)
         self.fast_forward = FastForward(self.zx, lambda: self._script is not None and self._script.has_keys)
-        self.load(settings.file)
+        self.load(options.file)
 
     def load(self, path: str | os.PathLike[str] | None) -> None:
         """Load a program, if one is given, and start the answers, the script and the times afresh."""
         if path is not None:
-            self.zx.load(path, self._settings.dialect, self._program_in(path))
+            self.zx.load(path, self.options.dialect, self._program_in(path))
         self._answers.restart()
         if self._script:
             self._script.restart()
-        self.fast_forward.begin(self._settings.from_seconds if path and self._is_file(path) else 0)
-        seconds = self._settings.seconds
+        self.fast_forward.begin(self.options.from_seconds if path and self._is_file(path) else 0)
+        seconds = self.options.seconds
         self._deadline = None if seconds is None else self.zx.seconds_played + seconds
 
     def check_file(self, path: str | os.PathLike[str]) -> None:
         """Raises ZXBasicError if a file would not load. The running machine is not touched."""
-        Spectrum(model=self._settings.model or "128", allow=self._settings.allow).load(
-            path, self._settings.dialect, self._program_in(path)
+        Spectrum(model=self.options.model or "128", allow=self.options.allow).load(
+            path, self.options.dialect, self._program_in(path)
         )
 
     def _program_in(self, path: str | os.PathLike[str]) -> int | None:
-        return self._settings.program if self._is_file(path) else None
+        return self.options.program if self._is_file(path) else None
 
     def _is_file(self, path: str | os.PathLike[str]) -> bool:
         """`--program` and `--from` are for FILE, and not for another file that is dropped on the window."""
-        return os.path.normpath(path) == os.path.normpath(self._settings.file or "")
+        return os.path.normpath(path) == os.path.normpath(self.options.file or "")
 
-    def headless(self, speed: float | None = None, quiet: bool = False) -> Headless:
-        front_end = Headless(
-            self.zx,
-            speed=speed,
-            max_seconds=self._settings.seconds,
-            quiet=quiet,
-            script=self._script,
-        )
+    def headless(self, quiet: bool = False) -> Headless:
+        front_end = Headless(self.zx, self.options, quiet=quiet, script=self._script)
         self._answers.ask = front_end.ask
         return front_end
 
@@ -111,7 +98,7 @@ class Job:
         """
         rows = [self._describe_result(result)]
         if self.fast_forward.frames_left:
-            start = self._settings.from_seconds
+            start = self.options.from_seconds
             rows.append(notice(f"the run ended after {result.seconds:.2f} seconds, before --from {start:g}"))
         return "\n".join(filter(None, rows))
 
@@ -146,6 +133,14 @@ def exit_status(result: Result) -> Exit:
     return Exit.WAITING if result.status == "waiting" else Exit.OK
 
 
+def _check_times(options: HostOptions) -> None:
+    if options.seconds is not None and options.seconds < options.from_seconds:
+        raise UsageError(
+            f"--seconds {options.seconds:g} is before --from {options.from_seconds:g}. Both count from the "
+            f"start of the run, so you may want --seconds {options.from_seconds + options.seconds:g}."
+        )
+
+
 def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
     """`script` is the script itself, or the name of a file that holds it."""
     from zxbasic.frontends.keys.script import KeyPlayer, parse
@@ -159,37 +154,38 @@ def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
 
 
 @contextmanager
-def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallback], None]) -> Iterator[None]:
+def recordings(
+    zx: Spectrum, options: HostOptions, on_frame: Callable[[FrameCallback], None]
+) -> Iterator[None]:
     """Records for the length of a `with` block, and finishes every file however that ends.
 
     Files that cannot be finished are raised together, as an ExceptionGroup of FileErrors.
     """
     finishers: list[Callable[[], None]] = []
-    if settings.wav:
-        os.environ.setdefault(
-            "OPENBLAS_NUM_THREADS", "1"
-        )  # starting numpy's threads takes longer than mixing
+    if options.wav:
+        # Starting numpy's threads takes longer than mixing.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from zxbasic.frontends.wav import WavRecorder
 
-        wav = WavRecorder(zx, settings.wav, delay=settings.from_seconds)
+        wav = WavRecorder(zx, options.wav, delay=options.from_seconds)
         on_frame(wav.frame)
         finishers.append(wav.close)
-    if settings.gif:
+    if options.gif:
         from zxbasic.frontends.gif import GifRecorder
 
-        gif = GifRecorder(zx, settings.gif, settings.scale or 1, delay=settings.from_seconds)
+        gif = GifRecorder(zx, options.gif, options.scale or 1, delay=options.from_seconds)
         on_frame(gif.frame)
         finishers.append(gif.close)
-    if settings.screenshot:
-        finishers.append(partial(_save_screenshot, zx, settings.screenshot, settings.scale or 1))
-    if settings.printer:
+    if options.screenshot:
+        finishers.append(partial(_save_screenshot, zx, options.screenshot, options.scale or 1))
+    if options.printer:
         from zxbasic.frontends.recording import record_printout
 
-        finishers.append(record_printout(zx.printer, settings.printer).close)
+        finishers.append(record_printout(zx.printer, options.printer).close)
     try:
         yield
     finally:
-        failures, loaded = [], _loaded_recordings(zx, settings)
+        failures, loaded = [], _loaded_recordings(zx, options)
         for finish in reversed(finishers):
             try:
                 finish()
@@ -201,10 +197,10 @@ def recordings(zx: Spectrum, settings: Settings, on_frame: Callable[[FrameCallba
             notify(printable(f"{path}: the program loaded this file, which is kept as a backup"))
 
 
-def _loaded_recordings(zx: Spectrum, settings: Settings) -> list[Path]:
+def _loaded_recordings(zx: Spectrum, options: HostOptions) -> list[Path]:
     """The recordings whose names are those of files that the run has LOADed."""
     loaded = set(map(os.path.realpath, zx.loaded_files))
-    paths = (settings.wav, settings.gif, settings.screenshot, settings.printer)
+    paths = (options.wav, options.gif, options.screenshot, options.printer)
     return [path for path in paths if path and os.path.realpath(path) in loaded]
 
 

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 import click
 
+from zxbasic.frontends.host.options import FLAT_OUT
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-FLAT_OUT = math.inf
 SLOWEST_SPEED = 0.01
 MOST_SECONDS = 1e12
 LARGEST_SCALE = 16

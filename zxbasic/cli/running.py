@@ -7,8 +7,8 @@ import click
 
 from zxbasic.cli import parameters
 from zxbasic.cli.messages import say
-from zxbasic.cli.parameters import FILE, FLAT_OUT, flag
-from zxbasic.cli.settings import Settings
+from zxbasic.cli.parameters import FILE, flag
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.project.samples import GAMES, sample_folder
 
 _run_options = parameters.options(
@@ -34,7 +34,7 @@ def run(**options: Any) -> None:
     """
     from zxbasic.cli.session import RunSession
 
-    sys.exit(RunSession(Settings(**options)).run())
+    sys.exit(RunSession(HostOptions(**options)).run())
 
 
 @click.command()
@@ -54,13 +54,11 @@ def demo(context: click.Context, /, game: str | None, **options: Any) -> None:
 @click.argument("file", type=FILE, required=False)
 @parameters.display_options
 @parameters.machine_options
-def repl(file: str | None, speed: float | None, **options: Any) -> None:
+def repl(file: str | None, **options: Any) -> None:
     """Open the interactive prompt, with a program if one is given."""
     from zxbasic.frontends.repl import main
 
-    if speed:
-        options["speed"] = None if speed == FLAT_OUT else speed
-    sys.exit(main(None if file == "-" else file, **options))  # it reads standard input anyway
+    sys.exit(main(HostOptions(None if file == "-" else file, **options)))  # it reads standard input anyway
 
 
 @click.command()
@@ -77,12 +75,10 @@ def profile(top: int | None, **options: Any) -> None:
     from zxbasic.frontends.host.signals import handling
     from zxbasic.tools.profile import profile
 
-    settings = Settings(**options)
-    settings.check_times()
-    job = Job(settings)
+    job = Job(HostOptions(**options))
     with job.headless(quiet=True) as front_end, handling(lambda *_: job.press_break(), "SIGINT"):
         front_end.on_frame(job.play_keys)
-        measured = profile(job.zx, settings.seconds, settings.from_seconds)
+        measured = profile(job.zx, job.options.seconds, job.options.from_seconds)
     print(measured.tables(top), flush=True)
     if ending := job.describe_ending(measured.result):
         say(ending)

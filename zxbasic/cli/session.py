@@ -1,18 +1,22 @@
 """One `zxbasic run`: a job, its front end, and the recorders and file watcher that run on each frame."""
 
+import os
 from contextlib import ExitStack
+from itertools import combinations, product
 from pathlib import Path
+
+from click import UsageError
 
 from zxbasic.cli.job import Job, exit_status, recordings
 from zxbasic.cli.messages import Exit, describe, notice, notices_to, say
-from zxbasic.cli.parameters import FLAT_OUT
-from zxbasic.cli.settings import Settings, mode_without_window
 from zxbasic.errors import ZXBasicError, printable
+from zxbasic.frontends.host.options import HostOptions, has_terminal, mode_without_window
 from zxbasic.frontends.host.runner import Runner
 from zxbasic.frontends.host.signals import handling, terminate
 from zxbasic.source.includes import files_of
 from zxbasic.spectrum import Result
 
+_RECORDINGS = ("screenshot", "wav", "gif", "printer")
 _FALLBACK_MESSAGES = {
     "terminal": "running in this terminal",
     "headless": "running headless, as there is no terminal",
@@ -20,15 +24,16 @@ _FALLBACK_MESSAGES = {
 
 
 class RunSession:
-    """Raises UsageError or ZXBasicError before anything runs, if the options or the files cannot be used."""
+    """One `zxbasic run`. Raises UsageError or ZXBasicError at once if the options or files cannot be used."""
 
-    def __init__(self, settings: Settings) -> None:
-        settings.check()
-        self._settings, self._mode = settings, settings.mode
-        self._job = Job(settings)
-        self._file = Path(settings.file) if settings.file and settings.file != "-" else None
+    def __init__(self, options: HostOptions) -> None:
+        _check_combination(options)
+        _check_files_differ(options)
+        self._options, self._mode = options, options.mode
+        self._job = Job(options)
+        self._file = Path(options.file) if options.file and options.file != "-" else None
         self._status = Exit.OK
-        self._running, self._interrupted = settings.file is not None, False
+        self._running, self._interrupted = options.file is not None, False
         self._delayed_messages: list[str] = []  # shown once the terminal display has closed
 
     def run(self) -> Exit:
@@ -43,68 +48,46 @@ class RunSession:
             front_end.on_frame(self._job.play_keys)
             if self._mode != "headless":
                 front_end.on_frame(self._job.stop_at_time_limit)
-            if self._mode != "headless" and self._settings.keys is None:
-                self._job.zx.vary_frames()
-            if self._settings.file is None:
+            self._options.prepare_for_play(self._job.zx, self._mode)
+            if self._options.file is None:
                 front_end.on_frame(self._quit_when_time_is_up)
-            if self._settings.watch and self._settings.file:
-                self._watch(self._settings.file)
-            stack.enter_context(recordings(self._job.zx, self._settings, front_end.on_frame))
+            if self._options.watch and self._options.file:
+                self._watch(self._options.file)
+            stack.enter_context(recordings(self._job.zx, self._options, front_end.on_frame))
             front_end.play(self._run_ended, run=self._running)
         return self._status
 
     def _open_front_end(self, stack: ExitStack) -> Runner:
-        settings, zx = self._settings, self._job.zx
-        speed = None if settings.speed == FLAT_OUT else settings.speed or 1.0
-        if self._mode == "window" and (window := self._open_window(stack, speed)):
-            return window
-        if self._mode != "window" and not (settings.headless or settings.terminal):
-            say(notice(f"there is no display for a window: {_FALLBACK_MESSAGES[self._mode]}"))
-        if self._mode == "window":
-            self._mode = mode_without_window()
-        if self._mode == "headless" and settings.file is None:
+        """The first of the window, the terminal display and headless that is allowed, and can be had."""
+        options, zx = self._options, self._job.zx
+        if not (options.headless or options.terminal):
+            from zxbasic.frontends.host.interactive import open_window
+
+            try:
+                return stack.enter_context(open_window(zx, options))
+            except ZXBasicError as error:
+                self._mode = mode_without_window()
+                say(notice(f"{error}: {_FALLBACK_MESSAGES[self._mode]}"))
+        if self._mode == "terminal":
+            from zxbasic.frontends.terminal.display import Terminal
+
+            return stack.enter_context(Terminal(zx, options))
+        if options.file is None:
             raise ZXBasicError("there is no window or terminal to type at: give a FILE to run")
-        if self._mode == "headless":
-            return stack.enter_context(self._job.headless(speed if settings.speed else None))
-
-        from zxbasic.frontends.terminal.display import Terminal
-
-        terminal = Terminal(
-            zx, speed=speed, mute=settings.mute, captions=settings.currah, kempston=settings.kempston
-        )
-        return stack.enter_context(terminal)
-
-    def _open_window(self, stack: ExitStack, speed: float | None) -> Runner | None:
-        from zxbasic.frontends.window import Window, WindowError
-
-        settings = self._settings
-        window = Window(
-            self._job.zx,
-            printable(self._file.name) if self._file else "zxbasic",
-            speed=speed,
-            scale=settings.scale,
-            mute=settings.mute,
-            captions=settings.currah,
-            kempston=settings.kempston,
-        )
-        try:
-            return stack.enter_context(window)
-        except WindowError as error:
-            say(notice(f"{error}: {_FALLBACK_MESSAGES[mode_without_window()]}"))
-            return None
+        return stack.enter_context(self._job.headless())
 
     def _quit_when_time_is_up(self) -> None:
         """With no program there may never be a run for `--seconds` to end."""
-        if self._settings.seconds is not None and self._job.zx.seconds_played >= self._settings.seconds:
+        if self._options.seconds is not None and self._job.zx.seconds_played >= self._options.seconds:
             self._front_end.quit()
 
     def _watch(self, file: str) -> None:
         from zxbasic.frontends.project.watch import Watcher
 
-        sources = files_of(file, self._settings.allow)
+        sources = files_of(file, self._options.allow)
 
         def reload() -> None:
-            sources[:] = files_of(file, self._settings.allow)
+            sources[:] = files_of(file, self._options.allow)
             if error := self._front_end.reload(file):
                 self._show_message(describe(error))
 
@@ -118,10 +101,12 @@ class RunSession:
         """An unattended run ends the command. Otherwise the screen stays until the user leaves."""
         was_running, self._running = self._running, False
         self._job.lift_time_limit()
-        unattended = self._mode == "headless" or self._settings.seconds is not None
-        is_last = self._interrupted or (unattended and not self._settings.watch)
-        is_news = was_running and (result.status != "limit" or (unattended and not self._front_end.closed))
-        if is_news and (ending := self._job.describe_ending(result)):
+        unattended = self._mode == "headless" or self._options.seconds is not None
+        is_last = self._interrupted or (unattended and not self._options.watch)
+        must_describe = was_running and (
+            result.status != "limit" or (unattended and not self._front_end.closed)
+        )
+        if must_describe and (ending := self._job.describe_ending(result)):
             self._show_message(ending, on_screen=False)
         self._job.fast_forward.cancel()
         if is_last:
@@ -149,3 +134,42 @@ class RunSession:
     def _show_delayed_messages(self) -> None:
         for text in dict.fromkeys(self._delayed_messages):
             say(text)
+
+
+def _check_combination(options: HostOptions) -> None:
+    """Raises UsageError if the options contradict one another."""
+    if options.headless and options.terminal:
+        raise UsageError("Give --headless or --terminal, not both.")
+    if options.terminal and not has_terminal():
+        raise UsageError("--terminal needs standard output to be a terminal that can move its cursor.")
+    if options.scale and (options.headless or options.terminal) and not (options.screenshot or options.gif):
+        raise UsageError("--scale needs a window, --screenshot or --gif.")
+    if options.file is None and (options.watch or options.mode == "headless"):
+        raise UsageError("Give a FILE to run. Only a window or a terminal can start empty.")
+    if options.file is None and options.program:
+        raise UsageError("--program needs a FILE.")
+    if options.file is None and options.from_seconds:
+        raise UsageError("--from needs a FILE.")
+    if options.watch and options.file == "-":
+        raise UsageError("--watch needs a file, not standard input.")
+
+
+def _check_files_differ(options: HostOptions) -> None:
+    """Raises UsageError if a recording would replace another, the key script, or a file of the program."""
+    outputs = {f"--{name}": getattr(options, name) for name in _RECORDINGS}
+    files = {"FILE": options.file, "--keys": options.keys} | outputs
+    for (first, one), (second, other) in combinations(files.items(), 2):
+        if one and other and second != "--keys" and _same_file(one, other):
+            raise UsageError(printable(f"{second} would overwrite {first}: both are {other}."))
+    existing = [(name, path) for name, path in outputs.items() if path and os.path.isfile(path)]
+    if existing and options.file and os.path.isfile(options.file):
+        for part, (name, path) in product(files_of(options.file, options.allow), existing):
+            if _same_file(part, path):
+                raise UsageError(printable(f"{name} would overwrite {part}, which {options.file} uses."))
+
+
+def _same_file(one: str, other: str) -> bool:
+    """Whether two names are of one ordinary file. A device such as /dev/null may be named twice."""
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.isfile(one) and os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from zxbasic.errors import printable
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.host.runner import Runner
 from zxbasic.frontends.host.signals import handling
@@ -38,26 +39,18 @@ class InputAnswers(Iterator[str]):
 
 
 class Headless(Runner):
-    """Streams a machine's text for the length of a `with` block. A `speed` of None is flat out.
+    """Streams a machine's text for the length of a `with` block.
 
-    `max_seconds` limits each run, and `quiet` drops the text. Standard input is not read until the key
-    `script`, if there is one, is over.
+    `quiet` drops the text. Standard input is not read until the key `script`, if there is one, is over.
     """
 
     has_viewer = False
 
     def __init__(
-        self,
-        zx: Spectrum,
-        *,
-        speed: float | None = None,
-        max_seconds: float | None = None,
-        quiet: bool = False,
-        script: "KeyPlayer | None" = None,
+        self, zx: Spectrum, options: HostOptions, *, quiet: bool = False, script: "KeyPlayer | None" = None
     ) -> None:
-        super().__init__(zx)
-        self._pace, self._script = Pace(speed), script
-        self._max_seconds, self._quiet = max_seconds, quiet
+        super().__init__(zx, options)
+        self._pace, self._script, self._quiet = Pace(options.speed_in("headless")), script, quiet
         self.has_keys = script is not None
         self._mid_line = False
         self._script_answers = False  # the latest INPUT was left for the key script to answer
@@ -112,9 +105,10 @@ class Headless(Runner):
     def _run(self) -> Result:
         self._pace.restart()
         self.has_keys = self._script is not None
-        result = self.zx.run(max_seconds=self._max_seconds)
+        limit = self.options.seconds
+        result = self.zx.run(max_seconds=limit)
         if result.status == "waiting" and self._script_answers and self._script and self._script.finished:
-            left = None if self._max_seconds is None else max(0.0, self._max_seconds - result.seconds)
+            left = None if limit is None else max(0.0, limit - result.seconds)
             result = self.zx.resume(max_seconds=left)
         self._end_line()
         return result

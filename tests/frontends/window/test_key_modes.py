@@ -10,7 +10,8 @@ from tests.rom.machine import Machine
 from tests.web.test_player import Page
 from zxbasic import sysvars as sv
 from zxbasic.frontends.headless import Headless
-from zxbasic.frontends.keys.controls import KeyRouter
+from zxbasic.frontends.host.options import HostOptions
+from zxbasic.frontends.keys.controls import KeyControls
 from zxbasic.frontends.keys.script import KeyPlayer, parse
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.terminal.controls import TerminalKeys
@@ -62,7 +63,7 @@ def test_the_spectrums_keys_and_a_key_script_give_the_roms_answer(first, presses
 
     zx = spectrum(listing)
     script = KeyPlayer(zx, parse(f"wait 1; press {' '.join(chords)}"))
-    with Headless(zx, script=script) as front_end:
+    with Headless(zx, HostOptions(), script=script) as front_end:
         front_end.on_frame(script.frame)
         zx.run()
     assert to_codes(zx.variables["a$"]) == expected
@@ -70,7 +71,7 @@ def test_the_spectrums_keys_and_a_key_script_give_the_roms_answer(first, presses
 
 def test_typed_text_obeys_caps_lock_but_answers_and_pasted_text_stay_as_they_are():
     zx = spectrum("10 POKE 23658,8: INPUT a$: INPUT b$: INPUT c$: PRINT a$;b$;c$", ["given "])
-    Script(zx, "typed \n", lambda: KeyRouter(zx).paste("pasted\n"))
+    Script(zx, "typed \n", lambda: KeyControls(zx, kempston=False).paste("pasted\n"))
     assert zx.run().output == "given TYPED pasted\n"
 
 

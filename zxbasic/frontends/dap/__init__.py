@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from io import RawIOBase
+from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from zxbasic.errors import ListingError, ZXBasicError, ZXBasicWarning
@@ -93,7 +94,7 @@ class Adapter:
         while not self._has_disconnected and (request := self._connection.receive(seconds)):
             self._answer(request)
             seconds = 0
-            if self._session and self._session.must_get_on:
+            if self._session and self._session.has_plan:
                 break
 
     def _answer(self, request: DebugRequest) -> None:
@@ -124,9 +125,9 @@ class Adapter:
     def _launch(self, arguments: Arguments) -> None:
         if self._session:
             raise ZXBasicError("a program has been launched already")
-        launch = Launch.of(arguments)
-        launch = launch._replace(program=self._conventions.path(launch.program))
-        debuggee = Debuggee(launch, self._connection, self._take_requests, self._allow)
+        program = Path(self._conventions.path(arguments.need("program", str))).absolute()
+        launch = Launch.of(arguments, program, self._allow)
+        debuggee = Debuggee(launch.options, self._connection, self._take_requests)
         self._session = DebugSession(
             launch, debuggee, self._connection, self._conventions, self._breakpoints, self._filters
         )

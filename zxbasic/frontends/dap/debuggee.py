@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zxbasic.errors import ZXBasicError, notify, printable
 from zxbasic.frontends.dap.connection import Arguments, Connection
-from zxbasic.frontends.host.options import has_display
+from zxbasic.frontends.host.interactive import open_window
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.keys.script import KeyPlayer, Press
 from zxbasic.machine.clock import FRAME_SECONDS
@@ -18,25 +19,24 @@ from zxbasic.spectrum import Spectrum
 if TYPE_CHECKING:
     from zxbasic.frontends.window import Window
 
+LAUNCH_FLAGS = ("headless", "mute", "currah", "kempston")
+"""The fields of `HostOptions` that `launch` takes as true or false, under the same names."""
+
 
 class Launch(NamedTuple):
     """The arguments of the request `launch`."""
 
-    program: str
-    model: str | None
+    options: HostOptions
     stop_on_entry: bool
-    headless: bool
     no_debug: bool
-    mute: bool
-    currah: bool
-    kempston: bool
 
     @classmethod
-    def of(cls, arguments: Arguments) -> "Launch":
-        flags = ("stopOnEntry", "headless", "noDebug", "mute", "currah", "kempston")
+    def of(cls, arguments: Arguments, program: Path, allow: Allowed) -> "Launch":
         if (model := arguments.get("model", "") or None) not in (None, *MODELS):
             raise ZXBasicError(f'"model" must be {" or ".join(MODELS)}')
-        return cls(arguments.need("program", str), model, *(arguments.get(flag, False) for flag in flags))
+        flags: dict[str, Any] = {flag: arguments.get(flag, False) for flag in LAUNCH_FLAGS}
+        options = HostOptions(str(program), model=model, save_dir=program.parent, allow=allow, **flags)
+        return cls(options, arguments.get("stopOnEntry", False), arguments.get("noDebug", False))
 
 
 class Debuggee:
@@ -48,33 +48,22 @@ class Debuggee:
     has_keys = True  # if only through the console
 
     def __init__(
-        self,
-        launch: Launch,
-        connection: Connection,
-        take_requests: Callable[[float | None], None],
-        allow: Allowed,
+        self, options: HostOptions, connection: Connection, take_requests: Callable[[float | None], None]
     ) -> None:
-        path = Path(launch.program).absolute()
-        self.zx = Spectrum(
-            currah=launch.currah,
-            kempston=launch.kempston,
-            save_dir=path.parent,
-            load_dir=path.parent,
-            allow=allow,
-            model=launch.model,
-        )
-        self.zx.load(path)
+        assert options.file
+        self.zx = options.new_machine()
+        self.zx.load(options.file)
         self._connection, self._take_requests = connection, take_requests
         self._pace = Pace(None)
         self._key_press: KeyPlayer | None = None
         self._has_asked = self._is_mid_row = False
         self.halt: Callable[[], None] | None = None
         """Called at every frame, since the machine forgets a stop that comes while it sets up a command."""
-        self.window = None if launch.headless else _open_window(self.zx, path.name, launch)
+        self.window = None if options.headless else _window_if_possible(self.zx, options)
         self.has_viewer = self.window is not None
+        options.prepare_for_play(self.zx, "window" if self.window else "headless")
         if self.window:
-            self.zx.vary_frames()
-            self.window.file, self.window.is_needed = path, connection.has_requests
+            self.window.file, self.window.is_needed = Path(options.file), connection.has_requests
         self.zx.attach(self)
 
     @property
@@ -101,7 +90,7 @@ class Debuggee:
         frames = self.window.frame() if self.window else self._pace.wait(self.zx.seconds)
         return 1 if self._key_press else frames
 
-    def rest(self) -> None:
+    def wait_for_request(self) -> None:
         """Call this over and over while the program is stopped."""
         self._has_asked = False
         if self.window:
@@ -140,16 +129,9 @@ class Debuggee:
             self.say("Waiting for a key  (type it here)")
 
 
-def _open_window(zx: Spectrum, title: str, launch: Launch) -> "Window | None":
+def _window_if_possible(zx: Spectrum, options: HostOptions) -> "Window | None":
     try:
-        if not has_display():
-            raise ZXBasicError("there is no display for a window")
-        from zxbasic.frontends.window import Window
-
-        window = Window(
-            zx, printable(title), mute=launch.mute, captions=launch.currah, kempston=launch.kempston
-        )
-        window.open()
+        window = open_window(zx, options)
     except ZXBasicError as error:
         notify(f"{error}: running headless")
         return None

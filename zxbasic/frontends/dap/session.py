@@ -99,7 +99,7 @@ class DebugSession:
             self._connection.event("terminated")
 
     @property
-    def must_get_on(self) -> bool:
+    def has_plan(self) -> bool:
         """Whether something is planned, which the next request must wait for."""
         return self._planned is not None
 
@@ -111,7 +111,7 @@ class DebugSession:
     def carry_on(self) -> None:
         """Do what is planned, or else wait a moment for a request."""
         planned, self._planned = self._planned, None
-        (planned or self.debuggee.rest)()
+        (planned or self.debuggee.wait_for_request)()
         self.debuggee.halt = None
         if self.debuggee.is_closed:
             self.terminate()

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zxbasic.errors import FileError, ZXBasicError, notify
+from zxbasic.errors import FileError, ZXBasicError, notify, printable
+from zxbasic.frontends.host.options import HostOptions, Mode, has_display
 from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.host.runner import Runner
 from zxbasic.frontends.project.drafts import is_scripted
@@ -14,6 +15,19 @@ from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
     from zxbasic.frontends.sound.audio import Speaker
+    from zxbasic.frontends.window import Window
+
+
+def open_window(zx: Spectrum, options: HostOptions) -> "Window":
+    """An open window, attached to the machine and titled after the options' file. Raises ZXBasicError."""
+    if not has_display():
+        raise ZXBasicError("there is no display for a window")
+    from zxbasic.frontends.window import Window
+
+    title = printable(Path(options.file).name) if options.file and options.file != "-" else "zxbasic"
+    window = Window(zx, title, options=options)
+    window.open()
+    return window
 
 
 class InteractiveRunner(Runner):
@@ -21,17 +35,16 @@ class InteractiveRunner(Runner):
 
     has_keys = has_viewer = True
 
-    def __init__(self, zx: Spectrum, speed: float | None, mute: bool) -> None:
-        super().__init__(zx)
-        self._pace, self._mute = Pace(speed), mute
+    def __init__(self, zx: Spectrum, options: HostOptions, mode: Mode) -> None:
+        super().__init__(zx, options)
+        self._pace = Pace(options.speed_in(mode))
         self._speaker: Speaker | None = None
-        self._waiting = False
         self._workspace: ProgramWorkspace | None = None
         self._wants_draft = False
         self.save: Callable[[], object] = self._save
         """What Ctrl+S does. Replace it to save in some other way."""
         self.recover: Callable[[], object] = self._ask_for_draft
-        """The same for Ctrl+R, which brings back the latest draft."""
+        """What Ctrl+R does, which is to bring back the latest draft unless it is replaced."""
 
     @property
     def speed(self) -> float | None:
@@ -47,7 +60,7 @@ class InteractiveRunner(Runner):
         """Read keys and draw while the machine sleeps. Returns False to cut the sleep short."""
 
     def _attach(self) -> None:
-        if not self._mute:
+        if not self.options.mute:
             from zxbasic.frontends.sound.audio import Speaker
 
             self._speaker = Speaker(self.zx, self.speed)
@@ -66,7 +79,7 @@ class InteractiveRunner(Runner):
         workspace = self._open_workspace()
         self._pace.restart()  # the last run may have ended with a jump in time, which is not to be slept off
         self._note_new_program()
-        self._waiting = False
+        self._pace.is_waiting = False
         self._follow_fast_forward()
         result = self.zx.run()
         result = self._carry_on(result) or result
@@ -150,16 +163,14 @@ class InteractiveRunner(Runner):
 
     def _keep_pace(self, is_key_down: bool) -> int:
         """Play the latest sound, and sleep if the machine is early. Returns the frames to run next."""
-        # Stay at waiting speed until the key that ended the wait is up. At a higher speed it would
-        # auto-repeat at once, and end the next wait too.
-        self._waiting = self.zx.idle or (self._waiting and is_key_down)
+        self._pace.note_keys(self.zx.idle, is_key_down)
         self._follow_fast_forward()
         if self._speaker:
-            self._speaker.update(self._pace.speed_when(self._waiting))
-        return self._pace.wait(self.zx.seconds, self._waiting, self._respond)
+            self._speaker.update(self._pace.present_speed)
+        return self._pace.wait(self.zx.seconds, self._respond)
 
     def _follow_fast_forward(self) -> None:
-        self._pace.is_fast_forwarding = self.fast_forward.is_on(self._waiting)
+        self._pace.is_fast_forwarding = self.fast_forward.is_on(self._pace.is_waiting)
         if self._speaker:
             self._speaker.is_muted = self._pace.is_fast_forwarding
 

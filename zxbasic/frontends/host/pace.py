@@ -7,7 +7,7 @@ from collections.abc import Callable
 from zxbasic.machine.clock import FRAME_SECONDS
 
 LONGEST_CATCH_UP = 0.1
-"""Seconds. A machine that is late by less than this hurries to catch up. A longer delay is ignored."""
+"""Seconds. A machine that is late by less than this runs faster to catch up. A longer delay is ignored."""
 
 CALL_INTERVAL = 0.015
 """Seconds of wall time that a machine running flat out should leave between calls to the front end."""
@@ -19,7 +19,7 @@ MOST_FRAMES_PER_CALL = 5000
 class Pace:
     """Sleeps so that the machine runs at `speed` times a real Spectrum. A speed of None is flat out.
 
-    A front end's `frame` ends with `return pace.wait(zx.seconds, zx.idle)`.
+    A front end's `frame` calls `note_keys` if it has any, and ends with `return pace.wait(zx.seconds)`.
     """
 
     def __init__(
@@ -33,6 +33,8 @@ class Pace:
         self.speed = speed
         self.is_fast_forwarding = False
         """While this is true it goes flat out, whatever the `speed`, and even in a wait."""
+        self.is_waiting = False
+        """Whether the program is waiting for a key, as `note_keys` last decided."""
         self._usual_speed = 1.0  # what `toggle_full_speed` goes back to
         self._clock, self._sleep = clock or time.perf_counter, sleep or time.sleep
         self._seconds: float | None = None  # the Spectrum's clock at the last call
@@ -41,11 +43,19 @@ class Pace:
         self._woke = 0.0  # the wall time at which the last call returned
         self._frames_per_call = 1.0  # how many frames the machine can get through in a CALL_INTERVAL
 
-    def speed_when(self, idle: bool) -> float | None:
+    def note_keys(self, is_idle: bool, is_key_down: bool) -> None:
+        """A wait begins when the machine is idle, and lasts until the key that ended it is up again.
+
+        At a higher speed that key would repeat at once, and end the next wait too.
+        """
+        self.is_waiting = is_idle or (self.is_waiting and is_key_down)
+
+    @property
+    def present_speed(self) -> float | None:
         """The speed in force. A wait for a key is never sped up: it would only keep the processor busy."""
         if self.is_fast_forwarding:
             return None
-        return min(self.speed or 1.0, 1.0) if idle else self.speed
+        return min(self.speed or 1.0, 1.0) if self.is_waiting else self.speed
 
     def toggle_full_speed(self) -> str:
         """Go flat out, or back to the speed before. Returns a message that says which."""
@@ -59,9 +69,7 @@ class Pace:
         """Forget how early or late the machine is, as after a pause or between two runs."""
         self._seconds = None
 
-    def wait(
-        self, seconds: float, idle: bool = False, while_waiting: Callable[[], bool] | None = None
-    ) -> int:
+    def wait(self, seconds: float, while_waiting: Callable[[], bool] | None = None) -> int:
         """Sleep until the Spectrum's clock should read `seconds`. Returns the frames to run next.
 
         During a long sleep `while_waiting` is called every frame's time, and may end it by returning False.
@@ -78,7 +86,7 @@ class Pace:
         self._woke = self._clock()
         if self._woke - self._due > LONGEST_CATCH_UP:
             self._due = self._woke
-        self._last_speed = self.speed_when(idle)
+        self._last_speed = self.present_speed
         return max(1, int(min(self._frames_per_call, self._last_speed or math.inf)))
 
     def _adapt_frames_per_call(self, frames: float, took: float) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicError
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
 
@@ -14,14 +15,17 @@ FrameCallback = Callable[[], int | None]
 
 
 class FastForward:
-    """`has_scripted_keys` says whether a key script may yet end a wait, so that the user need not."""
+    """The start of a run that `--from` skips, which runs flat out, unseen and unheard.
+
+    `has_scripted_keys` says whether a key script may yet end a wait, so that the user need not.
+    """
 
     def __init__(self, zx: Spectrum, has_scripted_keys: Callable[[], bool] = lambda: False) -> None:
         self._zx, self._has_scripted_keys = zx, has_scripted_keys
         self._end = 0.0  # on the clock of `seconds_played`
 
     def begin(self, seconds: float) -> None:
-        """Hurry through so many seconds from now."""
+        """Skip this many seconds from now."""
         self._end = self._zx.seconds_played + seconds
 
     def cancel(self) -> None:
@@ -32,15 +36,15 @@ class FastForward:
         return max(0, round((self._end - self._zx.seconds_played) / FRAME_SECONDS))
 
     def is_on(self, is_waiting: bool = False) -> bool:
-        """A wait for the user is shown, and is not hurried."""
+        """Whether to skip the present frame. A wait that only the user can end is shown."""
         return self.frames_left > 0 and (not is_waiting or self._has_scripted_keys())
 
 
 class Runner(ABC):
     """A front end that also starts the program: the window, the terminal display, or headless."""
 
-    def __init__(self, zx: Spectrum) -> None:
-        self.zx = zx
+    def __init__(self, zx: Spectrum, options: HostOptions) -> None:
+        self.zx, self.options = zx, options
         self.closed = False
         self.load: Callable[[Path], object] = zx.load
         """Loads a file for `reload`. Replace it to do more."""

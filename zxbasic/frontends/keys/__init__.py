@@ -1,6 +1,5 @@
 """From a user's keys, or a script of them, to the Spectrum's keyboard.
 
-A window or a page reports each key as `presses` describes, and `controls` takes it. `router` sends it to the
-line editor or to `strokes`, which times it on the Spectrum's clock. `script` reads a key script, and `player`
-plays it.
+A window, a terminal or a page reports each key as `presses` describes. `controls` sends it to the line editor
+or to `strokes`, which times it on the Spectrum's clock. `script` reads a key script and plays it.
 """

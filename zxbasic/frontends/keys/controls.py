@@ -13,52 +13,17 @@ TYPE_AHEAD = 25
 _SWITCHES = (SWITCH_CAPS_LOCK, SWITCH_GRAPHICS)
 
 
-class KeyRouter:
-    """Presses wait in `strokes`. Those that are still waiting when an INPUT begins are typed into it."""
-
-    def __init__(self, zx: Spectrum) -> None:
-        self._zx = zx
-        self.strokes = KeystrokeQueue()
-        self._frames_held_back = 0
-
-    def pass_keys_to_editor(self) -> bool:
-        """Give the editor what was typed just ahead of it, and say whether there was anything."""
-        if not self._zx.editing:
-            return False
-        self._frames_held_back = TYPE_AHEAD
-        typed_ahead = self.strokes.clear()
-        self._zx.type(typed_ahead)
-        return bool(typed_ahead)
-
-    def advance(self) -> set[str]:
-        """The keys that are down for the coming frame."""
-        self.pass_keys_to_editor()
-        self._frames_held_back = max(0, self._frames_held_back - 1)
-        if self._zx.editing or (self._frames_held_back and not self._zx.idle):
-            return set()
-        return self.strokes.advance(self._zx.seconds_played, self._zx.keys_seen)
-
-    def paste(self, text: str) -> bool:
-        """Type text after the keys pressed so far, if a line is being edited. Says whether one was."""
-        if not self._zx.editing and not self._frames_held_back:
-            return False
-        self._zx.type(self.strokes.clear() + as_pasted(_as_typed(text)))
-        return True
-
-
-def _as_typed(text: str) -> str:
-    """With "\\n" for each kind of line end, and no other control characters."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ").replace("\xa0", " ")
-    return "".join(char for char in text if char == "\n" or char.isprintable())
-
-
 class KeyControls:
-    """For a keyboard that says when its keys go down and up. `apply`, each frame, passes them on."""
+    """Every host's handler of keys. Tell it as they go down and up, and call `apply` each frame.
+
+    Presses wait in a queue until the program has had time to see them. Those that are still waiting when an
+    INPUT begins are typed into it.
+    """
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx, self._kempston = zx, kempston
-        self.router = KeyRouter(zx)
-        self._keys, self._joystick = self.router.strokes, KeystrokeQueue()
+        self._keys, self._joystick = KeystrokeQueue(), KeystrokeQueue()
+        self._frames_held_back = 0
         self._shifts = Shifts()
         self._pressed: set[Hashable] = set()  # to tell a new press from the keyboard's own repeat
         self._silent_key: Hashable = None  # the latest key, if it is still down and is not to type its text
@@ -70,6 +35,11 @@ class KeyControls:
     def is_key_down(self) -> bool:
         """Whether a key other than a shift is down on the Spectrum."""
         return bool(self._keys.down)
+
+    @property
+    def _joystick_taps_are_short(self) -> bool:
+        """Whether a tap of the joystick lasts only as long as that of a key that the program has read."""
+        return True
 
     def key_down(self, press: KeyPress) -> None:
         """A key has gone down, or is repeating. The character that it types goes to `type` as well."""
@@ -98,15 +68,27 @@ class KeyControls:
         if text and self._zx.editing and self._silent_key is None:
             self._zx.type(text)
 
+    def paste(self, text: str) -> bool:
+        """Type text after the keys pressed so far, if a line is being edited. Says whether one was."""
+        self._pass_keys_to_editor()
+        if not self._zx.editing and not self._frames_held_back:
+            return False
+        self._zx.type(self._keys.clear() + as_pasted(_as_typed(text)))
+        return True
+
     def apply(self, pushed: Set[str] = frozenset()) -> None:
-        """`pushed` is what a gamepad does to the joystick.
+        """Set the machine's keys and joystick for the coming frame. `pushed` is a gamepad's directions.
 
         Only changes reach the machine, so that a script may hold keys as well.
         """
         self._pass_keys_to_editor()
-        self.router.advance()
+        self._frames_held_back = max(0, self._frames_held_back - 1)
+        if not self._zx.editing and (self._zx.idle or not self._frames_held_back):
+            self._keys.advance(self._zx.seconds_played, self._zx.keys_seen)
         held = self._shifts.combine(self._keys.down, self._zx.seconds_played)
-        directions = self._joystick.advance(self._zx.seconds_played).union(pushed)
+        directions = self._joystick.advance(self._zx.seconds_played, self._joystick_taps_are_short).union(
+            pushed
+        )
         if held != self._held:
             self._zx.hold(*held)
         if directions != self._directions:
@@ -132,9 +114,13 @@ class KeyControls:
         self.apply()
 
     def _pass_keys_to_editor(self) -> None:
-        if self._zx.editing:
-            self._shifts.strokes.clear()
-        if self.router.pass_keys_to_editor():
+        """If a line is being edited, give it what was typed just before the editing began."""
+        if not self._zx.editing:
+            return
+        self._frames_held_back = TYPE_AHEAD
+        self._shifts.strokes.clear()
+        if typed_ahead := self._keys.clear():
+            self._zx.type(typed_ahead)
             self._silent_key = None
 
     def _press_editing_key(self, press: KeyPress, is_new: bool) -> None:
@@ -160,3 +146,9 @@ class KeyControls:
             self._keys.press(
                 press.source, self._shifts.add_to(press, press.matrix_keys(self.plain_arrows)), text
             )
+
+
+def _as_typed(text: str) -> str:
+    """Pasted text with "\\n" for each kind of line end, and no other control characters."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ").replace("\xa0", " ")
+    return "".join(char for char in text if char == "\n" or char.isprintable())

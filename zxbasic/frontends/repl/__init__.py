@@ -13,61 +13,38 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicWarning
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.signals import handling, terminate
 from zxbasic.frontends.project.drafts import history_file
 from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.frontends.repl.console import Console, PipeFrontEnd
 from zxbasic.frontends.repl.loop import COMMANDS, read_lines
 from zxbasic.frontends.repl.session import TYPED_FILE, Session
-from zxbasic.source.allowed import Allowed
-from zxbasic.spectrum import Spectrum
 
 GREETING = "{}K Sinclair BASIC. Type .help for help, and Ctrl-D to leave."
 LEFT_WAITING = 3  # the exit status
 _TYPED_PLACE = rf"^{TYPED_FILE}:[0-9]+: "  # how a warning about a typed line begins
 
 
-def main(
-    file: str | Path | None = None,
-    *,
-    speed: float | None = 1.0,
-    scale: int | None = None,
-    mute: bool = False,
-    currah: bool = False,
-    kempston: bool = False,
-    dialect: str | None = None,
-    save_dir: str | Path | None = None,
-    allow: Allowed = (),
-    program: int | None = None,
-    model: str | None = None,
-) -> int:
-    """Take lines until the user leaves, and return the exit status. A `speed` of None is flat out.
+def main(options: HostOptions) -> int:
+    """Take lines until the user leaves, and return the exit status.
 
-    Raises ZXBasicError if `file` cannot be opened.
+    Raises ZXBasicError if the file in the options cannot be opened.
     """
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     console = Console()
     pipe = PipeFrontEnd(console)
-    zx = Spectrum(
-        inputs=() if at_terminal else pipe.answers(),
-        skip_waits=not at_terminal,
-        currah=currah,
-        kempston=kempston,
-        model=model,
-        save_dir=save_dir or Path(),
-        load_dir=Path(),
-        allow=allow,
-    )
-    workspace = ProgramWorkspace(zx, dialect=dialect)
+    zx = options.new_machine(() if at_terminal else pipe.answers(), skip_waits=not at_terminal)
+    workspace = ProgramWorkspace(zx, dialect=options.dialect)
     if not at_terminal:
         pipe.connect(zx)
-        return _run_session(Session(zx, console, workspace, None), file, program)
+        return _run_session(Session(zx, console, workspace, None), options)
 
     from zxbasic.frontends.repl.completion import BasicCompleter
     from zxbasic.frontends.repl.prompt import Prompt
-    from zxbasic.frontends.repl.terminal_front_end import Settings, TerminalFrontEnd
+    from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd
 
-    zx.vary_frames()
+    options.prepare_for_play(zx, "terminal")
     completer = BasicCompleter(
         {name: each.summary for name, each in COMMANDS.items()},
         lambda: zx.variables,
@@ -76,18 +53,18 @@ def main(
     with (
         handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL
         closing(Prompt(history_file(), completer)) as prompt,
-        closing(TerminalFrontEnd(zx, prompt, Settings(speed, scale, mute, currah, kempston))) as terminal,
+        closing(TerminalFrontEnd(zx, prompt, options)) as terminal,
     ):
         prompt.say(GREETING.format(zx.model), "note")
-        if not file and workspace.has_typed_drafts:
+        if not options.file and workspace.has_typed_drafts:
             prompt.say("Some lines were left unsaved earlier: .recover brings them back.", "note")
-        return _run_session(Session(zx, prompt, workspace, terminal), file, program)
+        return _run_session(Session(zx, prompt, workspace, terminal), options)
 
 
-def _run_session(session: Session, file: str | Path | None, program: int | None) -> int:
+def _run_session(session: Session, options: HostOptions) -> int:
     with _notices_shown(session), handling(terminate, "SIGTERM", "SIGHUP"):
-        if file:
-            session.open(Path(file), program=program)
+        if options.file:
+            session.open(Path(options.file), program=options.program)
         try:
             read_lines(session)
         finally:

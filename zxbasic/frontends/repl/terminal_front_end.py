@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from zxbasic.analysis.needs import Need, needs
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.host.options import has_display
+from zxbasic.frontends.host.interactive import open_window
+from zxbasic.frontends.host.options import FLAT_OUT, HostOptions
 from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.repl.prompt import Interrupted, PendingPrompt, Prompt
 from zxbasic.frontends.terminal.controls import RawKeyReader
@@ -25,23 +26,15 @@ LAST_ROWS = 3  # of a game's text, shown in the terminal when it ends
 PROMPT_SECONDS = 0.005  # how long each frame waits for an answer to INPUT
 
 
-class Settings(NamedTuple):
-    speed: float | None = 1.0
-    scale: int | None = None
-    mute: bool = False
-    currah: bool = False
-    kempston: bool = False
-
-
 class TerminalFrontEnd:
     """Passes printed text to the terminal, asks for INPUT there, and keeps the machine to its speed."""
 
     has_keys = True
     has_viewer = False  # the terminal keeps what scrolls away, so "scroll?" waits only in a game
 
-    def __init__(self, zx: Spectrum, prompt: Prompt, settings: Settings) -> None:
-        self._zx, self._prompt, self._settings = zx, prompt, settings
-        self._pace = Pace(settings.speed)
+    def __init__(self, zx: Spectrum, prompt: Prompt, options: HostOptions) -> None:
+        self._zx, self._prompt, self._options = zx, prompt, options
+        self._pace = Pace(options.speed_in("terminal"))
         self._needs = Need.NOTHING
         self._window: Window | None = None
         self._speaker: Speaker | None = None
@@ -69,18 +62,12 @@ class TerminalFrontEnd:
         """Raises ZXBasicError if there is no display."""
         if self._window:
             return
-        if not has_display():
-            raise ZXBasicError("there is no display for a window")
-        from zxbasic.frontends.window import Window
-
-        _, scale, _, currah, kempston = self._settings
-        window = Window(
-            self._zx, speed=self.speed, scale=scale, mute=True, captions=currah, kempston=kempston
-        )
+        # The REPL has a speaker of its own, and may open other files than the one that it began with.
+        options = self._options._replace(speed=self.speed or FLAT_OUT, mute=True, file=None)
+        window = open_window(self._zx, options)
         window.load = lambda path: self._prompt.submit(f'.open "{path}"')
         window.save = lambda: self._prompt.submit(".save")
         window.recover = lambda: self._prompt.submit(".recover")
-        window.open()
         self._window = window
         self._zx.attach(self)
 
@@ -102,7 +89,7 @@ class TerminalFrontEnd:
         self._pace.restart()
         if self._speaker:
             self._speaker.update(self.speed)
-        if self._settings.currah:
+        if self._options.currah:
             self._open_speaker()
 
     def end_run(self) -> None:
@@ -123,9 +110,10 @@ class TerminalFrontEnd:
             self._speaker.update(self.speed)
         if self._window:
             return self._window.frame()
-        frames = self._pace.wait(zx.seconds, zx.idle)
+        self._pace.note_keys(zx.idle, self._keys is not None and self._keys.is_key_down)
+        frames = self._pace.wait(zx.seconds)
         if Need.KEYS in self._needs and not zx.editing:
-            self._keys = self._keys or RawKeyReader(zx, self._settings.kempston)
+            self._keys = self._keys or RawKeyReader(zx, self._options.kempston)
             return 1 if self._keys.update() else frames
         return frames
 
@@ -150,7 +138,7 @@ class TerminalFrontEnd:
             self._prompt.say(f"Note: {error}.\nKeys are read from here; .screen shows the picture.", "note")
 
     def _open_speaker(self) -> None:
-        if not self._speaker and not self._settings.mute:
+        if not self._speaker and not self._options.mute:
             from zxbasic.frontends.sound.audio import Speaker
 
             self._speaker = Speaker(self._zx, self.speed)

@@ -1,15 +1,15 @@
 """The user's keys, as a terminal reports them."""
 
 import time
+from collections.abc import Hashable
 from contextlib import ExitStack
 
 from prompt_toolkit.input import create_input
-from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import Keys
+from prompt_toolkit.key_binding import KeyPress as TerminalPress
 from prompt_toolkit.keys import Keys as Key
 
-from zxbasic.frontends.keys.controls import KeyRouter
-from zxbasic.frontends.keys.presses import hold, text_of
+from zxbasic.frontends.keys.controls import KeyControls
+from zxbasic.frontends.keys.presses import KeyPress
 from zxbasic.machine import keyboard
 from zxbasic.spectrum import Spectrum
 
@@ -20,87 +20,84 @@ _NAMES: dict[str, str] = {
     Key.ControlM: "ENTER",
     Key.ControlJ: "ENTER",
     Key.ControlH: "DELETE",
-    Key.ControlI: "FIRE",  # Tab
+    Key.Delete: "FORWARD DELETE",
+    Key.ControlI: "TAB",
     Key.Left: "LEFT",
     Key.Right: "RIGHT",
     Key.Up: "UP",
     Key.Down: "DOWN",
+    Key.Home: "HOME",
+    Key.ControlA: "HOME",
+    Key.End: "END",
+    Key.ControlE: "END",
+    Key.PageUp: "PAGE UP",
+    Key.PageDown: "PAGE DOWN",
 }
-_ONLY_FOR_EDITING: dict[str, str] = {
-    Key.Home: keyboard.HOME,
-    Key.ControlA: keyboard.HOME,
-    Key.End: keyboard.END,
-    Key.ControlE: keyboard.END,
-    Key.Delete: keyboard.DELETE_RIGHT,
-    Key.ControlI: keyboard.EDIT,  # Tab
-    Key.ControlG: keyboard.SWITCH_GRAPHICS,
-    Key.ControlK: keyboard.SWITCH_CAPS_LOCK,
-    Key.PageUp: keyboard.PAGE_UP,
-    Key.PageDown: keyboard.PAGE_DOWN,
-}
+_SWITCHES: dict[str, str] = {Key.ControlG: keyboard.SWITCH_GRAPHICS, Key.ControlK: keyboard.SWITCH_CAPS_LOCK}
+_FIRE = "0"  # what Tab presses in a game that has no Kempston joystick, as on a cursor joystick
 
 
-class TerminalKeys:
-    """Takes key presses through `handle`; `apply` then sets the machine's keyboard and joystick."""
+class TerminalKeys(KeyControls):
+    """Works out when a terminal's keys go down and up. Give each to `handle`; call `update` each frame."""
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
-        self._zx, self._kempston = zx, kempston
-        self._router = KeyRouter(zx)
-        self._strokes = self._router.strokes
-        self._last_key, self._last_time = "", 0.0
+        super().__init__(zx, kempston)
+        self._last_key: Hashable = None
+        self._last_time = 0.0
         self._is_repeating = False
-        self._down: set[str] = set()
-
-    @property
-    def is_key_down(self) -> bool:
-        """Whether a key is down on the Spectrum."""
-        return bool(self._strokes.down)
 
     @property
     def is_tapping(self) -> bool:
-        """Whether a tapped key is down. It must be lifted on time, so `apply` is needed every frame."""
-        return self.is_key_down and not self._is_repeating
+        """Whether a tapped key is down. It must be lifted on time, so `update` is needed every frame."""
+        return bool(self._keys.down or self._joystick.down) and not self._is_repeating
 
-    def handle(self, press: KeyPress, now: float) -> None:
-        """`now` is the wall clock."""
-        key = _NAMES.get(press.key, press.key)
-        is_spectrum_key = press.key in _NAMES or (len(key) == 1 and key.isprintable())
-        self._router.pass_keys_to_editor()
-        if press.key == Key.BracketedPaste:
-            self._router.paste(press.data)
-        elif self._zx.editing:
-            self._zx.type(_ONLY_FOR_EDITING.get(press.key, text_of((key,)) if is_spectrum_key else ""))
-        elif is_spectrum_key:
-            self._press_spectrum_key(key, now)
+    @property
+    def _joystick_taps_are_short(self) -> bool:
+        """A terminal cannot say how long a key was down, so a slow game is given longer to see a push."""
+        return self._zx.keys_seen
 
-    def apply(self, now: float) -> None:
-        """Only changes reach the machine, so that a script may hold keys as well."""
+    def handle(self, event: TerminalPress, now: float) -> None:
+        """Take a key that arrived at `now`, by the wall clock."""
+        key = event.key
+        if key == Key.BracketedPaste:
+            self.paste(event.data)
+        elif key in _SWITCHES:
+            self.type(_SWITCHES[key])
+        elif key == Key.ControlI and not (self._kempston or self._zx.editing):
+            self._press(KeyPress(key, _FIRE), now)
+        elif key in _NAMES:
+            self._press(KeyPress(key, _NAMES[key]), now)
+        elif len(key) == 1 and key.isprintable():
+            self._press(KeyPress(key, character=key), now)
+
+    def update(self, now: float) -> None:
+        """Let go of a key that has stopped repeating, and set the machine's keys."""
         if now - self._last_time >= REPEAT_SECONDS:
             self._release()
-        down = self._router.advance()
-        if down != self._down:
-            self._down = down
-            hold(self._zx, tuple(down), self._kempston)
+        self.apply()
 
-    def _press_spectrum_key(self, key: str, now: float) -> None:
+    def _press(self, press: KeyPress, now: float) -> None:
+        key = press.source
         is_repeat = key == self._last_key and 0 < now - self._last_time < REPEAT_SECONDS
+        is_held = is_repeat and not self._zx.editing  # the line editor takes each repeat as a press
         self._last_time = now
-        if is_repeat and self._is_repeating:
+        if is_held and self._is_repeating:
             return
         self._release()
-        self._last_key, self._is_repeating = key, is_repeat
-        if not (is_repeat and self._strokes.make_hold(key)):
-            self._strokes.press(key, (key,), text_of((key,)))
-        if not is_repeat:
+        self._last_key, self._is_repeating = key, is_held
+        if not (is_held and (self._keys.make_hold(key) or self._joystick.make_hold(key))):
+            self.key_down(press)
+            self.type(press.character)
+        if not is_held:
             self._release()
 
     def _release(self) -> None:
-        self._strokes.release(self._last_key)
+        self.key_up(self._last_key)
         self._is_repeating = False
 
 
 class RawKeyReader:
-    """Takes the terminal out of its line mode, until `close`."""
+    """The terminal as the Spectrum's keyboard in the REPL. It is out of its line mode until `close`."""
 
     def __init__(self, zx: Spectrum, kempston: bool) -> None:
         self._zx, self._controls, self._input = zx, TerminalKeys(zx, kempston), create_input()
@@ -109,6 +106,10 @@ class RawKeyReader:
         self._restore.callback(zx.hold)
         self._restore.callback(zx.joystick)
 
+    @property
+    def is_key_down(self) -> bool:
+        return self._controls.is_key_down
+
     def close(self) -> None:
         self._restore.close()
 
@@ -116,9 +117,9 @@ class RawKeyReader:
         """Pass on what has been typed. Returns whether a tap is in progress, and so every frame counts."""
         now = time.monotonic()
         for press in self._input.read_keys():
-            if press.key == Keys.ControlC:
+            if press.key == Key.ControlC:
                 self._zx.press_break()
             else:
                 self._controls.handle(press, now)
-        self._controls.apply(now)
+        self._controls.update(now)
         return self._controls.is_tapping

@@ -14,6 +14,7 @@ from prompt_toolkit.output import create_output
 
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.host.interactive import InteractiveRunner
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.sound.live import Captions
 from zxbasic.frontends.terminal.controls import TerminalKeys
 from zxbasic.frontends.terminal.glyphs import CellCharacters
@@ -29,25 +30,13 @@ ESCAPE_SECONDS = 0.05  # with nothing after it for this long, Esc is a key and n
 
 
 class Terminal(InteractiveRunner):
-    """A machine's screen and keyboard in the user's terminal, for the length of a `with` block.
+    """A machine's screen and keyboard in the user's terminal, for the length of a `with` block."""
 
-    `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` shows what the speech
-    unit says, and `kempston` makes the arrow keys and Tab a joystick.
-    """
-
-    def __init__(
-        self,
-        zx: Spectrum,
-        *,
-        speed: float | None = 1.0,
-        mute: bool = False,
-        captions: bool = False,
-        kempston: bool = False,
-    ) -> None:
-        super().__init__(zx, speed, mute)
-        self._terminal, self._controls = RawTerminal(), TerminalKeys(zx, kempston)
+    def __init__(self, zx: Spectrum, options: HostOptions) -> None:
+        super().__init__(zx, options, "terminal")
+        self._terminal, self._controls = RawTerminal(), TerminalKeys(zx, options.kempston)
         self._captions = Captions()
-        if captions:
+        if options.currah:
             zx.listen(self._captions.hear)
         self._notice, self._notice_expires = "", 0.0
         self._glyphs = CellCharacters(self._terminal.has_unicode)
@@ -96,7 +85,7 @@ class Terminal(InteractiveRunner):
     def _do_frame(self) -> int:
         frames = self._keep_pace(self._controls.is_key_down)
         self._respond()
-        self._controls.apply(time.monotonic())
+        self._controls.update(time.monotonic())
         return 1 if self._controls.is_tapping else frames
 
     def _respond(self) -> bool:
@@ -145,6 +134,8 @@ class Terminal(InteractiveRunner):
 
 
 class RawTerminal:
+    """The user's terminal, taken over for the length of a `with` block and then put back as it was."""
+
     def __init__(self) -> None:
         # If the program came through standard input, keys are read from the terminal that shows it.
         self._input = create_input(sys.stdin if sys.stdin and sys.stdin.isatty() else sys.stdout)

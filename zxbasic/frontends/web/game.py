@@ -12,6 +12,7 @@ from zxbasic.formats.files import listing_of
 from zxbasic.formats.folder import TapeFolder, file_name
 from zxbasic.formats.tape import Header, tape_files
 from zxbasic.formats.tape.tap import tap_bytes
+from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.web.pad import pad_keys
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.line_text import Comment
@@ -34,23 +35,21 @@ class Game(NamedTuple):
     contents: formats.Loaded
     tapes: dict[str, bytes]
     """The files that LOAD is to find, by their names in a folder."""
-    currah: bool
-    kempston: bool
+    options: HostOptions
     pad: tuple[str, ...]
     """The keys for up, down, left, right and fire, and perhaps for a second button."""
-    model: str | None
     saves: tuple[needs.TapeUse, ...]
     """The SAVE statements of all its parts."""
 
     def for_sharing(self) -> "Game":
-        """The same game without the author's comments, warnings and paths."""
+        """A copy of the game without the author's comments, warnings and paths."""
         contents = copy.copy(self.contents)
         if isinstance(contents, formats.Listing | formats.Tape):
             contents = contents._replace(warnings=[])
         if isinstance(contents, formats.Listing):
             items = (each._replace(directive=Comment("", 0, ""), path=None) for each in contents.assets.items)
             contents.source_map, contents.assets = SourceMap(), contents.assets._replace(items=tuple(items))
-            contents.use_of_128k = None  # `model` says as much
+            contents.use_of_128k = None  # the model in `options` says as much
         return self._replace(contents=contents)
 
 
@@ -95,10 +94,12 @@ def make_game(
     return Game(
         contents,
         {name: tap_bytes(blocks) for name, blocks in tapes.items()},
-        needs.speaks(statements) if choices.currah is None else choices.currah,
-        needs.reads_joystick(statements) if choices.kempston is None else choices.kempston,
+        HostOptions(
+            model="128" if use_of_128k else choices.model,
+            currah=needs.speaks(statements) if choices.currah is None else choices.currah,
+            kempston=needs.reads_joystick(statements) if choices.kempston is None else choices.kempston,
+        ),
         choices.pad or pad_keys(statements),
-        "128" if use_of_128k else choices.model,
         tuple(use for use in needs.tape_uses(statements) if use.keyword == "SAVE"),
     )
 

@@ -22,7 +22,7 @@ from zxbasic.frontends.web.missing_file import command_to_go_on
 from zxbasic.frontends.web.saves import SaveFolder, with_saved_files, without_packed_files
 from zxbasic.machine.beeper import Sound
 from zxbasic.machine.clock import FRAME_SECONDS
-from zxbasic.spectrum import Result, Spectrum
+from zxbasic.spectrum import Result
 
 Update = dict[str, object]
 """What has changed since the last one. page/types.d.ts lists the keys."""
@@ -33,17 +33,14 @@ TEXT_INTERVAL = 0.1
 """Seconds between readings of the screen as text, which take longer than most frames do."""
 
 _ENDINGS: dict[str, Update] = {
-    "waiting": {
-        "report": "LOAD has nothing to load",
-        "failed": True,
-    },  # with a keyboard, nothing else is left so
+    "waiting": {"report": "LOAD has nothing to load", "failed": True},  # a page can answer any other wait
     "reset": {"report": "The program has reset the machine"},
 }
-_ALLOWANCE = 3  # a slow tick is made to cover this many times the wall time that it takes
+_SLOW_TICK_FACTOR = 3  # a slow tick runs this many times as much Spectrum time as the wall time that it takes
 _LONGEST_SLOW_TICK = 50  # frames
-_HURRY_AT_FULL_SPEED = 10  # multiplies both
+_FULL_SPEED_FACTOR = 10  # at full speed, a slow tick is this many times longer again
 _REPEAT_DELAY, _REPEAT_PERIOD = 0.5, 0.1  # seconds
-_SELDOM = 1_000_000  # frames between calls of the frame hook, since `tick` does the work
+_FRAMES_BETWEEN_HOOKS = 1_000_000  # the frame hook is seldom needed, since `tick` does the work
 _ADVICE_TO_INSTALL = re.compile(r': install .*extra "rom".*')
 
 
@@ -62,10 +59,9 @@ class Player:
         self._game, self._clock = game, clock
         game = with_saved_files(game, saved)
         self._folder = SaveFolder(folder, game.tapes)
-        self.zx = zx = Spectrum(
-            currah=game.currah, kempston=game.kempston, save_dir=folder, load_dir=folder, model=game.model
-        )
-        self._controls = KeyControls(zx, game.kempston)
+        self.zx = zx = game.options._replace(save_dir=folder).new_machine()
+        zx.load_dir = folder
+        self._controls = KeyControls(zx, game.options.kempston)
         self._pushed: set[str] = set()
         self._repeating: KeyPress | None = None  # one of the Spectrum's own keys, held on the screen
         self._repeat_due = 0.0
@@ -74,7 +70,7 @@ class Player:
         self._costs = deque([0.0], maxlen=3)  # the wall time that the latest ticks took
         self._pace = Pace(1.0, clock, sleep=self._note_delay)
         self._sound, self._captions = LiveSound(zx, None, clock), Captions()
-        self._is_audible = self._is_paused = self._is_waiting = False
+        self._is_audible = self._is_paused = False
         self._state: State = "running"
         self._step: Callable[..., Result | None] = zx.run
         self._ending: Update | None = None
@@ -83,7 +79,7 @@ class Player:
         self._text_due, self._text_source = 0.0, b""
         with self._taking_notices():
             zx.load_contents(game.contents, "the game")
-        zx.vary_frames()
+        game.options.prepare_for_play(zx, "window")
         zx.listen(self._hear)
         zx.attach(self)
         self._restart_pace()
@@ -102,13 +98,12 @@ class Player:
         with self._taking_notices():
             self._note_result(self._step(max_seconds=self._seconds_to_run()))
         self._costs.append(self._clock() - began)
-        # Stay at waiting speed until the key that ended the wait is up, or it would end the next one too.
-        self._is_waiting = self.zx.idle or (self._is_waiting and self._controls.is_key_down)
-        speed = self._pace.speed_when(self._is_waiting)
+        self._pace.note_keys(self.zx.idle, self._controls.is_key_down)
+        speed = self._pace.present_speed
         samples = b"".join(self._sound.update(speed if self._is_audible else None))
         update = self._changes() | self._events() | {"seconds": self.zx.seconds}
         update |= {"sound": samples} if samples.strip(b"\0") else {"silence": len(samples) // 2}
-        self._frames = max(self._pace.wait(self.zx.seconds, self._is_waiting), self._fewest_frames())
+        self._frames = max(self._pace.wait(self.zx.seconds), self._fewest_frames())
         return update | {"delay": self._delay}
 
     def configure(self, paused: bool, full_speed: bool, audible: bool, plain_arrows: bool) -> None:
@@ -142,7 +137,7 @@ class Player:
         self._pushed = set(directions)
 
     def paste(self, text: str) -> None:
-        self._controls.router.paste(text)
+        self._controls.paste(text)
 
     def release_all(self) -> None:
         self._controls.release_all()
@@ -162,7 +157,7 @@ class Player:
         """At full speed, a wait for a key must not run on to the end of a long tick."""
         if self._frames > 1 and self.zx.idle:
             self.zx.stop()
-        return _SELDOM
+        return _FRAMES_BETWEEN_HOOKS
 
     def _hear(self, sound: Sound) -> None:
         self._captions.hear(sound)
@@ -193,8 +188,8 @@ class Player:
     def _fewest_frames(self) -> int:
         """Stopping and resuming can cost more than a frame lasts, as deep in an FN. Then do it less often."""
         frames = min(self._costs) / FRAME_SECONDS
-        hurry = 1 if self._pace.speed else _HURRY_AT_FULL_SPEED
-        return hurry * min(int(_ALLOWANCE * frames), _LONGEST_SLOW_TICK) if frames > 1 else 1
+        factor = 1 if self._pace.speed else _FULL_SPEED_FACTOR
+        return factor * min(int(_SLOW_TICK_FACTOR * frames), _LONGEST_SLOW_TICK) if frames > 1 else 1
 
     def _restart_pace(self) -> None:
         """Count from this moment on both clocks."""
@@ -232,7 +227,7 @@ class Player:
             "ending": self._ending or {},
             "editing": zx.editing,
             "caption": self._captions.text(zx.seconds, now),
-            "kempston": self._game.kempston,
+            "kempston": self._game.options.kempston,
             "pad": self._game.pad,
         }
         if display != self._text_source and now >= self._text_due:

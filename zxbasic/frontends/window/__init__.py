@@ -13,6 +13,7 @@ from typing import Self
 from zxbasic import Result, Spectrum
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.host.interactive import InteractiveRunner
+from zxbasic.frontends.host.options import FLAT_OUT, HostOptions
 from zxbasic.frontends.project.quick_saves import latest_saved_game, save_game
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.window.controls import WindowKeys
@@ -33,7 +34,8 @@ class Window(InteractiveRunner):
     """A machine's screen, keyboard and speaker. `open` it, or use it in a `with` statement.
 
     `speed` is a multiple of the Spectrum's own, or None for flat out. `captions` adds a strip for what the
-    speech unit says, and `kempston` makes the arrow keys and gamepads a joystick.
+    speech unit says, and `kempston` makes the arrow keys and gamepads a joystick. A host that has
+    `options` gives those in place of all five.
     """
 
     def __init__(
@@ -46,11 +48,15 @@ class Window(InteractiveRunner):
         mute: bool = False,
         captions: bool = False,
         kempston: bool = False,
+        options: HostOptions | None = None,
     ) -> None:
-        super().__init__(zx, speed, mute)
+        speed = FLAT_OUT if speed is None else speed
+        options = options or HostOptions(
+            speed=speed, scale=scale, mute=mute, currah=captions, kempston=kempston
+        )
+        super().__init__(zx, options, "window")
         self.title = title
-        self._scale, self._captions, self._kempston = scale, captions, kempston
-        self._painter = WindowPainter(zx, captions)
+        self._painter = WindowPainter(zx, captions=options.currah)
         self._rewinder = Rewinder(zx)
         self.is_needed: Callable[[], bool] = lambda: False
         """While this is true, frames pass even if the user has paused, so that the host can act."""
@@ -69,11 +75,11 @@ class Window(InteractiveRunner):
         if self._is_open:
             return
         try:
-            self._view = View(self._scale, self._captions)
+            self._view = View(self.options.scale, captions=self.options.currah)
         except pygame.error as error:
             pygame.display.quit()
             raise WindowError(f"cannot open a window: {error}") from error
-        self._controls = WindowKeys(self.zx, self._kempston)
+        self._controls = WindowKeys(self.zx, self.options.kempston)
         self._shortcuts = Shortcuts(self.zx, self._view, self._controls, self._pace, self.notify)
         self._shortcuts.with_ctrl |= {"s": lambda: self.save(), "r": lambda: self.recover()}
         self._shortcuts.actions |= {
@@ -97,7 +103,7 @@ class Window(InteractiveRunner):
     def play(
         self, on_result: Callable[[Result], object] = lambda result: None, run: bool = True
     ) -> Result | None:
-        """Only here does the window run the machine itself, as it must to rewind it."""
+        """Run the program, and then take commands until closed. Rewinding works only during this call."""
         self._is_playing = True
         try:
             return super().play(on_result, run)
@@ -139,19 +145,19 @@ class Window(InteractiveRunner):
 
     def _do_frame(self) -> int:
         frames = self._keep_pace(self._controls.is_key_down)
-        speed = self._pace.speed_when(self._waiting)
+        speed = self._pace.present_speed
         self._take_events()
         self._wait_while_paused()
         self._controls.apply()
         self._show(at_normal_speed=speed is not None and speed <= 1)
-        if self._is_playing and (self._wants_machine or self._rewinder.is_due):
+        if self._is_playing and (self._wants_pause or self._rewinder.is_due):
             self.zx.pause()
         return frames
 
     # Rewinding and snapshots. A machine cannot be copied inside a frame, so these pause it first.
 
     @property
-    def _wants_machine(self) -> bool:
+    def _wants_pause(self) -> bool:
         return self._wants_snapshot or self._wants_rewind
 
     def _carry_on(self, result: Result | None) -> Result | None:
@@ -220,7 +226,7 @@ class Window(InteractiveRunner):
     # Events and drawing
 
     def _show_greeting(self, text: str) -> None:
-        """It stays until the user does something."""
+        """The greeting stays until the user does something."""
         self._painter.greeting = f"{text}\nF1 lists the keys"
 
     def _respond(self) -> bool:
@@ -229,7 +235,7 @@ class Window(InteractiveRunner):
         return not self._must_stop
 
     def _wait_while_paused(self) -> None:
-        while self._shortcuts.is_paused and not (self._wants_machine or self.is_needed()) and self._respond():
+        while self._shortcuts.is_paused and not (self._wants_pause or self.is_needed()) and self._respond():
             self._controls.forget_taps()
             self._pace.restart()
             time.sleep(FRAME_SECONDS)

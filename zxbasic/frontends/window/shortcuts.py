@@ -137,5 +137,5 @@ class Shortcuts:
     def _paste(self) -> None:
         if not (text := clipboard_text()):
             self._notify("There is no text to paste")
-        elif not self._controls.router.paste(text):
+        elif not self._controls.paste(text):
             self._notify("Paste works in INPUT and after a report")
