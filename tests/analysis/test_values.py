@@ -7,8 +7,10 @@ import pytest
 
 from tests.analysis.programs import JUMPS, LITERALS, program
 from zxbasic import Spectrum
+from zxbasic.analysis.bounds import ANY_NUMBER
 from zxbasic.analysis.constants import constant
 from zxbasic.analysis.dataflow import DataFlow
+from zxbasic.analysis.flow import ANY_LINE
 from zxbasic.analysis.statements import positions
 from zxbasic.errors import EvaluationError
 from zxbasic.formats import read_listing, tokenise
@@ -60,7 +62,7 @@ def test_every_value_and_every_step_of_a_run_was_foreseen(seed):
     def check(line, position):
         index = indexes[line, position]
         assert index in values.reached
-        following = list(values.edges[trail[-1]]) if trail else [index]
+        following = list(values.successors(trail[-1])) if trail else [index]
         for each in following:  # the tracer is not called for an empty statement
             following += [each + 1] if each in empty else []
         assert index in following
@@ -102,5 +104,11 @@ def test_how_much_is_known_of_a_number(lines, expected):
 
 def test_next_and_return_lead_only_where_they_can():
     lines = "10 FOR i=1 TO 2: GO SUB 30: NEXT i: GO SUB 40: NEW\n30 RETURN\n40 RETURN"
-    edges = DataFlow(read_listing(lines)).edges
-    assert [edges[index] for index in (2, 5, 6)] == [{1, 3}, {2}, {4}]
+    values = DataFlow(read_listing(lines))
+    assert [values.successors(index) for index in (2, 5, 6)] == [{1, 3}, {2}, {4}]
+
+
+def test_nothing_is_known_of_a_program_too_tangled_to_follow(monkeypatch):
+    monkeypatch.setattr("zxbasic.analysis.dataflow._MOST_JOINS", 2)
+    values = DataFlow(read_listing("10 LET n=20: GO SUB n: NEW\n20 PRINT PEEK n: RETURN"))
+    assert (values.computed[1], values.accesses(3)[0].operand) == (ANY_LINE, ANY_NUMBER)

@@ -9,6 +9,7 @@ Each module stands on those above it.
 | `flow` | The control-flow graph, as far as the text shows it |
 | `bounds`, `texts` | All that is known of a number, and of a string: the two abstract domains |
 | `evaluation` | The values that an expression may have, given those of its variables |
+| `dependences` | The variables that each variable's values depend on |
 | `dataflow` | The variables' values at each statement; the edges of computed jumps, NEXT and RETURN |
 | `parts` | The other programs and the code that a program LOADs or MERGEs, or that take it in |
 | `sharing` | The other listings that include one of a listing's files |

@@ -9,25 +9,27 @@ The results hold as long as the program neither POKEs itself nor runs machine co
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from heapq import heappop, heappush
 from operator import or_
-from typing import Any
+from typing import Any, TypeVar
 
 from zxbasic.analysis.bounds import (
     ANY_NUMBER,
     BYTE,
     MOST_LISTED,
     NO_NUMBER,
+    WORD,
     ZERO,
     Bounds,
     bounds_of_operation,
 )
-from zxbasic.analysis.constants import constant, walk_into_val
+from zxbasic.analysis.constants import constant
+from zxbasic.analysis.dependences import Dependences, names_read
 from zxbasic.analysis.evaluation import Access, Declarations, Evaluation, State, Values, anything, joined
-from zxbasic.analysis.flow import JUMPS, ControlFlow
+from zxbasic.analysis.flow import ANY_LINE, JUMPS, ControlFlow
 from zxbasic.analysis.statements import (
     StoredStatement,
     any_keyword,
@@ -46,6 +48,8 @@ from zxbasic.source.assets import PROGRAM_ADDRESS, UDG_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.sysvars import PROG, UDG
 
+_Result = TypeVar("_Result")
+
 FIRST_RAMTOP = UDG_ADDRESS - 1
 SAVED_LOOP = -1  # stands for the FOR of a loop that was saved half way
 
@@ -57,12 +61,9 @@ _CHANGED = "the names changed"  # the entries that may have changed since that G
 
 _PASSES_BEFORE_WIDENING = 6  # of an assignment that feeds itself, as `LET n=n+1` does
 _MOST_PASSES = 60  # of any other
+_MOST_JOINS = 200_000  # of states, after which nothing is taken to be known
 
 _may_access = any_keyword("PEEK", "USR", "VAL", "VAL$", "FN").search
-_may_ask_for_values = any_keyword(
-    *("PEEK", "POKE", "USR", "VAL", "VAL$", "DIM", "CLEAR", "GO TO", "GO SUB", "RUN", "RESTORE"),
-    *("LIST", "LLIST", "SAVE", "LOAD", "VERIFY", "MERGE"),
-).search
 
 
 class Entries(Enum):
@@ -72,6 +73,10 @@ class Entries(Enum):
     UNUSED_LINES = auto()  # any line that nothing leads to, which its author may start by hand
     ANY_LINE = auto()  # and with any values, as after the lines of another program have run
     ANY_STATEMENT = auto()  # and with any values, as after a POKE has made a jump
+
+
+class _TooTangled(Exception):
+    """The analysis is taking too long."""
 
 
 class DataFlow:
@@ -89,25 +94,34 @@ class DataFlow:
         follow_all: bool = False,
     ) -> None:
         self.statements = statements_of(listing.program)
-        self.flow = ControlFlow(self.statements, listing.autostart)
         self.saved = {each.name: each for each in saved_variables(listing.variables)}
-        self.edges: dict[int, set[int]] = defaultdict(set)  # from each statement to those that may run next
         self.computed: dict[int, Sequence[int]] = {}  # the lines that each computed line number may be
+        self.flow = ControlFlow(self.statements, listing.autostart, self.computed)
 
         self._is_alone = entries in (Entries.USUAL, Entries.UNUSED_LINES)
-        self._sources = _sources_of_values(self.statements)
+        self._dependences = Dependences(self.statements)
         self.declarations = self._declarations(follow_all)
         self._states: dict[int, State] = {}
         self._loops: dict[int, State] = {}  # the "start", the "limit" and the "step" of each FOR
+        self._loop_ends: dict[int, set[int]] = defaultdict(set)  # the NEXTs that go back to each FOR
         self._calls: dict[int, set[int]] = defaultdict(set)  # the GO SUBs to each subroutine
-        self._returns: dict[int, set[int]] = defaultdict(set)  # the RETURNs that may end each subroutine
+        self._returns: dict[int, set[int]] = defaultdict(set)  # the subroutines that each RETURN may end
+        self._returning: set[int] = set()  # the subroutines whose callers have yet to see their last exit
+        self._edges: dict[int, set[int]] = defaultdict(set)  # of all statements but RETURN
+        self._inputs: dict[int, frozenset[str]] = {}  # the variables that each statement reads
+        self._last: dict[int, tuple[State, Any]] = {}  # their values when it last ran, and the result
         self._exits: dict[int, State] = {}  # the state in which each subroutine may end
         self._assigned: dict[tuple[int, str], Any] = {}  # all that a statement has given to a variable
         self._passes: Counter[tuple[int, str]] = Counter()
         self._pending: set[int] = set()
         self._queue: list[tuple[int, int]] = []
         self._running = (0, -1)  # the sweep through the program, and the statement
-        self._solve(entries, self._first_state(ramtops or [listing.assets.ramtop or FIRST_RAMTOP]))
+        self._joins = 0
+        first = self._first_state(ramtops or [listing.assets.ramtop or FIRST_RAMTOP])
+        try:
+            self._solve(entries, first)
+        except _TooTangled:
+            self._assume_anything(first)
 
     # Answers
 
@@ -116,12 +130,14 @@ class DataFlow:
         """The statements that may run."""
         return self._states.keys()
 
+    def successors(self, index: int) -> set[int]:
+        """The statements that may run straight after one. Those of a RETURN each follow a GO SUB."""
+        return self._edges[index] | {call + 1 for each in self._returns[index] for call in self._calls[each]}
+
     def evaluation(self, index: int) -> Evaluation:
         """Evaluates the expressions of a statement that may run."""
         state, tree = self._states[index], self.statements[index].tree
-        if isinstance(
-            tree, ast.Read | ast.Print
-        ):  # an item may use a variable that an earlier one has filled
+        if isinstance(tree, ast.Read | ast.Print):  # an item may use what an earlier one has filled
             state = {**state, **self._unknown(assigned_names(tree)[:-1])}
         return Evaluation(self.declarations, state)
 
@@ -183,7 +199,7 @@ class DataFlow:
             elif isinstance(tree, ast.Tape) and tree.array:
                 dimensions[array_name(tree.array)].add(0)
         assigned = {name for tree in trees for name in assigned_names(tree)} | self.saved.keys()
-        wanted = assigned if follow_all else _closure(self._sources, _names_that_matter(self.statements))
+        wanted = assigned if follow_all else self._dependences.backward_slice()
         functions = {tree.name: tree for tree in reversed(trees) if isinstance(tree, ast.DefFn)}
         return Declarations(functions, dict(dimensions), frozenset(wanted & assigned))
 
@@ -214,9 +230,8 @@ class DataFlow:
             self._pass_to(index, first)
         self._run()
         if entries is not Entries.USUAL:
-            whatever = dict(
-                reduce(joined, {id(each): each for each in self._states.values()}.values(), first)
-            )
+            distinct = {id(state): state for state in self._states.values()}
+            whatever = dict(reduce(joined, distinct.values(), first))
             for name in [_SUBROUTINES, _CHANGED, *(f"FOR {name}" for name in flow.nexts)]:
                 whatever.pop(name, None)
             for index, statement in enumerate(self.statements):
@@ -224,17 +239,36 @@ class DataFlow:
                     self._pass_to(index, whatever)
                     self._run()
 
+    def _assume_anything(self, first: State) -> None:
+        """Give up: any statement may follow any other, with any values."""
+        cells = {key: BYTE for key in first if isinstance(key, int)}
+        state = {**first, **cells, **self._unknown(self.declarations.followed), _RAMTOP: WORD}
+        self._states = dict.fromkeys(range(self.flow.end), state)
+        self._edges = dict.fromkeys(self._states, set(range(self.flow.end + 1)))
+        self._returns.clear()
+        self.computed.update({index: ANY_LINE for index in self._states if self.flow.is_computed(index)})
+        self.deepest_gosub = math.inf
+
     # The worklist
 
     def _run(self) -> None:
+        """Sweep through the program until no state grows. Subroutines return at the end of each sweep."""
         while self._queue:
-            self._running = _, index = heappop(self._queue)
+            self._running = sweep, index = heappop(self._queue)
             self._pending.remove(index)
             for following, state in self._step(index, self._states[index]):
-                self.edges[index].add(following)
+                self._edges[index].add(following)
                 self._pass_to(following, state)
+            if not self._queue or self._queue[0][0] > sweep:
+                while self._returning:
+                    subroutine = self._returning.pop()
+                    for call in self._calls[subroutine]:
+                        self._come_back(call, subroutine)
 
     def _pass_to(self, index: int, state: State) -> None:
+        self._joins += 1
+        if self._joins > _MOST_JOINS:
+            raise _TooTangled
         known = self._states.get(index)
         if index < self.flow.end and state is not known:
             self._states[index] = state if known is None else joined(known, state)
@@ -255,11 +289,15 @@ class DataFlow:
         match tree := statement.tree:
             case ast.Let(target, value):
                 if variable_name(variable_of(target)) in self.declarations.followed:
-                    state = self._assign(index, state, target, self._evaluate(state).of(value))
+                    state = self._assign(
+                        index, state, target, self._recall(index, state, lambda each: each.of(value))
+                    )
+            case ast.If() if not self.declarations.followed:
+                return [(following, state) for following in self.flow.successors(index)]
             case ast.If(condition):
-                is_followed = not self.declarations.followed.isdisjoint(self._sources[index])
-                outcomes = self._evaluate(state).branches(condition) if is_followed else (state, state)
-                return zip(self.flow.successors(index), outcomes, strict=True)
+                outcomes = self._recall(index, state, lambda each: each.branches(condition))
+                states = ({**state, **outcome} if outcome else state for outcome in outcomes)
+                return zip(self.flow.successors(index), states, strict=True)
             case ast.For():
                 return self._for(index, state, tree)
             case ast.Next(name):
@@ -272,7 +310,7 @@ class DataFlow:
                 blank = EMPTY_TEXT if name.endswith("$") else ZERO
                 state = self._set(state, {array_name(name): self._as_held(array_name(name), blank)})
             case ast.Command("POKE", arguments):
-                state = self._poke(state, *self._evaluate(state).operands(arguments))
+                state = self._poke(state, *self._recall(index, state, lambda each: each.operands(arguments)))
             case ast.Command("CLEAR", arguments):
                 state = self._clear(state, arguments)
             case ast.Command("RETURN"):
@@ -294,6 +332,19 @@ class DataFlow:
     def _evaluate(self, state: State) -> Evaluation:
         return Evaluation(self.declarations, state)
 
+    def _recall(self, index: int, state: State, evaluate: Callable[[Evaluation], _Result]) -> _Result:
+        """For speed, a statement's expressions are evaluated again only if a variable in them has changed."""
+        _, stored, tree = self.statements[index]
+        if tree is None or _may_access(stored):  # it may read more than it names
+            return evaluate(self._evaluate(state))
+        if index not in self._inputs:
+            self._inputs[index] = self.declarations.followed & names_read(tree)
+        inputs: State = {name: state[name] for name in self._inputs[index] if name in state}
+        if index not in self._last or self._last[index][0] != inputs:
+            self._last[index] = inputs, evaluate(self._evaluate(inputs))
+        result: _Result = self._last[index][1]
+        return result
+
     def _set(self, state: State, entries: State) -> State:
         """The state with new entries, leaving out any variable that is not followed."""
         followed = self.declarations.followed
@@ -301,7 +352,8 @@ class DataFlow:
         return {**state, **kept, _CHANGED: state.get(_CHANGED, frozenset()).union(kept)} if kept else state
 
     def _as_held(self, name: str, value: Values) -> Values:
-        is_array = name in self.declarations.dimensions and isinstance(value, Texts)
+        """A string array cuts or pads what it is given."""
+        is_array = name in self.declarations.dimensions
         return value.as_part_of_any_length() if is_array and isinstance(value, Texts) else value
 
     def _assign(self, index: int, state: State, target: ast.Target, value: Any) -> State:
@@ -313,7 +365,7 @@ class DataFlow:
             value |= state[name]
         value = self._widened(index, name, value)
         for loop in state.get(f"FOR {name}", frozenset()) - {SAVED_LOOP}:
-            self._note_loop(loop, name, {"start": value})  # NEXT now counts on from here
+            self._note_loop(loop, {"start": value})  # NEXT now counts on from here
         return self._set(state, {name: value})
 
     def _widened(self, index: int, name: str, value: Any) -> Any:
@@ -321,16 +373,12 @@ class DataFlow:
         known = self._assigned.setdefault((index, name), value)
         if (value := known | value) != known:
             self._passes[index, name] += 1
-            passes = self._passes[index, name]
-            if passes > _MOST_PASSES or (
-                passes > _PASSES_BEFORE_WIDENING and self._feeds_itself(index, name)
-            ):
+            passes, tree = self._passes[index, name], self.statements[index].tree
+            is_cycle = passes > _PASSES_BEFORE_WIDENING and self._dependences.feeds_itself(tree, name)
+            if is_cycle or passes > _MOST_PASSES:
                 value = known.widened(value)
             self._assigned[index, name] = value
         return self._assigned[index, name]
-
-    def _feeds_itself(self, index: int, name: str) -> bool:
-        return name in _closure(self._sources, self._sources[index])
 
     def _item(self, state: State, statement: ast.Statement, target: ast.Target) -> Values:
         """What READ or INPUT may give to a variable."""
@@ -350,10 +398,10 @@ class DataFlow:
         return Bounds.of(items), Texts.of(items)
 
     def _poke(self, state: State, address: Bounds, value: Bounds) -> State:
-        addresses = address.rounded()
+        addresses = address.rounded() if address.high > PROG - 1 else ()
         for cell in (each for each in (PROG, PROG + 1, UDG, UDG + 1) if each in addresses):
             byte = Bounds.of(value.rounded()) if value.low >= 0 and value.high <= 255 else BYTE
-            state = self._set(state, {cell: byte if len(addresses) == 1 else byte | state[cell]})
+            state = self._set(state, {cell: byte if address.low == address.high else byte | state[cell]})
         return state
 
     def _clear(self, state: State, arguments: Sequence[ast.Expression] = ()) -> State:
@@ -364,21 +412,15 @@ class DataFlow:
 
     def _jump(self, index: int, state: State, statement: StoredStatement) -> Iterator[tuple[int, State]]:
         """Any other statement, which may name a line."""
-        keyword = statement.keyword
-        if keyword == "RUN":
-            state, before = self._clear(state), state
-        else:
-            before = state
-        if self.flow.is_computed(index) and (named := line_operand(statement.tree)):
-            self.computed[index] = self._evaluate(before).of(named[1]).rounded()
+        keyword, named = statement.keyword, line_operand(statement.tree)
+        if named and self.flow.is_computed(index):
+            self.computed[index] = self._recall(index, state, lambda each: each.of(named[1]).rounded())
         if keyword not in ("GO TO", "GO SUB", "RUN"):
             yield index + 1, state
-        if keyword in JUMPS:
-            is_computed = index in self.computed
-            for target in (
-                self.flow.starts_of(self.computed[index]) if is_computed else self.flow.named_by(index)
-            ):
-                yield target, self._call(index, state, target) if keyword == "GO SUB" else state
+        if keyword == "RUN":
+            state = self._clear(state)
+        for target in self.flow.named_by(index) if keyword in JUMPS else ():
+            yield target, self._call(index, state, target) if keyword == "GO SUB" else state
 
     def _call(self, index: int, state: State, subroutine: int) -> State:
         self._calls[subroutine].add(index)
@@ -388,39 +430,36 @@ class DataFlow:
 
     def _return(self, index: int, state: State) -> Iterable[tuple[int, State]]:
         for subroutine in state.get(_SUBROUTINES, ()):
-            known, is_new = self._exits.get(subroutine), index not in self._returns[subroutine]
-            self._returns[subroutine].add(index)
+            self._joins += 1
+            self._returns[index].add(subroutine)
+            known = self._exits.get(subroutine)
             self._exits[subroutine] = state if known is None else joined(known, state)
-            if is_new or self._exits[subroutine] is not known:
-                for call in self._calls[subroutine]:
-                    self._come_back(call, subroutine)
+            if self._exits[subroutine] is not known:
+                self._returning.add(subroutine)
         return ()
 
     def _come_back(self, call: int, subroutine: int) -> None:
         """What the subroutine cannot have changed is as it was at this GO SUB, whatever other callers had."""
         state = self._exits[subroutine]
-        for index in self._returns[subroutine]:
-            self.edges[index].add(call + 1)
         self._pass_to(call + 1, self._set(self._states[call], {key: state[key] for key in state[_CHANGED]}))
 
     def _for(self, index: int, state: State, loop: ast.For) -> Iterator[tuple[int, State]]:
         name, first, limit, step = loop.name, ANY_NUMBER, ANY_NUMBER, ANY_NUMBER
         if name in self.declarations.followed:
             operands = (loop.first, loop.limit, loop.step or ast.Number(1))
-            first, limit, step = self._evaluate(state).operands(operands)
+            first, limit, step = self._recall(index, state, lambda each: each.operands(operands))
             first, limit = self._widened(index, name, first), self._widened(index, f"{name} TO", limit)
-        self._note_loop(index, name, {"start": first, "limit": limit, "step": step})
+        self._note_loop(index, {"start": first, "limit": limit, "step": step})
         state = self._set(state, {name: first, f"FOR {name}": frozenset([index])})
         yield index + 1, state
         if (step.high >= 0 and first.high > limit.low) or (step.low < 0 and first.low < limit.high):
             yield from ((end + 1, state) for end in self.flow.end_of_loop(index, name))  # it may run no times
 
-    def _note_loop(self, loop: int, name: str, values: State) -> None:
+    def _note_loop(self, loop: int, values: State) -> None:
         known = self._loops.get(loop, {})
         self._loops[loop] = joined(known, values)
-        for each in self.flow.nexts.get(name, ()) if self._loops[loop] is not known else ():
-            if each in self._states:
-                self._run_again(each)
+        for each in self._loop_ends[loop] if self._loops[loop] is not known else ():
+            self._run_again(each)
 
     def _next(self, index: int, state: State, name: str) -> Iterator[tuple[int, State]]:
         before: Bounds = self._evaluate(state).of(ast.Variable(name))
@@ -432,6 +471,7 @@ class DataFlow:
                 for body in range(head, self.flow.line_after(head) + 1) if head < self.flow.end else ():
                     yield body, self._set(state, {name: ANY_NUMBER})
                 continue
+            self._loop_ends[loop].add(index)
             start, limit, step = (self._loops[loop][key] for key in ("start", "limit", "step"))
             counter = _within_loop(before, limit, step)
             if self._is_alone:  # `before` may also hold the values of the variable's other loops
@@ -443,6 +483,7 @@ class DataFlow:
         yield index + 1, state
 
 
+@lru_cache(maxsize=1024)
 def _within_loop(counter: Bounds, limit: Bounds, step: Bounds) -> Bounds:
     """The values with which NEXT may go round again, however many times it does."""
     if counter.is_empty or limit.is_empty or step.is_empty:
@@ -475,64 +516,3 @@ def _data_items(statements: Iterable[StoredStatement]) -> Iterator[ast.Expressio
     for statement in statements:
         if isinstance(statement.tree, ast.Command) and statement.tree.keyword == "DATA":
             yield from statement.tree.arguments
-
-
-# The backward slice: which variables have to be followed
-
-
-def _names_in(node: ast.Node) -> set[str]:
-    named = (
-        each for each in walk_into_val(node) if isinstance(each, ast.Variable | ast.Element | ast.FnCall)
-    )
-    return set(map(variable_name, named))
-
-
-def _sources_of_values(statements: Sequence[StoredStatement]) -> Mapping[str | int, set[str]]:
-    """For each name, the names that its values come from or are compared with; and for each assignment and
-    each IF, the names in it. "DATA" stands for all that READ may get."""
-    sources: dict[str | int, set[str]] = defaultdict(set)
-    for index, (_, _, tree) in enumerate(statements):
-        match tree:
-            case ast.Let(_, value):
-                sources[index] = _names_in(value)
-            case ast.For():
-                sources[index] = _names_in(tree)
-            case ast.Next(name):
-                sources[index] = {name}
-            case ast.Read():
-                sources[index] = {"DATA"}
-            case ast.Command("DATA"):
-                sources["DATA"] |= _names_in(tree)
-            case ast.DefFn():
-                sources[variable_name(tree)] |= _names_in(tree)
-            case ast.If(condition):
-                sources[index] = _names_in(condition)
-                for node in ast.walk(condition):
-                    match node:
-                        case ast.Binary(_, ast.Variable(left), ast.Variable(right)):
-                            sources[left].add(right)
-                            sources[right].add(left)
-        for name in assigned_names(tree):
-            sources[name] |= sources[index]
-    return sources
-
-
-def _names_that_matter(statements: Iterable[StoredStatement]) -> Iterator[str]:
-    for _, stored, tree in statements:
-        for node in walk_into_val(tree) if tree and _may_ask_for_values(stored) else ():
-            match node:
-                case ast.Unary("PEEK" | "USR" | "VAL" | "VAL$") | ast.Dim() | ast.Tape() | ast.List():
-                    yield from _names_in(node)
-                case ast.Command("POKE" | "CLEAR" | "GO TO" | "GO SUB" | "RUN" | "RESTORE"):
-                    yield from _names_in(node)
-
-
-def _closure(sources: Mapping[str | int, set[str]], names: Iterable[str]) -> set[str]:
-    """Some names, with their sources, and the sources of those, and so on."""
-    found = set(names)
-    pending = list(found)
-    while pending:
-        new = sources.get(pending.pop(), set()) - found
-        found |= new
-        pending += new
-    return found

@@ -120,7 +120,7 @@ class Evaluation:
     def branches(self, condition: ast.Expression) -> tuple[State, State]:
         """The state as it is known to be if a condition is true, and if it is false."""
         self.of(condition)
-        if self._strays or self._nodes > _DEEPEST:
+        if not self._state or self._strays or self._nodes > _DEEPEST:
             return self._state, self._state
         return self._assuming(condition, True), self._assuming(condition, False)
 
@@ -280,8 +280,9 @@ def joined(first: State, second: State) -> State:
     """A state that holds both. It is `first` itself if `second` adds nothing to that."""
     grown = {}
     for name, value in second.items():
-        known = first.get(name)
-        if known is not value and (both := value if known is None else known | value) != known:
+        if (known := first.get(name)) is value or known == value:
+            continue
+        if (both := value if known is None else known | value) != known:
             grown[name] = both
     return {**first, **grown} if grown else first
 

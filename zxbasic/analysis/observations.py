@@ -15,6 +15,7 @@ from zxbasic import sysvars as sv
 from zxbasic.analysis.bounds import BYTE, Bounds, bounds_of_operation
 from zxbasic.analysis.constants import number_constant, read_as_expression, whole_constant
 from zxbasic.analysis.dataflow import SAVED_LOOP, DataFlow, Entries
+from zxbasic.analysis.dependences import names_read
 from zxbasic.analysis.evaluation import Access
 from zxbasic.analysis.flow import ANY_LINE
 from zxbasic.analysis.parts import Part, Parts
@@ -126,8 +127,10 @@ class _Observer:
 
     def observations(self) -> list[Observation]:
         found: list[Observation] = []
-        for index in sorted(self.values.reached):
-            if not self.values.statements[index].does_nothing:
+        for index, statement in enumerate(self.values.statements):
+            if statement.does_nothing and not statement.tree:  # READ or FN may yet come to it
+                found += _bad_statement(index, statement.stored)
+            elif index in self.values.reached and not statement.does_nothing:
                 found += self._statement(index)
                 for access in self.values.accesses(index):
                     found += self._access(index, access)
@@ -212,13 +215,7 @@ def _spelled_by(text: Texts) -> Callable[[str], bool]:
 
 def _names_in_strings(strings: Iterable[bytes], keyword: str) -> frozenset[str]:
     expressions = filter(None, (read_as_expression(text, keyword) for text in strings))
-    return frozenset(name for expression in expressions for name in _names_used(expression))
-
-
-def _names_used(root: ast.Node) -> Iterator[str]:
-    for node in ast.walk(root):
-        if isinstance(node, ast.Variable | ast.Element | ast.FnCall | ast.DefFn):
-            yield variable_name(node)
+    return frozenset(name for expression in expressions for name in names_read(expression))
 
 
 def _bad_statement(index: int, stored: bytes) -> Iterator[Observation]:
@@ -238,9 +235,10 @@ def _observed_by(part: Part, own: DataFlow, parts: Parts) -> Iterator[Observatio
     values, found = observe(part.listing, parts._replace(merged=(), is_complete=True), Entries.ANY_LINE)
     theirs = sorted({statement.line for statement in values.statements})
     lines, names = {*theirs, part.listing.autostart or 0}, set(values.saved)
+    names.update(f"FN {name}" for name in values.declarations.functions)
     lines.update(each.loop_line for each in values.saved.values() if each.loop_line)
     for _, stored, tree in values.statements:
-        names.update(_names_used(tree) if tree else (), assigned_names(tree))
+        names.update(names_read(tree) if tree else (), assigned_names(tree))
         for _, name in names_in(stored) if tree is None else ():
             names.update((name, array_name(name)))
         if (named := line_operand(tree)) and (line := whole_constant(named[1])) is not None:

@@ -90,6 +90,7 @@ def test_rename(at, text, name, expected):
         ("10 LET ¦x=1: PRINT VAL CHR$ 122", "z", "VAL is given a string"),
         (r'10 LET ¦x=1: PRINT VAL \{VAL$}"""x"""', "z", "VAL is given a string"),
         ('10 LET ¦yes=1: INPUT "yes or no?";a: IF a=yes THEN CLS', "y", "an answer to INPUT"),
+        (r'10 LET ¦x=1: PRINT VAL "\{120}"', "z", "inside VAL"),
         ("10 LET ¦a=1: PRINT PEEK 23760", "b", "PEEK may read its own text"),
         ("10 LET ¦a=1: PRINT PEEK 23627", "ab", "PEEK may read VARS"),
         ("10 LET ¦a=1: RANDOMIZE USR 40000", "b", "machine code"),

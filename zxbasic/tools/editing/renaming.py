@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from zxbasic.analysis.constants import constant, walk_into_val
+from zxbasic.analysis.dependences import names_read
 from zxbasic.analysis.needs import speaks
 from zxbasic.analysis.observations import Aspect, observe
 from zxbasic.analysis.parts import Neighbours
@@ -136,11 +137,16 @@ def _refuse_observed_name(before: Document, after: Document, old: Symbol, new: S
     program, renamed = listing_of_scan(before.scan), listing_of_scan(after.scan)
     observations = observe(program, Neighbours(before.file, before.read_file).parts_of(program))
     statements, names = observations.values.statements, [str(old), str(new)]
+    new_statements = statements_of(renamed.program)
     kept_size = len(old.name) == len(new.name) and len(program.program) == len(renamed.program)
     for observation in observations.found:
         aspects, index, cause = observation[:3]
         if Aspect.NAMES in aspects and any(map(observation.may_name, names)):
             is_hidden_use = True
+        elif Aspect.QUOTED_NAMES in aspects:  # an escape may spell a name where no word shows it
+            tree = None if index is None else new_statements[index].tree
+            is_left = tree and not isinstance(tree, ast.DefFn) and str(old) in names_read(tree)
+            is_hidden_use = old.kind != "parameter" and observation.may_name(str(old)) and bool(is_left)
         elif Aspect.ANSWERS in aspects:
             is_hidden_use = index is not None and _is_offered_as_answer(str(old), statements, index)
         else:
@@ -156,9 +162,7 @@ def _refuse_observed_name(before: Document, after: Document, old: Symbol, new: S
     saved = {variable.name for variable in saved_variables(renamed.variables)}
     if old.kind != "parameter" and (str(old) in saved or str(new) in observations.values.saved):
         raise CannotRename(f"{old} or {new} is saved with the program, in a form that cannot be rewritten")
-    if speaks(statements) != speaks(statements_of(renamed.program)) or (
-        speaks(statements) and {"s$", "keys"} & {*names}
-    ):
+    if speaks(statements) != speaks(new_statements) or (speaks(statements) and {"s$", "keys"} & {*names}):
         raise CannotRename("s$ and keys have a meaning for the Currah MicroSpeech")
 
 

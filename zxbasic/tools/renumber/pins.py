@@ -42,7 +42,9 @@ class Pins:
         self._lines, self._places = list(split_program(listing.program)), positions(statements)
         self._numbers = sorted({number for _, number, _ in self._lines})
         self._causes: dict[int, Cause] = {}  # by the pinned number
-        self._in_memory = observations.of(Aspect.ADDRESSES)
+        self._references = list(self._find_references())
+        # Of all that observe where bytes are, only the one that looks furthest matters.
+        self._in_memory = sorted(observations.of(Aspect.ADDRESSES), key=lambda each: -each.addresses[-1])[:1]
 
         is_part = None if parts.merged else lacks_other_parts(observations.values)
         by_lines = sorted(observations.of(Aspect.LINE_NUMBERS), key=lambda each: -len(each.lines))
@@ -103,7 +105,7 @@ class Pins:
         index = observation.statement
         return Cause(observation.cause, None if index is None else self._places[index])
 
-    def _references(self) -> Iterator[tuple[range, int, int]]:
+    def _find_references(self) -> Iterator[tuple[range, int, int]]:
         """Each line number that a statement names with a literal: its addresses, its value and its digits."""
         for offset, _, body in self._lines:
             address = PROGRAM_ADDRESS + offset + HEADER_SIZE
@@ -116,7 +118,7 @@ class Pins:
 
     def _numbers_at(self, addresses: Sequence[int]) -> Iterator[int]:
         """The line numbers that are stored, even in part, from the first to the last of some addresses."""
-        places = [(stored, number) for stored, number, _ in self._references()]
+        places = [(stored, number) for stored, number, _ in self._references]
         for offset, line, _ in self._lines:
             places.append((range(PROGRAM_ADDRESS + offset, PROGRAM_ADDRESS + offset + HEADER_SIZE), line))
         return (
@@ -125,7 +127,7 @@ class Pins:
 
     def _lengthened(self, numbering: Numbering, addresses: Sequence[int]) -> Iterator[int]:
         """The numbers whose digits would grow or shrink, and so move what is at some addresses."""
-        for stored, number, digits in self._references():
+        for stored, number, digits in self._references:
             new = numbering.target(number)
             if stored.start <= addresses[-1] and new != number and len(str(new)) != digits:
                 yield number

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from enum import Flag, auto
 
 from zxbasic.analysis.dataflow import Entries
-from zxbasic.analysis.flow import ControlFlow
 from zxbasic.analysis.observations import Aspect, Observation, lacks_other_parts, observe
 from zxbasic.analysis.parts import Parts
 from zxbasic.analysis.statements import line_operand, positions
@@ -49,7 +48,7 @@ class Limits:
         if keeps_lines and len(values.reached) < values.flow.end:  # then no line is dropped, and any may run
             values, found = observe(listing, parts, Entries.UNUSED_LINES)
 
-        self.flow = ControlFlow(values.statements, listing.autostart, values.computed)
+        self.flow = values.flow
         self.kept = Keep.NOTHING
         self.fixed_lines: set[int] = set()  # those whose bytes must stay
         self.needed = self._needed(set(range(self.flow.end)) if keeps_lines else self.flow.reachable)
