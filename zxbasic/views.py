@@ -185,7 +185,7 @@ class VariablesView(MutableMapping[str, Value]):
         index = sum((at - 1) * prod(sizes[place + 1 :]) for place, at in enumerate(subscripts))
         self._on_edit()
         if isinstance(array, Array):
-            array.store(index, to_number(value))
+            array.values[index] = to_number(value)
         else:
             width = array.sizes[-1]
             array.cells[index * width : (index + 1) * width] = _codes_of_string(value)[:width].ljust(width)
@@ -197,7 +197,7 @@ class VariablesView(MutableMapping[str, Value]):
             if not sizes:
                 raise TypeError("a numeric array takes a list")
             self._dimension(variable, sizes, NUMBER_SIZE * len(numbers))
-            variable.fill(numbers)
+            variable.values = numbers
         else:
             rows = [_codes_of_string(element) for element in elements]
             width = max(1, *map(len, rows))

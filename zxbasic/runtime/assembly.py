@@ -225,7 +225,7 @@ class Assembly:
     @cached_property
     def machine_code(self) -> "MachineCode":
         from zxbasic.runtime.usr.call_site import CallSite
-        from zxbasic.runtime.usr.exchange import Exchange, Handover
+        from zxbasic.runtime.usr.handover import Handover
         from zxbasic.runtime.usr.machine_code import MachineCode
 
         memory, program, addresses, progress = self.memory, self.program, self.addresses, self.progress
@@ -237,7 +237,6 @@ class Assembly:
             self.supervisor,
             self.environment.journal,
             self.reset,
-            Exchange(memory, program, self.variables, self.area, addresses),
             CallSite(memory, self.clock, program, self.variables, addresses, progress, self.environment),
             Handover(memory, program, addresses, progress),
             self._make_processor,

@@ -99,7 +99,7 @@ class Function:
     bounds: tuple[int, int] | None = None
     inline: Inline | None = None
     effects: Effect | None = None
-    places: int = 0
+    gives_float: bool = False
 
     def __call__(self, translator: Translator, name: str, nodes: Sequence[ast.Expression]) -> Term:
         keyword = BY_WORD.get(name, _MINUS)
@@ -107,7 +107,11 @@ class Function:
         operands = translator.operands(keyword, nodes)
         translator.stray_sources += Quirk.STRAY_VALUE in keyword.quirks
         translator.runs_machine_code |= Effect.MACHINE_CODE in effects
-        facts: dict[str, Any] = {"bounds": self.bounds, "inline": self.inline, "places": self.places}
+        facts: dict[str, Any] = {
+            "bounds": self.bounds,
+            "inline": self.inline,
+            "gives_float": self.gives_float,
+        }
         term = Apply(self.call, *operands, effects=effects, cost=self.cost, **facts)
         return term if effects else translator.folded(term, *operands)
 
@@ -247,7 +251,7 @@ def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[s
         "ATTR": Function(screen.attr, bounds=_BYTE),
         "POINT": Function(screen.pen.point, bounds=_BYTE),
         "SCREEN$": Function(screen.screen),
-        "RND": Function(machine.rnd, places=16),
+        "RND": Function(machine.rnd, gives_float=True),
         "PEEK": machine.compile_peek,
         "IN": Function(machine.ports.read, bounds=_BYTE),
         "INKEY$": _two_forms(any, Function(screen.inkey_from_stream), Function(machine.inkey)),

@@ -48,7 +48,7 @@ class Apply(Term):
 
     `effects` are what it may do; the default is slow, but never wrong. `cost` gives its time from the same
     operands, and is charged just before the call. With `bounds`, its result is an int within them.
-    With `places`, it is from 0 to 1 and has no more binary places than that.
+    `gives_float` says that its result is mostly in floating form.
     `inline` names the formula that generated code may use for its usual case.
     """
 
@@ -60,9 +60,9 @@ class Apply(Term):
         cost: Cost | None = None,
         bounds: tuple[int, int] | None = None,
         inline: Inline | None = None,
-        places: int = 0,
+        gives_float: bool = False,
     ) -> None:
-        self.function, self.operands, self.places = function, operands, places
+        self.function, self.operands, self.gives_float = function, operands, gives_float
         self.effects, self.cost, self.bounds, self.inline = effects, cost, bounds, inline
 
     def closure(self, clock: Clock) -> Evaluator:
@@ -167,7 +167,8 @@ class ArrayElement(Term):
         evaluate = self.value.closure(clock)
 
         def store() -> None:
-            array.store(locate(), evaluate())
+            index, value = locate(), evaluate()
+            array.values[index] = value
 
         return store
 

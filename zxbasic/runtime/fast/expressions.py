@@ -12,7 +12,6 @@ from zxbasic.runtime.expressions.calls import Invocation, Parameter, UserFunctio
 from zxbasic.runtime.expressions.terms import Term
 from zxbasic.runtime.fast.python_code import (
     ANY_INT,
-    Fraction,
     PythonCode,
     Uncharged,
     Value,
@@ -46,7 +45,6 @@ class ExpressionWriter:
         self._code, self._clock, self._addresses = code, clock, addresses
         self.assumptions: dict[Scalar | Array, tuple[float, tuple[int, ...]]] = {}
         self.failing: set[Statement | None] = set()  # statements that can only give a report, as things stand
-        self.known: dict[Scalar, Value] = {}  # variables whose values are in locals
         self._may_have_moved: Statement | None = None  # the last with a call that may move variables
         self._function: UserFunction | None = None  # the FN whose body is being written in line
 
@@ -89,8 +87,7 @@ class ExpressionWriter:
             case terms.Load():
                 variable = self.variable(term.variable)
                 is_float = type(term.variable.value) is float
-                known = self.known.get(term.variable)
-                return known or Value(code.assign(f"{variable}.value"), is_likely_float=is_float)
+                return Value(code.assign(f"{variable}.value"), is_likely_float=is_float)
             case terms.Store():
                 return self._store(term, self.value(term.value))
             case terms.LoadString():
@@ -109,8 +106,7 @@ class ExpressionWriter:
             case terms.Logic():
                 return self._logic(term)
             case terms.Rounded():
-                number = self.value(term.number)
-                return self._numbers.rounded(number, term.rounder, is_shared=number in self.known.values())
+                return self._numbers.rounded(self.value(term.number), term.rounder)
             case terms.Apply():
                 return self._apply(term)
             case Parameter():
@@ -174,7 +170,7 @@ class ExpressionWriter:
             ends = term.array.values[:1] + term.array.values[-1:]
             return Value(code.assign(f"{array}.values[{index}]"), is_likely_float=float in map(type, ends))
         value = self.value(term.value)
-        code.line(term.array.store_in_line(array, index, value.text))
+        code.line(f"{array}.values[{index}] = {value.text}")
         return value
 
     def _logic(self, term: terms.Logic) -> Value:
@@ -202,10 +198,6 @@ class ExpressionWriter:
                 return Value(code.assign(f"{text.text}[0] if {text.text} else 0"), term.bounds)
             case "poke", [address, value]:
                 return self._poke(address, value)
-            case "divide", [left, right] if fraction := left.exact_result("/", right):
-                return Value(
-                    code.assign(f"{left.text} / {right.text} or 0"), fraction=fraction, is_likely_float=True
-                )
             case "divide", [left, right] if is_power_of_two(right.constant):
                 result = code.assign(f"{left.text} / {right.text}")
                 general = f"{code.name(term.function)}({left.text}, {right.text})"
@@ -232,20 +224,19 @@ class ExpressionWriter:
             code.has_set_current = True
         if term.effects & _MAY_MOVE_VARIABLES:
             self._may_have_moved = code.statement
-        fraction = Fraction(1, term.places) if term.places else None
         result = code.assign(f"{code.name(term.function)}({arguments})")
-        return Value(result, term.bounds, fraction=fraction, is_likely_float=fraction is not None)
+        return Value(result, term.bounds, is_likely_float=term.gives_float)
 
     def _floor(self, term: terms.Apply) -> Value:
         """INT. Rounding never takes a quotient of small integers past a whole number, so // will do."""
         code, (operand,) = self._code, term.operands
         match operand:
             case terms.Apply(inline="divide", operands=(left, terms.Constant(value=int(by)))) if by > 0:
-                number = (value := self.value(left)).text
+                number = self.value(left).text
                 test, quick = f"type({number}) is int and {number} > 0", f"{number} // {by}"
                 number = f"{code.name(operand.function)}({number}, {by})"
             case _:
-                number = (value := self.value(operand)).text
+                number = self.value(operand).text
                 test = f"type({number}) is float and 0.0 < {number} < 65536.0"
                 quick = f"{code.name(floor)}({number})"
         result = code.temporary()
@@ -254,7 +245,7 @@ class ExpressionWriter:
             code.line(f"{result} = {number}; clock.work += {code.name(term.cost)}({result})")
             code.line(f"{result} = {code.name(term.function)}({result})")
         code.unchecked += costs.TRUNCATION + costs.NEGATIVE_TRUNCATION
-        return Value(result, value.whole_bounds)
+        return Value(result)
 
     def _peek(self, address: Value) -> Value:
         code = self._code
@@ -304,10 +295,6 @@ class NumberWriter:
     def operation(self, term: terms.Arithmetic, left: Value, right: Value) -> Value:
         code, symbol = self._code, term.symbol
         exact = f"{code.name(term.EXACT[symbol])}({left.text}, {right.text})"
-        if not (left.bounds and right.bounds) and (fraction := left.exact_result(symbol, right)):
-            result = code.assign(f"{left.text} {symbol} {right.text}")
-            code.replace_if([f"type({result}) is float"], result, f"{result} or 0", term.floating_cost)
-            return Value(result, fraction=fraction, is_likely_float=True)
         if left.is_likely_float or right.is_likely_float:
             return self._floating(term, left, right, exact)
         plain = term.PLAIN[symbol]
@@ -359,10 +346,10 @@ class NumberWriter:
         code.line(f"else: {result} = True if {plain} else False")  # in this form, Python specialises it
         return Value(result, is_truth=True)
 
-    def rounded(self, number: Value, rounder: terms.Rounder, is_shared: bool) -> Value:
-        """The result replaces the number in its local, unless that `is_shared` with other terms."""
+    def rounded(self, number: Value, rounder: terms.Rounder) -> Value:
+        """Round a number to a whole one, which replaces it in its local."""
         code, (lowest, highest, convert) = self._code, rounder
-        text = code.assign(number.text) if is_shared or number.constant is not None else number.text
+        text = code.assign(number.text) if number.constant is not None else number.text
         tests = number.not_int() + outside(text, number.bounds or ANY_INT, lowest, highest)
         code.replace_if(tests, text, f"{code.name(convert)}({text})", costs.ROUNDING)
         return Value(text, (lowest, highest) if tests else number.bounds)

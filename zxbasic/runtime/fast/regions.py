@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from zxbasic.language.keywords import Quirk
 from zxbasic.machine.clock import SOON
-from zxbasic.runtime.fast.counted_loops import CountedLoop, counted_loop
 from zxbasic.runtime.fast.expressions import ExpressionWriter
-from zxbasic.runtime.fast.python_code import PythonCode, Uncharged, Value
+from zxbasic.runtime.fast.python_code import PythonCode, Uncharged
 from zxbasic.runtime.routines.jumps import SHALLOW_STACK, Jumps
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Ending, Statement
@@ -33,8 +32,6 @@ _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 def is_suitable(statement: Statement) -> bool:
     """Whether it can be written as Python. The rest always run as closures."""
     plan = statement.plan
-    if statement.keeps_changing:
-        return False
     if not isinstance(plan, Plan) or isinstance(plan, TrailingJunk):
         return False
     if plan.needs_journal and isinstance(plan, Branch) and isinstance(statement.following, Ending):
@@ -62,12 +59,12 @@ class Region:
             clock=jumps.clock, jumps=jumps, program=jumps.program, progress=progress, stack=stack
         )
         self.labels, self._code = writer.labels, writer.code
-        self._assumptions, self._loops = writer.expressions.assumptions, writer.counted_loops
+        self._assumptions = writer.expressions.assumptions
 
     def assumptions_hold(self) -> bool:
         """Whether the variables, some of which have moved, are all where and what the code assumes."""
         self.layout_version = self._variables.layout_version
-        return all(loop.plan.may_be_counted for loop in self._loops) and all(
+        return all(
             variable.rank >= 0 and (variable.search_cost, getattr(variable, "sizes", ())) == assumed
             for variable, assumed in self._assumptions.items()
         )
@@ -113,9 +110,6 @@ class StatementWriter:
         self._returns = {
             back: self.labels[back.target] for back in backs if back and back.target in self.labels
         }
-        self.counted_loops: list[CountedLoop] = []
-        self._open_loop: CountedLoop | None = None  # the one whose body is being written
-        self._work_in_turn = 0.0  # `unchecked` at the start of that body
         self._label = 0
         self._unchecked_at = [0.0] * len(leaders)  # on falling through to each block from an earlier one
 
@@ -164,8 +158,6 @@ class StatementWriter:
             self._label = self.labels[leader]
             code.unchecked = self._unchecked_at[self._label]
             with code.block(f"while at == {self._label}:"):
-                if loop := counted_loop(leader, self._members, self.labels):
-                    self._begin_counted(loop)
                 following = self._rest_of_line(leader, is_start=True)
                 while following:
                     following = self._rest_of_line(following)
@@ -174,8 +166,6 @@ class StatementWriter:
         """Write statements to the end of their line. Returns the next line's first, if that is reached."""
         while is_start or (statement in self._members and statement not in self.labels):
             is_start = False
-            if self._open_loop and statement is self._open_loop.statements[-1]:
-                self._end_counted(self._open_loop)
             self.code.begin(statement)
             if isinstance(statement.plan, Branch):
                 return self._branch(statement, statement.plan)
@@ -232,14 +222,11 @@ class StatementWriter:
 
     def _next(self, plan: NextPlan) -> None:
         code, variable = self.code, self.expressions.variable(plan.variable)
-        if any(loop.plan is plan for loop in self.counted_loops):  # it is mostly the last turn
-            code.line(f"destination = jumps.step_loop({variable})")
-        else:
-            value = code.assign(f"{variable}.value + {variable}.step")
-            in_range = f"{value} <= {variable}.highest and {value} >= {variable}.lowest"
-            code.line(f"if type({value}) is int and {in_range}:")
-            code.line(f" {variable}.value = {value}; destination = {variable}.loop")
-            code.line(f"else: destination = jumps.step_loop({variable})")
+        value = code.assign(f"{variable}.value + {variable}.step")
+        in_range = f"{value} <= {variable}.highest and {value} >= {variable}.lowest"
+        code.line(f"if type({value}) is int and {in_range}:")
+        code.line(f" {variable}.value = {value}; destination = {variable}.loop")
+        code.line(f"else: destination = jumps.step_loop({variable})")
         code.unchecked += costs.FLOAT_ADD + costs.FLOAT_COMPARE
         unchecked = code.unchecked
         if plan.last_destination and plan.last_destination.target:
@@ -247,31 +234,6 @@ class StatementWriter:
                 self._go_to_destination(plan.last_destination)
         code.line(f"if destination: {self._leave('jumps.jump(destination)')}")
         code.unchecked = unchecked
-
-    def _begin_counted(self, loop: CountedLoop) -> None:
-        code, variable = self.code, loop.plan.variable
-        self.counted_loops.append(loop)
-        self._open_loop, self._work_in_turn = loop, code.unchecked
-        code.line(f"turns = {code.name(loop)}.turns(last - n)")
-        code.line(f"if not turns: return {code.name(loop.statements[0])}, None, n, 0.0")
-        code.line("try:")
-        code.line(" for value in turns:")
-        code.depth += 2
-        code.line(f"{code.name(variable)}.value = value")
-        self.expressions.known[variable] = Value("value", (-loop.largest, loop.largest))
-
-    def _end_counted(self, loop: CountedLoop) -> None:
-        """Charge for all turns but the last, even if that gave a report. The usual NEXT then follows."""
-        code, (work, statements) = self.code, self.code.uncharged
-        repeating = loop.statements[-1].cost + loop.plan.variable.search_cost + loop.destination.cost
-        loop.most_work = code.unchecked - self._work_in_turn + repeating
-        self._open_loop = None
-        self.expressions.known.clear()
-        code.depth -= 2
-        code.line("finally:")
-        code.line(" if done := turns.index(value):")
-        code.line(f"  clock.work += done * {work + repeating!r}; n += done * {statements + 1}")
-        code.line(f"  program.last_jump = {code.name(loop.destination)}")
 
     def _jump(self, plan: Jump) -> None:
         code = self.code
@@ -331,8 +293,6 @@ class StatementWriter:
             work = f"clock.work + {code.uncharged.work!r}" if code.uncharged.work else "clock.work"
             code.line(f"if {work} >= clock.soon: {self._leave(following)}")
             code.unchecked = 0.0
-            if self._open_loop:  # this check omits the loop's earlier turns, which are not yet charged
-                self._open_loop.is_too_long = True
 
     def _leave(self, following: str) -> str:
         done, (work, statements) = self.code.name(self.code.statement), self.code.uncharged

@@ -31,7 +31,7 @@ from zxbasic.runtime.state.variables import Scalar, Variables
 from zxbasic.runtime.statements.hardware import HardwareStatements
 from zxbasic.runtime.statements.input import InputStatement
 from zxbasic.runtime.suspension import Diverted, Task, Unfinished, in_turn
-from zxbasic.runtime.usr.exchange import differences
+from zxbasic.runtime.usr.handover import differences
 from zxbasic.runtime.usr.machine_code import MachineCode, is_available
 
 _WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE", "PLAY")  # not left to the ROM to finish

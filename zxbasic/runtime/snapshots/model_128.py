@@ -23,7 +23,7 @@ from zxbasic.machine.ports import Ports
 from zxbasic.machine.ram_disc import RamDisc
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128, SPECTRUM_128_IN_48_BASIC, Model
 from zxbasic.runtime.snapshots.rom_state import AT_PROMPT, BETWEEN_STATEMENTS, outermost
-from zxbasic.runtime.usr.exchange import holds_basic
+from zxbasic.runtime.usr.handover import holds_basic
 from zxbasic.runtime.usr.landmarks import AFTER_STATEMENT, JUST_RETURN, SHOW_REPORT
 
 _FIRST_ROM = 0x00  # as a value for the paging port

@@ -12,7 +12,7 @@ from zxbasic.language.parser import parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.memory import RAM, word
 from zxbasic.runtime.usr import landmarks
-from zxbasic.runtime.usr.exchange import holds_basic
+from zxbasic.runtime.usr.handover import holds_basic
 from zxbasic.runtime.usr.landmarks import AFTER_STATEMENT, PAUSE_LOOP, STATEMENT_LOOP, WAIT_FOR_COMMAND
 
 # The places in the ROM from which it can take a run over. zxbasic's own snapshots start at these.

@@ -258,15 +258,11 @@ class WatchedAddresses:
         """Bring all of memory up to date."""
         if self.watched is not _UNWATCHED:
             self.area.write_back()
-            self.write_back_state()
-
-    def write_back_state(self) -> None:
-        """Bring all of memory up to date, except for the variables."""
-        self.interrupt.catch_up()
-        self._write_control()
-        self._write_edit_line()
-        self._write_stack()
-        self.update_speech()
+            self.interrupt.catch_up()
+            self._write_control()
+            self._write_edit_line()
+            self._write_stack()
+            self.update_speech()
 
     def _refresh(self, kind: int, start: int, end: int) -> None:
         if kind == INTERRUPT:
@@ -347,15 +343,9 @@ class WatchedAddresses:
     def take_back(self) -> None:
         """Read everything again from memory, which must have been written back before it was changed."""
         self._take_back_areas()
-        self.take_back_state()
-        self.clock.ring()
-
-    def take_back_state(self) -> None:
-        """Read everything again except the program and the variables."""
         self._take_back_stack(len(self.variables.gosub_stack))
         self.on_channel_change()
-        if self.memory[sv.NSPPC] != sv.NO_JUMP or self.memory[sv.DEFADD + 1]:
-            self.clock.ring()
+        self.clock.ring()
 
     def _go_on_after_save(self) -> None:
         """Loading CODE that includes the system variables makes BASIC go on after the SAVE that made it."""

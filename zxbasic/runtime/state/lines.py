@@ -31,7 +31,6 @@ from zxbasic.sysvars import DIRECT_LINE
 
 MOST_LINES = SIZE // HEADER_SIZE  # a walk through more than this is going round in a circle
 
-_MOST_FORMS = 256  # compiled versions kept of a POKEd statement: one for each value of a byte
 _START = attrgetter("start")
 _FIRST_CHARACTER = re.compile(BLANK + b"*+(.?)", re.DOTALL)
 _REMARK = re.compile(b"(?:%b*+%b)+" % (BLANK, REM), re.DOTALL)
@@ -72,7 +71,7 @@ class Statement:
     `run` does what the statement says and returns the next one. It is None until first reached.
     """
 
-    __slots__ = ("_earlier", "cost", "keyword", "line", "number", "plan", "run", "start", "tokens", "visits")
+    __slots__ = ("cost", "keyword", "line", "number", "plan", "run", "start", "tokens", "visits")
 
     def __init__(self, line: "Line", number: int, start: int, tokens: bytes) -> None:
         self.line, self.number, self.start = line, number, start
@@ -81,23 +80,15 @@ class Statement:
         self.plan: object = None  # what the translator made `run` from
         self.cost = 0.0
         self.visits = 0
-        self._earlier: dict[bytes, Any] = {}  # `run`, `plan` and `cost`, by its tokens before each POKE
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is the same statement of the line's copy, and has yet to be compiled."""
         return self.line.statement, (self.number,)
 
     def change(self, tokens: bytes) -> None:
-        """Take new tokens. For speed, what was compiled from the old ones is kept, in case they come back."""
-        if self.run and len(self._earlier) < _MOST_FORMS:
-            self._earlier[self.tokens] = self.run, self.plan, self.cost
+        """Take new tokens, and drop what was made from the old ones."""
         self.tokens, self.keyword, self.visits = tokens, _first_keyword(tokens), 0
-        self.run, self.plan, self.cost = self._earlier.get(tokens, (None, None, 0.0))
-
-    @property
-    def keeps_changing(self) -> bool:
-        """Whether it has been run and then POKEd more than once. If so, no code is generated for it."""
-        return len(self._earlier) > 1
+        self.run, self.plan, self.cost = None, None, 0.0
 
     @property
     def traits(self) -> Keyword:

@@ -97,14 +97,12 @@ class Program:
         self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
         self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
         self._destinations: dict[tuple[int, int], Destination] = {}
-        self._changing: set[Statement] = set()  # statements known to be in no generated code
         self.direct = Line(DIRECT_LINE, 0, b"")
         self.last_jump: Destination | None = None  # what NEWPPC should say
         self._index = LineIndex(memory, word(memory, PROG), self.area)
 
     def __getstate__(self) -> dict[str, Any]:
-        compiled = {"compiled_functions": {}, "compiled_data": {}, "_changing": set[Statement]()}
-        return vars(self) | compiled | {"_destinations": {}}
+        return vars(self) | {"compiled_functions": {}, "compiled_data": {}, "_destinations": {}}
 
     @property
     def lines(self) -> list[Line]:
@@ -224,7 +222,6 @@ class Program:
             destination.target = None
         self.compiled_functions.clear()
         self.compiled_data.clear()
-        self._changing.clear()
         self.note_new_code()
 
     def reindex_if_changed(self, has_moved: bool | None = None) -> None:
@@ -252,9 +249,7 @@ class Program:
                 return self.reindex()
             if statement.keyword == "DATA":
                 self.compiled_data.clear()
-            elif statement.keyword != "REM" and statement not in self._changing:
-                if statement.keeps_changing:
-                    self._changing.add(statement)
+            elif statement.keyword != "REM":
                 self.has_moved = False
                 self.note_new_code()
         return None

@@ -112,16 +112,8 @@ def _scalar_image(variable: Scalar) -> bytes:
     start += _packed(variable, len(start), value) if variable.odd_bytes else pack(value)
     if loop is None:
         return start
-    if variable.odd_bytes:
-        start += _packed(variable, _LIMIT, variable.limit) + _packed(variable, _STEP, variable.step)
-    else:
-        start += _bounds(variable.limit, variable.step)
+    start += _packed(variable, _LIMIT, variable.limit) + _packed(variable, _STEP, variable.step)
     return start + struct.pack("<HB", loop.line, loop.statement)
-
-
-@lru_cache(maxsize=64, typed=True)  # for speed, as each USR writes back the loops that it is in
-def _bounds(limit: Number, step: Number) -> bytes:
-    return pack(limit) + pack(step)
 
 
 @lru_cache(maxsize=1024)
@@ -222,7 +214,7 @@ class VariableArea:
             element, within = divmod(index, NUMBER_SIZE)
             five = bytearray(image(variable, offset - within, offset - within + NUMBER_SIZE))
             five[within] = value
-            variable.store(element, _unpacked(variable, offset - within, bytes(five)))
+            variable.values[element] = _unpacked(variable, offset - within, bytes(five))
         elif variable.value is None:
             variable.cells[index] = value
         else:
@@ -276,5 +268,5 @@ def _fill_array(variable: Array | Text, stored: bytes) -> bool:
         variable.cells = bytearray(stored[start:])
     else:
         offsets = range(start, len(stored), NUMBER_SIZE)
-        variable.fill([_unpacked(variable, at, stored[at : at + NUMBER_SIZE]) for at in offsets])
+        variable.values = [_unpacked(variable, at, stored[at : at + NUMBER_SIZE]) for at in offsets]
     return True

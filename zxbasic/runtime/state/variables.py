@@ -75,26 +75,14 @@ class Scalar(StoredVariable):
 
 
 class Array(StoredVariable):
-    """`values` is changed only by `fill` and `store`, since `image` keeps its bytes for machine code."""
+    """An array of numbers. `values` has its elements in the order in which the ROM stores them."""
 
-    __slots__ = ("image", "sizes", "values")
+    __slots__ = ("sizes", "values")
 
     def forget(self) -> None:
         super().forget()
         self.sizes: tuple[int, ...] = ()
-        self.fill([])
-
-    def fill(self, values: list[Number]) -> None:
-        self.values = values
-        self.image: bytes | None = None
-
-    def store(self, index: int, value: Number) -> None:
-        self.values[index], self.image = value, None
-
-    @staticmethod
-    def store_in_line(array: str, index: str, value: str) -> str:
-        """For speed: `store` as Python source, for generated code."""
-        return f"{array}.values[{index}] = {value}; {array}.image = None"
+        self.values: list[Number] = []
 
 
 class Text(StoredVariable):
@@ -215,7 +203,7 @@ class Variables:
         self._clock.work += self.search_cost + costs.DIMENSION * len(sizes) + self.byte_cost * size
         variable.sizes = sizes
         if isinstance(variable, Array):
-            variable.fill([0] * count)
+            variable.values = [0] * count
         else:
             variable.cells = bytearray(b" " * count)
         self.append(variable, size)

@@ -131,7 +131,6 @@ class NextPlan(Plan):
         self.jumps, self.variable = jumps, variable
         self.last_destination: Destination | None = None  # where it last went, and so probably will again
         self.endings = 0  # how often its closure has ended the loop
-        self.may_be_counted = True  # as a Python `for`: see hot/counted_loops.py
 
     def closure(self, clock: Clock, statement: Statement) -> Run:
         variable, following, jumps = self.variable, statement.following, self.jumps

@@ -250,8 +250,7 @@ class CallSite:
         return calls[self._turn % len(calls)]
 
     def _usrs_in(self, statement: Statement, function: UserFunction | None) -> list[_PendingCall]:
-        is_passing = statement.line is self.program.direct or statement.keeps_changing
-        if is_passing or self._code_version != self.program.code_version:
+        if statement.line is self.program.direct or self._code_version != self.program.code_version:
             self._code_version = self.program.code_version
             self._known.clear()
         if known := self._known.get((statement, function)):

@@ -25,7 +25,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Diverted, Ended, Interruption, Suspended
 from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.call_site import RETURN_FROM_STATEMENT, CallSite
-from zxbasic.runtime.usr.exchange import Exchange, Handover, holds_basic
+from zxbasic.runtime.usr.handover import Handover, holds_basic
 
 if TYPE_CHECKING:
     from zxbasic.runtime.usr.processor import Processor
@@ -65,7 +65,6 @@ class MachineCode:
     supervisor: Supervisor
     journal: Journal
     reset: Reset
-    exchange: Exchange
     site: CallSite
     handover: Handover
     make_processor: Callable[[], "Processor"]
@@ -180,7 +179,7 @@ class MachineCode:
         if self.is_running:
             notify(f"{caller} cannot run while other machine code is unfinished")
             raise BasicError(Code.INVALID_ARGUMENT)
-        self.exchange.write_back()
+        self.addresses.write_back()
         z80 = self.processor.z80
         z80.iy, z80.iff, z80.halted = sv.ERR_NR, 1, 0
         if not self._serves_interrupts:
@@ -232,7 +231,7 @@ class MachineCode:
         self.processor.finish()
         if call and call.is_usr:
             self.site.leave()
-        self.exchange.take_back()
+        self.addresses.take_back()
 
     def _continue_in_basic(self, z80: "Z80") -> NoReturn:
         """The code has jumped into the ROM's interpreter. Carry on in zxbasic from the same point."""

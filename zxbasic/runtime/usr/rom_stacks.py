@@ -14,7 +14,7 @@ from zxbasic.runtime.state.addresses import write_position
 from zxbasic.runtime.state.variables import NUMBER_SIZE
 from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.call_site import UsrCall
-from zxbasic.runtime.usr.exchange import differences
+from zxbasic.runtime.usr.handover import differences
 from zxbasic.runtime.usr.z80 import Z80
 
 _LONGEST_STATEMENT = 30 * T_STATES_PER_SECOND
