@@ -321,9 +321,10 @@ class NumberWriter:
         if is_power_of_two(left.constant) or is_power_of_two(right.constant):
             code.line(f"{result} = {product}")
             doubt = f"type({left.text if left.constant is None else right.text}) is int"
-        else:  # the first case in `arithmetic.multiply`. A product that needs no rounding may be of ints
+        else:  # the first case in `arithmetic.multiply`
             code.line(f"p = {product}; wide = p * {SPLITTER!r}; grid = wide - p; {result} = wide - grid")
-            doubt = f"p == {result} or (p - {result}) * {PAST_HALF!r} + grid != grid"
+            is_tie = f"(p - {result}) * {PAST_HALF!r} + grid != grid"
+            doubt = " or ".join(["type(p) is int", is_tie, *left.is_minus_65536(), *right.is_minus_65536()])
         code.line(f"if {doubt} or not 1e-60 < {result} * {result} < 1e60: {saving}; {general}")
         return Value(result, is_likely_float=True)
 
