@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp437", "mac_roman"]
+_PLAIN_ASCII = b"\t\n\r" + bytes(range(0x20, 0x7F))
 _CONTROLS = bytes((*range(0x01, 0x09), *range(0x0E, 0x1A), *range(0x1B, 0x20)))
 _NOT_THE_TEXT = r"\x1b\[[0-9;]*m|\x1a[^\n]{0,127}\s*\Z"  # a terminal's colours, and CP/M's padding
 _RAW_LISTING = re.compile(rb" *[0-9]+ .*?[\x10-\x15][\x00-\x09]", re.DOTALL)
@@ -14,6 +15,8 @@ _RAW_CODES = re.compile(rb"[\x10-\x15].|[\x16\x17]..|[\x7f-\xff]", re.DOTALL)
 
 def decode(data: bytes) -> str | None:
     """The text in a file, or None if it does not hold text."""
+    if not data.translate(None, _PLAIN_ASCII):  # for speed: the usual file needs none of what follows
+        return data.decode("ascii")
     if _RAW_LISTING.match(data):  # some listers write the Spectrum's own colour codes and graphics
         data = _RAW_CODES.sub(lambda codes: b"".join(b"\\{%d}" % code for code in codes[0]), data)
     if _is_binary(data):
