@@ -58,8 +58,8 @@ def test_the_parser_takes_a_new_keywords_syntax_from_its_row():
     script = f"""
 import importlib
 {NEW_ROWS}
-from zxbasic.language import lexer, builder, parser_cache, parser, syntax_error
-for module in (lexer, builder, parser_cache, parser):
+from zxbasic.language import lexer, builder, parse_tables, parser, syntax_error
+for module in (lexer, builder, parse_tables, parser):
     importlib.reload(module)
 print(parser.parse_line(b'\\xa3:\\xa4a$,\\xa2b$'))
 try:

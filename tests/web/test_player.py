@@ -170,9 +170,8 @@ def test_saved_scores_replace_those_that_came_on_the_tape(page):
     assert (first.rows[9], page(tape, saved=first.saved).wait(0.5).rows[9]) == ("7", "8")
 
 
-def test_the_bundle_is_all_that_a_game_needs(tmp_path, monkeypatch):
-    """With no site-packages, so with no numpy, Pillow or SkoolKit, as in a page."""
-    monkeypatch.setattr(bundle, "CACHE_TAG", sys.implementation.cache_tag)
+def test_the_bundle_is_all_that_a_game_needs(tmp_path):
+    """With no site-packages, so with no Lark, numpy, Pillow or SkoolKit, as in a page."""
     for name, data in bundle.python_files(with_tools=False).items():
         (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

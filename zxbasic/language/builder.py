@@ -100,7 +100,7 @@ def _prefixed(operator: Symbol, operand: Subtree) -> Subtree:
     return nest(operator.offset, node, row.gives_string, operand.depth)
 
 
-# Lark calls these functions as it goes, one for each rule or alias of grammar.lark, with a list of all that
+# The parser calls these functions as it goes, one for each rule or alias of grammar.lark, with all that
 # the rule matched: a `Symbol` for each keyword or mark, a `Subtree` for each name or finished value, and a
 # `Chain` for each expression.
 

@@ -1,21 +1,17 @@
 """Cuts a stored statement into the grammar's terminals, as the ROM reads it when running.
 
-It replaces Lark's own lexer, which knows nothing of hidden numbers or of the control codes that the
-ROM skips, and whose tokens are slower to make.
+Unlike a general lexer, it knows of hidden numbers, and of the control codes that the ROM skips.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
-
-import lark.lexer
-from lark.common import LexerConf
 
 from zxbasic.arithmetic import unpack
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, NUMBER_MARK
-from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE, Keyword, Kind, Quirk
+from zxbasic.language.keywords import BY_CODE, CODES, TABLE, Keyword, Kind, Quirk
 from zxbasic.language.lines import HIDDEN, HIDDEN_SIZE, IGNORED
 from zxbasic.language.syntax_error import BadSyntax
 
@@ -37,12 +33,11 @@ _SPELLINGS = {code: chr(code) for code in range(33, 127)} | {row.code: row.word 
 
 
 class Token:
-    """What Lark needs of a token: its terminal's name. `offset` replaces Lark's own positions."""
+    """A piece of a statement: the name of its terminal in the grammar, and its offset."""
 
     __slots__ = ("offset", "type")
     type: str
     offset: int
-    start_pos = end_pos = line = end_line = column = end_column = None
 
 
 class Symbol(Token):
@@ -69,16 +64,16 @@ class Subtree(Token):
         self.depth = depth
 
 
-class Lexer(lark.lexer.Lexer):
-    def __init__(self, grammar: LexerConf) -> None:
-        terminals = {
-            code: terminal.name for terminal in grammar.terminals for code in _codes_of(terminal.pattern)
-        }
+class Lexer:
+    """`spelled_out` has the terminal for each keyword and mark that the grammar names."""
+
+    def __init__(self, spelled_out: Mapping[str, str]) -> None:
+        terminals = {code: spelled_out[word] for code, word in _SPELLINGS.items() if word in spelled_out}
         for code in BY_CODE.keys() - terminals.keys() - _LITERAL_STARTS:
             terminals[code] = _terminal_for(BY_CODE[code])
         self._symbols = {code: (terminal, _SPELLINGS[code]) for code, terminal in terminals.items()}
 
-    def lex(self, stored: bytes) -> Iterator[Token]:  # type: ignore[override]
+    def lex(self, stored: bytes) -> Iterator[Token]:
         symbols = self._symbols
         end = 0
         for piece in _PIECES.findall(stored):
@@ -97,14 +92,6 @@ class Lexer(lark.lexer.Lexer):
                 return
             elif first > _SPACE or (_FIRST_CONTROL <= first <= _LAST_CONTROL and len(piece) == 1):
                 yield Symbol("UNKNOWN", start, _SPELLINGS.get(first, f"character {first}"))
-
-
-def _codes_of(pattern: lark.lexer.Pattern) -> list[int]:
-    """The characters and keywords that a terminal of the grammar spells out."""
-    if isinstance(pattern, lark.lexer.PatternStr):  # most are, and this is quicker
-        return [BY_WORD[pattern.value].code if pattern.value in BY_WORD else ord(pattern.value)]
-    spelling = re.compile(pattern.to_regexp())
-    return [code for code, word in _SPELLINGS.items() if spelling.fullmatch(word)]
 
 
 def _terminal_for(keyword: Keyword) -> str:

@@ -9,15 +9,13 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
-from lark import UnexpectedToken
-
 from zxbasic.language import ast
 from zxbasic.language.builder import resolve
 from zxbasic.language.hidden import EMPTY_SLOT, blank_slots, insertions
 from zxbasic.language.keywords import CODES, TABLE, Quirk
 from zxbasic.language.lexer import Subtree, Symbol, first_code, shortened
 from zxbasic.language.lines import HIDDEN_SIZE, MAX_STATEMENTS, split_statements
-from zxbasic.language.parser_cache import load_parser
+from zxbasic.language.parse_tables import END, UnexpectedToken, load_parser
 from zxbasic.language.syntax_error import BadSyntax
 
 Result = TypeVar("Result")
@@ -32,7 +30,7 @@ _EMPTY, _REMARK = ast.Command(""), ast.Command("REM")
 _REM, _DEF_FN = CODES["REM"], CODES["DEF FN"]
 _ALWAYS_LEAVING = frozenset(row.code for row in TABLE if Quirk.ALWAYS_LEAVES in row.quirks)
 
-_lark = cache(load_parser)
+_parser = cache(load_parser)
 
 
 def parse_statement(stored: bytes) -> ast.Statement:
@@ -72,11 +70,10 @@ def check_expression(typed: bytes) -> ast.Expression:
 
 def _parse(stored: bytes, start: str) -> Any:
     try:
-        tree = _lark().parse(stored, start)
+        tree = _parser().parse(stored, start)
         return resolve(tree).node if isinstance(tree, list) else tree
     except UnexpectedToken as error:
-        offset = getattr(error.token, "offset", len(stored))
-        raise BadSyntax(offset, explain(error, start), source=stored) from None
+        raise BadSyntax(error.token.offset, explain(error, start), source=stored) from None
     except BadSyntax as error:
         raise error.within(stored, error.offset) from None
 
@@ -160,7 +157,6 @@ def _typed_offset(offset: int, places: list[int]) -> int:
 
 # Puts into plain words what the parser expected at a mistake, and what it found.
 
-_END = "$END"
 _STARTS_OF_VALUES = {
     *("NUMBER", "STRING", "NAME", "LPAR", "SIGN", "CODE"),
     *("FUNCTION_0", "FUNCTION_1", "FUNCTION_2", "INKEY", "SCREEN", "FN"),
@@ -184,7 +180,7 @@ _WORDS = {
 def explain(error: UnexpectedToken, whole: str) -> str:
     """The cause of a syntax error. `whole` is what was being read: "statement" or "expression"."""
     end = f"the end of the {whole}"
-    choices = _choices(set(error.accepts or error.expected), end) or [end]
+    choices = _choices(error.expected, end) or [end]
     listed = " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
     return f"expected {listed}, found {_found(error.token) or end}"
 
@@ -201,12 +197,12 @@ def _choices(terminals: set[str], end: str) -> list[str]:
     elif len(terminals) > 1:
         terminals = terminals - {"LPAR"}  # a subscript could follow a variable, but need not
     choices += [word for terminal, word in _WORDS.items() if terminal in terminals]
-    return [*choices, end] if _END in terminals else choices
+    return [*choices, end] if END in terminals else choices
 
 
 def _found(token: object) -> str | None:
     if isinstance(token, Subtree):
         return f"the name {shortened(token.node.name)}" if token.type == "NAME" else f"a {token.type.lower()}"
-    if isinstance(token, Symbol):
+    if isinstance(token, Symbol) and token.type != END:
         return token.word if token.word[0].isalpha() else f'"{token.word}"'
     return None

@@ -1,4 +1,4 @@
-"""The Python that a page runs: this package and Lark as they are installed, and the parser's tables.
+"""The Python that a page runs: this package as it is installed, and the parser's tables.
 
 Compiling it is about half of a page's start-up. Bytecode is for one version of Python, so Pyodide itself runs
 `compile_imported`, under Node. That is why only pages that hold Pyodide have any bytecode.
@@ -14,13 +14,8 @@ from collections.abc import Iterator
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
-import lark
-
 import zxbasic
-from zxbasic.language.parser_cache import saved_tables
-
-CACHE_TAG = "cpython-314"
-"""Pyodide's `sys.implementation.cache_tag`, which is in the name of the tables."""
+from zxbasic.language.parse_tables import saved_tables
 
 # A page has all of the package but for the command line, the tools and the front ends, and then these.
 _FOR_GAMES = (
@@ -30,7 +25,6 @@ _FOR_GAMES = (
 )
 _FOR_PLAYGROUND = ("tools/", "frontends/project/__init__.py", "frontends/project/source_file.py")
 _LEFT_OUT = ("cli/", "tools/", "frontends/", "programs/", "examples/", "docs/")
-_NOT_NEEDED_OF_LARK = ("tools/", "grammars/", "__pyinstaller/")
 
 STANDARD_LIBRARY = "python_stdlib.zip"
 BYTECODE = "bytecode"
@@ -48,9 +42,6 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
         for name, path in _walk(package, endings)
         if name.startswith(wanted) or not name.startswith(_LEFT_OUT)
     }
-    for name, path in _walk(Path(lark.__file__).parent, (".py",)):
-        if not name.startswith(_NOT_NEEDED_OF_LARK):
-            files[f"lark/{name}"] = path.read_bytes()
     if with_tools:
         import charset_normalizer
 
@@ -59,7 +50,7 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
         for name, path in _walk(Path(charset_normalizer.__file__).parent, (".py",)):  # for dropped listings
             files[f"charset_normalizer/{name}"] = path.read_bytes()
         files["zxbasic/docs/language.md"] = manual.page_path().read_bytes()
-    name, tables = saved_tables(CACHE_TAG)
+    name, tables = saved_tables()
     return files | {f"zxbasic/language/__pycache__/{name}": tables}
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import platformdirs
 
 from tests.language.typing_in import typed
-from zxbasic.language import ast, parser_cache
-from zxbasic.language.parser_cache import load_parser
+from zxbasic.language import ast, parse_tables
+from zxbasic.language.parse_tables import load_parser
 
 
 def works(parser):
@@ -33,9 +33,9 @@ def test_no_folder_is_needed():
 
 
 def test_the_users_cache_folder_is_used_if_the_packages_cannot_be(tmp_path, monkeypatch):
-    shutil.copy(Path(parser_cache.__file__).with_name("grammar.lark"), tmp_path)
+    shutil.copy(Path(parse_tables.__file__).with_name("grammar.lark"), tmp_path)
     (tmp_path / "__pycache__").touch()
-    monkeypatch.setattr(parser_cache, "_HERE", str(tmp_path))
+    monkeypatch.setattr(parse_tables, "_HERE", str(tmp_path))
     monkeypatch.setattr(platformdirs, "user_cache_dir", lambda name, **_: str(tmp_path / "Caches" / name))
     assert works(load_parser())
     assert len(list((tmp_path / "Caches" / "zxbasic").iterdir())) == 1
