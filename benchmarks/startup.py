@@ -1,13 +1,26 @@
-"""Wall time of `zxbasic run --headless`, from start to exit."""
+"""Processor time of short commands, from start to exit. Give another checkout's folder to compare with it."""
 
+import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
-ROUNDS = 15
+ROUNDS = 30
 LARGE = 40_000  # bytes of text
+HERE = Path(__file__).parents[1]
+
+COMMANDS = {
+    "one line": ["-m", "zxbasic", "run", "--headless", "small.bas"],
+    "a 40K listing": ["-m", "zxbasic", "run", "--headless", "large.bas"],
+    "check": ["-m", "zxbasic", "check", "small.bas"],
+    "--help": ["-m", "zxbasic", "--help"],
+    "--version": ["-m", "zxbasic", "--version"],
+    "import zxbasic": ["-c", "import zxbasic"],
+    "zxbasic.run": ["-c", "import zxbasic; zxbasic.run('PRINT 1')"],
+}
+BASELINE = ["-c", "import lark"]
 
 
 def large_listing() -> str:
@@ -19,22 +32,42 @@ def large_listing() -> str:
     return text
 
 
-def main() -> None:
+def children_seconds() -> float:
+    """Windows does not tell the processor time of a child, so there this is the wall clock."""
+    if sys.platform == "win32":
+        return perf_counter()
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def seconds(arguments: list[str], checkout: Path, folder: str) -> float:
+    """The time for one command. Bytecode is kept in `folder`, so only the first round has to compile it."""
+    settings = {"PYTHONPATH": str(checkout), "PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+    start = children_seconds()
+    subprocess.run(
+        [sys.executable, *arguments], check=True, capture_output=True, cwd=folder, env=os.environ | settings
+    )
+    return children_seconds() - start
+
+
+def main(other: str | None = None) -> None:
+    checkouts = [HERE, Path(other).resolve()] if other else [HERE]
+    trials = {(name, checkout): command for name, command in COMMANDS.items() for checkout in checkouts}
+    trials["baseline", HERE] = BASELINE
+    best = dict.fromkeys(trials, float("inf"))
     with TemporaryDirectory() as folder:
-        small, large = Path(folder, "small.bas"), Path(folder, "large.bas")
-        small.write_text("10 PRINT 1\n")
-        large.write_text(large_listing())
-        run = [Path(sys.executable).with_name("zxbasic"), "run", "--headless"]
-        commands = [[sys.executable, "-c", "import lark"], [*run, small], [*run, large]]
-        best = [float("inf")] * len(commands)
+        Path(folder, "small.bas").write_text("10 PRINT 1\n")
+        Path(folder, "large.bas").write_text(large_listing())
         for _ in range(ROUNDS):
-            for index, command in enumerate(commands):
-                start = time.perf_counter()
-                subprocess.run(command, check=True, capture_output=True)
-                best[index] = min(best[index], time.perf_counter() - start)
-    print(f"one line:      {best[1] / best[0]:.2f} times `python -c 'import lark'` ({best[1] * 1000:.0f} ms)")
-    print(f"a 40K listing: {best[2] / best[1]:.2f} times one line")
+            for (name, checkout), command in trials.items():
+                best[name, checkout] = min(best[name, checkout], seconds(command, checkout, folder))
+    for name in COMMANDS:
+        taken = best[name, HERE]
+        row = f"{name:15}{taken * 1000:4.0f} ms, {taken / best['baseline', HERE]:.2f} times `import lark`"
+        print(row + (f", {best[name, checkouts[1]] / taken:.2f} times as fast as {other}" if other else ""))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -12,6 +12,7 @@ import pytest
 
 from tests.cli.user import COMMAND, PATIENCE, User
 from tests.systems import needs_full_device, needs_signals, needs_unix
+from zxbasic.language.parse_tables import load_parser
 
 
 @contextmanager
@@ -123,12 +124,26 @@ def test_closed_and_full_streams(redirection, status, message):
     assert message in result.stderr
 
 
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "zxbasic", *arguments]
+    result = subprocess.run(command, input="10 PRINT 1", capture_output=True, text=True, check=True)
+    return {row.split("|")[-1].strip() for row in result.stderr.splitlines()}
+
+
 def test_a_headless_run_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "zxbasic", "run", "--headless", "-"]
-    result = subprocess.run(command, input="10 PRINT 1", capture_output=True, text=True)
-    packages = {row.split("|")[-1].strip().partition(".")[0] for row in result.stderr.splitlines()}
-    assert "click" in packages
-    assert not packages & {"numpy", "PIL", "pygame", "prompt_toolkit", "sounddevice", "skoolkit"}
+    load_parser()  # so that the tables are on disk
+    imported = imported_by("run", "--headless", "-")
+    assert {"click", "zxbasic.spectrum"} <= imported
+    others = "lark numpy PIL pygame prompt_toolkit sounddevice skoolkit pygls charset_normalizer"
+    standard = "asyncio difflib importlib.metadata json logging pickle random subprocess tempfile zipfile"
+    ours = "analysis tools writing z80 formats.conversion formats.folder formats.snapshot.z80 source.lister"
+    ours += " runtime.fast.regions runtime.snapshots runtime.usr frontends.keys frontends.sound frontends.web"
+    assert not imported & {*others.split(), *standard.split(), *(f"zxbasic.{name}" for name in ours.split())}
+
+
+def test_help_and_check_import_no_machine():
+    assert not imported_by("--help") & {"zxbasic.language", "zxbasic.machine", "zxbasic.runtime"}
+    assert not imported_by("check", "-") & {"zxbasic.spectrum", "zxbasic.runtime.assembly"}
 
 
 def test_watch_follows_an_included_file():

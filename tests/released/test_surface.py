@@ -5,6 +5,8 @@ changelog, or to add what a new release shows.
 """
 
 import re
+import subprocess
+import sys
 from inspect import Parameter, signature
 from pathlib import Path
 from pkgutil import resolve_name
@@ -109,6 +111,11 @@ def test_objects_have_their_released_attributes():
     ]
     for owner, names in expected:
         assert [name for name in names.split() if not hasattr(owner, name)] == []
+
+
+@pytest.mark.parametrize("name", ["formats.tap_bytes", "language.ast.Let", "errors.Diagnostic"])
+def test_one_import_reaches_the_dotted_names(name):
+    subprocess.run([sys.executable, "-c", f"import zxbasic; zxbasic.{name}"], check=True)
 
 
 def test_warnings_are_text():

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Span, printable, refusal
 from zxbasic.formats import snapshot, tape, trdos
-from zxbasic.formats.snapshot import Snapshot, sna, szx, z80
+from zxbasic.formats.snapshot import SZX_SIGNATURE, Snapshot
 from zxbasic.formats.tape import Header, Tape, TapeFile, tap, tape_files
 from zxbasic.formats.tape.playback import Playback, Unplayable, summary
 from zxbasic.language.charset import encode
@@ -226,8 +226,10 @@ def _read_by_signature(data: bytes, file: str) -> _Contents | None:
         return reader(data)
     if data.startswith(b"PLUS3DOS\x1a"):
         return _read_plus3(data, file)
-    if data.startswith(szx.SZX_SIGNATURE):
-        return szx.read_szx(data, file)
+    if data.startswith(SZX_SIGNATURE):
+        from zxbasic.formats.snapshot.szx import read_szx
+
+        return read_szx(data, file)
     if tap.is_surely_tap(data):
         return tap.read_tap(data)
     if trdos.is_scl(data):
@@ -266,6 +268,8 @@ def _signal_reader(data: bytes) -> Callable[[bytes], Playback] | None:
 
 def _read_binary(data: bytes, file: str) -> _Contents:
     """Read a file that has no signature, going by its size and shape, and last by its name."""
+    from zxbasic.formats.snapshot import sna, z80
+
     ending = os.path.splitext(file)[1].lower()
     if ending == ".trd":
         return trdos.read_trd(data)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import groupby
 from math import isnan
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +20,7 @@ from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.ports import Ports
 from zxbasic.reports import BasicError, Code, Report
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.devices import Transcript
@@ -65,8 +65,7 @@ class RunLimits(NamedTuple):
         return self
 
 
-@dataclass(eq=False, repr=False)
-class Driver:
+class Driver(MachinePart):
     """Loads programs, stores typed lines, and starts the run loop. `Spectrum` calls it for all of those."""
 
     memory: bytearray

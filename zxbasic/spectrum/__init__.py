@@ -11,7 +11,6 @@ from typing import Self
 from zxbasic import formats
 from zxbasic.copying import duplicate, duplicate_with_size
 from zxbasic.errors import ListingError, ZXBasicError, notify
-from zxbasic.formats.conversion import snapshot_bytes
 from zxbasic.language import ast
 from zxbasic.language.lines import join_line, split_program
 from zxbasic.language.parser import parse_line
@@ -310,6 +309,7 @@ class Spectrum(Outputs, Hooks):
 
     def save_snapshot(self, path: str | os.PathLike[str]) -> None:
         """Write `snapshot` as a .z80, .szx or .sna file, for an emulator or `load`. Raises `FileError`."""
+        from zxbasic.formats.conversion import snapshot_bytes
         from zxbasic.writing import write_output
 
         write_output(path, snapshot_bytes(self.snapshot(), path))

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 
 from zxbasic.errors import FileError, refusal
 
+SZX_SIGNATURE = b"ZXST"  # the other two formats have none
+
 RAM_START = 0x4000
 BANK_SIZE = 0x4000
 RAM_SIZE = 3 * BANK_SIZE

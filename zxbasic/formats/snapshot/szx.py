@@ -1,12 +1,14 @@
 """SZX files: a header of eight bytes, then chunks that each have a name of four letters and a length."""
 
 import struct
+import zlib
 from collections.abc import Iterator
 
 from zxbasic.formats.snapshot import (
     BANK_SIZE,
     BANKS_48K,
     REGISTERS,
+    SZX_SIGNATURE,
     VARIANTS,
     Equipment,
     Fields,
@@ -18,8 +20,6 @@ from zxbasic.formats.snapshot import (
     other_banks,
     other_machine,
 )
-
-SZX_SIGNATURE = b"ZXST"
 
 _HEADER = struct.Struct("<4s2sBB")  # the signature, the version, the machine and flags
 _VERSION = bytes([1, 4])
@@ -83,8 +83,6 @@ def read_szx(data: bytes, file: str) -> Snapshot:
 
 
 def szx_bytes(snapshot: Snapshot) -> bytes:
-    import zlib
-
     state, equipment = snapshot.state_128, snapshot.equipment
     original = dict(snapshot.original) if SZX_SIGNATURE in dict(snapshot.original) else {}
     processor = snapshot.registers | {"iff2": snapshot.iff2, "t_states": snapshot.t_states or 0}
@@ -149,8 +147,6 @@ def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 def _bank(chunk: bytes) -> bytes:
     """The RAM in a chunk, or nothing if it is damaged."""
-    import zlib
-
     ram = chunk[_BANK_HEADER.size :]
     try:
         return zlib.decompressobj().decompress(ram, BANK_SIZE + 1) if chunk[0] & _IS_COMPRESSED else ram

@@ -12,7 +12,7 @@ class Unplayable(Exception):
     """Raised by a reader, with the reason why a tape's signal cannot be played."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Playback:
     """The blocks that a reader has found in a file, before they are checked.
 

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from zxbasic import Result, Spectrum
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.host.interactive import InteractiveRunner
 from zxbasic.frontends.host.options import FLAT_OUT, HostOptions
@@ -21,6 +20,7 @@ from zxbasic.frontends.window.rewind import Rewinder
 from zxbasic.frontends.window.shortcuts import LOAD_KEY, REWIND_KEY, SAVE_KEY, Shortcuts
 from zxbasic.frontends.window.view import View, WindowPainter
 from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.spectrum import Result, Spectrum
 
 REWIND_STEP = 0.06
 """Seconds for which each copy is shown, so that a rewind goes at about three times the speed of play."""

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from zxbasic.errors import ListingError
 from zxbasic.language.charset import encode
@@ -12,6 +11,7 @@ from zxbasic.machine.display import COLUMNS, ROWS
 from zxbasic.machine.keyboard import DOWN, EDIT, PAGE_DOWN, PAGE_UP, UP
 from zxbasic.machine.memory import set_word, word
 from zxbasic.reports import BasicError
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.editor import BREAK, ENTER_KEY, Editor
 from zxbasic.runtime.routines.model_choice import ModelChoice
@@ -34,8 +34,7 @@ _LISTING_ROWS = ROWS - 2
 _NUMBER_COLUMNS = 5  # the line number, and the cursor or a space
 
 
-@dataclass(eq=False, repr=False)
-class AutomaticListing:
+class AutomaticListing(MachinePart):
     """It scrolls only as far as it must to show the current line. Unlike the ROM's, it takes no time."""
 
     memory: bytearray
@@ -125,8 +124,7 @@ class _History:
         return not self._commands
 
 
-@dataclass(eq=False, repr=False)
-class CommandLine:
+class CommandLine(MachinePart):
     """Reads lines at the keyboard, and shows the program between them."""
 
     program: Program

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from threading import Lock
 from typing import TypeAlias
 
@@ -11,6 +10,7 @@ from zxbasic import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code, Report
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.execution.headroom import headroom
 from zxbasic.runtime.execution.reporter import Reporter
 from zxbasic.runtime.fast.policy import HotCode
@@ -39,8 +39,7 @@ Tracer: TypeAlias = Callable[[int, int], bool | None]
 _NO_LIMIT = sys.maxsize
 
 
-@dataclass(eq=False, repr=False)
-class RunLoop:
+class RunLoop(MachinePart):
     """Runs statements from `next`, and keeps where and why it stopped.
 
     `Assembly` sets the callbacks. `catch_error` gives a report's code to the program's own error routine.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from zxbasic import sysvars as sv
 from zxbasic.language.charset import encode
@@ -10,6 +9,7 @@ from zxbasic.machine.board import Board
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import CHANNEL_OFFSETS, set_word, stream_address
 from zxbasic.reports import BasicError, Code, Report
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.output.channels import COMMANDS, Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Ending, Statement
@@ -18,8 +18,7 @@ from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.suspension import Interruption
 
 
-@dataclass(eq=False, repr=False)
-class Reporter:
+class Reporter(MachinePart):
     """Makes and shows the report that ends a run.
 
     `Assembly` sets the callbacks. `on_report` does what 128 BASIC adds at a report. The ROM waits for one

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
 from operator import eq
@@ -19,6 +18,7 @@ from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import word
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions import subscripts
 from zxbasic.runtime.expressions.journal import Journal
 from zxbasic.runtime.expressions.terms import Apply, Constant, Evaluator, Term, failure
@@ -105,8 +105,7 @@ class Invocation(Term):
         return invoke
 
 
-@dataclass(eq=False, repr=False)
-class Calls:
+class Calls(MachinePart):
     """Compiles FN, and keeps count of how deeply FN and VAL are nested."""
 
     clock: Clock
@@ -231,8 +230,7 @@ def checking_cost(tokens: bytes, node: ast.Expression) -> float:
 _LONGEST_LIST = 1024  # bytes; the ROM would search the whole of memory for the closing bracket
 
 
-@dataclass(eq=False, repr=False)
-class PokedArguments:
+class PokedArguments(MachinePart):
     """Makes terms that look at DEFADD first, and otherwise do as the `ordinary` term does."""
 
     memory: bytearray

@@ -9,10 +9,10 @@ statement runs as usual. Other statements keep no journal: if one stops, it note
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from zxbasic.machine.clock import Clock
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Evaluator, Term
 from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.program import Program
@@ -41,8 +41,7 @@ class Journaled(Term):
             journal.leaves_out_terms = False
 
 
-@dataclass(eq=False, repr=False)
-class Journal:
+class Journal(MachinePart):
     """The values that the running statement has worked out so far. Between statements it is empty."""
 
     clock: Clock

@@ -5,19 +5,18 @@ several values off the stack gets the stray in place of an earlier one: `"a"+STR
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from zxbasic.arithmetic import Number, unpack
 from zxbasic.machine.clock import Clock
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply, Term, pure
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
 
 
-@dataclass(eq=False, repr=False)
-class StrayValues:
+class StrayValues(MachinePart):
     """Models the calculator stack, for the few expressions that may leave a stray on it."""
 
     clock: Clock

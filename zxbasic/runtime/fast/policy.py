@@ -1,10 +1,10 @@
 """When to generate code, for which statements, and when to throw it away."""
 
-from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
 
 from zxbasic.machine.clock import Clock
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.jumps import Jumps, is_past_limit
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Statement
@@ -28,8 +28,7 @@ _RUNS_TO_PAY = 120  # a loop that will end before any statement runs this often 
 _MOST_DELAY = 300  # runs of one statement; after these, guesses about when its loop ends are not trusted
 
 
-@dataclass(eq=False, repr=False)
-class HotCode:
+class HotCode(MachinePart):
     """Keeps the generated code for one machine."""
 
     clock: Clock

@@ -1,13 +1,12 @@
 """The MicroSpeech's view of BASIC: on each interrupt it looks at the variables `s$` and `keys`."""
 
-from dataclasses import dataclass
-
 from zxbasic.copying import RECORD_LENGTH, Record
 from zxbasic.machine.beeper import Beeper
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word
 from zxbasic.machine.speech import KEY_VOICES_ON, QUEUE_POINTER, UNIT_FLAGS, SpeechUnit, Utterance
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.addresses import SPEECH, WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Scalar, Text, Variables
@@ -15,8 +14,7 @@ from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.sysvars import RAMTOP
 
 
-@dataclass(eq=False, repr=False)
-class Currah:
+class Currah(MachinePart):
     """The speech unit, attached to a running machine."""
 
     memory: bytearray

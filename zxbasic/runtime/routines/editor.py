@@ -2,8 +2,6 @@
 
 from collections.abc import Sized
 from contextlib import suppress
-from dataclasses import dataclass
-from string import digits
 
 from zxbasic import sysvars as sv
 from zxbasic.language.charset import BLANK_BLOCK, FIRST_BLOCK, encode, to_unicode
@@ -34,6 +32,7 @@ from zxbasic.machine.keyboard import (
     mode_of,
 )
 from zxbasic.reports import BasicError
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.output import colours
 from zxbasic.runtime.routines.output.channels import Channels, Printout, is_printable
 from zxbasic.runtime.routines.output.listing import as_listed
@@ -49,8 +48,7 @@ _LONGEST = 4096
 _CLICK_HERTZ, _RASP_HERTZ = 1906.0, 64.0
 
 
-@dataclass(eq=False, repr=False)
-class Editor:
+class Editor(MachinePart):
     """Takes keys into an `EditLine`, and shows it."""
 
     memory: bytearray
@@ -163,7 +161,7 @@ class Editor:
         key = typed.popleft().replace("\r", ENTER_KEY)
         if key == PASTED and typed:
             return typed.popleft()
-        if key == WITH_CAPS_SHIFT and typed and typed[0] in digits:
+        if key == WITH_CAPS_SHIFT and typed and typed[0] in "0123456789":
             return self._take_code(decode(typed.popleft(), frozenset(["CAPS"]), mode))
         if mode == "L" or not (keys := keys_for(key)):
             return key

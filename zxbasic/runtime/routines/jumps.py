@@ -1,11 +1,11 @@
 """Jumps, the GO SUB stack, and the stepping of FOR loops."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from zxbasic.arithmetic import Number, add, greater
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.program import Destination, Program
 from zxbasic.runtime.state.variables import Scalar, Variables
@@ -15,8 +15,7 @@ _GO_SUB_ROOM = 22  # the 20 bytes that the ROM wants free, and its own return ad
 SHALLOW_STACK = 20  # GO SUBs: up to this many fit within LITTLE_ROOM, so they need no test for room
 
 
-@dataclass(eq=False, repr=False)
-class Jumps:
+class Jumps(MachinePart):
     """A jump gives the statement to run next, and charges for finding it."""
 
     clock: Clock

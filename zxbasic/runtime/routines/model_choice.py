@@ -1,7 +1,5 @@
 """Choosing the model that a program needs, and changing to it."""
 
-from dataclasses import dataclass
-
 from zxbasic.errors import ListingError, notify
 from zxbasic.formats.snapshot import Equipment
 from zxbasic.language.basic_128 import name_in_128_basic, uses_in_program
@@ -11,6 +9,7 @@ from zxbasic.machine.memory import RAM, enter_128_basic, rom_of, word
 from zxbasic.machine.ram_disc import RamDisc
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128, Model
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Statement
@@ -23,8 +22,7 @@ _PAGING_VALUES = range(USUAL_PAGING, 2 * USUAL_PAGING)  # any bank and screen, w
 _NEAR = 8  # bytes
 
 
-@dataclass(eq=False, repr=False)
-class ModelChoice:
+class ModelChoice(MachinePart):
     """Unless the user has chosen, a 48K becomes a 128K only for a program that could not have run on it.
 
     So a stored program with a PLAY that may never run starts on the 48K, and changes when it reaches that.

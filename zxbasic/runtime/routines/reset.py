@@ -1,7 +1,6 @@
 """Switching on, and NEW."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from zxbasic import sysvars as sv
 from zxbasic.machine import memory as ram
@@ -10,6 +9,7 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import word
 from zxbasic.machine.ports import Ports
 from zxbasic.models import MODELS, Model
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.model_choice import ModelChoice
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -18,8 +18,7 @@ from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import Variables
 
 
-@dataclass(eq=False, repr=False)
-class Reset:
+class Reset(MachinePart):
     """`on_power_up` starts any add-on. `on_restart` ends what machine code has left running."""
 
     memory: bytearray

@@ -3,11 +3,11 @@
 A range comes as its two ends, with None for one that was left out; `a$(n)` has n for both.
 """
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from zxbasic.machine.clock import Clock
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.variables import Text, Variables
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import row_cost
@@ -133,8 +133,7 @@ def fitted(text: bytes, length: int) -> bytes:
     return text[:length].ljust(length)
 
 
-@dataclass(eq=False, repr=False)
-class Strings:
+class Strings(MachinePart):
     """The operations that copy characters, and so need room and take time by their length."""
 
     clock: Clock

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from zxbasic import sysvars as sv
 from zxbasic.arithmetic.functions import previous_seed
@@ -12,6 +11,7 @@ from zxbasic.language import ast
 from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.memory import RAM, set_word, word, write
 from zxbasic.machine.ports import Ports
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.editor import Editor
 from zxbasic.runtime.routines.output.channels import Channels
@@ -34,8 +34,7 @@ _TOP_OF_16K = 32767
 _WAITS_FOR_TAPE = ("LOAD", "VERIFY", "MERGE")
 
 
-@dataclass(eq=False, repr=False)
-class SnapshotTaker:
+class SnapshotTaker(MachinePart):
     """Makes one snapshot. That changes the machine, so give it the parts of a copy."""
 
     memory: bytearray

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from zxbasic import sysvars as sv
 from zxbasic.language.lines import HEADER_SIZE, join_line, split_program
 from zxbasic.machine import memory as ram
 from zxbasic.machine.memory import END_MARK, STACK_MARK, set_word, word
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.variable_area import VariableArea
@@ -16,8 +16,7 @@ from zxbasic.runtime.state.variables import SPARE_AFTER_LOAD, Variables
 from zxbasic.source.assets import Assets
 
 
-@dataclass(eq=False, repr=False)
-class Installer:
+class Installer(MachinePart):
     """Replaces the program, and moves the variables and DATADD to match."""
 
     memory: bytearray

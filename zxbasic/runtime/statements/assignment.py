@@ -1,7 +1,6 @@
 """The statements that make variables and give them values: LET, DIM, READ and RESTORE."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from zxbasic.language import ast
@@ -12,6 +11,7 @@ from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply, Constant, Evaluator, Term, failure, pure
 from zxbasic.runtime.expressions.translator import Environment, Translator
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -28,8 +28,7 @@ _MOST_DIMENSIONS = 255
 _LARGEST_SIZE = 0xFFFE  # the ROM's own limit varies above 0xFF00, but no such array fits anyway
 
 
-@dataclass(eq=False, repr=False)
-class AssignmentStatements:
+class AssignmentStatements(MachinePart):
     """The statements that make variables."""
 
     variables: Variables
@@ -87,8 +86,7 @@ class DataItem:
         self.end, self.cost = end, search + costs.DATA_ITEM + translator.cost
 
 
-@dataclass(eq=False, repr=False)
-class DataStatements:
+class DataStatements(MachinePart):
     """Each item is compiled when READ first comes to its statement."""
 
     memory: bytearray

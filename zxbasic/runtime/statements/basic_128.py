@@ -1,7 +1,6 @@
 """The statements that 128 BASIC adds or changes: the RAM disc's, SPECTRUM, FORMAT and PLAY."""
 
 import struct
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -17,6 +16,7 @@ from zxbasic.machine.ram_disc import RamDisc
 from zxbasic.machine.sound_chip import SoundChip
 from zxbasic.models import SPECTRUM_128_IN_48_BASIC
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.routines.model_choice import ModelChoice
@@ -39,8 +39,7 @@ _FILE_HEADER = struct.Struct("<BHHHH")  # kind, length, address, a program's len
 _BIT_TIMES = {50: 2725, 110: 1236, 300: 451, 600: 224, 1200: 110, 2400: 54, 4800: 25, 9600: 11}
 
 
-@dataclass(eq=False, repr=False)
-class Basic128Statements:
+class Basic128Statements(MachinePart):
     """The RAM disc's statements share the code in `tape` that reads their operands and loads their data."""
 
     memory: bytearray
@@ -156,8 +155,7 @@ _WORKSPACE, _WORKSPACE_FOR_STRING = 60, 55  # bytes
 _ENDLESS = 600 * T_STATES_PER_SECOND  # ten minutes of one tune count as reaching any limit on statements
 
 
-@dataclass(eq=False, repr=False)
-class PlayStatement:
+class PlayStatement(MachinePart):
     """Interrupts are off while a tune plays, so FRAMES and the key scan stop."""
 
     clock: Clock

@@ -1,7 +1,6 @@
 """The statements that choose what runs next, and those that start and stop a program."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 
 from zxbasic import sysvars as sv
@@ -11,6 +10,7 @@ from zxbasic.language.lexer import first_code
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import STACK_MARK, set_word, word, write
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply, Constant
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.routines.jumps import Jumps
@@ -38,8 +38,7 @@ _HIGHEST_JUMP = 0xEFFF
 _ROOM_BELOW_RAMTOP = 50
 
 
-@dataclass(eq=False, repr=False)
-class ControlStatements:
+class ControlStatements(MachinePart):
     """Jumps, loops, STOP, RUN, CLEAR and NEW. `restore` does a RESTORE, which RUN needs."""
 
     memory: bytearray

@@ -1,12 +1,12 @@
 """PLOT, DRAW and CIRCLE."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from zxbasic.arithmetic import Number, arc_steps, circle_steps, round_to_signed_byte
 from zxbasic.language import ast
 from zxbasic.language.keywords import Effect
 from zxbasic.machine.clock import Clock
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply, Cost, Term
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.routines.output.pen import Pen
@@ -18,8 +18,7 @@ from zxbasic.runtime.timing.formulas import chord_cost, line_cost
 from zxbasic.sysvars import COORDS
 
 
-@dataclass(eq=False, repr=False)
-class DrawingStatements:
+class DrawingStatements(MachinePart):
     """DRAW and CIRCLE, made of the pen's lines. PLOT has no method here, since it is just `Pen.plot`."""
 
     memory: bytearray

@@ -1,7 +1,5 @@
 """The statements that deal with the machine itself: POKE, OUT, BEEP, PAUSE and RANDOMIZE."""
 
-from dataclasses import dataclass
-
 from zxbasic.arithmetic import Number, beep_parameters
 from zxbasic.language import ast
 from zxbasic.machine.beeper import Beeper, Tone
@@ -10,6 +8,7 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import set_word, word
 from zxbasic.machine.ports import Ports
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -22,8 +21,7 @@ from zxbasic.runtime.timing.formulas import beep_cost
 from zxbasic.sysvars import BORDCR, FLAGS, FRAMES, NEW_KEY, SEED
 
 
-@dataclass(eq=False, repr=False)
-class HardwareStatements:
+class HardwareStatements(MachinePart):
     """BEEP and PAUSE wait by calling the supervisor, which calls the front end and keeps to the limits."""
 
     memory: bytearray

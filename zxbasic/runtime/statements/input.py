@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -22,6 +21,7 @@ from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import DOWN, EDIT, Keyboard
 from zxbasic.machine.ports import Ports
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.calls import checking_cost
 from zxbasic.runtime.expressions.terms import Apply, Constant, Term
 from zxbasic.runtime.expressions.translator import Environment, Translator
@@ -59,8 +59,7 @@ class Answers:
             yield str(answer)
 
 
-@dataclass(eq=False, repr=False)
-class InputStatement:
+class InputStatement(MachinePart):
     """Takes an answer from `answers` if there is one, and otherwise from the editor."""
 
     memory: bytearray

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 from zxbasic.copying import state_without
@@ -14,6 +13,7 @@ from zxbasic.language.lines import HIDDEN
 from zxbasic.language.parser import parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.journal import Journaled
 from zxbasic.runtime.expressions.terms import Apply, Constant, failure
 from zxbasic.runtime.expressions.translator import Environment, Translator
@@ -37,8 +37,7 @@ _COSTS_AS_MUCH_AS = {"LLIST": "LIST", "PAUSE": "RANDOMIZE", "CONTINUE": "RETURN"
 _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 
-@dataclass(eq=False, repr=False)
-class Planner:
+class Planner(MachinePart):
     """Compiles statements.
 
     `families` are the objects from `statements/`, whose methods give the statements their meanings.

@@ -1,7 +1,6 @@
 """PRINT, LPRINT, LIST, LLIST, CLS, COPY, the colour statements, and streams."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from zxbasic import sysvars as sv
 from zxbasic.arithmetic import format_number
@@ -12,6 +11,7 @@ from zxbasic.machine.memory import CHANNEL_OFFSETS, FIRST_STREAMS, set_word, str
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply, Constant, Term, pure
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.routines.output import colours
@@ -33,8 +33,7 @@ from zxbasic.runtime.timing.formulas import printing_cost
 # The items of PRINT, LPRINT and INPUT. PLOT, DRAW and CIRCLE take the colour items too.
 
 
-@dataclass(eq=False, repr=False)
-class PrintItems:
+class PrintItems(MachinePart):
     """Makes a term for each item, which sends it down the current channel."""
 
     channels: Channels
@@ -116,8 +115,7 @@ def _cost_of(item: ast.Item) -> float:
 _SEPARATORS = (";", ",", "'")
 
 
-@dataclass(eq=False, repr=False)
-class PrintingStatements:
+class PrintingStatements(MachinePart):
     """The statements that send characters down a channel, or choose where they go and how they look."""
 
     memory: bytearray

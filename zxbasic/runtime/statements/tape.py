@@ -1,7 +1,6 @@
 """SAVE, LOAD, VERIFY and MERGE. Tapes take no time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from zxbasic.errors import ZXBasicError, notify
@@ -24,6 +23,7 @@ from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.deck import Deck
 from zxbasic.machine.display import DISPLAY, DISPLAY_SIZE
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.terms import Apply, Constant, pure
 from zxbasic.runtime.expressions.translator import Translator
 from zxbasic.runtime.routines.jumps import Jumps
@@ -62,8 +62,7 @@ class TapeRequest(NamedTuple):
 Action: TypeAlias = Callable[[TapeRequest], Statement | None]
 
 
-@dataclass(eq=False, repr=False)
-class TapeStatements:
+class TapeStatements(MachinePart):
     """The statements that use the tape deck."""
 
     memory: bytearray

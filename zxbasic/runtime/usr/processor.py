@@ -1,7 +1,6 @@
 """Running the Z80 on the Spectrum's memory and clock, until it comes back to BASIC."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from itertools import count
 from math import inf
 
@@ -11,6 +10,7 @@ from zxbasic.machine.clock import FRAME, Clock
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.ports import NO_DEVICE, NO_KEYS, Ports
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
@@ -43,8 +43,7 @@ _LOADER_CHECK = 50  # how often to look for a tape loader
 _LONGEST_LISTENING = 150  # and how long to let one wait
 
 
-@dataclass(eq=False, repr=False)
-class Processor:
+class Processor(MachinePart):
     """`services` are called when the Z80 reaches their addresses."""
 
     z80: Z80

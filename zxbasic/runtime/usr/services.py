@@ -5,7 +5,6 @@ suspends the run has changed nothing, and is called again when the run is resume
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial, reduce
 from operator import xor
 
@@ -22,6 +21,7 @@ from zxbasic.machine.display import COLUMNS
 from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.printer import Printer
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.output.devices import MOVE, NEWLINE, Transcript
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Supervisor
@@ -34,8 +34,7 @@ _SPARE_BYTE = 0xFF  # fills the end of the 48K's ROM
 _RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in GLYPH_CODES}
 
 
-@dataclass(eq=False, repr=False)
-class Services:
+class Services(MachinePart):
     """`routines` has the service for each address."""
 
     z80: Z80

@@ -1,12 +1,12 @@
 """Program lines on the screen or the printer, as LIST shows them."""
 
 import re
-from dataclasses import dataclass
 
 from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE, HIDDEN
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import set_word, word
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.routines.output.channels import Channels
 from zxbasic.runtime.state.lines import Line
 from zxbasic.runtime.state.program import Program
@@ -18,8 +18,7 @@ _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _UP_TO_ENTER = re.compile(rb"(?:%b|[^\r])*+" % HIDDEN, re.DOTALL)
 
 
-@dataclass(eq=False, repr=False)
-class Lister:
+class Lister(MachinePart):
     """Sends lines down the current channel."""
 
     memory: bytearray
