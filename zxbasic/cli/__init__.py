@@ -13,6 +13,9 @@ import click
 from zxbasic.cli import editor, files, running, shrinking, web
 from zxbasic.cli.messages import PlainGroup
 
+# Start-up makes tens of thousands of objects and no garbage. Python would search them after every 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 COMMANDS = (
     running.run,
     running.demo,
@@ -44,6 +47,7 @@ def main(context: click.Context) -> None:
 
     A FILE is a listing, a tape or a snapshot, or - for standard input. To begin, try "zxbasic demo".
     """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares Python a last search for garbage, which is slow and gains nothing
     if context.invoked_subcommand is None:
         context.invoke(running.repl)

@@ -20,6 +20,7 @@ from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.memory import UDG_COUNT, word
 from zxbasic.machine.ports import Ports
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.calls import checking_cost
 from zxbasic.runtime.expressions.terms import Apply, Constant, Cost, Evaluator, Inline, Term, failure
 from zxbasic.runtime.expressions.translator import FunctionTranslator, Translator
@@ -125,8 +126,7 @@ def logical_not(number: Number) -> int:
     return 0 if number else 1
 
 
-@dataclass(eq=False, repr=False)
-class MachineFunctions:
+class MachineFunctions(MachinePart):
     """The functions that read memory and the keys. `usr` runs machine code, and gives the BC register."""
 
     memory: bytearray
@@ -172,8 +172,7 @@ class MachineFunctions:
         return key
 
 
-@dataclass(eq=False, repr=False)
-class ScreenFunctions:
+class ScreenFunctions(MachinePart):
     """The functions that use the screen or a channel."""
 
     memory: bytearray
@@ -225,8 +224,7 @@ def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Fun
     return lambda translator, name, nodes: forms[0 if is_first(nodes) else 1](translator, name, nodes)
 
 
-@dataclass(eq=False, repr=False)
-class Functions:
+class Functions(MachinePart):
     """Compiles a call of any function."""
 
     machine: MachineFunctions

@@ -1,7 +1,6 @@
 """Putting a snapshot in memory, and carrying on from it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from zxbasic import sysvars as sv
 from zxbasic.errors import notify, refusal
@@ -16,6 +15,7 @@ from zxbasic.machine.memory import RAM, read, rom_of, set_word, word
 from zxbasic.machine.ports import Ports
 from zxbasic.models import SPECTRUM_48, SPECTRUM_128_IN_48_BASIC
 from zxbasic.reports import BasicError
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.execution.loop import RunLoop
 from zxbasic.runtime.routines.jumps import is_past_limit
 from zxbasic.runtime.routines.output.channels import Channels
@@ -38,8 +38,7 @@ _WAITING = ("INPUT", "PAUSE", "LOAD", "SAVE", "VERIFY", "MERGE", "PLAY")  # not 
 _LONGEST_STATEMENT, _BRIEF_ROUTINE = 550, 5  # frames; the first is a little more than the longest BEEP
 
 
-@dataclass(eq=False, repr=False)
-class LoadedSnapshot:
+class LoadedSnapshot(MachinePart):
     """Making one puts the snapshot in memory, where it can be listed and changed before `start`."""
 
     snapshot: Snapshot

@@ -6,7 +6,6 @@ back* from memory after a POKE.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from struct import Struct
 from typing import Any
@@ -20,6 +19,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.font import FONT_ADDRESS
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import END_MARK, RAM, SIZE, SPARE_ROM, STACK_MARK, set_word, word
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.lines import Line, Statement
 from zxbasic.runtime.state.program import Position, Program
 from zxbasic.runtime.state.progress import Progress
@@ -89,8 +89,7 @@ def write_position(memory: bytearray, position: Position) -> None:
     _put_word(memory, sv.NXTLIN, next_line & 0xFFFF)
 
 
-@dataclass(eq=False, repr=False)
-class WatchedAddresses:
+class WatchedAddresses(MachinePart):
     """`watched` gives the kind of each address.
 
     Higher layers set the callbacks, so as to hear of the addresses that concern them.

@@ -3,7 +3,6 @@
 import re
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from zxbasic import sysvars as sv
@@ -15,6 +14,7 @@ from zxbasic.language.parser import parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.memory import read, set_word, word, write
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.calls import Origin, UserFunction
 from zxbasic.runtime.expressions.terms import Evaluator
 from zxbasic.runtime.expressions.translator import Environment, Translator
@@ -136,8 +136,7 @@ class UsrCall(NamedTuple):
     defadd: int  # outside any FN
 
 
-@dataclass(eq=False, repr=False)
-class CallSite:
+class CallSite(MachinePart):
     """Builds what the ROM would have at a USR, and takes back what the code has changed in it."""
 
     memory: bytearray

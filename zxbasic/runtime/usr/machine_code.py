@@ -1,7 +1,6 @@
 """The ways into machine code: USR, a channel's routine, an error routine, an interrupt and a snapshot."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
@@ -15,6 +14,7 @@ from zxbasic.machine.clock import FRAME
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.memory import set_word, word
 from zxbasic.reports import BasicError, Code
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.expressions.journal import Journal
 from zxbasic.runtime.routines.reset import Reset
 from zxbasic.runtime.state.addresses import WatchedAddresses
@@ -54,8 +54,7 @@ class _Call(NamedTuple):
     can_wait: bool
 
 
-@dataclass(eq=False, repr=False)
-class MachineCode:
+class MachineCode(MachinePart):
     """The ways into machine code. `make_processor` is called when the Z80 is first needed."""
 
     memory: bytearray
