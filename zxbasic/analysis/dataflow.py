@@ -241,8 +241,8 @@ class DataFlow:
 
     def _assume_anything(self, first: State) -> None:
         """Give up: any statement may follow any other, with any values."""
-        cells = {key: BYTE for key in first if isinstance(key, int)}
-        state = {**first, **cells, **self._unknown(self.declarations.followed), _RAMTOP: WORD}
+        cells: State = {key: BYTE for key in first if isinstance(key, int)}
+        state: State = {**first, **cells, **self._unknown(self.declarations.followed), _RAMTOP: WORD}
         self._states = dict.fromkeys(range(self.flow.end), state)
         self._edges = dict.fromkeys(self._states, set(range(self.flow.end + 1)))
         self._returns.clear()

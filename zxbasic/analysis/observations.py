@@ -8,12 +8,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Flag, auto
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from zxbasic import sysvars as sv
 from zxbasic.analysis.bounds import BYTE, Bounds, bounds_of_operation
-from zxbasic.analysis.constants import number_constant, read_as_expression, whole_constant
+from zxbasic.analysis.constants import joined_parts, number_constant, read_as_expression, whole_constant
 from zxbasic.analysis.dataflow import SAVED_LOOP, DataFlow, Entries
 from zxbasic.analysis.dependences import names_read
 from zxbasic.analysis.evaluation import Access
@@ -209,8 +209,10 @@ def _may_name_variable(keyword: str) -> str:
     return f"{keyword} is given a string that may name a variable"
 
 
+@lru_cache(maxsize=256)
 def _spelled_by(text: Texts) -> Callable[[str], bool]:
-    return lambda name: text.may_spell(name.replace("FN ", chr(CODES["FN"])).encode("latin-1"))
+    """The test for a name that a string may hold. Cached, as many VALs may be given the same strings."""
+    return cache(lambda name: text.may_spell(name.replace("FN ", chr(CODES["FN"])).encode("latin-1")))
 
 
 def _names_in_strings(strings: Iterable[bytes], keyword: str) -> frozenset[str]:
@@ -265,7 +267,7 @@ _HARMLESS_ROM_ROUTINES = (0, 3190, 3280, 3330, 3435, 3582, 3583, 3652)  # reset,
 _FREE_MEMORY_ROUTINE = 7962
 _ROM = range(0x4000)
 _FONT_SIZE = 1024  # CHARS is 256 below the 768 bytes
-_ROOM_FOR_VARIABLES = 1024  # allowed for all but arrays and saved variables
+_ROOM_FOR_VARIABLES = 1024  # allowed for all but arrays, saved variables and strings that grow
 _ROOM_FOR_MACHINE_STACK = 64
 _GOSUB_SIZE = 3
 
@@ -275,6 +277,7 @@ _SYSTEM_VARIABLES = (
     (range(sv.ERR_SP, sv.ERR_SP + 2), _PLACES, "ERR SP, which leads to the GO SUB stack"),
     (range(sv.NEWPPC, sv.SUBPPC + 1), _PLACES, "the line and statement numbers in NEWPPC or PPC"),
     (range(sv.OLDPPC, sv.OSPPC + 1), _PLACES, "the line and statement numbers in OLDPPC"),
+    (range(sv.E_PPC, sv.E_PPC + 2), _PLACES, "the line number in E PPC"),
     (range(sv.VARS, sv.CHANS), Aspect.ADDRESSES, "VARS or DEST, which point to the variables"),
     (range(sv.NXTLIN, sv.STKEND + 2), Aspect.ADDRESSES, "the pointers to the program, from NXTLIN to STKEND"),
     (range(sv.STRLEN, sv.SEED), Aspect.EVERYTHING, "STRLEN or T ADDR"),
@@ -403,4 +406,8 @@ class _Memory:
                     count = math.prod(max(1, self._values.value(index, each).high) for each in nodes)
                     size = count if name.endswith("$") else count * SIZE
                     sizes[variable_name(tree)] = max(size, sizes.get(variable_name(tree), 0))
+                case ast.Let(ast.Variable(name), value) if name.endswith("$"):
+                    parts = [*joined_parts(value)]
+                    if len(parts) > 1 and ast.Variable(name) in parts:
+                        sizes[name] = max(self._values.value(index, value).longest, sizes.get(name, 0))
         return self._program.stop + len(self._listing.variables) + _ROOM_FOR_VARIABLES + sum(sizes.values())

@@ -55,7 +55,7 @@ class Limits:
         self._lines = list(split_program(listing.program))
         self._size = len(listing.program)
         self._names = {_SPEECH_UNITS_VARIABLE, *values.saved}
-        self._name_tests: list[Callable[[str], bool]] = []
+        self._name_tests: set[Callable[[str], bool]] = set()
         self._causes: dict[str, dict[str, list[int]]] = {}  # the lines, by effect and then by cause
 
         used = (name for index in self.needed for _, name in names_in(values.statements[index].stored))
@@ -112,7 +112,7 @@ class Limits:
         elif Aspect.CLOCK in aspects:
             self._note("results may differ with the speed", line, cause)
         else:
-            self._name_tests.append(observation.may_name)
+            self._name_tests.add(observation.may_name)
             names = [*filter(observation.may_name, self._long_names)]
             effects = [f"the name {shortened(name)} was kept" for name in names]
             for effect in effects if len(names) <= _MOST_NAMES_TOLD else [_IN_WORDS[Keep.NAMES]]:
