@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from zxbasic.frontends.voice import speak
+from zxbasic.frontends.voice.synthesis import synthesise
 from zxbasic.machine.speech import Utterance
 
 RATE = 16000
@@ -138,7 +138,8 @@ def main() -> None:
     recognise = recogniser(options.model)
     score = 0
     for meant, notation in phrases.items():
-        heard = recognise(np.pad(speak(Utterance.from_text(notation), RATE), MARGIN))
+        sound = np.concatenate([*synthesise(Utterance.from_text(notation), RATE)]).astype(np.float32)
+        heard = recognise(np.pad(sound, MARGIN))
         right = words(heard) == words(meant)
         score += right
         print(f"{'right' if right else 'wrong'}  {meant:20} {heard}", flush=True)

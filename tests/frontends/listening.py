@@ -5,6 +5,12 @@ import wave
 import numpy as np
 
 from zxbasic.frontends.sound.mixer import RATE
+from zxbasic.frontends.voice.synthesis import synthesise
+
+
+def speak(utterance, rate):
+    """The whole sound of an utterance, as one array."""
+    return np.concatenate([np.zeros(0), *synthesise(utterance, rate)]).astype(np.float32)
 
 
 def spectrum(samples):

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 
-from tests.frontends.listening import loud_span, pitch, spectrum
+from tests.frontends.listening import loud_span, pitch, speak, spectrum
 from zxbasic import Spectrum
 from zxbasic.frontends.sound.mixer import RATE, Mixer
 from zxbasic.frontends.sound.numpy_waves import NUMPY_WAVES
 from zxbasic.frontends.sound.waves import FULL_SCALE, LIST_WAVES
-from zxbasic.frontends.voice import speak
 from zxbasic.machine.beeper import Edge, Tone
 from zxbasic.machine.speech import Utterance
 

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zxbasic.frontends.voice import speak, stream
+from tests.frontends.listening import speak
+from zxbasic.frontends.voice.synthesis import synthesise
 from zxbasic.machine.speech import ALLOPHONES, Utterance
 
 RATE = 16000
@@ -51,7 +52,9 @@ def test_any_codes_fill_their_duration_without_clipping(codes, rate):
 
 def test_streams_repeat_exactly_and_do_not_disturb_each_other():
     utterance = Utterance.from_text("(sh)(ee) selz s(ee) (sh)elz")
-    first, second = zip(*zip(stream(utterance, RATE), stream(utterance, RATE), strict=True), strict=True)
+    first, second = zip(
+        *zip(synthesise(utterance, RATE), synthesise(utterance, RATE), strict=True), strict=True
+    )
     assert max(map(len, first)) < 0.3 * RATE
     assert np.array_equal(np.concatenate(first), np.concatenate(second))
 

@@ -25,7 +25,7 @@ class _Scene(NamedTuple):
 
 
 class GifRecorder(Recorder):
-    """Call `frame` from a frame hook. Only the part of a picture that changed is written.
+    """Writes only the part of each picture that has changed. Call `frame` from a frame hook.
 
     The recording begins `delay` seconds after now.
     """

@@ -31,7 +31,7 @@ class WavRecorder(Recorder):
         self._zx, self._longest = zx, longest
         self._start = zx.seconds_played + delay
         self._mixer, self._limit = Mixer(RATE, self._start, NUMPY_WAVES), self._start + longest
-        self._take_up_clock()
+        self._follow_clock()
         self._wave = wave.Wave_write(self._file)
         self._wave.setparams((1, 2, RATE, 0, "NONE", ""))
         zx.listen(self._hear)
@@ -41,9 +41,9 @@ class WavRecorder(Recorder):
         if abs(self._zx.seconds_played - self._zx.seconds - self._undone) > 1 / RATE:
             self._mix(self._zx.seconds_played)
             self._mixer.silence_notes()
-            self._take_up_clock()
+            self._follow_clock()
 
-    def _take_up_clock(self) -> None:
+    def _follow_clock(self) -> None:
         self._undone = self._zx.seconds_played - self._zx.seconds  # how far the recording is ahead of it
         now = self._zx.seconds_played
         self._add(self._zx.ay_state._replace(time=now), now)

@@ -4,8 +4,7 @@ import pytest
 
 from tests.frontends.window.user import down, event
 from zxbasic.frontends.sdl import pygame
-from zxbasic.frontends.window.controls import is_paste, key_press
-from zxbasic.frontends.window.gamepad import Gamepads
+from zxbasic.frontends.window.controls import Gamepads, is_paste, key_press
 
 SHIFT, CTRL, ALT = pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL, pygame.KMOD_RALT
 

@@ -1,7 +1,7 @@
 """`zxbasic dap`: the library's `Debugger`, over the Debug Adapter Protocol.
 
 `connection` carries the messages, and a method of `Adapter` answers each request. `session` and `debuggee`
-run the program. `sources`, `breakpoints` and `variables` translate between the editor's terms and BASIC's.
+run the program. `sources` and `variables` translate between the editor's terms and BASIC's.
 """
 
 import warnings
@@ -13,11 +13,10 @@ from typing import BinaryIO, TypeAlias
 
 from zxbasic.errors import ListingError, ZXBasicError, ZXBasicWarning
 from zxbasic.formats import tokenise
-from zxbasic.frontends.dap.breakpoints import Breakpoint, Breakpoints
 from zxbasic.frontends.dap.connection import Arguments, Connection, DebugRequest, Json
 from zxbasic.frontends.dap.debuggee import Debuggee, Launch
 from zxbasic.frontends.dap.session import ERRORS, STOPS, THREAD, DebugSession
-from zxbasic.frontends.dap.sources import Conventions
+from zxbasic.frontends.dap.sources import Breakpoint, Breakpoints, Conventions
 from zxbasic.frontends.dap.variables import SCOPES, SCREEN
 from zxbasic.language.keywords import BY_CODE, Kind
 from zxbasic.language.syntax_error import BadSyntax
@@ -61,7 +60,7 @@ def serve(source: RawIOBase, sink: BinaryIO, allow: Allowed = ()) -> None:
 
 
 class Adapter:
-    """A handler returns the body of its response, or raises ZXBasicError."""
+    """Has a handler for each request, which returns the body of its response or raises ZXBasicError."""
 
     def __init__(self, connection: Connection, allow: Allowed) -> None:
         self._connection, self._allow = connection, allow
@@ -90,7 +89,7 @@ class Adapter:
         self._connection.output(f"{message}\n", "console")
 
     def _take_requests(self, seconds: float | None) -> None:
-        """Answer all that have come, waiting so long for the first."""
+        """Answer all the requests that have come, waiting up to `seconds` for the first."""
         while not self._has_disconnected and (request := self._connection.receive(seconds)):
             self._answer(request)
             seconds = 0
@@ -195,7 +194,7 @@ class Adapter:
 
     @_answers("stepOut")
     def _step_out(self, arguments: Arguments) -> None:
-        """Out of the main program is on to its end."""
+        """Outside any subroutine, stepping out runs the program to its end."""
         debugger = self.session.debugger
         self.session.go(debugger.step_out if debugger.stack and debugger.place else debugger.resume)
 

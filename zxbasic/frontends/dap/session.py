@@ -5,10 +5,9 @@ from functools import partial
 from typing import Literal
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.dap.breakpoints import Breakpoints
 from zxbasic.frontends.dap.connection import Connection, Json
 from zxbasic.frontends.dap.debuggee import Debuggee, Launch
-from zxbasic.frontends.dap.sources import Conventions, Sources
+from zxbasic.frontends.dap.sources import Breakpoints, Conventions, Sources
 from zxbasic.frontends.dap.variables import VariableTree
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result
@@ -22,7 +21,7 @@ _REASONS = {"condition": "breakpoint", "start": "entry"}
 
 
 class DebugSession:
-    """Requests only plan a run. `carry_on` makes it, so that they can be answered first, and meanwhile."""
+    """A launched program. A request only plans a run, and `carry_on` makes it after the response has gone."""
 
     def __init__(
         self,

@@ -31,7 +31,7 @@ class VariablePart(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "VariablePart | None":
-        """The reverse of `str`."""
+        """Read a part from its name, as `str` writes it."""
         if not (found := _NAME.fullmatch(name.replace(" ", "").lower())):
             return None
         subscripts = tuple(map(int, found[2].split(","))) if found[2] else ()
@@ -39,14 +39,14 @@ class VariablePart(NamedTuple):
 
 
 class VariableTree:
-    """Its methods raise ZXBasicError for what cannot be found, evaluated or set."""
+    """The variables as a tree. Raises ZXBasicError for what cannot be found, evaluated or set."""
 
     def __init__(self, debugger: Debugger, shows_types: bool) -> None:
         self._debugger, self._zx, self._shows_types = debugger, debugger.zx, shows_types
         self._references: dict[VariablePart, int] = {}  # of arrays, and their rows
 
     def children(self, reference: int, start: int = 0, count: int = 0) -> list[Json]:
-        """A count of 0 means all."""
+        """The items under a node of the tree, from `start`. A count of 0 means all of them."""
         page = slice(max(0, start), max(0, start) + count if count > 0 else None)
         if reference == SCREEN:
             fixed = {"variablesReference": 0, "presentationHint": {"attributes": ["readOnly"]}}

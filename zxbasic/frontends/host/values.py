@@ -19,13 +19,13 @@ def literal(value: object) -> str:
 
 
 def value_text(value: object) -> str:
-    """The same, cut short if it is long."""
+    """A value as BASIC would write it, cut short if it is long."""
     text = literal(value)
     return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
 
 
 def with_sizes(name: str, value: object) -> str:
-    """An array as DIM made it."""
+    """A variable's name, with an array's sizes in its brackets, as in a(3,4)."""
     sizes = []
     while name.endswith("()") and isinstance(value, list | str):
         sizes.append(str(len(value)))

@@ -114,7 +114,7 @@ class KeyPress(NamedTuple):
 
     @property
     def is_cursor_or_delete(self) -> bool:
-        """These keys press CAPS SHIFT of their own accord."""
+        """Whether it is an arrow or a delete key, which presses CAPS SHIFT without the user's Shift."""
         return self.name in (*ARROWS, *_DELETING)
 
     def matrix_keys(self, plain_arrows: bool = False) -> Keys:

@@ -137,7 +137,7 @@ def _key(name: str, word: _Word) -> str:
 
 
 class KeyPlayer:
-    """Call `frame` from a front end's frame hook."""
+    """Presses the keys of a script's steps. Call `frame` from a front end's frame hook."""
 
     def __init__(self, zx: Spectrum, steps: Sequence[Step], kempston: bool = False) -> None:
         self._zx, self._steps, self._kempston = zx, steps, kempston

@@ -12,7 +12,7 @@ TAP, SHORT_TAP = 5, 3
 """The fewest frames that a key stays down: normally, and when another press is waiting."""
 
 UNSEEN_TAP, SHORT_UNSEEN_TAP = 15, 8
-"""The same, while the program has not yet read the key."""
+"""The fewest frames that a key stays down if the program has not read it: normally, and with one waiting."""
 
 DEBOUNCE = 6
 """Frames that a key must be up before the ROM takes it for a new press."""
@@ -118,7 +118,7 @@ class _Press(NamedTuple):
 
 
 class Shifts:
-    """Presses and releases of Shift and Ctrl go to `strokes`.
+    """The user's Shift and Ctrl as CAPS SHIFT and SYMBOL SHIFT. Give their presses to `strokes`.
 
     A tapped key keeps the shifts that it was pressed with, so that fast typing reads as it was typed. Once
     a key is being held, the shifts come and go with the user's, so that a game can move and fire.

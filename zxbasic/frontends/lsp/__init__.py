@@ -1,7 +1,7 @@
 """`zxbasic lsp`: the Language Server Protocol, as a translation of `zxbasic.tools.editing`.
 
-This file has a function for each request. `server` keeps the open documents, and `protocol` deals with bad
-messages. `positions` and `kinds` translate between the protocol's terms and ours.
+This file has a function for each request. `server` deals with bad messages and keeps the open documents.
+`positions` and `kinds` translate between the protocol's terms and ours.
 """
 
 import gc
@@ -19,8 +19,7 @@ from pygls.exceptions import JsonRpcException
 from zxbasic.errors import Diagnostic, Span, ZXBasicError
 from zxbasic.frontends.lsp import kinds
 from zxbasic.frontends.lsp.positions import Positions
-from zxbasic.frontends.lsp.protocol import LimitedInput
-from zxbasic.frontends.lsp.server import Server
+from zxbasic.frontends.lsp.server import LimitedInput, Server
 from zxbasic.frontends.uris import file_of
 from zxbasic.source.allowed import Allowed
 from zxbasic.tools import editing
@@ -55,7 +54,7 @@ def serve(source: BinaryIO, sink: BinaryIO, dialect: str | None = None, allow: A
 
 
 def _bound(server: Server, handler: Handler) -> Callable[[Any], object]:
-    """The same handler, with its refusals as errors that the editor shows."""
+    """A handler in the form that pygls calls. Its refusals become errors that the editor shows."""
 
     def handle(params: Any) -> object:
         try:

@@ -32,7 +32,7 @@ class Positions:
 
     @cached_property
     def _plain_rows(self) -> set[int]:
-        """Those that are a line of the protocol too, with one unit for each column. Most are."""
+        """The rows that are each a line of the protocol too, with one unit for each column."""
         if any(mark in self._text for mark in ("\r\r", *"\f\x85\u2028\u2029")):
             return set()
         lines = pairwise([*self._line_starts, len(self._text)])

@@ -1,21 +1,24 @@
-"""The language server's state: the open files, their URIs, and the diagnostics that the editor is showing."""
+"""The language server's connection and state: the open files, and the diagnostics that are on show."""
 
 import os
 from functools import cached_property, reduce
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from zxbasic.errors import Diagnostic, Span, ZXBasicError, refusal
 from zxbasic.frontends.lsp.positions import Positions
-from zxbasic.frontends.lsp.protocol import StrictProtocol
 from zxbasic.frontends.uris import file_of
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.includes import read_from_disk
 from zxbasic.tools.editing import Document, Edit, Place, Workspace
+
+LARGEST_MESSAGE = 64_000_000  # bytes
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
@@ -24,7 +27,70 @@ _METHOD = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
 _SIGNATURE = "signature_help.signature_information"
 
 
+class StrictProtocol(LanguageServerProtocol):
+    """Makes pygls answer every request, even one that is malformed or comes at the wrong time."""
+
+    has_shut_down = False
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls calls this for each JSON object in a message. A message that cannot be read stays a dict."""
+        try:
+            return super().structure_message({"params": None} | data if "method" in data else data)
+        except JsonRpcException:
+            return data
+
+    def handle_message(self, message: Any) -> None:
+        if getattr(message, "jsonrpc", None) != self.VERSION:
+            self._refuse_malformed(message if isinstance(message, dict) else {})
+            return
+        method = getattr(message, "method", None)
+        if method in (None, types.EXIT) or not (refusal := self._out_of_turn(method)):
+            self.has_shut_down |= method == types.SHUTDOWN
+            super().handle_message(message)
+        elif hasattr(message, "id"):
+            self.refuse(message.id, *refusal)
+
+    def refuse(self, request: object, code: int, reason: str) -> None:
+        """Answer a request with an error. `request` is its id, or None if that is not known."""
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": {"code": code, "message": reason}})
+
+    def _out_of_turn(self, method: str) -> tuple[int, str] | None:
+        if self.has_shut_down:
+            return types.ErrorCodes.InvalidRequest, "the server has shut down"
+        if self._workspace is None and method != types.INITIALIZE:
+            return types.ErrorCodes.ServerNotInitialized, "the first request must be initialize"
+        return None
+
+    def _refuse_malformed(self, message: dict[str, Any]) -> None:
+        method = message.get("method")
+        if message.get("jsonrpc") != self.VERSION or not isinstance(method, str):
+            self.refuse(
+                message.get("id"), types.ErrorCodes.InvalidRequest, "this is not a JSON-RPC 2.0 message"
+            )
+        elif "id" in message:
+            self.refuse(
+                message["id"], types.ErrorCodes.InvalidParams, f"these parameters do not fit {method}"
+            )
+
+
+class LimitedInput:
+    """A stream of messages that refuses one whose header claims an absurd length."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def readline(self) -> bytes:
+        return self._stream.readline(1000)
+
+    def read(self, n: int) -> bytes:
+        if n > LARGEST_MESSAGE:
+            raise ZXBasicError(f"a message from the editor may have at most {LARGEST_MESSAGE:,} bytes")
+        return self._stream.read(n)
+
+
 class Abilities:
+    """What an editor has said that it understands, where the protocol has a plainer form to fall back on."""
+
     def __init__(self, capabilities: types.ClientCapabilities) -> None:
         for_documents: object = capabilities.text_document
 
@@ -119,7 +185,7 @@ class Server(LanguageServer):
         )
 
     def publish_diagnostics(self, changed: str | None = None, version: int | None = None) -> None:
-        """Send those of the file that has changed, and then of any other whose diagnostics differ."""
+        """Send the diagnostics of the file that has changed, and then any others that are different now."""
         by_file = self.files.diagnostics()
         found = {self.uri(file): list(map(self.diagnostic, each)) for file, each in by_file.items()}
         first = self.open_uris.get(changed or "")
@@ -133,7 +199,7 @@ class Server(LanguageServer):
         self.watchers.watch_outside(self._folders_outside())
 
     def _folders_outside(self) -> set[str]:
-        """Those that hold a part of an open listing, and are not in the editor's workspace."""
+        """The folders that hold a part of an open listing, and are not in the editor's workspace."""
         folders = {os.path.dirname(file) for file in self.files.files_in_use() if Path(file).is_absolute()}
         return {
             folder
@@ -143,7 +209,7 @@ class Server(LanguageServer):
 
 
 class Watchers:
-    """Every file is watched, because an include or an asset may have any ending."""
+    """Asks the editor to report changes on disk: of every file, since an include may have any ending."""
 
     def __init__(self, server: LanguageServer) -> None:
         self._server = server

@@ -10,7 +10,7 @@ _Version = tuple[int, int, int] | None
 
 
 class Watcher:
-    """Call `frame` often. It calls `on_save` once a change has settled, so never for a half-written file.
+    """Polls files whenever `frame` is called, and calls `on_save` once a change to them has settled.
 
     `files` is asked each time, as a program may LOAD more of them while it runs.
     """

@@ -28,9 +28,9 @@ class SaveRefused(FileError):
 
 
 class ProgramWorkspace:
-    """Call `note_edit` after lines are typed, `note_run` after BASIC has run, and `close` at the end.
+    """Ties a machine's program to its file. Edits go into a draft, which saving removes.
 
-    Edits go into a draft, so that no way of leaving loses them, and saving removes the draft.
+    Call `note_edit` after lines are typed, `note_run` after BASIC has run, and `close` at the end.
     """
 
     path: Path | None
@@ -120,7 +120,7 @@ class ProgramWorkspace:
                 draft.release()
 
     def postpone_draft(self) -> None:
-        """Lines have been typed, but `note_edit` is to come later: `note_run` must not blame BASIC."""
+        """Note typed lines without writing the draft, so that `note_run` does not take them for a LOAD."""
         self._last_seen = self._program()
 
     def note_edit(self) -> None:

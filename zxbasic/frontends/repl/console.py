@@ -16,7 +16,7 @@ TYPING_SECONDS = 5.0
 
 
 class Console:
-    """Has no prompts and writes no escape codes. Notes and errors go to standard error."""
+    """Lines in and text out, with no prompts or escape codes. Notes and errors go to standard error."""
 
     def __init__(self) -> None:
         self.is_mid_row = False
@@ -64,7 +64,7 @@ class Console:
 
 
 class PipeFrontEnd:
-    """Passes on text as it is printed, and gives INPUT the rows that follow."""
+    """The machine's front end through a pipe. It passes on printed text, and gives INPUT the next rows."""
 
     has_keys = has_viewer = False
 

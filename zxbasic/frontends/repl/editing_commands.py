@@ -1,12 +1,12 @@
 """Commands for reading and changing the program."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from zxbasic.analysis.parts import Neighbours, Parts
 from zxbasic.errors import ListingError, ZXBasicError
 from zxbasic.formats import Listing, Tape
 from zxbasic.frontends.repl.commands import LINE, NUMBER, CommandTable
-from zxbasic.frontends.repl.search import Search
 from zxbasic.frontends.repl.session import Session, counted
 from zxbasic.language.lines import LAST_LINE
 from zxbasic.source.includes import reader_for
@@ -24,6 +24,11 @@ SPACING = rf"(?:{NUMBER}(?:[\s,]+{NUMBER})?)?"
 _RANGE_AND_SPACING = rf"(?:{LINE}?(-){LINE}?(?:\s+|$))?{SPACING}"
 USUAL_STEP = 10
 _NO_END = 0xFFFF  # no line has a higher number
+
+_WORD_OR_SIGN = r'"[^"]*"|@?[\w.]+\$?|\S'
+_ESCAPE = r"\\\{[^}]*\}|\\."
+_STRING_OR_REMARK = re.compile(r'"(?P<string>(?:[^"]|"")*)"?|\bREM\b ?(?P<remark>.*)')
+_LISTED_WITH_A_SPACE = {"goto": "go to", "gosub": "go sub", "deffn": "def fn"}
 
 
 def _lines_within(session: Session, first: str | None, dash: str | None, last: str | None) -> list[int]:
@@ -131,10 +136,10 @@ def edit(session: Session, typed: str | None) -> None:
 @COMMANDS.add(".delete", "FIRST-LAST", r"(?=.*[0-9@])" + RANGE)
 def delete(session: Session, *limits: str | None) -> None:
     """Delete lines."""
-    doomed = set(_lines_within(session, *limits))
-    session.zx.replace_lines({line: body for line, body in session.zx.lines.items() if line not in doomed})
+    deleted = set(_lines_within(session, *limits))
+    session.zx.replace_lines({line: body for line, body in session.zx.lines.items() if line not in deleted})
     session.note_edit()
-    session.console.say(f"Deleted {counted(len(doomed), 'line')}.", "note")
+    session.console.say(f"Deleted {counted(len(deleted), 'line')}.", "note")
 
 
 @COMMANDS.add(".renumber", "[START [STEP]]", _RANGE_AND_SPACING)
@@ -184,3 +189,57 @@ def check(session: Session) -> None:
         session.console.say(f"line {rows[finding.span.row - 1].split()[0]}: {finding.details}")
     if not findings:
         session.console.say("No mistakes found.")
+
+
+class Search:
+    """Something to look for, in any case.
+
+    In quotes, it is any part of a string or a REM. Otherwise it is code: whole words with any spacing, so
+    that `a` is not found in `a$` or `PAUSE`.
+    """
+
+    def __init__(self, typed: str) -> None:
+        text = _inside_quotes(typed)
+        self.is_text = bool(text)
+        self._pattern = re.compile(re.escape(text) if text else _code_pattern(typed), re.IGNORECASE)
+
+    def occurs_in(self, line: str) -> bool:
+        """Whether the line has it. Unlike `replaced`, this finds code inside strings and REMs too."""
+        return any(self._matches(line)) if self.is_text else bool(self._pattern.search(line))
+
+    def replaced(self, line: str, replacement: str) -> tuple[str, int]:
+        """The line after replacing, and the number of changes."""
+        if self.is_text and (text := _inside_quotes(replacement)) is not None:
+            replacement = text
+        matches = list(self._matches(line))
+        for match in reversed(matches):
+            line = line[: match.start()] + replacement + line[match.end() :]
+        return line, len(matches)
+
+    def _matches(self, line: str) -> Iterator[re.Match[str]]:
+        texts = [found.span(found.lastgroup or 0) for found in _STRING_OR_REMARK.finditer(line)]
+        escapes = [found.span() for found in re.finditer(_ESCAPE, line)]
+        if self.is_text:
+            matches = [match for span in texts for match in self._pattern.finditer(line, *span)]
+        else:
+            matches = [
+                match
+                for match in self._pattern.finditer(line)
+                if not any(start <= match.start() <= end for start, end in texts)
+            ]
+        for match in matches:
+            if not any(start < edge < end for start, end in escapes for edge in match.span()):
+                yield match
+
+
+def _inside_quotes(typed: str) -> str | None:
+    found = re.fullmatch(r'"((?:[^"]|"")*)"', typed)
+    return found[1] if found else None
+
+
+def _code_pattern(typed: str) -> str:
+    words = re.findall(_WORD_OR_SIGN, typed)
+    words = [part for word in words for part in _LISTED_WITH_A_SPACE.get(word.lower(), "").split() or [word]]
+    before = r"(?<![\w.@])" if re.match(r"[\w.]", typed) else ""
+    after = r"(?![\w.$])" if re.search(r"\w$", typed) else ""
+    return before + " *".join(map(re.escape, words)) + after

@@ -49,7 +49,7 @@ class PendingPrompt:
 
 
 class Prompt(Console):
-    """Calls `while_waiting` as it waits for a line: every frame, for as long as that returns True."""
+    """The console at a terminal. At the prompt it calls `while_waiting` each frame, while that is true."""
 
     def __init__(self, history: Path, completer: Completer) -> None:
         super().__init__()

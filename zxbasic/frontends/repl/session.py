@@ -209,7 +209,7 @@ class Session:
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as "1 line" or "2 lines"."""
+    """A number with its noun, such as "1 line" or "2 lines"."""
     return f"{count} {noun}{'s' * (count != 1)}"
 
 

@@ -35,7 +35,7 @@ class SoundDevice(Protocol):
 
 
 class NoDevice(Exception):
-    """This way of making sound does not work here."""
+    """A library for playing sound is missing, or has found no sound card."""
 
 
 def open_device(source: SampleSource) -> SoundDevice | None:
@@ -154,7 +154,7 @@ class Speaker:
         self.close()
 
     def update(self, speed: float | None = 1.0) -> None:
-        """Play what has sounded since the last call. `speed` is as for `LiveSound.update`."""
+        """Play what has sounded since the last call. `speed` is the machine's from now on, or None."""
         if self._device:
             speed_until_now = self._sound.speed
             for block in self._sound.update(speed):

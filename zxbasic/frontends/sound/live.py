@@ -30,7 +30,7 @@ _NOTATION = str.maketrans("'", " ", "()")
 
 
 class LiveSound:
-    """Give `hear` to `Spectrum.listen`, and call `update` every frame.
+    """A running machine's sound as samples. Give `hear` to `Spectrum.listen`, and call `update` each frame.
 
     At other speeds than 1, notes keep their pitch and change their length, and speech keeps both. The sound
     chip's envelope keeps pace with the notes.
@@ -98,7 +98,7 @@ def _audible(speed: float | None) -> float | None:
 
 
 class Captions:
-    """Give `hear` to `Spectrum.listen`."""
+    """What the speech unit is saying, as text. Give `hear` to `Spectrum.listen`."""
 
     def __init__(self) -> None:
         self._coming: deque[Utterance] = deque(maxlen=MOST_CAPTIONS_WAITING)

@@ -159,7 +159,7 @@ class Envelope:
         self.reach(end - fall * shortening, decibels)
 
     def pulse(self, start: float, end: float, decibels: float, rise: float, fall: float) -> None:
-        """As `hold`, but from and back to silence."""
+        """Rise from silence at `start`, stay at this level, and fall back to silence by `end`."""
         self.reach(start, OFF)
         self.hold(start, end, decibels, rise, fall)
         self.reach(end, OFF)
@@ -168,7 +168,7 @@ class Envelope:
         return interpolate(time, self._times, self._amplitudes) if time <= self._times[-1] else 0.0
 
     def levels(self, start: float, step: float, count: int) -> list[float]:
-        """The same as `at` for `count` times that are `step` apart, but faster."""
+        """The level at each of `count` times that are `step` apart. It is faster than calling `at`."""
         times, amplitudes = self._times, self._amplitudes
         levels: list[float] = []
         for after in range(bisect_right(times, start), len(times)):
@@ -193,7 +193,7 @@ class SoundSources:
             self._add_noise(before, phone, after)
 
     def hiss_spectrum_at(self, time: float) -> NoiseSpectrum:
-        """That of the sound which is hissing, or will hiss next; or else of the last."""
+        """The spectrum of the sound that is hissing, or will hiss next; or else of the last to hiss."""
         index = bisect_left(self._hiss_spectra, time, key=lambda ending: ending[0])
         return self._hiss_spectra[min(index, len(self._hiss_spectra) - 1)][1]
 

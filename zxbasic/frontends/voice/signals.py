@@ -35,7 +35,7 @@ def _inverse_fft(values: list[complex]) -> list[complex]:
 
 
 def resampled(chunks: Iterable[Wave], old_rate: int, new_rate: int, waves: Waves) -> Iterator[Wave]:
-    """The same sound at another rate, chunk by chunk, and then silence without end.
+    """A sound converted to another rate, chunk by chunk, and then silence without end.
 
     The rate is first doubled with a filter. After that, straight lines between the samples are close enough.
     A chunk must have at least eight samples.

@@ -4,12 +4,10 @@ To make a page:
 game        what a game page holds
 pad         the keys that a gamepad presses for it
 pages       the page as one file, from the sources in page/
-bundle      the Python that goes into it
-embedding   Pyodide for a page that holds it, with `bytecode` for a quick start
-sources     page/, as it is installed
-writer      the row for `convert`
-playground  the playground's page, and its server
+bundle      the Python that goes into it, with bytecode for a quick start
 npm         Pyodide and CodeMirror, fetched once
+writer      writes a game page for `zxbasic convert`
+playground  the playground's page, and its server
 
 Inside the page:
 bridge      all that page/worker.js calls

@@ -1,5 +1,9 @@
-"""The packages that pages take from npm, at the versions in page/package.json, kept in the user's cache."""
+"""The packages that pages take from npm, at the versions in page/package.json, kept in the user's cache.
 
+Pyodide is also kept ready to go inside a page, since packing it takes seconds.
+"""
+
+import hashlib
 import json
 import os
 import shutil
@@ -7,18 +11,23 @@ import subprocess
 import tempfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
-from zxbasic.errors import ZXBasicError, notify, printable
-from zxbasic.frontends.web.pages import pinned_versions
+from zxbasic.errors import FileError, ZXBasicError, notify, printable
+from zxbasic.frontends.web import bundle
+from zxbasic.frontends.web.pages import PAGE_FOLDER, PYODIDE_FILES, packed, pinned_versions
+from zxbasic.writing import write_safely
 
 PYODIDE = frozenset(("pyodide", "ws", "@types/emscripten"))
 """Pyodide and what it depends on. The other packages are the editor's."""
 
 _OPTIONS = ("--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error")
 _LONGEST_WAIT = 600  # seconds
+
+_MOST_KEPT = 3  # from other versions of this package
 
 
 class NpmError(ZXBasicError):
@@ -83,3 +92,41 @@ def _install(manifest: str, folder: Path, what: str) -> None:
         except OSError:
             if not folder.is_dir():  # or else another zxbasic got there first
                 raise
+
+
+def packed_pyodide() -> dict[str, str]:
+    """Pyodide's files, and bytecode for this package, each `packed`. Raises NpmError."""
+    pyodide = fetch(PYODIDE, "Pyodide") / "pyodide"
+    python = bundle.python_files(with_tools=True)
+    digest = hashlib.sha256(b"".join(data for name, data in python.items() if name.endswith(".py")))
+    kept = pyodide.parents[1] / f"packed-{digest.hexdigest()[:16]}.json"
+    with suppress(OSError, ValueError):
+        return dict(json.loads(kept.read_bytes()))
+    compiled = _compile(pyodide, python)
+    files = {name: read(pyodide / name) for name in PYODIDE_FILES} | compiled
+    texts = {name: packed(data) for name, data in files.items()}
+    if compiled:
+        with suppress(OSError, FileError):
+            for older in sorted(kept.parent.glob("packed-*.json"), key=os.path.getmtime)[:-_MOST_KEPT]:
+                older.unlink()
+            write_safely(kept, json.dumps(texts).encode(), backup=False)
+    return texts
+
+
+def _compile(pyodide: Path, python: dict[str, bytes]) -> dict[str, bytes]:
+    """The files that `bundle.compile_imported` makes. Without them, the page only starts more slowly."""
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, data in python.items():
+                (path := Path(scratch, name)).parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+            command = ["node", str(PAGE_FOLDER / "compile.js"), str(pyodide), scratch]
+            subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=_LONGEST_WAIT
+            )
+            return {
+                name: Path(scratch, name).read_bytes() for name in (bundle.STANDARD_LIBRARY, bundle.BYTECODE)
+            }
+    except (OSError, subprocess.SubprocessError):
+        notify("Node could not run Pyodide to compile the page's Python, so the page will start more slowly")
+        return {}

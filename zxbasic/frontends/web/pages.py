@@ -36,7 +36,7 @@ _IMPORT = re.compile(r'^(?:import|export) [^;]*? from "#page/([\w/-]+\.js)";', r
 
 
 def game_page(title: str, game: Game, pyodide: Mapping[str, str]) -> str:
-    """`pyodide` is from `embedding`. If it is empty, the page fetches Pyodide itself."""
+    """`pyodide` is from `npm.packed_pyodide`. If it is empty, the page fetches Pyodide itself."""
     files = {
         "game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL)),
         "python": packed(bundle.archive(bundle.python_files(with_tools=False))),

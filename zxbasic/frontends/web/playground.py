@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from zxbasic import formats
 from zxbasic.frontends.project.samples import GAMES, sample_folder
-from zxbasic.frontends.web import bundle, embedding, npm, pages
+from zxbasic.frontends.web import bundle, npm, pages
 from zxbasic.frontends.web.game import Choices, make_game
 from zxbasic.frontends.web.project import Project, new_project
 
@@ -25,7 +25,7 @@ def playground_page() -> bytes:
     files = {
         "python": pages.packed(bundle.archive(bundle.python_files(with_tools=True))),
         "samples": pages.packed(json.dumps({"Games": list(games()), "Examples": list(examples())}).encode()),
-        **embedding.packed_pyodide(),
+        **npm.packed_pyodide(),
     }
     modules = pages.scripts_of("playground.js")
     return pages.page("playground", "zxbasic playground", files, modules | _packages(modules)).encode()

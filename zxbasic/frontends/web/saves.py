@@ -15,7 +15,7 @@ from zxbasic.frontends.web.game import Game
 
 
 class SaveFolder:
-    """It starts with only these files in it."""
+    """A folder for SAVE and LOAD, which is emptied and then given `files`."""
 
     def __init__(self, path: Path, files: Mapping[str, bytes]) -> None:
         self.path = path

@@ -6,7 +6,7 @@ from functools import partial
 from zxbasic import formats
 from zxbasic.formats.conversion import Conversion
 from zxbasic.formats.snapshot import RAM_START
-from zxbasic.frontends.web import embedding, pages
+from zxbasic.frontends.web import npm, pages
 from zxbasic.frontends.web.game import Choices, make_game
 
 
@@ -19,7 +19,7 @@ def page_bytes(conversion: Conversion, offline: bool, choices: Choices) -> bytes
     if isinstance(contents, formats.Snapshot) and contents.registers["pc"] >= RAM_START:
         conversion.warn(file, "the snapshot was taken in machine code, which a web page cannot run")
     title = os.path.splitext(os.path.basename(conversion.output if file == "-" else file))[0]
-    return pages.game_page(title, game, embedding.packed_pyodide() if offline else {}).encode()
+    return pages.game_page(title, game, npm.packed_pyodide() if offline else {}).encode()
 
 
 def _contents(conversion: Conversion) -> formats.Loaded:

@@ -1,7 +1,7 @@
 """The Spectrum in a window, through pygame. Each frame it plays sound, sleeps, takes input and draws.
 
-`view` draws. `shortcuts` takes the keys that are the window's own, and `controls` and `gamepad` take the
-rest. `rewind` keeps the last minute of play.
+`view` draws. `shortcuts` takes the keys that are the window's own, and `controls` takes the rest.
+`rewind` keeps the last minute of play.
 """
 
 import os

@@ -18,7 +18,7 @@ _LEEWAY = 0.01  # seconds, since frames do not fall exactly on the interval
 
 
 class Rewinder:
-    """When a copy `is_due`, pause the machine and call `keep_copy`."""
+    """Keeps copies of a machine. When one `is_due`, pause the machine and call `keep_copy`."""
 
     def __init__(self, zx: Spectrum) -> None:
         self._zx = zx

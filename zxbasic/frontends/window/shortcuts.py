@@ -43,7 +43,7 @@ PAUSED = "Paused: F3 carries on"
 
 
 class Shortcuts:
-    """Acts on those keys, and keeps track of whether they have paused the machine."""
+    """Acts on the window's own keys, and keeps track of whether they have paused the machine."""
 
     def __init__(
         self, zx: Spectrum, view: View, controls: WindowKeys, pace: Pace, notify: Callable[[str], None]
@@ -55,7 +55,7 @@ class Shortcuts:
             "g": lambda: zx.type(SWITCH_GRAPHICS),
             "k": lambda: zx.type(SWITCH_CAPS_LOCK),
         }
-        """By letter. These do not work while a program is reading keys, since Ctrl is then SYMBOL SHIFT."""
+        """What Ctrl does with each letter, except while a program reads keys: Ctrl is then SYMBOL SHIFT."""
         self.actions: dict[int, Callable[[], object]] = {
             pygame.K_ESCAPE: self._escape,
             pygame.K_F1: self._toggle_help,

@@ -148,7 +148,7 @@ class WindowPainter:
         self._captions = Captions()
         self._notice, self._notice_expires = "", 0.0
         self.greeting = ""
-        """This stands in the notice's place whenever there is none."""
+        """Text that is shown in the notice's place whenever there is no notice."""
         self._next_drawing = 0.0
         if captions:
             zx.listen(self._captions.hear)
