@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import platformdirs
 import pytest
@@ -10,9 +11,10 @@ from platformdirs.macos import MacOS
 
 import zxbasic
 from zxbasic.errors import FileError
-from zxbasic.frontends.project.drafts import SCRIPTED_DRAFTS_KEPT, Draft, history_file
+from zxbasic.frontends.host.options import HostOptions
+from zxbasic.frontends.project.drafts import PIPED_DRAFTS_KEPT, Draft, history_file
 from zxbasic.frontends.project.workspace import ProgramWorkspace
-from zxbasic.frontends.repl import console
+from zxbasic.frontends.repl import main
 
 
 def kept(drafts):
@@ -38,6 +40,18 @@ def test_a_live_repls_draft_is_left_alone_until_that_repl_is_killed(pipe, drafts
     assert kept(drafts) == []
 
 
+def test_a_piped_line_is_in_a_draft_before_the_next_one_comes(drafts, monkeypatch):
+    seen, rows = [], iter(["10 STOP\n", ""])
+
+    def readline():
+        seen.append([path.read_text() for path in drafts.glob("*.bas")])
+        return next(rows)
+
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(readline=readline, isatty=lambda: False))
+    main(HostOptions())
+    assert seen == [[], ["  10 STOP\n"]]
+
+
 def test_of_two_that_see_a_draft_only_one_recovers_it():
     edited("10 STOP").close()
     first, second = ProgramWorkspace(zxbasic.Spectrum()), ProgramWorkspace(zxbasic.Spectrum())
@@ -55,19 +69,13 @@ def test_a_script_that_is_run_again_adds_no_draft(pipe, drafts):
     assert kept(drafts) == ["  10 PRINT 1\n"]
 
 
-def test_scripts_push_out_only_the_drafts_of_scripts(pipe, drafts, monkeypatch):
+def test_scripts_push_out_only_the_drafts_of_scripts(pipe, drafts):
     edited("10 REM typed").close()
     pipe(".recover", "20 REM then piped")
-    with monkeypatch.context() as patch:
-        patch.setattr(console, "TYPING_SECONDS", 0)
-        pipe("10 REM typed slowly into a pipe")
-    for number in range(3 * SCRIPTED_DRAFTS_KEPT):
+    for number in range(3 * PIPED_DRAFTS_KEPT):
         pipe(f"10 PRINT {number}")
-    assert len(kept(drafts)) == 2 + SCRIPTED_DRAFTS_KEPT
-    assert kept(drafts)[-2:] == [
-        "  10 REM typed\n  20 REM then piped\n",
-        "  10 REM typed slowly into a pipe\n",
-    ]
+    assert len(kept(drafts)) == 1 + PIPED_DRAFTS_KEPT
+    assert kept(drafts)[-1] == "  10 REM typed\n  20 REM then piped\n"
 
 
 def test_a_scripts_draft_lasts_once_a_person_has_recovered_it(pipe, drafts):
@@ -75,7 +83,7 @@ def test_a_scripts_draft_lasts_once_a_person_has_recovered_it(pipe, drafts):
     workspace = ProgramWorkspace(zxbasic.Spectrum())
     workspace.recover(workspace.drafts()[0])
     workspace.close()
-    for number in range(2 * SCRIPTED_DRAFTS_KEPT):
+    for number in range(2 * PIPED_DRAFTS_KEPT):
         pipe(f"10 PRINT {number}")
     assert kept(drafts).count("  10 REM wanted\n") == 1
 

@@ -9,7 +9,7 @@ from zxbasic.errors import FileError, ZXBasicError, notify, printable
 from zxbasic.frontends.host.options import HostOptions, Mode, has_display
 from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.host.runner import Runner
-from zxbasic.frontends.project.drafts import is_scripted
+from zxbasic.frontends.project.drafts import is_piped
 from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.spectrum import Result, Spectrum
 
@@ -141,7 +141,7 @@ class InteractiveRunner(Runner):
         try:
             if not (drafts := workspace.drafts()):
                 raise ZXBasicError("Nothing was left unsaved")
-            workspace.recover(min(drafts, key=is_scripted))  # the latest, but a person's before a script's
+            workspace.recover(min(drafts, key=is_piped))  # the latest, but typed lines before piped ones
             self._note_new_program()
             self.notify("These lines were left unsaved")
             self.zx.show_program()

@@ -22,8 +22,8 @@ from zxbasic.writing import write_safely
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-SCRIPTED_DRAFTS_KEPT = 5
-_SCRIPTED_NAME = "piped.{}.bas"
+PIPED_DRAFTS_KEPT = 5
+_PIPED_NAME = "piped.{}.bas"
 _LONGEST_STEM = 40
 _LOCK_WAIT_SECONDS = 0.2  # another process holds a lock for a moment when it lists the drafts
 
@@ -56,21 +56,22 @@ class Draft:
             _release_lock(self._lock)
             self._lock = None
 
-    def release_as_scripted(self) -> None:
-        """The same for lines that a script supplied, and so still has. Only the latest few are kept.
+    def release_as_piped(self) -> None:
+        """Leave a draft of piped lines for anyone to recover. Only the latest few of these are kept.
 
         Such a draft is named after its contents, so that running a script again adds nothing.
         """
         with suppress(OSError):
-            name = _SCRIPTED_NAME.format(hashlib.sha256(self.path.read_bytes()).hexdigest()[:12])
+            name = _PIPED_NAME.format(hashlib.sha256(self.path.read_bytes()).hexdigest()[:12])
             self.path = self.path.replace(self.path.with_name(name))
         self.release()
-        for old in [*filter(is_scripted, free_drafts([self.path.parent]))][SCRIPTED_DRAFTS_KEPT:]:
+        for old in [*filter(is_piped, free_drafts([self.path.parent]))][PIPED_DRAFTS_KEPT:]:
             _delete(old)
 
 
-def is_scripted(path: Path) -> bool:
-    return path.match(_SCRIPTED_NAME.format("?" * 12))
+def is_piped(path: Path) -> bool:
+    """Whether a draft is of lines that were piped in, as its name tells."""
+    return path.match(_PIPED_NAME.format("?" * 12))
 
 
 def free_drafts(folders: Sequence[Path]) -> list[Path]:

@@ -10,7 +10,7 @@ from zxbasic.formats import Listing, Tape, program_of, read_bytes, tap_bytes
 from zxbasic.formats.conversion import assets_out_of_reach
 from zxbasic.formats.files import LISTING_ENDINGS, read_data, tape_name
 from zxbasic.formats.loader import listing_blocks
-from zxbasic.frontends.project.drafts import Draft, free_drafts, is_scripted, state_folders
+from zxbasic.frontends.project.drafts import Draft, free_drafts, is_piped, state_folders
 from zxbasic.frontends.project.quick_saves import first_free
 from zxbasic.frontends.project.source_file import CannotKeepSource, SourceFile, plain_listing
 from zxbasic.language.lines import split_program
@@ -44,8 +44,8 @@ class ProgramWorkspace:
         self._folders = [drafts] if drafts else [folder / "drafts" for folder in state_folders()]
         self.on_draft_left: Callable[[Path], object] = lambda path: None
         """Called with a draft's path when its program is replaced, or closed, without being saved."""
-        self.is_scripted: Callable[[], bool] = lambda: False
-        """Whether the lines have come from a script, and not from a person."""
+        self.is_piped = False
+        """Whether the lines come through a pipe, and not from a keyboard."""
         self._draft: Draft | None = None
         self._start_afresh()
 
@@ -63,8 +63,8 @@ class ProgramWorkspace:
         draft, self._draft = self._draft, None
         if not draft:
             return
-        if self.is_scripted() and not self._holds_typed_lines:
-            draft.release_as_scripted()
+        if self.is_piped and not self._holds_typed_lines:
+            draft.release_as_piped()
         else:
             draft.release()
         if os.path.exists(draft.path):
@@ -95,8 +95,8 @@ class ProgramWorkspace:
 
     @property
     def has_typed_drafts(self) -> bool:
-        """Whether a person, and not only a script, has left lines unsaved."""
-        return not all(map(is_scripted, self.drafts()))
+        """Whether there are drafts of lines that were typed, and not piped in."""
+        return not all(map(is_piped, self.drafts()))
 
     def drafts(self) -> list[Path]:
         """The drafts that can be recovered, the latest first."""
@@ -110,7 +110,7 @@ class ProgramWorkspace:
             self.open(path, is_draft=True)
             self.path = self._source = None
             self._saved = self._saved._replace(program=b"")
-            if is_scripted(path):  # under that name it would be deleted as newer ones arrive
+            if is_piped(path):  # under that name it would be deleted as newer ones arrive
                 self._write_draft()
                 draft.discard()
             else:

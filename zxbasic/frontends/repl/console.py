@@ -1,7 +1,6 @@
 """The REPL's input and output in their plain form, for a pipe. At a terminal, `Prompt` extends `Console`."""
 
 import sys
-import time
 from collections.abc import Iterator
 from typing import Literal
 
@@ -11,27 +10,17 @@ from zxbasic.spectrum import Spectrum
 
 Kind = Literal["text", "basic", "failure", "note", "error"]  # a failure is a report of a BASIC error
 
-TYPING_SECONDS = 5.0
-"""A script's lines arrive at once. If they have been waited for this long in all, a person is typing."""
-
 
 class Console:
     """Lines in and text out, with no prompts or escape codes. Notes and errors go to standard error."""
 
     def __init__(self) -> None:
         self.is_mid_row = False
-        self._is_typed_at = bool(sys.stdin and sys.stdin.isatty())
-        self._seconds_waited = 0.0
-
-    def is_scripted(self) -> bool:
-        """Whether the lines come from a script. A pipe does not prove it: some terminals are pipes."""
-        return not self._is_typed_at and self._seconds_waited < TYPING_SECONDS
+        self.is_piped = not (sys.stdin and sys.stdin.isatty())
 
     def read(self) -> str | None:
         """The next line, or several that were pasted; None when there are no more."""
-        began = time.monotonic()
         row = sys.stdin.readline() if sys.stdin else ""
-        self._seconds_waited += time.monotonic() - began
         return row.rstrip("\r\n").removeprefix("\ufeff") if row else None
 
     def offer(self, text: str, cursor: int | None = None) -> bool:

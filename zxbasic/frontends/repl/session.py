@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 TYPED_FILE = "<text>"  # the file that messages give for typed lines
 _NOT_ERRORS = "09DHL"  # the codes of the reports for the end, STOP and BREAK
-_FREE_DRAFT_SECONDS = 0.5  # that any script may spend on writing drafts
+_FREE_DRAFT_SECONDS = 0.1  # that any script may spend on writing drafts
 _DRAFT_SHARE = 0.1  # of its time, that it may spend besides
 _MOST_PRINTED_LINES_HELD = 1000  # until the end of a run
 
@@ -52,7 +52,7 @@ class Session:
         self._traced_map: SourceMap | None = None  # kept for one run, as it is slow to get for each statement
         self._printed: list[str] = []  # lines from the printer that are yet to be shown
         zx.printer.listeners.append(self._note_printed)
-        workspace.on_draft_left, workspace.is_scripted = self._mention_draft, console.is_scripted
+        workspace.on_draft_left, workspace.is_piped = self._mention_draft, console.is_piped
 
     def line_number(self, typed: str) -> int:
         """The line for a number or a label. Raises ZXBasicError if there is no such label."""
@@ -65,14 +65,13 @@ class Session:
         self.note_edit()
 
     def note_edit(self) -> None:
-        """A script may bring a thousand lines at once, so its draft waits for the next `keep_draft`."""
+        """Lines have been stored or deleted: drop the breakpoints of those that went, and keep a draft."""
         breakpoints = self.debugger.breakpoints
         lines = self.zx.lines if breakpoints else {}
         for place in [place for place in breakpoints if place[0] not in lines]:
             del breakpoints[place]
         self._is_draft_stale = True
-        if not self.console.is_scripted() or self.workspace.is_empty:
-            self.keep_draft()
+        self.keep_draft_sparingly()
 
     def keep_draft(self) -> None:
         """Write the draft, if the program has been edited since it was last written."""
@@ -86,9 +85,9 @@ class Session:
         self._seconds_on_drafts += time.monotonic() - began
 
     def keep_draft_sparingly(self) -> None:
-        """The same, unless a long script that mixes lines and commands is spending its time on drafts."""
+        """Write the draft, unless piped lines are coming so fast that drafts would take most of the time."""
         allowed = _FREE_DRAFT_SECONDS + _DRAFT_SHARE * (time.monotonic() - self._began)
-        if self._seconds_on_drafts <= allowed or not self.console.is_scripted():
+        if self._seconds_on_drafts <= allowed or not self.console.is_piped or self.workspace.is_empty:
             self.keep_draft()
         elif self._is_draft_stale:
             self.workspace.postpone_draft()
