@@ -1,4 +1,4 @@
-"""What a page does when a stand-in for Pyodide's distribution fails, or sends a wrong file."""
+"""What a page does when a stand-in for the CDN fails, or sends a wrong file."""
 
 import io
 import re
@@ -19,7 +19,7 @@ def url(convert, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ["pyodide.mjs", "python_stdlib.zip"])
-def test_a_changed_file_from_the_distribution_is_not_run(new_context, pyodide, url, tmp_path, name):
+def test_a_changed_file_from_the_cdn_is_not_run(new_context, pyodide, url, tmp_path, name):
     shutil.copytree(pyodide, tmp_path, dirs_exist_ok=True)
     (tmp_path / name).write_bytes((pyodide / name).read_bytes() + b"\n")
     serve_pyodide(context := new_context(), tmp_path)
@@ -39,9 +39,16 @@ def test_a_changed_package_is_not_run(new_context, playground_site):
             archive.writestr(f"{package}/__init__.py", script)
     headers = {"Access-Control-Allow-Origin": "*"}
     context = new_context()
-    context.route("**/*.whl", lambda route: route.fulfill(body=wheel.getvalue(), headers=headers))
+    asked = []
+
+    def serve(route):
+        asked.append(route.request.url)
+        route.fulfill(body=wheel.getvalue(), headers=headers)
+
+    context.route("**/pyodide/v*/full/*.whl", serve)
     author = Author(context, playground_site)
     author.sees("ZX Spectrum")
     author.drop("picture.png", screen_png(bytes(6912)))
     author.reads("message-text", re.compile("it ran|could not be fetched"))
+    assert asked
     assert "it ran" not in author.page.text_content("#message-text")

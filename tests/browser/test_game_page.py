@@ -1,4 +1,4 @@
-"""The default game page, with npm's copy of Pyodide served in place of the distribution."""
+"""The default game page, with npm's copy of Pyodide served in place of the CDN's."""
 
 import re
 

@@ -60,13 +60,13 @@ def open_context(browser, errors, offline=True, **options):
 
 
 def serve_pyodide(context, folder):
-    """Answer for Pyodide's distribution with the copy in a folder."""
+    """Answer for the CDN's copy of npm's Pyodide with the copy in a folder."""
 
     def serve(route):
         path = folder / route.request.url.rpartition("/")[2]
         route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
 
-    context.route(re.compile(r"https://cdn\.jsdelivr\.net/pyodide/v[\d.]+/full/[\w.-]+$"), serve)
+    context.route(re.compile(r"https://cdn\.jsdelivr\.net/npm/pyodide@[\d.]+/[\w.-]+$"), serve)
 
 
 class Visitor:

@@ -40,7 +40,7 @@ def test_the_default_page_is_small_and_needs_no_npm(convert, monkeypatch):
     assert convert("10 PRINT 1").output == ""
     page = Path("p.html").read_text("utf-8")
     assert len(page) < 1_000_000
-    assert f"/pyodide/v{pages.pinned_versions()['pyodide']}/full/" in page
+    assert f"/npm/pyodide@{pages.pinned_versions()['pyodide']}/" in page
 
 
 def test_an_npm_in_the_current_folder_is_not_run(convert, monkeypatch, tmp_path):

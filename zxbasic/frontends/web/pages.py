@@ -17,7 +17,10 @@ from string import Template
 from zxbasic.frontends.web import bundle, events
 from zxbasic.frontends.web.game import Game
 
+PYODIDE_PACKAGE = "https://cdn.jsdelivr.net/npm/pyodide@{version}/"
+"""The CDN's copy of npm's package, from which the hashes below were taken. A small page fetches this."""
 PYODIDE_DISTRIBUTION = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
+"""Where numpy and Pillow come from, since npm's package does not have them."""
 PYODIDE_FILES = {
     "pyodide.mjs": "sha256-G7jMFPlAWqp81OAMEu3QqFOd6cwCZhjW7lqWY/Nn3HA=",
     "pyodide.asm.mjs": "sha256-IlFLi+aYDiigLIsdY4fOjf5mb8Tt+NVHz/Xc4p/02XI=",
@@ -50,8 +53,10 @@ def packed(data: bytes) -> str:
 
 def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, str]) -> str:
     """The page of this name in page/, with its `packed` files and its scripts."""
+    version = pinned_versions()["pyodide"]
     settings = {
-        "pyodide": PYODIDE_DISTRIBUTION.format(version=pinned_versions()["pyodide"]),
+        "pyodide": PYODIDE_PACKAGE.format(version=version),
+        "distribution": PYODIDE_DISTRIBUTION.format(version=version),
         "pyodideFiles": list(PYODIDE_FILES),
         "hashes": PYODIDE_FILES,
         "keyboard": events.keyboard_rows(),

@@ -5,7 +5,7 @@ import { settings } from "#page/dom.js";
 
 /** @import { Files } from "#page/types.d.ts" */
 
-/** About how many bytes Pyodide's distribution sends, uncompressed. It is only for the progress bar. */
+/** About how many bytes Pyodide's files have, uncompressed. It is only for the progress bar. */
 const PYODIDE_SIZE = 13_500_000;
 
 /**

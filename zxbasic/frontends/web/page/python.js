@@ -35,7 +35,7 @@ export class Python {
     this.#worker.onmessage = (event) => this.#receive(event.data);
     this.#worker.onerror = (event) => this.#fail(event.message || "The browser would not start a worker.");
     const buffers = Object.values(files).map((file) => file.buffer);
-    this.#send({ kind: "boot", host, files, distribution: settings.pyodide }, buffers);
+    this.#send({ kind: "boot", host, files, distribution: settings.distribution }, buffers);
     await this.#ready.promise;
   }
 

@@ -4,7 +4,10 @@ export type Files = Record<string, Uint8Array<ArrayBuffer>>;
 
 /** What ../pages.py writes into the page. */
 export interface Settings {
+  /** The folder that Pyodide's own files are fetched from. */
   pyodide: string;
+  /** The folder that numpy and Pillow are fetched from. */
+  distribution: string;
   pyodideFiles: string[];
   hashes: Record<string, string>;
   keyboard: { key: string; symbol: string; caps: string }[][];
