@@ -26,7 +26,7 @@ from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools import editing
 
 
-class TypedLine(TypedDict):
+class ScreenEdit(TypedDict):
     """A line that has been stored or deleted on the screen. It is JSON, for the page to hold."""
 
     number: int
@@ -78,7 +78,7 @@ class Workbench:
         is_here = span["file"] == projects.file_name(project)
         return list(_Text(project["text"]).range(Span(**span))) if is_here else []
 
-    def take_lines(self, project: Project, lines: list[TypedLine]) -> str | None:
+    def take_lines(self, project: Project, lines: list[ScreenEdit]) -> str | None:
         """The text with lines that were typed on the screen, or None if they do not fit into it."""
         return with_typed_lines(project, lines)
 
@@ -185,11 +185,11 @@ class _Text:
 
 
 class EditablePlayer(Player):
-    """A player whose updates also tell of each `TypedLine`."""
+    """A player whose updates also tell of each `ScreenEdit`."""
 
     _known: dict[int, bytes] | None = None  # the lines at the start, or after the last one was typed
     _before: dict[int, bytes] | None = None  # the lines as they were when the present typing began
-    _typed: TypedLine | None = None
+    _typed: ScreenEdit | None = None
 
     def tick(self) -> Update:
         if self._known is None:
@@ -212,7 +212,7 @@ class EditablePlayer(Player):
             left = sum(is_same_line(body, before.get(line, b"")) for line, body in known.items())
             is_another_program = 2 * left < len(known)
             assets = "" if is_another_program else self.zx.assets.directives(".")
-            self._typed = TypedLine(
+            self._typed = ScreenEdit(
                 number=number,
                 old=before.get(number, b"").hex(),
                 old_numbers=list(before),
@@ -222,7 +222,7 @@ class EditablePlayer(Player):
             )
 
 
-def with_typed_lines(project: Project, lines: list[TypedLine]) -> str | None:
+def with_typed_lines(project: Project, lines: list[ScreenEdit]) -> str | None:
     """The project's text with these lines in it, and its comments and layout as they were.
 
     It is None if a line cannot go there, or its number does not mean there what it does on the Spectrum.

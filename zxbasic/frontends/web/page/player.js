@@ -9,7 +9,7 @@ import { Speaker } from "#page/speaker.js";
 import { PLACE, Store } from "#page/store.js";
 import { TouchKeys } from "#page/touch-keys.js";
 
-/** @import { Ending, TypedLine, Update } from "#page/types.d.ts" */
+/** @import { Ending, ScreenEdit, Update } from "#page/types.d.ts" */
 
 const NOT_KEPT = "The browser would not keep what was saved, so it will last only until the page is closed.";
 
@@ -17,7 +17,7 @@ export class Player {
   python = new Python();
   /** @type {(ending: Ending) => void} */
   onEnding = () => {};
-  /** @type {(line: TypedLine) => void} */
+  /** @type {(line: ScreenEdit) => void} */
   onTyped = () => {};
 
   #element = byId("player");

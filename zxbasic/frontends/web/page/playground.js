@@ -6,7 +6,7 @@ import { linkedProject, linkTo } from "#page/link.js";
 import { Player } from "#page/player.js";
 import { Workspace } from "#page/workspace.js";
 
-/** @import { Ending, TypedLine } from "#page/types.d.ts" */
+/** @import { Ending, ScreenEdit } from "#page/types.d.ts" */
 
 /** Bytes that may be dropped at once. It allows for a recording of a long tape. */
 const LARGEST_DROP = 256 << 20;
@@ -194,7 +194,7 @@ workspace.onChoice = () =>
 player.onEnding = (/** @type {Ending} */ { failed, span }) => {
   workspace.showFailure(failed ? span : undefined).catch(complain);
 };
-player.onTyped = (/** @type {TypedLine} */ line) => {
+player.onTyped = (/** @type {ScreenEdit} */ line) => {
   linesTaken = linesTaken.then(() => workspace.takeLine(line)).catch(complain);
 };
 

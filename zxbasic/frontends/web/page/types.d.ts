@@ -48,11 +48,11 @@ export interface Update {
   silence?: number;
   notices?: string[];
   saved?: Files;
-  typed?: TypedLine;
+  typed?: ScreenEdit;
 }
 
 /** As in ../typed_lines.py, which has the fields that only Python reads. */
-export interface TypedLine {
+export interface ScreenEdit {
   number: number;
   program: string;
 }

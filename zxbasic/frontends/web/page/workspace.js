@@ -7,7 +7,7 @@ import { Editor } from "#page/editor.js";
 import { forgetLink } from "#page/link.js";
 import { Shelf } from "#page/shelf.js";
 
-/** @import { Files, Mark, Project, Samples, Span, TypedLine } from "#page/types.d.ts" */
+/** @import { Files, Mark, Project, Samples, Span, ScreenEdit } from "#page/types.d.ts" */
 
 const NOT_KEPT = "The browser would not keep this program: its storage is full or switched off. Download it.";
 
@@ -36,7 +36,7 @@ export class Workspace {
   /**
    * The lines that have been typed on the screen since the listing was last edited, with its text before and after.
    * Each new one is added with those, since they shift the numbers of a listing that has none written.
-   * @type {{ lines: TypedLine[], before: string, after: string } | undefined}
+   * @type {{ lines: ScreenEdit[], before: string, after: string } | undefined}
    */
   #typed;
   /** @type {Mark[]} */
@@ -147,7 +147,7 @@ export class Workspace {
 
   /**
    * Put a line from the Spectrum's screen into the listing. If it does not fit, keep the Spectrum's program.
-   * @param {TypedLine} line
+   * @param {ScreenEdit} line
    * @returns {Promise<void>}
    */
   async takeLine(line) {
