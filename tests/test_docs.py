@@ -145,7 +145,7 @@ def test_the_readme_lists_every_page():
     assert [name(page) for page in pages if f"]({name(page)}) |" not in text(readme)] == []
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=list(COMMANDS))
 def test_every_command_and_option_is_described(command):
     assert f"`zxbasic {command.name}" in text(ROOT / "docs" / "command-line.md")
     described = set(re.findall(r"--[a-z-]+", "".join(map(prose, PAGES))))

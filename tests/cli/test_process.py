@@ -125,9 +125,10 @@ def test_closed_and_full_streams(redirection, status, message):
 
 
 def imported_by(*arguments):
-    command = [sys.executable, "-X", "importtime", "-m", "zxbasic", *arguments]
+    script = "import atexit, sys, zxbasic.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
+    command = [sys.executable, "-c", script, *arguments]
     result = subprocess.run(command, input="10 PRINT 1", capture_output=True, text=True, check=True)
-    return {row.split("|")[-1].strip() for row in result.stderr.splitlines()}
+    return set(result.stdout.splitlines()[-1].split())
 
 
 def test_a_headless_run_imports_nothing_heavy():
@@ -137,6 +138,7 @@ def test_a_headless_run_imports_nothing_heavy():
     others = "lark numpy PIL pygame prompt_toolkit sounddevice skoolkit pygls charset_normalizer"
     standard = "asyncio difflib importlib.metadata json logging pickle random subprocess tempfile zipfile"
     ours = "analysis tools writing z80 formats.conversion formats.folder formats.snapshot.z80 source.lister"
+    ours += " cli.files cli.web"
     ours += " runtime.fast.regions runtime.snapshots runtime.usr frontends.keys frontends.sound frontends.web"
     assert not imported & {*others.split(), *standard.split(), *(f"zxbasic.{name}" for name in ours.split())}
 

@@ -1,35 +1,50 @@
 """The `zxbasic` command.
 
-The modules in `COMMANDS` declare the commands, with options from `parameters`. Each imports what it
-needs only when it runs, which keeps start-up short. A run is described by `HostOptions`, set up as a `job`,
-and carried out by a `session`.
+The modules in `COMMANDS` declare the commands, with options from `parameters`. Each imports what it needs
+only when it runs, which keeps start-up short. A run is described by `HostOptions`, set up as a `job`, and
+carried out by a `session`.
 """
 
-import atexit
+# ruff: noqa: E402
+
 import gc
+
+# Start-up makes tens of thousands of objects and no garbage, and Python would search them after every 700.
+# This comes before the other imports because they are a large part of it.
+gc.set_threshold(100_000)
+
+import atexit
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
-from zxbasic.cli import editor, files, running, shrinking, web
 from zxbasic.cli.messages import PlainGroup
 
-# Start-up makes tens of thousands of objects and no garbage. Python would search them after every 700.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
-COMMANDS = (
-    running.run,
-    running.demo,
-    running.repl,
-    running.profile,
-    files.list_,
-    files.catalogue,
-    files.convert,
-    files.check,
-    files.renumber,
-    shrinking.shrink,
-    web.playground,
-    editor.lsp,
-    editor.dap,
+class _CommandsOnDemand(UserDict[str, Any]):
+    """Holds the module and function of each command, and imports it when it is asked for."""
+
+    def __getitem__(self, name: str) -> Any:
+        module, function = self.data[name].split(".")
+        return getattr(import_module(f"zxbasic.cli.{module}"), function)
+
+
+COMMANDS = _CommandsOnDemand(
+    run="running.run",
+    demo="running.demo",
+    repl="running.repl",
+    profile="running.profile",
+    list="files.list_",
+    catalogue="files.catalogue",
+    convert="files.convert",
+    check="files.check",
+    renumber="files.renumber",
+    shrink="shrinking.shrink",
+    playground="web.playground",
+    lsp="editor.lsp",
+    dap="editor.dap",
 )
 
 
@@ -47,7 +62,6 @@ def main(context: click.Context) -> None:
 
     A FILE is a listing, a tape or a snapshot, or - for standard input. To begin, try "zxbasic demo".
     """
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares Python a last search for garbage, which is slow and gains nothing
     if context.invoked_subcommand is None:
-        context.invoke(running.repl)
+        context.invoke(COMMANDS["repl"])

@@ -138,7 +138,7 @@ def _fit(picture: Image.Image) -> Image.Image:
 
 
 def _cells(pixels: _Bytes) -> _Bytes:
-    """The same pixels as 768 cells of 64, in reading order."""
+    """A screen's pixels as 768 cells of 64, in reading order."""
     return pixels.reshape(24, 8, 32, 8, -1).swapaxes(1, 2).reshape(768, 64, *pixels.shape[2:])
 
 

@@ -1,6 +1,6 @@
 """Blocks as a reader finds them in a file, and the check that makes a tape of them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 
 from zxbasic.errors import Diagnostic, Span, refusal
 from zxbasic.formats.tape import Header, Tape, TapeFile, first_program, tape_files, timing
@@ -12,17 +12,17 @@ class Unplayable(Exception):
     """Raised by a reader, with the reason why a tape's signal cannot be played."""
 
 
-@dataclass(eq=False, repr=False)
 class Playback:
     """The blocks that a reader has found in a file, before they are checked.
 
     `faults` says, by a block's index, what the reader knows of its damage. `remarks` are any other warnings.
     """
 
-    blocks: list[bytes] = field(default_factory=list)
-    faults: dict[int, str] = field(default_factory=dict)
-    remarks: list[str] = field(default_factory=list)
-    has_turbo_blocks: bool = False
+    def __init__(self, blocks: Iterable[bytes] = ()) -> None:
+        self.blocks = list(blocks)
+        self.faults: dict[int, str] = {}
+        self.remarks: list[str] = []
+        self.has_turbo_blocks = False
 
     def add(self, block: bytes, fault: str | None = None) -> None:
         if fault:

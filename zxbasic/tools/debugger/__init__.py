@@ -135,7 +135,7 @@ class Debugger:
         return self._carry_on(lambda: True, max_seconds)
 
     def step_over(self, max_seconds: float | None = None) -> Result:
-        """Like `step`, but a GO SUB runs until it returns."""
+        """Run one statement, or if it is a GO SUB, run until that returns."""
         depth = self.zx.gosub_depth
         return self._carry_on(lambda: self.zx.gosub_depth <= depth, max_seconds)
 
