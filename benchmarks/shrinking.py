@@ -11,6 +11,7 @@ from itertools import cycle
 from pathlib import Path
 
 from zxbasic import Spectrum, ZXBasicError, formats
+from zxbasic.analysis.parts import Neighbours
 from zxbasic.analysis.statements import positions, statements_of
 from zxbasic.source.listing import Listing
 from zxbasic.sysvars import FRAMES, RAMTOP, SEED
@@ -69,7 +70,7 @@ def main(folder: str) -> None:
             old = formats.program_of(loaded := formats.read(path))
         except ZXBasicError:
             continue
-        new = shrink(old, Options(numbers=True)).new
+        new = shrink(old, Options(numbers=True), Neighbours(str(path)).parts_of(old)).new
         programs, before, after = programs + 1, before + len(old.program), after + len(new.program)
         if new == old:
             unchanged += 1

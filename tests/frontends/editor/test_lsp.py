@@ -117,8 +117,8 @@ def test_renaming_formatting_and_renumbering(server, uri):
     server.others.clear()
     server.ask("workspace/executeCommand", command="zxbasic.renumberDocument", arguments=[uri, 100, 5])
     request, warning = (message["params"] for message in server.others)
-    assert applied(text, request["edit"]["changes"][uri]).endswith("\n105 print a:goto 100: go to a")
-    assert "computed" in warning["message"]
+    assert applied(text, request["edit"]["changes"][uri]).endswith("a=1\n100 print a:goto 1: go to a")
+    assert "computed line number, so line 1 keeps its number" in warning["message"]
     bad = server.request("workspace/executeCommand", command="zxbasic.renumberDocument", arguments=[uri, "x"])
     assert "takes a URI" in bad["error"]["message"]
 
