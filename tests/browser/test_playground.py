@@ -158,6 +158,11 @@ def test_a_dropped_file_is_listed_and_run(author, tmp_path, ending):
     expect(author.listing).to_contain_text(f'10 PRINT "from {ending}"')
 
 
+def test_a_dropped_listing_may_be_in_an_old_encoding(author):
+    author.drop("hola.bas", '10 PRINT "£9": REM ¡Hola!'.encode("cp1252"))
+    expect(author.listing).to_contain_text('10 PRINT "£9": REM ¡Hola!')
+
+
 def test_a_file_that_cannot_be_read_is_refused_in_words(author):
     author.drop("<b>junk.tap", bytes(range(256)))
     author.reads("message", "<b>junk.tap: ")
@@ -281,8 +286,3 @@ def test_the_static_site_works_from_disk_on_a_phone(new_context, tmp_path):
     author.sees("on a phone")
     expect(author.page.locator("#keys")).to_be_visible()
     assert author.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
-
-
-def test_a_dropped_listing_may_be_in_an_old_encoding(author):
-    author.drop("hola.bas", '10 PRINT "£9": REM ¡Hola!'.encode("cp1252"))
-    expect(author.listing).to_contain_text('10 PRINT "£9": REM ¡Hola!')
