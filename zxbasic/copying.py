@@ -79,10 +79,7 @@ class _Copier:
 
     def of_tuple(self, value: tuple[Any, ...]) -> tuple[Any, ...]:
         items = self.items(value)
-        copy = value if items is value else self.noted(value, tuple.__new__(type(value), items))
-        if copy is not value and hasattr(value, "__dict__"):  # a Snapshot has attributes besides its items
-            vars(copy).update(self.copy(vars(value)))
-        return copy
+        return value if items is value else self.noted(value, tuple.__new__(type(value), items))
 
     def of_sequence(self, value: list[Any] | deque[Any]) -> Any:
         copy = self.noted(value, deque[Any](maxlen=value.maxlen) if isinstance(value, deque) else [])

@@ -109,14 +109,14 @@ def test_the_bytes_of_a_tap():
 def test_tapes_are_told_by_content(data):
     tape = read_bytes(data, "demo.bas")
     assert tape.blocks[:2] == BLOCKS
-    assert program_of(tape) == (PROGRAM, VARIABLES, 10, [])
+    assert program_of(tape)[:4] == (PROGRAM, VARIABLES, 10, [])
 
 
 def test_snapshots_are_told_by_content(written_by_skoolkit):
     for data in (SNA, Z80_VERSION_1, *written_by_skoolkit.values()):
         snapshot = read_bytes(data, "demo")
-        assert snapshot == (RAM, REGISTERS, 2)
-        assert program_of(snapshot) == (PROGRAM, VARIABLES, None, [])
+        assert snapshot[:3] == (RAM, REGISTERS, 2)
+        assert program_of(snapshot)[:4] == (PROGRAM, VARIABLES, None, [])
 
 
 def test_a_compressed_z80_of_version_1():

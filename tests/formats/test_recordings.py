@@ -49,14 +49,14 @@ RECORDINGS = {
 
 @pytest.mark.parametrize("name", RECORDINGS)
 def test_recordings_give_their_blocks_exactly(name):
-    assert read_bytes(RECORDINGS[name](), "x") == (BLOCKS, [])
+    assert read_bytes(RECORDINGS[name](), "x")[:2] == (BLOCKS, [])
 
 
 def test_a_block_is_taken_from_the_channel_in_which_it_is_whole():
     left, right = CLEAN.copy(), CLEAN.copy()
     left[24000:25000] = 9 * HISS[:1000]
     right[-30000:-29000] = 9 * HISS[:1000]
-    assert read_bytes(wav(np.c_[left, right] / 20), "x") == (BLOCKS, [])
+    assert read_bytes(wav(np.c_[left, right] / 20), "x")[:2] == (BLOCKS, [])
 
 
 def test_a_recording_may_be_larger_than_other_files(tmp_path, monkeypatch):
@@ -105,7 +105,7 @@ def tap(tmp_path):
 @pytest.mark.parametrize("ending", [".tzx", ".wav"])
 def test_what_is_written_reads_back(tap, ending):
     assert convert([tap], tap.with_suffix(ending)) == []
-    assert read(tap.with_suffix(ending)) == (BLOCKS, [])
+    assert read(tap.with_suffix(ending))[:2] == (BLOCKS, [])
 
 
 def test_slowing_a_turbo_block_gets_a_warning(tap):
@@ -122,14 +122,14 @@ def run(*command):
 @pytest.mark.parametrize("rate", ["11025", "44100"])
 def test_fuses_sound_is_read(tap, rate):
     run("tape2wav", "-r", rate, tap, tap.with_suffix(".wav"))
-    assert read(tap.with_suffix(".wav")) == (BLOCKS, [])
+    assert read(tap.with_suffix(".wav"))[:2] == (BLOCKS, [])
 
 
 @needs_fuse
 def test_fuse_hears_the_same_in_generalised_blocks(tmp_path):
     (tmp_path / "in.tzx").write_bytes(tzx(*map(generalised, GREETING)))
     run("tapeconv", tmp_path / "in.tzx", tmp_path / "out.csw")
-    assert read(tmp_path / "out.csw") == read(tmp_path / "in.tzx") == (GREETING, [])
+    assert read(tmp_path / "out.csw")[:2] == read(tmp_path / "in.tzx")[:2] == (GREETING, [])
 
 
 @needs_fuse

@@ -37,7 +37,7 @@ def written(snapshot, path):
 def test_it_reads_back(tmp_path, ending, seed):
     snapshot = random_snapshot(seed)
     read = formats.read(written(snapshot, tmp_path / f"a{ending}"))
-    assert (read, read.t_states) == (snapshot, None if ending == ".sna" else snapshot.t_states)
+    assert (read[:3], read.t_states) == (snapshot[:3], None if ending == ".sna" else snapshot.t_states)
 
 
 @pytest.mark.parametrize("ending", [".z80", ".szx"])
@@ -47,7 +47,7 @@ def test_skoolkit_reads_it(tmp_path, ending, seed):
     read = skoolkit.snapshot.Snapshot.get(str(written(snapshot, tmp_path / f"a{ending}")))
     read.af, read.af2, read.iff = read.a << 8 | read.f, read.a2 << 8 | read.f2, read.iff1
     registers = {name: getattr(read, name) for name in REGISTERS}
-    assert (bytes(read.ram()), registers, read.border, read.tstates) == (*snapshot, snapshot.t_states)
+    assert (bytes(read.ram()), registers, read.border, read.tstates) == snapshot[:4]
 
 
 @pytest.mark.skipif(not shutil.which("snapconv"), reason="needs Fuse's utilities")
@@ -57,7 +57,7 @@ def test_fuse_converts_it(tmp_path, ending, other):
     snapshot, converted = random_snapshot(7), tmp_path / f"b{other}"
     subprocess.run(["snapconv", written(snapshot, tmp_path / f"a{ending}"), converted], check=True)
     read = formats.read(converted)
-    assert read == snapshot
+    assert read[:3] == snapshot[:3]
     assert read.t_states == snapshot.t_states or ".sna" in (ending, other)  # which has no time
 
 
@@ -86,7 +86,7 @@ def test_an_sna_needs_its_stack_in_ram():
 )
 def test_fuse_finds_the_same_equipment(tmp_path, ending, other, equipment):
     sound, converted = SoundRegisters(bytes(range(16)), 3), tmp_path / f"b{other}"
-    snapshot = random_snapshot(7).changed(equipment=equipment, sound=sound)
+    snapshot = random_snapshot(7)._replace(equipment=equipment, sound=sound)
     subprocess.run(["snapconv", written(snapshot, tmp_path / f"a{ending}"), converted], check=True)
     read = formats.read(converted)
     assert (read.equipment, read.sound) == (equipment, sound)

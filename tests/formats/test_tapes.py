@@ -127,15 +127,15 @@ def test_a_tape_with_only_a_screen_shows_it():
 
 @pytest.mark.parametrize("name", SIGNALS)
 def test_signals_give_their_blocks_exactly(name):
-    assert read_bytes(SIGNALS[name], "x") == (BLOCKS, [])
+    assert read_bytes(SIGNALS[name], "x")[:2] == (BLOCKS, [])
 
 
 def test_a_loop_repeats_its_blocks():
-    assert read_bytes(tzx(loop(3, standard(HEADER), standard(DATA))), "x") == (3 * GREETING, [])
+    assert read_bytes(tzx(loop(3, standard(HEADER), standard(DATA))), "x")[:2] == (3 * GREETING, [])
 
 
 def test_a_tape_that_goes_round_for_ever_ends():
-    assert read_bytes(tzx(standard(HEADER), standard(DATA), jump(-2)), "x") == (2 * GREETING, [])
+    assert read_bytes(tzx(standard(HEADER), standard(DATA), jump(-2)), "x")[:2] == (2 * GREETING, [])
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_a_damaged_first_program_is_refused_with_the_way_to_the_next():
     data = tap_bytes([HEADER, spoilt(DATA), *OTHER])
     with pytest.raises(FileError, match='block 2 .* bad checksum.* --program 2 takes program "other"'):
         read_bytes(data, "x")
-    assert read_bytes(data, "x", program=2) == (OTHER, [])
+    assert read_bytes(data, "x", program=2)[:2] == (OTHER, [])
 
 
 SAMPLES = [csw(GREETING, 1), csw(GREETING, 2), pzx(GREETING), wav(sound([HEADER], 8000), 8000)]

@@ -41,7 +41,7 @@ def test_the_program_area():
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_encodings(encoding, line_end):
-    assert read_bytes(PLAIN.replace("\n", line_end).encode(encoding), "x") == (PROGRAM, b"", None, [])
+    assert read_bytes(PLAIN.replace("\n", line_end).encode(encoding), "x")[:4] == (PROGRAM, b"", None, [])
 
 
 SILENT_FORMS = {
@@ -84,7 +84,7 @@ WARNED_FORMS = {
 @pytest.mark.parametrize("name", SILENT_FORMS)
 def test_forms_that_need_no_warning(name):
     form = SILENT_FORMS[name]
-    assert read_bytes(form if isinstance(form, bytes) else form.encode(), "x") == (PROGRAM, b"", None, [])
+    assert read_bytes(form if isinstance(form, bytes) else form.encode(), "x")[:4] == (PROGRAM, b"", None, [])
 
 
 @pytest.mark.parametrize("warning", WARNED_FORMS)
@@ -122,7 +122,7 @@ def test_an_unknown_dialect():
 
 def test_labels():
     listing = read_listing('#autostart @data\n@top:\nprint "\\@top"\ngoto @top\n@data: restore @data\n')
-    assert listing == (read_listing('10 PRINT "@top"\n12 GO TO 10\n14 RESTORE 14').program, b"", 14, [])
+    assert listing[:4] == (read_listing('10 PRINT "@top"\n12 GO TO 10\n14 RESTORE 14').program, b"", 14, [])
 
 
 def test_a_listing_without_numbers_is_numbered():

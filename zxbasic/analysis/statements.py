@@ -74,9 +74,7 @@ def listing_of_scan(scan: Scan) -> Listing:
         join_line((line.number or 0) & 0xFFFF, line.body or _mended(line.typed)) for line in lines
     )
     extra = b"".join(raw_bytes(scan.comments, BYTES).values()) if is_verbatim else b""
-    listing = Listing(program + extra, scan.variables, scan.autostart, [])
-    listing.assets = scan.assets
-    return listing
+    return Listing(program + extra, scan.variables, scan.autostart, [], assets=scan.assets)
 
 
 def _mended(typed: bytes) -> bytes:

@@ -196,7 +196,7 @@ def _as_asked_for(listing: Listing, chained: bool, keyword: str) -> Listing:
     if keyword == "MERGE" and listing.assets.items:
         notify(f"MERGE takes the lines of {listing.source_map.files[0]}, and not its assets")
     if keyword != "LOAD":
-        listing.assets = NO_ASSETS
+        listing = listing._replace(assets=NO_ASSETS)
     return listing._replace(autostart=0) if chained and listing.autostart is None else listing
 
 

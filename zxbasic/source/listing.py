@@ -1,39 +1,31 @@
 """Reading a whole listing, or lines typed at the prompt, as the bytes that the Spectrum stores."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic
 from zxbasic.source import directives
 from zxbasic.source.allowed import Allowed
-from zxbasic.source.assets import NO_ASSETS
+from zxbasic.source.assets import NO_ASSETS, Assets
 from zxbasic.source.includes import FileReader, reader_for
 from zxbasic.source.scanner import Scan, Scanner, in_file_order
 from zxbasic.source.source_map import SourceMap
 
 
-class _ListingFields(NamedTuple):
+class Listing(NamedTuple):
+    """A program: its program area, and its variables area without the end marker.
+
+    The fields from `source_map` on are set only for a program that was read from text.
+    """
+
     program: bytes
     variables: bytes
     autostart: int | None
     warnings: list[Diagnostic]
-
-
-class Listing(_ListingFields):
-    """A program: its program area, and its variables area without the end marker.
-
-    Four attributes are not among the tuple's items, and are set only for a program that was read from text.
-    """
-
-    source_map = SourceMap()
-    assets = NO_ASSETS
-    needs_its_variables = False  # so it must not be started with RUN, even if it has no autostart line
+    source_map: SourceMap = SourceMap()
+    assets: Assets = NO_ASSETS
+    needs_its_variables: bool = False  # so it must not be started with RUN, even with no autostart line
     use_of_128k: Diagnostic | None = None  # its first statement that the 48K's editor would refuse
-
-    def _replace(self, **changes: Any) -> Self:
-        changed = super()._replace(**changes)
-        vars(changed).update(vars(self))
-        return changed
 
 
 class TypedLine(NamedTuple):
@@ -43,17 +35,14 @@ class TypedLine(NamedTuple):
     body: bytes
 
 
-class _TypedFields(NamedTuple):
+class TypedText(NamedTuple):
+    """All that was entered at the prompt at one time."""
+
     entries: list[TypedLine]
     warnings: list[Diagnostic]
-
-
-class Typed(_TypedFields):
-    """Lines from the prompt. `source_map` covers the numbered ones. The rest are as in `Listing`."""
-
-    source_map = SourceMap()
-    assets = NO_ASSETS
-    use_of_128k: Diagnostic | None = None
+    source_map: SourceMap  # of the numbered lines
+    assets: Assets
+    use_of_128k: Diagnostic | None  # its first statement that the 48K's editor would refuse
 
 
 def read_typed(
@@ -62,16 +51,16 @@ def read_typed(
     names: Iterable[str] = (),
     labels: Mapping[str, int] | None = None,
     allow: Allowed = (),
-) -> Typed:
+) -> TypedText:
     """Lines as typed at the prompt, where some variables and labels exist already. Raises ListingError."""
     read_file, labels = reader_for(file, allow), labels if "@" in text else None
     scan = Scanner(
         text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels
     ).scan_strictly()
-    typed = Typed([TypedLine(line.number, line.body or b"") for line in scan.lines], scan.diagnostics)
-    typed.source_map, typed.assets = SourceMap.of(scan), scan.assets
-    typed.use_of_128k = scan.use_of_128k(is_typed=True)
-    return typed
+    lines = [TypedLine(line.number, line.body or b"") for line in scan.lines]
+    return TypedText(
+        lines, scan.diagnostics, SourceMap.of(scan), scan.assets, scan.use_of_128k(is_typed=True)
+    )
 
 
 def read_listing(
@@ -90,13 +79,20 @@ def read_listing(
     scanner = Scanner(text, file, dialect, read_file or reader_for(file, allow))
     scan = scanner.scan_strictly()
     warnings = in_file_order([*scan.diagnostics, *_numbering_warning(scanner, scan)], scan.files)
-    listing = Listing(scanner.program(scan), scan.variables, scan.autostart, warnings)
-    listing.source_map, listing.assets = SourceMap.of(scan), scan.assets
-    listing.use_of_128k = scan.use_of_128k(is_typed=False)
-    listing.needs_its_variables = directives.declares_variables_to_run_with(scan.comments) or bool(
-        scan.assets.items and scan.variables  # its tape always starts itself, and so keeps them
+    has_loader = bool(scan.assets.items)  # so its tape always starts itself, which keeps the variables
+    needs_its_variables = directives.declares_variables_to_run_with(scan.comments) or (
+        has_loader and bool(scan.variables)
     )
-    return listing
+    return Listing(
+        scanner.program(scan),
+        scan.variables,
+        scan.autostart,
+        warnings,
+        SourceMap.of(scan),
+        scan.assets,
+        needs_its_variables,
+        scan.use_of_128k(is_typed=False),
+    )
 
 
 def _numbering_warning(scanner: Scanner, scan: Scan) -> list[Diagnostic]:

@@ -114,8 +114,7 @@ def _around_first_program(conversion: Conversion) -> tuple[list[bytes], Listing,
 
 def _machine(conversion: Conversion, listing: Listing, code: list[Asset], model: str) -> Spectrum:
     """A Spectrum that has loaded the program, and has each file of code at its own address."""
-    listing = listing._replace()  # a copy
-    listing.assets = listing.assets.followed_by(Assets(tuple(code)))
+    listing = listing._replace(assets=listing.assets.followed_by(Assets(tuple(code))))
     for mistake in listing.assets.overlaps_with_program(len(listing.program + listing.variables)):
         raise refusal(conversion.output, mistake.message)
     zx = Spectrum(skip_waits=True, model=model)

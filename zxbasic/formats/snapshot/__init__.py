@@ -5,7 +5,7 @@
 
 import struct
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from zxbasic.errors import FileError, refusal
 
@@ -60,14 +60,8 @@ class Equipment(NamedTuple):
     has_fuller_box: bool = False  # the sound chip is in one
 
 
-class _Parts(NamedTuple):
-    ram: bytes
-    registers: dict[str, int]
-    border: int
-
-
-class Snapshot(_Parts):
-    """A Spectrum at one instant. It unpacks as `ram`, `registers` and `border`.
+class Snapshot(NamedTuple):
+    """A Spectrum at one instant.
 
     `ram` is the memory from 16384 up, and `registers` has a value for each name in REGISTERS. For a 128K,
     `ram` is what BASIC sees, whichever bank is paged in, and `state_128` has the rest.
@@ -76,32 +70,15 @@ class Snapshot(_Parts):
     format takes from them whatever nothing else here records.
     """
 
-    t_states: int | None  # the time since the frame began, if the file records it
-    state_128: State128 | None
-    sound: SoundRegisters | None  # a 48K may have the chip as an add-on
-    equipment: Equipment
-    is_in_nmi: bool  # interrupts are off only until RETN: IFF2 is set, and IFF1 is not
-    original: tuple[tuple[bytes, bytes], ...]
-
-    def __new__(
-        cls,
-        ram: bytes,
-        registers: dict[str, int],
-        border: int,
-        t_states: int | None = None,
-        state_128: State128 | None = None,
-        sound: SoundRegisters | None = None,
-        equipment: Equipment = Equipment(),  # noqa: B008
-        is_in_nmi: bool = False,
-        original: tuple[tuple[bytes, bytes], ...] = (),
-    ) -> Self:
-        snapshot = super().__new__(cls, ram, registers, border)
-        snapshot.t_states, snapshot.state_128, snapshot.sound = t_states, state_128, sound
-        snapshot.equipment, snapshot.is_in_nmi, snapshot.original = equipment, is_in_nmi, original
-        return snapshot
-
-    def changed(self, **changes: Any) -> Self:
-        return type(self)(**self._asdict() | vars(self) | changes)
+    ram: bytes
+    registers: dict[str, int]
+    border: int
+    t_states: int | None = None  # the time since the frame began, if the file records it
+    state_128: State128 | None = None
+    sound: SoundRegisters | None = None  # a 48K may have the chip as an add-on
+    equipment: Equipment = Equipment()
+    is_in_nmi: bool = False  # interrupts are off only until RETN: IFF2 is set, and IFF1 is not
+    original: tuple[tuple[bytes, bytes], ...] = ()
 
     @property
     def machine(self) -> str:

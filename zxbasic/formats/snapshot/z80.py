@@ -98,7 +98,7 @@ def read_z80(data: bytes, file: str) -> Snapshot:
     ram = _expand(rest.removesuffix(_END_OF_VERSION_1), RAM_SIZE) if flags & _IS_COMPRESSED else rest
     if len(ram) != RAM_SIZE:
         raise refusal(file, f"the snapshot is cut short or damaged: its memory holds {len(ram):,} bytes")
-    return snapshot.changed(ram=ram)
+    return snapshot._replace(ram=ram)
 
 
 def z80_bytes(snapshot: Snapshot) -> bytes:
@@ -188,7 +188,7 @@ def _read_later_version(data: bytes, snapshot: Snapshot, file: str) -> Snapshot:
         time = _TIME.read(data[_SECOND_HEADER.size + _SOUND_CHIP.size :], file)
         frame = frame_length(equipment.machine)
         t_states = ((time["quarter"] + 2) * frame // 4 - 1 - time["left"]) % frame
-    return snapshot.changed(
+    return snapshot._replace(
         ram=ram,
         registers=snapshot.registers | {"pc": header["pc"]},
         t_states=t_states,

@@ -79,15 +79,10 @@ class Header(NamedTuple):
         return f'{KIND_NAMES[self.kind]} "{self.title}"'
 
 
-class _TapeFields(NamedTuple):
+class Tape(NamedTuple):
     blocks: list[bytes]
     warnings: list[Diagnostic]
-
-
-class Tape(_TapeFields):
-    """`has_turbo_blocks` is not one of the tuple's items. It says that some were faster than the ROM's."""
-
-    has_turbo_blocks = False
+    has_turbo_blocks: bool = False  # whether some were faster than the ROM's
 
 
 def has_good_checksum(block: bytes) -> bool:

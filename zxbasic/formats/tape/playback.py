@@ -55,9 +55,9 @@ class Playback:
         if not allow_damage and (fatal := self._fatal_damage(files, program is not None)):
             raise refusal(file, self._describe(fatal, min(fatal.faults)) + _advice(fatal, files))
         warnings = [Diagnostic(text, Span(file)) for text in self._damage(files) + summary(self.remarks)]
-        tape = Tape([block for block in self.blocks[files[0].start :] if block], warnings)
-        tape.has_turbo_blocks = self.has_turbo_blocks
-        return tape
+        return Tape(
+            [block for block in self.blocks[files[0].start :] if block], warnings, self.has_turbo_blocks
+        )
 
     def _fatal_damage(self, files: list[TapeFile], is_first_chosen: bool) -> TapeFile | None:
         """The file whose damage makes the tape useless, if any."""

@@ -229,9 +229,8 @@ class ProgramWorkspace:
 
     def current(self) -> Listing:
         """The program as it would be saved now."""
-        current = self._saved._replace(program=self._program(), autostart=self._zx.autostart)
-        current.assets = self._zx.assets
-        return current
+        zx = self._zx
+        return self._saved._replace(program=self._program(), autostart=zx.autostart, assets=zx.assets)
 
     def _program(self) -> bytes:
         memory = self._zx.memory

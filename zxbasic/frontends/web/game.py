@@ -1,6 +1,5 @@
 """A game as a page holds it: the program, the files that it LOADs, and what to attach to the machine."""
 
-import copy
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -43,13 +42,13 @@ class Game(NamedTuple):
 
     def for_sharing(self) -> "Game":
         """A copy of the game without the author's comments, warnings and paths."""
-        contents = copy.copy(self.contents)
+        contents = self.contents
         if isinstance(contents, formats.Listing | formats.Tape):
             contents = contents._replace(warnings=[])
         if isinstance(contents, formats.Listing):
             items = (each._replace(directive=Comment("", 0, ""), path=None) for each in contents.assets.items)
-            contents.source_map, contents.assets = SourceMap(), contents.assets._replace(items=tuple(items))
-            contents.use_of_128k = None  # the model in `options` says as much
+            assets = contents.assets._replace(items=tuple(items))
+            contents = contents._replace(source_map=SourceMap(), assets=assets, use_of_128k=None)
         return self._replace(contents=contents)
 
 

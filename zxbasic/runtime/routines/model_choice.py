@@ -15,7 +15,7 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Statement
 from zxbasic.runtime.state.program import Program
 from zxbasic.runtime.state.progress import Progress
-from zxbasic.source.listing import Listing, Typed
+from zxbasic.source.listing import Listing, TypedText
 from zxbasic.sysvars import BANKM, DIRECT_LINE, RAMTOP
 
 _PAGING_VALUES = range(USUAL_PAGING, 2 * USUAL_PAGING)  # any bank and screen, with BASIC's ROM
@@ -80,7 +80,7 @@ class ModelChoice(MachinePart):
         if self.board.model.basic == "128":
             self.addresses.move_stack(word(self.memory, RAMTOP))
 
-    def check(self, lines: Listing | Typed) -> None:
+    def check(self, lines: Listing | TypedText) -> None:
         """Raises ListingError if they need the 128K, and the user has chosen the 48K."""
         if lines.use_of_128k and self.board.fixed_model == SPECTRUM_48:
             raise ListingError.of(lines.use_of_128k)

@@ -65,7 +65,7 @@ class LoadedSnapshot(MachinePart):
         if board.fixed_model == SPECTRUM_48 and self._model.basic == "128":
             raise refusal(self.name, "this snapshot is of 128 BASIC, and the 48K was chosen")
         if board.fixed_model == SPECTRUM_48:
-            self._model, self.snapshot = SPECTRUM_48, self.snapshot.changed(state_128=None)
+            self._model, self.snapshot = SPECTRUM_48, self.snapshot._replace(state_128=None)
         elif board.fixed_model and self._model == SPECTRUM_48:
             self._model = SPECTRUM_128_IN_48_BASIC
         elif self._model.has_banks and not board.fixed_model:
@@ -105,7 +105,7 @@ class LoadedSnapshot(MachinePart):
         ram, poked = bytearray(self._original.ram), self._poked_memory()
         for address in differences(self._as_saved, poked):
             ram[address - RAM] = poked[address]
-        return self._original.changed(ram=bytes(ram))
+        return self._original._replace(ram=bytes(ram))
 
     def _finish_in_first_rom(self) -> None:
         """Have the 128K's own ROMs finish a statement that they have begun, unless it is one that waits."""
@@ -117,7 +117,7 @@ class LoadedSnapshot(MachinePart):
         most_frames = _LONGEST_STATEMENT if self._stack.is_in_basic else _BRIEF_ROUTINE
         poked = self.with_changes() if is_available() else None
         if poked and (later := model_128.with_statement_finished(poked, most_frames)):
-            self._take(later.changed(equipment=poked.equipment))
+            self._take(later._replace(equipment=poked.equipment))
 
     def _check_paging(self) -> None:
         """128 BASIC's first ROM pages memory for itself, and puts it back."""

@@ -73,8 +73,8 @@ def state_of(ports: Ports, disc: RamDisc) -> State128:
 def for_128k(snapshot: Snapshot, state: State128) -> Snapshot:
     """A snapshot from which the 128K's ROMs carry on, made from one from which the 48K's ROM would."""
     memory, registers = _memory_of(snapshot), dict(snapshot.registers)
-    if model_of(snapshot.changed(state_128=state)) != SPECTRUM_128:
-        return snapshot.changed(state_128=state)
+    if model_of(snapshot._replace(state_128=state)) != SPECTRUM_128:
+        return snapshot._replace(state_128=state)
     if word(memory, bottom := outermost(memory)) == SHOW_REPORT:
         set_word(memory, bottom, sv.ONERR)
     set_word(memory, sv.SYNRET, REPORT_IN_128_BASIC)
@@ -89,7 +89,7 @@ def for_128k(snapshot: Snapshot, state: State128) -> Snapshot:
     for address, settings in _EDITOR_SETTINGS.items():
         editor[address % BANK_SIZE : address % BANK_SIZE + len(settings)] = settings
     state = state._replace(paging=paging, banks={**state.banks, _EDITOR_BANK: bytes(editor)})
-    return snapshot.changed(ram=bytes(memory[RAM:]), registers=registers, state_128=state)
+    return snapshot._replace(ram=bytes(memory[RAM:]), registers=registers, state_128=state)
 
 
 def for_48k(snapshot: Snapshot) -> Snapshot:
@@ -115,7 +115,7 @@ def for_48k(snapshot: Snapshot) -> Snapshot:
             registers["sp"] = word(memory, sv.OLDSP)
         _rewrite_stack(memory, registers["sp"], snapshot.state_128.variant)
     memory[sv.BANKM] = USUAL_PAGING
-    return snapshot.changed(ram=bytes(memory[RAM:]), registers=registers)
+    return snapshot._replace(ram=bytes(memory[RAM:]), registers=registers)
 
 
 def is_in_editor(snapshot: Snapshot) -> bool:
@@ -151,7 +151,7 @@ def with_statement_finished(snapshot: Snapshot, most_frames: int) -> Snapshot | 
         return later
     memory = _memory_of(later)
     set_word(memory, sv.CH_ADD, word(memory, sv.CH_ADD) - 1)  # the loop has already stepped on to the keyword
-    return later.changed(ram=bytes(memory[RAM:]), registers=later.registers | {"pc": _STATEMENT_LOOP})
+    return later._replace(ram=bytes(memory[RAM:]), registers=later.registers | {"pc": _STATEMENT_LOOP})
 
 
 def _rewrite_stack(memory: bytearray, sp: int, variant: str) -> None:

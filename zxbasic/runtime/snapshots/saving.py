@@ -59,7 +59,7 @@ class SnapshotTaker(MachinePart):
         if equipment.machine == "16K" and word(self.memory, sv.P_RAMT) > _TOP_OF_16K:
             equipment = equipment._replace(machine="48K")
         sound = SoundRegisters(chip.state.registers, chip.selected) if has_chip else None
-        return snapshot.changed(sound=sound, equipment=equipment)
+        return snapshot._replace(sound=sound, equipment=equipment)
 
     def _of_processor(self) -> Snapshot:
         """What the ROM cannot take over, such as a BEEP, is finished first; or failing that, begun again."""
