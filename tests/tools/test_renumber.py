@@ -99,6 +99,7 @@ def test_junk_is_left_with_a_warning():
         ("1 GO TO 3 | 3 PRINT 65535-USR 7962 | 4 GO TO 11 | 11 CLS", [2, 3, 10, 20], "free memory"),
         ("#variable i: NumFOR = 1, 3, 1, 33, 1 | #autostart 34 | 33 PRINT i | 34 NEXT i", [33, 40], "saved"),
         ("#variable i: NumFOR = 1, 3, 1, 33, 2 | 33 FOR i=1 TO 3 | 34 NEXT i", [10, 20], None),
+        ("1 REM see @end | 2 GO TO @end | 33 @end: STOP", [10, 20, 30], None),
         ("1 PRINT @end | 2 GO TO @end | 33 @end: STOP", [10, 20, 33], "the label @end is used as a number"),
     ],
 )

@@ -156,6 +156,7 @@ def test_it_holds_back_and_says_why(text, kept, reason):
         '10 REM x | 20 SAVE "x" CODE 23755,100',
         "10 REM x | 20 POKE 23756,0",
         "10 REM x | 20 PRINT USR 7962",
+        '10 REM abc | 20 MERGE "x": PRINT PEEK 23760 | 30 PRINT 1',
         '10 LET a$="x" | 20 LET a$=a$+a$: PRINT PEEK 30000: GO TO 20',
         '10 REM x | 20 INPUT n: PRINT VAL (CHR$ n+"23627")',
         "10 REM x | 20 POKE 60000,24000+LEN STR$ .5",  # STR$ leaves a zero, so 24000 becomes the address

@@ -88,28 +88,23 @@ def observe(listing: Listing, parts: Parts, entries: Entries = Entries.UNUSED_LI
         return Observations(values, [Observation(Aspect.EVERYTHING, place, odd[1])])
     observer = _Observer(listing, parts, Entries.ANY_LINE if parts.merged else entries)
     found = observer.observations()
-    if any(each.diverts for each in found):
+    if diversions := [each for each in found if each.diverts]:
         observer = _Observer(listing, parts, Entries.ANY_STATEMENT)
-        found = list({(*each[:3],): each for each in (*found, *observer.observations())}.values())
+        found = diversions + observer.observations()
     for part in parts.merged:
         found += _observed_by(part, observer.values, parts)
     return Observations(observer.values, found)
 
 
-def lacks_other_parts(values: DataFlow) -> Observation | None:
-    """The sign, if there is one, that a program is only a part, for some other program to MERGE."""
-    keywords = [statement.keyword for statement in values.statements]
-    aspects = _PLACES | Aspect.NAMES
-    if all(statement.does_nothing for statement in values.statements) and {"DATA", "DEF FN"} & {*keywords}:
-        return Observation(
-            aspects, None, "it only defines things, so it seems to be a part of another program"
-        )
-    if "GO SUB" not in keywords and keywords and values.statements[0].line > _USUAL_FIRST_LINE:
-        for index in sorted(values.flow.reachable):
-            if keywords[index] == "RETURN":
-                return Observation(
-                    aspects, index, "it has RETURN but no GO SUB, so another program may call it"
-                )
+def sign_of_being_a_part(values: DataFlow) -> Observation | None:
+    """What suggests that a program is only a part, for some other to MERGE, even though none was found."""
+    statements, aspects = values.statements, _PLACES | Aspect.NAMES
+    keywords = [statement.keyword for statement in statements]
+    if all(statement.does_nothing for statement in statements) and {"DATA", "DEF FN"} & {*keywords}:
+        return Observation(aspects, None, "it only defines things, so it seems a part of another program")
+    returns = [index for index in sorted(values.flow.reachable) if keywords[index] == "RETURN"]
+    if returns and "GO SUB" not in keywords and statements[0].line > _USUAL_FIRST_LINE:
+        return Observation(aspects, returns[0], "it has RETURN but no GO SUB, so another program may call it")
     return None
 
 
@@ -123,7 +118,7 @@ class _Observer:
     def __init__(self, listing: Listing, parts: Parts, entries: Entries) -> None:
         self.values = DataFlow(listing, entries, parts.ramtops)
         self._parts = parts
-        self._memory = _Memory(listing, self.values)
+        self._memory = _Memory(listing, self.values, parts)
 
     def observations(self) -> list[Observation]:
         found: list[Observation] = []
@@ -154,9 +149,7 @@ class _Observer:
                 cause = "MERGE brings in lines that were not found, and that may use any line or name"
                 yield Observation(_PLACES | Aspect.NAMES, index, cause, diverts=True)
             case ast.Command("CONTINUE"):
-                yield Observation(
-                    Aspect.STATEMENTS, index, "CONTINUE goes to a line and a statement by number"
-                )
+                yield Observation(Aspect.STATEMENTS, index, "CONTINUE goes to a statement by its number")
             case ast.Next(name) if SAVED_LOOP in values.loops(index, name):
                 cause = f"NEXT {name} may go on with a loop that was saved"
                 yield Observation(_PLACES, index, cause, [values.saved[name].loop_line or 0])
@@ -308,9 +301,14 @@ def _within(addresses: Sequence[int], area: range) -> Sequence[int]:
 class _Memory:
     """What is observed by a use of memory, according to what may be at its addresses."""
 
-    def __init__(self, listing: Listing, values: DataFlow) -> None:
+    def __init__(self, listing: Listing, values: DataFlow, parts: Parts) -> None:
         self._listing, self._values = listing, values
-        self._program = range(PROGRAM_ADDRESS, PROGRAM_ADDRESS + len(listing.program))
+        self._size = sum(
+            len(each.program + each.variables) for each in (listing, *(p.listing for p in parts.merged))
+        )
+        # The addresses at which it is known what text lies. After a MERGE there are none.
+        is_merged = parts.merged or any(each.keyword == "MERGE" for each in values.statements)
+        self._program = range(PROGRAM_ADDRESS, PROGRAM_ADDRESS + (0 if is_merged else len(listing.program)))
 
     def reads(self, index: int, keyword: str, addresses: Sequence[int]) -> Iterator[Observation]:
         action = f"{keyword} may read"
@@ -410,4 +408,4 @@ class _Memory:
                     parts = [*joined_parts(value)]
                     if len(parts) > 1 and ast.Variable(name) in parts:
                         sizes[name] = max(self._values.value(index, value).longest, sizes.get(name, 0))
-        return self._program.stop + len(self._listing.variables) + _ROOM_FOR_VARIABLES + sum(sizes.values())
+        return PROGRAM_ADDRESS + self._size + _ROOM_FOR_VARIABLES + sum(sizes.values())

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from zxbasic.analysis.constants import constant, walk_into_val
 from zxbasic.analysis.dependences import names_read
 from zxbasic.analysis.needs import speaks
-from zxbasic.analysis.observations import Aspect, observe
+from zxbasic.analysis.observations import Aspect, Observation, observe
 from zxbasic.analysis.parts import Neighbours
 from zxbasic.analysis.statements import (
     StoredStatement,
@@ -136,29 +136,28 @@ def _refuse_observed_name(before: Document, after: Document, old: Symbol, new: S
     """The program must have no way to tell either name, but by the words that are being rewritten."""
     program, renamed = listing_of_scan(before.scan), listing_of_scan(after.scan)
     observations = observe(program, Neighbours(before.file, before.read_file).parts_of(program))
-    statements, names = observations.values.statements, [str(old), str(new)]
-    new_statements = statements_of(renamed.program)
-    kept_size = len(old.name) == len(new.name) and len(program.program) == len(renamed.program)
-    for observation in observations.found:
-        aspects, index, cause = observation[:3]
+    statements, new_statements = observations.values.statements, statements_of(renamed.program)
+    names = [str(old), str(new)]
+
+    def notices(observation: Observation) -> bool:
+        aspects, index = observation.aspects, observation.statement
         if Aspect.NAMES in aspects and any(map(observation.may_name, names)):
-            is_hidden_use = True
-        elif Aspect.QUOTED_NAMES in aspects:  # an escape may spell a name where no word shows it
-            tree = None if index is None else new_statements[index].tree
-            is_left = tree and not isinstance(tree, ast.DefFn) and str(old) in names_read(tree)
-            is_hidden_use = old.kind != "parameter" and observation.may_name(str(old)) and bool(is_left)
-        elif Aspect.ANSWERS in aspects:
-            is_hidden_use = index is not None and _is_offered_as_answer(str(old), statements, index)
-        else:
+            return True
+        if Aspect.QUOTED_NAMES in aspects and index is not None and old.kind != "parameter":
+            tree = new_statements[index].tree  # an escape may spell the name where no word shows it
+            return tree is not None and str(old) in names_read(tree)
+        if Aspect.ANSWERS in aspects and index is not None:
+            return _is_offered_as_answer(str(old), statements, index)
+        moves_bytes = len(old.name) != len(new.name) or len(program.program) != len(renamed.program)
+        if Aspect.BYTES in aspects or (Aspect.ADDRESSES in aspects and moves_bytes):
             end = observation.addresses[-1] - PROGRAM_ADDRESS + 1
-            is_hidden_use = (Aspect.BYTES in aspects or (Aspect.ADDRESSES in aspects and not kept_size)) and (
-                program.program[:end] != renamed.program[:end]
-            )
-        if is_hidden_use:
-            place = span_of(
-                before.scan, Cause(cause, None if index is None else positions(statements)[index])
-            )
-            raise CannotRename(f"{old} cannot safely become {new}: {cause}, at {_where(place)}")
+            return program.program[:end] != renamed.program[:end]
+        return False
+
+    if found := next(filter(notices, observations.found), None):
+        place = None if found.statement is None else positions(statements)[found.statement]
+        where = _where(span_of(before.scan, Cause(found.cause, place)))
+        raise CannotRename(f"{old} cannot safely become {new}: {found.cause}, at {where}")
     saved = {variable.name for variable in saved_variables(renamed.variables)}
     if old.kind != "parameter" and (str(old) in saved or str(new) in observations.values.saved):
         raise CannotRename(f"{old} or {new} is saved with the program, in a form that cannot be rewritten")

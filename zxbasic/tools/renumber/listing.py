@@ -11,6 +11,7 @@ from zxbasic.analysis.sharing import shared_files
 from zxbasic.analysis.statements import listing_of_scan
 from zxbasic.errors import Diagnostic, ListingError, Span, refusal
 from zxbasic.formats.tape import Tape
+from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import BLANK
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.file_text import Edit, edited
@@ -21,6 +22,8 @@ from zxbasic.tools.renumber.numbering import Changes, Numbering, references_in
 from zxbasic.tools.renumber.pins import Cause, Pins, UnsafeRenumbering
 
 AUTOSTART_LINE = r"\s*(?:#autostart +|(?i:Auto) *)([0-9]{1,9})\s*"
+
+_REM = bytes([CODES["REM"]])
 
 JumpFinder = Callable[[ScannedLine], Iterable[tuple[Span, int]]]
 """Gives the line numbers that a bad line names, each with its place."""
@@ -61,23 +64,17 @@ def renumber_scan(
     find_jumps: JumpFinder = lambda line: (),
 ) -> Renumbered:
     """Renumber a listing that has been read already. If it has bad lines, give `find_jumps`."""
-    file, old, shared = (
-        next(iter(original.files)),
-        _without_stray_rows(original),
-        shared_files(original.files),
-    )
+    file, old = next(iter(original.files)), _without_stray_rows(original)
+    shared = {path: os.path.basename(other) for path, other in shared_files(original.files).items()}
     if file in shared and not anyway:
-        raise refusal(
-            file, f"{os.path.basename(shared[file])} includes this file, so renumber that listing instead"
-        )
+        raise refusal(file, f"{shared[file]} includes this file, so renumber that listing instead")
     try:
         pins = pins_of_scan(old, neighbours, shared)
         numbering, notes = pins.numbering(start, step, None, anyway, _leaders(old))
     except UnsafeRenumbering as unsafe:
         hint = "zxbasic renumber --anyway goes ahead, although the program may break"
-        raise ListingError.of(
-            Diagnostic(unsafe.cause.text, span_of(old, unsafe.cause), "error", hint)
-        ) from None
+        mistake = Diagnostic(unsafe.cause.text, span_of(old, unsafe.cause), "error", hint)
+        raise ListingError.of(mistake) from None
     warnings = [Diagnostic(note.text, span_of(old, note)) for note in notes]
     for line, leader in _leaders(old).items():
         numbering.new[line] = line + (numbering.new[leader] - leader) * (line != leader)
@@ -91,20 +88,23 @@ def renumber_scan(
             raise refusal(file, "the listing would be read differently once renumbered")
     texts, more_warnings = result
     includes = {path: new for path, new in texts.items() if path != file and new != original.files[path]}
-    for path in () if anyway else includes.keys() & shared.keys():
-        raise refusal(
-            path, f"this file would have to change, but {os.path.basename(shared[path])} includes it too"
-        )
+    if not anyway and (path := min(includes.keys() & shared.keys(), default=None)):
+        raise refusal(path, f"this file would have to change, but {shared[path]} includes it too")
     return Renumbered(texts[file], includes, [*warnings, *old.diagnostics, *more_warnings])
 
 
 def pins_of_scan(listing: Scan, neighbours: Neighbours, shared: Mapping[str, str]) -> Pins:
-    """The program's own pins, and those that only its text shows: of labels, and of `shared` files."""
+    """The program's own pins, and those that only its text shows: of labels, and of `shared` files.
+
+    `shared` gives the name of another listing for each file that it includes too.
+    """
     program = listing_of_scan(listing)
     pins = Pins(program, neighbours.parts_of(program))
     last = max(listing.program_lines, default=0)
     for number, line in listing.program_lines.items():
-        labels = Counter(re.findall(rf"(?<!\\){LABEL}", line.origin.text[line.start :]))
+        pieces = zip(line.tokens.pieces, line.tokens.codes, strict=True) if listing.labels else ()
+        text = " ".join(piece for piece, codes in pieces if not codes.startswith(_REM))
+        labels = Counter(re.findall(rf"(?<!\\){LABEL}", text))
         literals = []
         for _, _, reference in references_in(line.body or b"") if labels or shared else ():
             written = line.origin.text[slice(*line.text_range(*map(line.typed_offset, reference.digits)))]
@@ -117,7 +117,7 @@ def pins_of_scan(listing: Scan, neighbours: Neighbours, shared: Mapping[str, str
                 cause = Cause(f"the label {label} is used as a number", (number, 1))
                 pins.pin([min(listing.labels[label[1:]].line, last)], cause)
         if other := shared.get(line.origin.file):
-            cause = Cause(f"{os.path.basename(other)} includes {os.path.basename(line.origin.file)} too")
+            cause = Cause(f"{other} includes {os.path.basename(line.origin.file)} too")
             pins.pin([number] * bool(line.digits) + literals, cause)
     return pins
 

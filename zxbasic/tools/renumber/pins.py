@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zxbasic.analysis.constants import whole_constant
 from zxbasic.analysis.flow import reached_by
-from zxbasic.analysis.observations import Aspect, Observation, lacks_other_parts, observe
+from zxbasic.analysis.observations import Aspect, Observation, observe, sign_of_being_a_part
 from zxbasic.analysis.parts import Parts
 from zxbasic.analysis.statements import line_operand, positions
 from zxbasic.errors import ZXBasicError, printable
@@ -46,7 +46,7 @@ class Pins:
         # Of all that observe where bytes are, only the one that looks furthest matters.
         self._in_memory = sorted(observations.of(Aspect.ADDRESSES), key=lambda each: -each.addresses[-1])[:1]
 
-        is_part = None if parts.merged else lacks_other_parts(observations.values)
+        is_part = None if parts.merged else sign_of_being_a_part(observations.values)
         by_lines = sorted(observations.of(Aspect.LINE_NUMBERS), key=lambda each: -len(each.lines))
         for observation in filter(None, (*by_lines, is_part)):
             self.pin(observation.lines, self._cause(observation))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Flag, auto
 
 from zxbasic.analysis.dataflow import Entries
-from zxbasic.analysis.observations import Aspect, Observation, lacks_other_parts, observe
+from zxbasic.analysis.observations import Aspect, Observation, observe, sign_of_being_a_part
 from zxbasic.analysis.parts import Parts
 from zxbasic.analysis.statements import line_operand, positions
 from zxbasic.language import ast
@@ -43,7 +43,7 @@ class Limits:
 
     def __init__(self, listing: Listing, parts: Parts) -> None:
         values, found = observe(listing, parts, Entries.USUAL)
-        is_part = None if parts.merged else lacks_other_parts(values)
+        is_part = None if parts.merged else sign_of_being_a_part(values)
         keeps_lines = is_part or any(Aspect.STATEMENTS in each.aspects for each in found)
         if keeps_lines and len(values.reached) < values.flow.end:  # then no line is dropped, and any may run
             values, found = observe(listing, parts, Entries.UNUSED_LINES)
