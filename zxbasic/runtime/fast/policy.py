@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from zxbasic.runtime.fast.regions import Region
 
 LARGEST_REGION = 400  # statements
-_LONGEST_STRETCH = 10_000_000  # statements in one call: Python compares small integers faster than huge ones
 
 # Generating a statement takes about as long as running its closure a hundred times. Closures run this
 # often first, so that a program whose busy part keeps changing does not spend most of its time on it.
@@ -61,9 +60,7 @@ class HotCode(MachinePart):
             region, label = entry
             if region.layout_version == self.variables.layout_version or region.assumptions_hold():
                 region.entered += 1
-                return region.run(
-                    label, min(last - LARGEST_REGION, self.progress.executed + _LONGEST_STRETCH)
-                )
+                return region.run(label, last - LARGEST_REGION)
             self._entries = {key: entry for key, entry in self._entries.items() if entry[0] is not region}
         self._misses += 1
         self._missed[statement] = self._misses

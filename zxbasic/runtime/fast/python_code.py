@@ -99,7 +99,7 @@ class PythonCode:
         self.uncharged = leaving
 
     def build(self, **named: object) -> Callable[..., Any]:
-        named |= dict(self._objects.values(), type=type, int=int, float=float)
+        named |= dict(self._objects.values())
         namespace: dict[str, Any] = {}
         exec(_compiled("\n".join([f"def region(at, n, last, {', '.join(named)}):", *self._lines])), namespace)
         region: Callable[..., Any] = namespace["region"]
