@@ -6,7 +6,7 @@ import pytest
 
 from tests.arithmetic.operands import EDGES, Operands, outcome
 from zxbasic import arithmetic
-from zxbasic.arithmetic import definitions
+from zxbasic.arithmetic import definitions, series
 
 
 def is_minus_65536(number):
@@ -20,6 +20,13 @@ def test_operator_matches_its_definition(name):
         pair = operands.pair()
         fast, plain = (outcome(getattr(module, name), *pair) for module in (arithmetic, definitions))
         assert repr(fast) == repr(plain), pair
+
+
+@pytest.mark.parametrize("name", ["SIN", "EXP", "LN", "ATN"])
+def test_series_matches_its_full_working(name):
+    operands, terms = Operands(name), getattr(series, name)
+    for z in [-1.0, 0, 1.0, *(operands.floating(-4, 0) for _ in range(3000))]:
+        assert terms.sum(z) == terms.sum_in_full(z), z
 
 
 def test_python_orders_numbers_as_the_rom_does_against_a_plain_constant():

@@ -1,7 +1,9 @@
 """The transcendental functions and RND, step by step as the ROM works them out."""
 
+from functools import lru_cache
 from math import frexp, ldexp, ulp
 
+from zxbasic.arithmetic import series
 from zxbasic.arithmetic.definitions import negate
 from zxbasic.arithmetic.number import (
     EXPONENT_BIAS,
@@ -24,49 +26,25 @@ _LOG2_E = from_hex("8138AA3B29")
 _FOUR_FIFTHS = from_hex("804CCCCCCD")
 _GRID_OF_ONE = ulp(1.0) * GRID
 
-
-class _Series:
-    """A Chebyshev series, with the ROM's coefficients."""
-
-    def __init__(self, coefficients: str) -> None:
-        self._first, *self._later = map(from_hex, coefficients.split())
-
-    def sum(self, z: Number) -> Number:
-        """Its value by Clenshaw's recurrence: each term is `latest * 2z - previous + coefficient`."""
-        twice = add(z, z)
-        latest: Number = self._first
-        previous: Number = 0
-        for coefficient in self._later:
-            older, previous = previous, latest
-            latest = add(subtract(multiply(previous, twice), older), coefficient)
-        return subtract(latest, older)
+# For speed: a series takes long, and programs ask again and again for the same angles, roots and powers.
+_remembered = lru_cache(maxsize=1024, typed=True)
 
 
-_SIN = _Series("64E6000000 6C1F0B0000 738F38EE00 791563BB23 7E920DCDED 81235D1BEA")
-_EXP = _Series("6336000000 6865660000 6D78654000 726032C900 7721F7AF24 7B2FB0B014 7E7EBB9458 813A7EF8CF")
-_LN = _Series(
-    "61AC000000 6409000000 66DAA50000 6930C50000 6C90AA0000 6E706F6100"
-    " 71CBDA9600 74319FB400 77A0FE5CFC 7A1B43CA36 7DA79C7E5E 806E238093"
-)
-_ATN = _Series(
-    "60B2000000 630E000000 65E48D0000 6839BC0000 6B98FD0000 6E00367500"
-    " 70DBE8B400 7342C40000 76B50936BE 7936731B5D 7CD8DE63BE 8061A1B30C"
-)
-
-
+@_remembered
 def sin(angle: Number) -> Number:
     """SIN."""
     right_angles = _right_angles(angle)
     excess = _minus_one(abs(right_angles))
     if excess > 0.0:
         right_angles = excess - 1.0 if right_angles < 0.0 else 1.0 - excess
-    return _odd_series(right_angles, _SIN)
+    return _odd_series(right_angles, series.SIN)
 
 
+@_remembered
 def cos(angle: Number) -> Number:
     """COS, as the sine of the complement."""
     excess = _minus_one(abs(_right_angles(angle)))
-    return _odd_series(abs(excess - 1.0) - 1.0 if excess > 0.0 else -excess, _SIN)
+    return _odd_series(abs(excess - 1.0) - 1.0 if excess > 0.0 else -excess, series.SIN)
 
 
 def tan(angle: Number) -> Number:
@@ -88,7 +66,7 @@ def _minus_one(number: float) -> float:
     return number * GROW + _GRID_OF_ONE - _GRID_OF_ONE - 1.0
 
 
-def _odd_series(x: Number, terms: _Series) -> Number:
+def _odd_series(x: Number, terms: series.Series) -> Number:
     return multiply(x, terms.sum(_minus_one(2.0 * multiply(x, x))))
 
 
@@ -96,8 +74,8 @@ def atn(tangent: Number) -> Number:
     """ATN."""
     tangent = floating(tangent)
     if -1.0 < tangent < 1.0:
-        return _odd_series(tangent, _ATN)
-    return add(HALF_PI if tangent > 0 else -HALF_PI, _odd_series(divide(-1.0, tangent), _ATN))
+        return _odd_series(tangent, series.ATN)
+    return add(HALF_PI if tangent > 0 else -HALF_PI, _odd_series(divide(-1.0, tangent), series.ATN))
 
 
 def asn(sine: Number) -> Number:
@@ -111,6 +89,7 @@ def acs(cosine: Number) -> Number:
     return -subtract(asn(cosine), HALF_PI)
 
 
+@_remembered
 def ln(number: Number) -> Number:
     """LN."""
     if number <= 0:
@@ -119,7 +98,7 @@ def ln(number: Number) -> Number:
     if mantissa <= _FOUR_FIFTHS:
         mantissa, exponent = 2 * mantissa, exponent - 1
     offset = mantissa - 1.0
-    ratio = _LN.sum(subtract(multiply(offset, 2.5), 0.5))
+    ratio = series.LN.sum(subtract(multiply(offset, 2.5), 0.5))
     return add(multiply(exponent, _LN_2), multiply(offset, ratio))
 
 
@@ -130,7 +109,7 @@ def exp(number: Number) -> Number:
     fraction = subtract(doublings, whole)
     if type(whole) is not int or not MINUS_65536 < whole < EXPONENT_BIAS:
         return _exp_out_of_range(whole, fraction)
-    result = ldexp(_EXP.sum(_minus_one(2.0 * fraction)), whole)
+    result = ldexp(series.EXP.sum(_minus_one(2.0 * fraction)), whole)
     if result >= TOO_BIG:
         raise BasicError(Code.NUMBER_TOO_BIG)
     return result if result >= SMALLEST else 0
@@ -138,7 +117,7 @@ def exp(number: Number) -> Number:
 
 def _exp_out_of_range(whole: Number, fraction: Number) -> Number:
     """Too big or zero, except close to 2**-65536, where the ROM's faulty INT leaves a huge fraction."""
-    mantissa = _EXP.sum(subtract(add(fraction, fraction), 1.0))
+    mantissa = series.EXP.sum(subtract(add(fraction, fraction), 1.0))
     if whole > 0:
         raise BasicError(Code.NUMBER_TOO_BIG)
     if whole == MINUS_65536:
@@ -155,6 +134,7 @@ def power(base: Number, exponent: Number) -> Number:
     return 0 if exponent else 1
 
 
+@_remembered
 def sqr(number: Number) -> Number:
     """SQR."""
     return exp(0.5 * ln(number) or 0) if number else 0
