@@ -42,7 +42,7 @@ MODELS = {model.name: model for model in (SPECTRUM_48, SPECTRUM_128)}  # as each
 
 
 def model_named(name: str | int) -> Model:
-    """Raises ValueError. "128K" and 128 will do for "128"."""
+    """The model with a name, or else ValueError. "128K" and 128 will do for "128"."""
     if model := MODELS.get(str(name).upper().removesuffix("K")):
         return model
     raise ValueError(f"there is no model {name!r}: choose {' or '.join(MODELS)}")

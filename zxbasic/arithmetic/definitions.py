@@ -41,7 +41,7 @@ def add(left: Number, right: Number) -> Number:
 
 
 def subtract(left: Number, right: Number) -> Number:
-    """Adds the negation."""
+    """The ROM subtracts by negating the right operand, and adding."""
     return add(left, negate(right))
 
 

@@ -118,7 +118,7 @@ def _exact_moves(chords: _Chords, first: _Vector, pen: Move, start: _Vector) -> 
 
 
 def _estimate_moves(chords: _Chords, first: _Vector, pen: Move, start: _Vector) -> list[Move] | None:
-    """The same moves by plain doubles, several times faster; None if any is in doubt.
+    """For speed: the moves of `_exact_moves`, worked out in plain doubles. None if any is in doubt.
 
     Each of the ROM's rotations errs by under 8 parts in 2**32 of the chord, and each addition by 2
     parts in 2**32 of the position. `drift` bounds the sum of these, so a corner that is further than

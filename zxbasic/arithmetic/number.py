@@ -27,7 +27,7 @@ _pack_integer = Struct("<xBHx").pack
 
 
 def floating(number: Number) -> Number:
-    """The same number in floating form, as the ROM converts it: the `int` -65536 becomes 0."""
+    """Convert a number to floating form as the ROM does, so that the `int` -65536 becomes 0."""
     if type(number) is float:
         return number
     return float(number) if number and number != MINUS_65536 else 0

@@ -149,7 +149,7 @@ def divide(left: Number, right: Number) -> Number:
     if size < SMALLEST or size > _SAFE:
         return definitions.divide(left, right)
 
-    # As in `multiply`, rounding twice goes wrong only if the double lies just where the result changes.
+    # Rounding the double a second time goes wrong only if it lies just where the result changes.
     scale = ulp(left) / ulp(right)
     last_place = scale * 2.0**-32  # of the ROM's 33-bit quotient
     if size >= scale:

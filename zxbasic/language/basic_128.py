@@ -1,4 +1,4 @@
-"""Telling the statements that only 128 BASIC has."""
+"""Finding the statements that only 128 BASIC has."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _may_have_any = re.compile(rb"[%b\xd0]|[\xcf\xd2\xd5\xd6\xef\xf8]%b*+!" % (_OWN_
 
 
 def name_in_128_basic(node: ast.Statement) -> str | None:
-    """Such as "PLAY" or "SAVE !". None for a statement that 48 BASIC has too."""
+    """The name of a statement that only 128 BASIC has, such as "PLAY" or "SAVE !". None for any other."""
     match node:
         case ast.Tape(keyword, on_disc=True):
             return f"{keyword} !"
@@ -31,7 +31,7 @@ def name_in_128_basic(node: ast.Statement) -> str | None:
 
 
 def uses_in_line(body: bytes) -> Iterator[tuple[int, str]]:
-    """The number and name of each such statement in a stored line. Junk that only looks like one is not."""
+    """The number and name of each well-formed statement in a stored line that only 128 BASIC has."""
     if not _may_have_any(body):
         return
     for number, (start, end) in enumerate(split_statements(body), 1):
@@ -43,6 +43,6 @@ def uses_in_line(body: bytes) -> Iterator[tuple[int, str]]:
 
 
 def uses_in_program(program: bytes) -> Iterator[tuple[int, int, str]]:
-    """The same for a program, with the number of the line first."""
+    """The line, statement number and name of each statement in a program that only 128 BASIC has."""
     for _, line, body in split_program(program) if _may_have_any(program) else ():
         yield from ((line, *use) for use in uses_in_line(body))

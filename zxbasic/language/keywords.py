@@ -79,7 +79,7 @@ class Operand(NamedTuple):
 
     @property
     def allowed_in_words(self) -> str:
-        """Such as "0 to 7", or "0, 1 or 8"."""
+        """The allowed values for a message, such as "0 to 7", or "0, 1 or 8"."""
         values = self.allowed or ()
         if len(values) > 3:
             return f"{values[0]} to {values[-1]}"

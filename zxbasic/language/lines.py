@@ -19,7 +19,7 @@ END_OF_PROGRAM = 0x40  # the first byte of a variable is at least this, and that
 # Pieces of regular expressions, for all the modules that scan a line. They need re.DOTALL.
 CONTROL = rb"[\x10-\x15].|[\x16\x17].."  # the control codes from INK to TAB, with their operands
 BLANK = rb"(?:[\x00-\x0c\x0f\x18-\x20]|%b)" % CONTROL  # a space or a control code: the ROM skips it
-IGNORED = rb"(?:[\x00-\x0c\x0e\x0f\x18-\x20]|%b)" % CONTROL  # the same, or a misplaced number mark
+IGNORED = rb"(?:[\x00-\x0c\x0e\x0f\x18-\x20]|%b)" % CONTROL  # a blank, or a misplaced number mark
 HIDDEN = rb"\x0e.{5}"
 QUOTED = rb'"[^"\r]*+"?'
 REM, THEN = rb"\xea", rb"\xcb"

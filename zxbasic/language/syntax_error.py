@@ -30,7 +30,7 @@ class BadSyntax(ZXBasicError):
         return hint_for(self.source, self.offset)
 
     def within(self, source: bytes, offset: int) -> "BadSyntax":
-        """The same mistake, at its place in other bytes."""
+        """A copy of this error that points at `offset` in `source`, such as the line that holds it."""
         return BadSyntax(offset, self.cause, self.code, source)
 
 

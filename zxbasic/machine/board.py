@@ -18,7 +18,7 @@ def is_paging_port(port: int) -> bool:
 
 
 def is_meant_for_paging(port: int) -> bool:
-    """On a 48K, the other ports that a 128K would answer may belong to any add-on."""
+    """Whether programs use this port for paging. On a 48K, others that a 128K answers may be an add-on's."""
     return port & _USUAL_LINES == _USUAL_PORT
 
 

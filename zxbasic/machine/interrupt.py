@@ -18,7 +18,7 @@ _LONGEST_DELAY = 256  # frames before a key first repeats
 
 
 class Interrupt:
-    """`on_new_key` is told of each key as it goes down, but not of its repeats."""
+    """The ROM's interrupt routine. `on_new_key` is told of each key as it goes down, but not of repeats."""
 
     def __init__(self, memory: bytearray, clock: Clock, keyboard: Keyboard) -> None:
         self._memory, self._clock, self._keyboard = memory, clock, keyboard

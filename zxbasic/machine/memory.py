@@ -68,7 +68,7 @@ def genuine_rom(name: str = SPECTRUM_48.rom) -> bytes | None:
 
 
 def rom_of(model: Model) -> bytes:
-    """Without the genuine ROM, only the font is there."""
+    """The first 16K of a model's memory. Without the genuine ROM, only the font is there."""
     return genuine_rom(model.rom) or bytes(SPARE_ROM).ljust(FONT_ADDRESS, b"\xff") + FONT
 
 
@@ -110,7 +110,7 @@ def stream_address(stream: int) -> int:
 
 
 def _set_up_channels(memory: bytearray) -> int:
-    """Returns the first address after the channels."""
+    """Write the four channels and the streams. Returns the first address after the channels."""
     address = sv.CHANNELS
     for output, source, letter in _CHANNELS:
         set_word(memory, address, output)
@@ -149,7 +149,7 @@ _FIRST_BYTES = {
 
 
 def enter_128_basic(memory: bytearray) -> None:
-    """Set up its system variables, and point the printer's channel at the serial port."""
+    """Set up 128 BASIC's system variables, and point the printer's channel at the serial port."""
     memory[sv.PRINTER_BUFFER : sv.KSTATE] = bytes(sv.KSTATE - sv.PRINTER_BUFFER)
     write(memory, sv.SWAP, (genuine_rom(EDITOR_ROM) or b"")[PAGING_ROUTINES.start : PAGING_ROUTINES.stop])
     for address, value in _FIRST_WORDS.items():

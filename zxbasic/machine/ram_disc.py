@@ -22,7 +22,7 @@ MOST_FILES = (_FIRST_ENTRY - _BANK_ADDRESS) // _ENTRY_SIZE
 
 
 class RamDisc:
-    """`files` has the contents of each by its name of ten characters, oldest first."""
+    """The RAM disc. `files` has the contents of each file by its name of ten characters, oldest first."""
 
     def __init__(self, memory: bytearray) -> None:
         self._memory = memory
@@ -33,7 +33,7 @@ class RamDisc:
         return CAPACITY - _ENTRY_SIZE * len(self.files) - sum(map(len, self.files.values()))
 
     def save(self, name: bytes, contents: bytes) -> None:
-        """The ROM makes the entry first, so a file that does not fit leaves an empty one of its name."""
+        """Add a file. The ROM makes its entry first, so one that does not fit leaves an empty file."""
         if name in self.files:
             raise BasicError(Code.FILE_ALREADY_EXISTS)
         if len(self.files) == MOST_FILES or self.space < _ENTRY_SIZE:
@@ -50,7 +50,7 @@ class RamDisc:
         return self.files[name]
 
     def erase(self, name: bytes) -> int:
-        """Returns how many bytes the ROM would move down to close the gap."""
+        """Delete a file. Returns how many bytes the ROM would move down to close the gap."""
         self.contents(name)
         later = list(self.files.values())[list(self.files).index(name) + 1 :]
         del self.files[name]

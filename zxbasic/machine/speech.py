@@ -239,7 +239,7 @@ class SpeechUnit:
         return max(now, self._ends[-1]) if self._ends else now
 
     def _capacity(self) -> int:
-        """The queue reaches down to RAMTOP, so CLEAR can make it longer."""
+        """How many allophones the queue holds. It reaches down to RAMTOP, so CLEAR can make it longer."""
         return QUEUE_TOP - min(word(self._memory, sv.RAMTOP), self.RAMTOP)
 
     def _enqueue(self, utterance: Utterance, now: float) -> bool:

@@ -140,7 +140,7 @@ class Supervisor:
         self._clock.ring()
 
     def pause(self) -> None:
-        """Stop too, but only at a point from which the run can be resumed."""
+        """Stop the run at the next point from which it can be resumed."""
         self._pausing = True
         self._clock.ring()
 
@@ -197,7 +197,7 @@ class Supervisor:
         in_turn(Task(self.wait_for_frame), Task(self._stop_idling))
 
     def no_key_can_come(self) -> Suspended:
-        """The exception that leaves such a wait when there is no keyboard."""
+        """The exception that suspends a wait for a key when there is no keyboard."""
         self.is_idle = True
         return Suspended("waiting").then(self._stop_idling)
 

@@ -2,8 +2,8 @@
 
 Whatever has to stop raises `Suspended`. As that passes outwards, each routine adds what it still had to do,
 as a `Task`, so the exception reaches the run loop with the rest of the work as a list of plain data. A
-routine that ends with the call that stopped has nothing to add. `translator/journal.py` does the same for the
-expression and the statement around the routines.
+routine that ends with the call that stopped has nothing to add. `expressions/journal.py` records how far the
+expression and the statement around those routines have got.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence

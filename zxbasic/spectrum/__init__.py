@@ -78,7 +78,7 @@ class Spectrum(Outputs, Hooks):
     def enter(
         self, text: str, max_statements: int | None = None, max_seconds: float | None = None
     ) -> Result | None:
-        """As if typed: numbered lines are stored, and others run at once. Returns the last one's result.
+        """Type in lines: numbered ones are stored, and others run at once. Returns the last one's result.
 
         Raises `ListingError`, and changes nothing, if any line is bad.
         """
@@ -113,11 +113,11 @@ class Spectrum(Outputs, Hooks):
     def load_bytes(
         self, data: bytes, name: str = "<bytes>", dialect: str | None = None, program: int | None = None
     ) -> None:
-        """The same, for a file's contents."""
+        """Take in a listing, a tape, a snapshot or a screen from a file's bytes. See `load`."""
         self.load_contents(formats.read_bytes(data, name, dialect, program, allow=self.allow), name)
 
     def load_contents(self, contents: formats.Loaded, name: str = "<contents>") -> None:
-        """The same, for what `formats.read` has made of a file already."""
+        """Take in a listing, a tape, a snapshot or a screen that `formats.read` has read already."""
         if isinstance(contents, formats.Listing):
             self._parts.model_choice.check(contents)
         self._driver.load(contents, name)
@@ -169,7 +169,7 @@ class Spectrum(Outputs, Hooks):
         return self._source_map.for_program(self.lines)
 
     def _checked_map(self) -> SourceMap:
-        """`source_map`. Comparing that with the program is slow, so it is skipped if nothing has run."""
+        """The up-to-date source map. Checking it against the program is slow, and needed only after a run."""
         return self._source_map if self.seconds == self._mapped_at else self.source_map
 
     def _keep_map(self, source_map: SourceMap) -> None:
@@ -295,7 +295,7 @@ class Spectrum(Outputs, Hooks):
 
     @property
     def seconds_played(self) -> float:
-        """The same, and all the time that `restore` has undone: a clock that never jumps."""
+        """Seconds played since the machine was made, counting those that `restore` undid."""
         return self.seconds + self._seconds_undone
 
     def snapshot(self) -> formats.Snapshot:

@@ -45,7 +45,7 @@ class Hooks:
         self._parts.supervisor.stop()
 
     def pause(self) -> None:
-        """Like `stop`, but it waits for a point from which `resume` can carry on."""
+        """End this stretch of running at the next point from which `resume` can carry on."""
         self._parts.supervisor.pause()
 
     @property
@@ -98,7 +98,7 @@ class Hooks:
     @observer.setter
     def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
         self._parts.planner.observer = observer
-        self._parts.program.reindex()  # so that it is also shown statements that are compiled already
+        self._parts.program.reindex()  # so that it is also shown statements that are translated already
 
     def set_witness(self, witness: Witness | None) -> None:
         """Have the run followed so that it can be repeated, as `tools.history` does."""

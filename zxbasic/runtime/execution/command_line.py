@@ -35,7 +35,7 @@ _NUMBER_COLUMNS = 5  # the line number, and the cursor or a space
 
 
 class AutomaticListing(MachinePart):
-    """It scrolls only as far as it must to show the current line. Unlike the ROM's, it takes no time."""
+    """The listing between typed lines. It scrolls only to show the current line, and takes no time."""
 
     memory: bytearray
     clock: Clock
@@ -179,7 +179,7 @@ class CommandLine(MachinePart):
         return self._listed_at == self.progress.began
 
     def _start(self) -> str:
-        """A report stays on the screen until the first key."""
+        """Begin to read a line. A report stays on the screen until the first key."""
         if not self._is_listing_shown:
             with if_suspended(self._start):
                 self.editor.wait_for_key()

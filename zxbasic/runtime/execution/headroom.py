@@ -16,6 +16,7 @@ _FUNCTIONS = {"INT": 13, "RND": 23, "LEN": 8, "STR$": 31}  # what they stack as 
 
 
 def headroom(tokens: bytes) -> int:
+    """The bytes that must be free for a statement to run without report 4."""
     try:
         node = parse_statement(tokens)
     except BadSyntax:

@@ -236,7 +236,7 @@ class RunLoop(MachinePart):
                 statement, done = after
             else:
                 progress.current = done = statement
-                run = statement.run or self._compile(statement)
+                run = statement.run or self._translate(statement)
                 progress.executed += 1
                 clock.work += statement.cost
                 statement = run()
@@ -257,7 +257,7 @@ class RunLoop(MachinePart):
             run, cost = self._with_defadd[key]
             self._defadd_poked = True
         else:
-            run, cost = statement.run or self._compile(statement), statement.cost
+            run, cost = statement.run or self._translate(statement), statement.cost
         self.clock.work += cost
         self.next = run()
         self._defadd_poked = False
@@ -278,7 +278,7 @@ class RunLoop(MachinePart):
             self.is_tracing = False
         return self._traced is not None
 
-    def _compile(self, statement: Statement) -> Run:
+    def _translate(self, statement: Statement) -> Run:
         plan, statement.cost = self.planner.plan(statement)
         statement.plan, statement.run = plan, self.planner.closure(plan, statement)
         return statement.run

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from zxbasic.runtime.expressions.translator import Translator
 
 
-_SHALLOW = 4  # calls nested deeper than this check the memory, the limits and BREAK
+_UNCHECKED_DEPTH = 4  # calls nested deeper than this check the memory, the limits and BREAK
 _STACK_PER_CALL = 10  # bytes
 
 
@@ -50,7 +50,7 @@ class Origin(NamedTuple):
 
 
 class Parameter(Term):
-    """A DEF FN has one slot for each parameter, so a call within a call overwrites it, as in the ROM."""
+    """A parameter of a DEF FN. It has one slot, which a call within a call overwrites, as in the ROM."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -74,7 +74,7 @@ class UserFunction:
     @property
     def is_simple(self) -> bool:
         """Whether it is sure to end without going deep, so that its depth need not be checked."""
-        return self.calls < _SHALLOW
+        return self.calls < _UNCHECKED_DEPTH
 
     @property
     def arguments(self) -> Sequence[tuple[Any, Origin | None]]:
@@ -106,7 +106,7 @@ class Invocation(Term):
 
 
 class Calls(MachinePart):
-    """Compiles FN, and keeps count of how deeply FN and VAL are nested."""
+    """Translates FN, and keeps count of how deeply FN and VAL are nested."""
 
     clock: Clock
     program: Program
@@ -116,7 +116,7 @@ class Calls(MachinePart):
     journal: Journal
 
     def invocation(self, translator: "Translator", node: ast.FnCall) -> Term:
-        """FN."""
+        """The term for a call of FN."""
         function = self._user_function(translator, node.name)
         if function is None:
             return failure(Code.FN_WITHOUT_DEF)
@@ -124,7 +124,7 @@ class Calls(MachinePart):
         translator.calls += 1 + function.calls
         translator.stray_sources += function.leaves_stray_value
         translator.runs_machine_code |= function.runs_machine_code
-        translator.compiles_when_run |= not function.is_simple
+        translator.translates_when_run |= not function.is_simple
 
         wanted = [parameter.name.endswith("$") for parameter in function.parameters]
         given = [ast.is_string(argument) for argument in node.arguments]
@@ -141,7 +141,7 @@ class Calls(MachinePart):
     def nested(self, function: UserFunction | None, evaluate: Evaluator) -> Any:
         calls = self.progress.calls
         calls.append(function)
-        if len(calls) > _SHALLOW:
+        if len(calls) > _UNCHECKED_DEPTH:
             self.variables.need(_STACK_PER_CALL * len(calls))
             if self.clock.work >= self.clock.due and not self.journal.is_replaying:
                 self._handle_alarm()
@@ -167,15 +167,15 @@ class Calls(MachinePart):
             raise Ended("limit")
 
     def _user_function(self, translator: "Translator", name: str) -> UserFunction | None:
-        """The first definition of `name` in the program, compiled once with a journal and once without."""
+        """The first definition of `name` in the program, translated once with a journal and once without."""
         key = f"{name} journaled" if translator.is_journaled else name
-        if key in self.program.compiled_functions:
-            known: UserFunction = self.program.compiled_functions[key]
+        if key in self.program.translated_functions:
+            known: UserFunction = self.program.translated_functions[key]
             return known
         for passed, (statement, search) in enumerate(self.program.search("DEF FN", self.program.find(0))):
             node, is_whole = _definition(statement.tokens)
             if isinstance(node, ast.DefFn) and node.name == name:
-                function = self.program.compiled_functions[key] = UserFunction(
+                function = self.program.translated_functions[key] = UserFunction(
                     statement, node.parameters, search
                 )
                 inner = translator.inner({each.name: each for each in reversed(function.parameters)})

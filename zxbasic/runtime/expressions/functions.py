@@ -34,22 +34,22 @@ from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import floor_cost, printing_cost, reading_cost, series_cost
 from zxbasic.sysvars import CAPS_LOCK, DEFADD, FLAGS2, SEED, STKEND, UDG
 
-# VAL and VAL$, which compile their text as the program runs.
+# VAL and VAL$, which translate their text as the program runs.
 
 _MOST_TEXTS = 512  # that one VAL keeps translated
 
 
-def compile_val(translator: Translator, name: str, nodes: Sequence[ast.Expression]) -> Term:
-    """The text sees the same parameters as the expression that it is in."""
+def translate_val(translator: Translator, name: str, nodes: Sequence[ast.Expression]) -> Term:
+    """The term for VAL or VAL$. Its text can use the parameters of the DEF FN that it is in."""
     text, gives_string = translator.expression(nodes[0]), name == "VAL$"
     if isinstance(text, Constant):
-        return _compile_text(translator, text.value, gives_string)
-    translator.calls, translator.compiles_when_run = inf, True
+        return _translate_text(translator, text.value, gives_string)
+    translator.calls, translator.translates_when_run = inf, True
     translator.stray_sources += 1
     return Apply(_Val(translator, gives_string).evaluate, text)
 
 
-def _compile_text(translator: Translator, tokens: bytes, gives_string: bool) -> Term:
+def _translate_text(translator: Translator, tokens: bytes, gives_string: bool) -> Term:
     try:
         node = check_expression(tokens)
     except BadSyntax as error:
@@ -66,20 +66,20 @@ class _Val:
     def __init__(self, outer: Translator, gives_string: bool) -> None:
         self._outer, self._gives_string = outer, gives_string
         self._clock, self._nested = outer.clock, outer.environment.calls.nested
-        self._compiled = lru_cache(_MOST_TEXTS)(self._compile)
+        self._translated = lru_cache(_MOST_TEXTS)(self._translate)
 
     def evaluate(self, tokens: bytes) -> Any:
         if tokens.replace(b".", b"", 1).isdigit() and not self._gives_string:  # a lone number: not cached
             self._clock.work += reading_cost(tokens) + costs.TERM_CHECKED + costs.NUMBER
             return read_number(tokens)
-        evaluate, cost = self._compiled(tokens)
+        evaluate, cost = self._translated(tokens)
         self._clock.work += cost
         return self._nested(None, evaluate)
 
-    def _compile(self, tokens: bytes) -> tuple[Evaluator, float]:
+    def _translate(self, tokens: bytes) -> tuple[Evaluator, float]:
         outer = self._outer
         inner = outer.inner(outer.parameters, outer.defadd_poked)
-        return _compile_text(inner, tokens, self._gives_string).closure(self._clock), inner.cost
+        return _translate_text(inner, tokens, self._gives_string).closure(self._clock), inner.cost
 
 
 CHARACTERS = [bytes([code]) for code in range(256)]
@@ -136,7 +136,7 @@ class MachineFunctions(MachinePart):
     addresses: WatchedAddresses
     usr: Callable[[int], Number]
 
-    def compile_peek(self, translator: Translator, name: str, nodes: Sequence[ast.Expression]) -> Term:
+    def translate_peek(self, translator: Translator, name: str, nodes: Sequence[ast.Expression]) -> Term:
         keyword = BY_WORD[name]
         (address,) = translator.operands(keyword, nodes)
         if isinstance(address, Constant):
@@ -204,7 +204,7 @@ class ScreenFunctions(MachinePart):
         return b""
 
     def attr(self, row: int, column: int) -> int:
-        """The ROM checks neither number: it mixes their bits into an address, whatever they are."""
+        """ATTR. The ROM checks neither number: it mixes their bits into an address, whatever they are."""
         return self.memory[ATTRIBUTES + ((row & 31) << 5 ^ column)]
 
     def screen(self, row: int, column: int) -> bytes:
@@ -225,7 +225,7 @@ def _two_forms(is_first: Callable[[Sequence[ast.Expression]], bool], *forms: Fun
 
 
 class Functions(MachinePart):
-    """Compiles a call of any function."""
+    """Translates a call of any function."""
 
     machine: MachineFunctions
     screen: ScreenFunctions
@@ -243,14 +243,14 @@ class Functions(MachinePart):
 
 def function_table(machine: MachineFunctions, screen: ScreenFunctions) -> dict[str, FunctionTranslator]:
     return PURE_FUNCTIONS | {
-        "VAL": compile_val,
-        "VAL$": compile_val,
+        "VAL": translate_val,
+        "VAL$": translate_val,
         "STR$": Function(screen.string_of, effects=Effect.CHANGES | Effect.KEYS),  # it may reopen channel K
         "ATTR": Function(screen.attr, bounds=_BYTE),
         "POINT": Function(screen.pen.point, bounds=_BYTE),
         "SCREEN$": Function(screen.screen),
         "RND": Function(machine.rnd, gives_float=True),
-        "PEEK": machine.compile_peek,
+        "PEEK": machine.translate_peek,
         "IN": Function(machine.ports.read, bounds=_BYTE),
         "INKEY$": _two_forms(any, Function(screen.inkey_from_stream), Function(machine.inkey)),
         "USR": _two_forms(

@@ -54,7 +54,7 @@ class Journal(MachinePart):
         self._unfinished = Unfinished(())  # the one that is being replayed
         self._work = 0.0  # on the clock when the replay began
         self._must_stop = False
-        # True while compiling the operands of a term that cannot stop. For speed, those get no entries.
+        # True while translating the operands of a term that cannot stop. For speed, those get no entries.
         self.leaves_out_terms = False
 
     @property
@@ -105,7 +105,7 @@ class Journal(MachinePart):
             return Unfinished.at_step(statement, suspension.step, suspension.tasks)
         while self._entries[-1] is not None:  # the operands of the term that stopped will not be needed
             self._entries.pop()
-        arguments = {name: function.arguments for name, function in self.program.compiled_functions.items()}
+        arguments = {name: function.arguments for name, function in self.program.translated_functions.items()}
         return Unfinished(suspension.tasks, self._entries, statement.tokens, arguments=arguments)
 
     def replay(self, unfinished: Unfinished, run: Callable[[], Statement]) -> Statement:
@@ -143,6 +143,6 @@ class Journal(MachinePart):
         unfinished, self._unfinished = self._unfinished, Unfinished(())
         self.clock.work = self._work
         for name, arguments in unfinished.arguments.items():
-            if function := self.program.compiled_functions.get(name):
+            if function := self.program.translated_functions.get(name):
                 function.arguments = arguments
         return in_turn(*unfinished.tasks) if unfinished.tasks else evaluate()

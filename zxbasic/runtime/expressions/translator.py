@@ -46,7 +46,7 @@ def _is_brief(node: ast.Expression) -> bool:
 
 
 class Translator:
-    """Compiles the expressions of one statement, one DEF FN, or one string given to VAL.
+    """Translates the expressions of one statement, one DEF FN, or one string given to VAL.
 
     `parameters` are those of the DEF FN. With `defadd_poked`, names are first looked for at DEFADD.
     With `is_journaled`, each term that is not a constant is entered in the journal.
@@ -66,14 +66,16 @@ class Translator:
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
         self.calls = 0.0  # of FN, at all depths. Infinite if it uses VAL, or asks which function is running
         self.runs_machine_code = False
-        self.compiles_when_run = False  # VAL's or READ's, compiled as it runs: they may recurse or call USR
+        self.translates_when_run = (
+            False  # VAL's or READ's, translated as it runs: they may recurse or call USR
+        )
         self._has_joined = False  # whether joined strings are in the workspace, until the statement ends
         self.stacked = 0  # values that wait on the calculator stack while the present one is evaluated
 
     @property
     def needs_journal(self) -> bool:
-        """Whether the run may have to stop inside what has been compiled."""
-        return self.runs_machine_code or self.compiles_when_run
+        """Whether the run may have to stop inside what has been translated."""
+        return self.runs_machine_code or self.translates_when_run
 
     def inner(self, parameters: Mapping[str, Parameter], defadd_poked: bool = False) -> "Translator":
         """A translator for a nested expression: the body of an FN, or the text given to VAL."""
@@ -87,12 +89,12 @@ class Translator:
     def expression(self, node: ast.Expression) -> Term:
         if not self.is_journaled:
             return self._expression(node)
-        before = self.runs_machine_code, self.compiles_when_run
-        self.runs_machine_code = self.compiles_when_run = False
+        before = self.runs_machine_code, self.translates_when_run
+        self.runs_machine_code = self.translates_when_run = False
         term = self._expression(node)
         term = self.journaled(term, may_stop=self.needs_journal)
         self.runs_machine_code |= before[0]
-        self.compiles_when_run |= before[1]
+        self.translates_when_run |= before[1]
         return term
 
     def _expression(self, node: ast.Expression) -> Term:

@@ -1,4 +1,4 @@
-"""Terms as lines of Python. Each follows its closure in `translator.terms`, with the same tests and costs."""
+"""Terms as lines of Python. Each follows its closure in `terms.py`, with the same tests and costs."""
 
 from math import floor, inf
 

@@ -115,7 +115,7 @@ class FastPrint(Printout):
             memory[ATTR_T] = memory[ATTR_T] & _NOT_PAPER | value << 3
 
     def print(self, text: bytes, more: bool = False) -> None:
-        """Characters that are known to be PRINTABLE. Those that fit in the row are drawn here."""
+        """Print characters that are known to be PRINTABLE. Those that fit in the row are drawn here."""
         count = len(text)
         if count <= self._room:
             self._screen.record += text
@@ -183,7 +183,7 @@ class FastPrint(Printout):
             memory[FLAGS] &= _NOT_AFTER_SPACE
 
     def write(self, text: bytes, more: bool = False) -> None:
-        """Any string. One with control codes is decoded once, and its operands are not awaited one by one."""
+        """Print any string. One with control codes is split into its items once, and those are remembered."""
         count = len(text)
         is_usual = _IS_PRINTABLE[text[0]] if count == 1 else is_printable(text)
         if is_usual or (not text.isascii() and self._channels.is_printable_here(text)):
@@ -202,7 +202,7 @@ class FastPrint(Printout):
             self._write_decoded(text)
 
     def _write_decoded(self, text: bytes) -> None:
-        """The ROM keeps a control code, and its first operand of two, in TVDATA."""
+        """Print a string with control codes. The ROM keeps each, and its first operand of two, in TVDATA."""
         memory = self._memory
         for code, first, second, characters, end in _decoded(text):
             try:

@@ -129,13 +129,13 @@ class StatementWriter:
                 reached.add(statement.following)
         targets = self._flow.program.jump_targets
         leaders = {each for each in self._members if each in targets or each not in reached}
-        leaders |= self._ways_back()
+        leaders |= self._reentry_points()
         for leader in list(leaders):  # an IF before a leader makes two blocks that go on to the next line
             if any(isinstance(each.plan, Branch) for each in leader.line.statements[: leader.number - 1]):
                 leaders |= {leader.line.skip_rest(leader.number)} & self._members
         return leaders
 
-    def _ways_back(self) -> set[Statement]:
+    def _reentry_points(self) -> set[Statement]:
         """The lines that follow an IF whose THEN is left to closures. The code is entered again there."""
         return self._members & {
             statement.line.skip_rest(statement.number)

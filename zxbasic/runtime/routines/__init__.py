@@ -1,1 +1,1 @@
-"""What the ROM does, as Python that knows nothing of compiling: output, the editor, strings and jumps."""
+"""What the ROM does, as Python that knows nothing of translating: output, the editor, strings and jumps."""

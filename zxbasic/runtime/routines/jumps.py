@@ -16,7 +16,7 @@ SHALLOW_STACK = 20  # GO SUBs: up to this many fit within LITTLE_ROOM, so they n
 
 
 class Jumps(MachinePart):
-    """A jump gives the statement to run next, and charges for finding it."""
+    """Makes jumps: each returns the statement to run next, and charges for finding it."""
 
     clock: Clock
     program: Program

@@ -23,8 +23,9 @@ _NEAR = 8  # bytes
 
 
 class ModelChoice(MachinePart):
-    """Unless the user has chosen, a 48K becomes a 128K only for a program that could not have run on it.
+    """Decides which model the machine is.
 
+    Unless the user has chosen, a 48K becomes a 128K only for a program that could not have run on it.
     So a stored program with a PLAY that may never run starts on the 48K, and changes when it reaches that.
     """
 
@@ -47,7 +48,7 @@ class ModelChoice(MachinePart):
         """Change the ROM, the timing and the statements. The RAM stays as it is."""
         self._set_model(model)
         self.addresses.note_layout()
-        self.program.reindex(has_moved=False)  # each statement was compiled for the old model
+        self.program.reindex(has_moved=False)  # each statement was translated for the old model
 
     def _set_model(self, model: Model) -> None:
         self.board.model = model

@@ -55,14 +55,17 @@ class PlayCommand(NamedTuple):
 
 
 class PlayReader:
-    """Call `command` until it gives None. Then, unless `has_ended`, call `lengths`, and `note` for each."""
+    """Reads one string of PLAY.
+
+    Call `command` until it gives None. Then, unless `has_ended`, call `lengths`, and `note` for each.
+    """
 
     def __init__(self, string: bytes) -> None:
         self._text, self.position = string.decode("latin-1"), 0
         self.has_ended = False
         self._octave, self._length = 5, 5
         self._openings: list[int] = []  # where the text goes on after each "(" that is open
-        self._closings: list[int] = []  # the same for each ")" whose repeat is being played
+        self._closings: list[int] = []  # where it goes on after each ")" whose repeat is being played
         self._is_endless = False
 
     def command(self) -> PlayCommand | None:
@@ -195,7 +198,7 @@ _ROUNDED_DOWN = {51: 712}  # the one period in the ROM's table that is not the n
 
 
 def tone_period(note: int) -> int:
-    """A note that is too low for the chip is played as the lowest A."""
+    """The chip's period for a note. One that is too low for the chip is played as the lowest A."""
     hertz = _LOWEST_HERTZ * 2 ** (max(0, note - _LOWEST_NOTE) / 12)
     return _ROUNDED_DOWN.get(note, round(chip.HERTZ / 16 / hertz))
 
@@ -210,7 +213,7 @@ class PlayChannel:
 
 
 class Tune:
-    """`write` takes a register and its value. `shape` is the envelope's, until a W changes it."""
+    """One PLAY in progress. `write` sets a register, and `shape` is the envelope's until a W changes it."""
 
     def __init__(self, strings: Sequence[bytes], write: Callable[[int, int], None], shape: int) -> None:
         self._write, self.shape = write, shape
@@ -225,7 +228,7 @@ class Tune:
 
     @property
     def looks_at_break(self) -> bool:
-        """The ROM does so only before it reads a command or a length."""
+        """Whether the ROM tests BREAK now. It does so only before it reads a command or a length."""
         return self._steps[0].action == self._read
 
     def step(self) -> int:

@@ -19,7 +19,10 @@ from zxbasic.runtime.state.variables import Variables
 
 
 class Reset(MachinePart):
-    """`on_power_up` starts any add-on. `on_restart` ends what machine code has left running."""
+    """Starts the machine afresh.
+
+    `on_power_up` starts any add-on. `on_restart` ends what machine code has left running.
+    """
 
     memory: bytearray
     interrupt: Interrupt

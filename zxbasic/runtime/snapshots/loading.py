@@ -39,7 +39,7 @@ _LONGEST_STATEMENT, _BRIEF_ROUTINE = 550, 5  # frames; the first is a little mor
 
 
 class LoadedSnapshot(MachinePart):
-    """Making one puts the snapshot in memory, where it can be listed and changed before `start`."""
+    """A snapshot that has been put in memory, where it can be listed and changed before `start`."""
 
     snapshot: Snapshot
     name: str
@@ -73,7 +73,7 @@ class LoadedSnapshot(MachinePart):
         self._take(self.snapshot)
 
     def _take(self, original: Snapshot) -> None:
-        """From here on, `snapshot` is as a 48K would have made it."""
+        """Put a snapshot in memory. From here on, `self.snapshot` is as a 48K would have made it."""
         self._original, self.snapshot = original, model_128.for_48k(original)
         self._needs_first_rom = model_128.is_inside_first_rom(original)
         self._as_saved = bytearray(rom_of(self._model) + self.snapshot.ram)
@@ -120,7 +120,7 @@ class LoadedSnapshot(MachinePart):
             self._take(later._replace(equipment=poked.equipment))
 
     def _check_paging(self) -> None:
-        """128 BASIC's first ROM pages memory for itself, and puts it back."""
+        """Refuse a program that has paged memory. Paging by 128 BASIC's own first ROM does not count."""
         state = self._original.state_128
         if state and not (self._needs_first_rom and self._stack.is_in_basic):
             usual_rom = USUAL_PAGING if self._model.basic == "128" else 0
@@ -247,7 +247,7 @@ class LoadedSnapshot(MachinePart):
         return None
 
     def _rest_of_input(self, statement: Statement) -> Unfinished | None:
-        """The items that have been answered are not asked again."""
+        """What remains of an INPUT. The items that have been answered are not asked again."""
         items, reached = items_of(statement.tokens), self._offset_reached(statement)
         is_before_item = self._stack.entry_point == rom_state.BEFORE_INPUT_ITEM
         begun = [item for item in items if item.start < reached + is_before_item]

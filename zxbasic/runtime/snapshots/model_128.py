@@ -93,7 +93,7 @@ def for_128k(snapshot: Snapshot, state: State128) -> Snapshot:
 
 
 def for_48k(snapshot: Snapshot) -> Snapshot:
-    """The same snapshot, with the stack that 48 BASIC would have at the same point."""
+    """Convert a 128K's snapshot to have the stack that 48 BASIC would have at that point."""
     if model_of(snapshot) != SPECTRUM_128 or not snapshot.state_128:
         return snapshot
     memory, registers, paging = _memory_of(snapshot), dict(snapshot.registers), snapshot.state_128.paging

@@ -19,7 +19,7 @@ from zxbasic.runtime.usr.landmarks import AFTER_STATEMENT, PAUSE_LOOP, STATEMENT
 
 
 class EntryPoint(NamedTuple):
-    """`stack` is the words on the machine stack after the error address, outermost first."""
+    """An address in the ROM, and the words that it needs stacked after the error address, outermost first."""
 
     pc: int
     stack: tuple[int, ...] = ()
@@ -58,7 +58,7 @@ ENDING_SEPARATOR = {
 
 
 def ending_listed_line(next_line: int) -> EntryPoint:
-    """The same for LIST, which goes on with the line at an address."""
+    """The entry point that prints what "scroll?" held up in a LIST, then lists on from `next_line`."""
     return EntryPoint(_PRINT_STRING, (AFTER_STATEMENT, _LIST_LINES, next_line, _POP_HL))
 
 
@@ -72,14 +72,13 @@ def entry_point_of(pc: int, innermost_first: list[int]) -> EntryPoint | None:
     return None
 
 
-# What a snapshot's machine stack tells of what the Spectrum was doing.
-
 _LONGEST_ENTRY_STACK = 4  # words
 
 
 class CallStack:
-    """`words` are those on the stack, oldest first, and then PC. The oldest is the address for errors.
+    """A snapshot's machine stack, read for what the Spectrum was doing.
 
+    `words` are those on the stack, oldest first, and then PC. The oldest is the address for errors.
     `bottom` is the address of the first. `entry_point` is set if the snapshot was taken at one.
     """
 
@@ -152,7 +151,7 @@ _BESIDE_SEPARATOR = re.compile(rb"(?=[;,'])|(?<=[;,'])|\Z")
 
 
 class LocatedItem(NamedTuple):
-    """`start` and `end` are offsets in the statement. A semicolon has no `steps`."""
+    """An item of PRINT or INPUT, from offset `start` to `end` in its text. A semicolon has no `steps`."""
 
     node: ast.Item
     start: int

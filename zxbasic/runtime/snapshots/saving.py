@@ -62,7 +62,7 @@ class SnapshotTaker(MachinePart):
         return snapshot._replace(sound=sound, equipment=equipment)
 
     def _of_processor(self) -> Snapshot:
-        """What the ROM cannot take over, such as a BEEP, is finished first; or failing that, begun again."""
+        """The memory and registers. What the ROM cannot take over, such as a BEEP, is finished or redone."""
         if snapshot := self._where_it_stopped():
             return snapshot
         if snapshot := self._after_last_statement(self._finish_statement()):
@@ -73,7 +73,7 @@ class SnapshotTaker(MachinePart):
         return self._before(self.loop.next) if self.loop.next else self._at_prompt()
 
     def _finish_statement(self) -> Statement | None:
-        """Gives that statement. If the program ends with it, the report is still to come."""
+        """Run the unfinished statement to its end, short of any last report, and return it."""
         self.loop.stops_before_report = True
         self.loop.go(max_statements=0, max_seconds=_TIME_TO_FINISH)
         self.loop.stops_before_report = False
@@ -113,7 +113,7 @@ class SnapshotTaker(MachinePart):
         return None
 
     def _at_prompt(self) -> Snapshot:
-        """Any line that was being typed is dropped. The report stays until a key is pressed."""
+        """A snapshot between commands. Any line being typed is dropped, and the report stays until a key."""
         if self.progress.edit_line and self.progress.edit_line.is_shown:
             self.channels.clear_lower()
         self._write_back()

@@ -90,7 +90,7 @@ def write_position(memory: bytearray, position: Position) -> None:
 
 
 class WatchedAddresses(MachinePart):
-    """`watched` gives the kind of each address.
+    """PEEK and POKE for one machine. `watched` gives the kind of each address.
 
     Higher layers set the callbacks, so as to hear of the addresses that concern them.
     """
@@ -116,7 +116,7 @@ class WatchedAddresses(MachinePart):
         self._must_warn_of_rom = ram.genuine_rom() is None
 
     def watch(self, kind: int, start: int, end: int) -> None:
-        """The table is replaced rather than changed, so that copies of a machine can share it."""
+        """Set the kind of some addresses. The table is replaced, so that copies of a machine can share it."""
         self.watched = self._kinds = _with_kind(self._kinds, kind, start, end)
 
     def stop_watching(self) -> None:
@@ -237,7 +237,7 @@ class WatchedAddresses(MachinePart):
         return ram.read(self.memory, address, length)
 
     def look(self, address: int, length: int) -> bytes:
-        """`read` for a host. It undoes the writing back, so the program cannot tell that it was read."""
+        """Read bytes for a host, and undo the writing back, so that the program cannot tell."""
         if not self.watched[address : address + length].strip(bytes([PLAIN, ROM])):
             return ram.read(self.memory, address, length)
         self.interrupt.catch_up()

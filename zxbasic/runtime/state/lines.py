@@ -82,7 +82,7 @@ class Statement:
         self.visits = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy is the same statement of the line's copy, and has yet to be compiled."""
+        """A copy is the same statement of the line's copy, and has yet to be translated."""
         return self.line.statement, (self.number,)
 
     def change(self, tokens: bytes) -> None:

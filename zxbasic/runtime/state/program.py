@@ -22,7 +22,7 @@ _HIDDEN = re.compile(HIDDEN, re.DOTALL)
 _SEPARATOR = re.compile(rb"%b*+[:%b\r]" % (IGNORED, THEN), re.DOTALL)
 _ADDRESS = attrgetter("address")
 _DIRECT_BIT = 0x8000  # any line number with this bit means the direct command
-_SEARCHED_FOR = ("DEF FN", "NEXT")  # other statements' compiled code depends on these
+_SEARCHED_FOR = ("DEF FN", "NEXT")  # other statements' translated code depends on these
 
 
 def scanning_cost(text: bytes) -> float:
@@ -91,18 +91,18 @@ def _copied_destination(
 class Program:
     def __init__(self, memory: bytearray, clock: Clock) -> None:
         self._memory, self._clock = memory, clock
-        self.code_version = 0  # goes up whenever compiled code is dropped
+        self.code_version = 0  # goes up whenever translated code is dropped
         self.has_moved = False  # whether the last change may have moved lines, which POKE cannot
         # The translator keeps these here, so that they are dropped with the statements
-        self.compiled_functions: dict[str, Any] = {}  # each DEF FN, by name
-        self.compiled_data: dict[int, Any] = {}  # each item of DATA, by the address before it
+        self.translated_functions: dict[str, Any] = {}  # each DEF FN, by name
+        self.translated_data: dict[int, Any] = {}  # each item of DATA, by the address before it
         self._destinations: dict[tuple[int, int], Destination] = {}
         self.direct = Line(DIRECT_LINE, 0, b"")
         self.last_jump: Destination | None = None  # what NEWPPC should say
         self._index = LineIndex(memory, word(memory, PROG), self.area)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"compiled_functions": {}, "compiled_data": {}, "_destinations": {}}
+        return vars(self) | {"translated_functions": {}, "translated_data": {}, "_destinations": {}}
 
     @property
     def lines(self) -> list[Line]:
@@ -183,7 +183,7 @@ class Program:
             line, after, cost = line.next_in_text, 0, cost + costs.LINE_SEARCHED
 
     def search_from(self, keyword: str, address: int) -> Iterator[tuple[Statement, float]]:
-        """The same, from the comma or colon at an address. After any other byte, a line begins."""
+        """Do a `search` from the comma or colon at an address. After any other byte, a line begins."""
         if self._memory[address] not in b",:":
             return self.search(keyword, self.line_from(address + 1))
         line = self.line_at(address)
@@ -213,15 +213,15 @@ class Program:
     # Keeping up with changes
 
     def reindex(self, has_moved: bool | None = None) -> None:
-        """Drop all that was compiled. By default, `has_moved` is whether PROG or VARS has changed."""
+        """Drop all that was translated. By default, `has_moved` is whether PROG or VARS has changed."""
         old, self._index = self._index, LineIndex(self._memory, word(self._memory, PROG), self.area)
         is_resized = (old.start, len(old.area)) != (self._index.start, len(self._index.area))
         self.has_moved = is_resized if has_moved is None else has_moved
         self.direct = Line(DIRECT_LINE, self.direct.address, self.direct.body)
         for destination in self._destinations.values():
             destination.target = None
-        self.compiled_functions.clear()
-        self.compiled_data.clear()
+        self.translated_functions.clear()
+        self.translated_data.clear()
         self.note_new_code()
 
     def reindex_if_changed(self, has_moved: bool | None = None) -> None:
@@ -237,7 +237,7 @@ class Program:
             self.reindex(has_moved=False)
 
     def note_poke(self, address: int) -> None:
-        """Take in a changed byte. If no header, separator or keyword changes, drop only that statement."""
+        """Allow for a POKE. If no header, separator or keyword changes, drop only that statement."""
         value, index = self._memory[address], self._index
         lines = {self.line_at(address), *index.irregular}
         changed = [line.change_byte(address, value) for line in lines if line and line.holds(address)]
@@ -248,7 +248,7 @@ class Program:
             if statement is None or statement.keyword in _SEARCHED_FOR:
                 return self.reindex()
             if statement.keyword == "DATA":
-                self.compiled_data.clear()
+                self.translated_data.clear()
             elif statement.keyword != "REM":
                 self.has_moved = False
                 self.note_new_code()
@@ -306,5 +306,5 @@ class Program:
 
 
 def _is_same(statement: Statement, other: Statement) -> bool:
-    """An Ending is made afresh each time, so `is` cannot tell."""
+    """Whether two statements have one place. `is` cannot tell, as an Ending is made afresh each time."""
     return statement.line is other.line and statement.number == other.number

@@ -32,7 +32,7 @@ class Progress:
     def leave_expression(self) -> None:
         """Drop what is kept only while an expression is being evaluated."""
         self.calls: list[Any] = []  # each running FN, or None for VAL; innermost last
-        self.stray_values: MutableSequence[Any] = deque(maxlen=0)  # see translator/stray_values.py
+        self.stray_values: MutableSequence[Any] = deque(maxlen=0)  # see expressions/stray_values.py
 
     @property
     def running_function(self) -> Any:

@@ -1,6 +1,6 @@
 """BASIC's variables, held as Python values but in the ROM's order and at the ROM's sizes.
 
-Compiled code keeps a variable's object, so the object is never deleted: a variable that does not exist
+Translated code keeps a variable's object, so the object is never deleted: a variable that does not exist
 is just empty. `variable_area` turns them into bytes and back when a program looks.
 """
 
@@ -33,7 +33,7 @@ _REPLACING_COST = costs.STRING_ASSIGNMENT + costs.RECLAIM
 
 
 class StoredVariable:
-    """`rank` counts the variables before it in the area, or is -1 if it does not exist.
+    """A variable of any kind. `rank` counts those before it in the area, or is -1 if it does not exist.
 
     The ROM spends `search_cost` to find it, and `passing_cost` to pass it on the way to a later one.
     """
@@ -176,7 +176,7 @@ class Variables:
         self.size += LOOP_SIZE
 
     def set_string(self, variable: Text, value: bytes, workspace: int = 0) -> None:
-        """The ROM adds the new string at the end, and only then reclaims the old one."""
+        """Assign a string. The ROM adds the new one at the end, and only then reclaims the old one."""
         size, old_size = HEADER_SIZE + len(value), variable.size
         needed = size + workspace + _STACK_FOR_STRING
         if self.capacity - self.size - 3 * len(self.gosub_stack) - needed < LITTLE_ROOM:  # for speed
@@ -209,7 +209,7 @@ class Variables:
         self.append(variable, size)
 
     def _note_long_name(self, name: str) -> float:
-        """Returns what the ROM will spend on comparing it with earlier names that begin as it does."""
+        """Record a long name. Returns what the ROM spends to compare it with earlier, similar ones."""
         prefixes = [*accumulate(name[:_LETTERS_COMPARED])]
         namesakes, *letters = (self._prefixes[prefix] for prefix in prefixes)
         self._prefixes.update(prefixes)

@@ -22,14 +22,12 @@ from zxbasic.runtime.statements.plans import Plan, Steps, command, plans
 from zxbasic.runtime.timing import costs
 from zxbasic.sysvars import DATADD
 
-# LET and DIM.
-
 _MOST_DIMENSIONS = 255
 _LARGEST_SIZE = 0xFFFE  # the ROM's own limit varies above 0xFF00, but no such array fits anyway
 
 
 class AssignmentStatements(MachinePart):
-    """The statements that make variables."""
+    """LET and DIM."""
 
     variables: Variables
     addresses: WatchedAddresses
@@ -87,7 +85,7 @@ class DataItem:
 
 
 class DataStatements(MachinePart):
-    """Each item is compiled when READ first comes to its statement."""
+    """READ and RESTORE. Each item is translated when READ first comes to its statement."""
 
     memory: bytearray
     clock: Clock
@@ -96,14 +94,14 @@ class DataStatements(MachinePart):
 
     @plans("READ")
     def plan_read(self, translator: Translator, _: Statement, node: ast.Read) -> Plan:
-        translator.compiles_when_run = True
+        translator.translates_when_run = True
         items = (Apply(self.read, Constant(ast.is_string(each))) for each in node.targets)
         return Steps(*map(translator.assignment, node.targets, items))
 
     def read(self, wants_string: bool) -> Any:
         memory = self.memory
         address = memory[DATADD] | memory[DATADD + 1] << 8
-        item = self.program.compiled_data.get(address) or self._find_item(address)
+        item = self.program.translated_data.get(address) or self._find_item(address)
         self.clock.work += item.cost
         value = item.evaluate()
         if item.is_string != wants_string:
@@ -117,15 +115,15 @@ class DataStatements(MachinePart):
         set_word(self.memory, DATADD, self.program.address_of(number) - 1)
 
     def _find_item(self, address: int) -> DataItem:
-        """Compile the DATA statement that holds the item after `address`, and note where each of them is."""
+        """Translate the DATA statement that holds the item after `address`, and note where each item is."""
         for statement, search in self.program.search_from("DATA", address):
             before, cost = address, costs.DATA_SOUGHT + search  # only the first item has to be sought
             for node, end in _items(statement):
                 if end > address:
-                    self.program.compiled_data[before] = DataItem(self.environment, node, end, cost)
+                    self.program.translated_data[before] = DataItem(self.environment, node, end, cost)
                     before = end
                 cost = 0.0
-            first: DataItem = self.program.compiled_data[address]
+            first: DataItem = self.program.translated_data[address]
             return first
         raise BasicError(Code.OUT_OF_DATA)
 

@@ -32,7 +32,6 @@ from zxbasic.runtime.timing import basic_128 as costs
 if TYPE_CHECKING:
     from zxbasic.runtime.routines.music import Tune
 
-# The statements that 128 BASIC adds or changes, apart from PLAY: the RAM disc, SPECTRUM and FORMAT.
 
 _FILE_HEADER = struct.Struct("<BHHHH")  # kind, length, address, a program's length or an array's name, line
 # What BAUD holds for each speed of the serial port. Any other speed counts as the next one up.
@@ -40,7 +39,7 @@ _BIT_TIMES = {50: 2725, 110: 1236, 300: 451, 600: 224, 1200: 110, 2400: 54, 4800
 
 
 class Basic128Statements(MachinePart):
-    """The RAM disc's statements share the code in `tape` that reads their operands and loads their data."""
+    """The RAM disc's statements, SPECTRUM and FORMAT. The disc shares some of its code with `tape`."""
 
     memory: bytearray
     clock: Clock
@@ -156,7 +155,7 @@ _ENDLESS = 600 * T_STATES_PER_SECOND  # ten minutes of one tune count as reachin
 
 
 class PlayStatement(MachinePart):
-    """Interrupts are off while a tune plays, so FRAMES and the key scan stop."""
+    """PLAY. Interrupts are off while a tune plays, so FRAMES and the key scan stop."""
 
     clock: Clock
     board: Board

@@ -22,7 +22,7 @@ from zxbasic.sysvars import BORDCR, FLAGS, FRAMES, NEW_KEY, SEED
 
 
 class HardwareStatements(MachinePart):
-    """BEEP and PAUSE wait by calling the supervisor, which calls the front end and keeps to the limits."""
+    """POKE, OUT, RANDOMIZE, BEEP and PAUSE. Waits go through the supervisor, which keeps to the limits."""
 
     memory: bytearray
     clock: Clock

@@ -60,7 +60,7 @@ class Answers:
 
 
 class InputStatement(MachinePart):
-    """Takes an answer from `answers` if there is one, and otherwise from the editor."""
+    """INPUT takes an answer from `answers` if there is one, and otherwise from the editor."""
 
     memory: bytearray
     clock: Clock
@@ -137,7 +137,7 @@ class InputStatement(MachinePart):
         return codes
 
     def _value(self, codes: bytes) -> Any:
-        """The answer for a number may be any expression."""
+        """Evaluate the answer for a number, which may be any expression."""
         if codes.startswith(_STOP):
             raise BasicError(Code.STOP_IN_INPUT)
         if _is_plain_number(codes):

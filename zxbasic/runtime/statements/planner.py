@@ -38,7 +38,7 @@ _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 
 class Planner(MachinePart):
-    """Compiles statements.
+    """Translates statements.
 
     `families` are the objects from `statements/`, whose methods give the statements their meanings.
     `observer` is shown each statement's tree as it is planned.

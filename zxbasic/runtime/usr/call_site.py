@@ -43,7 +43,11 @@ _STACKERS = (ast.Binary, ast.Call, ast.Command, ast.Control, ast.Draw, ast.For)
 
 
 class Pending(NamedTuple):
-    """`end` is the offset of what follows the USR's operand; `operands` wait on the calculator stack."""
+    """The unfinished part of a statement at one USR.
+
+    `end` is the offset of what follows the USR's operand, `words` counts the words on the machine stack,
+    and `operands` wait on the calculator stack.
+    """
 
     end: int = 0
     words: int = 0
@@ -51,7 +55,7 @@ class Pending(NamedTuple):
 
 
 def at_each_usr(statement: bytes) -> list[Pending]:
-    """For each USR that calls code, in the order in which they run."""
+    """What is pending at each USR in a statement that calls code, in the order in which they run."""
     try:
         found = _search(parse_statement(statement), Pending())
     except BadSyntax:
@@ -179,7 +183,7 @@ class CallSite(MachinePart):
         return self._stack_pointer
 
     def _push_frame(self, words: int) -> int:
-        """`words` are those that the expression has stacked. Returns the stack pointer."""
+        """Imitate the ROM's machine stack, with `words` for the expression. Returns the stack pointer."""
         keyword = self.progress.current.keyword if self.progress.current else ""
         words += _STATEMENT_WORDS.get(keyword, _OTHER_STATEMENT_WORDS)
         frame = _USR_FRAME + RETURN_FROM_STATEMENT * words

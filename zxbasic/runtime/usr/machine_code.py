@@ -275,7 +275,7 @@ _BEYOND_LINES = 0xC0  # the bits of a line number's high byte that end the progr
 
 
 def set_error_registers(z80: "Z80", memory: bytearray, code: int, statement: Statement | None) -> None:
-    """Set those that are the same however the error came about. The rest are the ROM's scratch values."""
+    """Set the registers that do not depend on how the error came about. The ROM leaves junk in the rest."""
     z80.hl2 = landmarks.END_CALCULATION
     if isinstance(statement, Ending) and not statement.code:  # the ROM has just tested the next line's number
         z80.hl = word(memory, sv.NXTLIN)

@@ -18,7 +18,7 @@ from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.z80 import INTERRUPT_LENGTH, Z80
 
 # Where code that does not return goes back into the ROM's BASIC
-_WAYS_OUT = frozenset(
+_ENTRIES_TO_BASIC = frozenset(
     (
         landmarks.RESET,
         landmarks.NEW,
@@ -44,7 +44,7 @@ _LONGEST_LISTENING = 150  # and how long to let one wait
 
 
 class Processor(MachinePart):
-    """`services` are called when the Z80 reaches their addresses."""
+    """Runs the Z80 a frame at a time, and calls each of `services` when it reaches that address."""
 
     z80: Z80
     services: Mapping[int, Callable[[], None]]
@@ -56,7 +56,7 @@ class Processor(MachinePart):
     supervisor: Supervisor
 
     def __post_init__(self) -> None:
-        self._stops = {*_WAYS_OUT, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
+        self._stops = {*_ENTRIES_TO_BASIC, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
         self.return_sp: int | None = None
         self._can_wait = False
         self._frames = self._frames_of_break = self._frames_listening = self._likeliest = 0
@@ -78,7 +78,7 @@ class Processor(MachinePart):
     def run(self) -> None:
         """Run until BASIC has control again, at the landmark that is left in PC. This may be suspended."""
         supervisor, endless = self.supervisor, self._frames + _ENDLESS
-        self._lend_memory()
+        self._copy_memory_to_z80()
         try:
             while not self._is_back():
                 may_stop = self._frames > (_BRIEF if self._can_wait else _UNRESUMABLE)
@@ -96,7 +96,7 @@ class Processor(MachinePart):
 
     def run_unsupervised(self, most_frames: int) -> bool:
         """Run with no front end, limits or BREAK. Says whether the code returned within that time."""
-        self._lend_memory()
+        self._copy_memory_to_z80()
         try:
             while not self._is_back() and self._frames <= most_frames:
                 self._advance()
@@ -109,7 +109,7 @@ class Processor(MachinePart):
         self.addresses.watch_again()
         self.interrupt.enable()
 
-    def _lend_memory(self) -> None:
+    def _copy_memory_to_z80(self) -> None:
         self.addresses.stop_watching()
         self.z80.memory[:] = self.memory
 
@@ -119,7 +119,7 @@ class Processor(MachinePart):
             return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == self.return_sp
         if pc == landmarks.DISPATCH_STATEMENT:
             return bool(z80.memory[sv.FLAGS] & sv.RUNNING)  # else the ROM is only checking syntax
-        return pc in _WAYS_OUT
+        return pc in _ENTRIES_TO_BASIC
 
     def _advance(self, deadline: float = inf) -> bool:
         """Run to the next stop, the deadline or the end of the frame. Says whether the frame has ended."""

@@ -18,7 +18,7 @@ from zxbasic.runtime.usr.handover import differences
 from zxbasic.runtime.usr.z80 import Z80
 
 _LONGEST_STATEMENT = 30 * T_STATES_PER_SECOND
-_WRONG_TURNS = (landmarks.AFTER_STATEMENT, landmarks.SET_ERROR, landmarks.WAIT_FOR_KEY, landmarks.RESET)
+_MISSED_USR = (landmarks.AFTER_STATEMENT, landmarks.SET_ERROR, landmarks.WAIT_FOR_KEY, landmarks.RESET)
 _RETURN = landmarks.JUST_RETURN.to_bytes(2, "little")
 
 # The address and length of each system variable in which the ROM keeps part of an unfinished statement
@@ -59,8 +59,8 @@ def _run_to_usr(z80: Z80, memory: bytearray, call: UsrCall, seed: int) -> int | 
     z80.memory[sv.SCR_CT] = 255
     z80.pc, z80.sp, z80.iy, z80.iff, z80.time = landmarks.STATEMENT_LOOP, call.error_pointer, sv.ERR_NR, 0, 0
     results, random_numbers = list(call.earlier_results), 0
-    stops = {landmarks.CALL_USR, landmarks.RND, *_WRONG_TURNS}
-    while z80.time < _LONGEST_STATEMENT and z80.pc not in _WRONG_TURNS:
+    stops = {landmarks.CALL_USR, landmarks.RND, *_MISSED_USR}
+    while z80.time < _LONGEST_STATEMENT and z80.pc not in _MISSED_USR:
         if z80.pc not in stops:
             z80.run(_LONGEST_STATEMENT, stops, landmarks.CALL_USR)
         elif z80.pc == landmarks.RND:
@@ -87,7 +87,7 @@ def _copy_variables(scratch: bytearray, memory: bytearray, call: UsrCall) -> Non
 
 
 def _copy_calculator_stack(scratch: bytearray, memory: bytearray, call: UsrCall) -> None:
-    """If the imitation had the right size, the code may have used it, so only its zeros are replaced."""
+    """Put the ROM's calculator stack in place, but keep any values that the code may have changed."""
     bottom, end = word(scratch, sv.STKBOT), word(scratch, sv.STKEND)
     workspace = word(scratch, sv.WORKSP)
     if (bottom, end) == (workspace, call.stack_end) and bottom == word(memory, sv.STKBOT):

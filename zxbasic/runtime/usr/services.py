@@ -35,7 +35,7 @@ _RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in GLYPH_CODES}
 
 
 class Services(MachinePart):
-    """`routines` has the service for each address."""
+    """Does or records the work of some ROM routines. `routines` has the method for each address."""
 
     z80: Z80
     clock: Clock
@@ -68,7 +68,7 @@ class Services(MachinePart):
             self.z80.pc = landmarks.TO_FIRST_ROM[self.z80.pc]
 
     def _note_character(self) -> None:
-        """Keywords and tabs need no note: the ROM comes back here with each of their characters."""
+        """Record a printed character. For a keyword or a tab, the ROM comes here again with each one."""
         memory, code = self.z80.memory, self.z80.a
         is_elsewhere = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE or memory[sv.FLAGS] & sv.PRINTER_IN_USE
         if code in _RECORDED_AS and not is_elsewhere:
@@ -86,7 +86,7 @@ class Services(MachinePart):
         self.z80.leave_routine()
 
     def _note_tone(self) -> None:
-        """The sound itself comes from the routine's OUTs."""
+        """Record a call of the ROM's BEEPER. The sound itself comes from that routine's OUTs."""
         z80 = self.z80
         if z80.return_address != landmarks.AFTER_KEY_CLICK:
             period = (8 * z80.hl + 236) / T_STATES_PER_SECOND

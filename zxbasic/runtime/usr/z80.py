@@ -1,4 +1,4 @@
-"""SkoolKit's Z80, made to stop at any of several addresses. Only this and z80_128.py import SkoolKit."""
+"""SkoolKit's Z80, made to stop at any of several addresses. Only this module imports SkoolKit."""
 
 from collections.abc import Callable, Set
 from functools import cached_property
@@ -48,7 +48,7 @@ class _Pair(_Register):
 
 
 class Z80:
-    """It has its own copy of memory. `outputs` gathers the time, port and value of each OUT."""
+    """A Z80 with its own copy of memory. `outputs` gathers the time, port and value of each OUT."""
 
     af, bc, de, hl = map(_Pair, (simutils.A, simutils.B, simutils.D, simutils.H))
     af2, bc2, de2, hl2 = map(_Pair, (simutils.xA, simutils.xB, simutils.xD, simutils.xH))
@@ -107,14 +107,9 @@ class Z80:
         self.pc, self.sp = self.return_address, self.sp + 2 & 0xFFFF
 
     def set_for_usr(self, address: int, stack_pointer: int, stack_end: int) -> None:
-        """Set the registers as USR leaves them for its code. For speed, this does without the properties."""
-        registers = self.registers
-        registers[simutils.PC], registers[simutils.SP] = address, stack_pointer
-        registers[simutils.A], registers[simutils.F] = address & 255, _FLAGS_AT_USR
-        registers[simutils.B], registers[simutils.C] = address >> 8, address & 255
-        registers[simutils.D], registers[simutils.E] = stack_end >> 8, stack_end & 255
-        registers[simutils.H], registers[simutils.L] = AFTER_USR >> 8, AFTER_USR & 255
-        registers[simutils.xH], registers[simutils.xL] = END_CALCULATION >> 8, END_CALCULATION & 255
+        """Set the registers as USR leaves them for its code."""
+        self.pc, self.sp, self.a, self.f = address, stack_pointer, address & 255, _FLAGS_AT_USR
+        self.bc, self.de, self.hl, self.hl2 = address, stack_end, AFTER_USR, END_CALCULATION
 
     def step(self) -> None:
         self._run(None, self.time + 1, None)
@@ -184,7 +179,7 @@ _TOP_OF_STACK = range(0, 16, 2)
 
 
 class Z80With128K(Z80):
-    """No key is down, except to answer "scroll?"."""
+    """A 128K with its own ROMs. No key is down, except to answer "scroll?"."""
 
     def __init__(self, snapshot: Snapshot, state: State128, machine: str) -> None:
         super().__init__(bytearray(), lambda port: NO_DEVICE if port & 1 else NO_KEYS)

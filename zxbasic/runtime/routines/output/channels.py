@@ -263,7 +263,7 @@ class Channels:
             self.print(b"?")
 
     def is_printable_here(self, text: bytes) -> bool:
-        """As `is_printable`, but on a 48K the last two user-defined graphics count too."""
+        """Whether each code fills one cell on this model. On a 128K, two of the graphics may be keywords."""
         return bool((is_printable if self._board.model.has_banks else _has_only_glyphs)(text))
 
     @property

@@ -74,7 +74,7 @@ class ScreenDevice(OutputDevice):
         self.draw(text)
 
     def draw(self, text: bytes, has_started_row: bool = False) -> None:
-        """`write`, for text that is already in the record."""
+        """Print text that is already in the record."""
         memory, position, cursor = self._memory, self.position, self.cursor
         while text:
             room = memory[position] - 1
@@ -192,7 +192,7 @@ class UpperScreen(ScreenDevice):
 
 
 class LowerScreen(ScreenDevice):
-    """Its rows count from its own top, and it grows upwards as it fills."""
+    """The rows for INPUT and reports. They count from its own top, and it grows upwards as it fills."""
 
     def __init__(self, memory: bytearray, clock: Clock, glyphs: Glyphs, upper: UpperScreen) -> None:
         super().__init__(memory, clock, glyphs, S_POSNL, DF_CCL)
@@ -293,7 +293,7 @@ def decode(codes: bytes | bytearray) -> str:
 
 
 class Transcript:
-    """Printing only appends to `codes`. The text is made when it is asked for, in pages that copies share."""
+    """What has been printed. It is kept as `codes` until it is asked for, then in pages that copies share."""
 
     def __init__(self) -> None:
         self.codes = bytearray()

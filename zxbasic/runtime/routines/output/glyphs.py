@@ -187,7 +187,7 @@ class Glyphs:
         return self._lines
 
     def _mix_lines(self, address: int, step: int, text: bytes, lines: tuple[bytes, ...]) -> None:
-        """For INVERSE and OVER."""
+        """Draw text a pixel line at a time, with INVERSE or OVER."""
         view, count, flags = self._view, len(text), self._memory[P_FLAG]
         for table in lines:
             line, place = text.translate(table), view[address : address + count]
@@ -207,7 +207,7 @@ class Glyphs:
                 memory[address] = memory[address] & keep ^ byte
 
     def _draw_bytewise(self, address: int, text: bytes) -> None:
-        """For a print position that has been POKEd anywhere at all."""
+        """Draw text a byte at a time, which is right even if the print position is off the screen."""
         memory = self._memory
         table = recolouring(memory[ATTR_T], memory[MASK_T], memory[P_FLAG])
         for top, code in enumerate(text, address):

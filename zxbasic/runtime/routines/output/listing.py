@@ -40,7 +40,7 @@ class Lister(MachinePart):
             line = following
 
     def _text_of(self, line: Line) -> bytes:
-        """LIST reads on to an ENTER, whatever the line's length."""
+        """The bytes that LIST shows for a line: it reads on to an ENTER, whatever the line's length."""
         text = _UP_TO_ENTER.match(self.memory, line.address + HEADER_SIZE)
         return bytes(text[0]) if text else b""
 

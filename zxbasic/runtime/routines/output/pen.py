@@ -60,7 +60,7 @@ class Pen:
         colours.use_permanent(memory)
 
     def take_permanent_colours(self) -> None:
-        """For a statement with no colour items. For speed, the pen keeps them until they change."""
+        """Give the pen the permanent colours. For speed, it keeps them until they change."""
         memory = self._memory
         if (memory[ATTR_P], memory[MASK_P], memory[P_FLAG], memory[TV_FLAG]) != self._permanent:
             self.reset_colours()
@@ -120,7 +120,7 @@ class Pen:
             memory[at] = recolour[memory[at]]
 
     def _plot_many(self, xs: bytes, ys: bytes) -> None:
-        """For speed: the same for a long line, with a loop for each mode, and each cell coloured once."""
+        """For speed: plot a long line's points, with a loop for each mode, and each cell coloured once."""
         memory, recolour, columns = self._memory, self._recolour, xs.translate(_COLUMNS)
         if self._keep is _ALL:
             for y, column, bit in zip(ys, columns, xs.translate(self._flip)):
@@ -152,7 +152,7 @@ class Pen:
         return cells.translate(self._recolour) == cells
 
 
-def _head_start(distance: int, steps: int) -> int:
+def _starting_error(distance: int, steps: int) -> int:
     """Bresenham's method spreads a distance over a line's steps. It starts half-way to the first move."""
     return steps // 2 if distance > 0 else (steps - 1) // 2
 
@@ -160,7 +160,7 @@ def _head_start(distance: int, steps: int) -> int:
 def _offsets(dx: int, dy: int) -> list[tuple[int, int]]:
     """How far each of a line's points is from its start."""
     steps = max(abs(dx), abs(dy))
-    across, up = _head_start(dx, steps), _head_start(dy, steps)
+    across, up = _starting_error(dx, steps), _starting_error(dy, steps)
     return [((across + dx * step) // steps, (up + dy * step) // steps) for step in range(1, steps + 1)]
 
 
@@ -179,7 +179,7 @@ def _along_line(start: int, distance: int, steps: int) -> bytes:
         return _COORDINATES[start - steps : start][::-1]
     if not distance:
         return _COORDINATES[start : start + 1] * steps
-    origin = (start << 16) - (-_head_start(distance, steps) << 16) // steps
+    origin = (start << 16) - (-_starting_error(distance, steps) << 16) // steps
     slope = -((-distance << 16) // steps)
     unused = 24 * (_MOST_STEPS - steps)
     return (origin * (_ONES >> unused) + slope * (_STEP_NUMBERS >> unused)).to_bytes(3 * steps)[::3]

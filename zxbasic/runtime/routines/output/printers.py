@@ -108,7 +108,7 @@ class SerialPrinter:
             self._write(bytes([code]) if code <= _LAST_ASCII else b"?", width)
 
     def finish_row(self) -> None:
-        """So that the text of a last LPRINT that ends with a semicolon is not lost."""
+        """Print any unfinished row, so that a last LPRINT that ends with a semicolon is not lost."""
         if self._row:
             self._end_row()
 
