@@ -6,7 +6,7 @@ import pytest
 
 from tests.arithmetic.operands import EDGES, Operands, outcome
 from zxbasic import arithmetic
-from zxbasic.arithmetic import definitions, series
+from zxbasic.arithmetic import definitions, operators, rounding, series
 
 
 def is_minus_65536(number):
@@ -32,7 +32,7 @@ def test_series_matches_its_full_working(name):
 def test_python_orders_numbers_as_the_rom_does_against_a_plain_constant():
     operands = Operands("order")
     for constant, number in (operands.pair() for _ in range(5000)):
-        if arithmetic.orders_plainly(constant) and not is_minus_65536(number):
+        if operators.orders_plainly(constant) and not is_minus_65536(number):
             assert (definitions.subtract(number, constant) > 0) == (number > constant)
             assert (definitions.subtract(constant, number) > 0) == (number < constant)
 
@@ -42,7 +42,7 @@ def test_python_orders_numbers_as_the_rom_does_against_a_plain_constant():
     [(0, True), (-4, True), (0.5, True), (-65536, False), (2.0**94, False), (2.0**-100, False)],
 )
 def test_which_constants_order_plainly(constant, plain):
-    assert arithmetic.orders_plainly(constant) == plain
+    assert operators.orders_plainly(constant) == plain
 
 
 def test_scaling_by_a_power_of_two_is_exact():
@@ -57,4 +57,4 @@ def test_rounding_half_does_the_work_of_the_roms_addition():
     operands = Operands("half")
     for number in [*EDGES, *(operands.floating(-3, 16) for _ in range(3000))]:
         if -65535 < number < 65535:
-            assert math.floor(number + arithmetic.ROUNDING_HALF) == math.floor(definitions.add(number, 0.5))
+            assert math.floor(number + rounding.ROUNDING_HALF) == math.floor(definitions.add(number, 0.5))

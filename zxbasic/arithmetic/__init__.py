@@ -8,10 +8,9 @@ from zxbasic.arithmetic.digits import format_number, leftover, read_number
 from zxbasic.arithmetic.functions import PI, acs, asn, atn, cos, exp, ln, next_random, power, sin, sqr, tan
 from zxbasic.arithmetic.geometry import arc_steps, circle_steps
 from zxbasic.arithmetic.number import Number, pack, unpack
-from zxbasic.arithmetic.operators import add, divide, equal, greater, less, multiply, orders_plainly, subtract
+from zxbasic.arithmetic.operators import add, divide, equal, greater, less, multiply, subtract
 from zxbasic.arithmetic.pitch import beep_parameters
 from zxbasic.arithmetic.rounding import (
-    ROUNDING_HALF,
     absolute,
     floor,
     round_to_integer,
@@ -23,7 +22,6 @@ from zxbasic.arithmetic.rounding import (
 __all__ = [
     "Number",
     "PI",
-    "ROUNDING_HALF",
     "absolute",
     "acs",
     "add",
@@ -45,7 +43,6 @@ __all__ = [
     "multiply",
     "negate",
     "next_random",
-    "orders_plainly",
     "pack",
     "power",
     "read_number",

@@ -1,12 +1,12 @@
 """Finding what machine code has changed, and where it has left the ROM's interpreter."""
 
 import re
-from dataclasses import dataclass
 
 from zxbasic import sysvars as sv
 from zxbasic.language.charset import ENTER
 from zxbasic.language.lines import HEADER_SIZE, split_statements
 from zxbasic.machine.memory import END_MARK, word
+from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.lines import Ending, Line, Statement
 from zxbasic.runtime.state.program import Program
@@ -32,8 +32,7 @@ def holds_basic(memory: bytearray) -> bool:
     return is_closed and sorted(areas) == areas and areas[0] >= sv.CHANNELS
 
 
-@dataclass(eq=False, repr=False)
-class Handover:
+class Handover(MachinePart):
     """Reads the ROM's position from the system variables."""
 
     memory: bytearray
