@@ -4,7 +4,7 @@ from typing import Any
 
 from zxbasic.language import ast
 from zxbasic.language.keywords import BY_WORD, EITHER, NUMBER, Keyword, Kind, Operand
-from zxbasic.language.lexer import Subtree, Symbol, shortened
+from zxbasic.language.lexer import KeywordOrMark, Subtree, shortened
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Code
 
@@ -16,7 +16,7 @@ from zxbasic.reports import Code
 MAX_NESTING = 1000
 """The greatest depth of an expression's tree. Each bracket, function and operator in a row adds one."""
 
-Chain = list[Subtree | Symbol]
+Chain = list[Subtree | KeywordOrMark]
 """The operands and operators of an expression from last to first, which is how the parser yields them."""
 
 
@@ -44,7 +44,7 @@ def resolve(chain: Chain) -> Subtree:
     """The tree of a whole expression."""
     if len(chain) == 1 and isinstance(chain[0], Subtree):
         return chain[0]
-    waiting: list[tuple[int, Symbol, Subtree | None]] = []  # priority, operator, left operand
+    waiting: list[tuple[int, KeywordOrMark, Subtree | None]] = []  # priority, operator, left operand
     operand = None
     for term in reversed(chain):
         if isinstance(term, Subtree):
@@ -76,7 +76,7 @@ def wrong_type(operand: Subtree, place: str) -> BadSyntax:
     return BadSyntax(operand.offset, f"expected a {expected} {place}, found a {found}")
 
 
-def _apply(waiting: tuple[int, Symbol, Subtree | None], right: Subtree) -> Subtree:
+def _apply(waiting: tuple[int, KeywordOrMark, Subtree | None], right: Subtree) -> Subtree:
     _, operator, left = waiting
     if left is None:
         return _prefixed(operator, right)
@@ -91,7 +91,7 @@ def _apply(waiting: tuple[int, Symbol, Subtree | None], right: Subtree) -> Subtr
     return nest(left.offset, ast.Binary(word, left.node, right.node), is_string, max(left.depth, right.depth))
 
 
-def _prefixed(operator: Symbol, operand: Subtree) -> Subtree:
+def _prefixed(operator: KeywordOrMark, operand: Subtree) -> Subtree:
     word = operator.word
     row = PREFIX[word]
     if not row.operands[0].accepts(operand.is_string):
@@ -101,8 +101,8 @@ def _prefixed(operator: Symbol, operand: Subtree) -> Subtree:
 
 
 # The parser calls these functions as it goes, one for each rule or alias of grammar.lark, with all that
-# the rule matched: a `Symbol` for each keyword or mark, a `Subtree` for each name or finished value, and a
-# `Chain` for each expression.
+# the rule matched: a `KeywordOrMark` for each keyword or mark, a `Subtree` for each name or finished
+# value, and a `Chain` for each expression.
 
 Parts = list[Any]
 
@@ -157,7 +157,7 @@ def read(parts: Parts) -> ast.Read:
 
 def def_fn(parts: Parts) -> ast.DefFn:
     name = _one_letter_name(parts[1], "a function")
-    names = [] if isinstance(parts[3], Symbol) else parts[3]
+    names = [] if isinstance(parts[3], KeywordOrMark) else parts[3]
     parameters = tuple(_one_letter_name(parameter, "a parameter") for parameter in names)
     body = resolve(parts[-1])
     if body.is_string != parts[1].is_string:
@@ -218,12 +218,12 @@ def format_port(parts: Parts) -> ast.Command:
 
 def _take_file(parts: Parts) -> tuple[str, bool, ast.Expression]:
     """The keyword, whether a "!" follows it, and the name. The "!" is taken out of `parts`."""
-    if on_disc := isinstance(parts[1], Symbol):
+    if on_disc := isinstance(parts[1], KeywordOrMark):
         del parts[1]
     return parts[0].word, on_disc, _string(parts[1], "the file's name")
 
 
-def _tape_form(keyword: str, form: Symbol) -> str:
+def _tape_form(keyword: str, form: KeywordOrMark) -> str:
     if keyword == "MERGE" or (form.word == "LINE" and keyword != "SAVE"):
         raise BadSyntax(form.offset, f"{keyword} cannot take {form.word}")
     return form.word
@@ -311,7 +311,7 @@ def bracketed_call(parts: Parts) -> Subtree:
 
 def fn_call(parts: Parts) -> Subtree:
     name = _one_letter_name(parts[1], "a function")
-    arguments = [] if isinstance(parts[3], Symbol) else [resolve(chain) for chain in parts[3]]
+    arguments = [] if isinstance(parts[3], KeywordOrMark) else [resolve(chain) for chain in parts[3]]
     node = ast.FnCall(name, tuple(argument.node for argument in arguments))
     return nest(parts[0].offset, node, parts[1].is_string, _deepest(arguments))
 
@@ -338,7 +338,7 @@ def sliced(parts: Parts) -> Subtree:
     text, opening, inside = parts[:3]
     if not text.is_string:
         raise BadSyntax(opening.offset, 'expected an operator, found "(": only strings can be sliced')
-    if isinstance(inside, Symbol):
+    if isinstance(inside, KeywordOrMark):
         inside = _whole_string(inside)
     subscript = inside if isinstance(inside, Subtree) else _numeric(inside, "a slice")
     return nest(text.offset, ast.Slice(text.node, subscript.node), True, max(text.depth, subscript.depth))
@@ -346,13 +346,13 @@ def sliced(parts: Parts) -> Subtree:
 
 def subscript_range(parts: Parts) -> Subtree:
     start, end = (
-        None if isinstance(part, Symbol) else _numeric(part, "TO") for part in (parts[0], parts[-1])
+        None if isinstance(part, KeywordOrMark) else _numeric(part, "TO") for part in (parts[0], parts[-1])
     )
     node = ast.Range(start.node if start else None, end.node if end else None)
     return nest((start or parts[0]).offset, node, False, _deepest([each for each in (start, end) if each]))
 
 
-def _whole_string(closing: Symbol) -> Subtree:
+def _whole_string(closing: KeywordOrMark) -> Subtree:
     """The range that empty brackets stand for."""
     return nest(closing.offset, ast.Range(None, None), False, 0)
 

@@ -32,7 +32,7 @@ _FIRST_CONTROL, _LAST_CONTROL = 16, 23
 _SPELLINGS = {code: chr(code) for code in range(33, 127)} | {row.code: row.word for row in TABLE}
 
 
-class Token:
+class Lexeme:
     """A piece of a statement: the name of its terminal in the grammar, and its offset."""
 
     __slots__ = ("offset", "type")
@@ -40,7 +40,7 @@ class Token:
     offset: int
 
 
-class Symbol(Token):
+class KeywordOrMark(Lexeme):
     """A keyword or a punctuation mark."""
 
     __slots__ = ("word",)
@@ -51,7 +51,7 @@ class Symbol(Token):
         self.word = word
 
 
-class Subtree(Token):
+class Subtree(Lexeme):
     """A literal, a name or any other finished part of an expression, with the depth of its tree."""
 
     __slots__ = ("depth", "is_string", "node")
@@ -73,7 +73,7 @@ class Lexer:
             terminals[code] = _terminal_for(BY_CODE[code])
         self._symbols = {code: (terminal, _SPELLINGS[code]) for code, terminal in terminals.items()}
 
-    def lex(self, stored: bytes) -> Iterator[Token]:
+    def lex(self, stored: bytes) -> Iterator[Lexeme]:
         symbols = self._symbols
         end = 0
         for piece in _PIECES.findall(stored):
@@ -81,7 +81,7 @@ class Lexer:
             end += len(piece)
             if first in symbols:
                 terminal, word = symbols[first]
-                yield Symbol(terminal, start, word)
+                yield KeywordOrMark(terminal, start, word)
             elif first in _LETTERS:
                 yield _name(piece, start)
             elif first in _LITERAL_STARTS:
@@ -91,7 +91,7 @@ class Lexer:
             elif first == ENTER:
                 return
             elif first > _SPACE or (_FIRST_CONTROL <= first <= _LAST_CONTROL and len(piece) == 1):
-                yield Symbol("UNKNOWN", start, _SPELLINGS.get(first, f"character {first}"))
+                yield KeywordOrMark("UNKNOWN", start, _SPELLINGS.get(first, f"character {first}"))
 
 
 def _terminal_for(keyword: Keyword) -> str:

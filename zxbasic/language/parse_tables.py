@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from zxbasic.errors import FileError
 from zxbasic.language import builder
-from zxbasic.language.lexer import Lexer, Symbol, Token
+from zxbasic.language.lexer import KeywordOrMark, Lexeme, Lexer
 
 END = "$END"  # the terminal that follows the last token
 
@@ -37,7 +37,7 @@ class Tables(NamedTuple):
 
 
 class UnexpectedToken(Exception):
-    def __init__(self, token: Token, expected: set[str]) -> None:
+    def __init__(self, token: Lexeme, expected: set[str]) -> None:
         self.token, self.expected = token, expected
 
 
@@ -55,7 +55,7 @@ class TableParser:
         """What the builder makes of a "statement" or an "expression". Raises UnexpectedToken or BadSyntax."""
         actions, rules = self.tables.actions, self._rules
         first, last = self.tables.starts[start]
-        states, end = [first], Symbol(END, len(stored), "")
+        states, end = [first], KeywordOrMark(END, len(stored), "")
         values: list[Any] = []
         for token in chain(self._lexer.lex(stored), [end]):
             while (action := actions[states[-1]].get(token.type)) is not None and action < 0:

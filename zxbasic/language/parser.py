@@ -13,7 +13,7 @@ from zxbasic.language import ast
 from zxbasic.language.builder import resolve
 from zxbasic.language.hidden import EMPTY_SLOT, blank_slots, insertions
 from zxbasic.language.keywords import CODES, TABLE, Quirk
-from zxbasic.language.lexer import Subtree, Symbol, first_code, shortened
+from zxbasic.language.lexer import KeywordOrMark, Subtree, first_code, shortened
 from zxbasic.language.lines import HIDDEN_SIZE, MAX_STATEMENTS, split_statements
 from zxbasic.language.parse_tables import END, UnexpectedToken, load_parser
 from zxbasic.language.syntax_error import BadSyntax
@@ -203,6 +203,6 @@ def _choices(terminals: set[str], end: str) -> list[str]:
 def _found(token: object) -> str | None:
     if isinstance(token, Subtree):
         return f"the name {shortened(token.node.name)}" if token.type == "NAME" else f"a {token.type.lower()}"
-    if isinstance(token, Symbol) and token.type != END:
+    if isinstance(token, KeywordOrMark) and token.type != END:
         return token.word if token.word[0].isalpha() else f'"{token.word}"'
     return None
