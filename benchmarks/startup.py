@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-ROUNDS = 30
+ROUNDS = 15
 LARGE = 40_000  # bytes of text
 HERE = Path(__file__).parents[1]
 
