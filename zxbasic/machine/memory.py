@@ -1,6 +1,7 @@
 """The 64K map: what the ROM area holds, and the state of the RAM after power-up or NEW."""
 
 import os
+import sys
 from functools import cache
 from importlib.util import find_spec
 
@@ -8,6 +9,9 @@ from zxbasic import sysvars as sv
 from zxbasic.machine.board import PAGING_LOCK, USUAL_PAGING
 from zxbasic.machine.font import FONT, FONT_ADDRESS
 from zxbasic.models import SPECTRUM_48, Model
+
+IS_IN_PAGE = sys.platform == "emscripten"
+ROMS_IN_PAGE = "/roms"  # the folder in which a web page has the ROMs, if it has them
 
 SIZE = 65536
 RAM = 16384
@@ -57,11 +61,14 @@ def write(memory: bytearray, address: int, data: bytes) -> None:
 @cache
 def genuine_rom(name: str = SPECTRUM_48.rom) -> bytes | None:
     """A ROM that comes with the extra "rom", found without importing any of SkoolKit's code."""
-    package = find_spec("skoolkit")
-    if package is None or package.origin is None:
+    if IS_IN_PAGE:
+        folder = ROMS_IN_PAGE
+    elif (package := find_spec("skoolkit")) and package.origin:
+        folder = os.path.join(os.path.dirname(package.origin), "resources")
+    else:
         return None
     try:
-        with open(os.path.join(os.path.dirname(package.origin), "resources", name), "rb") as file:
+        with open(os.path.join(folder, name), "rb") as file:
             return file.read()
     except OSError:
         return None

@@ -10,6 +10,7 @@ from zxbasic import sysvars as sv
 from zxbasic.formats.snapshot import BANK_SIZE, Snapshot, State128
 from zxbasic.machine.board import PAGING_LOCK, USUAL_PAGING
 from zxbasic.machine.memory import (
+    IS_IN_PAGE,
     PAGING_ROUTINES,
     RAM,
     REPORT_IN_128_BASIC,
@@ -144,7 +145,9 @@ def is_inside_first_rom(snapshot: Snapshot) -> bool:
 
 def with_statement_finished(snapshot: Snapshot, most_frames: int) -> Snapshot | None:
     """The machine once the genuine ROMs have come to the next statement, if they soon do."""
-    from zxbasic.runtime.usr.z80 import run_to_next_statement
+    if IS_IN_PAGE:  # whose Z80 cannot page memory
+        return None
+    from zxbasic.runtime.usr.skoolkit_core import run_to_next_statement
 
     later = run_to_next_statement(snapshot, most_frames)
     if later is None or is_in_editor(later):
