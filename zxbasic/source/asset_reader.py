@@ -1,7 +1,10 @@
 """Reading the assets that a listing's directives name, and finding a place in memory for each."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from zxbasic.errors import Diagnostic, FileError, ListingError
 from zxbasic.pictures import is_picture
@@ -15,49 +18,105 @@ from zxbasic.source.assets import (
     SCREEN_SIZE,
     SYSTEM_VARIABLES,
     UDG_ADDRESS,
+    AssemblySource,
     Asset,
     AssetKind,
     Assets,
     drawn_bytes,
     udg_letter,
 )
+from zxbasic.source.defines import Defines
 from zxbasic.source.includes import CannotUse, ListingText, path_named_in
 from zxbasic.source.line_text import Comment
+
+if TYPE_CHECKING:
+    from zxbasic.source.assembling import ListingAssembly
 
 MOST_ASSETS = 200
 
 _LONGEST_NAME = 10
 _PAGE = 256  # A font starts on a multiple of this, so that one POKE of 23607 switches to it.
-_DIRECTIVES: dict[AssetKind, directives.Directive] = {
-    "screen": directives.SCREEN,
-    "udg": directives.UDG,
-    "code": directives.CODE,
-    "font": directives.FONT,
-}
+_DIRECTIVES: list[tuple[AssetKind, directives.Directive]] = [
+    ("screen", directives.SCREEN),
+    ("udg", directives.UDG),
+    ("code", directives.CODE),
+    ("code", directives.ASM),
+    ("font", directives.FONT),
+]
 
 
 class AssetReader:
-    """Reads a listing's assets. `assets` has the usable ones, and `diagnostics` the faults of the rest."""
+    """Reads a listing's assets. `assets` has the usable ones, and `diagnostics` the faults of the rest.
 
-    def __init__(self, listing: ListingText) -> None:
-        self._listing = listing
+    For text that is typed at the prompt, `present` are the assets and `known` the assembly labels that exist.
+    """
+
+    def __init__(
+        self, listing: ListingText, defines: Defines, present: Assets, known: Mapping[str, int]
+    ) -> None:
+        self._listing, self._defines = listing, defines
         self._items: list[Asset] = []
+        self._sources: list[AssemblySource] = []
         self.diagnostics: list[Diagnostic] = []
-        uses = [(kind, *use) for kind, each in _DIRECTIVES.items() for use in each.uses(listing.comments)]
+        self.assembly: ListingAssembly | None = None
+        uses = [(kind, *use) for kind, each in _DIRECTIVES for use in each.uses(listing.comments)]
         order = {comment: index for index, comment in enumerate(listing.comments)} if uses else {}
         uses.sort(key=lambda use: (use[0] == "font", order[use[1]]))  # a font takes a place that is left over
-        for kind, comment, found in uses[:MOST_ASSETS]:
-            try:
-                self._add(kind, comment, found)
-            except CannotUse as reason:
-                subject = f"cannot use {found['file']}: " if found["file"] else ""
-                self.diagnostics.append(comment.diagnostic(f"{subject}{reason}", "error"))
-            except ListingError as error:
-                self.diagnostics.append(error.diagnostic)
-        for _, comment, _ in uses[MOST_ASSETS:][:1]:
+        self._add_each(use for use in uses[:MOST_ASSETS] if use[0] != "font")
+        if self._sources:
+            self._assemble(present, known)
+        self._add_each(use for use in uses[:MOST_ASSETS] if use[0] == "font")
+        beyond = [comment for _, comment, _ in uses[MOST_ASSETS:]]
+        for comment in (beyond or [each.directive for each in self._items[MOST_ASSETS:]])[:1]:
             cause = f"a listing may have at most {MOST_ASSETS} assets"
             self.diagnostics.append(comment.diagnostic(cause, "error"))
         self.assets = Assets(tuple(self._items), self._tape_names())
+        if self.assembly:
+            self.assets = self.assets._replace(
+                assembly=self.assembly.whole_sources, binary_files=self.assembly.binary_files
+            )
+
+    def _add_each(self, uses: Iterable[tuple[AssetKind, Comment, re.Match[str]]]) -> None:
+        for kind, comment, found in uses:
+            file = found.groupdict().get("file")
+            try:
+                if comment in self._listing.assembly:
+                    self._add_source(comment, file, found)
+                elif kind != "code" or (file and not directives.is_assembly_file(file)):
+                    self._add(kind, comment, found)
+            except CannotUse as reason:
+                subject = f"cannot use {file}: " if file else ""
+                self.diagnostics.append(comment.diagnostic(f"{subject}{reason}", "error"))
+            except ListingError as error:
+                self.diagnostics.append(error.diagnostic)
+
+    def _add_source(self, comment: Comment, file: str | None, found: re.Match[str]) -> None:
+        name = found["name"] and self._checked_name(comment, found["name"])
+        path = path_named_in(comment.file, file) if file else None
+        source = AssemblySource(comment, tuple(self._listing.assembly[comment]), None, name, path)
+        self._sources.append(source)  # even if its address is wrong, so that its labels are known
+        if found["address"]:
+            self._sources[-1] = source._replace(address=_code_address(self._number(found["address"]), 1))
+
+    def _assemble(self, present: Assets, known: Mapping[str, int]) -> None:
+        from zxbasic.source.assembling import ListingAssembly
+
+        taken = [*present.items, *self._items]
+        self.assembly = ListingAssembly(self._listing, self._defines, self._sources, taken, known)
+        self.diagnostics += self.assembly.diagnostics
+        for asset in islice(self.assembly.assets, MOST_ASSETS + 1):
+            try:
+                _code_address(asset.address, len(asset.data))
+                self._place(asset)
+            except CannotUse as reason:
+                self.diagnostics.append(
+                    asset.directive.diagnostic(f"cannot place the code: {reason}", "error")
+                )
+
+    def _number(self, written: str) -> int:
+        if written[0] not in "$0123456789":
+            return self._defines.number(written)
+        return int(written) if written.isdigit() else int(written.removeprefix("$"), 16)
 
     def _add(self, kind: AssetKind, comment: Comment, found: re.Match[str]) -> None:
         path = path_named_in(comment.file, found["file"]) if found["file"] else None
@@ -70,7 +129,9 @@ class AssetReader:
             self.diagnostics.append(comment.diagnostic(warning))
             return
         name = found["name"] and self._checked_name(comment, found["name"])
-        asset = Asset(kind, self._address(kind, found, len(data)), data, comment, path, name)
+        self._place(Asset(kind, self._address(kind, found, len(data)), data, comment, path, name))
+
+    def _place(self, asset: Asset) -> None:
         for other in self._items:
             if other.overlaps(asset.address, asset.end):
                 raise CannotUse(f"{asset.describe()} would overlap {other.describe()}, {_origin(other)}")
@@ -80,7 +141,7 @@ class AssetReader:
         if kind == "udg":
             return _udg_address(found["letter"].lower(), size // CELL)
         if kind == "code":
-            return _code_address(found["address"], size)
+            return _code_address(self._number(found["address"]), size)
         return self._font_address() if kind == "font" else SCREEN_ADDRESS
 
     def _font_address(self) -> int:
@@ -119,8 +180,7 @@ def _udg_address(letter: str, count: int) -> int:
     return address
 
 
-def _code_address(digits: str, size: int) -> int:
-    address = int(digits) if digits.isdigit() else int(digits.removeprefix("$"), 16)
+def _code_address(address: int, size: int) -> int:
     if address < SCREEN_ADDRESS:
         raise CannotUse(f"{address} is in the ROM, which ends at {SCREEN_ADDRESS - 1}")
     if address + size > MEMORY_END:

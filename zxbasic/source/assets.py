@@ -5,13 +5,16 @@ Graphics may be drawn in the listing itself, below a `#udg`, with `X` for ink an
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from zxbasic.errors import Diagnostic, ListingError, printable
-from zxbasic.source.directives import TAPE_NAME, UDG
+from zxbasic.source.directives import ASM, CODE, END_ASM, TAPE_NAME, UDG
 from zxbasic.source.line_text import Comment
+
+if TYPE_CHECKING:
+    from zxbasic.z80.assembler import AsmRow
 
 # The memory of a Spectrum that has just been switched on
 SCREEN_ADDRESS, PRINTER_BUFFER, SYSTEM_VARIABLES, PROGRAM_ADDRESS = 16384, 23296, 23552, 23755
@@ -38,6 +41,7 @@ class Asset(NamedTuple):
     directive: Comment
     path: str | None = None  # of its file, unless it is drawn in the listing
     name: str | None = None  # on a tape, if the author gave one
+    is_assembled: bool = False
 
     @property
     def end(self) -> int:
@@ -57,14 +61,45 @@ class Asset(NamedTuple):
         return f"the {self.kind} at {self.address} to {self.end - 1}"
 
 
+class AssemblySource(NamedTuple):
+    """An `#asm` block, or the `.asm` file at `path`."""
+
+    directive: Comment
+    rows: tuple[Comment, ...]
+    address: int | None = None
+    name: str | None = None  # on a tape
+    path: str | None = None
+
+
+class AssemblyMap(NamedTuple):
+    """What is known of assembled code: the value of each label, and each instruction's row by its address.
+
+    A local label has its full name, such as `scroll.loop`. `constants` are the labels that EQU defines.
+    """
+
+    labels: Mapping[str, int] = {}
+    constants: frozenset[str] = frozenset()
+    rows: Mapping[int, "AsmRow"] = {}
+
+    def followed_by(self, later: "AssemblyMap") -> "AssemblyMap":
+        if not (later.labels or later.rows):
+            return self
+        constants = self.constants.difference(later.labels) | later.constants
+        return AssemblyMap({**self.labels, **later.labels}, constants, {**self.rows, **later.rows})
+
+
 class Assets(NamedTuple):
     """All of a listing's assets.
 
     `tape_names` is from `#tapename`: the name of the tape's first file, and perhaps that of the program.
+    `assembly` is the source of all the items that were assembled, or else is empty, and `binary_files` are
+    those that its INCBINs read.
     """
 
     items: tuple[Asset, ...] = ()
     tape_names: tuple[str, ...] = ()
+    assembly: tuple[AssemblySource, ...] = ()
+    binary_files: tuple[str, ...] = ()
 
     @property
     def ramtop(self) -> int | None:
@@ -93,7 +128,14 @@ class Assets(NamedTuple):
             for part in _each_graphic(old) if is_hit and old.kind == "udg" else [old]:
                 if not any(new.overlaps(part.address, part.end) for new in later.items):
                     kept.append(part)
-        return self._replace(items=(*kept, *later.items))
+        items, assembled = (*kept, *later.items), [each for each in kept if each.is_assembled]
+        # Sources that were assembled at different times may not give the same bytes when read together.
+        whole = later if not assembled else self
+        if [each for each in items if each.is_assembled] != [
+            each for each in whole.items if each.is_assembled
+        ]:
+            whole = NO_ASSETS
+        return Assets(items, self.tape_names, whole.assembly, whole.binary_files)
 
     def overlaps_with_program(self, size: int) -> Iterator[Diagnostic]:
         """An error for each asset that leaves too little room for a program of this many bytes."""
@@ -107,14 +149,30 @@ class Assets(NamedTuple):
         """Rows for a listing in `folder` that give the same assets. With None, paths are absolute."""
         names = " ".join(f'"{name}"' for name in self.tape_names)
         rows = [f"{TAPE_NAME.name} {names}"] if names else []
-        for each in self.items:
-            name = f' as "{each.name}"' if each.name else ""
+        for each in (each for each in self.items if not each.is_assembled):
+            name = _as_name(each.name)
             if each.kind == "udg" or each.path is None:
                 rows += [f"#udg {udg_letter(each.address)}{name}", *drawn_rows(each.data)]
             else:
                 address = f" {each.address}" if each.kind == "code" else ""
-                rows.append(f'#{each.kind} "{_path_from(folder, each.path)}"{address}{name}')
+                rows.append(f'#{each.kind} "{path_from(folder, each.path)}"{address}{name}')
+        if any(each.is_assembled for each in self.items):
+            rows += self._assembly_directives(folder)
         return "".join(row + "\n" for row in rows)
+
+    def _assembly_directives(self, folder: str | os.PathLike[str] | None) -> Iterator[str]:
+        """Each has its address, since the lines that are listed after it may have numbers for its labels."""
+        from zxbasic.source.assembling import block_rows, disassembled_rows
+
+        for source in self.assembly:
+            after = ("" if source.address is None else f" {source.address}") + _as_name(source.name)
+            if source.path:
+                yield f'{CODE.name} "{path_from(folder, source.path)}"{after}'
+            else:
+                yield from (ASM.name + after, *block_rows(source, folder), END_ASM.name)
+        for each in self.items:
+            if each.is_assembled and not self.assembly:
+                yield from (ASM.name + _as_name(each.name), *disassembled_rows(each), END_ASM.name)
 
 
 NO_ASSETS = Assets()
@@ -131,7 +189,11 @@ def _each_graphic(graphics: Asset) -> list[Asset]:
     ]
 
 
-def _path_from(folder: str | os.PathLike[str] | None, path: str) -> str:
+def _as_name(name: str | None) -> str:
+    return f' as "{name}"' if name else ""
+
+
+def path_from(folder: str | os.PathLike[str] | None, path: str) -> str:
     path = os.path.abspath(path)
     if folder is not None:
         with suppress(ValueError):  # on Windows, there is no relative path to another drive

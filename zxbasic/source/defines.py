@@ -3,11 +3,17 @@
 import re
 from collections.abc import Callable
 
+from zxbasic import arithmetic
 from zxbasic.errors import Diagnostic
+from zxbasic.language import ast
+from zxbasic.language.parser import check_expression
+from zxbasic.language.syntax_error import BadSyntax
+from zxbasic.reports import BasicError
 from zxbasic.source import directives
 from zxbasic.source.escapes import LABEL
-from zxbasic.source.includes import LARGEST_LISTING, ListingText
+from zxbasic.source.includes import LARGEST_LISTING, CannotUse, ListingText
 from zxbasic.source.line_text import Comment, LineText
+from zxbasic.source.tokeniser import tokenise
 from zxbasic.source.words import NUMBER, SPELLINGS, NameSurvey
 
 LONGEST_EXPANSION = 65_536  # characters, for one word
@@ -21,6 +27,15 @@ _WORD_OR_OTHER = (
 _SHORT_NAME = r"[A-Za-z][A-Za-z0-9]?\$?"
 _STRING_OR_NOTE = r'"[^"]*"|“[^”]*”|(?P<note>\s+#\s.*)'
 _BEFORE_A_STREAM = r"(?i)(?:[;,']|\b(?:L?PRINT|L?LIST|INPUT|OPEN|CLOSE|INKEY\$))\Z"
+_HEXADECIMAL = r"(?:\$|0[xX])([0-9A-Fa-f]+)"
+_OPERATIONS = {
+    "+": arithmetic.add,
+    "-": arithmetic.subtract,
+    "*": arithmetic.multiply,
+    "/": arithmetic.divide,
+    "^": arithmetic.power,
+}
+_LONGEST_SUM = 200  # characters, in a word that is to be a number
 
 
 class _EndlessExpansion(Exception):
@@ -35,6 +50,7 @@ class Defines:
         self.diagnostics: list[Diagnostic] = []
         self._values: dict[str, str] = {}
         self._expanded: dict[str, str] = {}
+        self._redefined: set[str] = set()
         self._added = 0  # characters, in all the lines so far
         if not any(map(directives.DEFINE.match, listing.comments)):
             return
@@ -47,6 +63,20 @@ class Defines:
             elif found := directives.DEFINE.match(item):
                 self._define(item, found["word"], _without_note(found["value"]))
 
+    def number(self, word: str) -> int:
+        """The value that BASIC gives a word, for an address or for assembly. Raises CannotUse."""
+        if word not in self._values:
+            raise CannotUse(f"{word} is not a defined word")
+        if word in self._redefined:
+            raise CannotUse(f"{word} is defined more than once, so it has no one value")
+        try:
+            text = self._expansion([word])
+        except _EndlessExpansion as reason:
+            raise CannotUse(reason) from None
+        if (value := _whole_number(text)) is None:
+            raise CannotUse(f"{word} is defined as {text[:40]}, which is not a whole number up to 65535")
+        return value
+
     def _define(self, comment: Comment, word: str, value: str) -> None:
         """Define a word, unless the row is likely to be only a comment, as `#define x and y` is."""
         renames_variable = len(word) > 1 and re.fullmatch(_SHORT_NAME, value)
@@ -57,6 +87,7 @@ class Defines:
         else:
             if self._values.get(word, value) != value:
                 self._warn(comment, f"{word} is defined again; the new text counts from here on")
+                self._redefined.add(word)
             self.definitions[word], self._values[word] = comment, value
             self._expanded.clear()
 
@@ -111,6 +142,33 @@ class Defines:
                 )
         self._expanded[word] = text + value[done:]
         return self._expanded[word]
+
+
+def _whole_number(text: str) -> int | None:
+    if len(text) > _LONGEST_SUM:
+        return None
+    decimal = re.sub(rf"(?i:bin\s*)?{_HEXADECIMAL}", lambda digits: str(int(digits[1], 16)), text)
+    try:
+        value = _arithmetic(check_expression(tokenise(decimal)))
+    except (BadSyntax, BasicError, ValueError):
+        return None
+    return int(value) if value == int(value) and abs(value) <= 0xFFFF else None
+
+
+def _arithmetic(node: ast.Expression) -> arithmetic.Number:
+    """The value of numbers joined by + - * / and ^. Raises ValueError for any other expression."""
+    match node:
+        case ast.Number(value):
+            return value
+        case ast.Brackets(inner):
+            return _arithmetic(inner)
+        case ast.Unary("-", inner):
+            return arithmetic.negate(_arithmetic(inner))
+        case ast.Unary("CODE", ast.String(text)) if text:
+            return text[0]
+        case ast.Binary(symbol, left, right) if symbol in _OPERATIONS:
+            return _OPERATIONS[symbol](_arithmetic(left), _arithmetic(right))
+    raise ValueError
 
 
 def _starts_remark(word: re.Match[str]) -> bool:

@@ -33,7 +33,8 @@ _HEX = r"(?P<digits>(?: +(?:[0-9A-Fa-f]{2})+)+)"
 _NOTE = r"(?:\s+#.*)?"
 _FILE = r'\s*["“](?P<file>[^"”]+)["”]'
 _NAME = r'(?:\s+(?i:as)\s*["“](?P<name>[^"”]+)["”])?'
-_ADDRESS = r"(?P<address>[0-9]{1,9}|(?:0[xX]|\$)[0-9A-Fa-f]{1,8})"
+_ADDRESS = rf"(?P<address>[0-9]{{1,9}}|(?:0[xX]|\$)[0-9A-Fa-f]{{1,8}}|{DEFINED_WORD}\b)"
+_ASSEMBLY_NOTE = r"(?:\s+#.*|\s*;.*)?"
 _NAMES_A_FILE = r'"|\w\.\w'
 
 VERBATIM = "#verbatim"  # lines stay in the order written, with any numbers, repeats included
@@ -52,15 +53,24 @@ UDG = Directive(
     "#udg", rf"\s+(?P<letter>[A-Za-z])(?:{_FILE})?{_NAME}{_NOTE}", '#udg a "ship.png"', _NAMES_A_FILE
 )
 FONT = Directive("#font", _FILE + _NAME + _NOTE, '#font "bold.ch8"', _NAMES_A_FILE)
-CODE = Directive("#code", rf"{_FILE}\s*{_ADDRESS}{_NAME}{_NOTE}", '#code "scroll.bin" 60000', _NAMES_A_FILE)
+CODE = Directive(  # only a file of assembly may do without the address
+    "#code",
+    rf'{_FILE}(?:\s*{_ADDRESS}|(?<=(?i:\.asm)["”])){_NAME}{_NOTE}',
+    '#code "scroll.bin" 60000',
+    _NAMES_A_FILE,
+)
+ASM = Directive("#asm", rf"(?:\s+{_ADDRESS})?{_NAME}{_ASSEMBLY_NOTE}", "#asm 60000", r"^\s+[0-9$]")
+END_ASM = Directive("#endasm", _ASSEMBLY_NOTE, "#endasm")
 TAPE_NAME = Directive("#tapename", rf'\s*["“]([^"”]+)["”](?:\s*["“]([^"”]+)["”])?{_NOTE}', '#tapename "game"')
 
 ASSETS = [SCREEN, UDG, FONT, CODE]
 DIRECTIVES = [AUTOSTART, AUTOLINE, INCLUDE, DEFINE, BYTES, VARIABLE, VARIABLE_BYTES, *ASSETS, TAPE_NAME]
-DIRECTIVES.append(Directive(VERBATIM, "", VERBATIM))
+DIRECTIVES += ASM, END_ASM, Directive(VERBATIM, "", VERBATIM)
 _ONLY_WHEN_LOADED = (
     rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|#tapename|(?i:Var|Auto|Check))(?![A-Za-z])"
 )
+
+_BYTES_AFTER_ADDRESS = rf"\s+{_ADDRESS}(?:[\s,:]+(?:\$|0[xX])?(?:[0-9]{{1,3}}|(?:[0-9A-Fa-f]{{2}})++)\b)+\s*"
 
 _BASIN_AUTO = r"(?i)\s*Auto *([0-9]{1,9})\s*"
 _BASIN_AUTO_LABEL = r"(?i)\s*Auto *(?P<line>@[^\s:]+)\s*"
@@ -68,6 +78,10 @@ _BASIN_VARIABLE = r"(?i)\s*Var (.*)"
 _BASIN_HEADER = r"(?i)\s*(?:Auto|Check|Var)"
 _BASIN_NO_AUTOSTART = 8224  # two spaces, read as a number
 _ALIKE = 0.8  # how much of a directive's name a misspelling must keep, as difflib measures it
+
+
+def is_assembly_file(name: str) -> bool:
+    return name.lower().endswith(".asm")
 
 
 def raw_bytes(comments: list[Comment], directive: Directive) -> dict[Comment, bytes]:
@@ -152,6 +166,11 @@ def near_misses(comments: list[Comment]) -> Iterator[Diagnostic]:
         if not found or any(directive.match(comment) for directive in DIRECTIVES):
             continue
         margin, word, arguments = found.groups()
+        if word == CODE.name and (listed := re.fullmatch(_BYTES_AFTER_ADDRESS, arguments)):
+            cause = "this row was read as a comment, since #code takes a file"
+            hint = f"for bytes, write #asm {listed[1]}, then rows such as defb $01,$39, then #endasm"
+            yield Diagnostic(cause, comment.span, hint=hint)
+            continue
         for directive in DIRECTIVES:
             mended = comment._replace(text=margin + directive.name + arguments)
             if directive.match(mended) and _is_misspelt(word, directive.name, arguments):

@@ -51,11 +51,16 @@ def read_typed(
     names: Iterable[str] = (),
     labels: Mapping[str, int] | None = None,
     allow: Allowed = (),
+    addresses: Mapping[str, int] | None = None,
+    assets: Assets = NO_ASSETS,
 ) -> TypedText:
-    """Lines as typed at the prompt, where some variables and labels exist already. Raises ListingError."""
+    """Lines as typed at the prompt, where some variables, labels and assets exist already.
+
+    `labels` are those of lines, and `addresses` those of assembly. Raises ListingError.
+    """
     read_file, labels = reader_for(file, allow), labels if "@" in text else None
     scan = Scanner(
-        text, file, "zmakebas", read_file, names=names, is_typed=True, labels=labels
+        text, file, "zmakebas", read_file, None, True, names, labels, addresses, assets
     ).scan_strictly()
     lines = [TypedLine(line.number, line.body or b"") for line in scan.lines]
     return TypedText(

@@ -6,7 +6,7 @@ defined words, read the assets, number the lines, and tokenise each of them.
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from zxbasic.errors import Diagnostic, FileError, Fix, ListingError, Severity, Span, printable
 from zxbasic.language.basic_128 import FORMAT_WITH_SPEED, uses_in_line
@@ -14,7 +14,7 @@ from zxbasic.language.charset import NUMBER_MARK
 from zxbasic.language.lines import HIDDEN_SIZE, join_line, split_statements
 from zxbasic.source import directives
 from zxbasic.source.asset_reader import AssetReader
-from zxbasic.source.assets import Assets
+from zxbasic.source.assets import NO_ASSETS, AssemblyMap, Assets
 from zxbasic.source.cache import LineCache
 from zxbasic.source.defines import Defines
 from zxbasic.source.dialects import DIALECTS, detect, other_basic, shows_other_basic
@@ -27,6 +27,9 @@ from zxbasic.source.odd_names import foreign_words, keywords_in_names
 from zxbasic.source.rows import is_statement, split_rows
 from zxbasic.source.tokeniser import RAW, Note, Tokeniser, Tokens
 from zxbasic.source.words import Vocabulary, survey
+
+if TYPE_CHECKING:
+    from zxbasic.z80.assembler import AssembledProgram
 
 LONGEST_LINE = 0xFFFE  # bytes, so that its length with ENTER fits in two
 
@@ -102,6 +105,8 @@ class Scan(NamedTuple):
     variables: bytes
     autostart: int | None
     assets: Assets
+    assembly: AssemblyMap
+    assembled: "AssembledProgram | None"  # with the place of each assembly label and of its uses, for editors
 
     @property
     def program_lines(self) -> dict[int, ScannedLine]:
@@ -123,7 +128,10 @@ class Scan(NamedTuple):
 
 
 class Scanner:
-    """Reads one text. `is_typed` is for text from the prompt, where `names` and `labels` exist already."""
+    """Reads one text. `is_typed` is for text from the prompt, and the arguments after it say what exists.
+
+    `names` are variables, `labels` are those of lines, and `addresses` those of assembly.
+    """
 
     def __init__(
         self,
@@ -132,9 +140,11 @@ class Scanner:
         dialect: str | None,
         read_file: FileReader | None,
         cache: LineCache | None = None,
-        names: Iterable[str] = (),
         is_typed: bool = False,
+        names: Iterable[str] = (),
         labels: Mapping[str, int] | None = None,
+        addresses: Mapping[str, int] | None = None,
+        assets: Assets = NO_ASSETS,
     ) -> None:
         if dialect not in (None, *DIALECTS):
             raise FileError(printable(f"there is no dialect {dialect!r}: choose from {', '.join(DIALECTS)}"))
@@ -146,18 +156,21 @@ class Scanner:
         self.numbers = LineNumbers(listing, is_basin)
         self._labels = {**(labels or {}), **{name: label.line for name, label in self.numbers.labels.items()}}
         self._diagnostics = [*listing.diagnostics, *self._defines.diagnostics, *self.numbers.warnings]
-        reader = AssetReader(listing)
-        self._assets = reader.assets
+        reader = AssetReader(listing, self._defines, assets, addresses or {})
+        self._assets, self._assembled = reader.assets, reader.assembly.program if reader.assembly else None
+        self._assembly = reader.assembly.map if reader.assembly else AssemblyMap()
         self._diagnostics += reader.diagnostics
 
         statements = [line.statements for line in self.numbers.lines]
+        addresses = {**(addresses or {}), **self._assembly.labels}
+        self._addresses = addresses if any("@" in text for text in statements) else {}
         dialect = dialect or self._detect(statements, expects_escapes=is_basin or bool(self._labels))
         self._vocabulary = Vocabulary(
             survey_lines(statements), [*names, *directives.variable_names(listing.comments)]
         )
-        self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._labels))
+        self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._addresses | self._labels))
         self._cache = cache or LineCache()
-        self._cache.prepare(statements, dialect, self._vocabulary, self._labels)
+        self._cache.prepare(statements, dialect, self._vocabulary, self._addresses | self._labels)
         if cache:
             _ = self._other_basic  # slow the first time, so do not leave it to an editor's first mistake
 
@@ -276,7 +289,8 @@ class Scanner:
             diagnostics += () if self.listing.is_verbatim else _lost_lines(lines)
         files = self.listing.files
         labels, defines = self.numbers.labels, self._defines.definitions
-        scan = Scan(lines, diagnostics, labels, defines, comments, files, variables, autostart, self._assets)
+        memory = self._assets, self._assembly, self._assembled
+        scan = Scan(lines, diagnostics, labels, defines, comments, files, variables, autostart, *memory)
         if self._assets.ramtop:
             diagnostics += self._assets.overlaps_with_program(len(self.program(scan)) + len(variables))
         return scan._replace(diagnostics=in_file_order(dict.fromkeys(diagnostics), files))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from zxbasic.errors import Span, ZXBasicError, printable
 from zxbasic.language.lines import HIDDEN, split_statements
+from zxbasic.source.assets import AssemblyMap
 from zxbasic.source.line_text import LineText
 from zxbasic.source.scanner import Scan, ScannedLine
 
@@ -31,6 +32,7 @@ class SourceMap:
     """Where each line of a program was written.
 
     `labels` gives each label's line, and `files` names the listing, all that it includes and its assets.
+    `assembly` has the labels and rows of its machine code.
     A map never changes: its methods give new ones. That of a program from a tape is empty.
     """
 
@@ -40,19 +42,26 @@ class SourceMap:
         labels: Mapping[str, int] | None = None,
         files: Iterable[str] = (),
         renumbered: Mapping[LineText, bytes] | None = None,
+        assembly: AssemblyMap | None = None,
     ) -> None:
         self._lines = lines or {}
         self._renumbered = renumbered or {}  # what lines hold since their jumps were renumbered
         self.labels = labels or {}
         self.files = tuple(files)
+        self.assembly = assembly or AssemblyMap()
 
     def __copy__(self) -> "SourceMap":
         return self
 
     @classmethod
     def of(cls, scan: Scan) -> "SourceMap":
-        files = dict.fromkeys([*scan.files, *(asset.path for asset in scan.assets.items if asset.path)])
-        return cls(scan.program_lines, {name: label.line for name, label in scan.labels.items()}, files)
+        paths = [
+            *scan.files,
+            *(each.path for each in scan.assets.items if each.path),
+            *scan.assets.binary_files,
+        ]
+        labels = {name: label.line for name, label in scan.labels.items()}
+        return cls(scan.program_lines, labels, dict.fromkeys(paths), assembly=scan.assembly)
 
     def locate(self, line: int, statement: int = 1) -> Location | None:
         """Where a statement was written, if that is known. It is numbered as in a report."""
@@ -101,13 +110,15 @@ class SourceMap:
         if gone := set(deleted):
             lines = {number: line for number, line in lines.items() if number not in gone}
             labels = {name: number for name, number in labels.items() if number not in gone}
-        return SourceMap(lines, labels, dict.fromkeys([*self.files, *typed.files[1:]]), self._renumbered)
+        files = dict.fromkeys([*self.files, *typed.files[1:]])
+        return SourceMap(lines, labels, files, self._renumbered, self.assembly.followed_by(typed.assembly))
 
     def renumbered(self, target: Callable[[int], int], program: Mapping[int, bytes]) -> "SourceMap":
         """The map for `program`, which is this one after `target` has given each line a new number."""
         lines = {target(number): line for number, line in self._lines.items()}
         labels = {name: target(number) for name, number in self.labels.items()}
-        return SourceMap(lines, labels, self.files, {line.origin: program[at] for at, line in lines.items()})
+        bodies = {line.origin: program[at] for at, line in lines.items()}
+        return SourceMap(lines, labels, self.files, bodies, self.assembly)
 
     def without_changed(self, program: Mapping[int, bytes]) -> "SourceMap":
         """The map without the lines that are missing from this program, or differ in it."""
@@ -124,7 +135,8 @@ class SourceMap:
         If most of the lines have gone, this is another program, and any that match do so by chance.
         """
         kept = self.without_changed(program)
-        return SourceMap(files=self.files) if 2 * len(kept._lines) < len(self._lines) else kept
+        is_another = 2 * len(kept._lines) < len(self._lines)
+        return SourceMap(files=self.files, assembly=self.assembly) if is_another else kept
 
     @cached_property
     def _labels_in_order(self) -> list[str]:

@@ -84,7 +84,12 @@ class Spectrum(Outputs, Hooks):
         """
         source_map = self._checked_map()
         typed = read_typed(
-            text, names=self._parts.variables.names, labels=source_map.labels, allow=self.allow
+            text,
+            names=self._parts.variables.names,
+            labels=source_map.labels,
+            allow=self.allow,
+            addresses=source_map.assembly.labels,
+            assets=self.assets,
         )
         self._parts.model_choice.check(typed)
         for warning in typed.warnings:

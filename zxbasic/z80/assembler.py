@@ -72,6 +72,8 @@ class AssembledBlock:
     entry: int | None = None
     """The address after END."""
     segments: list[AsmSegment] = field(default_factory=list)
+    sections: list[range] = field(default_factory=list)
+    """The addresses of the rows before the first ORG, and of those after each ORG."""
 
     @property
     def data(self) -> bytes:
@@ -353,18 +355,22 @@ class _Assembler:
         used: dict[_Item, int | None] = {}
         address = DEFAULT_ORIGIN
         for items, origin, block in zip(self.blocks, self.origins, self.program.blocks, strict=True):
-            address = address if origin is None else origin
+            address = start = address if origin is None else origin
+            block.sections = []
             for item in items:
                 item.address, command = address, item.parsed.command
                 if command == "org":
                     used[item] = number = self._number_if_known(item)
-                    address, block.has_org = address if number is None else number, True
+                    block.sections.append(range(start, address))
+                    address = start = address if number is None else number
+                    block.has_org = True
                 if item.label and command != "equ":
                     self.values[item.label] = address & WORD
                 if command == "defs":
                     used[item] = number = self._number_if_known(item)
                     item.size = number or 0
                 address += item.size
+            block.sections.append(range(start, address))
             block.address = min((item.address for item in items if item.size), default=address)
             end = max((item.address + item.size for item in items if item.size), default=address)
             block.size = end - block.address

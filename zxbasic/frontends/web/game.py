@@ -47,7 +47,7 @@ class Game(NamedTuple):
             contents = contents._replace(warnings=[])
         if isinstance(contents, formats.Listing):
             items = (each._replace(directive=Comment("", 0, ""), path=None) for each in contents.assets.items)
-            assets = contents.assets._replace(items=tuple(items))
+            assets = contents.assets._replace(items=tuple(items), assembly=(), binary_files=())
             contents = contents._replace(source_map=SourceMap(), assets=assets, use_of_128k=None)
         return self._replace(contents=contents)
 

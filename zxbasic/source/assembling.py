@@ -1,0 +1,202 @@
+"""Assembles a listing's `#asm` blocks and `.asm` files together, and finds a place for those with no address.
+
+It is imported only for a listing that has some assembly.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, count
+
+from zxbasic.errors import Diagnostic, ZXBasicError
+from zxbasic.source.assets import (
+    PROGRAM_ADDRESS,
+    UDG_ADDRESS,
+    AssemblyMap,
+    AssemblySource,
+    Asset,
+    path_from,
+)
+from zxbasic.source.defines import Defines
+from zxbasic.source.includes import CannotUse, ListingText, path_named_in
+from zxbasic.source.line_text import Comment
+from zxbasic.z80.assembler import AsmBlock, AsmRow, assemble, measure
+from zxbasic.z80.disassembler import source_of
+from zxbasic.z80.lexer import AsmPiece
+from zxbasic.z80.parser import parse_row
+
+_TRIAL_ORIGIN, _TRIAL_SHIFT = 32768, 1024
+_EXACT_TRIES = 3  # after these, a block whose size depends on its address is given more and more room
+
+
+class ListingAssembly:
+    """All the assembly of one listing. `taken` are the assets that have their places already.
+
+    `known` has the labels of code that is in memory already, for rows that are typed at the prompt.
+    """
+
+    def __init__(
+        self,
+        listing: ListingText,
+        defines: Defines,
+        sources: Sequence[AssemblySource],
+        taken: Sequence[Asset],
+        known: Mapping[str, int],
+    ) -> None:
+        self._listing, self._defines, self._known = listing, defines, known
+        self._rows = [[AsmRow(row.text, row.file, row.row) for row in source.rows] for source in sources]
+        self._binaries: dict[str, bytes] = {}
+        self._unusable_words: dict[str, str] = {}
+        self._words: dict[str, int] = {}
+        self.diagnostics: list[Diagnostic] = []
+        origins = self._origins(sources, taken)
+        self.program = assemble(self._blocks(origins), self._value_of, self._read_binary)
+        self.sources = [  # one that starts with an ORG needs no address
+            source._replace(address=origin) if block.sections[0] or not block.has_org else source
+            for source, origin, block in zip(sources, origins, self.program.blocks, strict=True)
+        ]
+        self.diagnostics += [
+            *self.program.diagnostics,
+            *self._word_mistakes(),
+            *self._unused_addresses(sources),
+        ]
+
+    @property
+    def assets(self) -> Iterator[Asset]:
+        """An asset for each stretch of bytes."""
+        for source, block in zip(self.sources, self.program.blocks, strict=True):
+            for address, data in block.segments:
+                yield Asset("code", address, bytes(data), source.directive, None, source.name, True)
+
+    @property
+    def map(self) -> AssemblyMap:
+        labels = {name: label for name, label in self.program.labels.items() if " " not in name}
+        return AssemblyMap(
+            {name: label.value or 0 for name, label in labels.items()},
+            frozenset(name for name, label in labels.items() if label.is_constant),
+            self.program.rows,
+        )
+
+    @property
+    def whole_sources(self) -> tuple[AssemblySource, ...]:
+        """The sources, and before them a block that gives the values of the defined words that they use."""
+        directive = self.sources[0].directive
+        rows = tuple(directive._replace(text=f"{word} equ {value}") for word, value in self._words.items())
+        return (*[AssemblySource(directive, rows)] * bool(rows), *self.sources)
+
+    @property
+    def binary_files(self) -> tuple[str, ...]:
+        return tuple(self._binaries)
+
+    def _blocks(self, origins: Sequence[int]) -> list[AsmBlock]:
+        return [AsmBlock(rows, origin) for rows, origin in zip(self._rows, origins, strict=True)]
+
+    def _value_of(self, name: str) -> int | None:
+        if name not in self._defines.definitions:
+            return self._known.get(name)
+        try:
+            self._words[name] = self._defines.number(name)
+        except CannotUse as reason:
+            self._unusable_words[name] = str(reason)
+        return self._words.get(name, 0)
+
+    def _read_binary(self, name: str, file: str) -> bytes:
+        path = path_named_in(file, name)
+        try:
+            if path not in self._binaries:
+                self._binaries[path] = self._listing.read_bytes(path)
+        except CannotUse as reason:
+            raise ZXBasicError(f"cannot use {name}: {reason}") from None
+        return self._binaries[path]
+
+    def _word_mistakes(self) -> Iterator[Diagnostic]:
+        for word, reason in self._unusable_words.items():
+            yield from (Diagnostic(reason, span, "error") for span in self.program.outside_uses[word])
+        for word in self._defines.definitions.keys() & self.program.labels.keys():
+            cause = f"{word} is also a defined word, but in assembly it means this label"
+            yield Diagnostic(cause, self.program.labels[word].definition)
+
+    def _unused_addresses(self, sources: Sequence[AssemblySource]) -> Iterator[Diagnostic]:
+        """An error where a directive gives one address, and an ORG at once gives another."""
+        for source, block in zip(sources, self.program.blocks, strict=True):
+            starts = [section.start for section in block.sections if section]
+            if source.address is not None and starts and source.address not in starts:
+                cause = f"this says {source.address}, but an ORG puts the code at {starts[0]}"
+                yield source.directive.diagnostic(cause, "error")
+
+    def _sections(self, origins: Sequence[int]) -> list[list[range]]:
+        return [block.sections for block in measure(self._blocks(origins), self._value_of, self._read_binary)]
+
+    def _origins(self, sources: Sequence[AssemblySource], taken: Sequence[Asset]) -> list[int]:
+        """Each source's address. Those that have none follow one another, as high in memory as they fit."""
+        given = [source.address for source in sources]
+        origins = [_TRIAL_ORIGIN if address is None else address for address in given]
+        if None not in given:
+            return origins
+        sections = self._sections(origins)
+        shifted = self._sections([_TRIAL_ORIGIN + _TRIAL_SHIFT if at is None else at for at in given])
+        # The rows after an ORG move with their block only if it is like `org $+10`.
+        moving = [
+            [one.start != other.start for one, other in zip(*pair, strict=True)]
+            for pair in zip(sections, shifted, strict=True)
+        ]
+        used = [range(asset.address, asset.end) for asset in taken]
+        for block, moves in zip(sections, moving, strict=True):
+            used += (section for section, move in zip(block, moves, strict=True) if section and not move)
+        sizes = [0] * len(sources)
+        for tries in count():
+            needed = [
+                _room_needed(block, moves, origin) if address is None else 0
+                for block, moves, origin, address in zip(sections, moving, origins, given, strict=True)
+            ]
+            if all(need <= size for need, size in zip(needed, sizes, strict=True)):
+                break
+            spare = 1 << tries if tries > _EXACT_TRIES else 0
+            sizes = [size if need <= size else need + spare for need, size in zip(needed, sizes, strict=True)]
+            if (start := _highest_place(sum(sizes), used)) is None:
+                cause = f"there is no room in memory for {sum(sizes):,} bytes of assembled code"
+                self.diagnostics.append(sources[given.index(None)].directive.diagnostic(cause, "error"))
+                break
+            places = accumulate(sizes, initial=start)
+            origins = [place if at is None else at for at, place in zip(given, places, strict=False)]
+            sections = self._sections(origins)
+        return origins
+
+
+def _room_needed(sections: list[range], moving: list[bool], origin: int) -> int:
+    ends = (section.stop for section, moves in zip(sections, moving, strict=True) if moves and section)
+    return max(ends, default=origin) - origin
+
+
+def _highest_place(size: int, used: list[range]) -> int | None:
+    """Where this many bytes can start, between the program and the graphics."""
+    start = UDG_ADDRESS - size
+    for other in sorted(used, key=lambda other: -other.start):
+        if other.start < start + size and start < other.stop:
+            start = other.start - size
+    return start if start > PROGRAM_ADDRESS else None
+
+
+def _binary_name(row: Comment) -> AsmPiece | None:
+    """The name in quotes, if the row is an INCBIN."""
+    parsed = parse_row(row.text)
+    return parsed.values[0].piece if parsed.command == "incbin" else None
+
+
+def binary_files(rows: Sequence[Comment]) -> list[str]:
+    """The path of each file that an INCBIN names."""
+    return [path_named_in(row.file, name.text[1:-1]) for row in rows if (name := _binary_name(row))]
+
+
+def block_rows(source: AssemblySource, folder: str | os.PathLike[str] | None) -> Iterator[str]:
+    """The rows of an `#asm` block, for a listing in `folder`. With None, INCBIN's paths are absolute."""
+    for row in source.rows:
+        if name := _binary_name(row):
+            path = path_from(folder, path_named_in(row.file, name.text[1:-1]))
+            yield f'{row.text[: name.column - 1]}"{path}"{row.text[name.end_column - 1 :]}'
+        else:
+            yield row.text
+
+
+def disassembled_rows(asset: Asset) -> list[str]:
+    """The rows of an `#asm` block for assembled code whose source is no longer known."""
+    return source_of(asset.data, asset.address)
