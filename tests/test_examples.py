@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 import zxbasic
+from tests.rom.machine import Machine
+from zxbasic import formats
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ATTRIBUTES = 22528
@@ -151,3 +153,31 @@ def test_inspector(capsys, monkeypatch):
     assert rows[0] == "The 25th prime is 97"
     assert len(rows) == 6
     assert "FOR m=n*n" in "".join(rows[2:5])
+
+
+def test_scroller():
+    zx, edges = loaded("scroller"), []
+    zx.listen(edges.append)
+    zx.run(max_seconds=4)
+    before = {(x, y) for x, y in inked(zx) if 16 <= y < 24 and x < 240}
+    zx.resume(max_seconds=0.06)
+    after = {(x, y) for x, y in inked(zx) if 16 <= y < 24}
+    assert len(before) > 50
+    assert any({(x - pixels, y) for x, y in before} <= after for pixels in (2, 3, 4))
+    zx.hold("z")
+    zx.resume(max_seconds=0.3)
+    zx.hold()
+    zx.resume(max_seconds=1)
+    assert zx.screen_text()[21].strip() == "Shots: 1"
+    assert len(edges) == 256 - ord("z")
+
+
+def test_the_scroller_runs_from_its_tape_on_the_rom(tmp_path):
+    formats.convert([EXAMPLES / "scroller.bas"], tmp_path / "scroller.tap")
+    rom = Machine()
+    rom.tape.extend(formats.read(tmp_path / "scroller.tap").blocks)
+    rom.command('LOAD ""', max_seconds=4)
+    rom.hold("z")
+    rom.resume(max_seconds=1)
+    assert rom.memory[loaded("scroller").source_map.assembly.labels["shots"]] > 0
+    assert any(rom.memory[0x5460 + 20 : 0x5460 + 30])  # the message, part of the way along row 19
