@@ -4,14 +4,14 @@
     call = bench.call("print_char", a=65)    # .report, .t_states, and the registers: .a, .hl, .carry ...
     bench.memory[16384]
 
-Memory lasts from one call to the next, until `reset`. There are no interrupts, so times are the code's own.
+Memory lasts from one call to the next, until `reset`. Interrupts are off unless a call asks for them.
 """
 
 import re
 from types import SimpleNamespace
 
 from skoolkit import CSimulator, simutils
-from skoolkit.simutils import PC, SP, F, T, from_memory
+from skoolkit.simutils import IFF, IM, PC, SP, F, T, from_memory
 
 from tests.rom.machine import ROM, T_STATES_PER_SECOND, Machine, keyboard_port
 from zxbasic import sysvars as sv
@@ -22,7 +22,7 @@ from zxbasic.z80.names import PREDEFINED
 
 ORIGIN, STACK = 0xC000, 0xFF00
 RETURNED, REPORTED = 0xFF10, 0xFF20  # where a call ends, and where a report leads
-LONGEST_CALL = 60 * T_STATES_PER_SECOND
+LONGEST_CALL, FRAME = 60 * T_STATES_PER_SECOND, 69888
 
 BYTES = {name: getattr(simutils, name.upper()) for name in "afbcdehl"}
 PAIRS = {"bc": simutils.B, "de": simutils.D, "hl": simutils.H, "ix": simutils.IXh, "iy": simutils.IYh}
@@ -51,7 +51,7 @@ class Bench:
     def reset(self):
         self.poke(len(ROM), self._at_first)
 
-    def call(self, routine, **given):
+    def call(self, routine, interrupt_after=None, **given):
         """Calls a label, a ROM routine's name or an address, with registers such as `a=1, hl=2`."""
         registers = self._registers
         for name, value in ({"iy": sv.ERR_NR} | given).items():
@@ -62,15 +62,17 @@ class Bench:
         self.memory[sv.ERR_NR] = sv.NO_ERROR
         for address, value in {sv.ERR_SP: STACK, STACK: REPORTED, STACK - 2: RETURNED}.items():
             self.poke_word(address, value)
-        registers[SP], registers[T] = STACK - 2, 0
+        interrupts = interrupt_after is not None  # the first comes after so many T-states
+        began = FRAME - interrupt_after if interrupts else 0
+        registers[SP], registers[T], registers[IFF], registers[IM] = STACK - 2, began, interrupts, 1
         address = self.labels.get(routine, PREDEFINED.get(routine, routine))
-        self._z80.trace(address, RETURNED, 0, LONGEST_CALL, False, None, None, None, None, None)
+        self._z80.trace(address, RETURNED, 0, LONGEST_CALL, interrupts, None, None, None, None, None)
         assert registers[PC] == RETURNED, f"{routine} does not return"
         has_report = self.memory[sv.ERR_NR] != sv.NO_ERROR
         assert registers[SP] == STACK + 2 * has_report, f"{routine} leaves the stack unbalanced"
         return SimpleNamespace(
             report=Code(self.memory[sv.ERR_NR] + 1) if has_report else None,
-            t_states=registers[T],
+            t_states=registers[T] - began,
             carry=bool(registers[F] & CARRY),
             zero=bool(registers[F] & ZERO),
             **{name: registers[index] for name, index in BYTES.items()},

@@ -13,7 +13,8 @@ import pytest
 
 from tests.compile.bench import Bench
 from zxbasic import sysvars as sv
-from zxbasic.arithmetic.number import pack
+from zxbasic.arithmetic.functions import PI
+from zxbasic.arithmetic.number import floating, pack
 from zxbasic.language.keywords import CODES
 from zxbasic.machine.keyboard import HALF_ROWS
 from zxbasic.tools.compile.linker import runtime_library
@@ -25,7 +26,7 @@ KEYBOARD_CHANNEL, SCREEN_CHANNEL = sv.CHANNELS, sv.CHANNELS + 5
 COLOURS = {"INK": 10, "PAPER": 10, "FLASH": 2, "BRIGHT": 2, "INVERSE": 2, "OVER": 2}  # and how many values
 
 # What only the interpreter and its calculator use, each with its length
-INTERPRETERS_OWN = {sv.NSPPC: 4, sv.NXTLIN: 2, sv.CH_ADD: 4, sv.STKBOT: 7, sv.T_ADDR: 2, sv.MEMBOT: 30}
+INTERPRETERS_OWN = {sv.NSPPC: 4, sv.NXTLIN: 2, sv.K_CUR: 6, sv.STKBOT: 7, sv.T_ADDR: 2, sv.MEMBOT: 30}
 
 SOURCE = f"""
 own_output:                     ; a program's own channel, which keeps a running sum of what it is sent
@@ -198,6 +199,7 @@ def print_item(random):
         (1, basic("AT", row % 3, ",", column) + call("print_at", b=row % 3, c=column)),
         (4, colour_item(random)),
         (1, basic("TAB", tab) + call("print_tab", bc=tab)),
+        (1, basic("STR$", 7) + call("print_reselect") + call("print_char", a=ord("7"))),
         (1, basic(",") + call("print_comma")),
         (2, basic("'") + call("print_newline")),
         (1, basic("#", stream) + call("print_stream", a=stream)),
@@ -238,12 +240,40 @@ def drawing_begun(random, keyword):
 
 def plot_statement(random):
     x, y = random.randrange(256), mostly_below(random, 176)
-    return drawing_begun(random, "PLOT") + basic(x, ",", y) + call("plot_point", c=x, b=y)
+    operands = basic(x, ",", y)
+    if random.random() < 0.2:
+        operands += basic("*", "LEN", "STR$", 7) + call("print_reselect")
+    return drawing_begun(random, "PLOT") + operands + call("plot_point", c=x, b=y)
 
 
 def draw_statement(random):
     x, y = (random.randint(-most, most) for most in random.choices([0, 2, 9, 40, 40, 120, 260], k=2))
     return drawing_begun(random, "DRAW") + basic(x, ",", y) + call("draw_line", de=x, hl=y)
+
+
+def curve(keyword, x, y, last):
+    """CIRCLE or an arc, from its operands on."""
+    label, operands = "draw_circle" if keyword == "CIRCLE" else "draw_arc", {"curve_x": pack(x) + pack(y)}
+    return basic(x, ",", y, ",", last) + call(label, operands, **dict(zip("aedcb", pack(last), strict=True)))
+
+
+def random_number(random, least, most):
+    """Whole or not, and now and then very large or very small."""
+    if random.random() < 0.04:
+        return random.choice([0, 1, -1, 0.5, 2.0**-125, 2.0**126, 65535, -65536, 300, 2.0**20, 2 * PI])
+    return random.choice([round, floating])(round(random.uniform(least, most) * 2**20) / 2**20)
+
+
+def circle_statement(random):
+    radius = random_number(random, -2, random.choice([2, 9, 30, 90, 140]))
+    x, y = random_number(random, -9, 240), random_number(random, -9, 190)
+    return drawing_begun(random, "CIRCLE") + curve("CIRCLE", x, y, radius)
+
+
+def arc_statement(random):
+    size, turn = random.choice([1, 5, 40, 90]), random.choice([0.1, 3, 3, 7, 200])
+    x, y = random_number(random, -size, size), random_number(random, -size, size)
+    return drawing_begun(random, "DRAW") + curve("DRAW", x, y, random_number(random, -turn, turn))
 
 
 def poke_something(pair):
@@ -288,6 +318,7 @@ def check_a_run(seed, kinds, length=40):
 
 PRINTING = [print_statement] * 7 + [other_statement]
 DRAWING = [plot_statement, draw_statement] * 3 + [other_statement, print_statement]
+CURVES = [circle_statement, arc_statement] * 2 + [plot_statement, other_statement]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -298,6 +329,32 @@ def test_printing(seed):
 @pytest.mark.parametrize("seed", range(15))
 def test_drawing(seed):
     check_a_run(seed, DRAWING)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_curves(seed):
+    check_a_run(seed, CURVES)
+
+
+def test_the_table_of_radii_gives_the_chords_that_the_square_root_would():
+    bench = machines().ours
+    for radius in (quarters / 4 for quarters in range(4, 530)):
+        number = dict(zip("aedcb", pack(radius), strict=True))
+        bench.poke(bench.labels["curve.size"], pack(radius))
+        from_table = bench.call("count_circle_chords", h=not radius.is_integer(), **number).a
+        assert from_table == bench.call("count_chords", **number).a, radius
+
+
+def test_an_interrupt_during_cls_leaves_no_mark():
+    pair = machines()
+    pair.interpret(basic("CLS").basic)
+    pair.ours.held = ("A",)  # so that the interrupt goes deeper into the stack
+    for t_states in range(2000, 46000, 170):
+        pair.ours.memory[sv.FRAMES] = 0
+        pair.ours.call("clear_screen", interrupt_after=t_states)
+        assert pair.ours.memory[sv.FRAMES] == 1
+        assert pair.ours.peek(DISPLAY, DISPLAY_END - DISPLAY) == pair.rom.peek(DISPLAY, DISPLAY_END - DISPLAY)
+    pair.ours.held = ()
 
 
 def test_a_string_of_more_than_255_codes():

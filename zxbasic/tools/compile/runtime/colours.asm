@@ -26,7 +26,7 @@ PAPER_9_FLAG    equ %01000000
 
 ROM_COLOUR_ITEM equ $2211       ; CO-TEMP-5: obeys control code A with the operand D
 
-; 1 from `colours_begin` to `colours_end`, and otherwise 0.
+; 1 if the last statement to begin was a colour statement, or 0 if it was one that may have colour items.
 in_colour_statement:
         defb 0
 
@@ -53,8 +53,6 @@ permanent_colours:
 
 ; End a colour statement, keeping the temporary colours for good. Changes only A and HL.
 colours_end:
-        xor a
-        ld (in_colour_statement),a
         ld hl,(ATTR_T)
         ld (ATTR_P),hl
         ld a,(P_FLAG)

@@ -10,6 +10,8 @@ ROM_DRAW_LINE   equ DRAW_LINE+3 ; draws C across and B up, in the directions E a
 
 ; Begin a drawing statement that has colour items. Changes only A and HL.
 draw_begin_coloured:
+        xor a
+        ld (in_colour_statement),a
         call print_check
 
 ; Begin a drawing statement, which changes only a cell's ink unless its items say more. Changes only A and HL.
@@ -61,7 +63,7 @@ read_point:
 pixel_address:
         ld a,TOP_PIXEL_ROW
         sub b
-        jr c,off_screen
+        jp c,integer_out_of_range
         ld e,a                  ; from the top: two bits of third, three of row and three of line
         rrca
         rrca
@@ -96,11 +98,6 @@ pixel_address:
         ret
 .bits:  defb 128,64,32,16,8,4,2,1
 
-; Give report B, Integer out of range.
-off_screen:
-        rst ERROR_1
-        defb $0A
-
 ; Split the signed number in HL into its size, in L, and 1 or -1, in H. Gives report B if the size is over
 ; 255. Changes only A besides.
 size_and_sign:
@@ -109,12 +106,12 @@ size_and_sign:
         or a
         ret z
         inc a
-        jr nz,off_screen
+        jp nz,integer_out_of_range
         dec h
         sub l
         ld l,a
         ret nz
-        jr off_screen
+        jp integer_out_of_range
 
 ; DRAW DE,HL, where both are signed.
 draw_line:

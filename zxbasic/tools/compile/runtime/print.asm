@@ -12,6 +12,8 @@ TAB_CODE        equ 23
 FIRST_KEYWORD   equ 163         ; on a 128K the last two user-defined graphics can be keywords
 ROW_START       equ 33          ; S_POSN counts down from this, to 1 when the row is full
 
+ROM_SELECT_CHANNEL equ $1615    ; CHAN-FLAG: makes the channel at HL the current one
+
 TO_LOWER_SCREEN equ $01
 TO_ROM          equ $81
 
@@ -43,6 +45,7 @@ print_begin:
         sub 'S'
         jr nz,.unusual
         ld (print_route),a
+        ld (in_colour_statement),a
         res 4,(iy+FLAGS2-ERR_NR)        ; it is not the keyboard's channel,
         res 1,(iy+FLAGS-ERR_NR)         ; nor the printer,
         res 0,(iy+TV_FLAG-ERR_NR)       ; nor the lower screen
@@ -54,6 +57,8 @@ print_begin:
 print_begin_on:
         call CHAN_OPEN
         call TEMPS
+        xor a
+        ld (in_colour_statement),a
         jr print_check
 
 ; The item #A.
@@ -63,6 +68,12 @@ print_stream:
         rst ERROR_1
         defb $17                ; O Invalid stream
 .open:  call CHAN_OPEN
+        jr print_check
+
+; Select the current channel again, as STR$ does. This resets the temporary colours.
+print_reselect:
+        ld hl,(CURCHL)
+        call ROM_SELECT_CHANNEL
         jr print_check
 
 ; Have the ROM print the code in A.
