@@ -1,4 +1,4 @@
-"""The compiler's arithmetic on a Z80, against `zxbasic.arithmetic`, which is itself tested against the ROM."""
+"""The compiler's arithmetic on a Z80, against `zxbasic.arithmetic`, which is tested against the ROM."""
 
 from functools import cache
 from itertools import product

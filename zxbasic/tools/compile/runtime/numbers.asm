@@ -11,7 +11,7 @@
 ;
 ; "The operand" is a second number, in the five bytes at HL, which are left as they are. A result
 ; takes the number's place. Unless its comment says what it changes, a routine may change every
-; register but IY, the alternate ones included. Reports are given by RST 8.
+; register but IY, the alternate ones included, though the four operators keep IX. Reports are given by RST 8.
 ;
 ; Inside the operators a number is "unpacked": H is the exponent, bit 7 of L is the sign, and E, D, C, B
 ; is the mantissa with its top bit in place. Zero has 0 in all six.
