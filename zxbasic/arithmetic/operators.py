@@ -173,9 +173,9 @@ def divide(left: Number, right: Number) -> Number:
 #
 # Python's `<` and `>` give the ROM's answer, except when:
 #
-# - an operand is the `int` -65536; - the difference overflows (report 6), which needs both magnitudes to be
-# 2**94 or more; - the difference underflows to zero, which needs both to be below 2**-97 and neither to be
-# zero.
+# - an operand is the `int` -65536;
+# - the difference overflows (report 6), which needs both magnitudes to be 2**94 or more;
+# - the difference underflows to zero, which needs both to be below 2**-97 and neither to be zero.
 #
 # Python's `==` has one exception more. Where the operands are neighbours, the one further from zero is a
 # power of two and the left is the lower, their difference rounds to zero: `.5=1/2` is true, though `1/2=.5`
