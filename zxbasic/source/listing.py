@@ -26,6 +26,7 @@ class Listing(NamedTuple):
     assets: Assets = NO_ASSETS
     needs_its_variables: bool = False  # so it must not be started with RUN, even with no autostart line
     use_of_128k: Diagnostic | None = None  # its first statement that the 48K's editor would refuse
+    paces: Mapping[int, int] = {}  # by line, the most times a second that compiled code may reach it
 
 
 class TypedLine(NamedTuple):
