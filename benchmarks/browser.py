@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.browser.visitor import Visitor, launch, open_context, serve_pyodide
+from tests.browser.visitor import Visitor, launch, open_context, serve_npm
 from zxbasic.frontends.web import npm
 
 GAME = Path(__file__).parents[1] / "programs" / "runaway.bas"
@@ -28,7 +28,7 @@ new MutationObserver(([{ target }]) => ticks.push([performance.now() / 1000, Num
 def visit(browser, page):
     """In a browser that has cached nothing."""
     context = open_context(browser, [])
-    serve_pyodide(context, npm.fetch(npm.PYODIDE, "Pyodide") / "pyodide")
+    serve_npm(context, npm.fetch(npm.PYODIDE, "Pyodide"))
     context.add_init_script(STOPWATCH)
     visitor = Visitor(context, page.as_uri())
     visitor.page.wait_for_function("ticks.length", polling=250)

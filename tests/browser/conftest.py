@@ -16,15 +16,26 @@ def do_without(reason):
     pytest.fail(message, pytrace=False) if os.environ.get("ZXBASIC_NEED_BROWSER") else pytest.skip(message)
 
 
-@pytest.fixture(scope="session")
-def pyodide():
-    """npm's copy."""
+def fetched(names, what):
     if not (shutil.which("node") and shutil.which("npm")):
         do_without("Node and npm")
     try:
-        return npm.fetch(npm.PYODIDE, "Pyodide") / "pyodide"
+        return npm.fetch(names, what)
     except npm.NpmError as error:
-        do_without(f"Pyodide, but {error}")
+        do_without(f"{what}, but {error}")
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    """The node_modules folder that has npm's copy."""
+    return fetched(npm.PYODIDE, "Pyodide")
+
+
+@pytest.fixture(scope="session")
+def z80():
+    """The node_modules folder that has the page's Z80."""
+    pytest.importorskip("skoolkit")
+    return fetched(npm.Z80, "the Z80")
 
 
 @pytest.fixture(scope="session")

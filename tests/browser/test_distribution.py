@@ -2,27 +2,27 @@
 
 import io
 import re
-import shutil
 import zipfile
 
 import pytest
 
 from tests.browser.test_playground import Author
-from tests.browser.visitor import Visitor, serve_pyodide
+from tests.browser.visitor import Visitor, serve_npm
 from zxbasic.pictures.rendering import screen_png
 
 
 @pytest.fixture(scope="module")
 def url(convert, tmp_path_factory):
-    (file := tmp_path_factory.mktemp("game") / "game.bas").write_text("10 PRINT 1")
+    (file := tmp_path_factory.mktemp("game") / "game.bas").write_text("10 PRINT USR 7962")
     return convert(file)
 
 
-@pytest.mark.parametrize("name", ["pyodide.mjs", "python_stdlib.zip"])
-def test_a_changed_file_from_the_cdn_is_not_run(new_context, pyodide, url, tmp_path, name):
-    shutil.copytree(pyodide, tmp_path, dirs_exist_ok=True)
-    (tmp_path / name).write_bytes((pyodide / name).read_bytes() + b"\n")
-    serve_pyodide(context := new_context(), tmp_path)
+@pytest.mark.parametrize("name", ["pyodide.mjs", "python_stdlib.zip", "z80-emulator/dist/Decode.js"])
+def test_a_changed_file_from_the_cdn_is_not_run(new_context, pyodide, z80, url, tmp_path, name):
+    folder, path = (z80, name) if "/" in name else (pyodide, f"pyodide/{name}")
+    (tmp_path / path).parent.mkdir(parents=True)
+    (tmp_path / path).write_bytes((folder / path).read_bytes() + b"\n")
+    serve_npm(context := new_context(), tmp_path, pyodide, z80)
     visitor = Visitor(context, url)
     visitor.page.wait_for_selector("#player:not([data-state=starting])")
     assert f"The {name} that came from cdn.jsdelivr.net is not" in visitor.page.text_content("#failure")

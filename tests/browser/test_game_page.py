@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import Visitor, pixels_of, serve_pyodide
+from tests.browser.visitor import Visitor, pixels_of, serve_npm
 from tests.frontends.listening import spectrum
 from zxbasic import Spectrum
 
@@ -29,7 +29,6 @@ X......X
 110 LOAD "scores" DATA h(): PRINT "best ";h(1): STOP
 120 PRINT AT 9,0;"joy ";IN 31;" ": IF IN 31<>17 THEN GO TO 120
 130 STOP
-150 RANDOMIZE USR 40000
 """
 GAMEPAD = """
 window.gamepad = { axes: [0.1, -0.9], buttons: [{ pressed: true }] };
@@ -53,7 +52,7 @@ def url(convert, tmp_path_factory):
 @pytest.fixture(scope="module")
 def shared_visitor(new_context, pyodide, url):
     context = new_context()
-    serve_pyodide(context, pyodide)
+    serve_npm(context, pyodide)
     return Visitor(context, url)
 
 
@@ -154,9 +153,9 @@ def test_a_gamepad_and_the_arrows_are_the_joystick_of_a_program_that_reads_one(v
         visitor.page.keyboard.up(key)
 
 
-def test_machine_code_is_refused_in_words(visitor):
-    command(visitor, "GO TO 150")
-    visitor.reads("notice", "cannot run machine code")
+def test_a_page_whose_program_needs_no_z80_says_so_of_a_usr_that_is_typed(visitor):
+    command(visitor, "RANDOMIZE USR 40000")
+    visitor.reads("notice", "This page was made without the ROM and the Z80")
 
 
 def test_a_high_score_lasts_until_the_next_visit(visitor):

@@ -171,18 +171,20 @@ def test_a_file_that_cannot_be_read_is_refused_in_words(author):
 
 
 def test_a_listing_a_tape_and_game_pages_are_downloaded(author, new_context, tmp_path):
-    text = '#code "data.bin" 50000\n10 PRINT "kept ";PEEK 50000'
+    text = '#code "data.bin" 50000\n10 PRINT "kept ";PEEK 50000: PRINT "free ";65536-USR 7962'
     author.write(text)
     author.reads("problems", "drop that file on the page")
     author.drop("data.bin", b"\x2a")
     author.reads("files", "data.bin")
+    author.press("Run")
+    author.sees(re.compile(r"free \d{5}"))
     assert author.download("listing", tmp_path).read_text() == text
     zx = Spectrum()
     zx.load(author.download("tape", tmp_path))
     assert "kept 42" in zx.run().output
     assert author.download("page", tmp_path).stat().st_size < 1_000_000
     friend = Visitor(new_context(), author.download("offline", tmp_path).as_uri())
-    friend.sees("kept 42")
+    friend.sees(re.compile(r"kept 42\s+free \d{5}"))
     friend.page.close()
 
 

@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from tests.browser.conftest import do_without
+from tests.browser.test_machine_code import SCROLLER
 from tests.browser.webdriver import DrivenVisitor, launch_webkit
 
 LISTING = """\
@@ -34,6 +35,13 @@ def test_a_game_is_played_from_disk(webkit, convert, tmp_path):
     with player.holding("p"):
         player.sees("held")
     player.reads("report", "0 OK, 30:2")
+
+
+def test_the_scroller_glides_and_fires(webkit, z80, convert):
+    player = DrivenVisitor(webkit, convert(SCROLLER, "--offline"))
+    player.sees("BASIC prints")
+    with player.holding("p"):
+        player.sees("Shots: ")
 
 
 def test_the_playground_runs_what_is_typed(webkit, playground_site):

@@ -6,6 +6,7 @@ import re
 import shutil
 from base64 import b64decode
 from contextlib import contextmanager
+from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -59,14 +60,15 @@ def open_context(browser, errors, offline=True, **options):
     return context
 
 
-def serve_pyodide(context, folder):
-    """Answer for the CDN's copy of npm's Pyodide with the copy in a folder."""
+def serve_npm(context, *folders):
+    """Answer for the CDN's copies of npm's packages with those in some node_modules folders."""
+    address = re.compile(r"https://cdn\.jsdelivr\.net/npm/([\w-]+)@[\d.]+/([\w./-]+)$")
 
     def serve(route):
-        path = folder / route.request.url.rpartition("/")[2]
-        route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
+        paths = (folder.joinpath(*address.match(route.request.url).groups()) for folder in folders)
+        route.fulfill(path=next(filter(Path.exists, paths)), headers={"Access-Control-Allow-Origin": "*"})
 
-    context.route(re.compile(r"https://cdn\.jsdelivr\.net/npm/pyodide@[\d.]+/[\w.-]+$"), serve)
+    context.route(address, serve)
 
 
 class Visitor:

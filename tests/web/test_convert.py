@@ -15,11 +15,22 @@ from zxbasic.analysis.statements import statements_of
 from zxbasic.formats.tape import Header
 from zxbasic.frontends.web import pages
 from zxbasic.frontends.web.pad import pad_keys
+from zxbasic.machine.memory import genuine_rom
+
+
+def file_in(page, name):
+    packed = re.search(f'id="file:{name}">([^<]*)<', Path(page).read_text("utf-8"))[1]
+    return gzip.decompress(base64.b64decode(packed))
 
 
 def game_in(page):
-    packed = re.search('id="file:game">([^<]*)<', Path(page).read_text("utf-8"))[1]
-    return pickle.loads(gzip.decompress(base64.b64decode(packed)))
+    return pickle.loads(file_in(page, "game"))
+
+
+def has_rom(page):
+    text = Path(page).read_text("utf-8")
+    assert ('id="file:roms"' in text) == ("z80-emulator@" in text)
+    return 'id="file:roms"' in text
 
 
 @pytest.fixture
@@ -126,9 +137,68 @@ def test_a_usr_is_found_inside_val():
     assert needs.lines_with_machine_code(formats.read_listing("\n".join(lines))) == [10, 30]
 
 
-def test_only_a_usr_that_needs_a_z80_is_warned_of(convert):
+def test_without_the_rom_only_a_usr_that_needs_a_z80_is_warned_of(convert, monkeypatch):
+    monkeypatch.setattr("zxbasic.frontends.web.game.genuine_rom", lambda: None)
     warned = convert('10 POKE USR "a",1: PRINT USR 0\n20 LET a=USR 4e4+USR a\n30 PRINT USR a').stderr
-    assert "lines 20, 30 have a USR" in warned
+    assert 'lines 20, 30 have a USR, where the page will stop: install zxbasic with the extra "rom"' in warned
+    assert not has_rom("p.html")
+
+
+@pytest.mark.parametrize(
+    ("listing", "is_needed"),
+    [
+        ("10 RANDOMIZE USR 40000", True),
+        ('10 PRINT VAL "\\{USR}4e4"', True),
+        ('10 INPUT n: PRINT VAL ("\\{PEEK}"+STR$ n)', True),
+        ("10 DEF FN p(a)=PEEK a\n20 PRINT FN p(INT (RND*9))", True),
+        ("10 INPUT a: PRINT PEEK a", True),
+        ("10 PRINT PEEK 15615", True),
+        ("10 POKE 23739,0: POKE 23740,200", True),
+        ("10 POKE 23613,PEEK 23730-5", True),
+        ("10 POKE 23607,0", True),
+        ("10 POKE 23676,1", True),
+        ("10 INPUT a: POKE a,0", True),
+        ("10 CLEAR 39999: POKE 39997,80", True),
+        ("10 POKE 23760,192", True),
+        ('10 SAVE "rom" CODE 0,100', True),
+        ('10 LOAD "all" CODE 23552', True),
+        ('10 FOR i=0 TO 7: POKE USR "a"+i,PEEK (15616+i): NEXT i: RANDOMIZE USR 0', False),
+        ("10 POKE 23692,255: POKE 23658,8: PRINT PEEK 23672,PEEK 23560", False),
+        ("10 POKE 23606,0: POKE 23607,249: POKE 23607,60", False),
+        ('10 LOAD "font" CODE 64000: SAVE "picture" SCREEN$', False),
+        ("10 INPUT a$: PRINT VAL a$: REM \\{USR}1", False),
+    ],
+)
+def test_whether_a_program_may_need_the_rom(listing, is_needed):
+    assert needs.may_need_rom(formats.read_listing(listing)) == is_needed
+
+
+def test_a_page_holds_the_rom_only_if_some_part_may_need_it(convert, monkeypatch):
+    pytest.importorskip("skoolkit")
+    monkeypatch.setenv("PATH", "")
+    Path("part.bas").write_text("10 PRINT PEEK 23672")
+    convert('10 LOAD "part"')
+    assert not has_rom("p.html")
+    Path("part.bas").write_text("10 PRINT USR 7962")
+    assert "USR" not in convert('10 LOAD "part"').stderr
+    assert has_rom("p.html")
+    assert genuine_rom() in file_in("p.html", "roms")
+    assert b"import skoolkit" not in file_in("p.html", "python")
+
+
+def test_a_merged_part_may_be_given_any_address(convert):
+    pytest.importorskip("skoolkit")
+    Path("part.bas").write_text("100 LET a=30000\n110 PRINT PEEK a")
+    convert('10 MERGE "part": LET a=0: GO TO 110')
+    assert has_rom("p.html")
+
+
+def test_a_snapshot_takes_the_rom(zxbasic):
+    pytest.importorskip("skoolkit")
+    Path("p.bas").write_text("10 PRINT 1")
+    zxbasic("convert", "p.bas", "-o", "p.z80")
+    zxbasic("convert", "p.z80", "-o", "p.html")
+    assert has_rom("p.html")
 
 
 @pytest.mark.parametrize(

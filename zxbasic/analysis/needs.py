@@ -1,16 +1,22 @@
 """What a program needs: a screen, keys, sound, files, machine code, or an add-on."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Flag, auto
 from typing import NamedTuple
 
+from zxbasic import sysvars as sv
 from zxbasic.analysis.constants import string_constant, walk_into_val, whole_constant
 from zxbasic.analysis.dataflow import DataFlow, Entries
-from zxbasic.analysis.statements import StoredStatement
+from zxbasic.analysis.evaluation import Access
+from zxbasic.analysis.statements import StoredStatement, any_keyword, irregularity
 from zxbasic.formats.tape import CHARACTER_ARRAY, CODE, NAME_LENGTH, NUMBER_ARRAY, PROGRAM
 from zxbasic.language import ast
 from zxbasic.language.keywords import CODES, TABLE, Quirk
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
+from zxbasic.machine.font import FONT_ADDRESS
+from zxbasic.machine.memory import PAGING_ROUTINES
+from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.listing import Listing
 
 _KEMPSTON_PORT = 31
@@ -102,20 +108,77 @@ def lines_with_machine_code(listing: Listing) -> list[int]:
     """The lines that may lead to a USR of a number. USR 0 only resets the machine, and needs no Z80."""
     if CODES["USR"] not in listing.program + listing.variables and CODES["VAL"] not in listing.program:
         return []
-    values, lines = DataFlow(listing, Entries.UNUSED_LINES), set()
-    for index in values.reached:
-        for keyword, operand, _ in values.accesses(index):
-            if keyword == "USR":
-                calls = [*operand.rounded()[:2]] != [0]
-            else:
-                calls = (
-                    keyword != "PEEK"
-                    and not operand.listed
-                    and operand.reaches_far
-                    and CODES["USR"] in operand.codes
-                )
-            lines.update([values.statements[index].line] * calls)
-    return sorted(lines)
+    values = DataFlow(listing, Entries.UNUSED_LINES)
+    calling = (index for index in values.reached if any(map(_calls_code, values.accesses(index))))
+    return sorted({values.statements[index].line for index in calling})
+
+
+def _calls_code(access: Access) -> bool:
+    keyword, operand, _ = access
+    if keyword == "USR":
+        return [*operand.rounded()[:2]] != [0]
+    return keyword != "PEEK" and not operand.listed and operand.reaches_far and CODES["USR"] in operand.codes
+
+
+_ROM_CODE = (range(FONT_ADDRESS), range(sv.SWAP, sv.SWAP + len(PAGING_ROUTINES)))  # a 128K copies the second
+_WAYS_TO_CODE = (
+    range(sv.STRMS, sv.CHARS),
+    range(sv.ERR_SP, sv.ERR_SP + 2),
+    range(sv.CHANS, sv.NXTLIN),
+    range(sv.CHANNELS, PROGRAM_ADDRESS),
+)
+_LOWEST_PAGES = {sv.CHARS + 1: FONT_ADDRESS // 256 - 1, sv.UDG + 1: FONT_ADDRESS // 256}  # that show no code
+_ERROR_ADDRESS_DEPTH = 4  # bytes below RAMTOP
+_may_use_memory = any_keyword("PEEK", "USR", "POKE", "VAL", "VAL$", "CODE").search
+
+
+def may_need_rom(listing: Listing, is_alone: bool = True) -> bool:
+    """Whether a program may run machine code or read the ROM's. Where that cannot be told, it may.
+
+    A program is not alone if MERGE may join it to another, whose lines could give its variables any values.
+    """
+    if not _may_use_memory(listing.program):
+        return False
+    if irregularity(listing.program):
+        return True
+    values = DataFlow(listing, Entries.UNUSED_LINES if is_alone else Entries.ANY_LINE)
+    program = range(PROGRAM_ADDRESS, PROGRAM_ADDRESS + len(listing.program))
+    return any(
+        any(map(_reaches_rom, values.accesses(index))) or _leads_to_rom(values, index, program)
+        for index in values.reached
+    )
+
+
+def _reaches_rom(access: Access) -> bool:
+    keyword, operand, _ = access
+    if keyword == "PEEK":
+        return _overlaps(operand.rounded(), _ROM_CODE)
+    return _calls_code(access) or (keyword != "USR" and not operand.listed and operand.reaches_far)
+
+
+def _leads_to_rom(values: DataFlow, index: int, program: range) -> bool:
+    """Whether a statement may save the ROM, point a font at it, or give the ROM code of its own to call."""
+    _, stored, tree = statement = values.statements[index]
+    match tree:
+        case None:
+            return not statement.does_nothing and bool(_may_use_memory(stored))
+        case ast.Command("POKE", arguments):
+            address, byte = values.evaluation(index).operands(arguments)
+            addresses, top = address.rounded(), values.ramtop(index)
+            stack = (
+                range(int(top.low) - _ERROR_ADDRESS_DEPTH, int(top.low)) if top.low == top.high else range(0)
+            )
+            return _overlaps(addresses, (*_WAYS_TO_CODE, program, stack)) or any(
+                pointer in addresses and byte.low < page for pointer, page in _LOWEST_PAGES.items()
+            )
+        case ast.Tape(keyword, form="CODE", arguments=arguments):
+            lowest = program.stop if keyword == "LOAD" else FONT_ADDRESS
+            return not arguments or values.value(index, arguments[0]).low < lowest
+    return False
+
+
+def _overlaps(addresses: Sequence[int], areas: Iterable[range]) -> bool:
+    return any(bisect_left(addresses, area.start) < bisect_left(addresses, area.stop) for area in areas)
 
 
 class TapeUse(NamedTuple):

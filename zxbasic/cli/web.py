@@ -79,7 +79,7 @@ def page_writers(
 def playground(output: Path | None, port: int | None, no_browser: bool) -> None:
     """Open an editor and a Spectrum in your browser.
 
-    The page is served to this machine only. The first time, it needs npm, to fetch Pyodide and CodeMirror.
+    The page is served to this machine only. The first time, it needs npm, to fetch what the page holds.
     """
     if output and port is not None:
         raise click.UsageError("--port is for serving the playground, and -o writes it instead.")

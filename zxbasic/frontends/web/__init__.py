@@ -5,7 +5,7 @@ game        what a game page holds
 pad         the keys that a gamepad presses for it
 pages       the page as one file, from the sources in page/
 bundle      the Python that goes into it, with bytecode for a quick start
-npm         Pyodide and CodeMirror, fetched once
+npm         Pyodide, the Z80 and CodeMirror, fetched once
 writer      writes a game page for `zxbasic convert`
 playground  the playground's page, and its server
 

@@ -16,6 +16,8 @@ from pathlib import Path
 
 import zxbasic
 from zxbasic.language.parse_tables import saved_tables
+from zxbasic.machine.memory import EDITOR_ROM, genuine_rom
+from zxbasic.models import SPECTRUM_48, SPECTRUM_128
 
 # A page has all of the package but for the command line, the tools and the front ends, and then these.
 _FOR_GAMES = (
@@ -24,7 +26,15 @@ _FOR_GAMES = (
     *("frontends/keys/", "frontends/sound/", "frontends/voice/", "frontends/web/"),
 )
 _FOR_PLAYGROUND = ("tools/", "frontends/project/__init__.py", "frontends/project/source_file.py")
-_LEFT_OUT = ("cli/", "tools/", "frontends/", "programs/", "examples/", "docs/")
+_LEFT_OUT = (
+    "cli/",
+    "tools/",
+    "frontends/",
+    "programs/",
+    "examples/",
+    "docs/",
+    "runtime/usr/skoolkit_core.py",
+)
 
 STANDARD_LIBRARY = "python_stdlib.zip"
 BYTECODE = "bytecode"
@@ -36,7 +46,7 @@ _FIRST_MODULES = ("web.bridge", "web.workbench", "voice.synthesis")
 def python_files(with_tools: bool) -> dict[str, bytes]:
     """Each file by its path from a folder on `sys.path`. The tools include all that makes a game page."""
     package, wanted = Path(zxbasic.__file__).parent, _FOR_GAMES + _FOR_PLAYGROUND * with_tools
-    endings = (".py", ".lark") + (".html", ".css", ".js", ".json", ".txt") * with_tools
+    endings = (".py", ".lark") + (".html", ".css", ".js", ".json", ".txt", ".asm") * with_tools
     files = {
         f"zxbasic/{name}": path.read_bytes()
         for name, path in _walk(package, endings)
@@ -52,6 +62,13 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
         files["zxbasic/docs/language.md"] = manual.page_path().read_bytes()
     name, tables = saved_tables()
     return files | {f"zxbasic/language/__pycache__/{name}": tables}
+
+
+def rom_files() -> dict[str, bytes]:
+    """The ROMs of the extra "rom", by name. PLAY makes a 48K a 128K, so a page takes those of both."""
+    return {
+        name: rom for name in (SPECTRUM_48.rom, EDITOR_ROM, SPECTRUM_128.rom) if (rom := genuine_rom(name))
+    }
 
 
 def archive(files: dict[str, bytes]) -> bytes:

@@ -13,11 +13,13 @@ from zxbasic.formats.tape import Header, tape_files
 from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.web.pad import pad_keys
+from zxbasic.machine.memory import RAM, genuine_rom
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.line_text import Comment
 from zxbasic.source.source_map import SourceMap
 
 _MOST_LINES_NAMED = 5
+_NEEDS_EXTRA = 'install zxbasic with the extra "rom", and make the page again'
 _NOT_PACKED = "until it has been saved, the page will offer to go on without it"
 
 
@@ -50,6 +52,29 @@ class Game(NamedTuple):
             assets = contents.assets._replace(items=tuple(items), assembly=(), binary_files=())
             contents = contents._replace(source_map=SourceMap(), assets=assets, use_of_128k=None)
         return self._replace(contents=contents)
+
+    def programs(self) -> list[formats.Listing]:
+        """Its own, and those of all the files that it LOADs."""
+        parts = (formats.read_bytes(data, name) for name, data in self.tapes.items())
+        return [program for each in (self.contents, *parts) for program in _programs(each)]
+
+
+def takes_rom(game: Game, warn: Callable[[str], None]) -> bool:
+    """Whether its page is to hold the ROM and the Z80. With no ROM to take, it warns of machine code."""
+    programs, is_snapshot = game.programs(), isinstance(game.contents, formats.Snapshot)
+    if genuine_rom():
+        is_alone = all(use.keyword != "MERGE" for use in needs.tape_uses(_statements(programs)))
+        # A snapshot may have stopped anywhere, and it is the ROM that finishes a half-done statement.
+        return is_snapshot or any(needs.may_need_rom(each, is_alone) for each in programs)
+    if lines := list(
+        dict.fromkeys(line for each in programs for line in needs.lines_with_machine_code(each))
+    ):
+        named = ", ".join(map(str, lines[:_MOST_LINES_NAMED])) + "..." * (len(lines) > _MOST_LINES_NAMED)
+        place = f"lines {named} have" if len(lines) > 1 else f"line {named} has"
+        warn(f"{place} a USR, where the page will stop: {_NEEDS_EXTRA}")
+    elif isinstance(game.contents, formats.Snapshot) and game.contents.registers["pc"] >= RAM:
+        warn(f"the snapshot was taken in machine code, so the page will stop at once: {_NEEDS_EXTRA}")
+    return False
 
 
 def make_game(
@@ -86,10 +111,6 @@ def make_game(
             wanted = Header(kind, name, 0, 0, 0).describe()
             warn(f"line {line} has a {keyword} of {wanted}, which is not beside the program: {_NOT_PACKED}")
     statements = _statements(programs)
-    if lines := list(
-        dict.fromkeys(line for each in programs for line in needs.lines_with_machine_code(each))
-    ):
-        warn(_machine_code_warning(lines))
     return Game(
         contents,
         {name: tap_bytes(blocks) for name, blocks in tapes.items()},
@@ -125,9 +146,3 @@ def _programs(contents: formats.Loaded) -> Iterator[formats.Listing]:
         yield formats.program_of(contents)
     except FileError:  # a screen, or a snapshot of machine code
         return
-
-
-def _machine_code_warning(lines: list[int]) -> str:
-    named = ", ".join(map(str, lines[:_MOST_LINES_NAMED])) + "..." * (len(lines) > _MOST_LINES_NAMED)
-    place = f"lines {named} have" if len(lines) > 1 else f"line {named} has"
-    return f"{place} a USR, but a web page cannot run machine code: the program will stop there"

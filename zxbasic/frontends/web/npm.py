@@ -18,11 +18,13 @@ import platformdirs
 
 from zxbasic.errors import FileError, ZXBasicError, notify, printable
 from zxbasic.frontends.web import bundle
-from zxbasic.frontends.web.pages import PAGE_FOLDER, PYODIDE_FILES, packed, pinned_versions
+from zxbasic.frontends.web.pages import PAGE_FOLDER, PYODIDE_FILES, Z80_FILES, packed, pinned_versions
 from zxbasic.writing import write_safely
 
 PYODIDE = frozenset(("pyodide", "ws", "@types/emscripten"))
-"""Pyodide and what it depends on. The other packages are the editor's."""
+"""Pyodide and what it depends on."""
+Z80 = frozenset(("z80-emulator", "z80-base"))
+"""The Z80 and what it depends on. The packages that are in neither set are the editor's."""
 
 _OPTIONS = ("--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error")
 _LONGEST_WAIT = 600  # seconds
@@ -92,6 +94,12 @@ def _install(manifest: str, folder: Path, what: str) -> None:
         except OSError:
             if not folder.is_dir():  # or else another zxbasic got there first
                 raise
+
+
+def packed_z80() -> dict[str, str]:
+    """The Z80's scripts, each `packed`. Raises NpmError."""
+    folder = fetch(Z80, "the Z80")
+    return {name: packed(read(folder / name)) for name in Z80_FILES}
 
 
 def packed_pyodide() -> dict[str, str]:

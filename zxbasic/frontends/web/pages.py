@@ -17,8 +17,8 @@ from string import Template
 from zxbasic.frontends.web import bundle, events
 from zxbasic.frontends.web.game import Game
 
-PYODIDE_PACKAGE = "https://cdn.jsdelivr.net/npm/pyodide@{version}/"
-"""The CDN's copy of npm's package, from which the hashes below were taken. A small page fetches this."""
+NPM_FILE = "https://cdn.jsdelivr.net/npm/{package}@{version}/{path}"
+"""Where a small page fetches a file of one of npm's packages. The hashes below were taken from npm's own."""
 PYODIDE_DISTRIBUTION = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
 """Where numpy and Pillow come from, since npm's package does not have them."""
 PYODIDE_FILES = {
@@ -29,6 +29,14 @@ PYODIDE_FILES = {
     "pyodide-lock.json": "sha256-XcL8EZEIvBSMdFfchudnW1yH4cr9QgucNMHq73s2wBA=",
 }
 """The hash of each file at the version in page/package.json. The lock file has those of numpy and Pillow."""
+Z80_FILES = {
+    "z80-base/dist/Flag.js": "sha256-hMyfIjclwYap54my9s29GdBM6y9eqmYpxwt96++eQbY=",
+    "z80-base/dist/Utils.js": "sha256-ANZszuMcgSSCtD3Vva+YSPzysKwONAaAV2rYViRyWE4=",
+    "z80-base/dist/RegisterSet.js": "sha256-UzYzm/Mzga+4bglOTIdDNUeKcmoW81C8UsKX+FuZcqA=",
+    "z80-emulator/dist/Decode.js": "sha256-MfzYHITdn1TGa5ee234ul+w54NuuB1u/umDbDLzJ0BI=",
+    "z80-emulator/dist/Z80.js": "sha256-hCb/m/yJhW5PUZugLYhW/oRHeHpCecYghxUld/6KEnE=",
+}
+"""The same for the Z80's scripts, each of which comes after those that it imports."""
 
 _PICKLE_PROTOCOL = 5  # the page's Python is not this one
 _SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte that is not UTF-8
@@ -38,29 +46,44 @@ PAGE_FOLDER = Path(__file__).parent / "page"
 _IMPORT = re.compile(r'^(?:import|export) [^;]*? from "#page/([\w/-]+\.js)";', re.M)
 
 
-def game_page(title: str, game: Game, pyodide: Mapping[str, str]) -> str:
-    """`pyodide` is from `npm.packed_pyodide`. If it is empty, the page fetches Pyodide itself."""
-    files = {
-        "game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL)),
-        "python": packed(bundle.archive(bundle.python_files(with_tools=False))),
-    }
-    return page("game", title, files | dict(pyodide), scripts_of("game.js"))
+def game_page(title: str, game: Game, has_rom: bool, supplies: Mapping[str, str]) -> str:
+    """`supplies` are the `packed` files from npm that the page is to hold. It fetches any others itself."""
+    files = {name: text for name, text in supplies.items() if has_rom or name not in Z80_FILES}
+    files |= python_and_rom(with_tools=False, has_rom=has_rom)
+    content = {"game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL))}
+    return page("game", title, content, files, scripts_of("game.js"))
+
+
+def python_and_rom(with_tools: bool, has_rom: bool) -> dict[str, str]:
+    """The `packed` files for the worker that do not come from npm."""
+    files = {"python": bundle.archive(bundle.python_files(with_tools))}
+    if has_rom:
+        files |= {"roms": bundle.archive(bundle.rom_files()), "z80.js": read_source("z80.js").encode()}
+    return {name: packed(data) for name, data in files.items()}
 
 
 def packed(data: bytes) -> str:
     return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
 
 
-def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, str]) -> str:
-    """The page of this name in page/, with its `packed` files and its scripts."""
-    version = pinned_versions()["pyodide"]
+def page(
+    name: str,
+    title: str,
+    content: Mapping[str, str],
+    for_worker: Mapping[str, str],
+    modules: Mapping[str, str],
+) -> str:
+    """The page of this name in page/, with its own `packed` files, its worker's, and its scripts."""
+    downloads = {file: _download(f"pyodide/{file}", digest) for file, digest in PYODIDE_FILES.items()}
+    if "roms" in for_worker:
+        downloads |= {file: _download(file, digest) for file, digest in Z80_FILES.items()}
     settings = {
-        "pyodide": PYODIDE_PACKAGE.format(version=version),
-        "distribution": PYODIDE_DISTRIBUTION.format(version=version),
-        "pyodideFiles": list(PYODIDE_FILES),
-        "hashes": PYODIDE_FILES,
+        "downloads": downloads,
+        "workerFiles": [*downloads, *(file for file in for_worker if file not in downloads)],
+        "distribution": PYODIDE_DISTRIBUTION.format(version=pinned_versions()["pyodide"]),
         "keyboard": events.keyboard_rows(),
     }
+    files = {**content, **for_worker}
     scripts = {**modules, "#page/worker.js": read_source("worker.js")}
     imports = {key: _data_url(source) for key, source in scripts.items()}
     elements = [
@@ -74,6 +97,15 @@ def page(name: str, title: str, files: Mapping[str, str], modules: Mapping[str, 
     head = _filled("head.html", title=shown, credits=read_source("credits.txt"), style=style)
     player = read_source("player.html")
     return _filled(f"{name}.html", title=shown, head=head, player=player, scripts="\n".join(elements))
+
+
+def _download(file: str, digest: str) -> dict[str, str]:
+    """Where to fetch a file, whose path begins with its package, and the hash that it must have."""
+    package, _, path = file.partition("/")
+    return {
+        "url": NPM_FILE.format(package=package, version=pinned_versions()[package], path=path),
+        "hash": digest,
+    }
 
 
 def _filled(template: str, **parts: str) -> str:

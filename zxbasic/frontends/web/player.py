@@ -249,7 +249,7 @@ class Player:
             yield
         for warning in caught:
             if issubclass(warning.category, ZXBasicWarning):
-                advice = ". A web page has no ROM and cannot run machine code: run this with zxbasic itself"
+                advice = ". This page was made without the ROM and the Z80"
                 self._notices.append(_ADVICE_TO_INSTALL.sub(advice, str(warning.message)))
 
 

@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 
 from zxbasic import formats
 from zxbasic.frontends.project.samples import GAMES, sample_folder
-from zxbasic.frontends.web import bundle, npm, pages
+from zxbasic.frontends.web import npm, pages
 from zxbasic.frontends.web.game import Choices, make_game
 from zxbasic.frontends.web.project import Project, new_project
+from zxbasic.machine.memory import genuine_rom
 
 LOOPBACK = "127.0.0.1"
 
@@ -22,18 +23,18 @@ _PACKAGE_IMPORT = re.compile(r"""^(?:import|export) [^;]*? from ["']([^#"']+)["'
 
 def playground_page() -> bytes:
     """Raises NpmError."""
-    files = {
-        "python": pages.packed(bundle.archive(bundle.python_files(with_tools=True))),
-        "samples": pages.packed(json.dumps({"Games": list(games()), "Examples": list(examples())}).encode()),
-        **npm.packed_pyodide(),
-    }
+    samples = pages.packed(json.dumps({"Games": list(games()), "Examples": list(examples())}).encode())
+    has_rom = genuine_rom() is not None
+    files = npm.packed_pyodide() | (npm.packed_z80() if has_rom else {})
+    files |= pages.python_and_rom(with_tools=True, has_rom=has_rom)
     modules = pages.scripts_of("playground.js")
-    return pages.page("playground", "zxbasic playground", files, modules | _packages(modules)).encode()
+    modules |= _packages(modules)
+    return pages.page("playground", "zxbasic playground", {"samples": samples}, files, modules).encode()
 
 
 def _packages(modules: dict[str, str]) -> dict[str, str]:
     """The script of each package that the modules import, and of each that those do."""
-    folder = npm.fetch(pages.pinned_versions().keys() - npm.PYODIDE, "CodeMirror")
+    folder = npm.fetch(pages.pinned_versions().keys() - npm.PYODIDE - npm.Z80, "CodeMirror")
     found: dict[str, str] = {}
     unread = [name for script in modules.values() for name in _PACKAGE_IMPORT.findall(script)]
     while unread:

@@ -16,7 +16,7 @@ from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.project.source_file import SourceFile
 from zxbasic.frontends.web import project as projects
-from zxbasic.frontends.web.game import Choices, Game, make_game
+from zxbasic.frontends.web.game import Choices, Game, make_game, takes_rom
 from zxbasic.frontends.web.player import Player, Update
 from zxbasic.frontends.web.project import Project
 from zxbasic.frontends.web.saves import SaveFolder
@@ -152,11 +152,12 @@ class Workbench:
         is_snapshot = isinstance(game.contents, formats.Snapshot)
         return {"data": data, "warnings": ["Only the program and its variables were taken"] * is_snapshot}
 
-    def page(self, project: Project, pyodide: Mapping[str, str]) -> dict[str, object]:
+    def page(self, project: Project, supplies: Mapping[str, str]) -> dict[str, object]:
         from zxbasic.frontends.web.pages import game_page
 
         warnings: list[str] = []
-        page = game_page(project["name"], self._game(project, warnings), pyodide)
+        game = self._game(project, warnings)
+        page = game_page(project["name"], game, takes_rom(game, warnings.append), supplies)
         return {"data": page.encode(), "warnings": warnings}
 
     def _game(self, project: Project, warnings: list[str]) -> Game:

@@ -5,9 +5,8 @@ from functools import partial
 
 from zxbasic import formats
 from zxbasic.formats.conversion import Conversion
-from zxbasic.formats.snapshot import RAM_START
 from zxbasic.frontends.web import npm, pages
-from zxbasic.frontends.web.game import Choices, make_game
+from zxbasic.frontends.web.game import Choices, make_game, takes_rom
 
 
 def page_bytes(conversion: Conversion, offline: bool, choices: Choices) -> bytes:
@@ -16,10 +15,10 @@ def page_bytes(conversion: Conversion, offline: bool, choices: Choices) -> bytes
     contents = _contents(conversion)
     folder, warn = os.path.dirname(file) or os.curdir, partial(conversion.warn, file)
     game = make_game(contents, folder, choices, warn, conversion.allow, conversion.packed.extend)
-    if isinstance(contents, formats.Snapshot) and contents.registers["pc"] >= RAM_START:
-        conversion.warn(file, "the snapshot was taken in machine code, which a web page cannot run")
     title = os.path.splitext(os.path.basename(conversion.output if file == "-" else file))[0]
-    return pages.game_page(title, game, npm.packed_pyodide() if offline else {}).encode()
+    has_rom = takes_rom(game, warn)
+    supplies = npm.packed_pyodide() | (npm.packed_z80() if has_rom else {}) if offline else {}
+    return pages.game_page(title, game, has_rom, supplies).encode()
 
 
 def _contents(conversion: Conversion) -> formats.Loaded:

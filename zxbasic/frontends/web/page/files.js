@@ -1,4 +1,4 @@
-// The files that are packed into the page, and Pyodide's, which may have to be fetched.
+// The files that are packed into the page, and those from npm, which may have to be fetched.
 
 import { fromBase64, readAll, through } from "#page/bytes.js";
 import { settings } from "#page/dom.js";
@@ -37,15 +37,16 @@ export async function read(name, onProgress) {
  * @param {(size: number) => void} [onProgress]
  */
 async function download(name, onProgress) {
-  const { host } = new URL(settings.pyodide);
-  const data = await fetchBytes(settings.pyodide + name, onProgress);
+  const { url, hash } = settings.downloads[name];
+  const { host } = new URL(url);
+  const data = await fetchBytes(url, onProgress);
   if (!data) {
     throw new Error(
       `Python could not be fetched from ${host}. Check your connection, and try again. ` +
         "A page made with --offline needs none.",
     );
   }
-  if (!(await hasHash(data, settings.hashes[name]))) {
+  if (!(await hasHash(data, hash))) {
     throw new Error(
       `The ${name} that came from ${host} is not the one that this page was made for, so it was not run. ` +
         "Try again, or on another network.",
@@ -93,7 +94,6 @@ async function hasHash(data, integrity) {
 export async function pythonFiles(onProgress) {
   let total = 0;
   const count = (/** @type {number} */ size) => onProgress(Math.min((total += size) / PYODIDE_SIZE, 1));
-  const names = [...settings.pyodideFiles, "python", ...(packed("bytecode") ? ["bytecode"] : [])];
-  const files = names.map(async (name) => [name, await read(name, count)]);
+  const files = settings.workerFiles.map(async (name) => [name, await read(name, count)]);
   return Object.fromEntries(await Promise.all(files));
 }

@@ -94,7 +94,7 @@ function download(ending, { data, warnings }) {
 
 /** @param {boolean} isOffline */
 async function downloadPage(isOffline) {
-  const names = isOffline ? [...settings.pyodideFiles, "bytecode"].filter(packed) : [];
+  const names = isOffline ? [...Object.keys(settings.downloads), "bytecode"].filter(packed) : [];
   download(
     ".html",
     await ask("page", workspace.project, Object.fromEntries(names.map((name) => [name, packed(name)]))),

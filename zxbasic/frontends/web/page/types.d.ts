@@ -4,12 +4,12 @@ export type Files = Record<string, Uint8Array<ArrayBuffer>>;
 
 /** What ../pages.py writes into the page. */
 export interface Settings {
-  /** The folder that Pyodide's own files are fetched from. */
-  pyodide: string;
+  /** For each file from npm, where to fetch it if the page does not hold it, and the hash that it must have. */
+  downloads: Record<string, { url: string; hash: string }>;
+  /** The names of all the files that the worker starts with. */
+  workerFiles: string[];
   /** The folder that numpy and Pillow are fetched from. */
   distribution: string;
-  pyodideFiles: string[];
-  hashes: Record<string, string>;
   keyboard: { key: string; symbol: string; caps: string }[][];
 }
 

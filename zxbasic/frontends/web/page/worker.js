@@ -4,6 +4,7 @@
 /** @import { Files, Reply, Request, Update } from "#page/types.d.ts" */
 
 const LIBRARY = "/zxbasic";
+const ROMS = "/roms"; // ROMS_IN_PAGE, in zxbasic/machine/memory.py
 
 /** @type {PyodideAPI} */
 let pyodide;
@@ -50,8 +51,8 @@ async function boot(host, files, distribution) {
     return new Response(file, { headers, status: file ? 200 : 404 });
   };
   /** @type {typeof import("pyodide")} */
-  const { loadPyodide } = await importFrom(files, "pyodide.mjs");
-  const { default: createPyodideModule } = await importFrom(files, "pyodide.asm.mjs");
+  const { loadPyodide } = await importScript(textOf(files["pyodide.mjs"]), "pyodide.mjs");
+  const { default: createPyodideModule } = await importScript(textOf(files["pyodide.asm.mjs"]), "asm.mjs");
   // Pyodide would wait for ever on WebAssembly that does not compile.
   if (!WebAssembly.validate(files["pyodide.asm.wasm"])) {
     throw new Error("This browser is too old for Python's WebAssembly, or the download was damaged.");
@@ -61,8 +62,15 @@ async function boot(host, files, distribution) {
     indexURL: distribution,
     createPyodideModule,
     env: { PYTHONPATH: LIBRARY },
-    fsInit: async (disk) => [files.python, files.bytecode].forEach((each) => each && unpack(each, disk)),
+    async fsInit(disk) {
+      unpack(files.python, disk, LIBRARY);
+      unpack(files.bytecode, disk, LIBRARY);
+      unpack(files.roms, disk, ROMS);
+    },
   });
+  if (files.roms) {
+    pyodide.registerJsModule("z80_script", { ...(await importZ80(files)) });
+  }
   self.fetch = fetchFromNetwork;
   reply({ kind: "progress", fraction: 0.9 });
   bridge = pyodide.pyimport("zxbasic.frontends.web.bridge").Bridge(host);
@@ -70,24 +78,41 @@ async function boot(host, files, distribution) {
 
 /**
  * Import a script from a data: URL, since WebKit does not let this worker import from a blob: URL.
- * @param {Files} files
- * @param {string} name
+ * @param {string} script
+ * @param {string} name Without one, each row of a stack trace would hold the whole script.
  */
-function importFrom(files, name) {
-  // Without a name, each row of a stack trace would hold the whole script.
-  const script = `${new TextDecoder().decode(files[name])}\n//# sourceURL=${name}`;
-  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(script)}`);
+function importScript(script, name) {
+  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(`${script}\n//# sourceURL=${name}`)}`);
 }
 
 /**
- * Write out what `archive` in ../bundle.py packed.
- * @param {Uint8Array} archive
- * @param {PyodideAPI["FS"]} disk
+ * z80.js and the scripts that it needs, which come before it. They are joined, as they cannot import each other.
+ * @param {Files} files
  */
-function unpack(archive, disk) {
+function importZ80(files) {
+  const scripts = Object.keys(files).filter((name) => name.startsWith("z80"));
+  const joined = scripts.map((name) => textOf(files[name])).join("\n");
+  return importScript(joined.replace(/^import .*$/gm, ""), "z80.js");
+}
+
+/** @param {Uint8Array} bytes */
+function textOf(bytes) {
+  return new TextDecoder().decode(bytes);
+}
+
+/**
+ * Write out what `archive` in ../bundle.py packed, if the page has it.
+ * @param {Uint8Array | undefined} archive
+ * @param {PyodideAPI["FS"]} disk
+ * @param {string} folder
+ */
+function unpack(archive, disk, folder) {
+  if (!archive) {
+    return;
+  }
   let start = archive.indexOf("\n".charCodeAt(0)) + 1;
-  for (const [name, size] of JSON.parse(new TextDecoder().decode(archive.subarray(0, start)))) {
-    const path = `${LIBRARY}/${name}`;
+  for (const [name, size] of JSON.parse(textOf(archive.subarray(0, start)))) {
+    const path = `${folder}/${name}`;
     disk.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     disk.writeFile(path, archive.subarray(start, (start += size)));
   }
