@@ -11,8 +11,10 @@ from itertools import cycle
 from pathlib import Path
 
 from zxbasic import Spectrum, ZXBasicError, formats
+from zxbasic.analysis.constants import whole_constant
 from zxbasic.analysis.parts import Neighbours
 from zxbasic.analysis.statements import positions, statements_of
+from zxbasic.language import ast
 from zxbasic.source.listing import Listing
 from zxbasic.sysvars import FRAMES, RAMTOP, SEED
 from zxbasic.tools.shrink import Options, shrink
@@ -43,7 +45,7 @@ def behaviour(listing: Listing, statements: int, above_ramtop: bytes = b"") -> l
                 zx.memory[SEED + offset] = byte
         last_keyword = counted[line, position].keyword
         seen.append((last_keyword, zx.border, zlib.crc32(zx.display)))
-        return len(seen) >= statements
+        return len(seen) >= statements or _calls_absent_code(counted[line, position].tree, zx)
 
     with warnings.catch_warnings(action="ignore"):
         zx.load_contents(listing, "the program")
@@ -55,6 +57,13 @@ def behaviour(listing: Listing, statements: int, above_ramtop: bytes = b"") -> l
         result = zx.run(max_seconds=20_000)
     tones = [(tone.duration, tone.hertz) for tone in zx.tones]
     return [*seen, (result.status, result.report and result.report.code, result.output, tones)]
+
+
+def _calls_absent_code(tree: ast.Statement | None, zx: Spectrum) -> bool:
+    """A listing that comes without its machine code runs on through empty memory, and crashes at random."""
+    calls = (node for node in ast.walk(tree) if ast.calls_machine_code(node)) if tree else ()
+    addresses = (whole_constant(call.operand) for call in calls if isinstance(call, ast.Unary))
+    return any(address and not any(zx.memory[address : address + 8]) for address in addresses)
 
 
 def _above_ramtop(snapshot: formats.Snapshot) -> bytes:
