@@ -62,8 +62,7 @@ def vsix() -> None:
     install_node_packages()
     for folder in "dist", "editors/vscode/dist":
         os.makedirs(folder, exist_ok=True)
-    grammar = subprocess.check_output([program("python"), "editors/vscode/grammar.py"])
-    Path("editors/vscode/dist/grammar.json").write_bytes(grammar)
+    subprocess.check_call([program("python"), "editors/vscode/grammar.py", "editors/vscode/dist"])
     npm("run", "--silent", "package", "--workspace", "editors/vscode")
 
 

@@ -1,16 +1,23 @@
-"""Writes the extension's TextMate grammar to standard output, from the tables of keywords and directives.
+"""Writes the extension's TextMate grammars to a folder, from the tables of keywords and directives.
 
-It colours a file at once, even without zxbasic. The language server then corrects it, since only the whole
+They colour a file at once, even without zxbasic. The language server then corrects it, since only the whole
 program can show that `ink` is a variable, or that `FORi` is two words.
 """
 
 import json
 import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
 
 from zxbasic.language.keywords import BY_CODE, TABLE, Kind
-from zxbasic.source.directives import DIRECTIVES
+from zxbasic.source.directives import ASM, DIRECTIVES, END_ASM
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.words import NUMBER, SPELLINGS
+from zxbasic.z80 import lexer
+from zxbasic.z80.instructions import MNEMONICS
+
+ASSEMBLY_SCOPE = "source.zxbasic-asm"
 
 
 def any_of(words: list[str]) -> str:
@@ -36,9 +43,17 @@ def grammar() -> dict[str, object]:
     directives = any_of(sorted({directive.name.split()[0] for directive in DIRECTIVES}))
     escape = {"name": "constant.character.escape", "match": r"\\(?:\{[^{}\"]*\}|[ .':]{2}|[^\"])"}
     remark = {"begin": any_of(["REM"]), "beginCaptures": {"0": {"name": "keyword.control"}}, "end": "$"}
+    block = {
+        "name": "meta.embedded.block.zxbasic-asm",
+        "begin": rf"^\s*{ASM.name}(?!\w)",
+        "end": rf"^\s*{END_ASM.name}(?!\w)|^(?=\s*[0-9])",  # a line ends a block that was left open
+        "captures": {"0": {"name": "keyword.control.directive"}},
+        "patterns": [{"name": "comment.line.number-sign", "match": r"^\s*#.*"}, {"include": ASSEMBLY_SCOPE}],
+    }
     return {
         "scopeName": "source.zxbasic",
         "patterns": [
+            block,
             {"name": "keyword.control.directive", "match": rf"^\s*{directives}"},
             {"name": "comment.line.number-sign", "match": r"^\s*#.*"},
             {"name": "entity.name.type.line-number", "match": r"^\s*[0-9]+"},
@@ -55,5 +70,27 @@ def grammar() -> dict[str, object]:
     }
 
 
+def assembly_grammar() -> dict[str, object]:
+    def words(words: Iterable[str]) -> str:
+        return rf"(?i:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})(?![\w.?@:])"
+
+    operators = {word for word, kind in lexer.RESERVED.items() if kind == "operator"}
+    return {
+        "scopeName": ASSEMBLY_SCOPE,
+        "patterns": [
+            {"name": "comment.line.semicolon", "match": ";.*"},
+            {"name": "keyword.control", "match": words(MNEMONICS | {lexer.SHORTEST_JUMP})},
+            {"name": "keyword.control.directive", "match": words(lexer.DIRECTIVES)},
+            {"name": "keyword.operator", "match": words(operators)},
+            {"name": "variable.language.register", "match": words(lexer.RESERVED.keys() - operators)},
+            {"name": "entity.name.type.label", "match": r"[A-Za-z_.?@][\w.?@]*"},
+            {"name": "constant.numeric", "match": r"[0-9$]\w*|#\w+|%[01]+"},
+            {"name": "string.quoted", "match": r'"(?:[^"\\]|\\.)*"' + "|'[^']*'"},
+            {"name": "keyword.operator", "match": r"[-+*/%&|^~!<>=]"},
+        ],
+    }
+
+
 if __name__ == "__main__":
-    print(json.dumps(grammar(), indent=2))
+    for name, content in (("grammar.json", grammar()), ("assembly-grammar.json", assembly_grammar())):
+        Path(sys.argv[1], name).write_text(json.dumps(content, indent=2), "utf-8")

@@ -13,12 +13,13 @@ from zxbasic.models import MODELS
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 MANIFEST = json.loads((EXTENSION / "package.json").read_text("utf-8"))
-PATTERNS = runpy.run_path(str(EXTENSION / "grammar.py"))["grammar"]()["patterns"]
+GRAMMARS = runpy.run_path(str(EXTENSION / "grammar.py"))
+PATTERNS, ASSEMBLY_PATTERNS = (GRAMMARS[name]()["patterns"] for name in ("grammar", "assembly_grammar"))
 
 
-def first_match(text):
+def first_match(text, patterns=PATTERNS):
     """The scope and the text that TextMate would take from the start of a row."""
-    for pattern in PATTERNS:
+    for pattern in patterns:
         if found := re.match(pattern.get("match") or pattern["begin"], text):
             return pattern.get("name") or pattern["contentName"], found[0]
     return None
@@ -39,11 +40,29 @@ def test_every_keyword_is_coloured_whole_in_either_case():
         ("INKEY$", "support.function"),
         ("#include", "keyword.control.directive"),
         ("#included below", "comment.line.number-sign"),
+        ("#asm", "meta.embedded.block.zxbasic-asm"),
         ("@loop", "entity.name.type.label"),
     ],
 )
 def test_other_words(text, scope):
     assert first_match(text) == (scope, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "scope"),
+    [
+        ("DJNZ", "keyword.control"),
+        ("ldir", "keyword.control"),
+        ("defb", "keyword.control.directive"),
+        ("af'", "variable.language.register"),
+        ("loader.loop", "entity.name.type.label"),
+        ("#FF", "constant.numeric"),
+        ("';'", "string.quoted"),
+        ("; ld a,1", "comment.line.semicolon"),
+    ],
+)
+def test_the_words_of_assembly(text, scope):
+    assert first_match(text, ASSEMBLY_PATTERNS) == (scope, text)
 
 
 def test_each_command_in_the_manifest_is_registered():

@@ -117,3 +117,24 @@ def test_flattening_needs_to_be_asked_for_and_is_announced(project, edits, cause
     assert "as a plain listing, without comments" in project(*edits, ".save!").err
     assert Path("main.bas.bak").read_text() == MAIN
     assert "  12 GO SUB @show\n" in Path("main.bas").read_text()
+
+
+BLOCK = ["#asm", "seven: ld bc,7", "", ".on: ret", "#endasm"]
+
+
+def test_a_block_of_assembly_is_typed_used_and_saved(pipe):
+    typed = pipe(*BLOCK, "10 PRINT USR @seven;1", ".replace 1 with 2", "RUN", ".save a.bas")
+    assert "72" in typed.out
+    assert Path("a.bas").read_text().split("\n") == ["#asm 65364", *BLOCK[1:], "  10 PRINT USR @seven;2", ""]
+
+
+def test_an_opened_listing_keeps_its_assembly_when_it_is_edited(pipe):
+    Path("a.bas").write_text("\n".join(["10 PRINT USR @seven", *BLOCK]))
+    pipe(".open a.bas", "10 PRINT 1+USR @seven", ".save")
+    assert Path("a.bas").read_text().split("\n") == ["10 PRINT 1+USR @seven", *BLOCK]
+
+
+def test_a_draft_keeps_the_assembly(pipe):
+    Path("a.bas").write_text("\n".join(["10 PRINT USR @seven", *BLOCK]))
+    pipe(".open a.bas", "20 PRINT 1+USR @seven")
+    assert "7\n8\n" in pipe(".recover 1", "RUN").out

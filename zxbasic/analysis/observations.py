@@ -52,8 +52,11 @@ class Aspect(Flag):
     TEXT = auto()  # the program as LIST shows it
     CLOCK = auto()  # how long its statements take
     MACHINE_CODE = auto()  # the lines in which machine code may look for its data
+    UNTRUSTED = auto()  # beside other aspects: they would not be observed if machine code were trusted
     EVERYTHING = LINE_NUMBERS | STATEMENTS | NAMES | ADDRESSES | BYTES
 
+
+TRUST_HINT = "if the machine code does not look at the BASIC, say so with --trust-code"
 
 _USUAL_FIRST_LINE = 10
 _ALL_MEMORY = range(MEMORY_END)
@@ -248,7 +251,7 @@ def _observed_by(part: Part, own: DataFlow, parts: Parts) -> Iterator[Observatio
     for each in found:
         cause = f"in {part}, which MERGE may join it to, {each.cause}"
         if Aspect.ADDRESSES in each.aspects:  # MERGE gives every byte another address
-            yield Observation(Aspect.EVERYTHING, None, cause)
+            yield Observation(Aspect.EVERYTHING | each.aspects & Aspect.UNTRUSTED, None, cause)
         else:
             aspects = Aspect.NAMES if each.aspects == Aspect.QUOTED_NAMES else each.aspects
             yield each._replace(aspects=aspects, statement=None, cause=cause)
@@ -302,7 +305,7 @@ class _Memory:
     """What is observed by a use of memory, according to what may be at its addresses."""
 
     def __init__(self, listing: Listing, values: DataFlow, parts: Parts) -> None:
-        self._listing, self._values = listing, values
+        self._listing, self._values, self._trusts_code = listing, values, parts.trusts_code
         self._size = sum(
             len(each.program + each.variables) for each in (listing, *(p.listing for p in parts.merged))
         )
@@ -351,17 +354,29 @@ class _Memory:
                 yield from filter(None, [self._own_bytes(index, f"{name} may point at", pointed_at)])
 
     def calls(self, index: int, addresses: Sequence[int]) -> Iterator[Observation]:
-        """Machine code is taken to find lines by number and variables by name, but not to read other text."""
+        """What machine code observes. Code that is trusted observes only its own place, if it is in a REM.
+
+        A listing's assets may look at anything, until their author vouches for them. Any other code is taken
+        to find lines by number and variables by name, but not to read other text.
+        """
         if all(address in _HARMLESS_ROM_ROUTINES for address in addresses):
             return
         if [*addresses[:2]] == [_FREE_MEMORY_ROUTINE]:
             yield Observation(Aspect.ADDRESSES, index, f"USR {_FREE_MEMORY_ROUTINE} measures the free memory")
+        elif self._trusts_code:
+            if own := self._own_bytes(index, "USR may run code in", addresses):
+                yield own._replace(aspects=own.aspects | Aspect.MACHINE_CODE)
+        elif any(_within(addresses, range(each.address, each.end)) for each in self._listing.assets.items):
+            cause = "USR runs machine code, which may look at the program"
+            yield Observation(Aspect.EVERYTHING | Aspect.UNTRUSTED, index, cause)
         elif _within(addresses, _ROM):
             yield Observation(
-                Aspect.EVERYTHING, index, "USR may call a ROM routine that looks at the program"
+                Aspect.EVERYTHING | Aspect.UNTRUSTED,
+                index,
+                "USR may call a ROM routine that looks at the program",
             )
         else:
-            aspects = _PLACES | Aspect.NAMES | Aspect.MACHINE_CODE
+            aspects = _PLACES | Aspect.NAMES | Aspect.MACHINE_CODE | Aspect.UNTRUSTED
             yield Observation(aspects, index, "USR runs machine code, which may use any line or name")
             yield from filter(None, [self._own_bytes(index, "USR may run code in", addresses)])
 

@@ -48,6 +48,7 @@ class Parts(NamedTuple):
     is_complete: bool = False  # each part that it or any of those MERGEs was found
     code: tuple[Header, ...] = ()  # the files that its LOAD ... CODE may read
     ramtops: tuple[int, ...] = ()  # where RAMTOP may be when it starts, if a loader may have moved it
+    trusts_code: bool = False  # the author says that its machine code does not look at the BASIC
 
 
 class _Contents(NamedTuple):
@@ -59,9 +60,17 @@ class Neighbours:
     """The files around `file`, each read once. `read_file` is as for a listing's includes.
 
     `tape` is what has been read of the file already. It is needed only for standard input.
+    `trusts_code` is passed on to the `Parts`.
     """
 
-    def __init__(self, file: str, read_file: FileReader | None = None, tape: Tape | None = None) -> None:
+    def __init__(
+        self,
+        file: str,
+        read_file: FileReader | None = None,
+        tape: Tape | None = None,
+        trusts_code: bool = False,
+    ) -> None:
+        self._trusts_code = trusts_code
         self._file, self._read_file = file, read_file or reader_for(file)
         self._contents: dict[str, _Contents] = {}
         if tape and file.startswith("<"):
@@ -94,7 +103,7 @@ class Neighbours:
         loaders = [each for each in others if each != own and _takes_in(each, own, "LOAD")]
         ramtops = [top for each in (*loaders, *merged[1:]) for top in _ramtops(each.listing)]
         ramtops += [listing.assets.ramtop or FIRST_RAMTOP] if ramtops else []
-        return Parts(tuple(merged[1:]), is_complete, tuple(code), tuple(ramtops))
+        return Parts(tuple(merged[1:]), is_complete, tuple(code), tuple(ramtops), self._trusts_code)
 
     def _named_by(self, statement: ast.Tape, asker: Part) -> _Contents:
         """What a LOAD or a MERGE may find. It is nothing if the name is computed, or is on the RAM disc."""

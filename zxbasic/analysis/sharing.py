@@ -50,14 +50,19 @@ def _included_on_disk(file: str) -> list[str]:
 
 
 def included_by(file: str, text: str, allowed: Iterable[str] = ()) -> list[str]:
-    """The files that a text includes, except on a drive that has neither it nor any of the `allowed` folders.
+    """The listings that a text includes, and the files of assembly that it names.
 
-    Merely to look at a share makes Windows log in to its host.
+    Those on a drive that has neither it nor any of the `allowed` folders are left out, since merely to look
+    at a share makes Windows log in to its host.
     """
-    if directives.INCLUDE.name not in text:
+    if directives.INCLUDE.name not in text and directives.CODE.name not in text:
         return []
     comments = [Comment(file, 0, row) for row in split_rows(text) if "#" in row]
-    paths = [path_named_in(file, found["file"]) for _, found in directives.INCLUDE.uses(comments)]
+    names = [found["file"] for _, found in directives.INCLUDE.uses(comments)]
+    names += filter(
+        directives.is_assembly_file, (found["file"] for _, found in directives.CODE.uses(comments))
+    )
+    paths = [path_named_in(file, name) for name in names]
     drives = [Path(Path(known).anchor) for known in (file, *allowed)]
     return [path for path in paths if Path(Path(path).anchor) in drives]
 

@@ -17,6 +17,7 @@ from zxbasic.cli.parameters import (
     model_option,
     output_file,
     program_option,
+    trust_code_option,
 )
 from zxbasic.cli.web import page_options, page_writers
 from zxbasic.errors import FileError, ZXBasicError, printable
@@ -30,10 +31,13 @@ _LINE_NUMBER = click.IntRange(1, 9999)
 
 @click.command("list")
 @click.argument("file", type=FILE)
+@flag("--disassemble", "Add the machine code that is on the tape, in a REM or in the snapshot.")
 @program_option
 @dialect_option
 @allow_option
-def list_(file: str, program: int | None, dialect: str | None, allow: tuple[Path, ...]) -> None:
+def list_(
+    file: str, disassemble: bool, program: int | None, dialect: str | None, allow: tuple[Path, ...]
+) -> None:
     """Write a program as text that loads back to the same bytes.
 
     Of a damaged program on a tape, it writes what can be saved, and the status is 2.
@@ -41,11 +45,25 @@ def list_(file: str, program: int | None, dialect: str | None, allow: tuple[Path
     from zxbasic import formats
     from zxbasic.formats.files import shown_name
     from zxbasic.formats.salvage import program_to_list
+    from zxbasic.formats.tape import tape_files
 
     loaded = formats.read(file, dialect, program, allow=allow, allow_damage=True)
-    listing, is_whole = program_to_list(loaded, shown_name(file), program)
+    if (
+        disassemble
+        and isinstance(loaded, formats.Tape)
+        and not any(each.is_program for each in tape_files(loaded.blocks))
+    ):
+        listing, is_whole = formats.Listing(b"", b"", None, loaded.warnings), True
+    else:
+        listing, is_whole = program_to_list(loaded, shown_name(file), program)
     warn(listing.warnings)
-    write_listing(_as_text(listing, file, allow))
+    text = _as_text(listing, file, allow)
+    if disassemble:
+        from zxbasic.tools.disassembly import with_disassembly
+
+        if (text := with_disassembly(plain := text, loaded, listing)) == plain:
+            say(printable(f"{shown_name(file)}: no machine code was found"))
+    write_listing(text)
     sys.exit(Exit.OK if is_whole else Exit.UNUSABLE)
 
 
@@ -163,6 +181,7 @@ def _check_file(
 @flag("--force", "Let OUT replace a file, which is backed up.")
 @flag("--in-place", "Rewrite FILE and its includes, with backups.")
 @flag("--anyway", "Renumber every line, although the program may break.")
+@trust_code_option
 @program_option
 @dialect_option
 @allow_option
@@ -174,6 +193,7 @@ def renumber(
     force: bool,
     in_place: bool,
     anyway: bool,
+    trust_code: bool,
     program: int | None,
     dialect: str | None,
     allow: tuple[Path, ...],
@@ -206,6 +226,7 @@ def renumber(
         reader_for(shown_name(file), allow),
         anyway,
         tape,
+        trust_code,
     )
     if includes and not in_place:
         raise FileError(f"{', '.join(includes)} must be renumbered with {file}: use --in-place")

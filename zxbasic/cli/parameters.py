@@ -138,6 +138,7 @@ allow_option = click.option(
     metavar="FOLDER",
     help="Let a listing read files from here, besides its own folder. Repeatable.",
 )
+trust_code_option = flag("--trust-code", "Take it that the machine code does not look at the BASIC.")
 dialect_option = click.option(
     "--dialect",
     type=dialect,

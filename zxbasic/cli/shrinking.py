@@ -16,6 +16,7 @@ from zxbasic.cli.parameters import (
     model_option,
     output_file,
     program_option,
+    trust_code_option,
 )
 from zxbasic.cli.web import page_options
 
@@ -35,6 +36,7 @@ from zxbasic.cli.web import page_options
 @click.option(
     "--width", type=click.IntRange(2, 65535), metavar="N", help="Pack into lines of at most N characters."
 )
+@trust_code_option
 @program_option
 @dialect_option
 @allow_option
@@ -46,6 +48,7 @@ def shrink(
     numbers: bool,
     lines: int | None,
     width: int | None,
+    trust_code: bool,
     program: int | None,
     dialect: str | None,
     allow: tuple[Path, ...],
@@ -60,7 +63,7 @@ def shrink(
     from zxbasic.tools.shrink import Options
     from zxbasic.tools.shrink.files import shrink_file
 
-    options = Options(numbers, lines, width)
+    options = Options(numbers, lines, width, trust_code)
     writers = all_writers(output, model, **page)
     outcome = shrink_file(file, output, options, dialect, program, writers, allow)
     warn(outcome.warnings)

@@ -1,9 +1,8 @@
 """Assembles a listing's `#asm` blocks and `.asm` files together, and finds a place for those with no address.
 
-It is imported only for a listing that has some assembly.
+It is imported only for a listing that seems to have some assembly.
 """
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, count
 
@@ -14,17 +13,15 @@ from zxbasic.source.assets import (
     AssemblyMap,
     AssemblySource,
     Asset,
-    path_from,
 )
 from zxbasic.source.defines import Defines
 from zxbasic.source.includes import CannotUse, ListingText, path_named_in
-from zxbasic.source.line_text import Comment
+from zxbasic.source.rows import split_rows
 from zxbasic.z80.assembler import AsmBlock, AsmRow, assemble, measure
-from zxbasic.z80.disassembler import source_of
-from zxbasic.z80.lexer import AsmPiece
 from zxbasic.z80.parser import parse_row
 
 _TRIAL_ORIGIN, _TRIAL_SHIFT = 32768, 1024
+_ROWS_TO_JUDGE = 500
 _EXACT_TRIES = 3  # after these, a block whose size depends on its address is given more and more room
 
 
@@ -44,27 +41,29 @@ class ListingAssembly:
     ) -> None:
         self._listing, self._defines, self._known = listing, defines, known
         self._rows = [[AsmRow(row.text, row.file, row.row) for row in source.rows] for source in sources]
-        self._binaries: dict[str, bytes] = {}
+        self.binaries: dict[str, bytes] = {}
         self._unusable_words: dict[str, str] = {}
         self._words: dict[str, int] = {}
-        self.diagnostics: list[Diagnostic] = []
+        self._no_room: Diagnostic | None = None
         origins = self._origins(sources, taken)
         self.program = assemble(self._blocks(origins), self._value_of, self._read_binary)
         self.sources = [  # one that starts with an ORG needs no address
             source._replace(address=origin) if block.sections[0] or not block.has_org else source
             for source, origin, block in zip(sources, origins, self.program.blocks, strict=True)
         ]
-        self.diagnostics += [
+        mistakes = [
             *self.program.diagnostics,
             *self._word_mistakes(),
+            *self._moved_labels(),
             *self._unused_addresses(sources),
         ]
+        self.diagnostics = [self._no_room] if self._no_room else mistakes  # it would cause some of them
 
     @property
     def assets(self) -> Iterator[Asset]:
         """An asset for each stretch of bytes."""
         for source, block in zip(self.sources, self.program.blocks, strict=True):
-            for address, data in block.segments:
+            for address, data in () if self._no_room else block.segments:
                 yield Asset("code", address, bytes(data), source.directive, None, source.name, True)
 
     @property
@@ -78,23 +77,20 @@ class ListingAssembly:
 
     @property
     def whole_sources(self) -> tuple[AssemblySource, ...]:
-        """The sources, and before them a block that gives the values of the defined words that they use."""
+        """The sources, and before them a block that defines the names that they take from outside."""
         directive = self.sources[0].directive
         rows = tuple(directive._replace(text=f"{word} equ {value}") for word, value in self._words.items())
-        return (*[AssemblySource(directive, rows)] * bool(rows), *self.sources)
-
-    @property
-    def binary_files(self) -> tuple[str, ...]:
-        return tuple(self._binaries)
+        return (*[AssemblySource(directive, rows, is_written=False)] * bool(rows), *self.sources)
 
     def _blocks(self, origins: Sequence[int]) -> list[AsmBlock]:
         return [AsmBlock(rows, origin) for rows, origin in zip(self._rows, origins, strict=True)]
 
     def _value_of(self, name: str) -> int | None:
-        if name not in self._defines.definitions:
-            return self._known.get(name)
+        if name not in self._defines.definitions and name not in self._known:
+            return None
         try:
-            self._words[name] = self._defines.number(name)
+            is_defined = name in self._defines.definitions
+            self._words[name] = self._defines.number(name) if is_defined else self._known[name]
         except CannotUse as reason:
             self._unusable_words[name] = str(reason)
         return self._words.get(name, 0)
@@ -102,11 +98,11 @@ class ListingAssembly:
     def _read_binary(self, name: str, file: str) -> bytes:
         path = path_named_in(file, name)
         try:
-            if path not in self._binaries:
-                self._binaries[path] = self._listing.read_bytes(path)
+            if path not in self.binaries:
+                self.binaries[path] = self._listing.read_bytes(path)
         except CannotUse as reason:
             raise ZXBasicError(f"cannot use {name}: {reason}") from None
-        return self._binaries[path]
+        return self.binaries[path]
 
     def _word_mistakes(self) -> Iterator[Diagnostic]:
         for word, reason in self._unusable_words.items():
@@ -114,6 +110,12 @@ class ListingAssembly:
         for word in self._defines.definitions.keys() & self.program.labels.keys():
             cause = f"{word} is also a defined word, but in assembly it means this label"
             yield Diagnostic(cause, self.program.labels[word].definition)
+
+    def _moved_labels(self) -> Iterator[Diagnostic]:
+        for name, label in self.program.labels.items():
+            if self._known.get(name, label.value) != label.value and "." not in name:
+                cause = f"{name} has a new value, but lines that were entered before keep the old one"
+                yield Diagnostic(cause, label.definition)
 
     def _unused_addresses(self, sources: Sequence[AssemblySource]) -> Iterator[Diagnostic]:
         """An error where a directive gives one address, and an ORG at once gives another."""
@@ -154,7 +156,7 @@ class ListingAssembly:
             sizes = [size if need <= size else need + spare for need, size in zip(needed, sizes, strict=True)]
             if (start := _highest_place(sum(sizes), used)) is None:
                 cause = f"there is no room in memory for {sum(sizes):,} bytes of assembled code"
-                self.diagnostics.append(sources[given.index(None)].directive.diagnostic(cause, "error"))
+                self._no_room = sources[given.index(None)].directive.diagnostic(cause, "error")
                 break
             places = accumulate(sizes, initial=start)
             origins = [place if at is None else at for at, place in zip(given, places, strict=False)]
@@ -176,27 +178,7 @@ def _highest_place(size: int, used: list[range]) -> int | None:
     return start if start > PROGRAM_ADDRESS else None
 
 
-def _binary_name(row: Comment) -> AsmPiece | None:
-    """The name in quotes, if the row is an INCBIN."""
-    parsed = parse_row(row.text)
-    return parsed.values[0].piece if parsed.command == "incbin" else None
-
-
-def binary_files(rows: Sequence[Comment]) -> list[str]:
-    """The path of each file that an INCBIN names."""
-    return [path_named_in(row.file, name.text[1:-1]) for row in rows if (name := _binary_name(row))]
-
-
-def block_rows(source: AssemblySource, folder: str | os.PathLike[str] | None) -> Iterator[str]:
-    """The rows of an `#asm` block, for a listing in `folder`. With None, INCBIN's paths are absolute."""
-    for row in source.rows:
-        if name := _binary_name(row):
-            path = path_from(folder, path_named_in(row.file, name.text[1:-1]))
-            yield f'{row.text[: name.column - 1]}"{path}"{row.text[name.end_column - 1 :]}'
-        else:
-            yield row.text
-
-
-def disassembled_rows(asset: Asset) -> list[str]:
-    """The rows of an `#asm` block for assembled code whose source is no longer known."""
-    return source_of(asset.data, asset.address)
+def is_assembly(text: str) -> bool:
+    """Whether most of the rows that have more than a label or a comment are good assembly."""
+    rows = [row for row in map(parse_row, split_rows(text)[:_ROWS_TO_JUDGE]) if row.command or row.mistake]
+    return 2 * sum(not row.mistake for row in rows) > len(rows)

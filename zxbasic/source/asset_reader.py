@@ -26,6 +26,7 @@ from zxbasic.source.assets import (
     udg_letter,
 )
 from zxbasic.source.defines import Defines
+from zxbasic.source.encoding import decode
 from zxbasic.source.includes import CannotUse, ListingText, path_named_in
 from zxbasic.source.line_text import Comment
 
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 MOST_ASSETS = 200
 
 _LONGEST_NAME = 10
+_START_OF_TAPE = rb"ZXTape!\x1a|PZXT|\x13\0\0[\0-\3].{19}\xff"  # the last is a header, and then data
+_SIGN_OF_ASSEMBLY = rb"(?i)\b(?:ld|ret|jp|jr|call|org|def[bw]|d[bw])\b"
 _PAGE = 256  # A font starts on a multiple of this, so that one POKE of 23607 switches to it.
 _DIRECTIVES: list[tuple[AssetKind, directives.Directive]] = [
     ("screen", directives.SCREEN),
@@ -73,7 +76,7 @@ class AssetReader:
         self.assets = Assets(tuple(self._items), self._tape_names())
         if self.assembly:
             self.assets = self.assets._replace(
-                assembly=self.assembly.whole_sources, binary_files=self.assembly.binary_files
+                assembly=self.assembly.whole_sources, binary_files=tuple(self.assembly.binaries.items())
             )
 
     def _add_each(self, uses: Iterable[tuple[AssetKind, Comment, re.Match[str]]]) -> None:
@@ -122,6 +125,10 @@ class AssetReader:
         path = path_named_in(comment.file, found["file"]) if found["file"] else None
         if path:
             data = _contents(kind, self._listing.read_bytes(path))
+            if kind == "code" and (doubt := _why_not_code(data)):
+                self.diagnostics.append(
+                    Diagnostic(f"{found['file']} {doubt[0]}", comment.span, hint=doubt[1])
+                )
         elif drawing := self._listing.drawings.get(comment):
             data = drawn_bytes(comment, drawing)
         else:
@@ -210,6 +217,19 @@ def _contents(kind: AssetKind, data: bytes) -> bytes:
     elif len(data) != (size := SCREEN_SIZE if kind == "screen" else FONT_SIZE):
         raise CannotUse(f"a {kind} is a picture or {size:,} bytes, but this file has {len(data):,}")
     return data
+
+
+def _why_not_code(data: bytes) -> tuple[str, str] | None:
+    """A warning and its hint, for a file whose own bytes are unlikely to be what was wanted in memory."""
+    if re.match(_START_OF_TAPE, data, re.DOTALL):
+        hint = "use the file of bytes that it was made from, or put both on one tape with zxbasic convert"
+        return "is a tape, so its headers and checksums go into memory too", hint
+    if re.search(_SIGN_OF_ASSEMBLY, data.replace(b"\0", b"")):  # for speed: most files need no closer look
+        from zxbasic.source.assembling import is_assembly
+
+        if is_assembly(decode(data) or ""):
+            return "is assembly, but its text goes into memory", "to have it assembled, end its name in .asm"
+    return None
 
 
 @lru_cache(maxsize=8)  # an editor reads the listing again at each keystroke

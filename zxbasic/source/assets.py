@@ -69,6 +69,7 @@ class AssemblySource(NamedTuple):
     address: int | None = None
     name: str | None = None  # on a tape
     path: str | None = None
+    is_written: bool = True  # or else its rows were made up, to give the values of defined words
 
 
 class AssemblyMap(NamedTuple):
@@ -93,13 +94,13 @@ class Assets(NamedTuple):
 
     `tape_names` is from `#tapename`: the name of the tape's first file, and perhaps that of the program.
     `assembly` is the source of all the items that were assembled, or else is empty, and `binary_files` are
-    those that its INCBINs read.
+    the path and the bytes of each that its INCBINs read.
     """
 
     items: tuple[Asset, ...] = ()
     tape_names: tuple[str, ...] = ()
     assembly: tuple[AssemblySource, ...] = ()
-    binary_files: tuple[str, ...] = ()
+    binary_files: tuple[tuple[str, bytes], ...] = ()
 
     @property
     def ramtop(self) -> int | None:
@@ -155,24 +156,24 @@ class Assets(NamedTuple):
                 rows += [f"#udg {udg_letter(each.address)}{name}", *drawn_rows(each.data)]
             else:
                 address = f" {each.address}" if each.kind == "code" else ""
-                rows.append(f'#{each.kind} "{path_from(folder, each.path)}"{address}{name}')
+                rows.append(f'#{each.kind} "{_path_from(folder, each.path)}"{address}{name}')
         if any(each.is_assembled for each in self.items):
             rows += self._assembly_directives(folder)
         return "".join(row + "\n" for row in rows)
 
     def _assembly_directives(self, folder: str | os.PathLike[str] | None) -> Iterator[str]:
         """Each has its address, since the lines that are listed after it may have numbers for its labels."""
-        from zxbasic.source.assembling import block_rows, disassembled_rows
+        from zxbasic.z80.disassembler import source_of
 
         for source in self.assembly:
             after = ("" if source.address is None else f" {source.address}") + _as_name(source.name)
             if source.path:
-                yield f'{CODE.name} "{path_from(folder, source.path)}"{after}'
+                yield f'{CODE.name} "{_path_from(folder, source.path)}"{after}'
             else:
-                yield from (ASM.name + after, *block_rows(source, folder), END_ASM.name)
+                yield from (ASM.name + after, *(_row_for(folder, row) for row in source.rows), END_ASM.name)
         for each in self.items:
             if each.is_assembled and not self.assembly:
-                yield from (ASM.name + _as_name(each.name), *disassembled_rows(each), END_ASM.name)
+                yield from (ASM.name + _as_name(each.name), *source_of(each.data, each.address), END_ASM.name)
 
 
 NO_ASSETS = Assets()
@@ -189,11 +190,22 @@ def _each_graphic(graphics: Asset) -> list[Asset]:
     ]
 
 
+def _row_for(folder: str | os.PathLike[str] | None, row: Comment) -> str:
+    """A row of assembly for a listing in `folder`, from which an INCBIN must still find its file."""
+    from zxbasic.source.includes import path_named_in
+    from zxbasic.z80.parser import binary_name
+
+    if not (name := binary_name(row.text)):
+        return row.text
+    path = _path_from(folder, path_named_in(row.file, name.text[1:-1]))
+    return f'{row.text[: name.column - 1]}"{path}"{row.text[name.end_column - 1 :]}'
+
+
 def _as_name(name: str | None) -> str:
     return f' as "{name}"' if name else ""
 
 
-def path_from(folder: str | os.PathLike[str] | None, path: str) -> str:
+def _path_from(folder: str | os.PathLike[str] | None, path: str) -> str:
     path = os.path.abspath(path)
     if folder is not None:
         with suppress(ValueError):  # on Windows, there is no relative path to another drive

@@ -16,6 +16,7 @@ BACKSLASH = _BASIN_TAB + r"|\\(?:\{[^{}\"]{1,200}\}|#[0-9]{3}|[012][0-9]{2}|[ .'
 BRACES = r"\{[^{}\"]{1,40}\}"
 _AFTER_LABEL = r"\s:;,()\"+*/=<>"
 LABEL = f"@[^{_AFTER_LABEL}]+"
+ASSEMBLY_LABEL = r"@[\w.?@]+"
 
 COPYRIGHT = 127
 _CONTROLS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB")
@@ -120,15 +121,25 @@ class Escapes:
     """Turns text in one dialect into character codes.
 
     `pattern` matches anything that may be an escape or a label. `guesses` gathers a warning for each piece
-    of text that had to be replaced.
+    of text that had to be replaced. `labels` are those of lines, and hide any `addresses` of the same names.
     """
 
-    def __init__(self, dialect: str = "zmakebas", labels: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self,
+        dialect: str = "zmakebas",
+        labels: Mapping[str, int] | None = None,
+        addresses: Mapping[str, int] = {},
+    ) -> None:
         self.guesses: dict[str, str] = {}
         self.dialect = dialect
-        self._labels = labels or {}
+        labels = labels or {}
+        self._labels = {**addresses, **labels}
+        self.addresses = addresses.keys() - labels.keys()
         self.pattern = {"plain": "(?!)", "bas2tap": BRACES, "skoolkit": BRACES}.get(dialect, BACKSLASH)
-        if labels:
+        for name in sorted(self.addresses):  # unlike a line's label, these end at any operator
+            if not any(label.startswith(name + "-") for label in labels):
+                self.pattern += f"|(?-i:@{re.escape(name)})(?=[-^'])"
+        if self._labels:
             self.pattern += "|" + _label_pattern(labels)
 
     def decode(self, text: str) -> bytes:

@@ -84,9 +84,11 @@ class ListingText:
         uses = (use for directive in directives.ASSETS for use in directive.uses(self.comments))
         paths = [path_named_in(comment.file, found["file"]) for comment, found in uses if found["file"]]
         if self.assembly:
-            from zxbasic.source.assembling import binary_files
+            from zxbasic.z80.parser import binary_name
 
-            paths += binary_files([row for rows in self.assembly.values() for row in rows])
+            for row in (row for rows in self.assembly.values() for row in rows):
+                if name := binary_name(row.text):
+                    paths.append(path_named_in(row.file, name.text[1:-1]))
         return [path for path in paths if path not in self.files]
 
     def read_bytes(self, path: str) -> bytes:

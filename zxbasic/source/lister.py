@@ -14,7 +14,7 @@ from zxbasic.language.lines import LAST_LINE
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.dialects import detect
 from zxbasic.source.directives import AUTOSTART, BYTES, ESCAPES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
-from zxbasic.source.escapes import BRACES, LABEL, bas2tap_escape, skoolkit_escape
+from zxbasic.source.escapes import ASSEMBLY_LABEL, BRACES, LABEL, bas2tap_escape, skoolkit_escape
 from zxbasic.source.extensions import with_hidden_numbers
 from zxbasic.source.listing import Listing
 from zxbasic.source.numbers import show_number
@@ -34,6 +34,7 @@ _BYTES_PER_ROW = 32
 Line = tuple[int, bytes]
 
 _BEFORE_A_LINE_NUMBER = ("GO TO ", "GO SUB ", "RESTORE ", "RUN ", "LIST ", "LINE ")
+_BEFORE_AN_ADDRESS = ("USR ", "PEEK ", "POKE ")
 _ESCAPE_OR_NUMBER = r"\\\{[^}]*\}|(?<![\w.])[0-9]+(?![\w.])"
 
 
@@ -203,7 +204,15 @@ def list_program(program: bytes, autostart: int | None = None, variables: bytes 
 def listing_text(listing: Listing, folder: str | os.PathLike[str] | None) -> str:
     """A listing as text, with its assets. Their paths are relative to `folder`, or absolute for None."""
     text = list_program(listing.program, listing.autostart, listing.variables)
-    return listing.assets.directives(folder) + with_escapes_declared(text)
+    text = with_escapes_declared(text)
+    return listing.assets.directives(folder) + (
+        with_at_signs_escaped(text) if listing.assets.assembly else text
+    )
+
+
+def with_at_signs_escaped(listed: str) -> str:
+    """The lister's text, for a listing that has assembly labels, which it must not seem to use."""
+    return re.sub("(?m)^(?!#).*@.*", lambda row: row[0].replace("@", "\\@"), listed)
 
 
 def with_escapes_declared(listed: str) -> str:
@@ -233,20 +242,29 @@ def statement_texts(listing: str, source_map: SourceMap) -> dict[int, str]:
 
 def with_labels(text: str, line: int, source_map: SourceMap) -> str:
     """The listed text of a line, or of part of it, with a label wherever the source had one."""
-    if not source_map.labels:
+    addresses = source_map.assembly.labels
+    if not (source_map.labels or addresses):
         return text
     written = source_map.lines.get(line)
-    uses = re.findall(rf"(?<!\\){LABEL}", written.origin.text[written.start :]) if written else []
-    numbers = [str(source_map.labels.get(use[1:])) for use in uses]
-    labels: dict[str, str] = dict(zip(numbers, uses, strict=True))
+    of_lines, of_assembly, numbers = dict[str, str](), dict[str, str](), Counter[str]()
+    for use in re.findall(rf"(?<!\\){LABEL}", written.origin.text[written.start :]) if written else []:
+        if use[1:] in source_map.labels:
+            of_lines[number := str(source_map.labels[use[1:]])] = use
+        elif (found := re.match(ASSEMBLY_LABEL, use)) and found[0][1:] in addresses:
+            of_assembly[number := str(addresses[found[0][1:]])] = found[0]
+        else:
+            continue
+        numbers[number] += 1
     text = text.replace("@", "\\@")  # among labels, an at sign must be escaped
-    also_plain = Counter(re.findall(_ESCAPE_OR_NUMBER, text)) - Counter(numbers)
+    also_plain = Counter(re.findall(_ESCAPE_OR_NUMBER, text)) - numbers
 
     def restore(found: re.Match[str]) -> str:
         number = found[0]
-        if number in also_plain and not text.endswith(_BEFORE_A_LINE_NUMBER, 0, found.start()):
-            return number
-        return labels.get(number, number)
+        if text.endswith(_BEFORE_A_LINE_NUMBER, 0, found.start()):
+            return of_lines.get(number, number)
+        if text.endswith(_BEFORE_AN_ADDRESS, 0, found.start()) and number in of_assembly:
+            return of_assembly[number]
+        return number if number in also_plain else (of_assembly | of_lines).get(number, number)
 
     return re.sub(_ESCAPE_OR_NUMBER, restore, text)
 

@@ -1,9 +1,10 @@
-"""Warnings for slips that pass as names, because the ROM ignores the spaces in a name."""
+"""Slips that the ROM would accept: words that join a name, since it ignores spaces, and the wrong labels."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from zxbasic.language.keywords import BY_CODE, CODES
 from zxbasic.source.tokeniser import Note, Tokens
 from zxbasic.source.words import SPELLINGS, Vocabulary
 
@@ -11,6 +12,24 @@ _FOREIGN_WORDS = ("MOD", "XOR", "DIV", "ELSE")
 _FOREIGN_WORD = re.compile(rf"(?i) (?:{'|'.join(_FOREIGN_WORDS)})\b")
 _MAY_FOLLOW_A_NAME = ("THEN", "TO", "STEP", "AND", "OR")
 _NEVER_IN_A_NAME = {"LET", "PRINT", "INPUT", "IF", "THEN", "GOTO", "GOSUB", "POKE", "DIM", "CLS", "STOP"}
+
+
+def misused_addresses(tokens: Tokens, addresses: Container[str], labels: Container[str]) -> Iterator[Note]:
+    """Assembly labels that stand where a line is wanted, or that could as well be the `labels` of lines."""
+    wants_line = False
+    for index, (piece, codes) in enumerate(zip(tokens.pieces, tokens.codes, strict=True)):
+        if piece[0] == "@" and piece[1:] in addresses and wants_line != (piece[1:] in labels):
+            if wants_line:
+                cause, hint = (
+                    f"{piece} is an assembly label, not a line",
+                    f"to call it, write RANDOMIZE USR {piece}",
+                )
+            else:
+                cause, hint = f"{piece} is both an assembly label and a line's label", "rename one of them"
+            yield Note(*tokens.piece_range(index), cause, hint)
+        if codes and codes != b"(":
+            keyword = BY_CODE.get(codes[-1])
+            wants_line = bool(keyword and keyword.takes_line_number) or codes[-1] == CODES["LINE"]
 
 
 def foreign_words(text: str, tokens: Tokens, vocabulary: Vocabulary) -> Iterator[Note]:

@@ -4,6 +4,7 @@ The steps are: lay out the rows of each file as lines and comments, put included
 defined words, read the assets, number the lines, and tokenise each of them.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,15 +19,15 @@ from zxbasic.source.assets import NO_ASSETS, AssemblyMap, Assets
 from zxbasic.source.cache import LineCache
 from zxbasic.source.defines import Defines
 from zxbasic.source.dialects import DIALECTS, detect, other_basic, shows_other_basic
-from zxbasic.source.escapes import Escapes
+from zxbasic.source.escapes import ASSEMBLY_LABEL, Escapes
 from zxbasic.source.extensions import store_with_interface_1
 from zxbasic.source.includes import FileReader, ListingText
 from zxbasic.source.line_text import Comment, LineText
 from zxbasic.source.numbering import Label, LineNumbers, NumberedLine
-from zxbasic.source.odd_names import foreign_words, keywords_in_names
+from zxbasic.source.odd_names import foreign_words, keywords_in_names, misused_addresses
 from zxbasic.source.rows import is_statement, split_rows
 from zxbasic.source.tokeniser import RAW, Note, Tokeniser, Tokens
-from zxbasic.source.words import Vocabulary, survey
+from zxbasic.source.words import Vocabulary, survey, without_text
 
 if TYPE_CHECKING:
     from zxbasic.z80.assembler import AssembledProgram
@@ -162,13 +163,14 @@ class Scanner:
         self._diagnostics += reader.diagnostics
 
         statements = [line.statements for line in self.numbers.lines]
-        addresses = {**(addresses or {}), **self._assembly.labels}
-        self._addresses = addresses if any("@" in text for text in statements) else {}
+        self._addresses = _addresses_named(
+            statements, {**(addresses or {}), **self._assembly.labels}, self._labels
+        )
         dialect = dialect or self._detect(statements, expects_escapes=is_basin or bool(self._labels))
         self._vocabulary = Vocabulary(
             survey_lines(statements), [*names, *directives.variable_names(listing.comments)]
         )
-        self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._addresses | self._labels))
+        self.tokeniser = Tokeniser(self._vocabulary, Escapes(dialect, self._labels, self._addresses))
         self._cache = cache or LineCache()
         self._cache.prepare(statements, dialect, self._vocabulary, self._addresses | self._labels)
         if cache:
@@ -241,6 +243,8 @@ class Scanner:
         line = ScannedLine(numbered.number, numbered.digits, numbered.origin, numbered.start, tokens)
         self._diagnostics += map(line.diagnostic, tokens.warnings)
         mistake = tokens.mistake
+        if self._addresses and not mistake:
+            mistake = next(misused_addresses(tokens, self._addresses, self._labels), None)
         if numbered.problem:
             start, end = numbered.digits or (numbered.start, len(numbered.origin.text))
             mistake = Note(start - numbered.start, end - numbered.start, numbered.problem)
@@ -280,7 +284,7 @@ class Scanner:
             diagnostics.append(lines[index].diagnostic(note))
         variables, autostart = b"", None
         if self._is_typed:
-            diagnostics += directives.skipped_when_typed(comments, has_lines=bool(lines))
+            diagnostics += directives.skipped_when_typed(comments, has_lines=bool(lines or self._assembled))
         else:
             variables = directives.read_variables(comments, diagnostics)
             autostart = directives.read_autostart(
@@ -294,6 +298,22 @@ class Scanner:
         if self._assets.ramtop:
             diagnostics += self._assets.overlaps_with_program(len(self.program(scan)) + len(variables))
         return scan._replace(diagnostics=in_file_order(dict.fromkeys(diagnostics), files))
+
+
+def _addresses_named(
+    statements: list[str], assembly: Mapping[str, int], labels: Mapping[str, int]
+) -> dict[str, int]:
+    """The value of each assembly label, system variable or ROM routine that stands after an `@`."""
+    texts = [text for text in statements if "@" in text]
+    names = {label[1:] for text in texts for label in re.findall(ASSEMBLY_LABEL, text)}
+    named = {name: assembly[name] for name in names if name in assembly}
+    if others := {name for name in names if name.isupper() and name not in named and name not in labels}:
+        from zxbasic.z80.names import PREDEFINED
+
+        code = "\n".join(without_text(text) for text in texts if not text.startswith(RAW))
+        others &= {label[1:] for label in re.findall(ASSEMBLY_LABEL, code)}
+        named |= {name: PREDEFINED[name] for name in others if name in PREDEFINED}
+    return named
 
 
 def _lost_lines(lines: list[ScannedLine]) -> Iterator[Diagnostic]:

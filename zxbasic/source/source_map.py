@@ -58,7 +58,7 @@ class SourceMap:
         paths = [
             *scan.files,
             *(each.path for each in scan.assets.items if each.path),
-            *scan.assets.binary_files,
+            *dict(scan.assets.binary_files),
         ]
         labels = {name: label.line for name, label in scan.labels.items()}
         return cls(scan.program_lines, labels, dict.fromkeys(paths), assembly=scan.assembly)

@@ -88,6 +88,12 @@ def parse_row(text: str) -> ParsedRow:
     return row
 
 
+def binary_name(text: str) -> AsmPiece | None:
+    """The file's name with its quotes, if a row is an INCBIN."""
+    row = parse_row(text)
+    return row.values[0].piece if row.command == "incbin" else None
+
+
 def _take_label(row: ParsedRow, pieces: list[AsmPiece]) -> list[AsmPiece]:
     """Note the row's label, and return the pieces after it."""
     if not pieces or pieces[0].kind != "label":

@@ -48,7 +48,10 @@ export class LanguageServer {
       "zxbasic",
       { command, args: ["lsp", ...allowOptions()] },
       {
-        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "zxbasic" })),
+        documentSelector: [
+          ...["file", "untitled"].map((scheme) => ({ scheme, language: "zxbasic" })),
+          { scheme: "file", language: "zxbasic-asm" },
+        ],
         outputChannel: this.#log,
       },
     );

@@ -10,6 +10,8 @@ ACTIONS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Source]
 COMPLETIONS: dict[TokenKind, types.CompletionItemKind] = {  # the rest are variables
     "keyword": types.CompletionItemKind.Keyword,
     "directive": types.CompletionItemKind.Keyword,
+    "mnemonic": types.CompletionItemKind.Keyword,
+    "address": types.CompletionItemKind.Reference,
     "function": types.CompletionItemKind.Function,
     "label": types.CompletionItemKind.Reference,
     "define": types.CompletionItemKind.Constant,
@@ -33,6 +35,9 @@ _TOKENS: dict[TokenKind, str] = {
     "function": "function",
     "label": "type",  # few themes have a colour for the protocol's "label"
     "line": "type",
+    "address": "type",
+    "mnemonic": "keyword",
+    "register": "variable",
     "define": "macro",
     "directive": "keyword",
     "number": "number",

@@ -8,8 +8,8 @@ from pathlib import Path
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
-from zxbasic.source.includes import FileReader, reader_for
-from zxbasic.source.lister import statement_texts, with_escapes_declared
+from zxbasic.source.includes import FileReader, read_from_disk, reader_for
+from zxbasic.source.lister import listing_text, statement_texts, with_escapes_declared
 from zxbasic.source.rows import is_comment, split_rows
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.source_map import SourceMap, is_same_line
@@ -115,23 +115,27 @@ class SourceFile:
 
 def plain_listing(zx: Spectrum, program: Listing, folder: Path | None) -> str:
     """A listing for a program that has no text of its own. It names its assets as seen from `folder`."""
-    return program.assets.directives(folder) + with_escapes_declared(_lines_with_labels(zx, program))
+    if zx.source_map.labels or program.assets.assembly:
+        lines = with_escapes_declared(_lines_with_labels(zx, program))
+        labelled = program.assets.directives(folder) + lines
+        # Only assembly can change how the lines are read, and its files have been allowed already.
+        file = str(Path(folder or "", "<listing>"))
+        tried = labelled if program.assets.assembly else lines
+        if _is_same_program(_read_or_none(tried, file, "zmakebas", read_from_disk), zx):
+            return labelled
+    return listing_text(program, folder)
 
 
 def _lines_with_labels(zx: Spectrum, program: Listing) -> str:
     text = list_program(program.program, program.autostart, program.variables)
     source_map = zx.source_map
-    if not source_map.labels:
-        return text
     texts, labels = statement_texts(text, source_map), defaultdict[int, list[str]](list)
     for name, line in source_map.labels.items():
         labels[line].append(f"@{name}:")
     rows = [row for row in text.splitlines() if row.startswith("#")]
     for line, statements in texts.items():
         rows += [*labels[line][:-1], " ".join([f"{line:4}", *labels[line][-1:], statements])]
-    labelled = "".join(row + "\n" for row in rows)
-    read_back = _read_or_none(labelled, "<listing>", "zmakebas")
-    return labelled if _is_same_program(read_back, zx) else text
+    return "".join(row + "\n" for row in rows)
 
 
 def _head(line: ScannedLine, number: int | None = None) -> str:

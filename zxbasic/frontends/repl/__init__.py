@@ -48,7 +48,7 @@ def main(options: HostOptions) -> int:
     completer = BasicCompleter(
         {name: each.summary for name, each in COMMANDS.items()},
         lambda: zx.variables,
-        lambda: zx.source_map.labels,
+        lambda: {**zx.source_map.labels, **zx.source_map.assembly.labels},
     )
     with (
         handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL

@@ -13,6 +13,9 @@ from zxbasic.frontends.host.signals import handling
 from zxbasic.frontends.repl import debug_commands, editing_commands, file_commands, machine_commands
 from zxbasic.frontends.repl.commands import ANYTHING, CommandTable, DotCommand
 from zxbasic.frontends.repl.session import Session
+from zxbasic.source.directives import ASM, END_ASM
+from zxbasic.source.line_text import Comment
+from zxbasic.source.rows import starts_line
 from zxbasic.tools import manual
 
 _GENERAL = CommandTable()
@@ -25,6 +28,7 @@ _ALIASES = {
     ".load": ".open",
 }
 _WITHOUT_FULL_STOP = re.compile(r"\s*(help|exit|quit)(?:\(\)|(\s.*))?", re.IGNORECASE)
+_BLOCK = rf"[ \t]*{ASM.name}\b(?s:.*?){END_ASM.name}.*"
 _WIDEST_HELP = 100
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -101,10 +105,23 @@ def read_lines(session: Session) -> None:
         if (text := session.console.read()) is None:
             return
         try:
+            text = _with_rest_of_block(session, text)
             with handling(signal.default_int_handler, "SIGINT"):
                 take(session, text)
         except KeyboardInterrupt:
             session.console.say("Interrupted.", "note")
+
+
+def _with_rest_of_block(session: Session, text: str) -> str:
+    """Read on to the end of any `#asm` block that is left open. At a terminal, an empty row ends it."""
+    rows, console = [text], session.console
+    is_open = any(ASM.match(Comment("", 0, row)) for row in re.sub(_BLOCK, "", text).splitlines())
+    if is_open and not console.is_piped:
+        console.say("Type the rows of assembly, and then #endasm.", "note")
+    while is_open and (row := console.read()) is not None and (row or console.is_piped):
+        rows.append(row)
+        is_open = END_ASM.name not in row and not starts_line(row)
+    return "\n".join(rows)
 
 
 def take(session: Session, text: str) -> None:
@@ -124,26 +141,26 @@ def take(session: Session, text: str) -> None:
 
 
 def _pieces(text: str) -> list[str]:
-    """Split pasted text into commands and runs of numbered lines.
+    """Split pasted text into commands, and runs of numbered lines, directives and blocks of assembly.
 
     A run is read as a whole, because one line may show that a word in another is a variable.
     """
-    rows = re.split(r"(?<!\\)\n", text)
+    rows = re.findall(rf"{_BLOCK}|(?:\\\n|.)+", text)
     pieces: list[str] = []
-    for is_numbered, group in groupby(filter(str.strip, rows), _is_numbered):
+    for is_stored, group in groupby(filter(str.strip, rows), _is_stored):
         run = list(group)
-        pieces += ["\n".join(run)] if is_numbered else run
+        pieces += ["\n".join(run)] if is_stored else run
     return pieces
 
 
-def _is_numbered(text: str) -> bool:
-    return re.match(r"\s*[0-9]", text) is not None
+def _is_stored(text: str) -> bool:
+    return re.match(r"\s*[0-9#]", text) is not None
 
 
 def _take_piece(session: Session, piece: str) -> None:
     if bare := _WITHOUT_FULL_STOP.fullmatch(piece.rstrip()):
         piece = f".{bare[1]}{bare[2] or ''}"
-    if _is_numbered(piece):
+    if _is_stored(piece):
         session.store(piece)
     elif command := re.fullmatch(r"\s*(\.[a-z!]*)\s*(.*?)\s*", piece, re.IGNORECASE | re.DOTALL):
         session.keep_draft()

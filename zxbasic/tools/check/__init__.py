@@ -15,9 +15,11 @@ from zxbasic.language.lines import LAST_LINE, split_program, split_statements
 from zxbasic.language.parser import check_line, parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.allowed import Allowed
+from zxbasic.source.directives import is_assembly_file
 from zxbasic.source.encoding import decode
 from zxbasic.source.includes import reader_for
 from zxbasic.source.listing import read_typed
+from zxbasic.source.rows import split_rows, starts_line
 from zxbasic.source.scanner import Scan, ScannedLine, in_file_order, scan
 from zxbasic.source.tokeniser import describe_mistake
 from zxbasic.tools.check import hardware, names, operands, reach
@@ -42,6 +44,8 @@ def check(
 ) -> list[Diagnostic]:
     """All that is wrong with a listing, a tape or a snapshot. Raises FileError if it cannot be read."""
     file, data = shown_name(path), read_data(path)
+    if is_assembly_file(file) and not any(map(starts_line, split_rows(_text(data) or ""))):
+        return _check_assembly(file, allow)
     try:
         loaded = read_bytes(data, file, dialect, program, allow=allow)
     except ListingError as error:
@@ -87,6 +91,13 @@ def check_scan(listing: Scan, model: str | None = None) -> list[Diagnostic]:
     if listing.assets.items and hardware.is_for_128k(statements, model):
         found += hardware.assets_in_128_basic(listing.assets)
     return in_file_order(found, listing.files)
+
+
+def _check_assembly(file: str, allow: Allowed) -> list[Diagnostic]:
+    """Check a file of assembly as the only part of a listing."""
+    folder, name = os.path.split(file)
+    listing = os.path.join(folder, f"#code {name}")
+    return check_text(f'#code "{name}"', listing, allow=allow)
 
 
 def _mistakes(program: CheckedProgram) -> Iterator[Mistake]:

@@ -12,7 +12,7 @@ Span(file='<text>', row=1, column=8, end_row=1, end_column=9)
 
 from zxbasic.source.file_text import Edit, FileText
 from zxbasic.tools.editing.completion import Choice, Completions, complete
-from zxbasic.tools.editing.document import Document, Place, Word
+from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.formatting import format_file
 from zxbasic.tools.editing.hovering import Hover, hover
 from zxbasic.tools.editing.navigation import definition, references
@@ -20,7 +20,7 @@ from zxbasic.tools.editing.outlining import Heading, outline
 from zxbasic.tools.editing.renaming import CannotRename, rename, word_to_rename
 from zxbasic.tools.editing.renumbering import renumber
 from zxbasic.tools.editing.signature_help import Signature, signatures
-from zxbasic.tools.editing.tokens import Symbol, TokenKind
+from zxbasic.tools.editing.tokens import Symbol, TokenKind, Word
 from zxbasic.tools.editing.workspace import Workspace
 
 __all__ = [

@@ -30,6 +30,9 @@ def comment_tokens(
         arguments = [Token(symbol.kind, *found.span("name"), b"", symbol, is_definition=True)]
     elif not directives.DEFINE.match(comment) and any(each.match(comment) for each in directives.DIRECTIVES):
         arguments = [Token("string", *name.span()) for name in re.finditer('"[^"]*"', text)]
+        found = directives.CODE.match(comment) or directives.ASM.match(comment)
+        if found and found["address"] in defines:
+            arguments.append(Token("define", *found.span("address"), b"", Symbol("define", found["address"])))
     else:
         return [Token("comment", start, end)]
     name_length = len(re.findall("#?[A-Za-z]*", text[start:])[0])

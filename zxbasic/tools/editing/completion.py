@@ -1,7 +1,8 @@
-"""What may be typed at a cursor: keywords, variables, labels, escapes and directives."""
+"""What may be typed at a cursor: keywords, variables, labels, escapes, directives and assembly."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from zxbasic.tools import manual
 from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.roles import takes_line_number
 from zxbasic.tools.editing.tokens import Symbol, Token, TokenKind, split_at_statements
+from zxbasic.z80.instructions import MNEMONICS
+from zxbasic.z80.lexer import DIRECTIVES, RESERVED, pieces_of
+from zxbasic.z80.names import PREDEFINED
 
 _LAST_WORD = r"(?:(?<![\w$])(?:go|def) +[a-z]*|[a-z_]\w*\$?)?$"
 _LAST_LABEL = r"(?<!\\)@[^\s:;,()\"+*/=<>]*$"
@@ -51,8 +55,11 @@ def complete(document: Document, place: Place) -> Completions:
 def _choices(document: Document, place: Place, row: str) -> tuple[str, Iterator[Choice]]:
     """The part of a word that has been typed, and what it may become."""
     ending = row[-_LONGEST_WORD:]
+    if document.is_assembly(place) and not is_comment(row):
+        word = re.findall(r"[\w.?@$#]*$", ending)[0]
+        return word, _assembly_words(document, row[: len(row) - len(word)])
     if label := re.search(_LAST_LABEL, ending):
-        return label[0], _labels(document)
+        return label[0], chain(_labels(document), _addresses(document, "@"))
     if is_comment(row):
         return (row.lstrip(), _directives()) if re.fullmatch(r"\s*#[a-z]*", row) else ("", iter(()))
     text, tokens = document.tokens_before(place)
@@ -76,6 +83,8 @@ def _words(document: Document, statement: list[Token]) -> Iterator[Choice]:
     before = statement[-1].word if statement else ""
     if takes_line_number(before):
         yield from _labels(document)
+    elif before in ("USR", "PEEK", "POKE"):
+        yield from _addresses(document, "@")
     for symbol in _names(document, statement) if statement else ():
         if symbol.kind == "function":
             yield Choice(symbol.name if before == "FN" else str(symbol), "function", "function")
@@ -109,6 +118,30 @@ def _names(document: Document, statement: list[Token]) -> list[Symbol]:
 def _labels(document: Document) -> Iterator[Choice]:
     for name, label in document.scan.labels.items():
         yield Choice(f"@{name}", "label", f"line {label.line}")
+
+
+def _addresses(document: Document, sign: str) -> Iterator[Choice]:
+    for name, value in document.scan.assembly.labels.items():
+        yield Choice(sign + name, "address", str(value))
+
+
+def _assembly_words(document: Document, before: str) -> Iterator[Choice]:
+    """`before` is the part of the row that stands before the word."""
+    kinds = {piece.kind for piece in pieces_of(before)}
+    if kinds & {"comment", "unknown"}:
+        return
+    if not kinds & {"mnemonic", "directive"}:
+        yield from (Choice(word, "mnemonic") for word in sorted(MNEMONICS))
+        yield from (Choice(word, "directive") for word in sorted(DIRECTIVES))
+        return
+    yield from _addresses(document, "")
+    local = {name[name.index(".") :] for name in document.scan.assembly.labels if "." in name}
+    yield from (Choice(name, "address") for name in sorted(local))
+    yield from (
+        Choice(word, "define", comment.text.strip()) for word, comment in document.scan.defines.items()
+    )
+    yield from (Choice(word, "register") for word, kind in sorted(RESERVED.items()) if kind != "operator")
+    yield from (Choice(name, "address", str(address)) for name, address in PREDEFINED.items())
 
 
 def _directives() -> Iterator[Choice]:

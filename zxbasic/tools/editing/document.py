@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from zxbasic.errors import Diagnostic, Fix, ListingError, Span
 from zxbasic.source.cache import LineCache
+from zxbasic.source.directives import is_assembly_file
 from zxbasic.source.file_text import Edit, FileText, edited
 from zxbasic.source.includes import FileReader, reader_for
 from zxbasic.source.line_text import Comment
@@ -13,9 +14,10 @@ from zxbasic.source.rows import ends_in_backslash
 from zxbasic.source.scanner import ScannedLine, Scanner
 from zxbasic.source.tokeniser import Tokens, with_128_keywords
 from zxbasic.tools.check import check_scan
+from zxbasic.tools.editing.assembly import AssemblyWords
 from zxbasic.tools.editing.comments import comment_tokens
 from zxbasic.tools.editing.roles import read_tokens
-from zxbasic.tools.editing.tokens import Symbol, Token, TokenKind
+from zxbasic.tools.editing.tokens import Symbol, Token, Word
 
 
 class Place(NamedTuple):
@@ -24,16 +26,6 @@ class Place(NamedTuple):
     file: str
     row: int
     column: int
-
-
-class Word(NamedTuple):
-    """A token at its place in a file. No two words overlap."""
-
-    span: Span
-    kind: TokenKind
-    codes: bytes = b""
-    symbol: Symbol | None = None
-    is_definition: bool = False
 
 
 class Document:
@@ -60,6 +52,7 @@ class Document:
             scanner, refusals = Scanner("", self.file, self.dialect, self.read_file), [error.diagnostic]
         self.scan, self._tokeniser = scanner.scan(), scanner.tokeniser
         self.escapes = scanner.tokeniser.escapes
+        self.assembly = AssemblyWords(self.scan)
         self.diagnostics: list[Diagnostic] = refusals or check_scan(self.scan)
         kept = self._tokens
         self._tokens = {key: kept[key] for line in self.scan.lines if (key := id(line.tokens)) in kept}
@@ -79,6 +72,10 @@ class Document:
         if file not in self._pages:
             self._pages[file] = FileText(self.scan.files.get(file, ""))
         return self._pages[file]
+
+    def is_assembly(self, place: Place) -> bool:
+        """Whether a cursor is in a row of assembly."""
+        return (place.file, place.row) in self.assembly.rows or is_assembly_file(place.file)
 
     def fixes(self, span: Span) -> list[tuple[Diagnostic, Fix]]:
         """The fixes for the mistakes in the rows that a span touches."""
@@ -135,6 +132,8 @@ class Document:
             words += self.line_words(line)
         for comment in self.scan.comments:
             words += self._comment_words(comment) if comment[:2] == place[:2] else ()
+        if row := self.assembly.rows.get((place.file, place.row)):
+            words += self.assembly.words(row)
         touching = [
             word
             for word in words
@@ -156,12 +155,14 @@ class Document:
                 yield Word(origin.span(start, end), kind, codes, symbol, is_definition)
 
     def _words_with(self, lines: Iterable[ScannedLine]) -> list[Word]:
-        """The words of some lines, and of all labels and comments. A file included twice counts once."""
+        """The words of some lines, and of all that is not a line. A file included twice counts once."""
         words = [*self._label_definitions()]
         for line in lines:
             words += self.line_words(line)
         for comment in self.scan.comments:
             words += self._comment_words(comment)
+        for row in self.assembly.rows.values():
+            words += self.assembly.words(row)
         by_span = {word.span: word for word in words}
         return [by_span[span] for span in sorted(by_span)]
 

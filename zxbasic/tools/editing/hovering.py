@@ -9,10 +9,10 @@ from zxbasic.language.keywords import ALL_KEYWORDS
 from zxbasic.machine.memory import UDG_COUNT
 from zxbasic.tools import manual
 from zxbasic.tools.editing.addresses import describe_address
-from zxbasic.tools.editing.document import Document, Place, Word
+from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.graphics import graphics, udg_index
 from zxbasic.tools.editing.navigation import definition_of, line_reached
-from zxbasic.tools.editing.tokens import Symbol
+from zxbasic.tools.editing.tokens import Symbol, Word
 
 _LONGEST_QUOTATION = 200  # characters
 _MOST_PICTURES = 4
@@ -32,6 +32,8 @@ def hover(document: Document, place: Place) -> Hover | None:
 def _describe(document: Document, word: Word) -> str | None:
     if word.symbol:
         return _describe_symbol(document, word.symbol, word.is_definition)
+    if document.is_assembly(Place(*word.span[:3])):
+        return document.assembly.describe_instruction(word.span) if word.kind == "mnemonic" else None
     if word.kind == "keyword":
         entry = manual.look_up(ALL_KEYWORDS[word.codes[0]])
         return entry.text if entry else None
@@ -55,6 +57,10 @@ def _describe_symbol(document: Document, symbol: Symbol, is_definition: bool) ->
         number = document.scan.labels[symbol.name].line
         line = line_reached(document, number)
         title, span = f"Line {number}", line.origin.span() if line else span
+    elif symbol.kind == "address":
+        title = document.assembly.describe_label(symbol.name)
+        if span is None:
+            return title
     elif symbol.kind == "parameter":
         title = f"A parameter of FN {symbol.function}"
     elif symbol.kind == "variable":

@@ -6,19 +6,22 @@ from zxbasic.errors import Span
 from zxbasic.source import directives
 from zxbasic.source.includes import path_named_in
 from zxbasic.source.scanner import ScannedLine
-from zxbasic.tools.editing.document import Document, Place, Word
-from zxbasic.tools.editing.tokens import Symbol
+from zxbasic.tools.editing.document import Document, Place
+from zxbasic.tools.editing.tokens import Symbol, Word
 
 
 def definition(document: Document, place: Place) -> Span | None:
     """Where the thing at a cursor is defined. For a variable, that is the first place that sets it."""
-    for comment, found in directives.INCLUDE.uses(document.scan.comments):
+    word = document.word_at(place)
+    if word and word.symbol:
+        return definition_of(document, word.symbol)
+    comments = document.scan.comments
+    for comment, found in (*directives.INCLUDE.uses(comments), *directives.CODE.uses(comments)):
         if comment[:2] == place[:2] and document.scan.files.get(
             path := path_named_in(place.file, found["file"])
         ):
             return Span(path, 1, 1, 1, 1)
-    word = document.word_at(place)
-    return definition_of(document, word.symbol) if word and word.symbol else None
+    return None
 
 
 def definition_of(document: Document, symbol: Symbol) -> Span | None:
@@ -28,6 +31,8 @@ def definition_of(document: Document, symbol: Symbol) -> Span | None:
     if symbol.kind == "label":
         label = document.scan.labels.get(symbol.name)
         return label and label.span
+    if symbol.kind == "address":
+        return document.assembly.definition_of(symbol.name)
     for line in document.scan.program_lines.values():
         for token in document.tokens(line):
             if token.is_definition and token.symbol == symbol:

@@ -36,6 +36,9 @@ def outline(document: Document, file: str) -> list[Heading]:
         if comment.file == file:
             text = comment.text.split(None, 2)[2].strip()
             headings.append(Heading(word, "define", text, comment.span, comment.span))
+    for name, label in document.scan.assembled.labels.items() if document.scan.assembled else ():
+        if (span := label.definition).file == file and "." not in name:
+            headings.append(Heading(name, "define" if label.is_constant else "subroutine", "", span, span))
     for line in lines:
         headings += _functions(document, line)
     return sorted(headings, key=lambda heading: heading.span)

@@ -26,13 +26,14 @@ from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.directives import DEFINED_WORD
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.file_text import Edit
-from zxbasic.source.scanner import ScannedLine
+from zxbasic.source.scanner import Scan, ScannedLine
 from zxbasic.source.words import SPELLINGS
 from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.tokens import Symbol, Token, split_at_statements
 from zxbasic.tools.renumber.listing import pins_of_scan, span_of
 from zxbasic.tools.renumber.numbering import Numbering
 from zxbasic.tools.renumber.pins import Cause
+from zxbasic.z80.lexer import RESERVED
 
 _HAVE_ONE_LETTER = {"array": "an array", "function": "a function", "parameter": "a parameter"}
 
@@ -55,12 +56,16 @@ def word_to_rename(document: Document, place: Place) -> tuple[Span, Symbol]:
 def rename(document: Document, place: Place, text: str) -> list[Edit]:
     """The edits, in all the listing's files. Raises CannotRename if the program's meaning would change."""
     old = word_to_rename(document, place)[1]
+    if old.kind == "address":
+        return _rename_address(document, old.name, text.strip().removeprefix("@"))
     text = _spelling(old, text.strip())
     is_exact = old.kind in ("label", "define", "line")
     new = old._replace(name=text.removeprefix("@") if is_exact else text.replace(" ", "").lower())
     edits = [(word.span, text) for word in document.uses(old)]
     after = document.with_edits(edits)
     if new != old:
+        if old.kind == "define":
+            _refuse_unread_assembly(document)
         _refuse_clash(document, new)
         _refuse_long_counter(document, old, new)
     _refuse_other_changes(document, after, old, new)
@@ -69,6 +74,51 @@ def rename(document: Document, place: Place, text: str) -> list[Edit]:
     elif new != old and not is_exact:
         _refuse_observed_name(document, after, old, new)
     return edits
+
+
+def _rename_address(document: Document, old: str, text: str) -> list[Edit]:
+    """Rename an assembly label, also where it is the first part of a local label's full name."""
+    assembled = document.scan.assembled
+    if not assembled or old not in assembled.labels:
+        raise CannotRename(f"{old} is predefined")
+    _refuse_unread_assembly(document)
+    definition = assembled.labels[old].definition
+    written = document.page(definition.file).text_of(definition)
+    scope = old.removesuffix(written)
+    if scope:
+        text = "." + text.removeprefix(scope).removeprefix(".")
+    if not re.fullmatch(r"\.\w+" if scope else r"[A-Za-z_]\w*", text, re.A) or text.lower() in RESERVED:
+        raise CannotRename("an assembly label has letters, digits and _, and is no register or operator")
+    new = scope + text
+    if new != old:
+        for kind in ("address", "label", "define"):
+            _refuse_clash(document, Symbol(kind, new))
+    edits = []
+    for word in document.words():
+        name = word.symbol.name if word.symbol and word.symbol.kind == "address" else ""
+        if name == old or name.startswith(old + "."):
+            use = document.page(word.span.file).text_of(word.span)
+            if not use.startswith("."):
+                edits.append((word.span, "@" * (word.kind == "label") + new + name.removeprefix(old)))
+            elif scope and name == old:
+                edits.append((word.span, text))
+    after = document.with_edits(edits).scan
+    if [line.body for line in after.lines] != [line.body for line in document.scan.lines] or _code(
+        after
+    ) != _code(document.scan):
+        raise CannotRename(f"with {new} in place of {old}, the program would not be the same")
+    return edits
+
+
+def _refuse_unread_assembly(document: Document) -> None:
+    """The names in a row that has a mistake are not known, and so would be missed."""
+    for mistake in document.scan.assembled.errors if document.scan.assembled else ():
+        raise CannotRename(f"the assembly has a mistake, at {_where(mistake.span)}")
+
+
+def _code(listing: Scan) -> object:
+    """What the assets put in memory, and how many mistakes the assembly has."""
+    return listing.assets.contents, len(listing.assembled.errors) if listing.assembled else 0
 
 
 def _spelling(old: Symbol, text: str) -> str:
@@ -205,6 +255,7 @@ def _meaning(document: Document, renamed: dict[Symbol, Symbol]) -> Iterator[tupl
     yield "the program", len(lines)
     for line in lines.values():
         yield _where(line.origin.span()), (bool(line.error), [*map(meaning, document.tokens(line))])
+    yield "the machine code", _code(document.scan)
     autostart = document.scan.autostart
     yield "the autostart", None if autostart is None else bisect_left(numbers, autostart)
 

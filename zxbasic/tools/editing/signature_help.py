@@ -34,6 +34,8 @@ class _Open:
 
 def signatures(document: Document, place: Place) -> list[Signature]:
     """Each form of the innermost keyword or FN whose operands the cursor is among."""
+    if document.is_assembly(place):
+        return []
     *_, statement = split_at_statements(document.tokens_before(place)[1])
     opened = [each for each in _still_open(document, statement) if each.forms]
     if not opened or statement[-1].kind == "comment":

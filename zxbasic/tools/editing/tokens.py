@@ -4,13 +4,25 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from zxbasic.errors import Span
 from zxbasic.language.keywords import ALL_KEYWORDS, CODES, KEYWORDS
 from zxbasic.language.lexer import names_in
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.tokeniser import Tokens
 
-SymbolKind = Literal["variable", "array", "function", "parameter", "label", "line", "define"]
-TokenKind = Literal[SymbolKind, "keyword", "operator", "number", "string", "escape", "comment", "directive"]
+SymbolKind = Literal["variable", "array", "function", "parameter", "label", "address", "line", "define"]
+TokenKind = Literal[
+    SymbolKind,
+    "keyword",
+    "operator",
+    "number",
+    "string",
+    "escape",
+    "comment",
+    "directive",
+    "mnemonic",
+    "register",
+]
 
 _KEYWORD_OR_OTHERS = re.compile(b"[%b]|[^%b]+" % (bytes(KEYWORDS), bytes(KEYWORDS)))
 _EVALUATORS = ("VAL", "VAL$")
@@ -20,6 +32,7 @@ class Symbol(NamedTuple):
     """Something that has a name or a number. A string and a string array are both the "variable" `a$`.
 
     Variables are named in lower case without spaces. `function` is the FN that a parameter belongs to.
+    A "label" is that of a line, and an "address" is an assembly label, by its full name.
     """
 
     kind: SymbolKind
@@ -57,12 +70,22 @@ class Token(NamedTuple):
         return Token(symbol.kind, self.start, self.end, self.codes, symbol, is_definition)
 
 
+class Word(NamedTuple):
+    """A token at its place in a file. No two words overlap."""
+
+    span: Span
+    kind: TokenKind
+    codes: bytes = b""
+    symbol: Symbol | None = None
+    is_definition: bool = False
+
+
 def group_pieces(pieces: Tokens, escapes: Escapes) -> list[Token]:
     """The tokens of a line, good or bad. Every name is a "variable" so far, and has no symbol."""
     tokens: list[Token] = []
     start = 0
     for piece, codes in zip(pieces.pieces, pieces.codes, strict=True):
-        for token in _split_piece(piece, codes, start) if codes else ():
+        for token in _split_piece(piece, codes, start, escapes) if codes else ():
             if tokens and _continues(tokens[-1], token):
                 tokens[-1] = tokens[-1]._replace(end=token.end, codes=tokens[-1].codes + token.codes)
             else:
@@ -95,12 +118,12 @@ def split_at_statements(tokens: list[Token]) -> Iterator[list[Token]]:
     yield tokens[start:]
 
 
-def _split_piece(piece: str, codes: bytes, start: int) -> list[Token]:
+def _split_piece(piece: str, codes: bytes, start: int, escapes: Escapes) -> list[Token]:
     end = start + len(piece)
     if piece[0] == '"':
         return [Token("string", start, end, codes)]
     if piece[0] == "@" and len(piece) > 1:
-        return [Token("label", start, end, codes, Symbol("label", piece[1:]))]
+        return [Token("label", start, end, codes, _label(piece, escapes))]
     if codes[0] == CODES["REM"] and piece[:3].upper() == "REM":
         remark = [Token("comment", start + 3, end, codes[1:])] if len(piece) > 3 else []
         return [Token("keyword", start, start + 3, codes[:1]), *remark]
@@ -115,6 +138,10 @@ def _split_piece(piece: str, codes: bytes, start: int) -> list[Token]:
         Token(_kind(run[0]), start + first, start + len(piece[:last].rstrip()), run[0])
         for run, first, last in zip(runs, starts, [*starts[1:], len(piece)], strict=True)
     ]
+
+
+def _label(written: str, escapes: Escapes) -> Symbol:
+    return Symbol("address" if written[1:] in escapes.addresses else "label", written[1:])
 
 
 def _kind(codes: bytes) -> TokenKind:
@@ -139,7 +166,7 @@ def _parts(text: str, whole: Token, escapes: Escapes, is_expression: bool) -> tu
     parts = []
     for found in re.compile(escapes.pattern).finditer(text, whole.start, whole.end):
         if codes := escapes.escape(found[0]):
-            label = Symbol("label", found[0][1:]) if found[0][0] == "@" else None
+            label = _label(found[0], escapes) if found[0][0] == "@" else None
             parts.append(Token("label" if label else "escape", *found.span(), codes, label))
     if is_expression:
         parts += _names_in_expression(text, whole, parts)

@@ -9,6 +9,7 @@ from zxbasic.analysis.sharing import file_identity, included_by, listings_near
 from zxbasic.errors import Diagnostic, refusal
 from zxbasic.formats.files import LISTING_ENDINGS
 from zxbasic.source.allowed import Allowed, allowed_folders
+from zxbasic.source.directives import is_assembly_file
 from zxbasic.source.encoding import decode
 from zxbasic.source.file_text import Edit
 from zxbasic.source.includes import read_from_disk, reader_for
@@ -144,12 +145,16 @@ class Workspace:
         if main not in self._documents:
             self._files_read[main] = set()
             read_file = reader_for(main, self._allow, partial(self._read_for, main))
-            self._documents[main] = Document(self.text(main), main, self.dialect, read_file)
+            self._documents[main] = Document(self._main_text(main), main, self.dialect, read_file)
         elif main in self._stale:
             self._files_read[main].clear()
-            self._documents[main].update(self.text(main))
+            self._documents[main].update(self._main_text(main))
         self._stale.discard(main)
         return self._documents[main]
+
+    def _main_text(self, main: str) -> str:
+        """Assembly that no listing names may be for another assembler, so nothing is said of it."""
+        return "" if is_assembly_file(main) else self.text(main)
 
     def _read_for(self, main: str, file: str) -> bytes | str:
         self._files_read[main].add(file)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from zxbasic.analysis.observations import TRUST_HINT
 from zxbasic.analysis.parts import Neighbours
 from zxbasic.analysis.sharing import shared_files
 from zxbasic.analysis.statements import listing_of_scan
@@ -44,14 +45,16 @@ def renumber_listing(
     read_file: FileReader | None = None,
     anyway: bool = False,
     tape: Tape | None = None,
+    trust_code: bool = False,
 ) -> Renumbered:
     """Lines that cannot safely move keep their numbers, unless `anyway` is given.
 
-    `tape` is the one that the text was listed from, if any. Raises ListingError for a bad line, and
-    ZXBasicError if the numbers do not fit or no line can safely move.
+    `tape` is the one that the text was listed from, if any. `trust_code` says that the program's machine code
+    does not look at the BASIC. Raises ListingError for a bad line, and ZXBasicError if
+    the numbers do not fit or no line can safely move.
     """
     listing = Scanner(text, file, dialect, read_file).scan_strictly()
-    return renumber_scan(listing, start, step, dialect, Neighbours(file, read_file, tape), anyway)
+    return renumber_scan(listing, start, step, dialect, Neighbours(file, read_file, tape, trust_code), anyway)
 
 
 def renumber_scan(
@@ -68,11 +71,12 @@ def renumber_scan(
     shared = {path: os.path.basename(other) for path, other in shared_files(original.files).items()}
     if file in shared and not anyway:
         raise refusal(file, f"{shared[file]} includes this file, so renumber that listing instead")
+    pins = pins_of_scan(old, neighbours, shared)
     try:
-        pins = pins_of_scan(old, neighbours, shared)
         numbering, notes = pins.numbering(start, step, None, anyway, _leaders(old))
     except UnsafeRenumbering as unsafe:
         hint = "zxbasic renumber --anyway goes ahead, although the program may break"
+        hint = f"{TRUST_HINT}; {hint}" if pins.distrusts_code else hint
         mistake = Diagnostic(unsafe.cause.text, span_of(old, unsafe.cause), "error", hint)
         raise ListingError.of(mistake) from None
     warnings = [Diagnostic(note.text, span_of(old, note)) for note in notes]
@@ -102,13 +106,15 @@ def pins_of_scan(listing: Scan, neighbours: Neighbours, shared: Mapping[str, str
     pins = Pins(program, neighbours.parts_of(program))
     last = max(listing.program_lines, default=0)
     for number, line in listing.program_lines.items():
-        pieces = zip(line.tokens.pieces, line.tokens.codes, strict=True) if listing.labels else ()
+        pieces = zip(line.tokens.pieces, line.tokens.codes, strict=True) if "@" in line.origin.text else ()
         text = " ".join(piece for piece, codes in pieces if not codes.startswith(_REM))
         labels = Counter(re.findall(rf"(?<!\\){LABEL}", text))
         literals = []
         for _, _, reference in references_in(line.body or b"") if labels or shared else ():
             written = line.origin.text[slice(*line.text_range(*map(line.typed_offset, reference.digits)))]
-            if labels[written]:
+            if written.startswith("@") and written[1:] not in listing.labels:
+                pins.pin([reference.number], Cause(f"the assembly label {written} names a line", (number, 1)))
+            elif labels[written]:
                 labels[written] -= 1
             else:
                 literals.append(reference.number)
@@ -131,7 +137,7 @@ def span_of(listing: Scan, cause: Cause) -> Span:
 
 def _reader(old: Scan, texts: dict[str, str]) -> FileReader:
     """Gives the edited texts, and the assets as they were read."""
-    assets = {asset.path: asset.data for asset in old.assets.items}
+    assets = {asset.path: asset.data for asset in old.assets.items} | dict(old.assets.binary_files)
     return lambda path: texts[path] if path in texts else assets.get(path, b"")
 
 

@@ -42,6 +42,7 @@ class Pins:
         self._lines, self._places = list(split_program(listing.program)), positions(statements)
         self._numbers = sorted({number for _, number, _ in self._lines})
         self._causes: dict[int, Cause] = {}  # by the pinned number
+        self.distrusts_code = bool(observations.of(Aspect.UNTRUSTED))
         self._references = list(self._find_references())
         # Of all that observe where bytes are, only the one that looks furthest matters.
         self._in_memory = sorted(observations.of(Aspect.ADDRESSES), key=lambda each: -each.addresses[-1])[:1]

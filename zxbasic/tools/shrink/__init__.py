@@ -16,11 +16,15 @@ __all__ = ["Options", "Shrunk", "shrink"]
 
 
 class Options(NamedTuple):
-    """`numbers` spells literals the short way. `lines` and `width` are limits to pack the program into."""
+    """`numbers` spells literals the short way. `lines` and `width` are limits to pack the program into.
+
+    `trust_code` says that the program's machine code does not look at the BASIC.
+    """
 
     numbers: bool = False
     lines: int | None = None
     width: int | None = None
+    trust_code: bool = False
 
     @property
     def packs(self) -> bool:
@@ -39,7 +43,7 @@ def shrink(listing: Listing, options: Options | None = None, parts: Parts | None
     options = options or Options()
     if parts is None:
         parts = Neighbours(next(iter(listing.source_map.files), "<text>")).parts_of(listing)
-    limits = Limits(listing, parts)
+    limits = Limits(listing, parts._replace(trusts_code=options.trust_code))
     flow, reasons = limits.flow, limits.reasons()
     new = listing
     if Keep.BYTES not in limits.kept and listing.program:

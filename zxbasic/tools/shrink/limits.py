@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Flag, auto
 
 from zxbasic.analysis.dataflow import Entries
-from zxbasic.analysis.observations import Aspect, Observation, observe, sign_of_being_a_part
+from zxbasic.analysis.observations import TRUST_HINT, Aspect, Observation, observe, sign_of_being_a_part
 from zxbasic.analysis.parts import Parts
 from zxbasic.analysis.statements import line_operand, positions
 from zxbasic.language import ast
@@ -53,6 +53,7 @@ class Limits:
         self.fixed_lines: set[int] = set()  # those whose bytes must stay
         self.needed = self._needed(set(range(self.flow.end)) if keeps_lines else self.flow.reachable)
         self._lines = list(split_program(listing.program))
+        self._distrusts_code = any(Aspect.UNTRUSTED in each.aspects for each in found)
         self._size = len(listing.program)
         self._names = {_SPEECH_UNITS_VARIABLE, *values.saved}
         self._name_tests: set[Callable[[str], bool]] = set()
@@ -76,12 +77,13 @@ class Limits:
     def reasons(self) -> list[str]:
         """A sentence for each cause, with the first line that has it."""
         effects = [_IN_WORDS[Keep.EVERYTHING]] if Keep.BYTES in self.kept else list(self._causes)
-        return [
+        reasons = [
             f"{effect}: {cause}{_places(lines)}"
             for effect in effects
             for cause, lines in self._causes[effect].items()
             if self._long_names or effect != _IN_WORDS[Keep.NAMES]
         ]
+        return reasons + [TRUST_HINT] * self._distrusts_code
 
     def _needed(self, running: set[int]) -> set[int]:
         """The statements that may run, or that the ROM may search for."""
