@@ -97,6 +97,14 @@ def test_saving_changes_only_the_rows_that_were_edited(project, edits, old, new)
     }
 
 
+def test_a_pace_follows_its_line_into_the_saved_listing_and_the_draft(pipe, drafts):
+    Path("a.bas").write_text("#pace 2 12\n1 cls\n2 goto 2\n")
+    pipe(".renumber", file="a.bas")
+    assert [path.read_text().splitlines()[0] for path in drafts.rglob("*.bas")] == ["#pace 20 12"]
+    pipe(".renumber", ".save", file="a.bas")
+    assert Path("a.bas").read_text() == "#pace 20 12\n10 cls\n20 GO TO 20\n"
+
+
 def test_written_numbers_are_renumbered_among_the_comments(pipe):
     Path("a.bas").write_bytes(b"#autostart 2\r\n1 cls\r\n# again\r\n2 goto 1\r\n")
     pipe(".renumber", "5 copy", ".save", file="a.bas")

@@ -1,9 +1,9 @@
 """Directives: the comments that mean something. Their shapes, and the meanings of the simple ones."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
-from zxbasic.errors import Diagnostic, Fix
+from zxbasic.errors import Diagnostic, Fix, Span
 from zxbasic.language.lines import LAST_LINE, NO_AUTOSTART
 from zxbasic.source.line_text import Comment
 from zxbasic.source.variables import parse_variable
@@ -43,6 +43,12 @@ AUTOSTART = Directive("#autostart", r"(?: +(?P<line>@\S+|[0-9]{1,9}))?", "#autos
 AUTOLINE = Directive(
     "#autoline", r"(?:\s+(?P<first>[0-9]{1,9})(?:\s*,\s*(?P<step>0*[1-9][0-9]{0,8}))?)?", "#autoline 100,5"
 )
+PACE = Directive(
+    "#pace",
+    rf"\s+(?P<line>@\S+|[0-9]{{1,9}})\s+(?P<rate>[0-9]{{1,9}}){_NOTE}",
+    "#pace @loop 12",
+    r"^\s+[@0-9]",
+)
 INCLUDE = Directive("#include", _FILE + _NOTE, '#include "file.bas"')
 DEFINE = Directive("#define", rf"\s+(?P<word>{DEFINED_WORD})\s+(?P<value>\S(?:.*\S)?)", "#define SPEED 3")
 BYTES = Directive("#bytes", _HEX, "#bytes 0001FFFF")
@@ -65,9 +71,9 @@ TAPE_NAME = Directive("#tapename", rf'\s*["“]([^"”]+)["”](?:\s*["“]([^"�
 
 ASSETS = [SCREEN, UDG, FONT, CODE]
 DIRECTIVES = [AUTOSTART, AUTOLINE, INCLUDE, DEFINE, BYTES, VARIABLE, VARIABLE_BYTES, *ASSETS, TAPE_NAME]
-DIRECTIVES += ASM, END_ASM, Directive(VERBATIM, "", VERBATIM)
+DIRECTIVES += ASM, END_ASM, PACE, Directive(VERBATIM, "", VERBATIM)
 _ONLY_WHEN_LOADED = (
-    rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|#tapename|(?i:Var|Auto|Check))(?![A-Za-z])"
+    rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|#tapename|#pace|(?i:Var|Auto|Check))(?![A-Za-z])"
 )
 
 _BYTES_AFTER_ADDRESS = rf"\s+{_ADDRESS}(?:[\s,:]+(?:\$|0[xX])?(?:[0-9]{{1,3}}|(?:[0-9A-Fa-f]{{2}})++)\b)+\s*"
@@ -77,6 +83,7 @@ _BASIN_AUTO_LABEL = r"(?i)\s*Auto *(?P<line>@[^\s:]+)\s*"
 _BASIN_VARIABLE = r"(?i)\s*Var (.*)"
 _BASIN_HEADER = r"(?i)\s*(?:Auto|Check|Var)"
 _BASIN_NO_AUTOSTART = 8224  # two spaces, read as a number
+_FASTEST_PACE = 50  # times a second, since a pace is kept by counting frames
 _ALIKE = 0.8  # how much of a directive's name a misspelling must keep, as difflib measures it
 
 
@@ -137,6 +144,34 @@ def read_autostart(
 def basin_autostart(comments: list[Comment]) -> int | None:
     lines = (int(found[1]) for comment in comments if (found := re.fullmatch(_BASIN_AUTO, comment.text)))
     return next((line for line in lines if line != _BASIN_NO_AUTOSTART and line <= LAST_LINE), None)
+
+
+def read_paces(
+    comments: list[Comment], labels: Mapping[str, int], lines: Container[int], mistakes: list[Diagnostic]
+) -> dict[int, int]:
+    """For each line that a `#pace` names, the most times that it may be reached in a second."""
+    paces: dict[int, int] = {}
+    for comment, found in PACE.uses(comments):
+        target, rate = found["line"], int(found["rate"])
+        line = labels.get(target[1:]) if target[0] == "@" else int(target)
+        if line is None:
+            part, cause = "line", f"there is no label {target}"
+        elif line not in lines:
+            part, cause = "line", f"there is no line {'at ' * (target[0] == '@')}{target}"
+        elif line in paces:
+            part, cause = "line", "this line has a pace already"
+        elif not 1 <= rate <= _FASTEST_PACE:
+            part, cause = "rate", f"a pace must be from 1 to {_FASTEST_PACE} times a second"
+        else:
+            paces[line] = rate
+            continue
+        mistakes.append(Diagnostic(cause, span_of_argument(comment, found, part), "error"))
+    return paces
+
+
+def span_of_argument(comment: Comment, found: re.Match[str], group: int | str) -> Span:
+    """Where a group of a directive's match was written."""
+    return comment.span._replace(column=found.start(group) + 1, end_column=found.end(group) + 1)
 
 
 def has_basin_header(comments: list[Comment]) -> bool:

@@ -10,10 +10,19 @@ from collections.abc import Callable, Iterator
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
 from zxbasic.language.keywords import BY_CODE, CODES, KEYWORDS, spelled
-from zxbasic.language.lines import LAST_LINE
+from zxbasic.language.lines import LAST_LINE, split_program
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.dialects import detect
-from zxbasic.source.directives import AUTOSTART, BYTES, ESCAPES, VARIABLE, VARIABLE_BYTES, VERBATIM, Directive
+from zxbasic.source.directives import (
+    AUTOSTART,
+    BYTES,
+    ESCAPES,
+    PACE,
+    VARIABLE,
+    VARIABLE_BYTES,
+    VERBATIM,
+    Directive,
+)
 from zxbasic.source.escapes import ASSEMBLY_LABEL, BRACES, LABEL, bas2tap_escape, skoolkit_escape
 from zxbasic.source.extensions import with_hidden_numbers
 from zxbasic.source.listing import Listing
@@ -205,9 +214,16 @@ def listing_text(listing: Listing, folder: str | os.PathLike[str] | None) -> str
     """A listing as text, with its assets. Their paths are relative to `folder`, or absolute for None."""
     text = list_program(listing.program, listing.autostart, listing.variables)
     text = with_escapes_declared(text)
-    return listing.assets.directives(folder) + (
+    return opening_directives(listing, folder) + (
         with_at_signs_escaped(text) if listing.assets.assembly else text
     )
+
+
+def opening_directives(listing: Listing, folder: str | os.PathLike[str] | None) -> str:
+    """The rows for a listing's assets, and for the paces of those of its lines that have not been deleted."""
+    lines = {number for _, number, _ in split_program(listing.program)} if listing.paces else set()
+    paces = (f"{PACE.name} {line} {rate}\n" for line, rate in listing.paces.items() if line in lines)
+    return listing.assets.directives(folder) + "".join(paces)
 
 
 def with_at_signs_escaped(listed: str) -> str:

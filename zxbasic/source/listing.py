@@ -98,6 +98,7 @@ def read_listing(
         scan.assets,
         needs_its_variables,
         scan.use_of_128k(is_typed=False),
+        scan.paces,
     )
 
 

@@ -108,6 +108,7 @@ class Scan(NamedTuple):
     assets: Assets
     assembly: AssemblyMap
     assembled: "AssembledProgram | None"  # with the place of each assembly label and of its uses, for editors
+    paces: Mapping[int, int] = {}  # by line, from `#pace`
 
     @property
     def program_lines(self) -> dict[int, ScannedLine]:
@@ -295,6 +296,9 @@ class Scanner:
         labels, defines = self.numbers.labels, self._defines.definitions
         memory = self._assets, self._assembly, self._assembled
         scan = Scan(lines, diagnostics, labels, defines, comments, files, variables, autostart, *memory)
+        if not self._is_typed:
+            paces = directives.read_paces(comments, self._labels, scan.program_lines, diagnostics)
+            scan = scan._replace(paces=paces)
         if self._assets.ramtop:
             diagnostics += self._assets.overlaps_with_program(len(self.program(scan)) + len(variables))
         return scan._replace(diagnostics=in_file_order(dict.fromkeys(diagnostics), files))

@@ -40,6 +40,8 @@ def after(document, edits):
             "top",
             '#autostart @top\n@top: PRINT "@top": GO TO @top',
         ),
+        ("#pace @¦a 12\n@a: GO TO @a", "top", "#pace @top 12\n@top: GO TO @top"),
+        ("#pace 10 10\n¦10 GO TO 10", "15", "#pace 15 10\n15 GO TO 15"),
         ("#define W 3\n#define H W*2\n10 PLOT ¦W,H", "X_", "#define X_ 3\n#define H X_*2\n10 PLOT X_,H"),
         ("#define W a+1\n10 LET ¦a=1: INK W", "b", "#define W b+1\n10 LET b=1: INK W"),
         ("#variable n: Num = 1\n10 PRINT ¦n", "m", "#variable m: Num = 1\n10 PRINT m"),

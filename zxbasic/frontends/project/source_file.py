@@ -9,7 +9,7 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.formats import Listing, list_program, read_listing
 from zxbasic.language.lines import split_program
 from zxbasic.source.includes import FileReader, read_from_disk, reader_for
-from zxbasic.source.lister import listing_text, statement_texts, with_escapes_declared
+from zxbasic.source.lister import listing_text, opening_directives, statement_texts, with_escapes_declared
 from zxbasic.source.rows import is_comment, split_rows
 from zxbasic.source.scanner import ScannedLine
 from zxbasic.source.source_map import SourceMap, is_same_line
@@ -75,6 +75,9 @@ class SourceFile:
         before, after = self._places_for(new_lines, list(texts))
         text = self._line_end.join(row for at in rows for row in (*before[at], *rows[at], *after[at]))
         text = re.sub(r"(?m)^(#autostart +)[0-9]+", rf"\g<1>{zx.autostart or 0}", text, count=1)
+        text = re.sub(
+            r"(?m)^(\s*#pace +)([0-9]{1,9}) ", lambda pace: f"{pace[1]}{self._now_at(int(pace[2]))} ", text
+        )
         read_back = _read_or_none(
             text, str(path), self._dialect, read_file or reader_for(str(path), zx.allow)
         )
@@ -83,6 +86,10 @@ class SourceFile:
         if not _is_same_program(read_back, zx):
             raise CannotKeepSource("with these edits in it, it would not load as the same program")
         return text
+
+    def _now_at(self, written: int) -> int:
+        """The present number of the line that the text has as `written`."""
+        return next((number for number, line in self._lines.items() if line.number == written), written)
 
     def _replace(self, rows: dict[int, list[str]], line: ScannedLine, new_rows: list[str]) -> None:
         origin = line.origin
@@ -117,7 +124,7 @@ def plain_listing(zx: Spectrum, program: Listing, folder: Path | None) -> str:
     """A listing for a program that has no text of its own. It names its assets as seen from `folder`."""
     if zx.source_map.labels or program.assets.assembly:
         lines = with_escapes_declared(_lines_with_labels(zx, program))
-        labelled = program.assets.directives(folder) + lines
+        labelled = opening_directives(program, folder) + lines
         # Only assembly can change how the lines are read, and its files have been allowed already.
         file = str(Path(folder or "", "<listing>"))
         tried = labelled if program.assets.assembly else lines

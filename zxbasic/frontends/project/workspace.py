@@ -144,6 +144,8 @@ class ProgramWorkspace:
         return True
 
     def note_renumbering(self, new_numbers: Mapping[int, int]) -> None:
+        paces = {new_numbers[line]: rate for line, rate in self._saved.paces.items() if line in new_numbers}
+        self._saved = self._saved._replace(paces=paces)
         if self._source:
             self._source.note_renumbering(new_numbers)
 

@@ -10,7 +10,7 @@ from zxbasic.analysis.flow import ControlFlow, may_go_anywhere, reached_by
 from zxbasic.analysis.statements import line_operand
 from zxbasic.errors import Diagnostic
 from zxbasic.language.parser import CACHED_STATEMENTS, parse_statement
-from zxbasic.source.directives import match_autostart
+from zxbasic.source.directives import PACE, match_autostart
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.scanner import Scan
 from zxbasic.tools.check.rule import CheckedProgram, Mistake, offset_of
@@ -66,7 +66,7 @@ def unused_labels(listing: Scan) -> Iterator[Diagnostic]:
     if not listing.labels:
         return
     texts = [line.origin.text[line.start :] for line in listing.lines]
-    texts += [comment.text for comment in listing.comments if match_autostart(comment)]
+    texts += [comment.text for comment in listing.comments if match_autostart(comment) or PACE.match(comment)]
     text = "\n".join(texts)
     used = set(re.findall(LABEL, text))
     for name, label in listing.labels.items():

@@ -21,9 +21,11 @@ def comment_tokens(
         word = Token("define", *found.span("word"), b"", Symbol("define", found["word"]), is_definition=True)
         arguments = [word, *_defined_text(found, defines, read_basic)]
     elif found := re.fullmatch(AUTOSTART_LINE, text):
-        arguments = [Token("line", *found.span(1), b"", Symbol("line", str(int(found[1]))))]
+        arguments = [_line_or_label(found, 1)]
     elif (found := directives.match_autostart(comment)) and found["line"]:
-        arguments = [Token("label", *found.span("line"), b"", Symbol("label", found["line"][1:]))]
+        arguments = [_line_or_label(found, "line")]
+    elif found := directives.PACE.match(comment):
+        arguments = [_line_or_label(found, "line"), Token("number", *found.span("rate"))]
     elif found := re.match(_SAVED_VARIABLE, text):
         name = found["name"].replace(" ", "").lower()
         symbol = Symbol("array" if found["kind"] == "NumArray" else "variable", name)
@@ -37,6 +39,12 @@ def comment_tokens(
         return [Token("comment", start, end)]
     name_length = len(re.findall("#?[A-Za-z]*", text[start:])[0])
     return [Token("directive", start, start + name_length), *arguments]
+
+
+def _line_or_label(found: re.Match[str], group: int | str) -> Token:
+    target = found[group]
+    symbol = Symbol("label", target[1:]) if target[0] == "@" else Symbol("line", str(int(target)))
+    return Token(symbol.kind, *found.span(group), b"", symbol)
 
 
 def _defined_text(

@@ -14,6 +14,7 @@ from zxbasic.errors import Diagnostic, ListingError, Span, refusal
 from zxbasic.formats.tape import Tape
 from zxbasic.language.keywords import CODES
 from zxbasic.language.lines import BLANK
+from zxbasic.source.directives import PACE, span_of_argument
 from zxbasic.source.escapes import LABEL
 from zxbasic.source.file_text import Edit, edited
 from zxbasic.source.includes import FileReader
@@ -148,7 +149,7 @@ def _renumber(
     file = next(iter(old.files))
     written = [line for line in old.lines if line.digits or line.origin.file == file]
     changes = [numbering.changes(line.body or b"") for line in old.lines]
-    edits = [*_line_numbers(written, numbering), *_autostart(old, numbering)]
+    edits = [*_line_numbers(written, numbering), *_directives(old, numbering)]
     warnings = []
     for line, change in zip(old.lines, changes, strict=True):
         edits += _references(line, change)
@@ -199,11 +200,13 @@ def _line_numbers(lines: list[ScannedLine], numbering: Numbering) -> Iterator[Ed
             yield _written_span(line, *line.digits), number
 
 
-def _autostart(old: Scan, numbering: Numbering) -> Iterator[Edit]:
-    for file, row, text in old.comments:
-        if (found := re.fullmatch(AUTOSTART_LINE, text)) and int(found[1]) == old.autostart:
-            span = Span(file, row, found.start(1) + 1, row, found.end(1) + 1)
-            yield span, str(numbering.target(int(found[1])))
+def _directives(old: Scan, numbering: Numbering) -> Iterator[Edit]:
+    """Edits for the line numbers in `#autostart` and `#pace`."""
+    for comment in old.comments:
+        start, pace = re.fullmatch(AUTOSTART_LINE, comment.text), PACE.match(comment)
+        found = start if start and int(start[1]) == old.autostart else pace
+        if found and found[1].isdecimal():
+            yield span_of_argument(comment, found, 1), str(numbering.target(int(found[1])))
 
 
 def _references(line: ScannedLine, changes: Changes) -> Iterator[Edit]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Flag, auto
 
 from zxbasic.analysis.dataflow import Entries
@@ -68,6 +68,7 @@ class Limits:
         self._allow_for_odd_statements()
         if any(Aspect.MACHINE_CODE in each.aspects for each in found):
             self._protect_code_in_remarks()
+        self.paced_lines = self._keep_paced_lines(listing.paces)
         self._allow_for_fixed_lines()
 
     def keeps_name(self, name: str) -> bool:
@@ -148,6 +149,12 @@ class Limits:
                 self._note("lines with REM or DEF FN were kept", None, "machine code may read them")
         if last is not None:
             self._fix_lines(last, None, "a REM may hold machine code or its data")
+
+    def _keep_paced_lines(self, lines: Iterable[int]) -> list[int]:
+        """Those of the lines that may run. A REM line stays, or its pace would pass to the next line."""
+        running = [line for line in lines if self.flow.start_of(line) in self.flow.reachable]
+        self.fixed_lines |= set(running) - {self.flow.statements[index].line for index in self.needed}
+        return running
 
     def _allow_for_fixed_lines(self) -> None:
         """The names and line numbers in a line that stays as it is must keep their meanings."""

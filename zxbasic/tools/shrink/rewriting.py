@@ -48,7 +48,7 @@ class Layout:
         self._kept = sorted(limits.needed | fixed)
         self._starts: set[int] = set()  # statements that must begin a line
         self._restored: set[int] = set()  # statements that must have no DATA before them in their line
-        for index in self._flow.entries:
+        for index in (*self._flow.entries, *map(self._flow.start_of, limits.paced_lines)):
             self._starts.add(self._first_kept(index))
         for index in limits.needed:
             tree = statements[index].tree
@@ -143,9 +143,11 @@ class Rewriter:
             )
             for line in self._lines
         )
-        autostart = self._listing.autostart
+        autostart, paces = self._listing.autostart, self._listing.paces
         return self._listing._replace(
-            program=program or join_line(1, _REM), autostart=autostart and self._new_number(autostart)
+            program=program or join_line(1, _REM),
+            autostart=autostart and self._new_number(autostart),
+            paces={self._new_number(line): paces[line] for line in self._limits.paced_lines},
         )
 
     def _same_lines(self) -> list[NewLine]:
