@@ -139,6 +139,10 @@ def test_incbin_reads_only_the_listings_folder():
         ("10 GO SUB @go\n#asm\ngo: ret\n#endasm", "1:11: @go is an assembly label, not a line"),
         ("@go: PRINT USR @go\n#asm\ngo: ret\n#endasm", "1:16: @go is both an assembly label and a line's"),
         ("#code 60000 01 39", "1:1: warning: this row was read as a comment, since #code takes a file"),
+        (
+            '#code "a.bin" later',
+            "1:1: warning: this row was read as a comment, since later is not a defined word",
+        ),
         ('#code "a.txt" 60000', "1:1: warning: a.txt is assembly, but its text goes into memory"),
         ('#code "a.tap" 60000', "1:1: warning: a.tap is a tape"),
         ('#code "a.tzx" 60000', "1:1: warning: a.tzx is a tape"),
@@ -152,6 +156,10 @@ def test_mistakes(text, expected):
     for name in ("a.tap", "a.tzx"):
         formats.convert(["a.bin@60000"], name)
     assert [each[: len(expected) + 6] for each in mistakes(text)] == [f"p.bas:{expected}"]
+
+
+def test_a_long_comment_that_is_nearly_a_row_of_bytes_is_read_at_once():
+    assert mistakes("#code 60000" + " 01" * 60 + " and so on") == []
 
 
 def test_prose_may_be_loaded_as_bytes():

@@ -122,6 +122,11 @@ class AssetReader:
         return int(written) if written.isdigit() else int(written.removeprefix("$"), 16)
 
     def _add(self, kind: AssetKind, comment: Comment, found: re.Match[str]) -> None:
+        word = found["address"] if kind == "code" else ""
+        if re.fullmatch(directives.DEFINED_WORD, word) and word not in self._defines.definitions:
+            warning = f"this row was read as a comment, since {word} is not a defined word"
+            self.diagnostics.append(comment.diagnostic(warning))
+            return
         path = path_named_in(comment.file, found["file"]) if found["file"] else None
         if path:
             data = _contents(kind, self._listing.read_bytes(path))

@@ -76,7 +76,7 @@ _ONLY_WHEN_LOADED = (
     rf"\s*({VERBATIM}|#autostart|#autoline|#bytes|#variable|#tapename|#pace|(?i:Var|Auto|Check))(?![A-Za-z])"
 )
 
-_BYTES_AFTER_ADDRESS = rf"\s+{_ADDRESS}(?:[\s,:]+(?:\$|0[xX])?(?:[0-9]{{1,3}}|(?:[0-9A-Fa-f]{{2}})++)\b)+\s*"
+_BYTES_AFTER_ADDRESS = rf"\s+{_ADDRESS}(?:[\s,:]+(?:\$|0[xX])?[0-9A-Fa-f]++)+\s*"
 
 _BASIN_AUTO = r"(?i)\s*Auto *([0-9]{1,9})\s*"
 _BASIN_AUTO_LABEL = r"(?i)\s*Auto *(?P<line>@[^\s:]+)\s*"

@@ -100,6 +100,27 @@ def test_questions_are_answered_in_a_file_with_mistakes(server):
     ]
 
 
+def test_assembly_is_coloured_and_leads_to_and_from_basic(server, tmp_path):
+    (tmp_path / "game.bas").write_text('#define N 1\n#code "go.asm"\n10 PRINT USR @go')
+    (tmp_path / "go.asm").write_text("")
+    game, code = ((tmp_path / name).as_uri() for name in ("game.bas", "go.asm"))
+    server.open(code, "go: ld c,N")
+    assert server.ask("textDocument/definition", **at(code, 0, 9)) == {"uri": game, "range": span(0, 8, 9)}
+    uses = server.ask("textDocument/references", **at(code, 0, 0), context={"includeDeclaration": False})
+    assert uses == [{"uri": game, "range": span(2, 13, 16)}]
+    numbers = server.ask("textDocument/semanticTokens/full", textDocument={"uri": code})["data"]
+    assert numbers[2::5] == [2, 2, 1, 1]
+    assert "ld" in [item["label"] for item in server.ask("textDocument/completion", **at(code, 0, 5))]
+    assert (
+        server.ask(
+            "textDocument/formatting",
+            textDocument={"uri": code},
+            options={"tabSize": 4, "insertSpaces": True},
+        )
+        == []
+    )
+
+
 def test_renaming_formatting_and_renumbering(server, uri):
     text = '# é\n1 print "😀":let a=1\n2 print a:goto 1: go to a'
     server.open(uri, text)
