@@ -130,6 +130,13 @@ def test_edit_takes_a_typed_number_and_keeps_the_labels():
     assert zx.listing().splitlines()[1] == "  20 GO TO 10+1"
 
 
+def test_a_line_with_an_assembly_label_can_be_edited():
+    zx = spectrum("10 PRINT @go\n#asm 60000\ngo: ret\n#endasm")
+    assert after(zx, "10" + EDIT)[23] == "10 PRINT @goL"
+    after(zx, "+1\n")
+    assert zx.listing().strip() == "10 PRINT 60000+1"
+
+
 def test_a_copy_carries_on_with_the_line_and_the_history():
     zx = Spectrum()
     after(zx, "print 7\npr")

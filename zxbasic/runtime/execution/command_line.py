@@ -200,9 +200,10 @@ class CommandLine(MachinePart):
                 return line.text
 
     def _mistake_in(self, text: str) -> ListingError | None:
+        source_map, names = self._source_map(), self.variables.names
         try:
             self.model_choice.check(
-                read_typed(text, names=self.variables.names, labels=self._source_map().labels)
+                read_typed(text, names=names, labels=source_map.labels, addresses=source_map.assembly.labels)
             )
         except ListingError as error:
             return error
