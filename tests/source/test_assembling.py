@@ -90,6 +90,12 @@ def test_code_that_aligns_itself_is_given_the_room_that_it_needs():
     assert 64000 < asset.address < asset.end <= 65368
 
 
+@pytest.mark.parametrize("address", ["", " 60000"])
+def test_code_that_starts_with_a_relative_org_is_written_again_at_its_address(address):
+    old = read_listing(f"#asm{address}\norg $+2\nret\n#endasm\n#asm\nnop\n#endasm")
+    assert read_listing(listing_text(old, None)).assets.contents == old.assets.contents
+
+
 def test_code_keeps_clear_of_the_other_assets():
     Path("font.ch8").write_bytes(bytes(768))
     Path("top.bin").write_bytes(bytes(8))

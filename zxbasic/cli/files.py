@@ -48,12 +48,12 @@ def list_(
     from zxbasic.formats.tape import tape_files
 
     loaded = formats.read(file, dialect, program, allow=allow, allow_damage=True)
-    if (
-        disassemble
-        and isinstance(loaded, formats.Tape)
-        and not any(each.is_program for each in tape_files(loaded.blocks))
-    ):
-        listing, is_whole = formats.Listing(b"", b"", None, loaded.warnings), True
+    files = list(tape_files(loaded.blocks)) if disassemble and isinstance(loaded, formats.Tape) else []
+    if isinstance(loaded, formats.Tape) and files and not any(each.is_program for each in files):
+        listing, is_whole = (
+            formats.Listing(b"", b"", None, loaded.warnings),
+            not any(each.faults for each in files),
+        )
     else:
         listing, is_whole = program_to_list(loaded, shown_name(file), program)
     warn(listing.warnings)
@@ -61,7 +61,8 @@ def list_(
     if disassemble:
         from zxbasic.tools.disassembly import with_disassembly
 
-        if (text := with_disassembly(plain := text, loaded, listing)) == plain:
+        plain, text = text, with_disassembly(text, loaded, listing)
+        if text == plain:
             say(printable(f"{shown_name(file)}: no machine code was found"))
     write_listing(text)
     sys.exit(Exit.OK if is_whole else Exit.UNUSABLE)

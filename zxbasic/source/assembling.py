@@ -17,7 +17,8 @@ from zxbasic.source.assets import (
 from zxbasic.source.defines import Defines
 from zxbasic.source.includes import CannotUse, ListingText, path_named_in
 from zxbasic.source.rows import split_rows
-from zxbasic.z80.assembler import AsmBlock, AsmRow, assemble, measure
+from zxbasic.z80.assembler import AsmBlock, AsmRow, AssembledBlock, assemble, measure
+from zxbasic.z80.lexer import pieces_of
 from zxbasic.z80.parser import parse_row
 
 _TRIAL_ORIGIN, _TRIAL_SHIFT = 32768, 1024
@@ -47,8 +48,8 @@ class ListingAssembly:
         self._no_room: Diagnostic | None = None
         origins = self._origins(sources, taken)
         self.program = assemble(self._blocks(origins), self._value_of, self._read_binary)
-        self.sources = [  # one that starts with an ORG needs no address
-            source._replace(address=origin) if block.sections[0] or not block.has_org else source
+        self.sources = [
+            source if _places_itself(source, block) else source._replace(address=origin)
             for source, origin, block in zip(sources, origins, self.program.blocks, strict=True)
         ]
         mistakes = [
@@ -120,8 +121,8 @@ class ListingAssembly:
     def _unused_addresses(self, sources: Sequence[AssemblySource]) -> Iterator[Diagnostic]:
         """An error where a directive gives one address, and an ORG at once gives another."""
         for source, block in zip(sources, self.program.blocks, strict=True):
-            starts = [section.start for section in block.sections if section]
-            if source.address is not None and starts and source.address not in starts:
+            starts = [section.start for section in block.sections[1:]]
+            if source.address is not None and _places_itself(source, block) and source.address not in starts:
                 cause = f"this says {source.address}, but an ORG puts the code at {starts[0]}"
                 yield source.directive.diagnostic(cause, "error")
 
@@ -162,6 +163,14 @@ class ListingAssembly:
             origins = [place if at is None else at for at, place in zip(given, places, strict=False)]
             sections = self._sections(origins)
         return origins
+
+
+def _places_itself(source: AssemblySource, block: AssembledBlock) -> bool:
+    """Whether an ORG comes before any bytes, and does not count from `$`."""
+    if block.sections[0] or not block.has_org:
+        return False
+    org = next(row.text for row in source.rows if parse_row(row.text).command == "org")
+    return all(piece.text != "$" for piece in pieces_of(org))
 
 
 def _room_needed(sections: list[range], moving: list[bool], origin: int) -> int:
