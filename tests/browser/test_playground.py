@@ -92,7 +92,13 @@ def test_a_mistake_stops_a_run_in_words(author):
     author.write("10 PRNT 1")
     author.reads("problems", "1 error")
     author.press("Run")
-    author.reads("message", "1:4:")
+    expect(author.listing).to_be_focused()
+    author.reads("problem", ".bas, row 1")
+    author.page.keyboard.press("Delete")
+    author.page.keyboard.press("Delete")
+    author.page.keyboard.insert_text("PRI")
+    expect(author.page.locator("#problems")).to_be_hidden()
+    expect(author.page.locator("#message")).to_be_hidden()
 
 
 def test_keywords_and_variables_are_completed(author):
@@ -173,7 +179,7 @@ def test_a_file_that_cannot_be_read_is_refused_in_words(author):
 def test_a_listing_a_tape_and_game_pages_are_downloaded(author, new_context, tmp_path):
     text = '#code "data.bin" 50000\n10 PRINT "kept ";PEEK 50000: PRINT "free ";65536-USR 7962'
     author.write(text)
-    author.reads("problems", "drop that file on the page")
+    author.reads("problems", "the program has no such file")
     author.drop("data.bin", b"\x2a")
     author.reads("files", "data.bin")
     author.press("Run")

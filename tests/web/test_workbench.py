@@ -11,8 +11,8 @@ from zxbasic.errors import FileError
 from zxbasic.formats.tape import CODE, UNUSED, Header, data_block, program_blocks
 from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.formats.tape.wav import wav_bytes
-from zxbasic.frontends.web import playground
-from zxbasic.frontends.web.project import contents_of, new_project, opened
+from zxbasic.frontends.web import playground, project_files
+from zxbasic.frontends.web.project import contents_of, new_project
 from zxbasic.frontends.web.workbench import Workbench
 from zxbasic.pictures.rendering import screen_png
 
@@ -28,6 +28,10 @@ SCREEN = b"\xf0" * 6144 + b"\x38" * 768
 @pytest.fixture
 def bench(tmp_path):
     return Workbench(str(tmp_path))
+
+
+def opened(files):
+    return project_files.opened(files).project
 
 
 def machine(project):
@@ -82,24 +86,26 @@ def test_a_picture_is_shown(file):
 def test_only_a_file_that_the_listing_names_is_attached(bench):
     project = new_project("a.bas", '10 PRINT "other": LOAD "part2"', {})
     assert list(bench.open(project, {"part2.bas": b"10 STOP"})) == ["attached"]
-    assert list(bench.open(project, {"other.bas": b"10 STOP"})) == ["opened"]
+    assert list(bench.open(project, {"other.bas": b"10 STOP"})) == ["opened", "remarks"]
     with pytest.raises(FileError, match="junk.bin"):
         bench.open(project, {"junk.bin": bytes(range(256))})
 
 
 def test_places_count_an_emoji_as_two(bench):
     project = new_project("a.bas", "# 😀😀\n10 PRINT x: PR", {})
-    found = json.loads(bench.check(project))
+    found = json.loads(bench.check(project, ""))
     assert [10, 15, "keyword"] in found["words"]
-    assert bench.complete(project, 21)["from"] == 19
-    assert "PRINT" in bench.describe(project, 12)
+    assert bench.complete(project, "", 21)["from"] == 19
+    assert "PRINT" in bench.describe(project, "", 12)
 
 
 def test_every_sample_in_the_menu_has_all_its_files(bench):
     samples = dict([*playground.games(), *playground.examples()])
     assert {"Rubik Code", "Floe", "Mandelbrot"} <= set(samples)
     for project in samples.values():
-        assert not [mark for mark in json.loads(bench.check(project))["marks"] if mark["severity"] == "error"]
+        assert not [
+            mark for mark in json.loads(bench.check(project, ""))["marks"] if mark["severity"] == "error"
+        ]
     tape = formats.read_bytes(bench.tape(samples["Rubik Code"])["data"], "rubik.tap")
     assert [Header.parse(block).name.strip() for block in tape.blocks[::2]] == [b"rubik", b"rubikgame"]
 

@@ -103,3 +103,14 @@ def unpack(data: bytes, file: str, read_bytes: Callable[..., Loaded]) -> Loaded:
             raise refusal(file, f"the zip holds both {name} and {others[0]}; unzip the one you want")
         loaded.warnings.append(Diagnostic(f"read {name}, and not {', '.join(others[:5])}", Span(file)))
     return loaded
+
+
+def unpack_all(data: bytes, file: str) -> dict[str, bytes]:
+    """Every file in a zip, by its path there. The first is the one that `unpack` reads."""
+    archive = _Zip(data, file)
+    if not archive.members:
+        raise refusal(file, "the zip holds no files")
+    if len(archive.members) > MOST_INCLUDES or sum(each.file_size for each in archive.members) > LARGEST_FILE:
+        limits = f"{MOST_INCLUDES:,} files or {LARGEST_FILE >> 20} MB"
+        raise refusal(file, f"the zip unpacks to more than the limit of {limits}; unzip it first")
+    return {each.filename: archive.extract(each) for each in [_main_file(archive), *archive.members]}

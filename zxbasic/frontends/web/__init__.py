@@ -14,5 +14,10 @@ bridge      all that page/worker.js calls
 player      the front end, which is called once a frame
 events      the browser's keys
 saves       what SAVE writes, between visits; `missing_file` goes on from a LOAD that has found nothing
-workbench   the playground's editing tools and downloads; `project` is what they work on
+
+Inside the playground:
+workbench        all that the playground asks of Python
+project          a program and its files; `project_text` has their words, mistakes and places
+project_files    a project from the user's files, and as a zip; `tape_programs` finds its way on a tape
+editable_player  the player, with the lines that are typed on its screen
 """

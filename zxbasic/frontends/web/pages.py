@@ -43,7 +43,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte 
 
 PAGE_FOLDER = Path(__file__).parent / "page"
 
-_IMPORT = re.compile(r'^(?:import|export) [^;]*? from "#page/([\w/-]+\.js)";', re.M)
+_IMPORT = re.compile(r'^(?:import|export) (?:[^;]*? from )?"#page/([\w/-]+\.js)";', re.M)
 
 
 def game_page(title: str, game: Game, has_rom: bool, supplies: Mapping[str, str]) -> str:

@@ -1,156 +1,200 @@
-"""What the playground's worker holds: the editing tools, the player, and the making of downloads."""
+"""What the playground's worker holds. The page calls the methods of `Workbench`, and shows their answers."""
 
 import json
-import re
-from bisect import bisect_left
+import posixpath
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from zxbasic import formats
-from zxbasic.errors import Diagnostic, FileError, Span, ZXBasicError
+from zxbasic.errors import FileError, Span, ZXBasicError
 from zxbasic.formats.files import tape_name
 from zxbasic.formats.folder import blocks_of
+from zxbasic.formats.tape import catalogue
 from zxbasic.formats.tape.tap import tap_bytes
-from zxbasic.frontends.project.source_file import SourceFile
 from zxbasic.frontends.web import project as projects
+from zxbasic.frontends.web import project_files, tape_programs
+from zxbasic.frontends.web.editable_player import EditablePlayer, ScreenEdit, with_typed_lines
 from zxbasic.frontends.web.game import Choices, Game, make_game, takes_rom
-from zxbasic.frontends.web.player import Player, Update
+from zxbasic.frontends.web.player import Player
 from zxbasic.frontends.web.project import Project
+from zxbasic.frontends.web.project_text import EditorPlace, ProjectText
 from zxbasic.frontends.web.saves import SaveFolder
-from zxbasic.source.lister import list_line, with_escapes_declared
-from zxbasic.source.source_map import is_same_line
-from zxbasic.spectrum import Result, Spectrum
-from zxbasic.tools import editing
-
-
-class ScreenEdit(TypedDict):
-    """A line that has been stored or deleted on the screen. It is JSON, for the page to hold."""
-
-    number: int
-    old: str
-    """The tokens that the line had before, in hexadecimal; or "" if it is a new line."""
-    old_numbers: list[int]
-    """The numbers of all the lines that the program had before."""
-    text: str
-    """The line as it could be typed again. For one that was deleted, that is just its number."""
-    program: str
-    """A listing of the Spectrum's whole program, afterwards."""
-    is_another_program: bool
-    """Whether NEW or LOAD had replaced the program since it was started, or since a line was last typed."""
+from zxbasic.pictures import is_picture
+from zxbasic.source.source_map import SourceMap, is_same_line
+from zxbasic.tools import editing, manual
 
 
 class Workbench:
-    """Places in the text are given and taken as the editor counts them: in UTF-16, from the start."""
+    """A file is given by its key, which is "" for the main listing, and a cursor by its offset there."""
 
     def __init__(self, folder: str) -> None:
         self._folder = Path(folder)
         self.player: Player | None = None
-        self._document = editing.Document()
-        self._project: Project | None = None
+        self._last_read: ProjectText | None = None
+
+    def _read(self, project: Project) -> ProjectText:
+        last = self._last_read
+        if last is None or last.project != project:
+            self._last_read = None  # in case a picture needs a package, and this is asked again
+            last = self._last_read = ProjectText({**project}, last)
+        return last
 
     # Editing
 
-    def check(self, project: Project) -> str:
-        """The words and the mistakes. It is JSON, since that crosses to JavaScript much faster."""
-        document, text = self._read(project), _Text(project["text"])
-        words = [(*text.range(word.span), word.kind) for word in document.words(document.file)]
-        return json.dumps(
-            {"words": words, "marks": [self._mark(text, each) for each in document.diagnostics]}
-        )
+    def check(self, project: Project, key: str) -> str:
+        """A file's words, and every mistake. It is JSON, since that crosses to JavaScript much faster."""
+        text = self._read(project)
+        return json.dumps({"words": text.words(key), "marks": text.marks(key)})
 
-    def complete(self, project: Project, offset: int) -> dict[str, object]:
-        document, text = self._read(project), _Text(project["text"])
-        span, choices = editing.complete(document, editing.Place(document.file, *text.place(offset)))
+    def complete(self, project: Project, key: str, offset: int) -> dict[str, object] | None:
+        text = self._read(project)
+        if not (cursor := text.cursor(key, offset)):
+            return None
+        span, choices = editing.complete(*cursor)
         options = [{"label": each.text, "type": each.kind, "detail": each.detail} for each in choices]
-        return {"from": text.range(span)[0], "options": options}
+        place = text.place(span)
+        return {"from": place["from"], "options": options} if place else None
 
-    def describe(self, project: Project, offset: int) -> str:
+    def describe(self, project: Project, key: str, offset: int) -> str:
         """Markdown about the word at a place, or ""."""
-        document = self._read(project)
-        hover = editing.hover(document, editing.Place(document.file, *_Text(project["text"]).place(offset)))
+        cursor = self._read(project).cursor(key, offset)
+        hover = editing.hover(*cursor) if cursor else None
         return hover.markdown if hover else ""
 
-    def locate(self, project: Project, span: Mapping[str, Any]) -> list[int]:
-        """The start and end of a report's statement, or nothing if that is not in the listing's own text."""
-        is_here = span["file"] == projects.file_name(project)
-        return list(_Text(project["text"]).range(Span(**span))) if is_here else []
+    def locate(self, project: Project, span: Mapping[str, Any]) -> EditorPlace | None:
+        return self._read(project).place(Span(**span))
+
+    def place_named_in(self, project: Project, message: str) -> EditorPlace | None:
+        return self._read(project).place_named_in(message)
 
     def take_lines(self, project: Project, lines: list[ScreenEdit]) -> str | None:
         """The text with lines that were typed on the screen, or None if they do not fit into it."""
         return with_typed_lines(project, lines)
 
-    def _read(self, project: Project) -> editing.Document:
-        if project != self._project:
-            self._project = None  # in case a picture needs a package, and this is asked again
-            if self._document.file != projects.file_name(project):
-                self._document = editing.Document(file=projects.file_name(project))
-            self._document.read_file = partial(projects.read_file, project)
-            self._document.update(project["text"])
-            self._project = project
-        return self._document
-
-    def _mark(self, text: "_Text", mistake: Diagnostic) -> dict[str, object]:
-        """A mistake in an included file is marked at the top of the listing."""
-        is_here = mistake.span.file == self._document.file
-        start, end = text.range(mistake.span) if is_here else (0, 0)
-        message = (mistake.message if is_here else str(mistake)) + (
-            f"\n{mistake.hint}" if mistake.hint else ""
-        )
-        mark: dict[str, object] = {"from": start, "to": end, "severity": mistake.severity, "message": message}
-        if (fix := mistake.fix) and fix.span.file == self._document.file:
-            mark["fix"] = {"title": fix.title, "range": text.range(fix.span), "text": fix.text}
-        return mark
-
-    # Files
-
-    def open(self, project: Project, files: Mapping[str, bytes]) -> dict[str, object]:
-        """Dropped files are "attached" if the listing names them all, and otherwise "opened" as a new one."""
-        texts = [project["text"], *self._read_includes(project)]
-        if all(any(projects.names(text, name) for text in texts) for name in files):
-            self._check_replacements(project, texts, files)
-            return {"attached": projects.encoded(files)}
-        return {"opened": projects.opened(files)}
-
-    def _check_replacements(self, project: Project, texts: list[str], files: Mapping[str, bytes]) -> None:
-        """Raises FileError if a file would take the place of one that the project has, and is not usable."""
-        replaced = [name for name in files if name in project["files"]]
-        if not replaced:
-            return
-        changed = project.copy()
-        changed["files"] = project["files"] | projects.encoded(files)
-        try:
-            for name in replaced:
-                if not any(projects.is_in_directive(text, name) for text in texts):  # then LOAD reads it
-                    formats.read_bytes(files[name], name, read_file=partial(projects.read_file, changed))
-            old_errors = Counter(error.message for error in self._errors(project))
-            for error in self._errors(changed):
-                old_errors[error.message] -= 1
-                if old_errors[error.message] < 0 and projects.MISSING not in error.message:
-                    raise FileError(str(error))
-        except ZXBasicError as error:
-            raise FileError(f"{error}\nThe program keeps its old {', '.join(replaced)}.") from None
-
-    def _errors(self, project: Project) -> list[Diagnostic]:
-        return [each for each in self._read(project).diagnostics if each.severity == "error"]
-
-    def _read_includes(self, project: Project) -> list[str]:
-        try:
-            return list(self._read(project).scan.files.values())
-        except ModuleNotFoundError:  # a picture that cannot be read must not stop another program opening
-            return []
+    # Running
 
     def start(self, project: Project, saved: Mapping[str, bytes]) -> None:
         self.player = EditablePlayer(self._game(project, []), saved, self._folder / "tapes")
 
+    def explain(self, project: Project | None, report: str) -> dict[str, object]:
+        """The manual's words for a report, and its statement's place in the project that was started."""
+        zx = self.player.zx if self.player else None
+        entry = manual.look_up(report.partition(" ")[0], "128") or manual.look_up("LOAD")
+        line, _, statement = report.rpartition(", ")[2].partition(":")
+        place = None
+        if project and zx and line.isdecimal():
+            text, number = self._read(project), int(line)
+            location = zx.source_map.locate(number, int(statement))
+            written = text.main.scan.program_lines.get(number)  # a tape's program has no map of its own
+            if not location and written and is_same_line(written.body or b"", zx.lines.get(number, b"")):
+                location = SourceMap.of(text.main.scan).locate(number, int(statement))
+            place = text.place(location.span) if location else None
+        return {"markdown": entry.text if entry else "", "place": place}
+
+    def _game(self, project: Project, warnings: list[str]) -> Game:
+        files = {
+            name: projects.read_file(project, name) for name in project["files"] if name != project["origin"]
+        }
+        beside = SaveFolder(self._folder / "beside", files)
+        return make_game(projects.contents_of(project), str(beside.path), Choices(), warnings.append)
+
+    # A project's files
+
+    def view(self, project: Project, key: str) -> dict[str, object]:
+        """What a file's tab shows: its "text", or else a "summary" and the "programs" that it holds."""
+        if (text := projects.text_of(project, key)) is not None:
+            return {"text": text}
+        data = projects.read_file(project, key)
+        shown = {"summary": f"{len(data):,} bytes", "isPicture": is_picture(data), "programs": []}
+        if tape := None if is_picture(data) else _tape_in(project, key):
+            programs = [(each.number, each.describe()) for each in tape_programs.programs(tape)]
+            return shown | {"summary": catalogue(tape.blocks), "programs": programs}
+        return shown
+
+    def program_on_tape(self, project: Project, key: str, number: int) -> Project:
+        tape = _tape_in(project, key) or formats.Tape([], [])
+        file = next(each for each in tape_programs.programs(tape) if each.number == number)
+        return project_files.program_on_tape(project, key, file)
+
+    def new_file(self, project: Project, name: str) -> dict[str, str]:
+        key = projects.checked_name(project, name)
+        return {"key": key, "directive": projects.directive_for(project, key)}
+
+    def rename_file(self, project: Project, old: str, name: str) -> dict[str, object]:
+        key = projects.checked_name(project, name, old)
+        return {"key": key, "texts": list(projects.texts_after_renaming(project, old, key).items())}
+
+    def open(self, project: Project, files: Mapping[str, bytes]) -> dict[str, object]:
+        """Dropped files are "attached" if the listings name them all, and otherwise "opened" as a new one."""
+        texts = projects.texts(project).values()
+        if all(any(projects.names(text, name) for text in texts) for name in files):
+            return {"attached": self.attach(project, files)}
+        opened, remarks = project_files.opened(files)
+        return {"opened": opened, "remarks": remarks}
+
+    def attach(self, project: Project, files: Mapping[str, bytes]) -> dict[str, str]:
+        """Files as the project is to hold them. Raises FileError if a bad one would replace a good one."""
+        namesakes = {posixpath.basename(key): key for key in sorted(project["files"], key=len, reverse=True)}
+        replacing = {namesakes[name]: data for name, data in files.items() if name in namesakes}
+        if replacing:
+            self._check_replacements(project, replacing)
+        new = {projects.checked_name(project, name): files[name] for name in files if name not in namesakes}
+        return projects.encoded(replacing | new)
+
+    def _check_replacements(self, project: Project, files: Mapping[str, bytes]) -> None:
+        changed, texts = project.copy(), projects.texts(project).values()
+        changed["files"] = project["files"] | projects.encoded(files)
+        try:
+            for key, data in files.items():
+                if any(
+                    projects.names(text, key) and not projects.is_in_directive(text, key) for text in texts
+                ):
+                    formats.read_bytes(
+                        data, key, read_file=partial(projects.read_file, changed)
+                    )  # as LOAD will
+            old_errors = Counter(error.message for error in self._read(project).main.diagnostics)
+            for error in self._read(changed).main.diagnostics:
+                old_errors[error.message] -= 1
+                is_new = error.severity == "error" and old_errors[error.message] < 0
+                if is_new and projects.MISSING not in error.message:
+                    raise FileError(str(error))
+        except ZXBasicError as error:
+            raise FileError(f"{error}\nThe program keeps its old {', '.join(files)}.") from None
+
+    # Downloads
+
+    def listing(self, project: Project) -> dict[str, object]:
+        left_out = ", ".join(project["files"])
+        warning = f"This is the main listing alone, without {left_out}. The zip has them all."
+        return {"data": project["text"].encode(), "warnings": [warning] if left_out else []}
+
+    def zip(self, project: Project) -> dict[str, object]:
+        """A program with a mistake can be downloaded too."""
+        tape, warnings = None, []
+        if project_files.needs_tape(project):
+            try:
+                tape = self._tape(self._game(project, []), project)
+            except ZXBasicError as error:
+                warnings.append(f"The zip has every file, but it will not run until this is mended:\n{error}")
+        return {
+            "data": project_files.zipped(project, self._read(project).paths(), tape),
+            "warnings": warnings,
+        }
+
     def tape(self, project: Project) -> dict[str, object]:
+        game = self._game(project, [])
+        warnings = ["Only the program and its variables were taken"] * isinstance(
+            game.contents, formats.Snapshot
+        )
+        return {"data": self._tape(game, project), "warnings": warnings}
+
+    def _tape(self, game: Game, project: Project) -> bytes:
         """The program, and then the files that it LOADs."""
-        game, file = self._game(project, []), projects.file_name(project)
-        data = tap_bytes(blocks_of(game.contents, tape_name(file), file)) + b"".join(game.tapes.values())
-        is_snapshot = isinstance(game.contents, formats.Snapshot)
-        return {"data": data, "warnings": ["Only the program and its variables were taken"] * is_snapshot}
+        file = projects.file_name(project)
+        return tap_bytes(blocks_of(game.contents, tape_name(file), file)) + b"".join(game.tapes.values())
 
     def page(self, project: Project, supplies: Mapping[str, str]) -> dict[str, object]:
         from zxbasic.frontends.web.pages import game_page
@@ -160,89 +204,12 @@ class Workbench:
         page = game_page(project["name"], game, takes_rom(game, warnings.append), supplies)
         return {"data": page.encode(), "warnings": warnings}
 
-    def _game(self, project: Project, warnings: list[str]) -> Game:
-        files = {
-            name: projects.read_file(project, name) for name in project["files"] if name != project["origin"]
-        }
-        beside = SaveFolder(self._folder / "beside", files)
-        return make_game(projects.contents_of(project), str(beside.path), Choices(), warnings.append)
 
-
-class _Text:
-    """Converts between rows and columns and the editor's offsets, in which an emoji counts as two."""
-
-    def __init__(self, text: str) -> None:
-        self._page = editing.FileText(text)
-        self._wide = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", text)]
-
-    def range(self, span: Span) -> tuple[int, int]:
-        start, end = (index + bisect_left(self._wide, index) for index in self._page.range(span))
-        return start, end
-
-    def place(self, offset: int) -> tuple[int, int]:
-        return self._page.place(
-            offset - sum(index + count < offset for count, index in enumerate(self._wide))
-        )
-
-
-class EditablePlayer(Player):
-    """A player whose updates also tell of each `ScreenEdit`."""
-
-    _known: dict[int, bytes] | None = None  # the lines at the start, or after the last one was typed
-    _before: dict[int, bytes] | None = None  # the lines as they were when the present typing began
-    _typed: ScreenEdit | None = None
-
-    def tick(self) -> Update:
-        if self._known is None:
-            self._known = self.zx.lines
-        update = super().tick()
-        typed, self._typed = self._typed, None
-        return update | {"typed": typed} if typed else update
-
-    def _command_line(self, max_seconds: float) -> Result | None:
-        before = self.zx.lines if self._before is None else self._before
-        result = super()._command_line(max_seconds)
-        self._before = before if result is None and self.zx.editing else None
-        if result is None and not self.zx.editing:
-            self._note_change(before, self.zx.lines)
-        return result
-
-    def _note_change(self, before: dict[int, bytes], after: dict[int, bytes]) -> None:
-        for number in {number for number, _ in before.items() ^ after.items()}:
-            known, self._known = self._known or {}, after
-            left = sum(is_same_line(body, before.get(line, b"")) for line, body in known.items())
-            is_another_program = 2 * left < len(known)
-            assets = "" if is_another_program else self.zx.assets.directives(".")
-            self._typed = ScreenEdit(
-                number=number,
-                old=before.get(number, b"").hex(),
-                old_numbers=list(before),
-                text=list_line(number, after[number]) if number in after else str(number),
-                program=assets + with_escapes_declared(self.zx.listing()),
-                is_another_program=is_another_program,
-            )
-
-
-def with_typed_lines(project: Project, lines: list[ScreenEdit]) -> str | None:
-    """The project's text with these lines in it, and its comments and layout as they were.
-
-    It is None if a line cannot go there, or its number does not mean there what it does on the Spectrum.
-    """
-    text, file, read_file = project["text"], projects.file_name(project), partial(projects.read_file, project)
+def _tape_in(project: Project, key: str) -> formats.Tape | None:
+    if not key.lower().endswith(project_files.TAPE_ENDINGS):
+        return None
     try:
-        zx = Spectrum()
-        zx.load_contents(listing := formats.read_listing(text, file, read_file=read_file))
-        has_own_numbers = all(line.digits for line in listing.source_map.lines.values())
-        for line in lines:
-            if (
-                line["is_another_program"]
-                or not is_same_line(zx.lines.get(line["number"], b""), bytes.fromhex(line["old"]))
-                or not (has_own_numbers or list(zx.lines) == line["old_numbers"])
-            ):
-                return None
-            zx.enter(line["text"])
-        if not listing.program:
-            return (text and text.removesuffix("\n") + "\n") + zx.listing()
-        return SourceFile(text, listing.source_map, None).edited(zx, Path(file), read_file)
+        loaded = formats.read_bytes(projects.read_file(project, key), key, allow_damage=True)
     except ZXBasicError:
         return None
+    return loaded if isinstance(loaded, formats.Tape) else None

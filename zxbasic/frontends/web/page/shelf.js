@@ -58,13 +58,14 @@ export class Shelf {
   }
 
   /**
-   * This name, with a number if a program has it already.
+   * This name, with a number if another program has it already.
    * @param {string} name
+   * @param {string} id Of the program that is to have it.
    */
-  freeName(name) {
-    const taken = new Set(this.all().map(([, project]) => project.name));
+  freeName(name, id) {
+    const taken = new Set(this.all().flatMap(([other, project]) => (other === id ? [] : project.name.toLowerCase())));
     let free = name;
-    for (let number = 2; taken.has(free); number++) {
+    for (let number = 2; taken.has(free.toLowerCase()); number++) {
       free = `${name} ${number}`;
     }
     return free;
@@ -72,14 +73,23 @@ export class Shelf {
 }
 
 /**
- * Throws if it is not a project, as a link's may not be. Rows are made to end as the editor's do.
+ * Throws if it is not a project, as a link's may not be.
  * @param {string} json
  * @returns {Project}
  */
 export function parseProject(json) {
-  const { name, text, files, origin } = JSON.parse(json);
+  const { name, text, files, origin, program } = JSON.parse(json);
   if (![name, text, origin, ...Object.values(files)].every((value) => typeof value === "string")) {
     throw new TypeError("not a project");
   }
-  return { name, text: text.replace(/\r\r?\n|\r/g, "\n").replace(/^\ufeff/, ""), files: { ...files }, origin };
+  const project = { name, text: withPlainRows(text), files: { ...files }, origin };
+  return Number.isInteger(program) ? { ...project, program } : project;
+}
+
+/**
+ * The text with its rows ending as the editor's do.
+ * @param {string} text
+ */
+export function withPlainRows(text) {
+  return text.replace(/\r\r?\n|\r/g, "\n").replace(/^\ufeff/, "");
 }

@@ -51,7 +51,7 @@ export interface Update {
   typed?: ScreenEdit;
 }
 
-/** As in ../typed_lines.py, which has the fields that only Python reads. */
+/** As in ../editable_player.py, which has the fields that only Python reads. */
 export interface ScreenEdit {
   number: number;
   program: string;
@@ -63,14 +63,28 @@ export interface Project {
   text: string;
   files: Record<string, string>;
   origin: string;
+  program?: number;
+}
+
+/** What is shown of a file that is not text. A program on a tape is its number and its description. */
+export interface Card {
+  summary: string;
+  isPicture: boolean;
+  programs: [number, string][];
+}
+
+/** Some of a file's text, as the editor counts it. `file` is "" for the main listing. */
+export interface Place {
+  file: string;
+  row: number;
+  from: number;
+  to: number;
 }
 
 /** Titles and programs, under the headings of the menu. */
 export type Samples = Record<string, [string, Project][]>;
 
-export interface Mark {
-  from: number;
-  to: number;
+export interface Mark extends Place {
   severity: "error" | "warning";
   message: string;
   fix?: { title: string; range: [number, number]; text: string };
