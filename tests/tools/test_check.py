@@ -64,6 +64,8 @@ def test_every_syntax_error_is_reported_with_its_place_and_hint(tmp_path):
             'LET f$="x+SIN x"',
             r"SIN is spelled out in this string, so VAL will not see the keyword: write \{SIN}",
         ),
+        ("FOR i=", "9 TO 1: NEXT i", "this loop never runs: to count down from 9 to 1, it needs STEP -1"),
+        ("FOR i=", "1 TO 9 STEP -2: NEXT i", "this loop never runs: its STEP leads away from 9"),
         ("BORDER ", "8", "BORDER: the colour must be 0 to 7, not 8"),
         ("POKE 30000,", "256", "POKE: the value must be -255 to 255, not 256"),
         ("DIM a(2): PRINT a(", "0)", "a(): the subscript must be 1 to 65535, not 0"),
@@ -78,6 +80,7 @@ def test_a_likely_mistake_gets_one_warning(before, after, message):
     [
         "PRINT a;b$;c;d(1);e$(1): INPUT a,b$: READ c: DIM d(1): DIM e$(1): DATA 1",
         'LOAD "" DATA a(): PRINT a(1)',
+        "FOR i=9 TO 1 STEP -1: FOR j=1 TO 1: FOR k=9 TO i: FOR l=9 TO 1 STEP i: FOR m=1 TO 0",
         "NEXT i: FOR i=1 TO 2: PRINT i",
         'DEF FN f$(a$,n)=a$(n): PRINT FN f$("x",1)',
         "GO TO 0: GO TO 10*RND: GO TO 9.6: LIST 5",

@@ -28,6 +28,7 @@ from zxbasic.tools.check.rule import CheckedProgram, Mistake, Rule
 RULES: tuple[Rule, ...] = (
     reach.unreachable_lines,
     operands.refused_operands,
+    operands.loops_that_never_run,
     names.unprovided,
     reach.missing_lines,
     hardware.unprotected_assets,

@@ -1,4 +1,4 @@
-"""The rule that finds constant operands that the ROM is sure to refuse, be they numbers or PLAY's strings.
+"""The rules about constants: numbers and PLAY's strings that the ROM will refuse, and loops that never run.
 
 The ranges of the numbers are in the keyword table.
 """
@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from zxbasic.analysis.constants import joined_parts, number_constant, string_constant, whole_constant
 from zxbasic.analysis.statements import poked_address
+from zxbasic.arithmetic import format_number
 from zxbasic.formats.tape import NAME_LENGTH
 from zxbasic.language import ast
 from zxbasic.language.keywords import ANY_ROW, BY_WORD, COLUMN, PITCH, ROW, STREAM, SUBSCRIPT, Operand
@@ -18,6 +19,21 @@ from zxbasic.sysvars import DF_SZ
 from zxbasic.tools.check.rule import CheckedProgram, Mistake, offset_of
 
 _ROW_OF_WHOLE_SCREEN = ROW._replace(allowed=range(23))
+
+
+def loops_that_never_run(program: CheckedProgram) -> Iterator[Mistake]:
+    """A FOR that starts past its limit. `FOR i=1 TO 0` is let be, since it is written to skip statements."""
+    for index, (_, _, loop) in enumerate(program.statements):
+        if not isinstance(loop, ast.For):
+            continue
+        first, limit, step = map(number_constant, (loop.first, loop.limit, loop.step or ast.Number(1)))
+        if first is None or limit is None or step is None or (first, limit) == (1, 0):
+            continue
+        if (limit - first) * step < 0:
+            start, end = format_number(first).decode(), format_number(limit).decode()
+            no_step = f"to count down from {start} to {end}, it needs STEP -1"
+            cause = f"its STEP leads away from {end}" if loop.step else no_step
+            yield Mistake(index, f"this loop never runs: {cause}", offset_of(loop.first))
 
 
 def refused_operands(program: CheckedProgram) -> Iterator[Mistake]:
