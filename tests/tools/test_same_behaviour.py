@@ -65,6 +65,38 @@ def run_with_parts(path):
     return result.output, result.report and result.report.code
 
 
+@pytest.mark.parametrize("tool", [renumbered, shrunk])
+@pytest.mark.parametrize(
+    "variables",
+    [
+        "#variable a: Num = 105\n#variable a: Num = 205",  # the ROM finds the first
+        "#variable b: NumArray(1) = 1\n#variable a: Num = 105",
+    ],
+)
+def test_a_jump_by_a_saved_variable_reaches_the_same_line(tmp_path, tool, variables):
+    path = tmp_path / "main.bas"
+    text = f'#autostart 5\n5 GO TO a\n105 PRINT "first": STOP\n205 PRINT "second"\n{variables}\n'
+    path.write_text(tool(text, random.Random(0)))
+    assert run_with_parts(path) == ("first\n", "9")
+
+
+@pytest.mark.parametrize("tool", [renumbered, shrunk])
+@pytest.mark.parametrize(
+    ("use", "definition"),
+    [
+        ("PRINT FN a(23621)", "DEF FN a(x)=PEEK x"),
+        ("PRINT FN a()", "DEF FN a()=PEEK 23621"),
+        ("READ a: PRINT a", "DATA PEEK 23621"),
+        ("LET total=7: READ a: PRINT a", "DATA VAL a$"),
+    ],
+)
+def test_a_function_or_data_in_another_part_sees_the_same(tmp_path, tool, use, definition):
+    main, text = tmp_path / "main.bas", f'5 MERGE "part"\n6 LET a$="total"\n7 {use}\n'
+    (tmp_path / "part.bas").write_text(f"9000 {definition}\n")
+    main.write_text(tool(text, random.Random(0), str(main)))
+    assert run_with_parts(main)[0].endswith("\n7\n")
+
+
 @pytest.mark.parametrize("tool", [renumbered, shrunk, renamed])
 @pytest.mark.parametrize("seed", range(6))
 def test_a_program_in_two_parts_does_the_same_once_either_is_changed(tmp_path, tool, seed):

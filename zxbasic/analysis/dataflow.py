@@ -156,9 +156,21 @@ class DataFlow:
             evaluation.of(expression)
         return evaluation.accesses
 
+    def accesses_for_other_parts(self, index: int) -> list[Access]:
+        """Each PEEK, USR and VAL in a DEF FN or a DATA statement, if a merged program may evaluate it."""
+        _, stored, tree = statement = self.statements[index]
+        if self._is_alone or tree is None or not (statement.does_nothing and _may_access(stored)):
+            return []
+        evaluation = self._evaluate(self._unknown(self.declarations.followed))
+        if isinstance(tree, ast.DefFn):
+            evaluation.call(tree)
+        for item in _data_items([statement]):
+            evaluation.of(item)
+        return evaluation.accesses
+
     def ramtop(self, index: int) -> Bounds:
-        """Where RAMTOP may be as a statement runs."""
-        top: Bounds = self._states[index][_RAMTOP]
+        """Where RAMTOP may be as a statement runs. For one that is never reached, it may be anywhere."""
+        top: Bounds = self._states[index][_RAMTOP] if index in self._states else WORD
         return top
 
     def loops(self, index: int, name: str) -> frozenset[int]:

@@ -132,6 +132,8 @@ class _Observer:
                 found += self._statement(index)
                 for access in self.values.accesses(index):
                     found += self._access(index, access)
+            for access in self.values.accesses_for_other_parts(index):
+                found += self._access(index, access)
         if self._parts.merged and not self._parts.is_complete and not any(each.diverts for each in found):
             cause = f"it may be merged with {self._parts.merged[0]}, and so with a part that was not found"
             found.append(Observation(_PLACES | Aspect.NAMES, None, cause))
@@ -324,7 +326,8 @@ class _Memory:
         for area, aspects, name in _SYSTEM_VARIABLES:
             if _within(addresses, area):
                 is_own_line = len(_within(addresses, range(sv.PPC, sv.SUBPPC + 1))) == len(addresses)
-                lines = [self._values.statements[index].line] if is_own_line else ANY_LINE
+                statement = self._values.statements[index]  # a DEF FN or DATA sees the line that uses it
+                lines = [statement.line] if is_own_line and not statement.does_nothing else ANY_LINE
                 yield Observation(aspects, index, f"{action} {name}", lines)
         if _within(addresses, self._gosub_stack(index)):
             yield Observation(_PLACES, index, f"{action} the GO SUB stack")

@@ -1,7 +1,7 @@
 """A program as the analyses see it: a flat list of parsed statements, and the variables saved with it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -16,12 +16,9 @@ from zxbasic.language.lines import THEN, join_line, split_program, split_stateme
 from zxbasic.language.parser import CACHED_STATEMENTS, check_line, parse_statement
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.source.directives import BYTES, VERBATIM, raw_bytes
-from zxbasic.source.escapes import characters
-from zxbasic.source.lister import show_text
 from zxbasic.source.listing import Listing
-from zxbasic.source.numbers import parse_number
 from zxbasic.source.scanner import LONGEST_LINE, Scan
-from zxbasic.source.variables import describe_variables
+from zxbasic.source.variables import split_variables
 
 
 class StoredStatement(NamedTuple):
@@ -173,16 +170,18 @@ class SavedVariable(NamedTuple):
     loop_line: int | None = None  # where NEXT goes back to, if it controls a FOR loop
 
 
-def saved_variables(area: bytes) -> Iterator[SavedVariable]:
-    """Those in a variables area, up to any damage."""
-    for text in describe_variables(area, show_text):
-        if isinstance(text, str) and (found := re.match(r"(\w+\$?): (\w+)(\([^)]*\))? = (.*)", text, re.S)):
-            name, kind, shape, value = found.groups()
-            items = value.split(",")
-            if kind == "NumFOR":
-                yield SavedVariable(name, (unpack(parse_number(items[0])),), loop_line=int(items[3]))
-                continue
-            is_text = kind.startswith("Str")
-            values = [characters(value[1:-1])] if is_text else [unpack(parse_number(each)) for each in items]
-            dimensions = shape.count(",") + 1 if shape else 0
-            yield SavedVariable(array_name(name) if shape else name, tuple(values), dimensions)
+def saved_variables(area: bytes) -> list[SavedVariable]:
+    """The variables in a variables area, one for each name.
+
+    The ROM finds the first of two with the same name, and the second once the first is deleted. So such a
+    name has the values of both.
+    """
+    found: dict[str, SavedVariable] = {}
+    for each in split_variables(area):
+        name = array_name(each.name) if each.kind == "NumArray" else each.name
+        numbers = each.numbers[:1] if each.loop else each.numbers
+        values = (each.contents,) if name.endswith("$") else tuple(map(unpack, numbers))
+        first = found.get(name) or SavedVariable(name, (), loop_line=each.loop[0] if each.loop else None)
+        dimensions = first.dimensions or len(each.shape)
+        found[name] = first._replace(values=first.values + values, dimensions=dimensions)
+    return list(found.values())

@@ -1,8 +1,9 @@
-"""Saved variables as text, in the notation of BASin's `Var` lines: `a$: Str = "text"`."""
+"""Saved variables as bytes, and as text in the notation of BASin's `Var` lines: `a$: Str = "text"`."""
 
 import math
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from zxbasic.source.escapes import characters
 from zxbasic.source.numbers import SIZE, parse_number, show_number
@@ -10,6 +11,7 @@ from zxbasic.source.numbers import SIZE, parse_number, show_number
 # The top three bits of a variable's first byte give its kind, and the rest its first letter.
 _KINDS = {"Str": 0x40, "Num": 0x60, "NumArray": 0x80, "StrArray": 0xC0, "NumFOR": 0xE0}
 _LONG_NAME = 0xA0
+_END_MARK = 0x80
 _LETTER = 0x1F
 _LAST_LETTER = 0x80  # is added to the last character of a long name
 _FOR_SIZE = 3 * SIZE + 3
@@ -75,42 +77,70 @@ def parse_variable(text: str) -> bytes:
     return bytes([_LONG_NAME | name[0] & _LETTER, *name[1:-1], name[-1] | _LAST_LETTER]) + value
 
 
-def _numbers(data: bytes) -> str:
-    return ", ".join(show_number(data[at : at + SIZE].ljust(SIZE)) for at in range(0, len(data), SIZE))
+class VariableFields(NamedTuple):
+    """One variable of a variables area, taken apart."""
+
+    name: str  # with the $ of a string
+    kind: str  # as BASin calls it, such as "NumArray"
+    shape: tuple[int, ...]  # an array's sizes
+    contents: bytes  # its characters, or its numbers. A FOR variable has a value, a limit and a step
+    loop: tuple[int, ...]  # the line and the statement that a FOR variable's NEXT goes back to
+    stored: bytes  # all of its bytes
+
+    @property
+    def numbers(self) -> list[bytes]:
+        """The five bytes of each number in `contents`."""
+        return [self.contents[at : at + SIZE].ljust(SIZE) for at in range(0, len(self.contents), SIZE)]
 
 
-def _describe(area: bytes, show_text: Callable[[bytes], str]) -> tuple[str, int]:
-    """The text of the first variable in `area`, and its size. Damage gives text that does not read back."""
-    kind, name = area[0] & ~_LETTER, chr(area[0] & _LETTER | 0x60)
-    end = 3 + int.from_bytes(area[1:3], "little")
-    if kind == _KINDS["Str"]:
-        return f'{name}$: Str = "{show_text(area[3:end])}"', end
-    if kind == _KINDS["NumFOR"]:
-        line, statement = (int.from_bytes(field, "little") for field in (area[16:18], area[18:19]))
-        return f"{name}: NumFOR = {_numbers(area[1:16])}, {line}, {statement}", 1 + _FOR_SIZE
-    if kind in (_KINDS["NumArray"], _KINDS["StrArray"]):
-        start = 4 + 2 * int.from_bytes(area[3:4], "little")
-        shape = ", ".join(str(int.from_bytes(area[at : at + 2], "little")) for at in range(4, start, 2))
-        if kind == _KINDS["NumArray"]:
-            return f"{name}: NumArray({shape}) = {_numbers(area[start:end])}", end
-        return f'{name}$: StrArray({shape}) = "{show_text(area[start:end])}"', end
-    start = 1
-    if kind == _LONG_NAME:
-        start += next((at for at, code in enumerate(area) if at and code & _LAST_LETTER), 0)
-        name += bytes(code & ~_LAST_LETTER for code in area[1:start]).decode()
-    return f"{name}: Num = {_numbers(area[start : start + SIZE])}", start + SIZE
+def split_variables(area: bytes) -> Iterator[VariableFields]:
+    """Each variable in a variables area, up to an end mark or a byte that begins no kind of variable."""
+    while area and area[0] != _END_MARK and area[0] >= _KINDS["Str"]:
+        yield (variable := _first_variable(area))
+        area = area[len(variable.stored) :]
+
+
+def _first_variable(area: bytes) -> VariableFields:
+    def word(at: int) -> int:
+        return int.from_bytes(area[at : at + 2], "little")
+
+    bits, name = area[0] & ~_LETTER, chr(area[0] & _LETTER | 0x60)
+    kind = next((kind for kind in _KINDS if _KINDS[kind] == bits), "Num")
+    if kind == "NumFOR":
+        loop = word(1 + 3 * SIZE), int.from_bytes(area[_FOR_SIZE : 1 + _FOR_SIZE])
+        return VariableFields(name, kind, (), area[1 : 1 + 3 * SIZE], loop, area[: 1 + _FOR_SIZE])
+    if kind == "Num":
+        start = 1
+        if bits == _LONG_NAME:
+            start += next((at for at, code in enumerate(area) if at and code & _LAST_LETTER), 0)
+            name += bytes(code & ~_LAST_LETTER for code in area[1:start]).decode()
+        return VariableFields(name, kind, (), area[start : start + SIZE], (), area[: start + SIZE])
+    start, end = 3 if kind == "Str" else 4 + 2 * int.from_bytes(area[3:4]), 3 + word(1)
+    name += "" if kind == "NumArray" else "$"
+    return VariableFields(name, kind, tuple(map(word, range(4, start, 2))), area[start:end], (), area[:end])
+
+
+def _describe(variable: VariableFields, show_text: Callable[[bytes], str]) -> str:
+    """A variable as text. If it is damaged, the text does not read back as the same bytes."""
+    if variable.name.endswith("$"):
+        value = f'"{show_text(variable.contents)}"'
+    else:
+        value = ", ".join([*map(show_number, variable.numbers), *map(str, variable.loop)])
+    shape = f"({', '.join(map(str, variable.shape))})" if variable.shape else ""
+    return f"{variable.name}: {variable.kind}{shape} = {value}"
 
 
 def describe_variables(area: bytes, show_text: Callable[[bytes], str]) -> Iterator[str | bytes]:
     """The text of each variable, and then the bytes of any remainder that text cannot express."""
-    while area:
-        text, size = _describe(area, show_text)
+    described = 0
+    for variable in split_variables(area):
+        text = _describe(variable, show_text)
         try:
-            if parse_variable(text) != area[:size]:
+            if parse_variable(text) != variable.stored:
                 break
         except ValueError:
             break
         yield text
-        area = area[size:]
-    if area:
-        yield area
+        described += len(variable.stored)
+    if remainder := area[described:]:
+        yield remainder
