@@ -76,7 +76,7 @@ class Bounds(NamedTuple):
         return Bounds(low, high, larger.is_whole)
 
     def between(self, low: float, high: float) -> "Bounds":
-        """Those of its values that lie in an interval."""
+        """The bounds narrowed to the values from `low` to `high`."""
         if self.listed:
             return Bounds.of(each for each in self.listed if low <= each <= high)
         low, high = max(low, self.low), min(high, self.high)
@@ -159,7 +159,7 @@ def bounds_of_operation(symbol: str, left: Bounds, right: Bounds) -> Bounds:
 
 @lru_cache(maxsize=4096)
 def bounds_where(bounds: Bounds, comparison: str, other: Bounds) -> Bounds:
-    """Those of the values in `bounds` for which `value comparison other` may be true."""
+    """The numbers in `bounds` for which `value comparison other` may be true."""
     members, others = bounds.members, other.members
     if members is not None and others is not None and len(members) * len(others) <= MOST_LISTED:
         return Bounds.of(each for each in members if any(operation_on(comparison, each, o) for o in others))

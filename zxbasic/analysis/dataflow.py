@@ -364,7 +364,7 @@ class DataFlow:
         return {**state, **kept, _CHANGED: state.get(_CHANGED, frozenset()).union(kept)} if kept else state
 
     def _as_held(self, name: str, value: Values) -> Values:
-        """A string array cuts or pads what it is given."""
+        """A value as a variable would hold it: a string array cuts or pads what it is given."""
         is_array = name in self.declarations.dimensions
         return value.as_part_of_any_length() if is_array and isinstance(value, Texts) else value
 
@@ -381,7 +381,7 @@ class DataFlow:
         return self._set(state, {name: value})
 
     def _widened(self, index: int, name: str, value: Any) -> Any:
-        """A value that keeps growing is taken to grow without end, so that the analysis comes to one."""
+        """Widening: a value that keeps growing is taken to have no bound, so that the analysis ends."""
         known = self._assigned.setdefault((index, name), value)
         if (value := known | value) != known:
             self._passes[index, name] += 1
@@ -423,7 +423,7 @@ class DataFlow:
         return {**{key: value for key, value in state.items() if isinstance(key, int)}, _RAMTOP: top}
 
     def _jump(self, index: int, state: State, statement: StoredStatement) -> Iterator[tuple[int, State]]:
-        """Any other statement, which may name a line."""
+        """Where control goes, and in what state, after a statement that may name a line, such as GO TO."""
         keyword, named = statement.keyword, line_operand(statement.tree)
         if named and self.flow.is_computed(index):
             self.computed[index] = self._recall(index, state, lambda each: each.of(named[1]).rounded())
@@ -451,7 +451,7 @@ class DataFlow:
         return ()
 
     def _come_back(self, call: int, subroutine: int) -> None:
-        """What the subroutine cannot have changed is as it was at this GO SUB, whatever other callers had."""
+        """Carry on after a GO SUB. What the subroutine cannot change keeps the value that this caller had."""
         state = self._exits[subroutine]
         self._pass_to(call + 1, self._set(self._states[call], {key: state[key] for key in state[_CHANGED]}))
 

@@ -231,7 +231,7 @@ class Evaluation:
         return _RESULTS.get(word, anything(word.endswith("$")))
 
     def _graphic(self, letter: Texts) -> Bounds:
-        """USR with a string."""
+        """The addresses that USR may give for a string: those of the user-defined graphics."""
         codes = bytes(letter.codes).lower()
         places = [code - ord("a") for code in codes] if codes.isalpha() else range(UDG_COUNT)
         low, high = self._state.get(UDG, BYTE), self._state.get(UDG + 1, BYTE)
@@ -277,7 +277,7 @@ class Evaluation:
 
 
 def joined(first: State, second: State) -> State:
-    """A state that holds both. It is `first` itself if `second` adds nothing to that."""
+    """A state that allows every value of two others. It is `first` itself if `second` adds nothing."""
     grown = {}
     for name, value in second.items():
         if (known := first.get(name)) is value or known == value:

@@ -173,7 +173,7 @@ class _Observer:
                         yield from memory.reads(index, f"{keyword} CODE", addresses)
 
     def _code_addresses(self, index: int, statement: ast.Tape) -> Iterator[Sequence[int]]:
-        """What the statement leaves out is in the file's header, if the file can be found."""
+        """The addresses that LOAD or SAVE CODE may use. Missing operands come from the file's header."""
         given = self.values.evaluation(index).operands(statement.arguments)
         headers = self._parts.code if statement.keyword == "LOAD" and len(given) < 2 else ()
         extents = [(Bounds.of([each.first]), Bounds.of([each.length])) for each in headers]
@@ -219,7 +219,7 @@ def _names_in_strings(strings: Iterable[bytes], keyword: str) -> frozenset[str]:
 
 
 def _bad_statement(index: int, stored: bytes) -> Iterator[Observation]:
-    """The ROM runs a statement as far as its mistake, and an add-on such as Interface 1 may run it all."""
+    """What a bad statement may observe. The ROM runs it up to its mistake, and an add-on may run it all."""
     if _may_reach_memory(stored):
         yield Observation(Aspect.EVERYTHING, index, "there is no telling what a bad statement reads")
     elif _may_name_line(stored):
@@ -413,7 +413,7 @@ class _Memory:
 
     @cached_property
     def _variables_end(self) -> float:
-        """As far as the variables may grow."""
+        """The highest address that the variables area may grow to."""
         sizes: dict[str, float] = {}
         for index in self._values.reached:
             match tree := self._values.statements[index].tree:

@@ -123,7 +123,7 @@ class Neighbours:
 
     @cached_property
     def _files(self) -> list[str]:
-        """Those beside the file. One that differs only in its ending is taken to be a copy of it."""
+        """The other files in the folder, except any that differ only in their ending, which are copies."""
         folder, own = os.path.split(self._file)
         names = []
         with suppress(OSError, ValueError):

@@ -18,7 +18,7 @@ _FOLDERS_ABOVE = 2
 
 
 def shared_files(files: Collection[str]) -> dict[str, str]:
-    """Those of a listing's files that some other listing includes too, each with the name of one such.
+    """Each of a listing's files that some other listing includes too, with that listing's name.
 
     The main file is first. Other listings are looked for around each of the files, and in all the folders
     beneath the one that holds them all.

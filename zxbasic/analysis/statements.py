@@ -115,7 +115,7 @@ _SOUGHT_IN_REMARK = rb"(?::|%b)[\x00-\x20]*%b" % (THEN, any_keyword("DATA", "NEX
 
 
 def irregularity(program: bytes) -> tuple[int | None, str] | None:
-    """The line and the cause, if the ROM may find its way through a program otherwise than a reader does."""
+    """The line and the cause, if the ROM's searches may not find the statements that a listing shows."""
     lines = [(number, body) for _, number, body in split_program(program)]
     if b"".join(join_line(*line) for line in lines) != program:
         return None, "the program holds bytes that are not lines of BASIC"
@@ -137,7 +137,7 @@ def variable_name(node: ast.Variable | ast.Element | ast.Dim | ast.FnCall | ast.
 
 
 def array_name(letter: str) -> str:
-    """A string and a string array cannot share a name, but a number and a numeric array can."""
+    """An array's name, "a()" or "a$". Only a numeric array can share its letter with a plain variable."""
     return letter if letter.endswith("$") else f"{letter}()"
 
 

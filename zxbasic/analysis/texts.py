@@ -50,7 +50,7 @@ class Texts(NamedTuple):
         return self if self == other else _join(self, other)
 
     def widened(self, larger: "Texts") -> "Texts":
-        """What holds `larger`, which has grown from this, and can grow only by gaining characters."""
+        """Widening: `larger` with no list of values, nor any limit on a length that has grown."""
         longest = LONGEST_STRING if larger.longest > self.longest else larger.longest
         return larger._replace(longest=longest, listed=None)
 
@@ -83,7 +83,7 @@ def _join(first: Texts, second: Texts) -> Texts:
 
 @lru_cache(maxsize=1024)
 def texts_where(text: Texts, comparison: str, other: Texts) -> Texts:
-    """Those of the values in `text` for which `value comparison other` may be true."""
+    """The strings in `text` for which `value comparison other` may be true."""
     if text.listed is None or other.listed is None or len(other.listed) > 1:
         return other if comparison == "=" and other.listed is not None else text
     kept = (each for each in text.listed for only in other.listed if operation_on(comparison, each, only))

@@ -6,7 +6,7 @@ from zxbasic.arithmetic.number import MANTISSA_BITS, MAX_INTEGER, MINUS_65536, N
 from zxbasic.arithmetic.operators import GRID, GROW, add, divide, multiply
 from zxbasic.reports import BasicError, Code
 
-# From the digits of a literal to its value, with the ROM's rounding errors.
+# Reading a literal
 
 _MAX_EXPONENT = 127
 _SMALL_INTEGER_DIGITS = 5
@@ -60,7 +60,7 @@ def shift_point(number: Number, places: int) -> Number:
     return number
 
 
-# From a number to the characters that PRINT and STR$ give.
+# Printing a number, for PRINT and STR$
 
 _DIGITS = 8
 _LARGE = 2.0**27

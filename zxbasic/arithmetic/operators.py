@@ -167,7 +167,9 @@ def divide(left: Number, right: Number) -> Number:
     return result if quotient > 0.0 else -result
 
 
-# Comparing numbers, which the ROM does by subtracting them.
+# Comparisons
+#
+# The ROM compares numbers by subtracting them.
 #
 # `a<=b` is `not greater(a, b)`, `a>=b` is `not less(a, b)`, and `a<>b` is `not equal(a, b)`.
 #

@@ -8,6 +8,8 @@ from zxbasic.language.lexer import KeywordOrMark, Subtree, shortened
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Code
 
+# Priorities
+#
 # Makes a tree of a flat chain of operands and operators, by the ROM's priorities, and checks its types.
 #
 # An operator waits until one of no higher priority follows. A prefix never ends the wait of an earlier
@@ -100,6 +102,8 @@ def _prefixed(operator: KeywordOrMark, operand: Subtree) -> Subtree:
     return nest(operator.offset, node, row.gives_string, operand.depth)
 
 
+# The grammar's rules
+#
 # The parser calls these functions as it goes, one for each rule or alias of grammar.lark, with all that
 # the rule matched: a `KeywordOrMark` for each keyword or mark, a `Subtree` for each name or finished
 # value, and a `Chain` for each expression.

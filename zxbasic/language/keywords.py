@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import Enum, Flag, auto
 from typing import Literal, NamedTuple
 
-# What a row of the keyword table can say.
+# The columns of the table
 
 
 class Kind(Enum):
@@ -137,7 +137,7 @@ class Keyword(NamedTuple):
         return self.operands[min(index, len(self.operands) - 1)]
 
 
-# The rows, and the operands that they share.
+# The rows of the table, and the operands that they share
 
 FUNCTION, OPERATOR, STATEMENT, OTHER = Kind.FUNCTION, Kind.OPERATOR, Kind.STATEMENT, Kind.OTHER
 

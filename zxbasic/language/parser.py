@@ -155,7 +155,7 @@ def _typed_offset(offset: int, places: list[int]) -> int:
     return offset
 
 
-# Puts into plain words what the parser expected at a mistake, and what it found.
+# Messages: what the parser expected at a mistake, and what it found
 
 _STARTS_OF_VALUES = {
     *("NUMBER", "STRING", "NAME", "LPAR", "SIGN", "CODE"),

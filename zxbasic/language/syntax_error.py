@@ -7,8 +7,6 @@ from zxbasic.language.keywords import BY_CODE
 from zxbasic.language.lines import BLANK, HIDDEN, QUOTED, split_statements
 from zxbasic.reports import Code
 
-# The one exception that the parser raises.
-
 
 class BadSyntax(ZXBasicError):
     """Bytes that are not Sinclair BASIC.

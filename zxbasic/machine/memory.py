@@ -130,7 +130,7 @@ def _set_up_channels(memory: bytearray) -> int:
     return address + 1
 
 
-# What 128 BASIC keeps in memory that 48 BASIC does not.
+# 128 BASIC's own use of memory
 
 EDITOR_ROM = "128-0.rom"
 PAGING_ROUTINES = range(0x006B, 0x00C3)  # in that ROM, which copies them to SWAP

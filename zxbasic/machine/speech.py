@@ -9,6 +9,8 @@ from zxbasic import sysvars as sv
 from zxbasic.errors import ZXBasicError
 from zxbasic.machine.memory import set_word, word
 
+# The sounds and their notation
+#
 # The 64 sounds of the Currah MicroSpeech, and the notation in which `s$` spells them.
 #
 # The notation is from the unit's 1983 manual, the codes from the disassembly at pobtastic/currah-microspeech,
@@ -126,7 +128,7 @@ def parse(text: bytes) -> tuple[int, ...]:
     return tuple(codes)
 
 
-# The Currah MicroSpeech as a program sees it: the * or ? that it puts in `s$`, its queue, and key names.
+# The unit: its answer in `s$`, its queue, and the names of keys
 
 ACCEPTED, REFUSED = b"*", b"?"
 

@@ -28,6 +28,8 @@ from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
 from zxbasic.sysvars import E_PPC, SCR_CT
 
+# The automatic listing
+#
 # The screenful of the program that is shown while lines are being typed, with `>` at the current line.
 
 _LISTING_ROWS = ROWS - 2

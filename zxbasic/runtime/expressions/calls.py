@@ -222,7 +222,7 @@ def checking_cost(tokens: bytes, node: ast.Expression) -> float:
     return reading_cost(tokens) + costs.TERM_CHECKED * sum(1 for _ in ast.walk(node))
 
 
-# Variables while a program has POKEd DEFADD.
+# Variables while a program has POKEd DEFADD
 #
 # The ROM then takes the bytes at DEFADD for a DEF FN's parameters, and looks there first for any name of one
 # letter. A string found so may lie anywhere in memory, which makes LET a fast way to copy bytes.

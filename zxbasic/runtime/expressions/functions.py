@@ -34,7 +34,7 @@ from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import floor_cost, printing_cost, reading_cost, series_cost
 from zxbasic.sysvars import CAPS_LOCK, DEFADD, FLAGS2, SEED, STKEND, UDG
 
-# VAL and VAL$, which translate their text as the program runs.
+# VAL and VAL$, which translate their text as the program runs
 
 _MOST_TEXTS = 512  # that one VAL keeps translated
 

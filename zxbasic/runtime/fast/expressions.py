@@ -278,6 +278,8 @@ class ExpressionWriter:
             code.line(f"progress.current = {code.name(code.statement)}")
 
 
+# Operators and rounding
+#
 # Operators and rounding as lines of Python: a quick form for the usual operands, and a call for the rest.
 
 _SMALL_REGION = 16  # statements; in so small a region, each runs often enough to be worth longer code

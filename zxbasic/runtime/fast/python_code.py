@@ -113,6 +113,8 @@ def _compiled(text: str) -> CodeType:
     return compile(text, "<BASIC>", "exec")
 
 
+# Known ranges
+#
 # What is known of a value while code is being generated. The more is known, the fewer tests it needs.
 
 ANY_INT = (-65536, MAX_INTEGER)

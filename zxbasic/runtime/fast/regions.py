@@ -24,7 +24,7 @@ from zxbasic.runtime.statements.plans import (
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.timing import costs
 
-# A set of statements, run as one generated function.
+# Running a region
 
 _MOST_IFS = 20  # in one line; Python limits how deep blocks may nest
 
@@ -94,6 +94,8 @@ class Region:
             self._progress.executed = inside.tb_frame.f_locals["n"] + uncharged.statements
 
 
+# Writing a region
+#
 # Statements as lines of Python: a loop round a choice of blocks, one for each target of a jump.
 
 _IN_TIME = "clock.work < clock.soon and n < last"

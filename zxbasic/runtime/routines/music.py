@@ -10,6 +10,8 @@ from zxbasic.reports import BasicError, Code
 from zxbasic.runtime.suspension import Task
 from zxbasic.runtime.timing import basic_128 as costs
 
+# Reading one string
+#
 # Reads one string of a PLAY statement as the ROM does: bit by bit, so the notes before a mistake play.
 
 REST = 128  # in place of a note
@@ -182,7 +184,7 @@ class PlayReader:
             self._closings.pop()
 
 
-# Plays the strings of a PLAY statement together, as the ROM does.
+# Playing the strings together
 #
 # Each string is read up to its next note, and then all wait for the shortest note to end. A note is silent
 # for its last tick, during which the next one is tuned. The work is a queue of small steps, and all of it is

@@ -15,6 +15,8 @@ from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.handover import holds_basic
 from zxbasic.runtime.usr.landmarks import AFTER_STATEMENT, PAUSE_LOOP, STATEMENT_LOOP, WAIT_FOR_COMMAND
 
+# Entry points
+#
 # The places in the ROM from which it can take a run over. zxbasic's own snapshots start at these.
 
 
@@ -143,7 +145,7 @@ def outermost(memory: bytearray) -> int:
     return pointer
 
 
-# The items of a PRINT or INPUT, each with its place in the text and among the statement's steps.
+# The place reached in a PRINT or an INPUT
 #
 # The ROM keeps its place in such a statement as an address, in CH_ADD. zxbasic keeps it as a count of steps.
 

@@ -101,7 +101,7 @@ def _moved(pointer: int, address: int, old_length: int, new_length: int) -> int:
     return pointer + new_length if pointer >= address else pointer
 
 
-# Storing and deleting numbered lines in a program's bytes.
+# Storing and deleting numbered lines
 
 
 def hidden_bytes(area: bytes) -> bytes:

@@ -64,7 +64,9 @@ def _checked_size(size: int) -> int:
     return size
 
 
-# READ and RESTORE. DATADD, in memory, holds the address of the character before the next item.
+# READ and RESTORE
+#
+# DATADD, in memory, holds the address of the character before the next item.
 
 
 class DataItem:

@@ -148,7 +148,7 @@ class Basic128Statements(MachinePart):
             raise BasicError(Code.INVALID_STREAM)
 
 
-# PLAY: runs a `Tune` on the sound chip, and waits between its steps.
+# PLAY
 
 _WORKSPACE, _WORKSPACE_FOR_STRING = 60, 55  # bytes
 _ENDLESS = 600 * T_STATES_PER_SECOND  # ten minutes of one tune count as reaching any limit on statements

@@ -38,7 +38,7 @@ _LITERALS = re.compile(HIDDEN + rb'|"[^"]*"', re.DOTALL)
 
 
 class Planner(MachinePart):
-    """Translates statements.
+    """Makes each statement's plan, and the closure that runs it.
 
     `families` are the objects from `statements/`, whose methods give the statements their meanings.
     `observer` is shown each statement's tree as it is planned.
@@ -72,12 +72,17 @@ class Planner(MachinePart):
     def plan(
         self, statement: Statement, defadd_poked: bool = False, is_journaled: bool = False
     ) -> tuple[Plan, float]:
-        """What a statement does, and the part of its cost that is the same every time."""
+        """What a statement does, and the part of its cost that is the same every time.
+
+        `defadd_poked` says that the program has POKEd DEFADD, which changes how variables are found.
+        `is_journaled` asks for the form that records its values, so that it can be suspended half-way.
+        """
         keyword, tokens, basic = statement.keyword, statement.tokens, self.model_choice.board.model.basic
         cost = costs.STATEMENT + costs.STATEMENTS.get(_COSTS_AS_MUCH_AS.get(keyword, keyword), 0.0)
         cost += costs.LINE * (statement.number == 1) + costs.EMPTY_STATEMENT * _empty_after(statement)
         cost += extra_cost(basic, keyword)
         if keyword == "REM":
+            # The rest of the line is skipped, as after a false IF.
             return Steps() if statement is statement.line.statements[-1] else Branch(Constant(0)), cost
         if Quirk.PASSED_OVER in statement.traits.quirks:
             return Steps(), cost + scanning_cost(tokens)

@@ -146,7 +146,7 @@ class NextPlan(Plan):
         return run
 
 
-# The two ways to mark a method as the meaning of a statement, and the table of all that are marked.
+# Marking a method as the meaning of a statement
 
 StatementPlanner: TypeAlias = Callable[[Translator, Statement, Any], Plan]
 Method = TypeVar("Method", bound=Callable[..., Any])

@@ -30,11 +30,12 @@ from zxbasic.runtime.suspension import if_suspended
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.formulas import printing_cost
 
-# The items of PRINT, LPRINT and INPUT. PLOT, DRAW and CIRCLE take the colour items too.
-
 
 class PrintItems(MachinePart):
-    """Makes a term for each item, which sends it down the current channel."""
+    """Makes a term for each item of PRINT, LPRINT or INPUT, which sends it down the current channel.
+
+    PLOT, DRAW and CIRCLE use it for their colour items.
+    """
 
     channels: Channels
     printout: Printout
@@ -43,6 +44,7 @@ class PrintItems(MachinePart):
         output = self.printout
         for index, item in enumerate(items):
             translator.cost += _cost_of(item)
+            # For speed, an item is told if text follows it, so that the two can be drawn together.
             more = [Constant(True)] if _is_text(item) and _is_text_next(items, index + 1) else []
             match item:
                 case ast.Control(";"):
@@ -128,7 +130,7 @@ class PrintingStatements(MachinePart):
 
     @plans("PRINT", "LPRINT")
     def plan_print(self, translator: Translator, _: Statement, node: ast.Print) -> Plan:
-        """The items, and then a new line unless the last is a separator."""
+        """Open the channel, print the items, and start a new line unless the last is a separator."""
         begin = self.printout.begin if node.keyword == "PRINT" else self._open_printer
         items = list(node.items)
         if not (items and isinstance(items[-1], ast.Control) and items[-1].keyword in _SEPARATORS):

@@ -24,6 +24,8 @@ def copying_cost(address: int, length: int) -> float:
     return _FILE_COPIED + _BYTE_COPIED * length + _HIGH_BYTE_COPIED * high_bytes
 
 
+# PLAY
+#
 # What the 128K's ROM spends on PLAY, in its own T-states. They are fitted to the times of its writes.
 
 PLAY_STATEMENT = 3000

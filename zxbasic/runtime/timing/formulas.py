@@ -11,7 +11,7 @@ from zxbasic.language.lines import HIDDEN_SIZE
 from zxbasic.reports import BasicError
 from zxbasic.runtime.timing import costs
 
-# The costs that depend on a number's form, size or spelling.
+# Costs by a number's form, size or spelling
 
 _DIGITS = 8  # the ROM works out this many, even for a small integer
 
@@ -87,7 +87,7 @@ def _scaling_cost(places: int) -> float:
     return scaling + costs.SMALL_SQUARING * small + costs.SQUARING * (squarings - small)
 
 
-# The costs that depend on a string's length or an array's shape.
+# Costs by a string's length or an array's shape
 
 BRIEF = 4  # characters, too few to be worth counting in a comparison
 
@@ -106,7 +106,7 @@ def row_cost(dimensions: int, subscripts: int) -> float:
     return costs.CHARACTER_ROW * (dimensions - 1) + whole_row if dimensions > 1 else 0.0
 
 
-# The costs that depend on a line's length and direction, besides the pen's time for each pixel.
+# Costs by a line's length and direction, besides the pen's time for each pixel
 
 
 def line_cost(x: Number, y: Number, from_x: int) -> float:

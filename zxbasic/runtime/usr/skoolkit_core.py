@@ -98,7 +98,7 @@ def _python_simulator() -> Any:
     return CMIOSimulator
 
 
-# A whole 128K on SkoolKit's Z80, to finish the statement that 128 BASIC had begun in a snapshot.
+# A whole 128K, to finish the statement that 128 BASIC had begun in a snapshot
 
 # For each machine, by SkoolKit's name: its first ROM, and the place there at which each statement begins
 _MACHINES = {"128K": (EDITOR_ROM, 0x17C1), "+2": ("plus2-0.rom", 0x17E0)}

@@ -124,7 +124,7 @@ def _later_errors(line: ScannedLine, first: Diagnostic) -> Iterator[Diagnostic]:
 
 
 def _has_good_reading(line: ScannedLine, start: int, end: int) -> bool:
-    """Past a mistake, words have only their likeliest reading, and another may be the right one."""
+    """Whether a statement is good when read alone. After a mistake, its keywords were only guessed."""
     first, last = line.text_range(start, end)
     try:
         read_typed(f"1 {line.origin.text[first:last]}")

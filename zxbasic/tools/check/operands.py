@@ -46,14 +46,14 @@ def refused_operands(program: CheckedProgram) -> Iterator[Mistake]:
 
 @lru_cache(maxsize=CACHED_STATEMENTS)
 def _refused(stored: bytes, has_whole_screen: bool) -> tuple[tuple[int, str], ...]:
-    """Cached, because an editor checks the whole program again after each keystroke."""
+    """The offset and message for each bad operand. Cached, as an editor checks after each keystroke."""
     tree = parse_statement(stored)
     numbers = ((offset_of(operand), message) for operand, message in _out_of_range(tree, has_whole_screen))
     return (*_mistakes_in_tune(stored, tree), *numbers)
 
 
 def _out_of_range(statement: ast.Statement, has_whole_screen: bool) -> Iterator[tuple[ast.Expression, str]]:
-    """Each such constant with a message. `has_whole_screen` says that the program changes DF SZ."""
+    """Each constant that is out of range, with a message. With `has_whole_screen`, DF SZ is POKEd."""
     match statement:
         case ast.Tape("SAVE", string) if (name := string_constant(string)) is not None:
             if not 1 <= len(name) <= NAME_LENGTH:
@@ -101,7 +101,7 @@ def _operands(node: ast.Node) -> tuple[str, Sequence[ast.Expression | ast.Range]
 
 
 def _mistakes_in_tune(stored: bytes, statement: ast.Statement) -> Iterator[tuple[int, str]]:
-    """The first in each string, as an offset in the statement and a message."""
+    """The first mistake in each string of a PLAY, as an offset in the statement and a message."""
     if not isinstance(statement, ast.Command) or statement.keyword != "PLAY":
         return
     if len(statement.arguments) > MOST_STRINGS:

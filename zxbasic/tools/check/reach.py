@@ -37,7 +37,7 @@ def missing_lines(program: CheckedProgram) -> Iterator[Mistake]:
 
 @lru_cache(maxsize=CACHED_STATEMENTS)
 def _jump(stored: bytes) -> tuple[str, int, int] | None:
-    """The keyword, the line and the operand's offset. GO TO 1 means the start, and LIST may name any line."""
+    """A constant jump's keyword, line and offset. Not for GO TO 1, which means the start, or for LIST."""
     named = line_operand(parse_statement(stored))
     if named and named[0] not in ("LIST", "LLIST") and (line := whole_constant(named[1]) or 0) > 1:
         return named[0], line, offset_of(named[1])
@@ -45,7 +45,7 @@ def _jump(stored: bytes) -> tuple[str, int, int] | None:
 
 
 def unreachable_lines(program: CheckedProgram) -> Iterator[Mistake]:
-    """There is one mistake for each run of such lines."""
+    """One mistake for each run of lines that nothing leads to."""
     statements, autostart = program.statements, program.autostart
     if any(not tree or may_go_anywhere(stored) for _, stored, tree in statements):
         return

@@ -35,5 +35,5 @@ Rule = Callable[[CheckedProgram], Iterable[Mistake]]
 
 
 def offset_of(operand: ast.Node) -> int:
-    """Where to point at an operand. Only literals know their places, so it is at the first of those."""
+    """The offset of an operand's first number, or else 0. No other node records its place."""
     return next((node.start for node in ast.walk(operand) if isinstance(node, ast.Number)), 0)

@@ -100,7 +100,7 @@ def _words(document: Document, statement: list[Token]) -> Iterator[Choice]:
 
 
 def _names(document: Document, statement: list[Token]) -> list[Symbol]:
-    """Those that the program sets, as they are first written, and the parameters of this DEF FN."""
+    """The names that the program defines, as first written, and the parameters of this DEF FN."""
     names: dict[Symbol, Symbol] = {}
     for line in document.scan.lines:
         for token in document.tokens(line):
@@ -150,7 +150,7 @@ def _directives() -> Iterator[Choice]:
 
 
 def _escapes(document: Document) -> Iterator[Choice]:
-    """Of the escapes of all dialects, those that this listing's dialect reads."""
+    """The escapes that this listing's dialect reads."""
     is_guessed_plain = document.dialect is None and document.escapes.dialect == "plain"
     escapes = Escapes() if is_guessed_plain else document.escapes  # a half-typed escape leads to that guess
     letters = ascii_lowercase[:UDG_COUNT]

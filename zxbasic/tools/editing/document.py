@@ -181,7 +181,7 @@ class Document:
 
 
 def _flattened(tokens: list[Token]) -> Iterator[Token]:
-    """The same tokens, with each string and REM cut at its parts."""
+    """Some tokens, with each string and REM split around the escapes, labels and names in it."""
     for token in tokens:
         if not token.parts:
             yield token

@@ -39,7 +39,7 @@ _HAVE_ONE_LETTER = {"array": "an array", "function": "a function", "parameter": 
 
 
 class CannotRename(ZXBasicError):
-    """Its message gives the reason."""
+    """A new name is refused. The message gives the reason."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(printable(reason))
@@ -183,7 +183,7 @@ def _refuse_long_counter(document: Document, old: Symbol, new: Symbol) -> None:
 
 
 def _refuse_observed_name(before: Document, after: Document, old: Symbol, new: Symbol) -> None:
-    """The program must have no way to tell either name, but by the words that are being rewritten."""
+    """Refuse if the program may use either name where it cannot be rewritten, as in a string for VAL."""
     program, renamed = listing_of_scan(before.scan), listing_of_scan(after.scan)
     observations = observe(program, Neighbours(before.file, before.read_file).parts_of(program))
     statements, new_statements = observations.values.statements, statements_of(renamed.program)
@@ -230,7 +230,7 @@ def _is_offered_as_answer(name: str, statements: Sequence[StoredStatement], aski
 
 
 def _refuse_other_changes(before: Document, after: Document, old: Symbol, new: Symbol) -> None:
-    """The last word: once it is read again, the listing must differ in that name alone."""
+    """Refuse unless the edited listing, when it is read again, differs in that name alone."""
     for expected, found in zip(_meaning(before, {old: new}), _meaning(after, {}), strict=True):
         if expected != found:
             raise CannotRename(f"with {new} in place of {old}, {expected[0]} would not do the same")

@@ -40,7 +40,7 @@ class Symbol(NamedTuple):
     function: str = ""
 
     def __str__(self) -> str:
-        """As it is written in messages, such as `a()`, `FN f`, `@loop` or `line 10`."""
+        """The symbol as messages write it, such as `a()`, `FN f`, `@loop` or `line 10`."""
         forms = {"array": "{}()", "function": "FN {}", "label": "@{}", "line": "line {}"}
         return forms.get(self.kind, "{}").format(self.name)
 

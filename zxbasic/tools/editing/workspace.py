@@ -97,7 +97,7 @@ class Workspace:
         return (each for each in map(self._document, self._main_files(file)) if self.name_in(each, file))
 
     def diagnostics(self) -> dict[str, list[Diagnostic]]:
-        """Those of each file in the listings of the open files."""
+        """The errors and warnings, by file, for every listing that an open file is part of."""
         owners = {file: self.document(file) for file in self.texts}
         self._documents = {document.file: document for document in owners.values()}
         for document in self._documents.values():
@@ -108,7 +108,7 @@ class Workspace:
         }
 
     def rename(self, place: Place, text: str) -> list[Edit]:
-        """As `rename`, in every listing that shares a file in which the name stands."""
+        """The edits that rename what is at a cursor, in every listing that shares a file that uses it."""
         edits: dict[Edit, None] = {}
         pending, done = [(self.document(place.file).file, place)], set()
         while pending:
@@ -134,7 +134,7 @@ class Workspace:
         return list(dict.fromkeys(renamed))
 
     def text(self, file: str) -> str:
-        """That of a file that is open or on disk. It is empty if it cannot be read."""
+        """A file's text, from the editor or else from disk. It is empty if the file cannot be read."""
         try:
             content = self._read(file)
         except (OSError, ValueError):
@@ -165,7 +165,7 @@ class Workspace:
         return self.texts[name] if name in self.texts else read_from_disk(file)
 
     def _main_files(self, file: str) -> list[str]:
-        """Each file that nothing includes, and that is this one or leads to it. In a circle, the first."""
+        """The main file of each listing that a file is part of. If includes form a circle, one stands in."""
         closed = {
             path: names
             for path, (_, names) in self._on_disk.items()

@@ -175,7 +175,7 @@ def _without_stray_rows(listing: Scan) -> Scan:
 
 
 def _leaders(listing: Scan) -> dict[int, int]:
-    """An included line that has no number stays so. It keeps its distance from the last line that has one."""
+    """For each included line with no number written, the last numbered line, which it moves with."""
     file, leaders, leader = next(iter(listing.files)), {}, None
     for line in listing.lines:
         if line.digits or line.origin.file == file:

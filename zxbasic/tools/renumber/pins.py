@@ -59,7 +59,7 @@ class Pins:
             self.pin([*self._numbers_at(observation.addresses)], self._cause(observation))
 
     def pin(self, numbers: Sequence[int], cause: Cause) -> None:
-        """Of a range, it is enough to pin the lowest number that reaches each line."""
+        """Pin some numbers. Of a range, it is enough to pin the lowest number that reaches each line."""
         if isinstance(numbers, range) and numbers:
             numbers = [numbers[0], *(line + 1 for line in self._numbers if line + 1 in numbers)]
         for number in numbers:

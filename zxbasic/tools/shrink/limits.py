@@ -124,7 +124,7 @@ class Limits:
             self.fixed_lines.add(line)  # some routines read what follows the USR
 
     def _allow_for_odd_statements(self) -> None:
-        """Those that the ROM reads otherwise once their neighbours in the line have changed."""
+        """Keep the statements that the ROM would read differently if the rest of their line changed."""
         for index, (_, number) in enumerate(positions(self.flow.statements)):
             statement = line, stored, tree = self.flow.statements[index]
             if number + (statement.keyword in ("FOR", "NEXT", "GO SUB")) > MAX_STATEMENTS:
@@ -151,7 +151,7 @@ class Limits:
             self._fix_lines(last, None, "a REM may hold machine code or its data")
 
     def _keep_paced_lines(self, lines: Iterable[int]) -> list[int]:
-        """Those of the lines that may run. A REM line stays, or its pace would pass to the next line."""
+        """The lines with a `#pace` that may run. Even a REM stays, or the next line would get its pace."""
         running = [line for line in lines if self.flow.start_of(line) in self.flow.reachable]
         self.fixed_lines |= set(running) - {self.flow.statements[index].line for index in self.needed}
         return running

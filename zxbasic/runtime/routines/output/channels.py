@@ -51,6 +51,8 @@ _STOP_SCROLLING = (ord(" "), ord("n"), ord("N"), CODES["STOP"])
 
 
 class Channels:
+    """Sends each code to the current channel's device: either screen, the printer or machine code."""
+
     def __init__(
         self,
         memory: bytearray,
@@ -138,7 +140,7 @@ class Channels:
             self._can_wait = could_wait
 
     def leave_lower(self) -> None:
-        """What a colour statement does first. The channel stays as it is."""
+        """Switch from the lower screen to the upper, as a colour statement does. The channel stays."""
         if self._memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE:
             self._memory[sv.TV_FLAG] &= ~sv.LOWER_SCREEN_IN_USE
             self.take_back()
@@ -151,7 +153,7 @@ class Channels:
             self.select(word(self._memory, sv.CURCHL))
 
     def take_back(self) -> None:
-        """Read the current channel from memory."""
+        """Find the current channel and device again from the system variables, after those have changed."""
         memory = self._memory
         on_lower = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE
         device = self.buffer if memory[FLAGS] & sv.PRINTER_IN_USE else self.lower if on_lower else self.upper
@@ -188,6 +190,7 @@ class Channels:
     # Sending
 
     def write(self, text: bytes) -> None:
+        """Send any text, with its control codes and keywords."""
         if self.is_printable_here(text):
             self.print(text)
             return
@@ -206,7 +209,7 @@ class Channels:
             raise
 
     def print(self, text: bytes) -> None:
-        """Characters that are known to be PRINTABLE."""
+        """Send text that is known to be PRINTABLE: it has no control codes or keywords."""
         if self._routine != PRINT_OUT:
             self._send_each(text)
             return

@@ -276,7 +276,7 @@ class LowerScreen(ScreenDevice):
         return row
 
 
-# The record of what was printed to the upper screen, as Unicode text.
+# The transcript: what was printed to the upper screen, as Unicode text
 
 LONGEST = 1_000_000
 NEWLINE = 10

@@ -16,7 +16,7 @@ from zxbasic.runtime.routines.output.glyphs import Glyphs
 from zxbasic.runtime.timing import costs
 from zxbasic.sysvars import AFTER_SPACE, FLAGS, WIDTH
 
-# The ZX Printer's buffer, where LPRINT and LLIST draw their characters.
+# The ZX Printer's buffer
 
 _BLANK_ROW = b" " * COLUMNS
 _PRINTER_ROWS = Struct(f"{COLUMNS}s" * 8)  # the rows of dots in its buffer
@@ -77,7 +77,7 @@ class PrinterBuffer(OutputDevice):
         self.at(0, max(0, self.column - 1))
 
 
-# The printer on the 128K's serial port, to which 128 BASIC sends LPRINT and LLIST as text.
+# The 128K's serial printer, which is sent text
 
 _COMMA_COLUMNS = 8
 _LAST_ASCII = 126
