@@ -8,13 +8,13 @@ from zxbasic import sysvars as sv
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import DISPLAY, DISPLAY_END, DISPLAY_SIZE, PLOT_HEIGHT
 from zxbasic.machine.memory import SIZE
-from zxbasic.runtime.routines.output.pen import Pen, _along_line, _head_start
+from zxbasic.runtime.routines.output.pen import Pen, _along_line, _starting_error
 
 
 @pytest.mark.parametrize("steps", [1, 2, 3, 7, 100, 127, 128, 251, 253, 254, 255])
 def test_the_coordinates_of_every_slope(steps):
     for distance in range(-steps, steps + 1):
-        start, ahead = 255 * (distance < 0), _head_start(distance, steps)
+        start, ahead = 255 * (distance < 0), _starting_error(distance, steps)
         wanted = [start + (ahead + distance * step) // steps for step in range(1, steps + 1)]
         assert list(_along_line(start, distance, steps)) == wanted, distance
 
