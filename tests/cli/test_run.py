@@ -23,6 +23,13 @@ RED, BLACK, WHITE = (215, 0, 0), (0, 0, 0), (215, 215, 215)
         ("10 PRINT 1: PAUSE 0", 3, "1\n", "left waiting at 10:2 for a key"),
         ('10 IF 1 THEN LOAD "x"', 3, "", "left waiting at 10:2 for a file"),
         ("10 NEW", 0, "", "reset the machine"),
+        ("10 RANDOMIZE USR 0", 0, "", "reset the machine"),
+        (
+            "10 POKE 4e4,199: PRINT USR 4e4",
+            1,
+            "",
+            "USR 40000 at 10:2 has crashed, and reset the machine\nIt last",
+        ),
         ("10 PRINT 1\n20 PRINT (", 2, "", "p.bas:2:"),
     ],
 )

@@ -245,7 +245,7 @@ def test_keys_that_machine_code_read_are_replayed():
     debugger.resume()
     assert len({total for _, total in states}) > 2
     for expected, _ in reversed(states):
-        debugger.step_back()
+        debugger.step_back(into_code=False)
         assert state(zx) == expected
 
 

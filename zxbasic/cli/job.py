@@ -109,6 +109,8 @@ class Job:
         place = " at {}:{}".format(*self.zx.position) if self.zx.position else ""
         if result.status == "limit":
             return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")
+        if crash := self.zx.crash:
+            return "zxbasic: " + crash.message
         if result.status == "reset":
             return notice("the program has reset the machine")
         wait = self._describe_wait()
@@ -127,7 +129,9 @@ class Job:
         return "for a file" if keyword in ("LOAD", "MERGE", "VERIFY") else ""
 
 
-def exit_status(result: Result) -> Exit:
+def exit_status(result: Result, zx: Spectrum) -> Exit:
+    if zx.crash:
+        return Exit.ERROR_REPORT
     if result.report:
         return Exit.ERROR_REPORT if result.report.is_error else Exit.OK
     return Exit.WAITING if result.status == "waiting" else Exit.OK

@@ -82,4 +82,4 @@ def profile(top: int | None, **options: Any) -> None:
     print(measured.tables(top), flush=True)
     if ending := job.describe_ending(measured.result):
         say(ending)
-    sys.exit(exit_status(measured.result))
+    sys.exit(exit_status(measured.result, job.zx))

@@ -107,10 +107,10 @@ class RunSession:
             result.status != "limit" or (unattended and not self._front_end.closed)
         )
         if must_describe and (ending := self._job.describe_ending(result)):
-            self._show_message(ending, on_screen=False)
+            self._show_message(ending, on_screen=self._job.zx.crash is not None)
         self._job.fast_forward.cancel()
         if is_last:
-            self._status = exit_status(result)
+            self._status = exit_status(result, self._job.zx)
             self._front_end.quit()
 
     def _interrupt(self, *signal: object) -> None:

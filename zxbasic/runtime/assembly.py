@@ -53,6 +53,8 @@ from zxbasic.runtime.statements.planner import Planner
 from zxbasic.runtime.statements.printing import PrintingStatements, PrintItems
 from zxbasic.runtime.statements.tape import TapeStatements
 from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.source.assets import AssemblyMap
+from zxbasic.source.source_map import SourceMap
 from zxbasic.sysvars import POUT
 
 if TYPE_CHECKING:
@@ -72,6 +74,8 @@ class Assembly:
     def __init__(
         self, inputs: Iterable[str], skip_waits: bool, currah: bool, kempston: bool, deck: Deck, board: Board
     ) -> None:
+        self.source_map = SourceMap()
+
         # machine/
         self.memory = memory = power_up()
         self.clock = clock = Clock()
@@ -197,6 +201,7 @@ class Assembly:
             tape.leave_first_header,
             self._load_snapshot,
             self.is_in_machine_code,
+            self._forget_crash,
         )
 
         # Callbacks, by which a part calls one in a later layer
@@ -212,6 +217,7 @@ class Assembly:
     def take_connections_from(self, other: "Assembly") -> None:
         """Take over all that a host has connected to another machine. A copy is made without these."""
         self.supervisor.attach(other.supervisor.front_end)
+        self.supervisor.code_tracer = other.supervisor.code_tracer
         self.beeper.listeners = other.beeper.listeners
         if self.sound_chip.state != other.sound_chip.state:
             self.beeper.emit(self.sound_chip.state.at(self.clock.seconds))
@@ -221,6 +227,18 @@ class Assembly:
 
     def is_in_machine_code(self) -> bool:
         return "machine_code" in vars(self) and self.machine_code.is_running
+
+    @property
+    def processor(self) -> "Processor | None":
+        """What runs machine code, if any has been run."""
+        processor: Processor | None = vars(vars(self).get("machine_code", self)).get("processor")
+        return processor
+
+    def _forget_crash(self) -> bool:
+        return self.processor is not None and self.processor.forget_crash()
+
+    def _assembly_map(self) -> AssemblyMap:
+        return self.source_map.assembly
 
     @cached_property
     def machine_code(self) -> "MachineCode":
@@ -285,6 +303,7 @@ class Assembly:
         return self.machine_code.site.show_arguments(function)
 
     def _make_processor(self) -> "Processor":
+        from zxbasic.runtime.usr.crashes import CrashFinder
         from zxbasic.runtime.usr.processor import Processor
         from zxbasic.runtime.usr.services import Services
         from zxbasic.runtime.usr.z80 import Z80
@@ -293,9 +312,8 @@ class Assembly:
         self.ports.pending, z80.is_last_output = z80.outputs, self.board.would_page
         devices = self.keyboard, self.beeper, self.printer, self.deck
         services = Services(z80, clock, *devices, self.progress, supervisor, self.channels.upper.transcript)
-        return Processor(
-            z80, services.routines, self.memory, clock, self.interrupt, self.ports, self.addresses, supervisor
-        )
+        parts = self.memory, clock, self.interrupt, self.ports, self.addresses, supervisor
+        return Processor(z80, services.routines, *parts, CrashFinder(z80, supervisor, self._assembly_map))
 
     def _attach_currah(self) -> "Currah":
         from zxbasic.runtime.routines.currah import Currah

@@ -84,6 +84,7 @@ class Driver(MachinePart):
     leave_header: Callable[[Header], None]
     load_snapshot: Callable[[formats.Snapshot, str], "LoadedSnapshot"]
     is_in_machine_code: Callable[[], bool]
+    forget_crash: Callable[[], bool]  # says whether there was one
 
     def __post_init__(self) -> None:
         self.autostart: int | None = None
@@ -136,8 +137,11 @@ class Driver(MachinePart):
     def leave_statement(self) -> None:
         """Bring a stopped run to a point between statements, so that something else can be done.
 
-        A BEEP is played out, and machine code has a moment to return. Any other statement will start again.
+        A BEEP is played out, and machine code has a moment to return. Any other statement will start again,
+        as will one whose code is stopped at a crash: the reset would lose the program.
         """
+        if self.forget_crash():
+            self.loop.give_up_statement()
         # Interrupts are off in BEEP, machine code and PLAY. Only PLAY sets `on_give_up`, and is cut short.
         if self.loop.unfinished and not (self.interrupt.enabled or self.supervisor.on_give_up):
             self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
@@ -259,6 +263,7 @@ class Driver(MachinePart):
                 self.addresses.write(asset.address, asset.data)
 
     def _begin_run(self, starts_program: bool) -> None:
+        self.forget_crash()
         is_fresh = self._is_new or self.loop.status == "reset"
         if self.varies_frames and (starts_program or is_fresh) and not self._snapshot:
             self.interrupt.count_frames(1 + int.from_bytes(os.urandom(2)) % _MOST_FRAMES_ADDED)

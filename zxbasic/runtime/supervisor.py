@@ -4,7 +4,7 @@ Every wait goes through here. One that meets the limit raises `Suspended`, with 
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from math import inf
 from typing import Protocol
 
@@ -23,11 +23,37 @@ class Witness(Protocol):
     def visit(self) -> int:
         """Called between statements, when the machine may be copied. Returns how many run before the next."""
 
+    def wants_visit_in_code(self) -> bool:
+        """Whether machine code is to be suspended for a visit, in the middle of its statement."""
+
     def call(self, front_end: FrontEnd) -> int:
         """Call the front end's `frame`, and return what it does."""
 
     def note_unrepeatable(self) -> None:
         """The running statement could not be done again with the same result. A visit will follow it."""
+
+
+class CodeTracer(Protocol):
+    """Follows machine code, as the debugger and the profiler do. It finds the registers in `Spectrum.z80`.
+
+    It is asked about each instruction that is at one of its `addresses`, or begins at or after the T-state
+    `due`. The Z80 runs at full speed between those. Code whose run could not be resumed is not traced.
+    """
+
+    @property
+    def addresses(self) -> Set[int]: ...
+
+    @property
+    def due(self) -> float: ...
+
+    def stops_before(self) -> bool:
+        """Whether to stop the run before this instruction. It is asked again when the run is resumed."""
+
+    def stops_at_end(self) -> bool:
+        """Called as the code gives the machine back. At a crash, True stops the run before the reset."""
+
+    def note_stray_return(self, time: int) -> None:
+        """The user has just been warned that the RET at this T-state went astray."""
 
 
 class Supervisor:
@@ -39,6 +65,7 @@ class Supervisor:
         self.front_end: FrontEnd | None = None
         self.is_in_front_end = False  # its `frame` is running
         self.witness: Witness | None = None
+        self.code_tracer: CodeTracer | None = None
         self.next_visit = sys.maxsize  # to the witness, as a count of the run's statements
         self._frame_actions: list[Callable[[], None]] = []
         # When the time limit falls, the front end is next called, and the frame actions are next done
@@ -51,7 +78,12 @@ class Supervisor:
         clock.on_alarm = self.tick
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"front_end": None, "witness": None, "next_visit": sys.maxsize}
+        return vars(self) | {
+            "front_end": None,
+            "witness": None,
+            "code_tracer": None,
+            "next_visit": sys.maxsize,
+        }
 
     # The front end, and others that act on each frame
 
@@ -113,6 +145,10 @@ class Supervisor:
 
     def set_witness(self, witness: Witness | None) -> None:
         self.witness, self.next_visit = witness, 0 if witness else sys.maxsize
+
+    @property
+    def must_visit_in_code(self) -> bool:
+        return self.witness is not None and self.witness.wants_visit_in_code()
 
     def note_unrepeatable(self) -> None:
         """Something from outside, other than a key or an answer, has had its effect: a file, or BREAK."""

@@ -82,6 +82,22 @@ class AssemblyMap(NamedTuple):
     constants: frozenset[str] = frozenset()
     rows: Mapping[int, "AsmRow"] = {}
 
+    @property
+    def names(self) -> dict[int, str]:
+        """The label of each address that has one, in order. Of several, it is the first to be defined."""
+        labels = reversed([*self.labels.items()])
+        return dict(sorted({at: name for name, at in labels if name not in self.constants}.items()))
+
+    def label_at(self, address: int) -> str | None:
+        """An address's label, as "@scroll"; or for any instruction, the label before it, as "@scroll+3"."""
+        names = self.names
+        if address in names:
+            return f"@{names[address]}"
+        start = address
+        while start in self.rows and start not in names:  # back through the instructions, of 4 bytes at most
+            start = next((at for at in range(start - 1, start - 5, -1) if at in self.rows), -1)
+        return f"@{names[start]}+{address - start}" if start in names else None
+
     def followed_by(self, later: "AssemblyMap") -> "AssemblyMap":
         if not (later.labels or later.rows):
             return self

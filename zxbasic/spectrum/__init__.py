@@ -65,7 +65,6 @@ class Spectrum(Outputs, Hooks):
         self.memory = Memory(parts.addresses, parts.supervisor.note_edit)
         self.variables = VariablesView(parts.variables, parts.environment.strings, parts.supervisor.note_edit)
         self._seconds_undone = 0.0
-        self._source_map = SourceMap()
         self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
 
     @property
@@ -171,14 +170,14 @@ class Spectrum(Outputs, Hooks):
         >>> print(zx.source_map.locate(report.line, report.statement))
         <text>:1:17: in @start: PRINT 1/0
         """
-        return self._source_map.for_program(self.lines)
+        return self._parts.source_map.for_program(self.lines)
 
     def _checked_map(self) -> SourceMap:
         """The up-to-date source map. Checking it against the program is slow, and needed only after a run."""
-        return self._source_map if self.seconds == self._mapped_at else self.source_map
+        return self._parts.source_map if self.seconds == self._mapped_at else self.source_map
 
     def _keep_map(self, source_map: SourceMap) -> None:
-        self._source_map, self._mapped_at = source_map, self.seconds
+        self._parts.source_map, self._mapped_at = source_map, self.seconds
 
     @property
     def autostart(self) -> int | None:

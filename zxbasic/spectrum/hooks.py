@@ -1,6 +1,7 @@
 """The members of `Spectrum` by which front ends and tools follow a run, and stop it."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from zxbasic.language import ast
 from zxbasic.machine.beeper import Sound
@@ -8,8 +9,12 @@ from zxbasic.machine.clock import FrontEnd
 from zxbasic.machine.keyboard import mode_of
 from zxbasic.runtime.assembly import Assembly
 from zxbasic.runtime.execution.loop import RunLoop, Tracer
-from zxbasic.runtime.supervisor import Witness
+from zxbasic.runtime.supervisor import CodeTracer, Witness
 from zxbasic.sysvars import DIRECT_LINE
+
+if TYPE_CHECKING:
+    from zxbasic.runtime.usr.crashes import Crash
+    from zxbasic.runtime.usr.z80 import Z80
 
 
 class Hooks:
@@ -89,6 +94,37 @@ class Hooks:
     def tracer(self, tracer: Tracer | None) -> None:
         self._loop.tracer = tracer
         self._parts.clock.ring()
+
+    @property
+    def code_tracer(self) -> CodeTracer | None:
+        """Asked about instructions of machine code, as `tracer` is about statements."""
+        return self._parts.supervisor.code_tracer
+
+    @code_tracer.setter
+    def code_tracer(self, tracer: CodeTracer | None) -> None:
+        self._parts.supervisor.code_tracer = tracer
+
+    @property
+    def z80(self) -> "Z80 | None":
+        """The processor, while machine code is running or has been stopped half-way."""
+        return self._parts.machine_code.processor.z80 if self._parts.is_in_machine_code() else None
+
+    def leave_machine_code(self, gives_time: bool = True) -> None:
+        """Give stopped machine code a moment to return, as a command would, and abandon it if it does not."""
+        if gives_time:
+            self._parts.driver.leave_statement()
+        else:
+            self._loop.give_up_statement()
+
+    @property
+    def code_time(self) -> int:
+        """The T-state up to which machine code has last run, of the kind that `code_tracer` can follow."""
+        return processor.traceable_until if (processor := self._parts.processor) else 0
+
+    @property
+    def crash(self) -> "Crash | None":
+        """What went wrong, if machine code has ended the latest run by resetting the machine."""
+        return processor.crash if (processor := self._parts.processor) else None
 
     @property
     def observer(self) -> Callable[[ast.Statement], None] | None:

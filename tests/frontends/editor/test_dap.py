@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from base64 import b64decode, b64encode
 
 import pytest
 
@@ -358,3 +359,118 @@ def test_only_the_command_can_allow_another_folder(client, tmp_path):
         allowing.ask("launch", program=str(main), headless=True)
         allowing.ask("configurationDone")
         assert allowing.event("exited") == {"exitCode": 0}
+
+
+# Machine code
+
+TWICE = """\
+10 PRINT USR @go
+#asm 60000
+; Gives twice the count
+go:     ld a,(count)
+        call twice
+        ld c,a
+        ld b,0
+        ret
+twice:  add a,a
+        ret
+count:  defb 21
+#endasm
+20 STOP
+"""
+CRASH = "10 RANDOMIZE USR @go\n#asm 60000\ngo: ld hl,0\n push hl\n ret\n#endasm\n"
+
+
+def stack(client):
+    return [(frame["name"], frame["line"]) for frame in client.ask("stackTrace", threadId=1)["stackFrames"]]
+
+
+def scope(client, name):
+    scopes = client.ask("scopes", frameId=1)["scopes"]
+    return next(each["variablesReference"] for each in scopes if each["name"] == name)
+
+
+def test_steps_go_from_a_row_of_assembly_out_to_basic_and_back(client, launch):
+    placed = client.break_at(launch(TWICE), 3, 13)
+    assert [each["line"] for each in placed] == [4, 13]
+    client.ask("configurationDone")
+    assert client.event("stopped")["hitBreakpointIds"] == [placed[0]["id"]]
+    client.go("next"), client.go("stepIn")
+    assert stack(client) == [("60010 @twice  add a,a", 9), ("60003 @go+3  call twice", 5), ("10:1", 1)]
+    rows = [
+        client.go(step) and stack(client)[0][1] for step in ("stepOut", "stepOut", "stepBack", "stepBack")
+    ]
+    assert rows == [6, 13, 8, 7]
+
+
+def test_registers_flags_and_memory_are_shown_and_set(client, launch):
+    launch(TWICE)
+    client.ask("setFunctionBreakpoints", breakpoints=[{"name": "@twice", "condition": "A=21"}])
+    client.go("configurationDone")
+    registers = scope(client, "Registers")
+    shown = {
+        each["name"]: each for each in client.ask("variables", variablesReference=registers)["variables"]
+    }
+    assert (shown["A"]["value"], shown["PC"]["memoryReference"]) == ("$15 (21)", "0xEA6A")
+    assert (
+        client.ask("setVariable", variablesReference=registers, name="A", value="$10")["value"] == "$10 (16)"
+    )
+    client.ask("setVariable", variablesReference=scope(client, "Flags"), name="carry", value="1")
+    client.ask("writeMemory", memoryReference="0xEA6A", data=b64encode(b"\x8f").decode())  # adc a,a
+    assert (
+        b64decode(client.ask("readMemory", memoryReference="0xEA6A", offset=1, count=2)["data"])
+        == b"\xc9\x15"
+    )
+    assert client.ask("readMemory", memoryReference="65535", count=9)["unreadableBytes"] == 8
+    assert client.value("PEEK @count", "repl") == "21"
+    client.ask("evaluate", expression="POKE @go+8,1", context="repl")
+    for request, arguments in (
+        ("writeMemory", {"memoryReference": "0", "data": "AA=="}),
+        ("readMemory", {"memoryReference": "here", "count": 1}),
+        ("setVariable", {"variablesReference": 1, "name": "x", "value": "1"}),
+    ):
+        with pytest.raises(Refused):
+            client.ask(request, **arguments)
+    client.ask("continue", threadId=1)
+    client.event("exited")
+    assert client.printed == "289\n"
+
+
+def test_code_with_no_source_has_a_disassembly_and_instruction_breakpoints(client, launch):
+    launch("10 PRINT USR 7962")
+    wanted = [{"instructionReference": "0x1F1A", "offset": 3}]
+    (placed,) = client.ask("setInstructionBreakpoints", breakpoints=wanted)["breakpoints"]
+    client.ask("configurationDone")
+    assert client.event("stopped")["hitBreakpointIds"] == [placed["id"]]
+    frame = client.ask("stackTrace", threadId=1)["stackFrames"][0]
+    assert ("source" in frame, frame["instructionPointerReference"]) == (False, "0x1F1D")
+
+    def rows(address, offset, count):
+        arguments = {"memoryReference": address, "instructionOffset": offset, "instructionCount": count}
+        return [
+            (row["address"], row["instruction"])
+            for row in client.ask("disassemble", **arguments)["instructions"]
+        ]
+
+    assert rows("0x1F1D", -1, 2) == [("0x1F1A", "ld bc,$0000"), ("0x1F1D", "call TEST_ROOM")]
+    assert rows("0x1F1A", 1, 1) == rows("0x1F20", -1, 1) == [("0x1F1D", "call TEST_ROOM")]
+    assert rows("0x0001", -2, 3) == [("-0x0001", ""), ("0x0000", "di"), ("0x0001", "xor a")]
+    assert rows("0xFFFF", 0, 2) == [("0xFFFF", "nop"), ("0x10000", "")]
+
+
+def test_a_crash_is_an_exception_at_the_row_to_blame(client, launch):
+    launch(CRASH)
+    assert client.go("configurationDone")[0] == "exception"
+    assert "is a POP missing?" in client.ask("exceptionInfo", threadId=1)["description"]
+    assert [row for _, row in stack(client)] == [5, 1]
+    assert [client.go("stepBack") and stack(client)[0][1] for _ in range(2)] == [5, 4]
+    client.go("continue")
+    client.ask("continue", threadId=1)
+    assert client.event("exited") == {"exitCode": 1}
+
+
+def test_a_crash_without_debugging_ends_the_program(client, launch):
+    launch(CRASH, noDebug=True)
+    client.ask("configurationDone")
+    assert client.event("exited") == {"exitCode": 1}
+    assert client.said.count("has crashed") == 1

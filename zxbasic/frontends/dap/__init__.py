@@ -1,7 +1,7 @@
 """`zxbasic dap`: the library's `Debugger`, over the Debug Adapter Protocol.
 
 `connection` carries the messages, and a method of `Adapter` answers each request. `session` and `debuggee`
-run the program. `sources` and `variables` translate between the editor's terms and BASIC's.
+run the program. `sources`, `variables` and `memory` translate between the editor's terms and the Spectrum's.
 """
 
 import warnings
@@ -13,17 +13,19 @@ from typing import BinaryIO, TypeAlias
 
 from zxbasic.errors import ListingError, ZXBasicError, ZXBasicWarning
 from zxbasic.formats import tokenise
+from zxbasic.frontends.dap import memory
 from zxbasic.frontends.dap.connection import Arguments, Connection, DebugRequest, Json
 from zxbasic.frontends.dap.debuggee import Debuggee, Launch
 from zxbasic.frontends.dap.session import ERRORS, STOPS, THREAD, DebugSession
 from zxbasic.frontends.dap.sources import Breakpoint, Breakpoints, Conventions
-from zxbasic.frontends.dap.variables import SCOPES, SCREEN
+from zxbasic.frontends.dap.variables import FIRST_ARRAY, VARIABLES
 from zxbasic.language.keywords import BY_CODE, Kind
 from zxbasic.language.syntax_error import BadSyntax
 from zxbasic.reports import Report
 from zxbasic.source.allowed import Allowed
 from zxbasic.source.listing import read_typed
 from zxbasic.spectrum import Spectrum
+from zxbasic.tools.debugger import Place
 
 CAPABILITIES = {
     "supportsConfigurationDoneRequest": True,
@@ -36,6 +38,11 @@ CAPABILITIES = {
     "supportsExceptionInfoRequest": True,
     "supportsDelayedStackTraceLoading": True,
     "supportsTerminateRequest": True,
+    "supportsDisassembleRequest": True,
+    "supportsInstructionBreakpoints": True,
+    "supportsSteppingGranularity": True,
+    "supportsReadMemoryRequest": True,
+    "supportsWriteMemoryRequest": True,
     "exceptionBreakpointFilters": [
         {"filter": ERRORS, "label": "Error reports", "default": True},
         {"filter": STOPS, "label": "STOP statements", "default": False},
@@ -166,6 +173,10 @@ class Adapter:
     def _set_function_breakpoints(self, arguments: Arguments) -> Json:
         return self._placed(self._breakpoints.set_named(arguments.each("breakpoints")))
 
+    @_answers("setInstructionBreakpoints")
+    def _set_instruction_breakpoints(self, arguments: Arguments) -> Json:
+        return self._placed(self._breakpoints.set_at_instructions(arguments.each("breakpoints")))
+
     @_answers("setExceptionBreakpoints")
     def _set_exception_breakpoints(self, arguments: Arguments) -> None:
         wanted = arguments.need("filters", list)
@@ -196,7 +207,8 @@ class Adapter:
     def _step_out(self, arguments: Arguments) -> None:
         """Outside any subroutine, stepping out runs the program to its end."""
         debugger = self.session.debugger
-        self.session.go(debugger.step_out if debugger.stack and debugger.place else debugger.resume)
+        is_in_subroutine = debugger.address is not None or (debugger.stack and debugger.place)
+        self.session.go(debugger.step_out if is_in_subroutine else debugger.resume)
 
     @_answers("stepBack")
     def _step_back(self, arguments: Arguments) -> None:
@@ -219,13 +231,11 @@ class Adapter:
 
     @_answers("stackTrace")
     def _stack_trace(self, arguments: Arguments) -> Json:
-        stack, sources = list(enumerate(self.session.stack(), 1)), self.session.sources()
+        sources = self.session.sources()
+        places: list[Place | int] = [*self.session.code_stack(), *self.session.stack()]
+        stack = list(enumerate(places, 1))
         wanted = stack[max(0, arguments.get("startFrame", 0)) :][: max(0, arguments.get("levels", 0)) or None]
-        frames = []
-        for number, (line, statement) in wanted:
-            label = sources.map.label_of(line)
-            name = f"@{label} " * bool(label) + f"{max(0, line)}:{statement}"
-            frames.append({"id": number, "name": name} | sources.describe((line, statement)))
+        frames = [{"id": number} | sources.frame(place) for number, place in wanted]
         return {"stackFrames": frames, "totalFrames": len(stack)}
 
     @_answers("source")
@@ -234,13 +244,15 @@ class Adapter:
 
     @_answers("exceptionInfo")
     def _exception_info(self, arguments: Arguments) -> Json:
+        if crash := self.session.debuggee.zx.crash:
+            return {"exceptionId": "Crash", "description": crash.message, "breakMode": "always"}
         if not (report := self.session.report):
             raise ZXBasicError("the program has given no report")
         return {"exceptionId": f"Report {report.code}", "description": str(report), "breakMode": "always"}
 
     @_answers("scopes")
     def _scopes(self, arguments: Arguments) -> Json:
-        return {"scopes": SCOPES}
+        return {"scopes": self.session.variables.scopes()}
 
     @_answers("variables")
     def _variables(self, arguments: Arguments) -> Json:
@@ -248,22 +260,38 @@ class Adapter:
         children = self.session.variables.children(
             reference, arguments.get("start", 0), arguments.get("count", 0)
         )
-        left_out = "named" if reference > SCREEN else "indexed"
+        left_out = "named" if reference >= FIRST_ARRAY else "indexed"
         return {"variables": [] if arguments.get("filter", "") == left_out else children}
 
     @_answers("setVariable")
     def _set_variable(self, arguments: Arguments) -> Json:
-        return self._set(arguments.need("name", str), arguments.need("value", str))
+        reference = arguments.get("variablesReference", VARIABLES)
+        return self._set(arguments.need("name", str), arguments.need("value", str), reference)
 
     @_answers("setExpression")
     def _set_expression(self, arguments: Arguments) -> Json:
         return self._set(arguments.need("expression", str), arguments.need("value", str))
 
-    def _set(self, name: str, value: str) -> Json:
+    def _set(self, name: str, value: str, reference: int | None = None) -> Json:
         self.session.check_stopped()
-        shown = self.session.variables.set(name, value)
+        shown = self.session.variables.set(name, value, reference)
         self.session.note_edit()
         return shown
+
+    @_answers("disassemble")
+    def _disassemble(self, arguments: Arguments) -> Json:
+        return {"instructions": memory.disassembly(arguments, self.session.sources())}
+
+    @_answers("readMemory")
+    def _read_memory(self, arguments: Arguments) -> Json:
+        return memory.read(arguments, self.session.debuggee.zx)
+
+    @_answers("writeMemory")
+    def _write_memory(self, arguments: Arguments) -> Json:
+        self.session.check_stopped()
+        written = memory.write(arguments, self.session.debuggee.zx)
+        self.session.note_edit()
+        return written
 
     @_answers("evaluate")
     def _evaluate(self, arguments: Arguments) -> Json:
@@ -283,7 +311,8 @@ class Adapter:
         """Raises ZXBasicError for a line of a program, and for a command with a mistake."""
         zx = self.session.debuggee.zx
         try:
-            entries = read_typed(text, names=zx.variables, labels=zx.source_map.labels).entries
+            labels, addresses = zx.source_map.labels, zx.source_map.assembly.labels
+            entries = read_typed(text, names=zx.variables, labels=labels, addresses=addresses).entries
         except ListingError as error:
             if _starts_with_statement(text, zx):
                 raise ZXBasicError(error.cause) from None

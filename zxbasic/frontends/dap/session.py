@@ -40,6 +40,7 @@ class DebugSession:
         self.state: Literal["new", "running", "stopped", "ended"] = "new"
         self.report: Report | None = None
         """The report that the program is stopped at, or has ended with."""
+        self._crash_told: object = None
         self._listings: list[dict[int, bytes]] = []
         self._planned: Callable[[], None] | None = None
         self._is_at_entry = launch.stop_on_entry and not launch.no_debug
@@ -49,11 +50,19 @@ class DebugSession:
     def sources(self) -> Sources:
         return Sources(self._zx, self._conventions, self._listings)
 
+    def code_stack(self) -> list[int]:
+        """In machine code: the next instruction, or the one to blame for a crash, and each CALL before it."""
+        if (address := self.debugger.address) is None:
+            return []
+        if (crash := self._zx.crash) and crash.address is not None:
+            return [crash.address]
+        return [address, *self.debugger.code.callers()]
+
     def stack(self) -> list[Place]:
         """Where the program is, and then each GO SUB that led there."""
         report = self.report
         place = (report.line, report.statement) if report and report.code not in _BREAK_CODES else None
-        top = place or self.debugger.place
+        top = self._zx.position if self._zx.z80 else place or self.debugger.place
         return [top, *reversed(self.debugger.stack)] if top else []
 
     def check_stopped(self) -> None:
@@ -62,7 +71,7 @@ class DebugSession:
 
     def note_edit(self) -> None:
         """The cause of an error may have been mended, so going on will try its statement again."""
-        self._can_go_on = self.debugger.place is not None
+        self._can_go_on = self.debugger.place is not None or self.debugger.address is not None
 
     # Planning
 
@@ -94,7 +103,8 @@ class DebugSession:
         self._planned, self.debuggee.halt = None, self._zx.stop
         if not self._has_terminated:
             self._has_terminated, self.state = True, "ended"
-            self._connection.event("exited", exitCode=int(self.report is not None and self.report.is_error))
+            has_failed = self._zx.crash or (self.report and self.report.is_error)
+            self._connection.event("exited", exitCode=int(bool(has_failed)))
             self._connection.event("terminated")
 
     @property
@@ -136,7 +146,11 @@ class DebugSession:
     def _run_command(self, text: str, answer: Callable[[Report | None], None]) -> None:
         self._is_in_command = True
         try:
-            result = self.debugger.enter(text)
+            if result := self.debugger.enter_beside_code(text):
+                self._connection.output(result.output, "stdout")
+                self.state = "stopped"
+                return answer(result.report)
+            was_in_code, result = self._zx.z80, self.debugger.enter(text)
         finally:
             self._is_in_command = False
         self.debuggee.pass_on_text()
@@ -148,6 +162,9 @@ class DebugSession:
             self.state = "stopped"
             self.note_edit()
             answer(result.report if result else None)
+            if was_in_code:  # the editor must be told of the new place
+                self._stopped("step")
+        return None
 
     def _tell_ending(self, result: Result) -> None:
         self.debuggee.pass_on_text()
@@ -160,6 +177,8 @@ class DebugSession:
         elif self.debugger.place and result.status == "waiting":
             self._stopped("pause", description="Waiting for a file")
         else:
+            if self._zx.crash and self._zx.crash is not self._crash_told:
+                self.debuggee.say(self._zx.crash.message, "stderr")
             self._can_go_on = False
             self._finish()
 
@@ -168,10 +187,18 @@ class DebugSession:
             self.debuggee.say(f"The condition {stop.condition} gave {stop.error.code} {stop.error.message}")
         if stop.reason == "start":
             self.debuggee.say("This is as far back as the history goes")
-        if stop.reason == "breakpoint":
-            self._stopped(
-                "breakpoint", hitBreakpointIds=self._breakpoints.numbers_at((stop.line, stop.statement))
-            )
+        if stop.reason == "crash":
+            self._crash_told = self._zx.crash
+            self.debuggee.say(str(self._zx.crash), "stderr")
+        if self.launch.no_debug and stop.reason in ("crash", "stray"):
+            self._plan(partial(self._run, self.debugger.resume))
+        elif stop.reason == "crash":
+            self._stopped("exception", description="The machine code has crashed", text=str(self._zx.crash))
+        elif stop.reason == "stray":
+            self._stopped("pause", description="A RET has gone astray: Step Back goes to it")
+        elif stop.reason == "breakpoint":
+            place = (stop.line, stop.statement) if stop.address is None else stop.address
+            self._stopped("breakpoint", hitBreakpointIds=self._breakpoints.numbers_at(place))
         else:
             self._stopped("entry" if self._is_at_entry else _REASONS.get(stop.reason, stop.reason))
 

@@ -1,4 +1,4 @@
-"""Between the editor's files, rows and breakpoints, and BASIC's lines and statements."""
+"""Between the editor's files, rows and breakpoints, and BASIC's statements and machine code's addresses."""
 
 import os
 from collections.abc import Iterator
@@ -15,7 +15,9 @@ from zxbasic.source.lister import list_line
 from zxbasic.source.source_map import Location
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.debugger import Debugger, Place
+from zxbasic.tools.debugger.code import CodeView
 
+_AT_INSTRUCTIONS = 0  # in place of a source, for the breakpoints that are set in a disassembly
 _LISTING = {"name": "Program in memory.bas"}
 
 
@@ -55,9 +57,29 @@ class Sources:
         self._zx, self._conventions, self._listings = zx, conventions, listings
         self.map = zx.source_map
 
-    def describe(self, place: Place) -> Json:
-        """The source, line and column of a statement, and its end if that is known."""
-        first_row, first_column, uses_uris, *_ = self._conventions
+    @cached_property
+    def code(self) -> CodeView:
+        return CodeView(self._zx)
+
+    def frame(self, place: Place | int) -> Json:
+        """A row of the call stack, for a statement or for an instruction's address."""
+        if isinstance(place, int):
+            name = f"{self.code.name_of(place)}  {self.code.row_at(place).text}"
+            return {"name": name, "instructionPointerReference": reference_to(place)} | self.describe(place)
+        label = self.map.label_of(place[0])
+        return {"name": f"@{label} " * bool(label) + f"{max(0, place[0])}:{place[1]}"} | self.describe(place)
+
+    def describe(self, place: Place | int) -> Json:
+        """The source, line and column of a statement or an instruction, and its end if that is known."""
+        first_row, first_column, *_ = self._conventions
+        if isinstance(place, int):
+            if not (written := self.map.assembly.rows.get(place)):
+                return {"line": 0, "column": 0}
+            return {
+                "source": self._file(written.file),
+                "line": written.row - 1 + first_row,
+                "column": first_column,
+            }
         if not (location := self.map.locate(*place)):
             if place[0] not in self._lines:
                 return {"line": 0, "column": 0}
@@ -67,23 +89,32 @@ class Sources:
                 "line": row,
                 "column": first_column,
             }
-        span, path = location.span, Path(location.span.file).absolute()
+        span = location.span
         start, end = self._columns(place[0], location)
         return {
-            "source": {"name": path.name, "path": path.as_uri() if uses_uris else os.path.normpath(path)},
+            "source": self._file(span.file),
             "line": span.row - 1 + first_row,
             "column": start + first_column,
             "endLine": span.end_row - 1 + first_row,
             "endColumn": end + first_column,
         }
 
-    def place_at(self, source: str | int, row: int, column: int | None) -> Place:
-        """The statement at a place in a file or a listing, or the next after it. Raises ZXBasicError."""
+    def _file(self, name: str) -> Json:
+        path = Path(name).absolute()
+        return {
+            "name": path.name,
+            "path": path.as_uri() if self._conventions.uses_uris else os.path.normpath(path),
+        }
+
+    def place_at(self, source: str | int, row: int, column: int | None) -> Place | int:
+        """The statement or instruction at a place in a source, or the next after it. Raises ZXBasicError."""
         row += 1 - self._conventions.first_row
         if isinstance(source, int):
             place = next(((line, 1) for line in list(self._listing(source))[max(0, row - 1) :]), None)
         else:
             file = self._file_named(source)
+            if self.map.assembly.rows and (address := self.code.address_of_row(file, row)) is not None:
+                return address
             place = self.map.statement_at(file, row)
             if place and column is not None:
                 place = self._statement_at_column(place, row - 1 + self._conventions.first_row, column)
@@ -138,7 +169,7 @@ class Sources:
 
 
 class Breakpoint(NamedTuple):
-    """A breakpoint at a row of `source` (a path, or a listing's reference), or else at a label or line."""
+    """A breakpoint at a row of `source` (a path, or a listing's reference), or at a name or an address."""
 
     number: int
     condition: str | None
@@ -146,6 +177,7 @@ class Breakpoint(NamedTuple):
     row: int = 0
     column: int | None = None
     name: str | None = None
+    address: int | None = None
 
 
 class Breakpoints:
@@ -154,7 +186,7 @@ class Breakpoints:
     def __init__(self) -> None:
         self._numbers = count(1)
         self._by_source: dict[str | int | None, list[Breakpoint]] = {}  # None for those that are named
-        self._placed: dict[Place, list[Breakpoint]] = {}
+        self._placed: dict[Place | int, list[Breakpoint]] = {}
         self._descriptions: dict[int, Json] = {}
 
     def __iter__(self) -> Iterator[Breakpoint]:
@@ -178,14 +210,23 @@ class Breakpoints:
         ]
         return self._by_source[None]
 
+    def set_at_instructions(self, wanted: list[Arguments]) -> list[Breakpoint]:
+        self._by_source[_AT_INSTRUCTIONS] = [
+            self._new(each)._replace(address=address_in(each, "instructionReference")) for each in wanted
+        ]
+        return self._by_source[_AT_INSTRUCTIONS]
+
     def place_all(self, debugger: Debugger, sources: Sources) -> None:
         """Give the breakpoints to the debugger. Where several fall on one statement, any of them stops it."""
         debugger.breakpoints.clear()
+        debugger.code_breakpoints.clear()
         self._placed, self._descriptions = {}, {}
         for each in self:
             try:
-                place = _place_of(each, sources)
-                debugger.break_at(*place, each.condition)
+                if isinstance(place := _place_of(each, sources, debugger), int):
+                    debugger.break_at_address(place, each.condition)
+                else:
+                    debugger.break_at(*place, each.condition)
             except ZXBasicError as error:
                 self._descriptions[each.number] = {
                     "verified": False,
@@ -196,17 +237,23 @@ class Breakpoints:
             self._placed.setdefault(place, []).append(each)
             kept = ("source", "line") if each.column is None else ("source", "line", "column")
             where = {name: value for name, value in sources.describe(place).items() if name in kept}
+            if isinstance(place, int):
+                where = (where if "source" in where else {}) | {"instructionReference": reference_to(place)}
             self._descriptions[each.number] = {"verified": True} | where
         for place, together in self._placed.items():
             if len(together) > 1:
                 either = " OR ".join(f"({each.condition})" for each in together)
-                debugger.breakpoints[place] = either if all(each.condition for each in together) else None
+                condition = either if all(each.condition for each in together) else None
+                if isinstance(place, int):
+                    debugger.code_breakpoints[place] = condition
+                else:
+                    debugger.breakpoints[place] = condition
 
     def describe(self, each: Breakpoint) -> Json:
         pending = {"verified": False, "reason": "pending", "message": "the program has not been launched"}
         return {"id": each.number} | self._descriptions.get(each.number, pending)
 
-    def numbers_at(self, place: Place) -> list[int]:
+    def numbers_at(self, place: Place | int) -> list[int]:
         return [each.number for each in self._placed.get(place, ())]
 
     def _new(self, wanted: Arguments) -> Breakpoint:
@@ -221,8 +268,26 @@ def _column(wanted: Arguments) -> int | None:
     return column if (column := wanted.get("column", -1)) >= 0 else None
 
 
-def _place_of(each: Breakpoint, sources: Sources) -> Place:
+def reference_to(address: int) -> str:
+    """An address as the editor is given it."""
+    return f"0x{address:04X}" if address >= 0 else f"-0x{-address:04X}"
+
+
+def address_in(arguments: Arguments, name: str) -> int:
+    """The address that a reference and its offset give. It may be outside memory."""
+    try:
+        return int(arguments.need(name, str), 0) + arguments.get("offset", 0)
+    except ValueError:
+        raise ZXBasicError(f'"{name}" must be an address') from None
+
+
+def _place_of(each: Breakpoint, sources: Sources, debugger: Debugger) -> Place | int:
+    if each.address is not None:
+        return each.address
     if each.name is None:
         return sources.place_at(each.source, each.row, each.column)
+    name = each.name if each.name.isdecimal() else "@" + each.name.removeprefix("@")
+    if each.name.startswith(("*", "$")) or debugger.names_code(name):
+        return debugger.address_of(each.name.removeprefix("*") if each.name[0] in "*$" else name)
     is_number = each.name.isdecimal() and len(each.name) <= len("65535")
     return (int(each.name) if is_number else sources.map.line_of(each.name)), 1

@@ -1,19 +1,31 @@
-"""BASIC's variables, and the screen's text, as the tree that an editor shows."""
+"""BASIC's variables, the screen's text and the Z80's registers, as the tree that an editor shows."""
 
 import re
 from typing import NamedTuple
 
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.dap.connection import Json
+from zxbasic.frontends.dap.sources import reference_to
 from zxbasic.frontends.host.values import literal, with_sizes
+from zxbasic.machine.memory import SIZE
 from zxbasic.reports import Report
 from zxbasic.tools.debugger import Debugger
+from zxbasic.tools.debugger.code import FLAGS, PAIRS
 from zxbasic.views import Value, to_codes
 
-VARIABLES, SCREEN, _FIRST_ARRAY = 1, 2, 3  # references
-SCOPES = [
+VARIABLES, _SCREEN, _REGISTERS, _FLAGS, FIRST_ARRAY = range(1, 6)  # references
+_CODE_SCOPES = [
+    {
+        "name": "Registers",
+        "presentationHint": "registers",
+        "variablesReference": _REGISTERS,
+        "expensive": False,
+    },
+    {"name": "Flags", "variablesReference": _FLAGS, "expensive": False},
+]
+_SCOPES = [
     {"name": "Variables", "presentationHint": "locals", "variablesReference": VARIABLES, "expensive": False},
-    {"name": "Screen", "variablesReference": SCREEN, "expensive": False},
+    {"name": "Screen", "variablesReference": _SCREEN, "expensive": False},
 ]
 _ELEMENTS_PREVIEWED = 8
 _NAME = re.compile(r"([a-z][a-z0-9]*\$?)(?:\(([0-9]{1,5}(?:,[0-9]{1,5})*)?\))?")
@@ -45,10 +57,20 @@ class VariableTree:
         self._debugger, self._zx, self._shows_types = debugger, debugger.zx, shows_types
         self._references: dict[VariablePart, int] = {}  # of arrays, and their rows
 
+    def scopes(self) -> list[object]:
+        return [*_CODE_SCOPES, *_SCOPES] if self._zx.z80 else [*_SCOPES]
+
     def children(self, reference: int, start: int = 0, count: int = 0) -> list[Json]:
         """The items under a node of the tree, from `start`. A count of 0 means all of them."""
         page = slice(max(0, start), max(0, start) + count if count > 0 else None)
-        if reference == SCREEN:
+        if reference in (_REGISTERS, _FLAGS):
+            names = [name for name in self._debugger.registers if (name in FLAGS) == (reference == _FLAGS)]
+            return [
+                {"name": name if name in FLAGS else name.upper(), "evaluateName": name.upper()}
+                | self._register(name)
+                for name in names[page]
+            ]
+        if reference == _SCREEN:
             fixed = {"variablesReference": 0, "presentationHint": {"attributes": ["readOnly"]}}
             rows = enumerate(self._zx.screen_text())
             return [{"name": f"{row:02}", "value": text.rstrip()} | fixed for row, text in rows][page]
@@ -67,10 +89,22 @@ class VariableTree:
         """An array, or a row of one, may be named too, which BASIC itself does not allow."""
         if array := self._array_named(expression):
             return self._shown(array, self._value(array))
-        return self._shown(VariablePart(""), self._look(expression))
+        value = self._look(expression)
+        shown = self._shown(VariablePart(""), value)
+        if self._zx.z80 and isinstance(value, int) and 0 <= value < SIZE:
+            shown["memoryReference"] = reference_to(value)
+        return shown
 
-    def set(self, name: str, expression: str) -> Json:
-        """Give a variable or an element the value of an expression, in no Spectrum time."""
+    def set(self, name: str, expression: str, reference: int | None) -> Json:
+        """Give a variable, an element or a register the value of an expression, in no Spectrum time.
+
+        `reference` is the node of the tree that holds it, if that is known.
+        """
+        if reference in (_REGISTERS, _FLAGS) or (reference is None and name in self._debugger.registers):
+            self._debugger.registers[name] = self._debugger.whole_number(expression, SIZE - 1)
+            return self._register(name.lower())
+        if self._zx.z80:
+            raise ZXBasicError("BASIC's variables cannot be set until the machine code has returned")
         part, value = VariablePart.named(name), self._look(expression)
         if part is None:
             raise ZXBasicError("only a variable or an element of an array can be set")
@@ -85,6 +119,16 @@ class VariableTree:
             raise ZXBasicError(f"{part} is no variable or element that can be set") from None
         return self._shown(part, self._value(part))
 
+    def _register(self, name: str) -> Json:
+        value = self._debugger.registers[name]
+        if name in PAIRS:
+            return {
+                "value": f"${value:04X} ({value})",
+                "variablesReference": 0,
+                "memoryReference": reference_to(value),
+            }
+        return {"value": f"${value:02X} ({value})" if len(name) == 1 else str(value), "variablesReference": 0}
+
     def _look(self, expression: str) -> Value:
         if isinstance(value := self._debugger.look(expression), Report):
             raise ZXBasicError(f"{value.code} {value.message}")
@@ -97,9 +141,9 @@ class VariableTree:
         return part if part and isinstance(self._find(part), list) else None
 
     def _array(self, reference: int) -> VariablePart:
-        if not 0 <= reference - _FIRST_ARRAY < len(self._references):
+        if not 0 <= reference - FIRST_ARRAY < len(self._references):
             raise ZXBasicError("there is no such variable")
-        return list(self._references)[reference - _FIRST_ARRAY]
+        return list(self._references)[reference - FIRST_ARRAY]
 
     def _find(self, part: VariablePart) -> "Value | None":
         value = self._zx.variables.get(part.key)
@@ -118,7 +162,7 @@ class VariableTree:
             return shown | {"value": _as_typed(value), "variablesReference": 0}
         return shown | {
             "value": _preview(value),
-            "variablesReference": self._references.setdefault(part, _FIRST_ARRAY + len(self._references)),
+            "variablesReference": self._references.setdefault(part, FIRST_ARRAY + len(self._references)),
             "indexedVariables": len(value),
         }
 

@@ -6,11 +6,16 @@ from functools import partial
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.host.values import value_text, with_sizes
 from zxbasic.frontends.repl.commands import ANYTHING, LINE, NUMBER, CommandTable
-from zxbasic.frontends.repl.session import Session, place_text
+from zxbasic.frontends.repl.session import Session, instruction_text, place_text
+from zxbasic.machine.memory import SIZE, word
 from zxbasic.spectrum import Result
+from zxbasic.tools.debugger.code import FLAGS, PAIRS, stopped_z80
 
 COMMANDS = CommandTable()
 PLACE = rf"{LINE}(?::{NUMBER})?"
+CODE_PLACE = r"([*$]\S+|[^\s@]+\.\w+:[0-9]+)"  # *address, $hexadecimal or file:row
+INSTRUCTIONS_SHOWN, INSTRUCTIONS_BEFORE = 12, 3
+STACK_SHOWN = 8  # words
 PROFILED_LINES = 15
 DEEPEST_SHOWN = 20
 
@@ -24,32 +29,51 @@ def variables(session: Session) -> None:
         session.console.say("There are no variables.")
 
 
-@COMMANDS.add(".break", "[LINE[:N]] [IF x]", rf"(?:{PLACE})?\s*(?:(?<![^\s0-9])if\b\s*(.+))?")
-def break_(session: Session, line: str | None, statement: str | None, condition: str | None) -> None:
-    """Stop at a line, or when x is true; alone, list."""
+@COMMANDS.add(".break", "[PLACE] [IF x]", rf"(?:{PLACE}|{CODE_PLACE})?\s*(?:(?<![^\s0-9])if\b\s*(.+))?")
+def break_(
+    session: Session, line: str | None, statement: str | None, code: str | None, condition: str | None
+) -> None:
+    """Stop at LINE[:N], @label or address; alone, list."""
     debugger = session.debugger
-    if line:
+    if (address := _code_address(session, line, code)) is not None:
+        debugger.break_at_address(address, condition)
+    elif line:
         debugger.break_at(session.line_number(line), int(statement or 1), condition)
     elif condition:
         debugger.break_when(condition)
     _list_breakpoints(session)
 
 
-@COMMANDS.add(".unbreak", "[LINE[:N] | IF]", rf"(?:{PLACE}|(if)\b.*)?")
-def unbreak(session: Session, line: str | None, statement: str | None, anywhere: str | None) -> None:
+@COMMANDS.add(".unbreak", "[PLACE | IF]", rf"(?:{PLACE}|{CODE_PLACE}|(if)\b.*)?")
+def unbreak(
+    session: Session, line: str | None, statement: str | None, code: str | None, anywhere: str | None
+) -> None:
     """Remove breakpoints; alone, all of them."""
     debugger = session.debugger
-    if line:
+    if (address := _code_address(session, line, code)) is not None:
+        if address not in debugger.code_breakpoints:
+            raise ZXBasicError("there is no such breakpoint")
+        del debugger.code_breakpoints[address]
+    elif line:
         number = session.line_number(line)
         places = [at for at in debugger.breakpoints if at == (number, int(statement or at[1]))]
         if not places:
             raise ZXBasicError("there is no such breakpoint")
+        for place in places:
+            del debugger.breakpoints[place]
     else:
-        places = [] if anywhere else list(debugger.breakpoints)
         debugger.conditions.clear()
-    for place in places:
-        del debugger.breakpoints[place]
+        if not anywhere:
+            debugger.breakpoints.clear()
+            debugger.code_breakpoints.clear()
     _list_breakpoints(session)
+
+
+def _code_address(session: Session, line: str | None, code: str | None) -> int | None:
+    """The address of a breakpoint in machine code, or None if it is one in BASIC."""
+    place = code.removeprefix("*") if code else line
+    is_code = place and (code or session.debugger.names_code(place))
+    return session.debugger.address_of(place) if place and is_code else None
 
 
 def _list_breakpoints(session: Session) -> None:
@@ -58,19 +82,23 @@ def _list_breakpoints(session: Session) -> None:
         place_text(place, session.zx.source_map) + f" IF {condition}" * bool(condition)
         for place, condition in sorted(debugger.breakpoints.items())
     ]
+    places += [
+        debugger.code.name_of(address) + f" IF {condition}" * bool(condition)
+        for address, condition in sorted(debugger.code_breakpoints.items())
+    ]
     places += [f"anywhere IF {condition}" for condition in debugger.conditions]
     session.console.say(f"Breakpoints: {'; '.join(places) or 'none'}")
 
 
 @COMMANDS.add(".step")
 def step(session: Session) -> None:
-    """Run one statement."""
+    """Run one statement or instruction."""
     session.run(session.debugger.step)
 
 
 @COMMANDS.add(".next")
 def step_over(session: Session) -> None:
-    """Run one statement, or the whole of a GO SUB."""
+    """Step, but over a GO SUB, USR or CALL."""
     session.run(session.debugger.step_over)
 
 
@@ -86,10 +114,10 @@ def continue_(session: Session) -> None:
     session.run(session.debugger.resume)
 
 
-@COMMANDS.add(".back")
-def step_back(session: Session) -> None:
-    """Undo the latest statement."""
-    session.go_back(session.debugger.step_back)
+@COMMANDS.add(".back", "[statement]", r"(statement)?")
+def step_back(session: Session, whole_statement: str | None) -> None:
+    """Undo the latest statement or instruction."""
+    session.go_back(partial(session.debugger.step_back, into_code=not whole_statement))
 
 
 @COMMANDS.add(".reverse")
@@ -101,14 +129,54 @@ def reverse_continue(session: Session) -> None:
 @COMMANDS.add(".where")
 def where(session: Session) -> None:
     """Show the next statement and the GO SUB stack."""
-    if (place := session.debugger.place) is None:
+    if (address := session.debugger.address) is not None:
+        session.show_instruction(address)
+        for call in session.debugger.code.callers()[:DEEPEST_SHOWN]:
+            session.show_instruction(call, "  called by ")
+    if (place := session.debugger.place if address is None else session.zx.position) is None:
         raise ZXBasicError("no program is under way")
-    session.show_place(place)
+    session.show_place(place, "  called by " * (address is not None))
     stack = session.debugger.stack
     for caller in reversed(stack[-DEEPEST_SHOWN:]):
         session.show_place(caller, "  called by ")
     if len(stack) > DEEPEST_SHOWN:
         session.console.say(f"  and {len(stack) - DEEPEST_SHOWN} more")
+
+
+@COMMANDS.add(".registers")
+def registers(session: Session) -> None:
+    """Show the Z80's registers, flags and stack."""
+    z80, values = stopped_z80(session.zx), session.debugger.registers
+    pairs = [f"{name.upper():3} ${values[name]:04X} {values[name]:5}" for name in PAIRS]
+    rows = ["   ".join(pairs[start : start + 4]) for start in range(0, len(pairs), 4)]
+    rows.append("  ".join(f"{name.upper()}={values[name]}" for name in ("i", "r", "im", "iff")))
+    rows.append("  ".join(f"{flag}={values[flag]}" for flag in FLAGS))
+    stack = session.zx.memory[z80.sp : z80.sp + 2 * STACK_SHOWN]
+    rows.append("Stack: " + " ".join(f"${word(stack, at):04X}" for at in range(0, len(stack) - 1, 2)))
+    session.console.say("\n".join(rows), "basic")
+
+
+@COMMANDS.add(".set", "REGISTER x", r"([a-z]+'?)(?:\s*=\s*|\s+)(.+)")
+def set_register(session: Session, name: str, value: str) -> None:
+    """Set a register or a flag."""
+    debugger = session.debugger
+    debugger.registers[name] = debugger.whole_number(value, SIZE - 1)
+    session.show_instruction(stopped_z80(session.zx).pc)
+    session.show_registers()
+
+
+@COMMANDS.add(".disassemble", "[ADDRESS]", ANYTHING)
+def disassemble(session: Session, address: str | None) -> None:
+    """Show machine code; alone, where it has stopped."""
+    debugger = session.debugger
+    start = debugger.address_of(address) if address else stopped_z80(session.zx).pc
+    for row in debugger.code.disassemble(start, INSTRUCTIONS_SHOWN, 0 if address else INSTRUCTIONS_BEFORE):
+        if row.label:
+            session.console.say(f"{row.label}:", "basic")
+        mark = ">" if row.address == debugger.address else " "
+        session.console.say(
+            f"{mark} {row.address:5}  {row.data.hex().upper():8}  {instruction_text(row)}", "basic"
+        )
 
 
 @COMMANDS.add(".watch", "[x]", ANYTHING)

@@ -5,7 +5,6 @@ import re
 import shutil
 import signal
 import textwrap
-from functools import partial
 from itertools import groupby
 
 from zxbasic.errors import ListingError, ZXBasicError
@@ -167,7 +166,7 @@ def _take_piece(session: Session, piece: str) -> None:
         find_command(command[1]).run(session, command[2])
     else:
         session.keep_draft_sparingly()
-        session.run(partial(session.debugger.enter, piece))
+        session.enter(piece)
 
 
 def _show_mistake(session: Session, error: ListingError, piece: str, remaining: str) -> None:

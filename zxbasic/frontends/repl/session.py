@@ -6,11 +6,11 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zxbasic.errors import FileError
+from zxbasic.errors import FileError, printable
 from zxbasic.frontends.host.signals import handling
 from zxbasic.frontends.host.values import value_text
 from zxbasic.frontends.project.workspace import ProgramWorkspace
@@ -21,11 +21,14 @@ from zxbasic.source.lister import list_line, with_labels
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
+from zxbasic.tools.debugger.code import FLAGS, CodeRow
+from zxbasic.tools.debugger.expressions import keywords_in
 
 if TYPE_CHECKING:
     from zxbasic.frontends.repl.terminal_front_end import TerminalFrontEnd
 
 TYPED_FILE = "<text>"  # the file that messages give for typed lines
+_REGISTERS_SHOWN = ("bc", "de", "hl", "ix", "sp")  # at each stop in machine code
 _NOT_ERRORS = "09DHL"  # the codes of the reports for the end, STOP and BREAK
 _FREE_DRAFT_SECONDS = 0.1  # that any script may spend on writing drafts
 _DRAFT_SHARE = 0.1  # of its time, that it may spend besides
@@ -60,9 +63,24 @@ class Session:
 
     def store(self, text: str) -> None:
         """Store or delete numbered lines. Raises ListingError, and changes nothing, if any is bad."""
-        if result := self.debugger.enter(text):
+        if result := self._enter_leaving_code(text):
             self._show_end(result)
         self.note_edit()
+
+    def enter(self, command: str) -> None:
+        """Run a direct command."""
+        if not (result := self.debugger.enter_beside_code(command)):
+            return self.run(partial(self._enter_leaving_code, command))
+        self.console.write(result.output)
+        if result.report and result.report.is_error:
+            self.console.say(str(result.report), "failure")
+        return None
+
+    def _enter_leaving_code(self, text: str) -> Result | None:
+        if self.zx.z80 and keywords_in(self.zx, text) != ["CONTINUE"]:
+            fate = "has been abandoned" if self.zx.crash else "first has a moment to return"
+            self.console.say(f"The machine code that was stopped {fate}.", "note")
+        return self.debugger.enter(text)
 
     def note_edit(self) -> None:
         """Lines have been stored or deleted: drop the breakpoints of those that went, and keep a draft."""
@@ -113,7 +131,7 @@ class Session:
         self.show_watches()
 
     def open(self, path: Path, draft: bool = False, program: int | None = None) -> None:
-        before = self.zx.lines
+        before, code_before = self.zx.lines, self.zx.source_map.assembly
         if draft:
             self.workspace.recover(path)
         else:
@@ -122,6 +140,8 @@ class Session:
         self.debugger.forget_run()
         if self.zx.lines != before:
             self.debugger.breakpoints.clear()
+        if self.zx.lines != before or self.zx.source_map.assembly != code_before:
+            self.debugger.code_breakpoints.clear()
         self.console.say(f"Opened {path}: {counted(len(self.zx.lines), 'line')}.", "note")
 
     def _mention_draft(self, draft: Path) -> None:
@@ -132,6 +152,18 @@ class Session:
         source_map = source_map or self.zx.source_map
         text = with_labels(_statement_text(self.debugger.statement_at(place)), place[0], source_map)
         self.console.say(f"{heading}{place_text(place, source_map)}  {text}".rstrip(), "basic")
+
+    def show_instruction(self, address: int, heading: str = "") -> None:
+        code = self.debugger.code
+        self.console.say(
+            f"{heading}{code.name_of(address)}  {instruction_text(code.row_at(address))}", "basic"
+        )
+
+    def show_registers(self) -> None:
+        registers = self.debugger.registers
+        pairs = " ".join(f"{name.upper()}={registers[name]:04X}" for name in _REGISTERS_SHOWN)
+        flags = " ".join(flag for flag in FLAGS if registers[flag])
+        self.console.say(f"  A={registers['a']:02X} {pairs}  {flags}".rstrip(), "basic")
 
     def show_watches(self) -> None:
         for expression, value in self.debugger.watched().items():
@@ -168,6 +200,8 @@ class Session:
             self.console.say(str(report), "text" if report.code in _NOT_ERRORS else "failure")
             if report.code not in _NOT_ERRORS:
                 self._show_source(report)
+        elif crash := self.zx.crash:
+            self.console.say(str(crash), "failure")
         elif result.status != "reset":
             place = self.debugger.place
             state = "Left waiting" if self.left_waiting else "Stopped"
@@ -193,7 +227,17 @@ class Session:
             self.console.say(f"{stop.condition} has become true.")
         elif stop.reason == "start":
             self.console.say("This is as far back as the history goes.", "note")
-        self.show_place((stop.line, stop.statement), "Breakpoint " * (stop.reason == "breakpoint"))
+        heading = "Breakpoint " * (stop.reason == "breakpoint")
+        if stop.reason == "crash":
+            self.console.say(str(self.zx.crash), "failure")
+            self.console.say("Stopped just before the reset: .back goes to that instruction.", "note")
+        elif stop.reason == "stray":
+            self.console.say("Stopped: .back goes to that RET, and .continue carries on.", "note")
+        elif stop.address is None:
+            self.show_place((stop.line, stop.statement), heading)
+        else:
+            self.show_instruction(stop.address, heading)
+            self.show_registers()
 
     def _note_printed(self, rows: Sequence[bytes], lines: Sequence[str]) -> None:
         self._printed += lines
@@ -216,6 +260,12 @@ def place_text(place: Place, source_map: SourceMap) -> str:
     """A line and statement as in a report, where a direct command is line 0, and the nearest label."""
     label = source_map.label_of(place[0])
     return f"{max(place[0], 0)}:{place[1]}" + f" in @{label}" * bool(label)
+
+
+def instruction_text(row: CodeRow) -> str:
+    """An instruction, with the file and row of its source if it has one."""
+    source = row.source if row.source and row.source.file != TYPED_FILE else None
+    return printable(f"{row.text}  ; {Path(source.file).name}:{source.row}" if source else row.text)
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from zxbasic.errors import ZXBasicWarning
+from zxbasic.errors import Span, ZXBasicWarning
 from zxbasic.frontends.host.pace import Pace
 from zxbasic.frontends.keys.controls import KeyControls
 from zxbasic.frontends.keys.presses import KeyPress
@@ -212,6 +212,12 @@ class Player:
         self._ending = _ENDINGS.get(result.status)
         if self._failed_load:
             self._ending = _ENDINGS["waiting"] | {"can_go_on": True}
+        elif crash := self.zx.crash:
+            row = self.zx.source_map.assembly.rows.get(crash.address or 0)
+            self._ending = {"report": crash.message.replace("\n", ". "), "failed": True}
+            self._ending |= (
+                {"span": Span(row.file, row.row, 1, row.row, len(row.text) + 1)._asdict()} if row else {}
+            )
         elif report := result.report:
             location = self.zx.source_map.locate(report.line, report.statement)
             self._ending = {"report": str(report), "failed": report.is_error}

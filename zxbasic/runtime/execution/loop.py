@@ -203,6 +203,8 @@ class RunLoop(MachinePart):
     def _run(self, last: int) -> None:
         statement, unfinished = self.next, self.unfinished
         if statement and unfinished:
+            if self.supervisor.must_visit_in_code:
+                self._visit_witness()
             self.progress.current, self.next, self.unfinished = statement, None, None
             self.next = self._finish(statement, unfinished)
             self._handle_alarm(self.progress.current)

@@ -156,7 +156,7 @@ class CallSite(MachinePart):
         self._code_version = self._executed = self._turn = -1
         self._slots: list[_Slot] = []
         self._is_in_function = False
-        self._defadd = self._program_end = self._stack_pointer = self._stack_end = 0
+        self._defadd = self._program_end = self._stack_pointer = self.stack_end = 0
         self.results: list[Number] = []  # of the USRs so far in this statement
         self._entered_at = read_position(self.memory)
 
@@ -179,7 +179,7 @@ class CallSite(MachinePart):
                 self._stack(operands)
             set_word(memory, sv.CH_ADD, self._address_of(statement) + pending.end)
         self._entered_at = read_position(memory)
-        self._stack_pointer, self._stack_end = self._push_frame(words), word(memory, sv.STKEND)
+        self._stack_pointer, self.stack_end = self._push_frame(words), word(memory, sv.STKEND)
         return self._stack_pointer
 
     def _push_frame(self, words: int) -> int:
@@ -198,7 +198,7 @@ class CallSite(MachinePart):
             self.results,
             self.addresses.stack_bottom,
             self._stack_pointer,
-            self._stack_end,
+            self.stack_end,
             self._entered_at.separator,
             self._defadd if self._is_in_function else word(self.memory, sv.DEFADD),
         )

@@ -5,6 +5,9 @@ from zxbasic.runtime.state.addresses import SHOW_REPORT as SHOW_REPORT
 # Starting afresh
 RESET = 0x0000
 NEW = 0x11B7
+FRESH_STARTS = (RESET, 0x0005, NEW)  # code that runs through the graphics jumps into the middle of RESET
+
+INTERRUPT = 0x0038  # unless the mode is 2
 
 # Services
 PRINT_A = 0x0010
@@ -47,3 +50,4 @@ CALCULATOR_LOOP = 0x3365
 CALCULATOR_FRAME = 4  # bytes: that address and H'L', which leave the stack before AFTER_CALCULATION
 END_CALCULATION = 0x2758
 AFTER_CALCULATION = 0x2759
+RETURNS_FROM_CODE = (AFTER_USR, AFTER_CALCULATION)

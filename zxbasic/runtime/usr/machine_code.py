@@ -71,6 +71,7 @@ class MachineCode(MachinePart):
     def __post_init__(self) -> None:
         self._serves_interrupts = False
         self._call: _Call | None = None
+        self._caller = ""  # of the latest call, as messages name it
 
     @property
     def is_running(self) -> bool:
@@ -179,6 +180,7 @@ class MachineCode(MachinePart):
             notify(f"{caller} cannot run while other machine code is unfinished")
             raise BasicError(Code.INVALID_ARGUMENT)
         self.addresses.write_back()
+        self._caller = caller
         z80 = self.processor.z80
         z80.iy, z80.iff, z80.halted = sv.ERR_NR, 1, 0
         if not self._serves_interrupts:
@@ -193,7 +195,10 @@ class MachineCode(MachinePart):
 
     def _start(self, return_sp: int | None, is_usr: bool = False, can_wait: bool = True) -> Number:
         self._call = call = _Call(is_usr, can_wait)
-        self.processor.start(return_sp, can_wait)
+        statement, processor = self.progress.current, self.processor
+        place = (max(0, statement.line.public_number), statement.number) if statement and return_sp else None
+        processor.crashes.begin(self._caller, place, processor.z80.sp if is_usr else None)
+        processor.start(return_sp, can_wait)
         return self._run(call)
 
     def _run(self, call: _Call) -> Number:
@@ -219,6 +224,8 @@ class MachineCode(MachinePart):
         self.site.follow_text()
         result: Number = z80.bc
         if z80.pc != landmarks.AFTER_USR:
+            if word(z80.memory, sv.STKEND) == self.site.stack_end:
+                self.processor.crashes.warn_of_stray_return("has given no result")
             result = unpack(
                 ram.read(z80.memory, word(z80.memory, sv.STKEND) - NUMBER_SIZE & 0xFFFF, NUMBER_SIZE)
             )
@@ -234,8 +241,9 @@ class MachineCode(MachinePart):
 
     def _continue_in_basic(self, z80: "Z80") -> NoReturn:
         """The code has jumped into the ROM's interpreter. Carry on in zxbasic from the same point."""
-        if z80.pc in (landmarks.RESET, landmarks.NEW):
+        if z80.pc in landmarks.FRESH_STARTS:
             _start_afresh(self.reset.restart if z80.pc == landmarks.NEW else self.reset.power_up)
+        self.processor.crashes.warn_of_report()
         self.handover.take_position()
         if z80.pc == landmarks.DISPATCH_STATEMENT:
             statement = self.handover.statement_at(word(self.memory, sv.CH_ADD))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import count
 from math import inf
+from typing import NoReturn
 
 from zxbasic import sysvars as sv
 from zxbasic.errors import notify
@@ -12,26 +13,24 @@ from zxbasic.machine.ports import NO_DEVICE, NO_KEYS, Ports
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import MachinePart
 from zxbasic.runtime.state.addresses import WatchedAddresses
-from zxbasic.runtime.supervisor import Supervisor
+from zxbasic.runtime.supervisor import CodeTracer, Supervisor
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.usr import landmarks
+from zxbasic.runtime.usr.crashes import Crash, CrashFinder
 from zxbasic.runtime.usr.z80 import INTERRUPT_LENGTH, Z80
 
 # Where code that does not return goes back into the ROM's BASIC
 _ENTRIES_TO_BASIC = frozenset(
     (
-        landmarks.RESET,
-        landmarks.NEW,
+        *landmarks.FRESH_STARTS,
         landmarks.WAIT_FOR_COMMAND,
         landmarks.SHOW_REPORT,
         landmarks.SHOW_REPORT_A,
     )
 )
 
-_RETURNS = (landmarks.AFTER_USR, landmarks.AFTER_CALCULATION)
-
-# For speed, the Z80 stops at these only once a frame. Code may pass them often without needing a stop.
-_OFTEN_PASSED = (landmarks.AFTER_USR, landmarks.WAIT_FOR_KEY)
+# For speed, the Z80 stops here only once a frame. Code that waits for a key passes it all the time.
+_OFTEN_PASSED = landmarks.WAIT_FOR_KEY
 
 # In frames
 _BRIEF = 1  # a routine may overrun a limit by so much, so that a run mostly stops between statements
@@ -54,9 +53,13 @@ class Processor(MachinePart):
     ports: Ports
     addresses: WatchedAddresses
     supervisor: Supervisor
+    crashes: CrashFinder
 
     def __post_init__(self) -> None:
-        self._stops = {*_ENTRIES_TO_BASIC, *_RETURNS, *self.services, landmarks.DISPATCH_STATEMENT}
+        self._stops = {*_ENTRIES_TO_BASIC, *landmarks.RETURNS_FROM_CODE, *self.services}
+        self._stops.add(landmarks.DISPATCH_STATEMENT)
+        self.crash: Crash | None = None
+        self.traceable_until = 0  # the T-state that code which a tracer could follow has last run up to
         self.return_sp: int | None = None
         self._can_wait = False
         self._frames = self._frames_of_break = self._frames_listening = self._likeliest = 0
@@ -72,15 +75,22 @@ class Processor(MachinePart):
         self.return_sp, self._can_wait = return_sp, can_wait
         self._frames = self._frames_of_break = self._frames_listening = 0
         self._likeliest = landmarks.AFTER_USR
-        self._stops.update(_OFTEN_PASSED)
+        self._stops.add(_OFTEN_PASSED)
         self.interrupt.disable()  # the Z80 serves them itself
 
     def run(self) -> None:
         """Run until BASIC has control again, at the landmark that is left in PC. This may be suspended."""
         supervisor, endless = self.supervisor, self._frames + _ENDLESS
+        is_new = not self.crashes.has_state or self.z80.memory != self.memory  # it may have been POKEd
         self._copy_memory_to_z80()
+        if is_new:
+            self.crashes.keep_state()
+        crash, self.crash = self.crash, None  # if there is one, the run has been stopped at it
         try:
             while not self._is_back():
+                crash, tracer = None, self._tracer
+                if supervisor.witness or tracer:
+                    self._heed_tools(tracer)
                 may_stop = self._frames > (_BRIEF if self._can_wait else _UNRESUMABLE)
                 may_stop = may_stop and (self._can_wait or not supervisor.is_only_pausing)
                 is_endless = self._frames > endless and supervisor.limits_only_statements
@@ -88,11 +98,33 @@ class Processor(MachinePart):
                     supervisor.stop()
                 if is_endless or (may_stop and supervisor.must_stop):
                     raise Suspended
-                if self._advance(supervisor.deadline if may_stop else inf):
+                if self._advance(supervisor.deadline if may_stop else inf, tracer):
                     self._end_frame()
                     self._notice_loader()
+            self.crash = crash or (None if self.has_returned else self.crashes.crash())
+            if not crash and self._tracer and self._tracer.stops_at_end() and self.crash:
+                self._stop_for_tracer()
         finally:
             self.memory[:] = self.z80.memory
+            if self._can_wait:
+                self.traceable_until = self.z80.time
+
+    @property
+    def _tracer(self) -> CodeTracer | None:
+        return self.supervisor.code_tracer if self._can_wait else None
+
+    def _heed_tools(self, tracer: CodeTracer | None) -> None:
+        """Before an instruction: suspend the code if the witness or the tracer wants that."""
+        if self._can_wait and self.supervisor.must_visit_in_code and not self.supervisor.must_stop:
+            raise Suspended
+        if tracer and (self.z80.time >= tracer.due or self.z80.pc in tracer.addresses):
+            self.memory[:] = self.z80.memory
+            if tracer.stops_before():
+                self._stop_for_tracer()
+
+    def _stop_for_tracer(self) -> NoReturn:
+        self.supervisor.pause()
+        raise Suspended
 
     def run_unsupervised(self, most_frames: int) -> bool:
         """Run with no front end, limits or BREAK. Says whether the code returned within that time."""
@@ -103,6 +135,12 @@ class Processor(MachinePart):
         finally:
             self.memory[:] = self.z80.memory
         return self._frames <= most_frames and self.has_returned
+
+    def forget_crash(self) -> bool:
+        """Says whether there was one. Warnings that have been given may be given again."""
+        crash, self.crash = self.crash, None
+        self.crashes.forget_warnings()
+        return crash is not None
 
     def finish(self) -> None:
         """Give the machine back to BASIC."""
@@ -115,25 +153,30 @@ class Processor(MachinePart):
 
     def _is_back(self) -> bool:
         z80, pc = self.z80, self.z80.pc
-        if pc in _RETURNS:
+        if pc in landmarks.RETURNS_FROM_CODE:
             return z80.sp + landmarks.CALCULATOR_FRAME * (pc == landmarks.AFTER_USR) == self.return_sp
         if pc == landmarks.DISPATCH_STATEMENT:
             return bool(z80.memory[sv.FLAGS] & sv.RUNNING)  # else the ROM is only checking syntax
         return pc in _ENTRIES_TO_BASIC
 
-    def _advance(self, deadline: float = inf) -> bool:
+    def _advance(self, deadline: float = inf, tracer: CodeTracer | None = None) -> bool:
         """Run to the next stop, the deadline or the end of the frame. Says whether the frame has ended."""
         z80, pc = self.z80, self.z80.pc
         frame_end = (z80.time // FRAME + 1) * FRAME
-        if pc not in self._stops:
-            z80.run(int(min(frame_end, deadline)), self._stops, self._likeliest)
-        else:
+        if pc in self._stops:
             self._pass_stop(pc)
+        elif not tracer:
+            z80.run(int(min(frame_end, deadline)), self._stops, self._likeliest)
+        elif z80.time >= tracer.due or pc in tracer.addresses:
+            z80.step()
+        else:
+            stops = self._stops.union(tracer.addresses) if tracer.addresses else self._stops
+            z80.run(int(min(frame_end, deadline, tracer.due)), stops, self._likeliest)
         self._pass_time()
         if z80.time < frame_end:
             return False
         self._frames += 1
-        self._stops.update(_OFTEN_PASSED)
+        self._stops.add(_OFTEN_PASSED)
         return True
 
     def _pass_stop(self, pc: int) -> None:
@@ -141,14 +184,14 @@ class Processor(MachinePart):
             service()
         if self.z80.pc == pc:
             self.z80.step()
-        if pc in _OFTEN_PASSED:
+        if pc == _OFTEN_PASSED:
             self._stops.remove(pc)
         else:
             self._likeliest = pc  # for speed: code that has printed a character will mostly print another
 
     @property
     def has_returned(self) -> bool:
-        return self.z80.pc in _RETURNS
+        return self.z80.pc in landmarks.RETURNS_FROM_CODE
 
     def _pass_time(self) -> None:
         clock, outputs = self.clock, self.z80.outputs
@@ -172,12 +215,15 @@ class Processor(MachinePart):
         """Call the front end, which may look at memory and POKE it, and heed BREAK."""
         supervisor = self.supervisor
         self.memory[:] = self.z80.memory
+        self.crashes.warn_if_lost()
         supervisor.tick()
         self.z80.memory[:] = self.memory
+        self.crashes.keep_state()
         self._frames_of_break = self._frames_of_break + 1 if supervisor.break_wanted else 0
         if self._frames_of_break > _TIME_TO_FINISH and (
             supervisor.take_break() or self._frames_of_break > _LONG_PRESS
         ):
+            self.crashes.warn_of_report()
             raise BasicError(Code.BREAK_INTO_PROGRAM)
 
 

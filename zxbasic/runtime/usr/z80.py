@@ -3,16 +3,23 @@
 The core is SkoolKit's, in `skoolkit_core.py`, except in a web page, where it is `page_core.py`.
 """
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property
 from typing import Any, Protocol
 
 from zxbasic.copying import state_without
+from zxbasic.machine.clock import FRAME
 from zxbasic.machine.memory import IS_IN_PAGE, word
-from zxbasic.runtime.usr.landmarks import AFTER_USR, END_CALCULATION
+from zxbasic.runtime.usr.landmarks import AFTER_USR, END_CALCULATION, INTERRUPT
 
 INTERRUPT_LENGTH = 32  # T-states
+_LATEST_INTERRUPT = INTERRUPT_LENGTH + 32  # the T-state of a frame by which its routine has begun
 _FLAGS_AT_USR = 0x54  # Z is set, which USR 3190 counts on
+
+# The first bytes of instructions, with conditions and without
+CALLS = frozenset((0xCD, *range(0xC4, 0x100, 8)))
+RESTARTS = frozenset(range(0xC7, 0x100, 8))
+RETURNS = frozenset((0xC9, *range(0xC0, 0x100, 8)))
 
 REGISTER_FILE = (
     *("a", "f", "b", "c", "d", "e", "h", "l", "ixh", "ixl", "iyh", "iyl", "sp", "unused", "i", "r"),
@@ -103,6 +110,18 @@ class Z80:
     @cached_property
     def registers(self) -> Any:
         return self._core.registers
+
+    def set_registers(self, values: Iterable[int]) -> None:
+        """Set all of `registers`."""
+        for index, value in enumerate(values):
+            self.registers[index] = value
+
+    @property
+    def is_interrupted(self) -> bool:
+        """Whether it has just accepted an interrupt, and is at the first instruction of the routine."""
+        if self.iff or self.time % FRAME > _LATEST_INTERRUPT:
+            return False
+        return self.pc == (word(self.memory, self.i << 8 | 255) if self.im == 2 else INTERRUPT)
 
     @property
     def return_address(self) -> int:

@@ -1,4 +1,4 @@
-"""The past of a run, so that the debugger can go back to the start of any statement in it.
+"""The past of a run, so that the debugger can go back to the start of any statement or instruction in it.
 
 A run depends only on the program and on what reaches it from outside. So the history is kept as stretches,
 each a copy of the machine with the keys and answers that came after. Anything else from outside, such as an
@@ -7,22 +7,28 @@ edit at a stop, a file or BREAK, ends the stretch, and the next copy holds its e
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
+from math import inf
 from typing import NamedTuple, TypeVar
 
 from zxbasic.errors import ZXBasicError, ZXBasicWarning
-from zxbasic.machine.clock import FrontEnd
+from zxbasic.machine.clock import FRAME, FrontEnd
 from zxbasic.runtime.driver import HostInput
 from zxbasic.runtime.execution.loop import Tracer
 from zxbasic.spectrum import Spectrum
 from zxbasic.tools.debugger.checkpoints import Checkpoint, Checkpoints, go_back_to
+from zxbasic.tools.debugger.code import stopped_z80
+from zxbasic.tools.debugger.stepping import InterruptFilter
 
 _NEVER = 1 << 40  # frames
+_UNRECORDED = "cannot go back: something changed the machine while it ran, unrecorded"
 
 Finding = TypeVar("Finding")
 
 _STRETCH_SECONDS = 120  # on the Spectrum's clock: a step back replays about this much at most
+_STRETCH_SECONDS_IN_CODE = 10  # machine code is stepped in smaller steps, and so more often
+_LONGEST_INSTRUCTION, _LONGEST_INTERRUPT = 64, 6000  # T-states, with contention; the ROM's interrupt routine
 _FEWEST_BETWEEN_VISITS, _MOST_BETWEEN_VISITS = 50, 20_000  # statements
 _SHORT_COMMAND = 20  # statements of a direct command that are not worth a copy
 _CONTROLS_SIZE = 500  # bytes for one change of keys, besides its text
@@ -39,19 +45,56 @@ class HostAbilities(NamedTuple):
         return cls(zx.front_end.has_keys, zx.front_end.has_viewer) if zx.front_end else cls(False, False)
 
 
+class TimedAddress(NamedTuple):
+    """An instruction's address, and the T-state at which it began."""
+
+    time: int
+    address: int
+
+
+def _instruction_of(zx: Spectrum) -> TimedAddress | None:
+    return TimedAddress(z80.time, z80.pc) if (z80 := zx.z80) else None
+
+
 class Stretch(Checkpoint):
     """A copy of the machine, and all that reached it from outside in the next `length` statements.
 
-    The last of those statements is never replayed, so it may be one that cannot be repeated.
+    The last of those statements may be one that cannot be repeated. So it is replayed only as far as any
+    machine code in it had run, which is to the T-state `code_ends`. A stretch may begin in machine code too.
     """
 
     def __init__(self, zx: Spectrum) -> None:
         super().__init__(zx)
         self.abilities = HostAbilities.of(zx)
         self.length = 0
-        self.ends = zx.seconds
+        self.ends, self.code_ends = zx.seconds, zx.code_time
+        self.first_instruction = _instruction_of(zx)
         self.controls: list[tuple[int, HostInput]] = []  # each change by the front end, with its frame
         self.answers: list[str | None] = []  # what `inputs` gave each time; None if it had nothing
+
+
+class _CodeFollower:
+    """A `CodeTracer` that calls `note` before instructions, and stops the run at the T-state `end`."""
+
+    def __init__(
+        self, zx: Spectrum, note: Callable[[], object], addresses: Set[int], start: float, end: float
+    ) -> None:
+        self._zx, self._note, self._end = zx, note, end
+        self.addresses, self.due = addresses, min(start, end)
+
+    def stops_before(self) -> bool:
+        if stopped_z80(self._zx).time >= self._end:
+            return True
+        self._note()
+        return False
+
+    def stops_at_end(self) -> bool:
+        if is_end := stopped_z80(self._zx).time >= self._end:
+            self._zx.pause()
+        return is_end
+
+    def note_stray_return(self, time: int) -> None:
+        """A replay goes on past it."""
 
 
 class Inputs(Iterator[str]):
@@ -95,19 +138,50 @@ class Replay:
         """Run until so many of the stretch's statements are done."""
         zx, last = self.zx, self._stretch.machine.statements + count
         zx.tracer = tracer
-        if zx.statements < last:
-            with warnings.catch_warnings(action="ignore", category=ZXBasicWarning):
-                zx.resume(last - zx.statements, self._stretch.ends - zx.seconds + 1)
+        if zx.statements < last or zx.z80:
+            self._resume(last - zx.statements)
         if zx.statements != last or zx.position is None:
-            raise ZXBasicError("cannot go back: something changed the machine while it ran, unrecorded")
+            raise ZXBasicError(_UNRECORDED)
+
+    def run_code_to(
+        self,
+        end: int,
+        note: Callable[[], object] = bool,
+        addresses: Set[int] = frozenset(),
+        start: float = inf,
+    ) -> None:
+        """Run until machine code reaches a T-state, calling `note` at the addresses, and from `start` on."""
+        self.zx.code_tracer = _CodeFollower(self.zx, note, addresses, start, end)
+        self._resume(None)
+
+    def run_to_moment(self, moment: "Moment") -> None:
+        if not moment.instruction:
+            return self.run_to(moment.count_before)
+        self.run_code_to(moment.instruction.time)
+        if _instruction_of(self.zx) != moment.instruction:
+            raise ZXBasicError(_UNRECORDED)
+        return None
+
+    def moment(self) -> "Moment":
+        """The moment that the replay has come to."""
+        count = self.zx.statements - self._stretch.machine.statements
+        return Moment(self._stretch, count, self.zx.position or (0, 0), _instruction_of(self.zx))
+
+    def _resume(self, max_statements: int | None) -> None:
+        with warnings.catch_warnings(action="ignore", category=ZXBasicWarning):
+            self.zx.resume(max_statements, self._stretch.ends - self.zx.seconds + 1)
 
 
 class Moment(NamedTuple):
-    """The start of a statement of the program, after `count_before` others in its stretch."""
+    """The start of a statement of the program, after `count_before` others in its stretch.
+
+    With an `instruction`, it is the start of that, in the statement's machine code.
+    """
 
     stretch: Stretch
     count_before: int
     place: tuple[int, int]
+    instruction: TimedAddress | None = None
 
 
 class History:
@@ -172,17 +246,29 @@ class History:
         self._measure_stretch()
         stretch = self._current
         taken = stretch.ends - stretch.machine.seconds if stretch else 0
-        if stretch and not self._must_end and taken < _STRETCH_SECONDS:
+        if (
+            stretch
+            and not self._must_end
+            and taken < (_STRETCH_SECONDS_IN_CODE if zx.z80 else _STRETCH_SECONDS)
+        ):
             left = stretch.length * (_STRETCH_SECONDS / taken - 1) if taken else 0
             return max(_FEWEST_BETWEEN_VISITS, min(int(left), 4 * stretch.length, _MOST_BETWEEN_VISITS))
         self._end_stretch()
-        if _is_direct(zx.position) and self._command_statements < _SHORT_COMMAND:
+        if is_direct(zx.position) and not zx.z80 and self._command_statements < _SHORT_COMMAND:
             self._command_statements += 1
             return 1
         self._current = Stretch(zx)
         self._stretches.add(self._current)
         self._inputs.given = self._current.answers
         return _FEWEST_BETWEEN_VISITS
+
+    def wants_visit_in_code(self) -> bool:
+        stretch = self._current
+        if self._has_run and stretch and not self._must_end:
+            return self._zx.seconds - stretch.machine.seconds >= _STRETCH_SECONDS_IN_CODE and bool(
+                self._zx.z80
+            )
+        return bool(self._zx.z80)
 
     def call(self, front_end: FrontEnd) -> int:
         """Give the front end its frame, and record any keys or answers that it gives the machine."""
@@ -205,6 +291,7 @@ class History:
     def _measure_stretch(self) -> None:
         if stretch := self._current:
             stretch.length, stretch.ends = self._zx.statements - stretch.machine.statements, self._zx.seconds
+            stretch.code_ends = self._zx.code_time
 
     def _end_stretch(self) -> None:
         self._current, self._must_end, self._inputs.given = None, False, None
@@ -224,6 +311,7 @@ class History:
             HostAbilities.of(zx),
             zx.tape,
             bytes(zx.memory),
+            zx.z80 and tuple(zx.z80.registers),
         )
 
     def _note_edits(self) -> None:
@@ -235,33 +323,65 @@ class History:
     # Looking back
 
     def first_moment(self) -> Moment | None:
-        """The start of the earliest statement that is kept."""
+        """The start of the earliest statement or instruction that is kept."""
         for stretch in self._stretches:
             place = stretch.machine.position
-            if stretch.length and place and not _is_direct(place):
+            if stretch.first_instruction:
+                if place and self._can_enter_code(stretch):
+                    return Moment(stretch, 0, place, stretch.first_instruction)
+            elif stretch.length and place and not is_direct(place):
                 return Moment(stretch, 0, place)
             if found := _examine_each_moment(stretch, lambda zx, place: None):
                 return found[0][0]
         return None
 
-    def last_moment(self) -> Moment | None:
-        """The start of the statement that was last begun."""
+    def last_moment(self, into_code: bool) -> Moment | None:
+        """The start of the statement that was last begun; or of its last instruction, if it ran any."""
         for stretch in reversed(self._stretches):
+            replay = Replay(stretch)
             if stretch.length:
-                replay = Replay(stretch)
                 replay.run_to(stretch.length - 1)
-                if (place := replay.zx.position) and not _is_direct(place):
-                    return Moment(stretch, stretch.length - 1, place)
+            may_enter, since = into_code and self._can_enter_code(stretch), replay.zx.code_time
+            if may_enter and (moment := _last_instruction(stretch, since, stretch.code_ends)):
+                return moment
+            if stretch.length and not is_direct(replay.zx.position):
+                return replay.moment()
             if found := _examine_each_moment(stretch, lambda zx, place: None):
                 return found[-1][0]
         return None
 
+    def instruction_at(self, time: int) -> Moment | None:
+        """The start of the instruction that began at a T-state."""
+        for stretch in self._stretches:
+            if stretch.machine.code_time <= time < stretch.code_ends and self._can_enter_code(stretch):
+                replay = Replay(stretch)
+                replay.run_code_to(time)
+                return replay.moment()
+        return None
+
+    def _can_enter_code(self, stretch: Stretch) -> bool:
+        """Whether it ran machine code, and no line has been edited since: that cannot be done under a USR."""
+        if stretch.code_ends <= stretch.machine.code_time:
+            return False
+        self._note_edits()
+        return not self._edits or self._edited(stretch.machine.lines) == stretch.machine.lines
+
+    def _edited(self, lines: dict[int, bytes]) -> dict[int, bytes]:
+        return {at: body for at, body in (lines | self._edits).items() if body}
+
     def search(
-        self, examine: Callable[[Spectrum, tuple[int, int]], Finding], must_stop: Callable[[], bool]
+        self,
+        examine: Callable[[Spectrum, tuple[int, int]], Finding],
+        addresses: Set[int],
+        must_stop: Callable[[], bool],
     ) -> Iterator[tuple[Moment, Finding]]:
-        """Each moment, the latest first, with what `examine` made of a copy of the machine at that moment."""
+        """Each moment, the latest first, with what `examine` made of a copy of the machine at that moment.
+
+        Of the instructions, only those at the `addresses` count.
+        """
         for stretch in reversed(self._stretches):
-            found = _examine_each_moment(stretch, examine)
+            wanted = addresses if self._can_enter_code(stretch) else frozenset()
+            found = _examine_each_moment(stretch, examine, wanted)
             yield from reversed(found)
             if found and must_stop():
                 return
@@ -274,7 +394,7 @@ class History:
         """
         zx, stretch = self._zx, moment.stretch
         replay = Replay(stretch)
-        replay.run_to(moment.count_before)
+        replay.run_to_moment(moment)
         self._note_edits()
         source_map = zx.source_map
         go_back_to(zx, replay.zx)
@@ -290,10 +410,7 @@ class History:
         self._current, self._must_end = stretch, False
         self._measure_stretch()
 
-        if (
-            self._edits
-            and (lines := {at: body for at, body in (zx.lines | self._edits).items() if body}) != zx.lines
-        ):
+        if self._edits and (lines := self._edited(zx.lines)) != zx.lines:
             zx.replace_lines(lines, source_map)
             self._end_stretch()
         if HostAbilities.of(zx) != stretch.abilities:
@@ -305,24 +422,65 @@ class History:
         self._inputs.waiting.extendleft(answer for answer in reversed(answers) if answer is not None)
 
 
-def _is_direct(place: tuple[int, int] | None) -> bool:
+def is_direct(place: tuple[int, int] | None) -> bool:
     return place is None or place[0] < 0
 
 
+def _last_instruction(stretch: Stretch, since: int, end: int) -> Moment | None:
+    """The last instruction between two T-states that a step could stop before.
+
+    Only the last few are traced, and more if those turn out to be a HALT or an interrupt routine.
+    """
+    span, start = _LONGEST_INSTRUCTION, end
+    while start > since:
+        start = end - span
+        if start % FRAME < _LONGEST_INTERRUPT:
+            start -= start % FRAME + _LONGEST_INSTRUCTION
+        if moment := _last_instruction_from(stretch, max(start, since), end):
+            return moment
+        span = max(FRAME, 4 * span)
+    return None
+
+
+def _last_instruction_from(stretch: Stretch, start: int, end: int) -> Moment | None:
+    replay, interrupts = Replay(stretch), InterruptFilter()
+    last_shown = last_in_interrupt = None
+
+    def note() -> None:
+        nonlocal last_shown, last_in_interrupt
+        if interrupts.shows(stopped_z80(replay.zx)):
+            last_shown = replay.moment()
+        elif interrupts.is_in_interrupt:
+            last_in_interrupt = replay.moment()
+
+    replay.run_code_to(end, note, start=start)
+    z80 = replay.zx.z80
+    is_stopped_in_interrupt = z80 and not z80.is_interrupted and not interrupts.shows(z80) and not z80.halted
+    return last_in_interrupt if is_stopped_in_interrupt else last_shown
+
+
 def _examine_each_moment(
-    stretch: Stretch, examine: Callable[[Spectrum, tuple[int, int]], Finding]
+    stretch: Stretch,
+    examine: Callable[[Spectrum, tuple[int, int]], Finding],
+    addresses: Set[int] = frozenset(),
 ) -> list[tuple[Moment, Finding]]:
-    """Replay a stretch, and examine the machine before each of the program's statements."""
-    if not stretch.length:
+    """Replay a stretch, and examine the machine before each of the program's statements, and each address."""
+    if not (stretch.length or addresses):
         return []
     replay, found = Replay(stretch), {}
 
     def note(*_: int) -> None:
-        count, place = replay.zx.statements - stretch.machine.statements, replay.zx.position
-        if place and not _is_direct(place) and count not in found:
-            found[count] = Moment(stretch, count, place), examine(replay.zx, place)
+        moment = replay.moment()
+        if moment not in found and (moment.instruction or not is_direct(replay.zx.position)):
+            found[moment] = examine(replay.zx, moment.place)
 
-    note()  # a tracer is not asked about the statement at which one has stopped the run
-    replay.run_to(stretch.length - 1, note)
-    note()
-    return list(found.values())
+    if not stretch.first_instruction:
+        note()  # a tracer is not asked about the statement at which one has stopped the run
+    if stretch.length:
+        replay.zx.code_tracer = _CodeFollower(replay.zx, note, addresses, inf, inf)
+        replay.run_to(stretch.length - 1, note)
+        note()
+    if addresses and replay.zx.code_time < stretch.code_ends:
+        replay.zx.tracer = None
+        replay.run_code_to(stretch.code_ends, note, addresses)
+    return list(found.items())
