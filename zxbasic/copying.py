@@ -159,7 +159,7 @@ def _method_for(kind: Any) -> Callable[[_Copier, Any], Any]:
     if kind in _METHODS:
         return _METHODS[kind]
     is_reducible = kind.__reduce__ is not object.__reduce__
-    if issubclass(kind, tuple):
+    if issubclass(kind, tuple) and not hasattr(kind, "__copy__"):
         return _Copier.of_tuple
     if issubclass(kind, Enum | PathLike | str | type):
         return _Copier.of_constant

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from click import UsageError
 
@@ -23,9 +23,17 @@ from zxbasic.source.encoding import decode
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
-    from zxbasic.frontends.keys.script import KeyPlayer
+    from zxbasic.machine.key_script import KeyScript
 
 _LOOKS_LIKE_A_PATH = r"[^\s;]*[./\\][^\s;]*"
+_RECORDED_OPTIONS: dict[str, Callable[[Any], Any]] = {
+    "model": str,
+    "currah": bool,
+    "kempston": bool,
+    "program": int,
+    "dialect": str,
+}
+"""Each with the function that reads its value from a key script."""
 
 
 class Job:
@@ -33,11 +41,13 @@ class Job:
 
     def __init__(self, options: HostOptions) -> None:
         _check_times(options)
-        self.options = options
-        self._answers = InputAnswers(options.inputs)
+        self._script = None if options.keys is None else _read_key_script(options.keys)
+        self.options = options = _as_recorded(options, self._script) if self._script else options
+        self._answers = InputAnswers(() if options.record_keys else options.inputs)
         self.zx = options.new_machine(self._answers)
-        self._script = None if options.keys is None else _key_player(self.zx, options.keys, options.kempston)
-        self.fast_forward = FastForward(self.zx, lambda: self._script is not None and self._script.has_keys)
+        if options.record_keys:  # as part of the machine's state, they go back with it in a rewind
+            self.zx.answer(*options.inputs)
+        self.fast_forward = FastForward(self.zx)
         self.load(options.file)
 
     def load(self, path: str | os.PathLike[str] | None) -> None:
@@ -45,8 +55,12 @@ class Job:
         if path is not None:
             self.zx.load(path, self.options.dialect, self._program_in(path))
         self._answers.restart()
+        if self.zx.steps_to_play:
+            self.zx.stop_playing()
         if self._script:
-            self._script.restart()
+            self.zx.play(self._script)
+            if self._script.is_recording:  # it suits only a machine that has just been switched on
+                self._script = None
         self.fast_forward.begin(self.options.from_seconds if path and self._is_file(path) else 0)
         seconds = self.options.seconds
         self._deadline = None if seconds is None else self.zx.seconds_played + seconds
@@ -65,7 +79,7 @@ class Job:
         return os.path.normpath(path) == os.path.normpath(self.options.file or "")
 
     def headless(self, quiet: bool = False) -> Headless:
-        front_end = Headless(self.zx, self.options, quiet=quiet, script=self._script)
+        front_end = Headless(self.zx, self.options, quiet=quiet)
         self._answers.ask = front_end.ask
         return front_end
 
@@ -73,10 +87,6 @@ class Job:
         """For Ctrl-C. An INPUT that is just beginning must see it, and not wait for standard input."""
         self._answers.ask = lambda: None
         self.zx.press_break()
-
-    def play_keys(self) -> int | None:
-        """A frame callback that presses the keys of `--keys`."""
-        return self._script.frame() if self._script else None
 
     def stop_at_time_limit(self) -> int | None:
         """A frame callback that stops the run at `--seconds`, for front ends that set no limit themselves."""
@@ -145,16 +155,37 @@ def _check_times(options: HostOptions) -> None:
         )
 
 
-def _key_player(zx: Spectrum, script: str, kempston: bool) -> "KeyPlayer":
+def _read_key_script(script: str) -> "KeyScript":
     """`script` is the script itself, or the name of a file that holds it."""
-    from zxbasic.frontends.keys.script import KeyPlayer, parse
+    from zxbasic.machine.key_script import parse
 
     if not (os.path.exists(script) or re.fullmatch(_LOOKS_LIKE_A_PATH, script)):
-        return KeyPlayer(zx, parse(script), kempston)
+        return parse(script, "--keys")
     text = decode(read_data(script))
     if text is None:
         raise FileError(f"{script}: a key script must be text")
-    return KeyPlayer(zx, parse(text, script), kempston)
+    return parse(text, script)
+
+
+def _options_to_record(options: HostOptions) -> list[str]:
+    """Those that a replay needs, as a key script's `option` commands give them."""
+    values = {name: getattr(options, name) for name in _RECORDED_OPTIONS}
+    return [name if value is True else f"{name} {value}" for name, value in values.items() if value]
+
+
+def _as_recorded(options: HostOptions, script: "KeyScript") -> HostOptions:
+    """The options with those that a script names. Raises UsageError if they contradict a recording's."""
+    if script.is_recording:
+        for option in _options_to_record(options):
+            if option not in script.options:
+                raise UsageError(f"--keys was recorded without --{option}, and would not replay with it.")
+        if options.inputs not in ((), script.answers):
+            raise UsageError("--keys is a recording, which has its own answers: leave out --input.")
+        options = options._replace(inputs=())
+        if options.headless and script.seconds and (options.seconds or 0) > script.seconds - FRAME_SECONDS:
+            options = options._replace(seconds=None)  # the recording stops itself, at the very same point
+    named = dict(option.partition(" ")[::2] for option in script.options)
+    return options._replace(**{name: _RECORDED_OPTIONS[name](value or True) for name, value in named.items()})
 
 
 @contextmanager
@@ -186,6 +217,8 @@ def recordings(
         from zxbasic.frontends.recording import record_printout
 
         finishers.append(record_printout(zx.printer, options.printer).close)
+    if options.record_keys:
+        finishers.append(_record_keys(zx, options, options.record_keys))
     try:
         yield
     finally:
@@ -201,10 +234,24 @@ def recordings(
             notify(printable(f"{path}: the program loaded this file, which is kept as a backup"))
 
 
+def _record_keys(zx: Spectrum, options: HostOptions, path: Path) -> Callable[[], None]:
+    """Start recording keys, and return the function that writes the script."""
+    from zxbasic.writing import write_output
+
+    recorder = zx.record_keys(_options_to_record(options))
+    heading = f"# A game of {printable(Path(options.file or '').name)}. Replay it with --keys.\n"
+
+    def write() -> None:
+        script = recorder.script(has_report=zx.position is None and not zx.editing)
+        write_output(path, (heading + script.text()).encode(errors="replace"), what="the key script")
+
+    return write
+
+
 def _loaded_recordings(zx: Spectrum, options: HostOptions) -> list[Path]:
     """The recordings whose names are those of files that the run has LOADed."""
     loaded = set(map(os.path.realpath, zx.loaded_files))
-    paths = (options.wav, options.gif, options.screenshot, options.printer)
+    paths = (options.wav, options.gif, options.screenshot, options.printer, options.record_keys)
     return [path for path in paths if path and os.path.realpath(path) in loaded]
 
 

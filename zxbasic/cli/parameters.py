@@ -89,6 +89,15 @@ def output_file(text: str) -> Path:
     return path
 
 
+def key_script_file(text: str) -> Path:
+    """A key script may have any ending but a listing's, which would name a program by mistake."""
+    from zxbasic.formats.files import LISTING_ENDINGS
+
+    if Path(text).suffix.lower() in set(LISTING_ENDINGS) - {".txt", ""}:
+        raise click.BadParameter(f"{text} is a name for a listing: give one such as game.keys")
+    return output_file(text)
+
+
 def _why_not_created(path: str) -> str:
     import tempfile
 
@@ -209,5 +218,11 @@ recording_options = options(
         type=output_file,
         metavar="FILE",
         help="Keep what is sent to the printer: as text, or as dots in a .png.",
+    ),
+    click.option(
+        "--record-keys",
+        type=key_script_file,
+        metavar="FILE",
+        help="Record your game as a key script, which --keys replays exactly.",
     ),
 )

@@ -76,8 +76,7 @@ def profile(top: int | None, **options: Any) -> None:
     from zxbasic.tools.profile import profile
 
     job = Job(HostOptions(**options))
-    with job.headless(quiet=True) as front_end, handling(lambda *_: job.press_break(), "SIGINT"):
-        front_end.on_frame(job.play_keys)
+    with job.headless(quiet=True), handling(lambda *_: job.press_break(), "SIGINT"):
         measured = profile(job.zx, job.options.seconds, job.options.from_seconds)
     print(measured.tables(top), flush=True)
     if ending := job.describe_ending(measured.result):

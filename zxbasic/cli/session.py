@@ -16,7 +16,7 @@ from zxbasic.frontends.host.signals import handling, terminate
 from zxbasic.source.includes import files_of
 from zxbasic.spectrum import Result
 
-_RECORDINGS = ("screenshot", "wav", "gif", "printer")
+_RECORDINGS = ("screenshot", "wav", "gif", "printer", "record_keys")
 _FALLBACK_MESSAGES = {
     "terminal": "running in this terminal",
     "headless": "running headless, as there is no terminal",
@@ -29,11 +29,12 @@ class RunSession:
     def __init__(self, options: HostOptions) -> None:
         _check_combination(options)
         _check_files_differ(options)
-        self._options, self._mode = options, options.mode
         self._job = Job(options)
+        self._options, self._mode = self._job.options, options.mode
         self._file = Path(options.file) if options.file and options.file != "-" else None
         self._status = Exit.OK
         self._running, self._interrupted = options.file is not None, False
+        self._wants_break = False
         self._delayed_messages: list[str] = []  # shown once the terminal display has closed
 
     def run(self) -> Exit:
@@ -45,7 +46,7 @@ class RunSession:
             stack.enter_context(notices_to(self._show_message))
             front_end.load, front_end.check = self._load, self._job.check_file
             front_end.file, front_end.fast_forward = self._file, self._job.fast_forward
-            front_end.on_frame(self._job.play_keys)
+            front_end.on_frame(self._pass_on_break)
             if self._mode != "headless":
                 front_end.on_frame(self._job.stop_at_time_limit)
             self._options.prepare_for_play(self._job.zx, self._mode)
@@ -74,6 +75,8 @@ class RunSession:
             return stack.enter_context(Terminal(zx, options))
         if options.file is None:
             raise ZXBasicError("there is no window or terminal to type at: give a FILE to run")
+        if options.record_keys:
+            raise ZXBasicError("--record-keys needs a window or a terminal, for you to play in")
         return stack.enter_context(self._job.headless())
 
     def _quit_when_time_is_up(self) -> None:
@@ -118,10 +121,18 @@ class RunSession:
         if self._interrupted:
             raise KeyboardInterrupt
         self._interrupted = True
-        if self._running:
-            self._job.press_break()
-        else:
+        if not self._running:
             self._front_end.quit()
+        elif self._options.record_keys:
+            self._wants_break = True
+        else:
+            self._job.press_break()
+
+    def _pass_on_break(self) -> None:
+        """A recording can hold a BREAK only if it comes in a frame, as the keys do."""
+        if self._wants_break:
+            self._wants_break = False
+            self._job.press_break()
 
     def _show_message(self, text: str, on_screen: bool = True) -> None:
         if on_screen or self._mode == "headless":
@@ -150,13 +161,15 @@ def _check_combination(options: HostOptions) -> None:
         raise UsageError("--program needs a FILE.")
     if options.file is None and options.from_seconds:
         raise UsageError("--from needs a FILE.")
+    if options.record_keys and (options.file is None or options.watch):
+        raise UsageError("--record-keys records one run of one program: give a FILE, and no --watch.")
     if options.watch and options.file == "-":
         raise UsageError("--watch needs a file, not standard input.")
 
 
 def _check_files_differ(options: HostOptions) -> None:
     """Raises UsageError if a recording would replace another, the key script, or a file of the program."""
-    outputs = {f"--{name}": getattr(options, name) for name in _RECORDINGS}
+    outputs = {"--" + name.replace("_", "-"): getattr(options, name) for name in _RECORDINGS}
     files = {"FILE": options.file, "--keys": options.keys} | outputs
     for (first, one), (second, other) in combinations(files.items(), 2):
         if one and other and second != "--keys" and _same_file(one, other):

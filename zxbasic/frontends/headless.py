@@ -4,7 +4,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from zxbasic.errors import printable
 from zxbasic.frontends.host.options import HostOptions
@@ -13,9 +13,6 @@ from zxbasic.frontends.host.runner import Runner
 from zxbasic.frontends.host.signals import handling
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.spectrum import Result, Spectrum
-
-if TYPE_CHECKING:
-    from zxbasic.frontends.keys.script import KeyPlayer
 
 LONGEST_ANSWER = 65536  # characters; more than the Spectrum has room for
 
@@ -41,17 +38,14 @@ class InputAnswers(Iterator[str]):
 class Headless(Runner):
     """Streams a machine's text for the length of a `with` block.
 
-    `quiet` drops the text. Standard input is not read until the key `script`, if there is one, is over.
+    `quiet` drops the text. Standard input is not read until any key script is over.
     """
 
-    has_viewer = False
+    has_keys = has_viewer = False
 
-    def __init__(
-        self, zx: Spectrum, options: HostOptions, *, quiet: bool = False, script: "KeyPlayer | None" = None
-    ) -> None:
+    def __init__(self, zx: Spectrum, options: HostOptions, *, quiet: bool = False) -> None:
         super().__init__(zx, options)
-        self._pace, self._script, self._quiet = Pace(options.speed_in("headless")), script, quiet
-        self.has_keys = script is not None
+        self._pace, self._quiet = Pace(options.speed_in("headless")), quiet
         self._mid_line = False
         self._script_answers = False  # the latest INPUT was left for the key script to answer
 
@@ -69,7 +63,7 @@ class Headless(Runner):
 
     def ask(self) -> str | None:
         """The next line of standard input, if there is one. Ctrl-C while it waits is BREAK."""
-        self._script_answers = self._script is not None and not self._script.finished
+        self._script_answers = self.zx.steps_to_play > 0
         if self._script_answers:
             return None
         try:
@@ -104,10 +98,9 @@ class Headless(Runner):
 
     def _run(self) -> Result:
         self._pace.restart()
-        self.has_keys = self._script is not None
         limit = self.options.seconds
         result = self.zx.run(max_seconds=limit)
-        if result.status == "waiting" and self._script_answers and self._script and self._script.finished:
+        if result.status == "waiting" and self._script_answers and not self.zx.steps_to_play:
             left = None if limit is None else max(0.0, limit - result.seconds)
             result = self.zx.resume(max_seconds=left)
         self._end_line()
@@ -115,7 +108,6 @@ class Headless(Runner):
 
     def _do_frame(self) -> int:
         self._write_output()
-        self.has_keys = self._script is not None and self._script.has_keys
         self._pace.is_fast_forwarding = self.fast_forward.is_on()
         return self._pace.wait(self.zx.seconds)
 

@@ -26,6 +26,21 @@ EDIT, PAGE_UP, PAGE_DOWN = "\a", "\x15", "\x04"
 WITH_CAPS_SHIFT, PASTED = "\x0f", "\x16"
 SWITCH_CAPS_LOCK, SWITCH_GRAPHICS = WITH_CAPS_SHIFT + "2", WITH_CAPS_SHIFT + "9"
 
+Keys = tuple[str, ...]
+"""Keys that go down together. Each is a character, or one of NAMED_KEYS."""
+
+NAMED_KEYS = {
+    **{name: (name,) for name in ("ENTER", "SPACE", "CAPS", "SYMBOL")},
+    "DELETE": ("CAPS", "0"),
+    "BREAK": ("CAPS", "SPACE"),
+    "LEFT": ("CAPS", "5"),
+    "DOWN": ("CAPS", "6"),
+    "UP": ("CAPS", "7"),
+    "RIGHT": ("CAPS", "8"),
+    "FIRE": ("0",),
+}
+TYPED_BY = {"ENTER": "\n", "SPACE": " ", "DELETE": "\b", "LEFT": LEFT, "DOWN": DOWN, "UP": UP, "RIGHT": RIGHT}
+
 CAPS_LOCK_CODE, EXTENDED_MODE, GRAPHICS_CODE = 6, 14, 15
 GRAPHICS_MODE = 2  # in MODE
 _MODES = "LCG"
@@ -60,6 +75,19 @@ def keys_for(character: str) -> tuple[str, ...]:
             if decode(key, frozenset(shift)) == code:
                 return (*shift, key)
     return ()
+
+
+def matrix_keys(key: str) -> Keys:
+    """The keys of the matrix for a character or a named key."""
+    return NAMED_KEYS.get(key) or keys_for(key)
+
+
+def text_of(keys: Keys) -> str:
+    """What the keys type while a line is being edited."""
+    text = "".join(key if len(key) == 1 else TYPED_BY.get(key, "") for key in keys)
+    if "CAPS" not in keys:
+        return text
+    return WITH_CAPS_SHIFT + text if text.isdigit() else text.upper()
 
 
 def decode(key: str, shifts: frozenset[str], mode: str = "L") -> int:

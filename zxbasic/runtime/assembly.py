@@ -59,6 +59,7 @@ from zxbasic.sysvars import POUT
 
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.command_line import CommandLine
+    from zxbasic.runtime.key_player import KeyPlayer
     from zxbasic.runtime.routines.currah import Currah
     from zxbasic.runtime.snapshots.loading import LoadedSnapshot
     from zxbasic.runtime.usr.machine_code import MachineCode
@@ -218,6 +219,7 @@ class Assembly:
         """Take over all that a host has connected to another machine. A copy is made without these."""
         self.supervisor.attach(other.supervisor.front_end)
         self.supervisor.code_tracer = other.supervisor.code_tracer
+        self.supervisor.recording = other.supervisor.recording
         self.beeper.listeners = other.beeper.listeners
         if self.sound_chip.state != other.sound_chip.state:
             self.beeper.emit(self.sound_chip.state.at(self.clock.seconds))
@@ -264,6 +266,13 @@ class Assembly:
             machine_code.give_up,
         )
         return machine_code
+
+    @cached_property
+    def key_player(self) -> "KeyPlayer":
+        from zxbasic.runtime.key_player import KeyPlayer
+
+        self.supervisor.script = player = KeyPlayer(self.clock, self.keyboard, self.ports, self.supervisor)
+        return player
 
     @cached_property
     def command_line(self) -> "CommandLine":

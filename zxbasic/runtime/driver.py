@@ -1,6 +1,5 @@
 """What the person at a Spectrum does: load a program, type lines and commands, and start it running."""
 
-import os
 from collections.abc import Callable
 from itertools import groupby
 from math import isnan
@@ -42,6 +41,7 @@ if TYPE_CHECKING:
 
 _RUN = bytes([CODES["RUN"]])
 _MOST_FRAMES_ADDED = 4096  # about as long as a tape takes to load
+_SEED_MULTIPLIER, _SEED_MODULUS = 48271, 2**31 - 1  # Lehmer's generator; stored recordings depend on it
 _TIME_TO_RETURN = 0.1  # seconds that unfinished machine code gets, when a command is entered
 
 
@@ -63,6 +63,13 @@ class RunLimits(NamedTuple):
         if any(limit is not None and (isnan(limit) or limit < 0) for limit in self):
             raise ValueError("max_statements and max_seconds cannot be negative")
         return self
+
+    def less(self, statements: int, seconds: float) -> "RunLimits":
+        """What is left of the limits after so much has been run."""
+        return RunLimits(
+            None if self.statements is None else max(0, self.statements - statements),
+            None if self.seconds is None else max(0.0, self.seconds - seconds),
+        )
 
 
 class Driver(MachinePart):
@@ -89,7 +96,7 @@ class Driver(MachinePart):
     def __post_init__(self) -> None:
         self.autostart: int | None = None
         self.assets = NO_ASSETS
-        self.varies_frames = False
+        self.frames_seed: int | None = None  # decides what is added to FRAMES as each program starts
         self._start: Callable[[], None] = self._start_program
         self._sorted_lines = SortedLines()
         self._has_run = False
@@ -265,8 +272,9 @@ class Driver(MachinePart):
     def _begin_run(self, starts_program: bool) -> None:
         self.forget_crash()
         is_fresh = self._is_new or self.loop.status == "reset"
-        if self.varies_frames and (starts_program or is_fresh) and not self._snapshot:
-            self.interrupt.count_frames(1 + int.from_bytes(os.urandom(2)) % _MOST_FRAMES_ADDED)
+        if self.frames_seed is not None and (starts_program or is_fresh) and not self._snapshot:
+            self.frames_seed = self.frames_seed * _SEED_MULTIPLIER % _SEED_MODULUS
+            self.interrupt.count_frames(1 + self.frames_seed % _MOST_FRAMES_ADDED)
         self._has_run, self._is_new, self._snapshot = True, False, None
         self.deck.begin_run()
         self.supervisor.call_next_frame()

@@ -4,7 +4,8 @@ Every wait goes through here. One that meets the limit raises `Suspended`, with 
 """
 
 import sys
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
+from contextlib import AbstractContextManager, nullcontext
 from math import inf
 from typing import Protocol
 
@@ -56,6 +57,18 @@ class CodeTracer(Protocol):
         """The user has just been warned that the RET at this T-state went astray."""
 
 
+class ScriptedKeys(Protocol):
+    """The player of key scripts. `KeyPlayer` explains each member."""
+
+    @property
+    def has_keys(self) -> bool: ...
+    @property
+    def is_replaying(self) -> bool: ...
+    @property
+    def frames_to_wait(self) -> int | None: ...
+    def frame(self) -> None: ...
+
+
 class Supervisor:
     """Sets the clock's alarm for whichever comes first, and deals with it in `tick`."""
 
@@ -64,6 +77,8 @@ class Supervisor:
         self.skip_waits = skip_waits  # PAUSE 0 returns at once
         self.front_end: FrontEnd | None = None
         self.is_in_front_end = False  # its `frame` is running
+        self.script: ScriptedKeys | None = None
+        self.recording: Callable[[], AbstractContextManager[None]] = nullcontext  # entered for each call
         self.witness: Witness | None = None
         self.code_tracer: CodeTracer | None = None
         self.next_visit = sys.maxsize  # to the witness, as a count of the run's statements
@@ -71,7 +86,7 @@ class Supervisor:
         # When the time limit falls, the front end is next called, and the frame actions are next done
         self.deadline = self._next_call = self._next_actions = inf
         self.limits_only_statements = False  # no time limit, so endless machine code or PLAY must be stopped
-        self._stopping = self._pausing = self._break_pressed = False
+        self.is_stopping = self._pausing = self.is_break_pressed = False
         self.is_idle = False  # in a wait that only a key will end
         self.is_editing = False  # the line editor wants text
         self.on_give_up: Callable[[], None] | None = None  # called if the wait is given up: PLAY falls silent
@@ -82,6 +97,7 @@ class Supervisor:
             "front_end": None,
             "witness": None,
             "code_tracer": None,
+            "recording": nullcontext,
             "next_visit": sys.maxsize,
         }
 
@@ -105,20 +121,27 @@ class Supervisor:
 
     @property
     def has_keys(self) -> bool:
+        if self.script and self.script.has_keys:
+            return True
         return self.front_end is not None and self.front_end.has_keys
 
     @property
     def has_viewer(self) -> bool:
+        """Whether prompts such as "scroll?" wait: for a person, or for the recording of one."""
+        return self.is_watched or (self.script is not None and self.script.is_replaying)
+
+    @property
+    def is_watched(self) -> bool:
         return self.front_end is not None and self.front_end.has_viewer
 
     def tick(self) -> None:
         """Do whatever has fallen due."""
         if self._clock.now >= self._next_actions:
             self._do_frame_actions()
-        if self._clock.now >= self._next_call and not self._stopping:
+        if self._clock.now >= self._next_call and not self.is_stopping:
             self._next_call = inf
-            if self.front_end:
-                self._call(self.front_end)
+            if self.front_end or self.script:
+                self._call()
         self._set_alarm()
 
     def _do_frame_actions(self) -> None:
@@ -134,12 +157,29 @@ class Supervisor:
                 break
         self._next_actions = self._frame_start(1) if self._frame_actions else inf
 
-    def _call(self, front_end: FrontEnd) -> None:
-        frames, self.is_in_front_end = 1, True
+    def _call(self) -> None:
+        """Let the key script and then the front end act, and note which of them wants the next call."""
+        frames: float = 1
+        self.is_in_front_end = True
         try:
-            frames = max(1, self.witness.call(front_end) if self.witness else front_end.frame())
+            with self.recording():
+                if self.script:
+                    self.script.frame()
+                if not (front_end := self.front_end):
+                    frames = inf
+                else:
+                    frames = self.witness.call(front_end) if self.witness else front_end.frame()
+            if self.script and (scripted := self.script.frames_to_wait) is not None:
+                frames = min(frames, scripted)
         finally:
-            self._next_call, self.is_in_front_end = self._frame_start(frames), False
+            self._next_call, self.is_in_front_end = (self._clock.frame + max(1, frames)) * FRAME, False
+
+    def hold(self, keys: Iterable[str]) -> None:
+        """These keys are down from now on, and no others."""
+        self._interrupt.catch_up()
+        self._keyboard.hold(keys)
+        if self._keyboard.break_held:
+            self._clock.ring()
 
     # The witness
 
@@ -168,11 +208,11 @@ class Supervisor:
         """Start a stretch of running. It ends in the first T-state that is past the limit."""
         t_states = inf if max_seconds is None else max_seconds * T_STATES_PER_SECOND
         self.deadline = inf if t_states == inf else self._clock.now + int(t_states) + (t_states > 0)
-        self._stopping = self._pausing = False
+        self.is_stopping = self._pausing = False
         self._set_alarm()
 
     def stop(self) -> None:
-        self._stopping = True
+        self.is_stopping = True
         self._clock.ring()
 
     def pause(self) -> None:
@@ -182,29 +222,29 @@ class Supervisor:
 
     @property
     def must_stop(self) -> bool:
-        return self._stopping or self._pausing or self._clock.now >= self.deadline
+        return self.is_stopping or self._pausing or self._clock.now >= self.deadline
 
     @property
     def is_only_pausing(self) -> bool:
-        return self._pausing and not self._stopping and self._clock.now < self.deadline
+        return self._pausing and not self.is_stopping and self._clock.now < self.deadline
 
     @property
     def has_overrun(self) -> bool:
         """Whether the run must stop even at a point from which it cannot be resumed."""
-        return self._stopping or self._clock.now > self.deadline + _LONGEST_OVERRUN
+        return self.is_stopping or self._clock.now > self.deadline + _LONGEST_OVERRUN
 
     def press_break(self) -> None:
-        self._break_pressed = True
+        self.is_break_pressed = True
         self.note_unrepeatable()
         self._clock.ring()
 
     @property
     def break_wanted(self) -> bool:
-        return self._break_pressed or self._keyboard.break_held
+        return self.is_break_pressed or self._keyboard.break_held
 
     def take_break(self) -> bool:
         """Whether `press_break` has been called since this was last asked."""
-        pressed, self._break_pressed = self._break_pressed, False
+        pressed, self.is_break_pressed = self.is_break_pressed, False
         return pressed
 
     # Waits

@@ -1,11 +1,12 @@
 """`Spectrum`, the machine as Python code drives it; and `run` and `parse`, for the simple cases.
 
-Loading, running, copying and the keys are here. `Spectrum` inherits the rest of its members: outputs.py has
-those that show what a program has done, and hooks.py those by which front ends and tools follow a run.
+Loading, running and copying are here. `Spectrum` inherits the rest of its members: keys.py has those that
+give a program keys and answers, outputs.py those that show what it has done, and hooks.py those by which
+front ends and tools follow a run.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
 from zxbasic import formats
@@ -19,19 +20,20 @@ from zxbasic.machine.board import Board
 from zxbasic.machine.deck import Deck, Folder
 from zxbasic.models import model_named
 from zxbasic.runtime.assembly import Assembly
-from zxbasic.runtime.driver import HostInput, Result, RunLimits
+from zxbasic.runtime.driver import Result, RunLimits
 from zxbasic.source.allowed import Allowed, allowed_folders
 from zxbasic.source.assets import Assets
 from zxbasic.source.listing import read_typed
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum.hooks import Hooks
+from zxbasic.spectrum.keys import KeysAndAnswers
 from zxbasic.spectrum.outputs import Outputs
 from zxbasic.views import Memory, VariablesView, evaluate
 
 __all__ = ["Result", "Spectrum", "parse", "run"]
 
 
-class Spectrum(Outputs, Hooks):
+class Spectrum(KeysAndAnswers, Outputs, Hooks):
     """A Spectrum with no window. It runs flat out on its own clock; the same calls give the same bytes.
 
     `inputs` answers INPUT, one string an item. `skip_waits` makes PAUSE 0 return at once. `currah` and
@@ -124,6 +126,7 @@ class Spectrum(Outputs, Hooks):
         """Take in a listing, a tape, a snapshot or a screen that `formats.read` has read already."""
         if isinstance(contents, formats.Listing):
             self._parts.model_choice.check(contents)
+        self._end_recording()
         self._driver.load(contents, name)
         if isinstance(contents, formats.Listing):
             self._keep_map(contents.source_map)
@@ -205,23 +208,48 @@ class Spectrum(Outputs, Hooks):
 
     def run(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
         """RUN; or GO TO the autostart line; or carry on from a snapshot."""
-        return self._driver.run(RunLimits(max_statements, max_seconds).checked())
+        return self._with_recorded_commands(
+            self._driver.run, RunLimits(max_statements, max_seconds).checked()
+        )
 
     def resume(self, max_statements: int | None = None, max_seconds: float | None = None) -> Result:
         """Carry on after the status "limit" or "waiting", or with the line that `command_line` was reading.
 
         The limits count from this call. Where they fall makes no difference to what the program does.
         """
-        limits = RunLimits(max_statements, max_seconds).checked()
-        command_line = self._parts.command_line if self.editing else None
-        if command_line and command_line.is_open and self.position is not None:
-            command_line.close()  # it was opened while a program was stopped
-        if command_line and command_line.is_open:
-            result = self.command_line(*limits) or self._driver.result()
-            return (
-                result._replace(status=command_line.status, report=None) if command_line.is_open else result
-            )
-        return self._driver.resume(limits)
+        return self._with_recorded_commands(self._resume, RunLimits(max_statements, max_seconds).checked())
+
+    def _with_recorded_commands(self, go: Callable[[RunLimits], Result], limits: RunLimits) -> Result:
+        """Run; and then, while a recording lasts, take the lines that were typed in it after the report.
+
+        A front end with a viewer offers the command line itself.
+        """
+        if not self._is_replaying_unwatched:
+            return go(limits)
+        statements, seconds = self.statements, self.seconds
+        result = go(limits)
+        while result.status != "limit" and self._is_replaying_unwatched:
+            result = self._take_command(limits.less(self.statements - statements, self.seconds - seconds))
+        return self._driver.result() if self._is_at_command_line and not self.steps_to_play else result
+
+    @property
+    def _is_replaying_unwatched(self) -> bool:
+        supervisor = self._parts.supervisor
+        return self.steps_to_play > 0 and self._parts.key_player.is_replaying and not supervisor.is_watched
+
+    @property
+    def _is_at_command_line(self) -> bool:
+        return self.editing and self._parts.command_line.is_open
+
+    def _resume(self, limits: RunLimits) -> Result:
+        if self._is_at_command_line and self.position is not None:
+            self._parts.command_line.close()  # it was opened while a program was stopped
+        return self._take_command(limits) if self._is_at_command_line else self._driver.resume(limits)
+
+    def _take_command(self, limits: RunLimits) -> Result:
+        """`command_line`, with a result even if nothing is run."""
+        result, command_line = self.command_line(*limits) or self._driver.result(), self._parts.command_line
+        return result._replace(status=command_line.status, report=None) if command_line.is_open else result
 
     def command_line(
         self, max_statements: int | None = None, max_seconds: float | None = None
@@ -230,12 +258,10 @@ class Spectrum(Outputs, Hooks):
 
         If the time is up first, `editing` stays true, and the next call carries on with the same line.
         """
-        RunLimits(max_statements, max_seconds).checked()
-        began = self.seconds
+        limits, began = RunLimits(max_statements, max_seconds).checked(), self.seconds
         if (text := self.read_line(max_seconds)) is None:
             return None
-        left = None if max_seconds is None else max(0.0, max_seconds - (self.seconds - began))
-        if (result := self.enter(text, max_statements, left)) is None:
+        if (result := self.enter(text, *limits.less(0, self.seconds - began))) is None:
             self.show_program()
         return result
 
@@ -329,50 +355,6 @@ class Spectrum(Outputs, Hooks):
             raise ZXBasicError(
                 f"a Spectrum cannot be {verb} while it is running: call stop(), and do it then"
             )
-
-    # Keys and answers
-
-    def hold(self, *keys: str) -> None:
-        """These keys are down from now on, and no others: "a"-"z", "0"-"9", ENTER, SPACE, CAPS, SYMBOL."""
-        self._parts.interrupt.catch_up()
-        self._parts.keyboard.hold(keys)
-        if self._parts.keyboard.break_held:
-            self._parts.clock.ring()
-
-    def type(self, text: str) -> None:
-        """Queue text for INPUT or the command line, with "\\n" for ENTER."""
-        self._parts.keyboard.typed.extend(text)
-
-    def answer(self, *answers: str) -> None:
-        """Supply more answers for INPUT."""
-        self._parts.answers.queued.extend(answers)
-
-    def joystick(self, *directions: str) -> None:
-        """Push the Kempston joystick: "up", "down", "left", "right", "fire"."""
-        self._parts.ports.push_joystick(directions)
-
-    def press_break(self) -> None:
-        """Press BREAK. This is safe in a signal handler."""
-        self._parts.supervisor.press_break()
-
-    @property
-    def controls(self) -> HostInput:
-        """All that `hold`, `joystick`, `type` and `answer` have left for the program."""
-        return HostInput.of(self._parts.keyboard, self._parts.ports, self._parts.answers)
-
-    @controls.setter
-    def controls(self, controls: HostInput) -> None:
-        self.hold(*controls.held)
-        controls.give_to(self._parts.keyboard, self._parts.ports, self._parts.answers)
-
-    @property
-    def inputs(self) -> Iterator[str] | None:
-        """What is left of the `inputs` that it was made with."""
-        return self._parts.answers.inputs
-
-    @inputs.setter
-    def inputs(self, inputs: Iterator[str] | None) -> None:
-        self._parts.answers.inputs = inputs
 
 
 def run(

@@ -1,5 +1,6 @@
 """The members of `Spectrum` by which front ends and tools follow a run, and stop it."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -33,13 +34,13 @@ class Hooks:
     def front_end(self) -> FrontEnd | None:
         return self._parts.supervisor.front_end
 
-    def vary_frames(self) -> None:
+    def vary_frames(self, seed: int | None = None) -> None:
         """From now on, start each program with FRAMES at an unpredictable value, for a person to play it.
 
         On a Spectrum the time that loading and typing take does this, and RANDOMIZE depends on it. A
-        snapshot keeps its own value.
+        snapshot keeps its own value. The same `seed` gives the same values again.
         """
-        self._parts.driver.varies_frames = True
+        self._parts.driver.frames_seed = int.from_bytes(os.urandom(3)) if seed is None else seed
 
     def listen(self, listener: Callable[[Sound], None]) -> None:
         """Have `listener` called as each sound begins. Its times are on the clock of `seconds`."""

@@ -9,10 +9,7 @@ from tests.library.machines import Script, Watcher, rows, spectrum
 from tests.rom.machine import Machine
 from tests.web.test_player import Page
 from zxbasic import sysvars as sv
-from zxbasic.frontends.headless import Headless
-from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.keys.controls import KeyControls
-from zxbasic.frontends.keys.script import KeyPlayer, parse
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.terminal.controls import TerminalKeys
 from zxbasic.views import to_codes
@@ -62,10 +59,8 @@ def test_the_spectrums_keys_and_a_key_script_give_the_roms_answer(first, presses
     assert to_codes(zx.variables["a$"]) == expected
 
     zx = spectrum(listing)
-    script = KeyPlayer(zx, parse(f"wait 1; press {' '.join(chords)}"))
-    with Headless(zx, HostOptions(), script=script) as front_end:
-        front_end.on_frame(script.frame)
-        zx.run()
+    zx.play(f"wait 1; press {' '.join(chords)}")
+    zx.run()
     assert to_codes(zx.variables["a$"]) == expected
 
 

@@ -9,31 +9,11 @@ from PIL import Image, ImageSequence
 from tests.frontends.window.user import down, event, tap, typing, up
 from zxbasic import ZXBasicWarning
 from zxbasic.frontends.gif import GifRecorder
-from zxbasic.frontends.keys.script import KeyPlayer, parse
 from zxbasic.frontends.sdl import pygame
 from zxbasic.frontends.wav import WavRecorder
-from zxbasic.frontends.window import REWIND_STEP
 
 SAVE, REWIND, LOAD = pygame.K_F5, pygame.K_F7, pygame.K_F9
 CLIFF = '10 FOR x=1 TO 60: PAUSE 2: IF INKEY$="j" THEN PRINT "jumped": STOP\n20 NEXT x: PRINT "fell"'
-
-
-@pytest.fixture
-def rewind(monkeypatch):
-    """The events for holding the key for so many steps. No frames pass meanwhile, so sleeping lets it go."""
-
-    def hold(steps):
-        sleep, left = time.sleep, iter(range(steps - 1, -1, -1))
-
-        def sleep_then_let_go(seconds):
-            sleep(seconds)
-            if seconds == REWIND_STEP and next(left, None) == 0:
-                pygame.event.post(*up(REWIND))
-
-        monkeypatch.setattr(time, "sleep", sleep_then_let_go)
-        pygame.event.post(*down(REWIND))
-
-    return lambda steps: lambda: hold(steps)
 
 
 def test_a_game_that_has_ended_is_rewound_and_played_again(desk, rewind):
@@ -118,11 +98,12 @@ def test_losing_the_focus_ends_a_rewind(desk):
     assert at.zx.seconds_played - at.zx.seconds < 0.5
 
 
-def test_recordings_and_key_scripts_follow_the_time_played(desk, rewind):
+def test_recordings_follow_the_time_played_and_a_key_script_goes_back_with_the_machine(desk, rewind):
     at = desk('10 BEEP .5,0: PRINT "a": PAUSE 25: PRINT "b"\n20 IF INKEY$="" THEN GO TO 20')
-    script, began = KeyPlayer(at.zx, parse("wait 3; press x")), at.zx.seconds
+    at.zx.play("wait 1.1; press x")
+    began = at.zx.seconds
     with WavRecorder(at.zx, "a.wav") as wav, GifRecorder(at.zx, "a.gif") as gif:
-        for callback in (wav.frame, gif.frame, script.frame):
+        for callback in (wav.frame, gif.frame):
             at.window.on_frame(callback)
         result = at.play(100, rewind(20), 60)
     assert (result.report.code, result.seconds) == ("0", pytest.approx(1.1, abs=0.15))

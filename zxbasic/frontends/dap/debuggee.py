@@ -9,7 +9,6 @@ from zxbasic.frontends.dap.connection import Arguments, Connection
 from zxbasic.frontends.host.interactive import open_window
 from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.pace import Pace
-from zxbasic.frontends.keys.script import KeyPlayer, Press
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.keyboard import keys_for
 from zxbasic.models import MODELS
@@ -55,7 +54,6 @@ class Debuggee:
         self.zx.load(options.file)
         self._connection, self._take_requests = connection, take_requests
         self._pace = Pace(None)
-        self._key_press: KeyPlayer | None = None
         self._has_asked = self._is_mid_row = False
         self.halt: Callable[[], None] | None = None
         """Called at every frame, since the machine forgets a stop that comes while it sets up a command."""
@@ -77,18 +75,15 @@ class Debuggee:
 
     def frame(self) -> int:
         """With no window, the Spectrum's clock stands still while the program waits for the console."""
-        if self._key_press and self._key_press.frame() is None:
-            self._key_press = None
         self.pass_on_text()
-        is_waiting = self.zx.idle and not self._key_press and not self.zx.controls.answers
+        is_waiting = self.zx.idle and not self.zx.steps_to_play and not self.zx.controls.answers
         if is_waiting and not self._has_asked:
             self._ask()
         self._has_asked = is_waiting
         self._take_requests(None if is_waiting and not (self.window or self.halt) else 0)
         if self.halt:
             self.halt()
-        frames = self.window.frame() if self.window else self._pace.wait(self.zx.seconds)
-        return 1 if self._key_press else frames
+        return self.window.frame() if self.window else self._pace.wait(self.zx.seconds)
 
     def wait_for_request(self) -> None:
         """Call this over and over while the program is stopped."""
@@ -102,14 +97,12 @@ class Debuggee:
         if self.zx.editing:
             self.zx.answer(text)
         else:
-            self._key_press = KeyPlayer(self.zx, [Press(keys_for(text[:1] or "\n") or ("ENTER",), None)])
+            self.zx.press("+".join(keys_for(text[:1] or "\n")) or "ENTER")
         self._has_asked = False
 
     def forget_keys(self) -> None:
         """The machine has gone back, to a time when other keys may have been down."""
-        self._key_press = None
-        self.zx.hold()
-        self.zx.joystick()
+        self.zx.stop_playing()
 
     def pass_on_text(self) -> None:
         if text := self.zx.read_output():

@@ -54,6 +54,7 @@ class HostOptions(NamedTuple):
     wav: Path | None = None
     gif: Path | None = None
     printer: Path | None = None
+    record_keys: Path | None = None
 
     @property
     def mode(self) -> Mode:
@@ -86,7 +87,7 @@ class HostOptions(NamedTuple):
     def prepare_for_play(self, zx: Spectrum, mode: Mode) -> None:
         """Call this once the mode is settled. A person who plays gets a new game from each RANDOMIZE.
 
-        A run that is headless, or is played by a key script, stays repeatable.
+        A run that is headless, or is played by a key script, stays repeatable. A recording has its own seed.
         """
         if mode != "headless" and self.keys is None:
             zx.vary_frames()

@@ -15,13 +15,10 @@ FrameCallback = Callable[[], int | None]
 
 
 class FastForward:
-    """The start of a run that `--from` skips, which runs flat out, unseen and unheard.
+    """The start of a run that `--from` skips, which runs flat out, unseen and unheard."""
 
-    `has_scripted_keys` says whether a key script may yet end a wait, so that the user need not.
-    """
-
-    def __init__(self, zx: Spectrum, has_scripted_keys: Callable[[], bool] = lambda: False) -> None:
-        self._zx, self._has_scripted_keys = zx, has_scripted_keys
+    def __init__(self, zx: Spectrum) -> None:
+        self._zx = zx
         self._end = 0.0  # on the clock of `seconds_played`
 
     def begin(self, seconds: float) -> None:
@@ -37,7 +34,7 @@ class FastForward:
 
     def is_on(self, is_waiting: bool = False) -> bool:
         """Whether to skip the present frame. A wait that only the user can end is shown."""
-        return self.frames_left > 0 and (not is_waiting or self._has_scripted_keys())
+        return self.frames_left > 0 and (not is_waiting or self._zx.has_scripted_keys)
 
 
 class Runner(ABC):

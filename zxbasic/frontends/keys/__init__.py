@@ -1,5 +1,5 @@
-"""From a user's keys, or a script of them, to the Spectrum's keyboard.
+"""From a user's keys to the Spectrum's keyboard.
 
 A window, a terminal or a page reports each key as `presses` describes. `controls` sends it to the line editor
-or to `strokes`, which times it on the Spectrum's clock. `script` reads a key script and plays it.
+or to `strokes`, which times it on the Spectrum's clock.
 """

@@ -95,6 +95,11 @@ class KeyControls:
             self._zx.joystick(*directions)
         self._held, self._directions = held, directions
 
+    def apply_again(self) -> None:
+        """Give the machine the keys that it was last given, after it has gone back to an earlier time."""
+        self._zx.hold(*self._held)
+        self._zx.joystick(*self._directions)
+
     def forget_taps(self) -> None:
         """Drop the presses that began and ended before the program could see them, as in a pause."""
         self._keys.forget_taps()

@@ -1,37 +1,11 @@
-"""The names of keys, and what each means to the Spectrum, whichever toolkit or script reported it."""
+"""What each of the user's keys means to the Spectrum, whichever toolkit reported it."""
 
 from collections.abc import Hashable
-from functools import cache
 from typing import NamedTuple
 
 from zxbasic.language.charset import from_unicode
 from zxbasic.machine import keyboard
-from zxbasic.spectrum import Spectrum
-
-Keys = tuple[str, ...]
-"""Keys that go down together. Each is a character, or one of NAMES."""
-
-_MATRIX = {
-    **{name: (name,) for name in ("ENTER", "SPACE", "CAPS", "SYMBOL")},
-    "DELETE": ("CAPS", "0"),
-    "BREAK": ("CAPS", "SPACE"),
-    "LEFT": ("CAPS", "5"),
-    "DOWN": ("CAPS", "6"),
-    "UP": ("CAPS", "7"),
-    "RIGHT": ("CAPS", "8"),
-    "FIRE": ("0",),
-}
-_JOYSTICK_KEYS = ("LEFT", "DOWN", "UP", "RIGHT", "FIRE")
-_TYPED = {
-    "ENTER": "\n",
-    "SPACE": " ",
-    "DELETE": "\b",
-    "LEFT": keyboard.LEFT,
-    "DOWN": keyboard.DOWN,
-    "UP": keyboard.UP,
-    "RIGHT": keyboard.RIGHT,
-}
-NAMES = tuple(_MATRIX)
+from zxbasic.machine.keyboard import Keys, matrix_keys, text_of
 
 ARROWS = ("LEFT", "RIGHT", "UP", "DOWN")
 
@@ -40,7 +14,7 @@ _SHIFTS = {"SHIFT": "CAPS", "LEFT CTRL": "SYMBOL", "RIGHT CTRL": "SYMBOL"}
 _DELETING = ("DELETE", "FORWARD DELETE")
 _NAMED = ("ENTER", "SPACE", *_DELETING, *ARROWS)
 _EDITING = {
-    **{name: _TYPED[name] for name in ("ENTER", "DELETE", *ARROWS)},
+    **{name: text_of((name,)) for name in ("ENTER", "DELETE", *ARROWS)},
     "FORWARD DELETE": keyboard.DELETE_RIGHT,
     "HOME": keyboard.HOME,
     "END": keyboard.END,
@@ -48,26 +22,6 @@ _EDITING = {
     "PAGE UP": keyboard.PAGE_UP,
     "PAGE DOWN": keyboard.PAGE_DOWN,
 }
-
-
-@cache
-def matrix_keys(key: str) -> Keys:
-    return _MATRIX.get(key) or keyboard.keys_for(key)
-
-
-def hold(zx: Spectrum, keys: Keys, kempston: bool) -> None:
-    """Put these keys down, and no others. With a Kempston interface, the arrows and FIRE are the joystick."""
-    directions = [key for key in keys if kempston and key in _JOYSTICK_KEYS]
-    zx.hold(*(name for key in keys if key not in directions for name in matrix_keys(key)))
-    zx.joystick(*(direction.lower() for direction in directions))
-
-
-def text_of(keys: Keys) -> str:
-    """What the keys type while a line is being edited."""
-    text = "".join(key if len(key) == 1 else _TYPED.get(key, "") for key in keys)
-    if "CAPS" not in keys:
-        return text
-    return keyboard.WITH_CAPS_SHIFT + text if text.isdigit() else text.upper()
 
 
 class KeyPress(NamedTuple):

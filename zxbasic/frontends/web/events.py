@@ -3,9 +3,10 @@
 import re
 from typing import TypedDict
 
-from zxbasic.frontends.keys.presses import ARROWS, KeyPress, matrix_keys, text_of
+from zxbasic.frontends.keys.presses import ARROWS, KeyPress
 from zxbasic.language.charset import to_unicode
 from zxbasic.machine import keyboard
+from zxbasic.machine.keyboard import matrix_keys, text_of
 
 _NAMES = {
     "Enter": "ENTER",

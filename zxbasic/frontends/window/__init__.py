@@ -25,6 +25,8 @@ from zxbasic.spectrum import Result, Spectrum
 REWIND_STEP = 0.06
 """Seconds for which each copy is shown, so that a rewind goes at about three times the speed of play."""
 
+_KEY_EVENTS = (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT, pygame.WINDOWFOCUSLOST)
+
 
 class WindowError(ZXBasicError):
     """The window cannot be opened."""
@@ -61,7 +63,8 @@ class Window(InteractiveRunner):
         self.is_needed: Callable[[], bool] = lambda: False
         """While this is true, frames pass even if the user has paused, so that the host can act."""
         self._is_open = self._is_playing = self._is_pumping = False
-        self._wants_snapshot = self._wants_rewind = False
+        self._wants_snapshot = self._wants_rewind = self._has_rewound = False
+        self._put_off: list[pygame.event.Event] = []  # events that came during a rewind
 
     def __enter__(self) -> Self:
         self.open()
@@ -146,6 +149,8 @@ class Window(InteractiveRunner):
     def _do_frame(self) -> int:
         frames = self._keep_pace(self._controls.is_key_down)
         speed = self._pace.present_speed
+        if self._has_rewound:
+            self._catch_up_with_keys()
         self._take_events()
         self._wait_while_paused()
         self._controls.apply()
@@ -192,14 +197,35 @@ class Window(InteractiveRunner):
                 self._speaker.update(None)
             self._painter.paint(self._view)
             time.sleep(REWIND_STEP)
-            self._take_events()
+            self._take_events_in_rewind()
             if self._must_stop or not self._shortcuts.is_down(REWIND_KEY):
                 break
         if self._speaker:
             self._speaker.update(self.speed)
-        self._controls.forget_taps()
+        self._has_rewound = True
         self._pace.restart()
         return undone > 0
+
+    def _take_events_in_rewind(self) -> None:
+        """Keys wait for the next frame, since a recording has no place for one that comes between frames."""
+        for event in pygame.event.get():
+            if event.type not in _KEY_EVENTS:
+                self._handle(event)
+                continue
+            is_rewind_key = getattr(event, "key", None) == REWIND_KEY
+            if is_rewind_key or event.type == pygame.WINDOWFOCUSLOST:
+                self._shortcuts.handle(event, is_running=True)
+            if not is_rewind_key:
+                self._put_off.append(event)
+
+    def _catch_up_with_keys(self) -> None:
+        """The machine has gone back to other keys than are down now. A script goes back with it."""
+        events, self._put_off, self._has_rewound = self._put_off, [], False
+        for event in events:
+            self._handle(event)
+        self._controls.forget_taps()
+        if not self.zx.steps_to_play:
+            self._controls.apply_again()
 
     def _ask_for_snapshot(self) -> None:
         if self._is_playing:
@@ -242,16 +268,19 @@ class Window(InteractiveRunner):
 
     def _take_events(self) -> None:
         for event in pygame.event.get():
-            if event.type == pygame.KEYDOWN:
-                self._painter.greeting = ""
-            if event.type == pygame.QUIT:
-                self.quit()
-            elif event.type == pygame.DROPFILE:
-                self.reload(event.file)
-            elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
-                self._view.invalidate()
-            elif not self._shortcuts.handle(event, is_running=not self._is_pumping):
-                self._controls.handle(event)
+            self._handle(event)
+
+    def _handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.KEYDOWN:
+            self._painter.greeting = ""
+        if event.type == pygame.QUIT:
+            self.quit()
+        elif event.type == pygame.DROPFILE:
+            self.reload(event.file)
+        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+            self._view.invalidate()
+        elif not self._shortcuts.handle(event, is_running=not self._is_pumping):
+            self._controls.handle(event)
 
     def _show(self, at_normal_speed: bool = True) -> None:
         status = self._shortcuts.status

@@ -41,15 +41,13 @@ class Rewinder:
         self._wait_for_next((time.thread_time() - began) / COPYING_SHARE)
 
     def go_back(self) -> bool:
-        """Go to the latest copy before the present, if there is one. The keys that are down stay down."""
+        """Go to the latest copy before the present, if there is one."""
         zx, copies = self._zx, self._copies
         while len(copies) > 1 and copies[-1].machine.seconds >= zx.seconds:
             copies.drop_latest()
         if not copies or copies[-1].machine.seconds >= zx.seconds:
             return False
-        present = zx.controls
         go_back_to(zx, copies[-1].machine)
-        zx.controls = zx.controls._replace(held=present.held, joystick=present.joystick)
         self._wait_for_next()
         return True
 

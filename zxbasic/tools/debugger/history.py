@@ -308,6 +308,7 @@ class History:
             zx.statements,
             zx.position,
             zx.controls,
+            zx.steps_to_play,
             HostAbilities.of(zx),
             zx.tape,
             bytes(zx.memory),
