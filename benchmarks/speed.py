@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeVar
 import zxbasic
 from tests.rom.machine import Machine
 from zxbasic import formats
-from zxbasic.frontends.keys import script
+from zxbasic.machine import key_script
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -61,7 +61,7 @@ def play(machine: Machine | zxbasic.Spectrum, keys: str | None) -> float:
     if keys is None:
         return machine.run().seconds
     result = machine.run(max_statements=1)
-    for step in script.parse(keys):
+    for step in key_script.parse(keys).steps:
         machine.hold(*getattr(step, "keys", ()))
         result = machine.resume(max_seconds=step.seconds)
     if result.status != "limit":

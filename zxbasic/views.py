@@ -23,6 +23,8 @@ from zxbasic.runtime.state.addresses import WatchedAddresses
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.state.variables import NUMBER_SIZE, Array, Scalar, StoredVariable, Text, Variables
 from zxbasic.runtime.suspension import Interruption
+from zxbasic.source.escapes import Escapes
+from zxbasic.source.source_map import SourceMap
 
 Value: TypeAlias = "int | float | str | list[Value]"
 
@@ -104,10 +106,13 @@ def to_number(value: Any) -> Number:
     return unpack(pack(split - (split - value))) if abs(value) >= SMALLEST else 0
 
 
-def evaluate(environment: Environment, progress: Progress, expression: str) -> int | float | str:
+def evaluate(
+    environment: Environment, progress: Progress, expression: str, source_map: SourceMap | None = None
+) -> int | float | str:
     """The value of an expression. The clock, and any statement that has stopped half-way, are undisturbed."""
+    escapes = Escapes(labels=source_map.labels, addresses=source_map.assembly.labels) if source_map else None
     try:
-        node = check_expression(formats.tokenise(expression, environment.variables.names))
+        node = check_expression(formats.tokenise(expression, environment.variables.names, escapes))
     except BadSyntax as error:
         raise ListingError("<expression>", 1, 1, error.cause, expression, error.hint) from None
     depth, stray_values = len(progress.calls), progress.stray_values
@@ -122,9 +127,20 @@ def evaluate(environment: Environment, progress: Progress, expression: str) -> i
 
 
 class VariablesView(MutableMapping[str, Value]):
-    """BASIC's variables by name: "a", "total", "a$", and "a()" or "a$()" for arrays, which are lists."""
+    """BASIC's variables by name: "a", "total", "a$", and "a()" or "a$()" for arrays, which are lists.
 
-    def __init__(self, variables: Variables, strings: Strings, on_edit: Callable[[], None]) -> None:
+    A defined word that stands for a variable's name may be used for it. One that stands for anything else
+    is no key, so that no variable is made which the program could never see.
+    """
+
+    def __init__(
+        self,
+        variables: Variables,
+        strings: Strings,
+        on_edit: Callable[[], None],
+        expand_words: Callable[[str], str],
+    ) -> None:
+        self._expand_words = expand_words
         self._variables, self._strings, self._on_edit = variables, strings, on_edit
 
     def __iter__(self) -> Iterator[str]:
@@ -161,7 +177,7 @@ class VariablesView(MutableMapping[str, Value]):
                 if variable.value is None:
                     self._variables.create_number(variable)
                 variable.value = number
-            elif key.endswith(")"):
+            elif self._expand_words(key).endswith(")"):
                 self._set_array(variable, value)
             elif isinstance(variable, Text):
                 self._strings.assign(variable, _codes_of_string(value), has_joined=False)
@@ -212,7 +228,7 @@ class VariablesView(MutableMapping[str, Value]):
 
     def _variable(self, key: str) -> Scalar | Array | Text:
         """The variable that a key names, whether or not BASIC has made it yet."""
-        name = key.replace(" ", "").lower()
+        name = self._expand_words(key).replace(" ", "").lower()
         if not _KEY.fullmatch(name):
             raise KeyError(key)
         if "$" in name:

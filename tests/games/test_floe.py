@@ -20,10 +20,16 @@ def started(path=FLOE):
 def play(machine, keys):
     """Tap each key, and run on until the game waits for the next."""
     for key in keys:
-        machine.hold(key)
-        machine.resume(max_seconds=0.1)
-        machine.hold()
+        machine.press(key)
         assert machine.resume().status == "waiting"
+
+
+def play_on_rom(rom, keys):
+    for key in keys:
+        rom.hold(key)
+        rom.resume(max_seconds=0.1)
+        rom.hold()
+        assert rom.resume().status == "waiting"
 
 
 def test_the_checker_finds_nothing():
@@ -71,7 +77,8 @@ def test_the_tape_gives_the_same_screens_on_the_rom(tmp_path):
     assert rom.command('LOAD ""').status == "waiting"
     assert from_listing.display[:4096] == formats.read(FLOE.with_name("title.png")).data[:4096]
     for keys in ("", "xqp", "qoq"):
-        for machine in (rom, from_listing, from_tape):
-            play(machine, keys)
+        play_on_rom(rom, keys)
+        play(from_listing, keys)
+        play(from_tape, keys)
         assert bytes(rom.memory[16384:23296]) == from_listing.display == from_tape.display
     assert from_tape.variables["level"] == 2

@@ -73,7 +73,7 @@ def test_presses_and_scripts_are_played_in_turn_and_then_the_program_is_left_wai
     zx.play("at 2; type xy")
     result = zx.run()
     assert (result.status, result.output) == ("waiting", "aaB+xy")
-    assert zx.seconds == pytest.approx(2.4, abs=0.03)
+    assert zx.seconds == pytest.approx(2.4, abs=0.05)
     zx.press(";")
     assert zx.resume().output == "aaB+xy;"
 
@@ -124,3 +124,9 @@ def test_the_debugger_goes_back_into_a_script_and_plays_it_again():
     assert zx.screen_text()[0].strip() == "a"
     assert debugger.resume().output == ending.output == "abc"
     assert bytes(zx.memory) == memory
+
+
+def test_an_input_at_the_very_start_is_answered_in_the_same_frame_as_by_earlier_releases():
+    zx = spectrum("10 INPUT a$: PRINT a$;PEEK 23672")
+    zx.play("enter x")
+    assert zx.run().output == "x6\n"

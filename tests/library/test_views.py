@@ -133,3 +133,41 @@ def test_a_name_spoilt_by_a_poke_does_not_hide_the_other_variables():
     zx = spectrum("LET total=1: LET a=2")
     zx.memory[word(zx, sv.VARS) + 1] = 14
     assert dict(zx.variables)["a"] == 2
+
+
+WORDS = b"""#define FLOOR 20
+#define TOP (FLOOR-18)
+#define board b
+#define name$ n$
+@start: DIM board(TOP): LET name$="FLOOR"
+"""
+
+
+@pytest.fixture
+def with_words():
+    zx = Spectrum()
+    zx.load_bytes(WORDS)
+    zx.run()
+    return zx
+
+
+def test_enter_evaluate_and_variables_know_the_defined_words(with_words):
+    zx = with_words.copy()
+    zx.enter("LET board(TOP)=FLOOR-1")
+    zx.variables["name$"] += "S"
+    assert (zx.variables["board()"], zx.variables["n$"]) == ([0, 19], "FLOORS")
+    assert (zx.evaluate("board(TOP)*TOP"), zx.evaluate('"TOP"'), zx.evaluate("@start+1")) == (38, "TOP", 11)
+    assert set(zx.variables) == {"b()", "n$"}
+
+
+def test_a_word_for_a_number_makes_no_variable_until_the_program_has_gone(with_words):
+    with pytest.raises(KeyError):
+        with_words.variables["FLOOR"] = 1
+    with_words.enter("NEW")
+    with_words.variables["FLOOR"] = 1
+    assert with_words.evaluate("FLOOR") == 1
+
+
+def test_a_word_that_is_defined_among_typed_lines_counts_only_for_them(with_words):
+    with_words.enter("#define FLOOR 30\nLET a=TOP")
+    assert (with_words.variables["a"], with_words.evaluate("TOP")) == (12, 2)

@@ -73,3 +73,9 @@ def test_the_hint_is_for_the_statement_in_hand(typed, hint):
 )
 def test_what_statements_need(statements, need):
     assert set(map(needs, zxbasic.parse(f"10 {statements}")[10])) == {need}
+
+
+def test_a_defined_word_is_completed_in_its_own_case_and_shows_its_text():
+    completer = BasicCompleter({}, list, words=lambda: {"LAST_K": "23560"})
+    (found,) = completer.get_completions(Document("PRINT PEEK last_"), CompleteEvent())
+    assert (found.text, found.display_meta_text) == ("LAST_K", "23560")

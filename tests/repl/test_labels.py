@@ -36,7 +36,7 @@ def rows(text):
 
 def test_lines_are_shown_and_chosen_by_label(project):
     assert rows(project(".list @start").out) == [
-        "10 @start: FOR n=1 TO 3",
+        "10 @start: FOR n=1 TO TOP",
         "12 GO SUB @show",
         "14 NEXT n",
         "16 STOP",
@@ -85,6 +85,9 @@ def test_typed_labels_are_saved_and_kept_in_drafts(pipe):
         (["12 gosub @show: gosub @show"], "  gosub @show\n", "  GO SUB @show: GO SUB @show\n"),
         (["13 cls", ".save", "15 copy"], "next n\n", "  CLS\nnext n\nCOPY\n"),
         (["16"], "stop\n", ""),
+        (["10 for n=2 to TOP"], "for n=1 to TOP", "FOR n=2 TO TOP"),
+        (["10 for n=1 to 3"], "for n=1 to TOP", "FOR n=1 TO 3"),
+        ([".replace 1 with TOP-1 lines 10"], "for n=1 to TOP", "FOR n=TOP-1 TO TOP"),
         (["16 @end: stop", ".renumber"], "stop\n", "@end: STOP\n"),
         ([".replace 1/0 with 1"], '  print "me\\@home": \\\n  print 1/0', '  PRINT "me\\@home": PRINT 1'),
     ],
@@ -114,8 +117,6 @@ def test_written_numbers_are_renumbered_among_the_comments(pipe):
 @pytest.mark.parametrize(
     ("edits", "cause"),
     [
-        (["22 cls: return"], "included file show.bas, at row 2"),
-        (["10 for n=2 to 3"], "written with a #define"),
         (["13 cls", "16 go to 2*9"], "would not load as the same program"),
     ],
 )

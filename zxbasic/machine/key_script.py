@@ -225,7 +225,7 @@ def _steps(command: _Word, arguments: list[_Word]) -> list[Step]:
             raise _Mistake(command, "hold takes a key and a number of seconds, as in: hold p 1.5")
         case "press" | "type" as name, _:
             raise _Mistake(command, f"{name} needs something to {name}, as in: {name} y")
-    raise _Mistake(command, f'expected a command such as wait, press, hold or enter, not "{command.text}"')
+    raise _Mistake(command, f'expected wait, press, enter or another command, not "{command.text}"')
 
 
 def _text(words: list[_Word]) -> str:

@@ -227,6 +227,13 @@ class Assembly:
         self.answers.inputs = other.answers.inputs
         self.loop.tracer, self.planner.observer = other.loop.tracer, other.planner.observer
 
+    def expand_words(self, text: str) -> str:
+        """Some BASIC with the listing's defined words replaced, unless its program has gone."""
+        if not (self.source_map.words and self.source_map.words.uses_in(text)):
+            return text
+        lines = {line.number: line.body for line in self.program.lines}
+        return self.source_map.for_program(lines).words.expand(text)
+
     def is_in_machine_code(self) -> bool:
         return "machine_code" in vars(self) and self.machine_code.is_running
 

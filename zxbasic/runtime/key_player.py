@@ -46,7 +46,8 @@ class KeyPlayer(MachinePart):
         self._begun: list[Step] = []  # what is left to do of the step that was last taken
         self._due = 0.0  # when the latest wait is to end. The next counts from then, so none drifts
         self._next_frame = 0  # the first in which there may be something to do
-        self._awaits_input = self._is_stuck = False
+        self._awaits_input = self._looks_again = self._is_stuck = False
+        self._keys_to_restore: list[Step] = []  # after `carry_on_from`
         self._has_reached_end = False  # an `end` step, in the latest call
 
     def add(self, script: KeyScript) -> None:
@@ -59,6 +60,23 @@ class KeyPlayer(MachinePart):
         """Drop every script, and let go of the keys."""
         self.__post_init__()
         self._hold(())
+
+    def carry_on_from(self, later: "KeyPlayer") -> None:
+        """Go on from where the player of a later machine has got to, as if no time had been undone."""
+        seconds, frames = later.clock.seconds - self.clock.seconds, later.clock.frame - self.clock.frame
+        self._queue = deque(
+            _QueuedScript(script, began - seconds, first - frames) for script, began, first in later._queue
+        )
+        self._taken, self._begun = later._taken, later._begun
+        self._due, self._next_frame = later._due - seconds, later._next_frame - frames
+        self._awaits_input, self._is_stuck = later._awaits_input, False
+        self._keys_to_restore = (later._keys_to_restore or list(later.keys_down)) if self._queue else []
+
+    @property
+    def keys_down(self) -> tuple[Step, ...]:
+        """The steps that would put the keyboard and the joystick as they are."""
+        pushed = (direction for direction, bit in JOYSTICK_BITS.items() if self.ports.joystick & bit)
+        return steps.KeysDown(tuple(sorted(self.keyboard.held))), steps.JoystickPush(tuple(pushed))
 
     @property
     def steps_left(self) -> int:
@@ -83,11 +101,14 @@ class KeyPlayer(MachinePart):
     @property
     def frames_to_wait(self) -> int | None:
         """None is for no more calls, unless the program waits for a key and so makes one in each frame."""
-        return self._next_frame - self.clock.frame if self._queue and not self._awaits_input else None
+        frames = self._next_frame - self.clock.frame
+        return frames if self._queue and frames > 0 else None
 
     def frame(self) -> None:
         """Do what is due. Calls that only the front end has asked for change nothing."""
         self._has_reached_end = False
+        while self._keys_to_restore:
+            self._do(self._keys_to_restore.pop())
         while self._queue and self.clock.frame >= self._next_frame and not self._must_await_input():
             script = self._queue[0].script
             if self._begun:
@@ -100,10 +121,11 @@ class KeyPlayer(MachinePart):
                 self._taken = 0
 
     def _must_await_input(self) -> bool:
+        """`enter` looks for an INPUT at once, in the next frame, and then whenever the program waits."""
         supervisor = self.supervisor
-        if self._awaits_input and supervisor.is_idle:
-            self._awaits_input = self._is_stuck = not supervisor.is_editing
-            self._due = self.clock.seconds
+        if self._awaits_input and (supervisor.is_idle or self._looks_again):
+            self._awaits_input, self._looks_again = not supervisor.is_editing, False
+            self._is_stuck, self._due = self._awaits_input and supervisor.is_idle, self.clock.seconds
         return self._awaits_input
 
     def _do(self, step: Step) -> None:
@@ -120,7 +142,8 @@ class KeyPlayer(MachinePart):
                 down, up = (TAP, TAP) if seconds is None else (seconds, 0)
                 self._begun = [steps.Wait(down), *_LET_GO, steps.Wait(up)]
             case steps.Enter(text):
-                self._awaits_input = not self.supervisor.is_editing
+                self._awaits_input = self._looks_again = not self.supervisor.is_editing
+                self._next_frame = self.clock.frame + self._awaits_input
                 self._due, self._begun = self.clock.seconds, [steps.EditorKeys(text + "\n"), steps.Wait(TAP)]
             case steps.KeysDown(keys):
                 self.supervisor.hold(name for key in keys for name in matrix_keys(key))
@@ -138,9 +161,10 @@ class KeyPlayer(MachinePart):
                 self.supervisor.stop()
 
     def _wait_until(self, due: float) -> None:
+        """The wait ends at the first call within half a frame of `due`, even one in the frame before."""
         self._due = due
-        if (frames := round((due - self.clock.seconds) / FRAME_SECONDS)) > 0:
-            self._next_frame = self.clock.frame + frames
+        if round((due - self.clock.seconds) / FRAME_SECONDS) > 0:
+            self._next_frame = max(self.clock.frame + 1, round(due / FRAME_SECONDS) - 1)
             self._begun.insert(0, steps.Wait(0))  # to check the time again then
 
     def _press(self, keys: Keys) -> None:
@@ -173,19 +197,16 @@ class KeyRecorder:
     @contextmanager
     def noting(self, player: KeyPlayer) -> Iterator[None]:
         """Note what is done to the keys of the player's machine during a `with` block."""
-        keyboard, ports, supervisor = player.keyboard, player.ports, player.supervisor
+        keyboard, supervisor = player.keyboard, player.supervisor
         self._last_frame, self._has_stopped = player.clock.frame - self._first_frame, True
         while self._changes and self._changes[-1][0] >= self._last_frame:
             self._changes.pop()
-        held, joystick, typed = keyboard.held, ports.joystick, len(keyboard.typed)
+        were_down, typed = player.keys_down, len(keyboard.typed)
         was_break_pressed = supervisor.is_break_pressed
         yield
-        changes: list[Step] = []
-        if keyboard.held != held:
-            changes.append(steps.KeysDown(tuple(sorted(keyboard.held))))
-        if ports.joystick != joystick:
-            pushed = (direction for direction, bit in JOYSTICK_BITS.items() if ports.joystick & bit)
-            changes.append(steps.JoystickPush(tuple(pushed)))
+        changes: list[Step] = [
+            now for now, old in zip(player.keys_down, were_down, strict=True) if now != old
+        ]
         if text := "".join(islice(keyboard.typed, typed, None)):
             changes.append(steps.EditorKeys(text))
         if supervisor.is_break_pressed and not was_break_pressed:

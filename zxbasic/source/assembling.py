@@ -87,10 +87,10 @@ class ListingAssembly:
         return [AsmBlock(rows, origin) for rows, origin in zip(self._rows, origins, strict=True)]
 
     def _value_of(self, name: str) -> int | None:
-        if name not in self._defines.definitions and name not in self._known:
+        if name not in self._defines.words and name not in self._known:
             return None
         try:
-            is_defined = name in self._defines.definitions
+            is_defined = name in self._defines.words
             self._words[name] = self._defines.number(name) if is_defined else self._known[name]
         except CannotUse as reason:
             self._unusable_words[name] = str(reason)

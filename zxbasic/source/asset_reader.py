@@ -123,7 +123,7 @@ class AssetReader:
 
     def _add(self, kind: AssetKind, comment: Comment, found: re.Match[str]) -> None:
         word = found["address"] if kind == "code" else ""
-        if re.fullmatch(directives.DEFINED_WORD, word) and word not in self._defines.definitions:
+        if re.fullmatch(directives.DEFINED_WORD, word) and word not in self._defines.words:
             warning = f"this row was read as a comment, since {word} is not a defined word"
             self.diagnostics.append(comment.diagnostic(warning))
             return

@@ -240,13 +240,15 @@ def with_escapes_declared(listed: str) -> str:
 def line_texts(listing: str, source_map: SourceMap) -> dict[int, str]:
     """The lines of a listing that zxbasic wrote, without their numbers: "@loop: PRINT n: GO TO @loop"."""
     labels = _labels_by_line(source_map)
-    return {line: labels.get(line, "") + text for line, text in statement_texts(listing, source_map).items()}
+    texts = statement_texts(listing, source_map)
+    return {line: labels.get(line, "") + source_map.with_words(text, line) for line, text in texts.items()}
 
 
 def editable_line(line: int, body: bytes, source_map: SourceMap) -> str:
     """One line with its number, written so that it can be entered again by itself."""
     text = list_line(line, body).lstrip().partition(" ")[2]
-    return f"{line} {_labels_by_line(source_map).get(line, '')}{with_labels(text, line, source_map)}"
+    text = source_map.with_words(with_labels(text, line, source_map), line)
+    return f"{line} {_labels_by_line(source_map).get(line, '')}{text}"
 
 
 def statement_texts(listing: str, source_map: SourceMap) -> dict[int, str]:

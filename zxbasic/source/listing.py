@@ -54,14 +54,15 @@ def read_typed(
     allow: Allowed = (),
     addresses: Mapping[str, int] | None = None,
     assets: Assets = NO_ASSETS,
+    words: Mapping[str, str] = {},
 ) -> TypedText:
-    """Lines as typed at the prompt, where some variables, labels and assets exist already.
+    """Lines as typed at the prompt, where some variables, labels, assets and defined words exist already.
 
     `labels` are those of lines, and `addresses` those of assembly. Raises ListingError.
     """
     read_file, labels = reader_for(file, allow), labels if "@" in text else None
     scan = Scanner(
-        text, file, "zmakebas", read_file, None, True, names, labels, addresses, assets
+        text, file, "zmakebas", read_file, None, True, names, labels, addresses, assets, words
     ).scan_strictly()
     lines = [TypedLine(line.number, line.body or b"") for line in scan.lines]
     return TypedText(

@@ -17,7 +17,7 @@ from zxbasic.source import directives
 from zxbasic.source.asset_reader import AssetReader
 from zxbasic.source.assets import NO_ASSETS, AssemblyMap, Assets
 from zxbasic.source.cache import LineCache
-from zxbasic.source.defines import Defines
+from zxbasic.source.defines import DefinedWords, Defines
 from zxbasic.source.dialects import DIALECTS, detect, other_basic, shows_other_basic
 from zxbasic.source.escapes import ASSEMBLY_LABEL, Escapes
 from zxbasic.source.extensions import store_with_interface_1
@@ -101,6 +101,7 @@ class Scan(NamedTuple):
     diagnostics: list[Diagnostic]  # every warning and error, by file and row
     labels: dict[str, Label]
     defines: dict[str, Comment]  # each defined word, and its `#define`
+    words: DefinedWords  # the text that each has at the end of the listing
     comments: list[Comment]
     files: dict[str, str]  # the text of each, the main one first; that of a missing file is empty
     variables: bytes
@@ -132,7 +133,7 @@ class Scan(NamedTuple):
 class Scanner:
     """Reads one text. `is_typed` is for text from the prompt, and the arguments after it say what exists.
 
-    `names` are variables, `labels` are those of lines, and `addresses` those of assembly.
+    `names` are variables, `labels` are those of lines, `addresses` those of assembly, and `words` defined.
     """
 
     def __init__(
@@ -147,13 +148,14 @@ class Scanner:
         labels: Mapping[str, int] | None = None,
         addresses: Mapping[str, int] | None = None,
         assets: Assets = NO_ASSETS,
+        words: Mapping[str, str] = {},
     ) -> None:
         if dialect not in (None, *DIALECTS):
             raise FileError(printable(f"there is no dialect {dialect!r}: choose from {', '.join(DIALECTS)}"))
         self.listing = listing = ListingText(text, file, read_file, is_typed)
         self._is_typed, self._has_refused = is_typed, False
         survey_lines = cache.survey if cache else survey
-        self._defines = Defines(listing, survey_lines)
+        self._defines = Defines(listing, survey_lines, words)
         is_basin = dialect == "basin" or (dialect is None and directives.has_basin_header(listing.comments))
         self.numbers = LineNumbers(listing, is_basin)
         self._labels = {**(labels or {}), **{name: label.line for name, label in self.numbers.labels.items()}}
@@ -293,9 +295,9 @@ class Scanner:
             )
             diagnostics += () if self.listing.is_verbatim else _lost_lines(lines)
         files = self.listing.files
-        labels, defines = self.numbers.labels, self._defines.definitions
+        names = self.numbers.labels, self._defines.definitions, self._defines.words
         memory = self._assets, self._assembly, self._assembled
-        scan = Scan(lines, diagnostics, labels, defines, comments, files, variables, autostart, *memory)
+        scan = Scan(lines, diagnostics, *names, comments, files, variables, autostart, *memory)
         if not self._is_typed:
             paces = directives.read_paces(comments, self._labels, scan.program_lines, diagnostics)
             scan = scan._replace(paces=paces)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zxbasic.errors import Span, ZXBasicError, printable
 from zxbasic.language.lines import HIDDEN, split_statements
 from zxbasic.source.assets import AssemblyMap
+from zxbasic.source.defines import DefinedWords
 from zxbasic.source.line_text import LineText
 from zxbasic.source.scanner import Scan, ScannedLine
 
@@ -32,7 +33,7 @@ class SourceMap:
     """Where each line of a program was written.
 
     `labels` gives each label's line, and `files` names the listing, all that it includes and its assets.
-    `assembly` has the labels and rows of its machine code.
+    `assembly` has the labels and rows of its machine code, and `words` its defined words.
     A map never changes: its methods give new ones. That of a program from a tape is empty.
     """
 
@@ -43,12 +44,14 @@ class SourceMap:
         files: Iterable[str] = (),
         renumbered: Mapping[LineText, bytes] | None = None,
         assembly: AssemblyMap | None = None,
+        words: DefinedWords | None = None,
     ) -> None:
         self._lines = lines or {}
         self._renumbered = renumbered or {}  # what lines hold since their jumps were renumbered
         self.labels = labels or {}
         self.files = tuple(files)
         self.assembly = assembly or AssemblyMap()
+        self.words = words or DefinedWords()
 
     def __copy__(self) -> "SourceMap":
         return self
@@ -61,7 +64,7 @@ class SourceMap:
             *dict(scan.assets.binary_files),
         ]
         labels = {name: label.line for name, label in scan.labels.items()}
-        return cls(scan.program_lines, labels, dict.fromkeys(paths), assembly=scan.assembly)
+        return cls(scan.program_lines, labels, dict.fromkeys(paths), assembly=scan.assembly, words=scan.words)
 
     def locate(self, line: int, statement: int = 1) -> Location | None:
         """Where a statement was written, if that is known. It is numbered as in a report."""
@@ -76,6 +79,11 @@ class SourceMap:
     def lines(self) -> Mapping[int, ScannedLine]:
         """How each line was written, by its number."""
         return self._lines
+
+    def with_words(self, text: str, line: int) -> str:
+        """The listed statements of a line, with a defined word wherever the source had one."""
+        written = self._lines.get(line)
+        return self.words.put_back(text, written.origin, written.start) if written else text
 
     def line_of(self, label: str) -> int:
         """The line of a label, given with its `@` or without. Raises ZXBasicError if there is none."""
@@ -111,14 +119,16 @@ class SourceMap:
             lines = {number: line for number, line in lines.items() if number not in gone}
             labels = {name: number for name, number in labels.items() if number not in gone}
         files = dict.fromkeys([*self.files, *typed.files[1:]])
-        return SourceMap(lines, labels, files, self._renumbered, self.assembly.followed_by(typed.assembly))
+        return SourceMap(
+            lines, labels, files, self._renumbered, self.assembly.followed_by(typed.assembly), self.words
+        )
 
     def renumbered(self, target: Callable[[int], int], program: Mapping[int, bytes]) -> "SourceMap":
         """The map for `program`, which is this one after `target` has given each line a new number."""
         lines = {target(number): line for number, line in self._lines.items()}
         labels = {name: target(number) for name, number in self.labels.items()}
         bodies = {line.origin: program[at] for at, line in lines.items()}
-        return SourceMap(lines, labels, self.files, bodies, self.assembly)
+        return SourceMap(lines, labels, self.files, bodies, self.assembly, self.words)
 
     def without_changed(self, program: Mapping[int, bytes]) -> "SourceMap":
         """The map without the lines that are missing from this program, or differ in it."""

@@ -313,9 +313,9 @@ def _why_unknown(piece: str) -> str:
     return f"the label {piece} is not defined" if piece[0] == "@" else f"{piece} is not an escape"
 
 
-def tokenise(text: str, names: Iterable[str] = ()) -> bytes:
+def tokenise(text: str, names: Iterable[str] = (), escapes: Escapes | None = None) -> bytes:
     """The codes that typing a line or an expression gives, unchecked. `names` are variables that exist."""
-    return Tokeniser(Vocabulary(survey([text]), names), Escapes()).first_reading(text).typed
+    return Tokeniser(Vocabulary(survey([text]), names), escapes or Escapes()).first_reading(text).typed
 
 
 class StatementSearch:

@@ -65,7 +65,9 @@ class Spectrum(KeysAndAnswers, Outputs, Hooks):
         self._parts = parts = Assembly(answers, skip_waits, currah, kempston, deck, board)
         self._loop, self._driver = parts.loop, parts.driver
         self.memory = Memory(parts.addresses, parts.supervisor.note_edit)
-        self.variables = VariablesView(parts.variables, parts.environment.strings, parts.supervisor.note_edit)
+        self.variables = VariablesView(
+            parts.variables, parts.environment.strings, parts.supervisor.note_edit, parts.expand_words
+        )
         self._seconds_undone = 0.0
         self._mapped_at = 0.0  # on the Spectrum's clock; only a run since then can have outdated the map
 
@@ -91,6 +93,7 @@ class Spectrum(KeysAndAnswers, Outputs, Hooks):
             allow=self.allow,
             addresses=source_map.assembly.labels,
             assets=self.assets,
+            words=source_map.words,
         )
         self._parts.model_choice.check(typed)
         for warning in typed.warnings:
@@ -276,8 +279,18 @@ class Spectrum(KeysAndAnswers, Outputs, Hooks):
         self._parts.command_line.show_program()
 
     def evaluate(self, expression: str) -> int | float | str:
-        """The value of a BASIC expression, in no Spectrum time. Raises `EvaluationError` on a report."""
-        return evaluate(self._parts.environment, self._parts.progress, expression)
+        """The value of a BASIC expression, in no Spectrum time. Raises `EvaluationError` on a report.
+
+        It may use the listing's defined words and labels.
+        """
+        source_map = self._checked_map() if "@" in expression else None
+        return evaluate(
+            self._parts.environment, self._parts.progress, self.expand_words(expression), source_map
+        )
+
+    def expand_words(self, text: str) -> str:
+        """Some BASIC, with the text of each of the listing's defined words in place of the word."""
+        return self._parts.expand_words(text)
 
     # Copies
 
@@ -322,6 +335,16 @@ class Spectrum(KeysAndAnswers, Outputs, Hooks):
         vars(self).update(duplicate(vars(copy), reusing=held_by_hosts))
         self._parts.take_connections_from(old)
         self.printer.listeners, self._seconds_undone = printer_listeners, played - self.seconds
+
+    def rewind(self, copy: "Spectrum") -> None:
+        """`restore` for a person who is playing: a key script goes on, and repeats nothing.
+
+        A recording does go back, since its keys suit only the frames that they were pressed in.
+        """
+        later = self._parts
+        self.restore(copy)
+        if later.supervisor.script and not self._parts.key_player.is_replaying:
+            self._parts.key_player.carry_on_from(later.key_player)
 
     @property
     def seconds_played(self) -> float:

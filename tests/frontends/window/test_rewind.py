@@ -98,9 +98,9 @@ def test_losing_the_focus_ends_a_rewind(desk):
     assert at.zx.seconds_played - at.zx.seconds < 0.5
 
 
-def test_recordings_follow_the_time_played_and_a_key_script_goes_back_with_the_machine(desk, rewind):
+def test_recordings_and_key_scripts_follow_the_time_played(desk, rewind):
     at = desk('10 BEEP .5,0: PRINT "a": PAUSE 25: PRINT "b"\n20 IF INKEY$="" THEN GO TO 20')
-    at.zx.play("wait 1.1; press x")
+    at.zx.play("wait 3; press x")
     began = at.zx.seconds
     with WavRecorder(at.zx, "a.wav") as wav, GifRecorder(at.zx, "a.gif") as gif:
         for callback in (wav.frame, gif.frame):

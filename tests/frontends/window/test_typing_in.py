@@ -85,3 +85,15 @@ def test_the_save_key_writes_to_the_programs_own_file_unless_that_has_changed(de
 
 def test_in_a_game_ctrl_with_s_is_the_spectrums_own_key(desk):
     assert desk("10 PAUSE 0: PRINT CODE INKEY$").play(20, SAVE).output == "195\n"
+
+
+def test_the_command_line_knows_defined_words_and_saves_an_edit_to_its_included_file(desk):
+    Path("main.bas").write_text('#define FLOOR 20\n#define SAY PRINT\n10 CLS\n#include "more.bas"\n')
+    Path("more.bas").write_text("# More\n20 LET y=FLOOR\n")
+    at = desk()
+    at.zx.load("main.bas")
+    at.window.file = Path("main.bas")
+    edit = typing("20") + tap(pygame.K_TAB) + typing("-1: SAY y\n")
+    at.play(20, edit, 20, tap("s", mod=pygame.KMOD_CTRL), 5, typing("RUN\n"), 20)
+    assert Path("more.bas").read_text() == "# More\n20 LET y=FLOOR-1: SAY y\n"
+    assert at.results[-1].output == "19\n"

@@ -312,7 +312,9 @@ class Adapter:
         zx = self.session.debuggee.zx
         try:
             labels, addresses = zx.source_map.labels, zx.source_map.assembly.labels
-            entries = read_typed(text, names=zx.variables, labels=labels, addresses=addresses).entries
+            entries = read_typed(
+                text, names=zx.variables, labels=labels, addresses=addresses, words=zx.source_map.words
+            ).entries
         except ListingError as error:
             if _starts_with_statement(text, zx):
                 raise ZXBasicError(error.cause) from None

@@ -105,7 +105,7 @@ class VariableTree:
             return self._register(name.lower())
         if self._zx.z80:
             raise ZXBasicError("BASIC's variables cannot be set until the machine code has returned")
-        part, value = VariablePart.named(name), self._look(expression)
+        part, value = VariablePart.named(self._zx.expand_words(name)), self._look(expression)
         if part is None:
             raise ZXBasicError("only a variable or an element of an array can be set")
         if isinstance(value, str) != ("$" in part.key):
@@ -135,7 +135,7 @@ class VariableTree:
         return value
 
     def _array_named(self, name: str) -> VariablePart | None:
-        part = VariablePart.named(name)
+        part = VariablePart.named(self._zx.expand_words(name))
         if part and part.key not in self._zx.variables:
             part = VariablePart(f"{part.key}()")
         return part if part and isinstance(self._find(part), list) else None

@@ -20,11 +20,15 @@ from zxbasic.source.includes import read_from_disk
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Spectrum
 from zxbasic.sysvars import PROG, VARS
-from zxbasic.writing import write_safely
+from zxbasic.writing import write_outputs
 
 
 class SaveRefused(FileError):
     """Saving would lose what a file holds."""
+
+
+class IncludeChanged(SaveRefused):
+    """An edit belongs in an included file that something else has changed. Nothing overrules this."""
 
 
 class ProgramWorkspace:
@@ -37,6 +41,8 @@ class ProgramWorkspace:
     """The listing that was last opened or saved, if the program is still that one."""
     _source: SourceFile | None  # its text, as it was opened
     _on_disk: bytes  # what it held when it was last read or written
+    _includes_opened: dict[str, bytes]  # what each included file held when the listing was opened
+    _includes_on_disk: dict[str, bytes]  # and when it was last read or written
     _saved: Listing  # the program as it was then
 
     def __init__(self, zx: Spectrum, drafts: Path | None = None, dialect: str | None = None) -> None:
@@ -152,11 +158,15 @@ class ProgramWorkspace:
     def save(self, path: Path, replace: bool = False) -> str:
         """Write a listing or a tape, and return a message that says so. Raises FileError.
 
-        Without `replace`, SaveRefused is raised in place of losing anything that the file holds.
+        Without `replace`, SaveRefused is raised in place of losing anything that the file holds. Saving a
+        listing to its own file also writes the included files that have edits: all of them, or none.
         """
         target = Path(os.path.realpath(path))
         is_own = self.path is not None and target == Path(os.path.realpath(self.path))
-        data, loss = self._contents(path)
+        data, includes, loss = self._contents(path, is_own)
+        self._check_unchanged(includes)
+        if includes and self._is_text_on_disk(data):
+            return self._save_includes_only(includes)
         existing = read_data(target) if os.path.isfile(target) else None
         is_expected = is_own and existing == self._on_disk
         if existing not in (None, data) and not replace:
@@ -169,7 +179,8 @@ class ProgramWorkspace:
         is_flattened = is_listing and self._source is not None and loss is not None
         is_recoded = is_expected and (decode(self._on_disk) or "").encode() != self._on_disk
         loses_text = existing not in (None, b"", data) and (is_flattened or is_recoded or not is_expected)
-        write_safely(target, data)
+        write_outputs({**includes, str(path): data})
+        self._includes_on_disk |= includes
         self._saved = self.current()
         if is_listing:
             self.path, self._on_disk = path, data
@@ -180,7 +191,26 @@ class ProgramWorkspace:
         as_plain = as_plain or " in plain UTF-8" * is_recoded
         needs = assets_out_of_reach(self._saved, path.parent, self._zx.allow) if is_listing else ()
         backup = " The old one is beside it, as a backup." * loses_text
-        return "\n".join([f"Saved {path}{as_plain}.{backup}", *needs])
+        return "\n".join(
+            [f"Saved {path}{as_plain}.{backup}", *(f"Saved {file}." for file in includes), *needs]
+        )
+
+    def _is_text_on_disk(self, data: bytes) -> bool:
+        return (decode(self._on_disk) or "").encode() == data
+
+    def _check_unchanged(self, includes: Mapping[str, bytes]) -> None:
+        for file in includes:
+            if not os.path.isfile(file) or read_data(file) != self._includes_on_disk[file]:
+                raise IncludeChanged(
+                    printable(f"{file} has changed since it was opened, so nothing was saved")
+                )
+
+    def _save_includes_only(self, includes: Mapping[str, bytes]) -> str:
+        write_outputs(includes)
+        self._includes_on_disk |= includes
+        self._saved = self.current()
+        self._discard_draft()
+        return "\n".join(f"Saved {file}." for file in includes)
 
     def save_without_asking(self) -> str:
         """Save to the program's own file, or if that cannot be, to a new one. Returns a message."""
@@ -197,7 +227,11 @@ class ProgramWorkspace:
         """Only a listing that is the file itself can be saved back, and not one from inside a zip."""
         if source_map.files and (text := decode(data)) is not None:
             self.path, self._on_disk = path, data
-            self._source = SourceFile(text, source_map, self._dialect)
+            files = {line.origin.file for line in source_map.lines.values()} - {source_map.files[0]}
+            self._includes_opened = {file: read_data(file) for file in sorted(files) if os.path.isfile(file)}
+            self._includes_on_disk = dict(self._includes_opened)
+            includes = {file: decode(held) or "" for file, held in self._includes_opened.items()}
+            self._source = SourceFile(text, source_map, self._dialect, includes)
 
     def _start_afresh(self, opened: Listing | None = None) -> None:
         """The machine holds a different program. The variables of an `opened` one are saved with it."""
@@ -205,29 +239,38 @@ class ProgramWorkspace:
         self.path = None
         self._source = None
         self._on_disk = b""
+        self._includes_opened, self._includes_on_disk = {}, {}
         self._last_seen = self._program()
         self._saved = opened or Listing(self._last_seen, b"", None, [])
         self._holds_typed_lines = False  # whether the draft was recovered from a person's
 
-    def _contents(self, path: Path) -> tuple[bytes, str | None]:
-        """The bytes to save. With them comes None, or else why the listing's own text could not be used.
+    def _contents(self, path: Path, is_own: bool) -> tuple[bytes, dict[str, bytes], str | None]:
+        """The bytes to save, and those of each included file that must change.
 
-        That reason is empty if the text held nothing worth a warning.
+        With them comes None, or else why the listing's own text could not be used. That reason is empty if
+        the text held nothing worth a warning.
         """
         current = self.current()
         if not current.program:
             raise FileError("there is no program to save")
         if path.suffix.lower() == ".tap":
-            return tap_bytes(listing_blocks(current, tape_name(path))), None
+            return tap_bytes(listing_blocks(current, tape_name(path))), {}, None
         if path.suffix.lower() not in LISTING_ENDINGS and path != self.path:
             raise refusal(path, "the name must end in .bas or .tap")
         loss = None
         if self._source:
             try:
-                return self._source.edited(self._zx, path).encode(), None
+                text, edited = self._source.edited_files(self._zx, path)
+                wanted = self._includes_opened | {file: text.encode() for file, text in edited.items()}
+                includes = {
+                    file: data for file, data in wanted.items() if data != self._includes_on_disk[file]
+                }
+                if includes and not is_own:  # the listing that was opened must stay as it is
+                    raise CannotKeepSource(f"an edit is to the included file {min(includes)}")
+                return text.encode(), includes, None
             except CannotKeepSource as error:
                 loss = str(error) if self._source.has_more_than_lines else ""
-        return plain_listing(self._zx, current, path.parent).encode(), loss
+        return plain_listing(self._zx, current, path.parent).encode(), {}, loss
 
     def current(self) -> Listing:
         """The program as it would be saved now."""

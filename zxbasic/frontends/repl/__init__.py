@@ -49,6 +49,7 @@ def main(options: HostOptions) -> int:
         {name: each.summary for name, each in COMMANDS.items()},
         lambda: zx.variables,
         lambda: {**zx.source_map.labels, **zx.source_map.assembly.labels},
+        lambda: zx.source_map.words,
     )
     with (
         handling(lambda *_: None, "SIGINT"),  # one Ctrl-C too many must not end the REPL

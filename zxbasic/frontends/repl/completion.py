@@ -76,16 +76,17 @@ class BasicLexer(Lexer):
 
 
 class BasicCompleter(Completer):
-    """Completes commands, their files and topics, the keywords that fit the place, variables and labels."""
+    """Completes commands, their files and topics, the keywords that fit the place, and a program's names."""
 
     def __init__(
         self,
         commands: Mapping[str, str],
         variables: Callable[[], Iterable[str]],
         labels: Callable[[], Iterable[str]] = tuple,
+        words: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
         self._commands = commands
-        self._variables, self._labels = variables, labels
+        self._variables, self._labels, self._words = variables, labels, words
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.current_line_before_cursor.lstrip()
@@ -106,6 +107,7 @@ class BasicCompleter(Completer):
             return ()
         at_start = bool(_STATEMENT_START.search(typed[: word.start()]))
         choices = {} if at_start else {name.removesuffix(")"): "variable" for name in self._variables()}
+        choices |= self._words()
         for keyword in sorted(_WORDS):
             if BY_WORD[keyword].fits(at_start) and (entry := manual.look_up(keyword)):
                 choices[keyword] = entry.syntax

@@ -91,7 +91,12 @@ def replace(session: Session, old: str, new: str, *limits: str | None) -> None:
         )
     try:  # with the rest of the program, which shows which words are variables
         rows = (f"{line} {text}" for line, text in (texts | changed).items())
-        typed = read_typed("\n".join(rows), labels=source_map.labels, addresses=source_map.assembly.labels)
+        typed = read_typed(
+            "\n".join(rows),
+            labels=source_map.labels,
+            addresses=source_map.assembly.labels,
+            words=source_map.words,
+        )
     except ListingError as error:
         raise ZXBasicError(
             f"nothing was replaced, as it would make a bad line: {error.cause}\n{error.text}"

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from zxbasic.errors import ZXBasicError
-from zxbasic.frontends.project.workspace import SaveRefused
+from zxbasic.frontends.project.workspace import IncludeChanged, SaveRefused
 from zxbasic.frontends.repl.commands import ANYTHING, NUMBER, CommandTable
 from zxbasic.frontends.repl.session import Session
 
@@ -35,6 +35,10 @@ def save(session: Session, name: str | None, replace: bool = False) -> None:
         raise ZXBasicError("give the file a name: .save game.bas")
     try:
         session.console.say(session.workspace.save(path, replace), "note")
+    except IncludeChanged as refused:
+        raise ZXBasicError(
+            f"{refused}\nGive another name, to save the whole program as one listing."
+        ) from None
     except SaveRefused as refused:
         raise ZXBasicError(
             f"{refused}\nGive another name, or use .save! to replace it and keep a backup."

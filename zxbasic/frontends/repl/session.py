@@ -143,6 +143,8 @@ class Session:
         if self.zx.lines != before or self.zx.source_map.assembly != code_before:
             self.debugger.code_breakpoints.clear()
         self.console.say(f"Opened {path}: {counted(len(self.zx.lines), 'line')}.", "note")
+        if (line := self.zx.autostart) is not None:
+            self.console.say(f"It starts at line {line}: type GO TO {line}, or .continue", "note")
 
     def _mention_draft(self, draft: Path) -> None:
         with suppress(OSError):  # the terminal may have hung up

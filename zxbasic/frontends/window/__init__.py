@@ -219,7 +219,7 @@ class Window(InteractiveRunner):
                 self._put_off.append(event)
 
     def _catch_up_with_keys(self) -> None:
-        """The machine has gone back to other keys than are down now. A script goes back with it."""
+        """The machine has gone back to other keys than are down now. A script sees to its own."""
         events, self._put_off, self._has_rewound = self._put_off, [], False
         for event in events:
             self._handle(event)

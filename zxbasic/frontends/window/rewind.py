@@ -3,7 +3,7 @@
 import time
 
 from zxbasic.spectrum import Spectrum
-from zxbasic.tools.debugger.checkpoints import Checkpoint, Checkpoints, go_back_to
+from zxbasic.tools.debugger.checkpoints import Checkpoint, Checkpoints
 
 INTERVAL = 0.2
 """Seconds between copies, on the Spectrum's clock or the wall's, whichever is the slower."""
@@ -47,7 +47,8 @@ class Rewinder:
             copies.drop_latest()
         if not copies or copies[-1].machine.seconds >= zx.seconds:
             return False
-        go_back_to(zx, copies[-1].machine)
+        zx.rewind(copies[-1].machine)
+        zx.read_output()  # what it had printed by then has been given once
         self._wait_for_next()
         return True
 

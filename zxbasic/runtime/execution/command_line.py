@@ -205,7 +205,13 @@ class CommandLine(MachinePart):
         source_map, names = self._source_map(), self.variables.names
         try:
             self.model_choice.check(
-                read_typed(text, names=names, labels=source_map.labels, addresses=source_map.assembly.labels)
+                read_typed(
+                    text,
+                    names=names,
+                    labels=source_map.labels,
+                    addresses=source_map.assembly.labels,
+                    words=source_map.words,
+                )
             )
         except ListingError as error:
             return error

@@ -21,6 +21,7 @@ from zxbasic.tools.debugger.checkpoints import MOST_MEMORY
 from zxbasic.tools.debugger.code import CodeView, Registers, stopped_z80
 from zxbasic.tools.debugger.expressions import (
     Value,
+    array_named,
     check_condition,
     checked,
     holds,
@@ -31,6 +32,7 @@ from zxbasic.tools.debugger.expressions import (
 from zxbasic.tools.debugger.history import History, Moment, is_direct
 from zxbasic.tools.debugger.stepping import CodeStep, StepKind
 from zxbasic.tools.profile import Profile, profile
+from zxbasic.views import Value as VariableValue
 
 Place = tuple[int, int]  # a line, and a statement in it counted from 1
 Outcome = TypeVar("Outcome", bound=Result | None)
@@ -183,12 +185,14 @@ class Debugger:
 
     def watch(self, expression: str) -> None:
         """Add to what `watched` gives. Raises ZXBasicError if it is no expression."""
-        self.look(expression)
+        if array_named(self.zx, expression) is None:
+            self.look(expression)
         if expression not in self.watches:
             self.watches.append(expression)
 
-    def watched(self) -> dict[str, Value | Report]:
-        return {expression: value_of(self.zx, expression) for expression in self.watches}
+    def watched(self) -> "dict[str, VariableValue | Report]":
+        """The value of each watch. One such as y() gives the whole array, as lists."""
+        return {each: array_named(self.zx, each) or value_of(self.zx, each) for each in self.watches}
 
     def look(self, expression: str) -> Value | Report:
         """An expression's value, or the report that it gives. The program cannot tell that it was asked."""

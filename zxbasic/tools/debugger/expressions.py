@@ -9,11 +9,12 @@ from zxbasic.formats import tokenise
 from zxbasic.language import ast
 from zxbasic.language.parser import check_expression, parse_line
 from zxbasic.language.syntax_error import BadSyntax
-from zxbasic.reports import Report
+from zxbasic.reports import Code, Report
 from zxbasic.source.listing import read_typed
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.sysvars import SEED
 from zxbasic.tools.debugger.code import Registers
+from zxbasic.views import Value as VariableValue
 
 Value = int | float | str
 
@@ -53,6 +54,19 @@ def value_of(zx: Spectrum, expression: str) -> Value | Report:
             memory[seed] = before
 
 
+def array_named(zx: Spectrum, expression: str) -> list[VariableValue] | Report | None:
+    """The whole of an array that is written as in y(), or report 2 if it is missing; else None.
+
+    To BASIC, a$() is the whole of a string, so that names an array only if there is one with rows.
+    """
+    key = zx.expand_words(expression).replace(" ", "")
+    if not re.fullmatch(r"[A-Za-z]\$?\(\)", key):
+        return None
+    if isinstance(array := zx.variables.get(key), list):
+        return array
+    return None if "$" in key else Report.numbered(Code.VARIABLE_NOT_FOUND, 0, 1)
+
+
 def holds(zx: Spectrum, condition: str) -> bool | Report:
     value = value_of(zx, condition)
     return value if isinstance(value, Report) else value != 0
@@ -67,6 +81,7 @@ def _definitions(zx: Spectrum) -> Iterator[ast.DefFn]:
 def with_numbers(zx: Spectrum, expression: str) -> str:
     """A BASIC expression with numbers in place of assembly labels, $ and hexadecimal digits, and registers.
 
+    Defined words are expanded first.
     A register's name in small letters is left alone if BASIC has a variable of that name.
     """
     registers = Registers(zx)
@@ -81,7 +96,7 @@ def with_numbers(zx: Spectrum, expression: str) -> str:
             return f"({registers[name]})"
         return name
 
-    return _WORDS.sub(number, expression)
+    return _WORDS.sub(number, zx.expand_words(expression))
 
 
 def keywords_in(zx: Spectrum, text: str) -> list[str]:
@@ -94,6 +109,7 @@ def keywords_in(zx: Spectrum, text: str) -> list[str]:
         allow=zx.allow,
         addresses=source_map.assembly.labels,
         assets=zx.assets,
+        words=source_map.words,
     )
     statements = (each for line in typed.entries if line.number is None for each in parse_line(line.body))
     return [getattr(statement, "keyword", "") for statement in statements]
