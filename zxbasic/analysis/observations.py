@@ -261,7 +261,7 @@ def _observed_by(part: Part, own: DataFlow, parts: Parts) -> Iterator[Observatio
 
 # Memory
 
-_HARMLESS_ROM_ROUTINES = (0, 3190, 3280, 3330, 3435, 3582, 3583, 3652)  # reset, scrolling and clearing
+HARMLESS_ROM_ROUTINES = (0, 3190, 3280, 3330, 3435, 3582, 3583, 3652)  # reset, scrolling and clearing
 _FREE_MEMORY_ROUTINE = 7962
 _ROM = range(0x4000)
 _FONT_SIZE = 1024  # CHARS is 256 below the 768 bytes
@@ -362,7 +362,7 @@ class _Memory:
         A listing's assets may look at anything, until their author vouches for them. Any other code is taken
         to find lines by number and variables by name, but not to read other text.
         """
-        if all(address in _HARMLESS_ROM_ROUTINES for address in addresses):
+        if all(address in HARMLESS_ROM_ROUTINES for address in addresses):
             return
         if [*addresses[:2]] == [_FREE_MEMORY_ROUTINE]:
             yield Observation(Aspect.ADDRESSES, index, f"USR {_FREE_MEMORY_ROUTINE} measures the free memory")

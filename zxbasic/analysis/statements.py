@@ -114,15 +114,22 @@ def any_keyword(*words: str) -> re.Pattern[bytes]:
 _SOUGHT_IN_REMARK = rb"(?::|%b)[\x00-\x20]*%b" % (THEN, any_keyword("DATA", "NEXT", "DEF FN").pattern)
 
 
-def irregularity(program: bytes) -> tuple[int | None, str] | None:
-    """The line and the cause, if the ROM's searches may not find the statements that a listing shows."""
+def disorder(program: bytes) -> tuple[int | None, str] | None:
+    """The line and the cause, if a program is not simply lines in ascending order."""
     lines = [(number, body) for _, number, body in split_program(program)]
     if b"".join(join_line(*line) for line in lines) != program:
         return None, "the program holds bytes that are not lines of BASIC"
     for (earlier, _), (later, _) in pairwise(lines):
         if earlier >= later:
             return later, "the lines are out of order"
-    for number, body in lines:
+    return None
+
+
+def irregularity(program: bytes) -> tuple[int | None, str] | None:
+    """The line and the cause, if the ROM's searches may not find the statements that a listing shows."""
+    if found := disorder(program):
+        return found
+    for _, number, body in split_program(program):
         last = statements_in(body)[-1][1]
         if first_code(last) == CODES["REM"] and re.search(_SOUGHT_IN_REMARK, last):
             return number, "the ROM's searches may find a DATA, a NEXT or a DEF FN inside a REM"

@@ -25,11 +25,16 @@ _COUNTS_ALLOWED_FOR_CYCLE = 30.125
 
 def beep_parameters(duration: Number, pitch: Number) -> tuple[int, int] | None:
     """The number of cycles and the period of each in T-states, or None if nothing sounds."""
+    cycles, delay = beeper_operands(duration, pitch)
+    return (cycles, _CYCLE_T_STATES + _COUNT_T_STATES * delay) if cycles else None
+
+
+def beeper_operands(duration: Number, pitch: Number) -> tuple[int, int]:
+    """The number of cycles, and the count of the delay loop in each."""
     hertz = _frequency(pitch)
     round_unsigned(duration, _MOST_SECONDS)
     delay = round_unsigned(subtract(divide(_COUNTS_PER_SECOND, hertz), _COUNTS_ALLOWED_FOR_CYCLE))
-    cycles = round_unsigned(multiply(duration, hertz))
-    return (cycles, _CYCLE_T_STATES + _COUNT_T_STATES * delay) if cycles else None
+    return round_unsigned(multiply(duration, hertz)), delay
 
 
 def _frequency(pitch: Number) -> Number:

@@ -1,0 +1,234 @@
+"""The compiler's driver: it runs the stages on each program of a tape, and chooses what to compile."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from zxbasic.analysis.constants import constant
+from zxbasic.analysis.dataflow import Entries
+from zxbasic.analysis.dependences import names_read
+from zxbasic.analysis.observations import Aspect, observe
+from zxbasic.analysis.parts import Parts
+from zxbasic.analysis.statements import StoredStatement, disorder, statements_of
+from zxbasic.errors import ZXBasicError
+from zxbasic.formats.files import listing_of
+from zxbasic.formats.tape import CHARACTER_ARRAY, CODE, NUMBER_ARRAY, Header, tape_files
+from zxbasic.language import ast
+from zxbasic.language.basic_128 import uses_in_program
+from zxbasic.source.assets import PROGRAM_ADDRESS
+from zxbasic.source.listing import Listing
+from zxbasic.tools.compile import ir
+from zxbasic.tools.compile.boot import bootable_blocks
+from zxbasic.tools.compile.hazards import Hazards
+from zxbasic.tools.compile.heat import estimated_heat
+from zxbasic.tools.compile.image import Image, ImageBuilder
+from zxbasic.tools.compile.layout import ROOM_FOR_ROM_STACK, free_memory
+from zxbasic.tools.compile.lowering import Lowering
+from zxbasic.tools.compile.statements import StatementCoder
+from zxbasic.tools.compile.symbols import SymbolTable, sites_of
+from zxbasic.z80.assembler import AsmBlock, assemble, rows_of
+
+_ROOM_FOR_STATEMENT = 384  # for its stack and its workspace
+_LARGEST_LOADER = 500  # bytes
+_QUICK_PATH_WORTH = 1 / 32  # what quick paths save, beside what compiling a statement at all saves
+
+
+class CannotCompile(ZXBasicError):
+    """The program is not one for a 48K Spectrum."""
+
+
+@dataclass(frozen=True)
+class CompileOptions:
+    """`pace` and `counts` are for the program whose bytes are `main`, or for all if that is None."""
+
+    drop_delays: bool = False  # delay loops run fast, and `pace` is ignored
+    trust_code: bool = False  # machine code leaves the BASIC, and the free memory below RAMTOP, alone
+    pace: Mapping[int, float] = field(default_factory=dict)  # the most times a second that a line is reached
+    counts: Mapping[tuple[int, int], float] = field(default_factory=dict)  # of runs, by line and statement
+    main: bytes | None = None
+
+
+class LeftToRom(NamedTuple):
+    """A statement that the ROM runs. If `is_for_good`, it also runs all that come after."""
+
+    line: int
+    statement: int
+    reason: str
+    is_for_good: bool = False
+
+
+class CompiledProgram(NamedTuple):
+    """With no `code`, the program is on the tape as it was, and the one entry in `left` says why."""
+
+    name: bytes
+    listing: Listing
+    left: list[LeftToRom]
+    compiled: int = 0  # statements
+    origin: int = 0
+    code: bytes = b""
+    runtime_size: int = 0
+    assembly: str = ""
+    labels: Mapping[str, int] = {}
+    places: Mapping[
+        int, tuple[int, int]
+    ] = {}  # the line and statement, by the address at which its code begins
+
+
+class CompiledTape(NamedTuple):
+    blocks: list[bytes]
+    programs: list[CompiledProgram]
+
+
+def compile_tape(blocks: Sequence[bytes], options: CompileOptions) -> CompiledTape:
+    """A tape on which each program that can gain by it is compiled, and all else is as it was."""
+    files = list(tape_files([*blocks]))
+    headers = [file.header for file in files if file.header]
+    tape = CompiledTape([], [])
+    earlier: list[StoredStatement] = []
+    for file, end in zip(files, [*(each.start for each in files[1:]), len(blocks)], strict=True):
+        new = [*blocks[file.start : end]]
+        if file.header and file.is_program and not file.faults:
+            listing = listing_of(file)
+            program = _compile_program(file.header.name, listing, options, headers, earlier)
+            if program.code:
+                new = bootable_blocks(program.name, listing, program.origin, program.code)
+            tape.programs.append(program)
+            earlier += statements_of(listing.program)
+        tape.blocks.extend(new)
+    return tape
+
+
+def _compile_program(
+    name: bytes,
+    listing: Listing,
+    options: CompileOptions,
+    headers: Sequence[Header],
+    earlier: Sequence[StoredStatement],
+) -> CompiledProgram:
+    for line, number, word in uses_in_program(listing.program):
+        raise CannotCompile(f"line {line}:{number} has {word}, and only programs for the 48K can be compiled")
+    if reason := _reason_to_leave(listing, earlier):
+        return CompiledProgram(name, listing, [LeftToRom(0, 1, reason, True)])
+    is_main = options.main in (None, listing.program)
+
+    # Analysis
+    code_files = tuple(each for each in headers if each.kind == CODE)
+    observed = observe(listing, Parts(code=code_files, trusts_code=options.trust_code), Entries.USUAL)
+    values, sites = observed.values, sites_of(listing.program)
+    symbols, heat = SymbolTable(values), estimated_heat(values)
+    if is_main and options.counts:  # the estimate still decides among statements that the run did not reach
+        scale = min(filter(None, options.counts.values()), default=1) / (2 * max(heat) or 1)
+        heat = [
+            options.counts.get(site[:2], 0) / scale + each for site, each in zip(sites, heat, strict=True)
+        ]
+
+    # Layout
+    program_end = PROGRAM_ADDRESS + len(listing.program)
+    spare_room = _ROOM_FOR_STATEMENT + symbols.size_of_numbers
+    loaded = sum(each.length for each in headers if each.kind in (NUMBER_ARRAY, CHARACTER_ARRAY))
+    used = program_end + len(listing.variables) + loaded + symbols.size_of_numbers + spare_room
+    memory = free_memory(values, used, earlier, code_files)
+
+    # Lowering
+    hazards = Hazards(values, memory.stop + ROOM_FOR_ROM_STACK, code_files, options.trust_code)
+    sees_own_text = any(each.aspects == Aspect.BYTES | Aspect.ADDRESSES for each in observed.found)
+    lowering = Lowering(values, sites, symbols, hazards, heat, not options.drop_delays, sees_own_text)
+    actions = [lowering.actions(index) for index in range(len(sites))]
+
+    # Code generation
+    keeps_order = bool(observed.of(Aspect.ADDRESSES | Aspect.MACHINE_CODE))
+    keeps_order |= any(each.keyword == "SAVE" for each in values.statements)
+    coder = StatementCoder(values.flow, sites, actions, keeps_order)
+    pace = options.pace if is_main and not options.drop_delays else {}
+    builder = ImageBuilder(values, sites, symbols, actions, coder, listing.autostart or 0, pace)
+    chosen = _hottest_that_fit(builder, actions, heat, len(memory))
+    if not chosen:
+        reason = "there is no room for compiled code" if chosen is None else "none of it can be made faster"
+        return CompiledProgram(name, listing, [LeftToRom(0, 1, reason, True)])
+    image = builder.build(chosen)
+
+    # Assembly
+    origin = memory.stop - image.size
+    names_variables = any(names_read(item) or _has_val(item) for item in hazards.computed_data)
+    constants = {
+        "PROGRAM_END": program_end,
+        "SPARE_ROOM": spare_room,
+        "DATA_NAMES_VARIABLES": int(names_variables),
+    }
+    assembly, code, labels = _assembled(image, origin, constants)
+    places = {labels[site.label]: site[:2] for site in sites if site.label in labels}
+
+    left = []
+    for index, site in enumerate(sites):
+        match actions[index]:
+            case [ir.LeaveToRom(reason, is_for_good)] if heat[index]:
+                left.append(LeftToRom(site.line, site.number, reason, is_for_good))
+            case [_, *_] if heat[index] and index not in chosen:
+                left.append(LeftToRom(site.line, site.number, "there is no room for it"))
+    return CompiledProgram(
+        name, listing, left, len(chosen), origin, code, image.runtime_size, assembly, labels, places
+    )
+
+
+def _has_val(item: ast.Expression) -> bool:
+    return any(
+        isinstance(node, ast.Unary) and node.operator in ("VAL", "VAL$", "PEEK") and constant(node) is None
+        for node in ast.walk(item)
+    )
+
+
+def _reason_to_leave(listing: Listing, earlier: Sequence[StoredStatement]) -> str | None:
+    """Why a program is best left as it is, if it is."""
+    if odd := disorder(listing.program):
+        return odd[1]
+    statements = statements_of(listing.program)
+    if not statements or statements[-1].line < (listing.autostart or 0):
+        return "it has nothing to run"
+    if any(each.keyword == "MERGE" for each in earlier):
+        return "a program before it may MERGE it"
+    tapes = (each.tree for each in statements if isinstance(each.tree, ast.Tape))
+    if len(listing.program) <= _LARGEST_LOADER and any(
+        (tree.keyword, tree.form) == ("LOAD", "") for tree in tapes
+    ):
+        return "it only loads other files"
+    return None
+
+
+def _hottest_that_fit(
+    builder: ImageBuilder, actions: Sequence[list[ir.Action]], heat: Sequence[float], room: int
+) -> dict[int, bool] | None:
+    """The statements to compile, and whether each has quick paths. It is None if there is room for none.
+
+    Compiling a statement is one step, and giving it quick paths is another. They are taken in order of worth.
+    """
+    able = [
+        at for at, each in enumerate(actions) if each and heat[at] and not isinstance(each[0], ir.LeaveToRom)
+    ]
+    steps = [(heat[index], index, False) for index in able]
+    steps += [(heat[index] * _QUICK_PATH_WORTH, index, True) for index in able if heat[index] > 1]
+    steps.sort(key=lambda step: -step[0])
+
+    def choice(count: int) -> dict[int, bool]:
+        return {index: is_quick for _, index, is_quick in steps[:count]}
+
+    def is_too_large(count: int) -> bool:
+        return builder.build(choice(count)).size > room
+
+    if not steps or not is_too_large(len(steps)):
+        return choice(len(steps))
+    return choice(bisect_left(range(1, len(steps)), True, key=is_too_large)) or None
+
+
+def _assembled(image: Image, origin: int, constants: Mapping[str, int]) -> tuple[str, bytes, dict[str, int]]:
+    """The whole text, its bytes, and its labels."""
+    head = [f"{name} equ {value}" for name, value in constants.items()]
+    text = "\n".join([*head, f"\torg {origin}", "CODE_START:", *image.rows, "CODE_END:", ""]).expandtabs()
+    result = assemble([AsmBlock(rows_of(text, "compiled code"))])
+    code = result.blocks[0].data
+    assert not result.errors and len(code) <= image.size, [
+        *map(str, result.errors[:3]),
+        len(code),
+        image.size,
+    ]
+    return text, code, {name: label.value or 0 for name, label in result.labels.items()}

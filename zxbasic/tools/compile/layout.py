@@ -1,0 +1,83 @@
+"""Where in memory the compiled code can go.
+
+    program | variables ->      <- stack | compiled code |   the ROM's stack | RAMTOP
+
+It goes as high as it can, but clear of all the memory that the program is known to use. Nothing depends on
+that for its result: if the program does come to need the memory, the runtime gives it up.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from zxbasic.analysis.constants import whole_constant
+from zxbasic.analysis.dataflow import FIRST_RAMTOP, DataFlow
+from zxbasic.analysis.statements import StoredStatement, variable_name
+from zxbasic.formats.tape import Header
+from zxbasic.language import ast
+from zxbasic.source.numbers import SIZE
+
+ROOM_FOR_ROM_STACK = 96  # between the code and RAMTOP
+
+_ROOM_TO_WORK = 1024  # for the workspace, and the stack
+_USUAL_STRING = 48  # bytes
+_LEAST_ROOM = 2048  # a CLEAR that leaves less for code is not allowed for
+
+
+def free_memory(
+    values: DataFlow, used: int, others: Sequence[StoredStatement], code_files: Sequence[Header]
+) -> range:
+    """The largest run of addresses for code. `used` is the end of the program, its numbers and spare room.
+
+    `others` are the statements of the programs before it on the tape, which may have moved RAMTOP.
+    """
+    floor = used + _size_of_arrays(values) + _ROOM_TO_WORK
+    ceiling = min(
+        [FIRST_RAMTOP, *_ramtops(others), *(each.first for each in code_files if each.first > used)]
+    )
+    ceiling = min([ceiling, *(top for top in _ramtops(values.statements) if top > floor + _LEAST_ROOM)])
+    gaps = []
+    for area in sorted(_addresses_used(values, floor), key=lambda each: each.start):
+        gaps.append(range(floor, min(area.start, ceiling) - ROOM_FOR_ROM_STACK))
+        floor = max(floor, area.stop + _ROOM_TO_WORK)
+    return max([*gaps, range(floor, ceiling - ROOM_FOR_ROM_STACK)], key=len)
+
+
+def _ramtops(statements: Sequence[StoredStatement]) -> Iterator[int]:
+    for statement in statements:
+        match statement.tree:
+            case ast.Command("CLEAR", (operand,)) if top := whole_constant(operand):
+                yield top
+
+
+def _size_of_arrays(values: DataFlow) -> int:
+    """What the strings and arrays are likely to take. One whose size cannot be told counts for nothing."""
+    sizes: dict[str, float] = {}
+    for index in values.reached:
+        match tree := values.statements[index].tree:
+            case ast.Dim(name, subscripts):
+                nodes = (each for each in subscripts if not isinstance(each, ast.Range))
+                count = math.prod(max(1, values.value(index, each).high) for each in nodes)
+                size = count * (1 if name.endswith("$") else SIZE)
+                sizes[variable_name(tree)] = max(
+                    size * (size < FIRST_RAMTOP) if math.isfinite(size) else 0,
+                    sizes.get(variable_name(tree), 0),
+                )
+            case ast.Let(ast.Variable(name)) if name.endswith("$"):
+                sizes.setdefault(name, _USUAL_STRING)
+    return int(sum(size for name, size in sizes.items() if name not in values.saved))
+
+
+def _addresses_used(values: DataFlow, floor: int) -> Iterator[range]:
+    """What each PEEK, POKE, USR and tape statement may use, if that is known to be above `floor`."""
+    for index in values.reached:
+        found = [access.operand for access in values.accesses(index) if access.keyword in ("PEEK", "USR")]
+        length = 1.0
+        match values.statements[index].tree:
+            case ast.Command("POKE", (address, _)):
+                found.append(values.value(index, address))
+            case ast.Tape(form="CODE", arguments=(address, *rest)):
+                found.append(values.value(index, address))
+                length = values.value(index, rest[0]).high if rest else math.inf
+        for bounds in found:
+            if floor < bounds.low <= FIRST_RAMTOP:
+                yield range(int(bounds.low), int(min(bounds.high + max(length, 1), FIRST_RAMTOP + 1)))
