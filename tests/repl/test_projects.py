@@ -121,3 +121,7 @@ def test_if_one_file_cannot_be_written_none_is(workspace, monkeypatch):
     with pytest.raises(FileError, match=r"main\.bas"):
         workspace.save(Path("main.bas"))
     assert changed() == {}
+
+
+def test_a_mistake_at_a_defined_word_says_what_the_word_stands_for(project):
+    assert "FLOOR is defined as 20" in project("LET FLOOR=3").err

@@ -256,7 +256,8 @@ class Scanner:
         # A sign of another BASIC elsewhere in the listing is worth giving only with the first mistake.
         foreign = other_basic(line.origin.text) or (None if self._has_refused else self._other_basic)
         self._has_refused = True
-        hint = "; ".join(filter(None, (mistake.hint, foreign))) or None
+        meaning = _meaning_at(line.origin, line.start + mistake.start) if self._is_typed else None
+        hint = "; ".join(filter(None, (meaning, mistake.hint, foreign))) or None
         return line._replace(error=line.diagnostic(mistake._replace(hint=hint), "error"))
 
     def _tokenise(self, text: str) -> Tokens:
@@ -304,6 +305,14 @@ class Scanner:
         if self._assets.ramtop:
             diagnostics += self._assets.overlaps_with_program(len(self.program(scan)) + len(variables))
         return scan._replace(diagnostics=in_file_order(dict.fromkeys(diagnostics), files))
+
+
+def _meaning_at(line: LineText, index: int) -> str | None:
+    """What a defined word at this place stands for. Someone at the prompt cannot see its `#define`."""
+    if not (use := line.expansion_at(index)):
+        return None
+    word, text = line.written[use.written_start : use.written_end], line.text[use.start : use.end]
+    return f"{word} is defined as {text[:40]}"
 
 
 def _addresses_named(
