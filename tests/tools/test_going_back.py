@@ -2,6 +2,7 @@ import gc
 import random
 import tracemalloc
 import warnings
+from types import SimpleNamespace
 
 import pytest
 
@@ -255,3 +256,95 @@ def test_the_128k_goes_back_with_its_sound_chip_and_ram_disc():
     debugger.trace = lambda *place: states.append((state(zx), len(zx.ay)))
     assert debugger.run().report.code == "0"
     assert [debugger.step_back() or (state(zx), len(zx.ay)) for _ in states] == states[::-1]
+
+
+# Going to any moment, and a host that runs a frame at a time
+
+
+def play_by_frames(debugger, seed, frames=900):
+    """Give random keys between the frames. Returns the state before each statement."""
+    zx, chance, states = debugger.zx, random.Random(seed), []
+    zx.attach(SimpleNamespace(has_keys=True, has_viewer=True, frame=lambda: 1000))
+    debugger.trace = lambda *place: states.append(state(zx))
+    debugger.run(max_seconds=0.02)
+    for _ in range(frames):
+        if chance.random() < 0.2 and zx.editing:
+            zx.type(chance.choice(["a", "bc", "\n"]))
+        elif chance.random() < 0.2:
+            zx.hold(*chance.choice(["", "", "q", "p"]))
+        debugger.go_on(max_seconds=0.02)
+    return states
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_moment_can_be_visited_in_any_order_after_keys_between_frames(seed):
+    debugger = debugging(GAME)
+    debugger.history.spacing = 4
+    states = [*play_by_frames(debugger, seed), state(debugger.zx)]
+    assert debugger.history.length == len(states) - 1 > 100
+    chosen = random.Random(seed).sample(range(len(states)), 25)
+    for number in (*chosen, len(states) - 1, 0, *range(40, 60), len(states) - 1):
+        debugger.go_to(number)
+        assert (state(debugger.zx), debugger.history.present) == (states[number], number)
+    assert not debugger.history.is_in_past
+
+
+def test_keys_between_frames_take_no_copies():
+    debugger = debugging(GAME)
+    play_by_frames(debugger, 0)
+    assert debugger.history.size < 3 * debugger.zx.copy_with_size()[1]
+
+
+@pytest.mark.parametrize("change", [lambda zx: zx.variables.update(n=500), lambda zx: zx.press_break()])
+def test_any_other_change_between_frames_is_kept(change):
+    debugger = debugging("10 LET n=0\n20 LET n=n+1: PAUSE 9: GO TO 20")
+    debugger.run(max_seconds=0.5)
+    change(debugger.zx)
+    debugger.go_on(max_seconds=0.5)
+    debugger.go_on(max_seconds=0.5)
+    debugger.step(), debugger.step()
+    expected = state(debugger.zx)
+    debugger.step()
+    debugger.step_back()
+    assert state(debugger.zx) == expected
+
+
+def test_a_run_in_frames_leaves_the_bytes_of_a_plain_one():
+    listing = "10 POKE 23662,30: POKE 23664,1: PAUSE 9: CONTINUE\n20 STOP\n30 PRINT 1"
+    debugger, plain = debugging(listing), debugging(listing).zx
+    result = debugger.run(max_seconds=0.02)
+    while result.status == "limit" and result.seconds < 2:
+        result = debugger.go_on(max_seconds=0.02)
+    assert (result, bytes(debugger.zx.memory)) == (plain.run(), bytes(plain.memory))
+
+
+def test_a_step_can_take_many_frames():
+    debugger = debugging("10 GO SUB 20: STOP\n20 PAUSE 30: RETURN")
+    debugger.step()
+    debugger.step_over(max_seconds=0.02)
+    while not debugger.stop:
+        assert debugger.go_on(max_seconds=0.02).status == "limit"
+    assert debugger.stop == Stop("step", 10, 2)
+
+
+def test_the_end_of_a_run_can_be_gone_back_to_with_its_answers_used():
+    debugger = debugging("10 INPUT a: INPUT b: PRINT a/b\n20 INPUT c", inputs=["6", "0", "7"])
+    debugger.run()
+    debugger.go_to(0)
+    debugger.go_to(debugger.history.length)
+    assert (debugger.stop, debugger.place) == (None, (10, 3))
+    debugger.zx.variables["b"] = 2
+    debugger.resume()
+    assert debugger.look("c") == 7
+
+
+def test_running_on_from_an_earlier_moment_starts_a_new_future():
+    debugger = debugging()
+    debugger.run()
+    debugger.go_to(3)
+    debugger.step_back()
+    assert (debugger.history.present, debugger.history.length) == (2, 25)
+    debugger.step()
+    assert (debugger.history.present, debugger.history.length) == (3, 3)
+    with pytest.raises(ZXBasicError, match="no moment 4"):
+        debugger.go_to(4)

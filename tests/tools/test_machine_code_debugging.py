@@ -195,7 +195,7 @@ def test_stepping_changes_nothing_and_each_step_can_be_undone():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_going_back_in_a_game_that_never_returns(seed, monkeypatch):
-    monkeypatch.setattr(history, "_STRETCH_SECONDS_IN_CODE", 0.3)
+    monkeypatch.setattr(history, "_SPACING_IN_CODE", 0.3)
     d = with_code(
         "go: ld a,254\n ld i,a\n ld hl,tick\n ld ($FEFF),hl\n im 2\n"
         "loop: halt\n xor a\n in a,(254)\n add a,e\n ld e,a\nseen: jr loop\n"

@@ -89,6 +89,7 @@ class Supervisor:
         self.is_stopping = self._pausing = self.is_break_pressed = False
         self.is_idle = False  # in a wait that only a key will end
         self.is_editing = False  # the line editor wants text
+        self.interventions = 0  # how often a host has changed memory or a variable, or pressed BREAK
         self.on_give_up: Callable[[], None] | None = None  # called if the wait is given up: PLAY falls silent
         clock.on_alarm = self.tick
 
@@ -199,6 +200,7 @@ class Supervisor:
 
     def note_edit(self) -> None:
         """A host has changed memory or a variable."""
+        self.interventions += 1
         if self.is_in_front_end:
             self.note_unrepeatable()
 
@@ -237,6 +239,7 @@ class Supervisor:
         self.is_break_pressed = True
         self.note_unrepeatable()
         self._clock.ring()
+        self.interventions += 1
 
     @property
     def break_wanted(self) -> bool:

@@ -142,6 +142,16 @@ class Hooks:
         self._parts.supervisor.set_witness(witness)
 
     @property
+    def interventions(self) -> int:
+        """How many times a host has changed `memory` or `variables`, or pressed BREAK."""
+        return self._parts.supervisor.interventions
+
+    @property
+    def out_of_time(self) -> bool:
+        """Whether the latest stretch of running has used all of its `max_seconds`."""
+        return self._parts.clock.now >= self._parts.supervisor.deadline
+
+    @property
     def statements(self) -> int:
         """How many statements have begun since it was made."""
         return self._parts.progress.executed_earlier + self._parts.progress.executed

@@ -96,6 +96,16 @@ class _CodeStops:
         self._zx.pause()
 
 
+class _Standing(NamedTuple):
+    """What a debugger knows of where its program stands. Its own fields of these names explain each."""
+
+    stop: Stop | None
+    place: Place | None
+    stopped_at: Place | None
+    is_forgotten: bool
+    stray_return: int | None
+
+
 class Debugger:
     """Runs a machine's program under control. When it stops the program, the result's status is "limit".
 
@@ -125,6 +135,8 @@ class Debugger:
         self._is_forgotten = False  # whether the machine's position is in a program that has been replaced
         self._resumed_at: float | None = None
         self._is_in_control = False
+        self._unfinished: _CodeStops | None = None  # of the latest call, if only its time limit ended it
+        self._latest: _Standing | None = None  # from before going back
         self._stray_return: int | None = None  # the T-state of one that the latest run has warned of
 
     def break_at(self, line: int | str, statement: int = 1, condition: str | None = None) -> None:
@@ -237,6 +249,13 @@ class Debugger:
         """Carry on after a stop, a limit or a wait; or, as CONTINUE does, after STOP, BREAK or an error."""
         return self._carry_on(None, max_seconds)
 
+    def go_on(self, max_seconds: float | None = None) -> Result:
+        """Give more time to the latest step or run. It is for a host that runs a frame at a time."""
+        if not self._unfinished:
+            return self.resume(max_seconds)
+        resume = partial(self.zx.resume, max_seconds=max_seconds)
+        return self._control(resume, self._step_is_over, self._passing, code_stops=self._unfinished)
+
     def step(self, max_seconds: float | None = None) -> Result:
         """Run one statement or instruction, or go into a USR.
 
@@ -280,6 +299,20 @@ class Debugger:
         """
         self._go_back(self._search_back(must_stop))
 
+    def go_to(self, number: int) -> None:
+        """Go to one of the history's moments, from 0 to `history.length`, earlier or later than this one.
+
+        The later ones are kept until the program runs again. Raises ZXBasicError if there is no such moment.
+        """
+        if not 0 <= number <= self.history.length:
+            raise ZXBasicError(f"there is no moment {number}: they run from 0 to {self.history.length}")
+        if moment := self.history.moment_numbered(number):
+            self._go_back((moment, Stop("step", *moment.place)))
+        elif self.history.is_in_past and self._latest:
+            self.history.go_to_latest()
+            self.stop, self._place, self._stopped_at, self._is_forgotten, self._stray_return = self._latest
+            self._try_conditions()
+
     def enter(self, text: str, max_seconds: float | None = None) -> Result | None:
         """Store or run typed lines, with breakpoints in force. CONTINUE still works after one that fails.
 
@@ -320,7 +353,7 @@ class Debugger:
         self._end_run()
 
     def _end_run(self) -> None:
-        self._place = self._stopped_at = None
+        self._place = self._stopped_at = self._unfinished = None
         self._is_forgotten = True
 
     @property
@@ -341,8 +374,8 @@ class Debugger:
             return self._control(
                 partial(self.zx.run, max_seconds=max_seconds), step_is_over, kind=kind and "in"
             )
-        go_on = partial(self.zx.enter, "CONTINUE", max_seconds=max_seconds)
-        result = self._control(go_on, step_is_over, passing, kind)
+        command = partial(self.zx.enter, "CONTINUE", max_seconds=max_seconds)
+        result = self._control(command, step_is_over, passing, kind)
         assert result is not None  # a direct command always has one
         return result
 
@@ -352,11 +385,12 @@ class Debugger:
         step_is_over: Callable[[], bool] | None = None,
         passing: bool = False,
         kind: StepKind | None = None,
+        code_stops: _CodeStops | None = None,
     ) -> Outcome:
         """Run the machine. With `passing`, the first statement of the program does not stop it."""
         self.stop, self._step_is_over, self._passing = None, step_is_over, passing
         earlier_tracer, earlier_target = self.zx.tracer, self._continue_target
-        code_stops = _CodeStops(self, kind)
+        code_stops, self._unfinished = code_stops or _CodeStops(self, kind), None
         earlier_code_tracer, self.zx.code_tracer = self.zx.code_tracer, code_stops
         self._is_in_control = True
         self._trace_if_needed()
@@ -371,7 +405,9 @@ class Debugger:
                     place, address = self.zx.position, self.address
                     self.stop = Stop("stray" if self._stray_return else "pause", *place, address=address)
                 self._note_place(result)
-                if not self.zx.z80 and (self._place or self._continue_target[0] == DIRECT_LINE):
+                if result.status == "limit" and not self.stop:
+                    self._unfinished = code_stops
+                elif not self.zx.z80 and (self._place or self._continue_target[0] == DIRECT_LINE):
                     self._continue_target = self._place or earlier_target
         return result
 
@@ -410,12 +446,20 @@ class Debugger:
         if target is None:
             raise ZXBasicError("there is no earlier statement to go back to")
         moment, stop = target
-        with self.history.gone_back_to(moment):
-            self._place = self._stopped_at = None if is_direct(moment.place) else moment.place
-            if not moment.instruction:  # machine code may be using the system variables for something else
-                self._continue_target = moment.place
-        self.stop, self._stray_return = stop._replace(address=self.address), None
-        self._is_forgotten = False
+        if not self.history.is_in_past:
+            self._latest = _Standing(
+                self.stop, self._place, self._stopped_at, self._is_forgotten, self._stray_return
+            )
+        with self.history.gone_to(moment):
+            line, statement = place = self.zx.position or moment.place
+            self._place = self._stopped_at = None if is_direct(place) else place
+            if self._place and not moment.instruction:  # machine code may be using the system variables
+                self._continue_target = place
+        self.stop = stop._replace(line=line, statement=statement, address=self.address)
+        self._is_forgotten, self._stray_return, self._unfinished = False, None, None
+        self._try_conditions()
+
+    def _try_conditions(self) -> None:
         for condition in self.conditions:
             self.conditions[condition] = holds(self.zx, condition) is True
 

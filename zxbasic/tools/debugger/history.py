@@ -3,20 +3,24 @@
 A run depends only on the program and on what reaches it from outside. So the history is kept as stretches,
 each a copy of the machine with the keys and answers that came after. Anything else from outside, such as an
 edit at a stop, a file or BREAK, ends the stretch, and the next copy holds its effect.
+
+Going back cuts the history at that moment. What came after is set aside until the machine runs again.
 """
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Set, Sized
 from contextlib import contextmanager
+from copy import copy
 from math import inf
 from typing import NamedTuple, TypeVar
 
 from zxbasic.errors import ZXBasicError, ZXBasicWarning
-from zxbasic.machine.clock import FRAME, FrontEnd
+from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND, FrontEnd
 from zxbasic.runtime.driver import HostInput
 from zxbasic.runtime.execution.loop import Tracer
 from zxbasic.spectrum import Spectrum
+from zxbasic.sysvars import E_LINE, VARS
 from zxbasic.tools.debugger.checkpoints import Checkpoint, Checkpoints, go_back_to
 from zxbasic.tools.debugger.code import stopped_z80
 from zxbasic.tools.debugger.stepping import InterruptFilter
@@ -25,9 +29,11 @@ _NEVER = 1 << 40  # frames
 _UNRECORDED = "cannot go back: something changed the machine while it ran, unrecorded"
 
 Finding = TypeVar("Finding")
+Entry = TypeVar("Entry")
 
-_STRETCH_SECONDS = 120  # on the Spectrum's clock: a step back replays about this much at most
-_STRETCH_SECONDS_IN_CODE = 10  # machine code is stepped in smaller steps, and so more often
+_USUAL_SPACING = 120  # seconds
+_SPACING_IN_CODE = 10  # machine code is stepped in smaller steps, and so more often
+_HALF_T_STATE = 0.5 / T_STATES_PER_SECOND  # a limit falls in the first T-state that is past it
 _LONGEST_INSTRUCTION, _LONGEST_INTERRUPT = 64, 6000  # T-states, with contention; the ROM's interrupt routine
 _FEWEST_BETWEEN_VISITS, _MOST_BETWEEN_VISITS = 50, 20_000  # statements
 _SHORT_COMMAND = 20  # statements of a direct command that are not worth a copy
@@ -70,7 +76,18 @@ class Stretch(Checkpoint):
         self.ends, self.code_ends = zx.seconds, zx.code_time
         self.first_instruction = _instruction_of(zx)
         self.controls: list[tuple[int, HostInput]] = []  # each change by the front end, with its frame
+        self.controls_at_limits: list[tuple[float, HostInput]] = []  # each between two runs, with its time
         self.answers: list[str | None] = []  # what `inputs` gave each time; None if it had nothing
+
+    @property
+    def starts_in_code(self) -> bool:
+        """Whether it begins inside a statement, and runs some of that statement's machine code."""
+        return self.first_instruction is not None and self.code_ends > self.machine.code_time
+
+    @property
+    def moments(self) -> int:
+        """How many numbered moments it has: its statements, and any start in machine code."""
+        return self.length + self.starts_in_code
 
 
 class _CodeFollower:
@@ -122,6 +139,7 @@ class Replay:
         self._stretch = stretch
         self.has_keys, self.has_viewer = stretch.abilities
         self.controls_left = deque(stretch.controls)
+        self.controls_at_limits_left = deque(stretch.controls_at_limits)
         self.inputs = Inputs()
         self.inputs.waiting.extend(stretch.answers)
         self.zx = stretch.machine.copy()
@@ -162,14 +180,34 @@ class Replay:
             raise ZXBasicError(_UNRECORDED)
         return None
 
+    def can_reach(self, moment: "Moment") -> bool:
+        here = self.moment()
+        is_between_statements = not (here.instruction or moment.instruction)
+        return (
+            is_between_statements
+            and here.stretch is moment.stretch
+            and here.count_before <= moment.count_before
+        )
+
     def moment(self) -> "Moment":
         """The moment that the replay has come to."""
         count = self.zx.statements - self._stretch.machine.statements
         return Moment(self._stretch, count, self.zx.position or (0, 0), _instruction_of(self.zx))
 
     def _resume(self, max_statements: int | None) -> None:
+        """Run on, with a stop at each time limit after which the host changed the keys."""
+        zx, left = self.zx, self.controls_at_limits_left
+        last = None if max_statements is None else zx.statements + max_statements
         with warnings.catch_warnings(action="ignore", category=ZXBasicWarning):
-            self.zx.resume(max_statements, self._stretch.ends - self.zx.seconds + 1)
+            while True:
+                end = left[0][0] if left else self._stretch.ends + 1
+                if zx.seconds < end:
+                    zx.resume(
+                        None if last is None else last - zx.statements, end - zx.seconds - _HALF_T_STATE
+                    )
+                if zx.seconds < end or not left:
+                    return
+                zx.controls = left.popleft()[1]
 
 
 class Moment(NamedTuple):
@@ -180,8 +218,19 @@ class Moment(NamedTuple):
 
     stretch: Stretch
     count_before: int
-    place: tuple[int, int]
+    place: tuple[int, int] = (0, 0)  # if it is known without a replay
     instruction: TimedAddress | None = None
+
+
+class _Future(NamedTuple):
+    """What going back has set aside."""
+
+    latest: Checkpoint  # the machine as it was before it went back
+    length: int  # of the whole history, in moments
+    uncut: Stretch  # the last that is kept, as it was whole
+    stretches: list[Stretch]  # those after it
+    answers_given_back: int
+    replay: Replay  # which is still at the moment gone back to, and can run on from there
 
 
 class History:
@@ -189,11 +238,16 @@ class History:
 
     def __init__(self, zx: Spectrum, memory: int) -> None:
         self._zx = zx
+        self.spacing: float = _USUAL_SPACING
+        """Seconds on the Spectrum's clock between copies. Going back replays about this much at most."""
+        self._future: _Future | None = None
         self._stretches: Checkpoints[Stretch] = Checkpoints(memory)
         self._inputs = Inputs()
         self._current: Stretch | None = None  # the latest, while it may still grow
         self._must_end = False  # the current stretch, with the statement that is running
         self._left_as: object = None  # the machine's fingerprint when it last stopped
+        self._left_controls = zx.controls  # and its keys
+        self._is_left_at_limit = False  # where a replay can stop too, by the same limit on time
         self._has_run = False  # in this recording
         self._command_statements = 0  # that have run with no current stretch
         self._lines: dict[int, bytes] = {}  # the program when it last stopped
@@ -202,9 +256,30 @@ class History:
     @property
     def size(self) -> int:
         """About how many bytes it takes."""
-        return self._stretches.size
+        future = self._future
+        aside = [future.latest, *future.stretches] if future else []
+        return self._stretches.size + sum(each.size for each in aside)
+
+    @property
+    def present(self) -> int:
+        """The number of the moment that the machine is at. The earliest that is kept is 0."""
+        return sum(stretch.moments for stretch in self._stretches)
+
+    @property
+    def length(self) -> int:
+        """The number of the latest moment."""
+        return self._future.length if self._future else self.present
+
+    @property
+    def is_in_past(self) -> bool:
+        """Whether the machine has gone back, and could go forward again to where it was."""
+        return self._future is not None
+
+    def forget_future(self) -> None:
+        self._future = None
 
     def clear(self) -> None:
+        self.forget_future()
         self._stretches.clear()
         self._edits.clear()
         self._end_stretch()
@@ -213,9 +288,9 @@ class History:
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        zx = self._zx
-        if self._current and self._fingerprint() != self._left_as:
-            self._end_stretch()
+        zx, began = self._zx, self._zx.seconds
+        self.forget_future()
+        self._note_changes_at_stop()
         if self._stretches.memory:
             if zx.inputs is not self._inputs:
                 zx.inputs = self._inputs = Inputs(zx.inputs)
@@ -229,10 +304,24 @@ class History:
             zx.set_witness(None)
             self._measure_stretch()
             self._inputs.given = None
-            if self._has_run:
+            if self._has_run or (self._current and zx.seconds > began and zx.out_of_time):
                 self._note_stop()
-            elif self._current and self._fingerprint() != self._left_as:
-                self._end_stretch()
+            else:
+                self._note_changes_at_stop()
+            self._is_left_at_limit = zx.out_of_time and zx.seconds > began
+
+    def _note_changes_at_stop(self) -> None:
+        """A host that runs the machine a frame at a time gives it keys in between. Those need no new copy."""
+        stretch, controls = self._current, self._zx.controls
+        if not stretch:
+            return
+        has_new_keys = controls != self._left_controls
+        if self._fingerprint() != self._left_as or (has_new_keys and not self._is_left_at_limit):
+            self._end_stretch()
+        elif has_new_keys:
+            stretch.controls_at_limits.append((self._zx.seconds, controls))
+            self._count_size_of(controls)
+            self._left_controls = controls
 
     def visit(self) -> int:
         """Start a new stretch if one is due, and return how many statements may run before the next visit.
@@ -246,12 +335,8 @@ class History:
         self._measure_stretch()
         stretch = self._current
         taken = stretch.ends - stretch.machine.seconds if stretch else 0
-        if (
-            stretch
-            and not self._must_end
-            and taken < (_STRETCH_SECONDS_IN_CODE if zx.z80 else _STRETCH_SECONDS)
-        ):
-            left = stretch.length * (_STRETCH_SECONDS / taken - 1) if taken else 0
+        if stretch and not self._must_end and taken < self._present_spacing:
+            left = stretch.length * (self.spacing / taken - 1) if taken else 0
             return max(_FEWEST_BETWEEN_VISITS, min(int(left), 4 * stretch.length, _MOST_BETWEEN_VISITS))
         self._end_stretch()
         if is_direct(zx.position) and not zx.z80 and self._command_statements < _SHORT_COMMAND:
@@ -265,10 +350,12 @@ class History:
     def wants_visit_in_code(self) -> bool:
         stretch = self._current
         if self._has_run and stretch and not self._must_end:
-            return self._zx.seconds - stretch.machine.seconds >= _STRETCH_SECONDS_IN_CODE and bool(
-                self._zx.z80
-            )
+            return self._zx.seconds - stretch.machine.seconds >= self._present_spacing and bool(self._zx.z80)
         return bool(self._zx.z80)
+
+    @property
+    def _present_spacing(self) -> float:
+        return min(self.spacing, _SPACING_IN_CODE) if self._zx.z80 else self.spacing
 
     def call(self, front_end: FrontEnd) -> int:
         """Give the front end its frame, and record any keys or answers that it gives the machine."""
@@ -277,8 +364,7 @@ class History:
         if stretch := self._current:
             if (controls := zx.controls) != before:
                 stretch.controls.append((zx.frames, controls))
-                text = len(controls.typed) + sum(map(len, controls.answers))
-                self._stretches.enlarge_latest(_CONTROLS_SIZE + text)
+                self._count_size_of(controls)
             if HostAbilities.of(zx) != stretch.abilities:
                 self._must_end = True
                 zx.set_witness(self)
@@ -287,6 +373,9 @@ class History:
     def note_unrepeatable(self) -> None:
         """End the stretch with the running statement, which has done something that a replay cannot."""
         self._must_end = True
+
+    def _count_size_of(self, controls: HostInput) -> None:
+        self._stretches.enlarge_latest(_CONTROLS_SIZE + len(controls.typed) + sum(map(len, controls.answers)))
 
     def _measure_stretch(self) -> None:
         if stretch := self._current:
@@ -299,19 +388,25 @@ class History:
     def _note_stop(self) -> None:
         if self._stretches:
             self._lines, self._left_as = self._zx.lines, self._fingerprint()
+            self._left_controls, self._is_left_at_limit = self._zx.controls, False
 
     def _fingerprint(self) -> object:
-        """What differs if anything has been done to the machine."""
+        """What differs if anything has been done to the machine, except to its keys.
+
+        For speed it leaves out the variables, whose bytes would have to be made. `interventions` covers them.
+        """
         zx = self._zx
+        start, end = (int.from_bytes(zx.memory[at : at + 2], "little") for at in (VARS, E_LINE))
         return (
             zx.seconds,
             zx.statements,
             zx.position,
-            zx.controls,
             zx.steps_to_play,
+            zx.interventions,
             HostAbilities.of(zx),
             zx.tape,
-            bytes(zx.memory),
+            zx.memory[:start],
+            zx.memory[end:],
             zx.z80 and tuple(zx.z80.registers),
         )
 
@@ -351,6 +446,18 @@ class History:
                 return found[-1][0]
         return None
 
+    def moment_numbered(self, number: int) -> Moment | None:
+        """The moment with this number, be it before the present one or after. The latest gives None."""
+        kept, future = list(self._stretches), self._future
+        wholes = [*kept[:-1], future.uncut, *future.stretches] if future else kept
+        for stretch, whole in zip([*kept, *wholes[len(kept) :]], wholes, strict=True):
+            if number == 0 and whole.starts_in_code and self._can_enter_code(whole):
+                return Moment(stretch, 0, whole.machine.position or (0, 0), whole.first_instruction)
+            if whole.length and number < whole.moments:
+                return Moment(stretch, max(0, number - whole.starts_in_code))
+            number = max(0, number - whole.moments)
+        return None
+
     def instruction_at(self, time: int) -> Moment | None:
         """The start of the instruction that began at a T-state."""
         for stretch in self._stretches:
@@ -387,40 +494,79 @@ class History:
             if found and must_stop():
                 return
 
+    # Going back, and forward again
+
     @contextmanager
-    def gone_back_to(self, moment: Moment) -> Iterator[None]:
-        """Put the machine back, and forget what came after. What the block does to it counts as no edit.
+    def gone_to(self, moment: Moment) -> Iterator[None]:
+        """Put the machine as it was, and set aside what came after. What the block does to it is no edit.
 
         Answers that `inputs` gave since then will be given again. Lines that the user has edited stay so.
         """
-        zx, stretch = self._zx, moment.stretch
-        replay = Replay(stretch)
-        replay.run_to_moment(moment)
-        self._note_edits()
-        source_map = zx.source_map
-        go_back_to(zx, replay.zx)
+        zx, stretch, future, length = self._zx, moment.stretch, self._future, self.length
+        latest = future.latest if future else Checkpoint(zx)
+        self._rejoin_future()
+        # For speed, a slider that moves forward runs on with the same copy.
+        replay = future.replay if future and future.replay.can_reach(moment) else Replay(stretch)
+        try:
+            replay.run_to_moment(moment)
+        except ZXBasicError:
+            if future:  # the history is whole again, so the machine must be at its end
+                self._restore_latest(latest)
+            raise
 
+        uncut, later = copy(stretch), list[Stretch]()
         while self._stretches[-1] is not stretch:
-            self._give_back(self._stretches.drop_latest().answers)
-        answers_used = len(stretch.answers) - len(replay.inputs.waiting)
-        self._give_back(stretch.answers[answers_used:])
-        del (
-            stretch.answers[answers_used:],
-            stretch.controls[len(stretch.controls) - len(replay.controls_left) :],
-        )
+            later.insert(0, self._stretches.drop_latest())
+        unused = [*replay.inputs.waiting, *(answer for each in later for answer in each.answers)]
+        answers = [answer for answer in unused if answer is not None]
+        self._inputs.waiting.extendleft(reversed(answers))
+        stretch.answers = _used(stretch.answers, replay.inputs.waiting)
+        stretch.controls = _used(stretch.controls, replay.controls_left)
+        stretch.controls_at_limits = _used(stretch.controls_at_limits, replay.controls_at_limits_left)
+        self._future = _Future(latest, length, uncut, later, len(answers), replay)
+
+        is_edited = self._restore(replay.zx)
         self._current, self._must_end = stretch, False
         self._measure_stretch()
-
-        if self._edits and (lines := self._edited(zx.lines)) != zx.lines:
-            zx.replace_lines(lines, source_map)
-            self._end_stretch()
-        if HostAbilities.of(zx) != stretch.abilities:
+        if is_edited or HostAbilities.of(zx) != stretch.abilities:
             self._end_stretch()
         yield
         self._note_stop()
 
-    def _give_back(self, answers: list[str | None]) -> None:
-        self._inputs.waiting.extendleft(answer for answer in reversed(answers) if answer is not None)
+    def go_to_latest(self) -> None:
+        """Put the machine as it was before it went back, if it has."""
+        if future := self._future:
+            self._rejoin_future()
+            self._restore_latest(future.latest)
+
+    def _restore_latest(self, latest: Checkpoint) -> None:
+        self._restore(latest.machine)
+        self._end_stretch()
+        self._note_stop()
+
+    def _rejoin_future(self) -> None:
+        """Make the history whole again."""
+        if future := self._future:
+            vars(self._stretches[-1]).update(vars(future.uncut))
+            for stretch in future.stretches:
+                self._stretches.add(stretch)
+            for _ in range(future.answers_given_back):
+                self._inputs.waiting.popleft()
+            self._future = None
+
+    def _restore(self, machine: Spectrum) -> bool:
+        """Returns whether lines that the user has edited had to be put into it."""
+        zx, source_map = self._zx, self._zx.source_map
+        self._note_edits()
+        go_back_to(zx, machine)
+        if is_edited := bool(self._edits) and (lines := self._edited(zx.lines)) != zx.lines:
+            zx.replace_lines(lines, source_map)
+        return is_edited
+
+
+def _used(entries: list[Entry], left: Sized) -> list[Entry]:
+    """Those that a replay has come to, given those that it has `left`."""
+    return entries[: len(entries) - len(left)]
 
 
 def is_direct(place: tuple[int, int] | None) -> bool:
