@@ -305,3 +305,13 @@ def test_the_keys_are_the_games_again_after_going_on(page):
     shown.wait(0.5).tap("x").wait(0.2).player.go_on_without_file()
     shown.wait(1).tap("p").wait(1).tap("z").tap("Enter").wait(1)
     assert (shown.rows[0], shown.player.zx.variables.get("a$")) == ("p0", "z")
+
+
+def test_what_is_printed_comes_as_dots_and_as_text(page):
+    shown = page('10 LPRINT "A": PRINT "B": COPY')
+    printed = [piece for _ in range(200) for piece in shown.player.tick().get("printed", [])]
+    assert [(piece["text"].strip(), len(piece["dots"])) for piece in printed] == [
+        ("A", 8 * 32),
+        ("B", 176 * 32),
+    ]
+    assert b"".join(piece["dots"] for piece in printed) == b"".join(shown.player.zx.printer.rows)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.dap.connection import Json
 from zxbasic.frontends.dap.sources import reference_to
-from zxbasic.frontends.host.values import literal, with_sizes
+from zxbasic.frontends.host.values import as_typed, with_sizes
 from zxbasic.machine.memory import SIZE
 from zxbasic.reports import Report
 from zxbasic.tools.debugger import Debugger
 from zxbasic.tools.debugger.code import FLAGS, PAIRS
-from zxbasic.views import Value, to_codes
+from zxbasic.views import Value
 
 VARIABLES, _SCREEN, _REGISTERS, _FLAGS, FIRST_ARRAY = range(1, 6)  # references
 _CODE_SCOPES = [
@@ -159,7 +159,7 @@ class VariableTree:
     def _shown(self, part: VariablePart, value: Value) -> Json:
         shown: Json = {"type": _type(part, value)} if self._shows_types else {}
         if not isinstance(value, list):
-            return shown | {"value": _as_typed(value), "variablesReference": 0}
+            return shown | {"value": as_typed(value), "variablesReference": 0}
         return shown | {
             "value": _preview(value),
             "variablesReference": self._references.setdefault(part, FIRST_ARRAY + len(self._references)),
@@ -174,11 +174,5 @@ def _type(part: VariablePart, value: Value) -> str:
 
 
 def _preview(elements: list[Value]) -> str:
-    shown = ["[…]" if isinstance(each, list) else _as_typed(each) for each in elements[:_ELEMENTS_PREVIEWED]]
+    shown = ["[…]" if isinstance(each, list) else as_typed(each) for each in elements[:_ELEMENTS_PREVIEWED]]
     return f"[{', '.join(shown + ['…'] * (len(elements) > len(shown)))}]"
-
-
-def _as_typed(value: Value) -> str:
-    """Text that gives the same value when it is typed back, with a listing's escapes for control codes."""
-    text = literal(value).replace("\\", "\\\\").replace("\r", '"+CHR$ 13+"')
-    return "".join(each if each.isprintable() else f"\\{{{to_codes(each)[0]}}}" for each in text)

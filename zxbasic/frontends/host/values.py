@@ -2,6 +2,7 @@
 
 from zxbasic.arithmetic import format_number
 from zxbasic.reports import Report
+from zxbasic.views import to_codes
 
 LONGEST_VALUE = 70  # characters
 
@@ -16,6 +17,12 @@ def literal(value: object) -> str:
         case int() | float():
             return format_number(value).decode()
     return '"' + str(value).replace('"', '""') + '"'
+
+
+def as_typed(value: object) -> str:
+    """Text that gives the same value when it is typed back, with a listing's escapes for control codes."""
+    text = literal(value).replace("\\", "\\\\").replace("\r", '"+CHR$ 13+"')
+    return "".join(each if each.isprintable() else f"\\{{{to_codes(each)[0]}}}" for each in text)
 
 
 def value_text(value: object) -> str:

@@ -25,7 +25,12 @@ _FOR_GAMES = (
     *("frontends/host/options.py", "frontends/host/pace.py"),
     *("frontends/keys/", "frontends/sound/", "frontends/voice/", "frontends/web/"),
 )
-_FOR_PLAYGROUND = ("tools/", "frontends/project/__init__.py", "frontends/project/source_file.py")
+_FOR_PLAYGROUND = (
+    "tools/",
+    "frontends/host/values.py",
+    "frontends/project/__init__.py",
+    "frontends/project/source_file.py",
+)
 _LEFT_OUT = (
     "cli/",
     "tools/",

@@ -8,7 +8,8 @@ from zxbasic import formats
 from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.project.source_file import SourceFile
 from zxbasic.frontends.web import project as projects
-from zxbasic.frontends.web.player import Player, Update
+from zxbasic.frontends.web.debugged_player import DebuggedPlayer
+from zxbasic.frontends.web.player import Update
 from zxbasic.frontends.web.project import Project
 from zxbasic.source.lister import list_line, with_escapes_declared
 from zxbasic.source.source_map import is_same_line
@@ -33,7 +34,7 @@ class ScreenEdit(TypedDict):
     """Whether NEW or LOAD had replaced the program since it was started, or since a line was last typed."""
 
 
-class EditablePlayer(Player):
+class EditablePlayer(DebuggedPlayer):
     """A player whose updates also tell of each `ScreenEdit`, and whose BREAK does not wait for a BEEP."""
 
     _known: dict[int, bytes] | None = None  # the lines at the start, or after the last one was typed

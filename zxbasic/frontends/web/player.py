@@ -5,7 +5,7 @@ import re
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -40,6 +40,7 @@ _SLOW_TICK_FACTOR = 3  # a slow tick runs this many times as much Spectrum time 
 _LONGEST_SLOW_TICK = 50  # frames
 _FULL_SPEED_FACTOR = 10  # at full speed, a slow tick is this many times longer again
 _REPEAT_DELAY, _REPEAT_PERIOD = 0.5, 0.1  # seconds
+_MOST_PRINTED = 1500  # pieces in one update, which is all that page/paper.js keeps
 _FRAMES_BETWEEN_HOOKS = 1_000_000  # the frame hook is seldom needed, since `tick` does the work
 _ADVICE_TO_INSTALL = re.compile(r': install .*extra "rom".*')
 
@@ -75,12 +76,14 @@ class Player:
         self._step: Callable[..., Result | None] = zx.run
         self._ending: Update | None = None
         self._notices: list[str] = []
+        self._printed = deque[dict[str, object]](maxlen=_MOST_PRINTED)
         self._sent: Update = {}
         self._text_due, self._text_source = 0.0, b""
         with self._taking_notices():
             zx.load_contents(game.contents, "the game")
         game.options.prepare_for_play(zx, "window")
         zx.listen(self._hear)
+        zx.printer.listeners.append(self._note_printing)
         zx.attach(self)
         self._restart_pace()
 
@@ -149,7 +152,7 @@ class Player:
     def go_on_without_file(self) -> None:
         """If the program has ended at a LOAD that found nothing, carry on from the statement after it."""
         if self._failed_load:
-            self._step = partial(self.zx.enter, command_to_go_on(self.zx, *self._failed_load))
+            self._step = partial(self._enter, command_to_go_on(self.zx, *self._failed_load))
 
     # Called by the machine
 
@@ -163,6 +166,9 @@ class Player:
         self._captions.hear(sound)
         if self._is_audible:
             self._sound.hear(sound)
+
+    def _note_printing(self, rows: Sequence[bytes], lines: Sequence[str]) -> None:
+        self._printed.append({"dots": b"".join(rows), "text": "\n".join(lines), "seconds": self.zx.seconds})
 
     # One tick
 
@@ -180,7 +186,19 @@ class Player:
         self._controls.type(press.character)
 
     def _command_line(self, max_seconds: float) -> Result | None:
-        return self.zx.command_line(max_seconds=max_seconds)
+        """As `Spectrum.command_line`, but the line goes to `_enter`."""
+        end = self.zx.seconds + max_seconds
+        if (text := self.zx.read_line(max_seconds)) is None:
+            return None
+        if (result := self._enter(text, max(0.0, end - self.zx.seconds))) is None:
+            self.zx.show_program()
+        return result
+
+    def _enter(self, text: str, max_seconds: float) -> Result | None:
+        return self.zx.enter(text, max_seconds=max_seconds)
+
+    def _resume(self, max_seconds: float) -> Result:
+        return self.zx.resume(max_seconds=max_seconds)
 
     def _seconds_to_run(self) -> float:
         return max(0.0, (self.zx.frames + self._frames) * FRAME_SECONDS - self.zx.seconds)
@@ -206,24 +224,28 @@ class Player:
         place = self.zx.position if result.status == "waiting" else None
         self._failed_load = place if place and place[0] >= 0 else None
         if result.status == "limit":
-            self._state, self._step, self._ending = "running", self.zx.resume, None
+            self._state, self._step, self._ending = "running", self._resume, None
             return
         self._state, self._step, self._text_due = "stopped", self._command_line, 0.0
         self._ending = _ENDINGS.get(result.status)
         if self._failed_load:
             self._ending = _ENDINGS["waiting"] | {"can_go_on": True}
-        elif crash := self.zx.crash:
-            row = self.zx.source_map.assembly.rows.get(crash.address or 0)
-            self._ending = {"report": crash.message.replace("\n", ". "), "failed": True}
-            self._ending |= (
-                {"span": Span(row.file, row.row, 1, row.row, len(row.text) + 1)._asdict()} if row else {}
-            )
+        elif self.zx.crash:
+            self._ending = self._crash_ending()
         elif report := result.report:
             location = self.zx.source_map.locate(report.line, report.statement)
             self._ending = {"report": str(report), "failed": report.is_error}
             self._ending |= {"span": location.span._asdict()} if location else {}
 
-    def _changes(self) -> Update:
+    def _crash_ending(self) -> Update | None:
+        if not (crash := self.zx.crash):
+            return None
+        ending: Update = {"report": crash.message.replace("\n", ". "), "failed": True}
+        if row := self.zx.source_map.assembly.rows.get(crash.address or 0):
+            ending["span"] = Span(row.file, row.row, 1, row.row, len(row.text) + 1)._asdict()
+        return ending
+
+    def _present(self) -> Update:
         zx, now = self.zx, self._clock()
         present: Update = {
             "display": (display := zx.display),
@@ -239,6 +261,12 @@ class Player:
         if display != self._text_source and now >= self._text_due:
             present["text"] = "\n".join(zx.screen_text())
             self._text_due, self._text_source = now + TEXT_INTERVAL, display
+        return present
+
+    def _changes(self) -> Update:
+        return self._if_changed(self._present())
+
+    def _if_changed(self, present: Update) -> Update:
         changes = {key: value for key, value in present.items() if self._sent.get(key) != value}
         self._sent |= changes
         return changes
@@ -246,7 +274,8 @@ class Player:
     def _events(self) -> Update:
         notices, self._notices = self._notices, []
         saved = without_packed_files(self._game, self._folder.take_changed())
-        happened: Update = {"notices": notices, "saved": saved}
+        happened: Update = {"notices": notices, "saved": saved, "printed": list(self._printed)}
+        self._printed.clear()
         return {key: value for key, value in happened.items() if value}
 
     @contextmanager

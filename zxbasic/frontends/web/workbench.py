@@ -2,11 +2,12 @@
 
 import json
 import posixpath
+import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from zxbasic import formats
 from zxbasic.errors import FileError, Span, ZXBasicError
@@ -27,11 +28,20 @@ from zxbasic.source.source_map import SourceMap, is_same_line
 from zxbasic.tools import editing, manual
 
 
+class StartOptions(TypedDict, total=False):
+    """What the page's debugger has set, as the methods of `DebuggedPlayer` take it."""
+
+    breakpoints: list[tuple[str, int]]
+    shown: tuple[bool, bool, Mapping[str, int]]
+    steps: bool
+    """Whether to stop before the first statement."""
+
+
 class Workbench:
     """A file is given by its key, which is "" for the main listing, and a cursor by its offset there."""
 
-    def __init__(self, folder: str) -> None:
-        self._folder = Path(folder)
+    def __init__(self, folder: str, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._folder, self._clock = Path(folder), clock
         self.player: Player | None = None
         self._last_read: ProjectText | None = None
 
@@ -76,8 +86,16 @@ class Workbench:
 
     # Running
 
-    def start(self, project: Project, saved: Mapping[str, bytes]) -> None:
-        self.player = EditablePlayer(self._game(project, []), saved, self._folder / "tapes")
+    def start(
+        self, project: Project, saved: Mapping[str, bytes], options: StartOptions | None = None
+    ) -> None:
+        options = options or {}
+        game = self._game(project, [])
+        self.player = player = EditablePlayer(game, saved, self._folder / "tapes", project, self._clock)
+        player.set_breakpoints(options.get("breakpoints", []))
+        player.watch(*options.get("shown", (False, False, {})))
+        if options.get("steps"):
+            player.order("step")
 
     def explain(self, project: Project | None, report: str) -> dict[str, object]:
         """The manual's words for a report, and its statement's place in the project that was started."""

@@ -28,6 +28,14 @@ export function make(tag, properties = {}, ...children) {
   return /** @type {HTMLElementTagNameMap[K]} */ (element);
 }
 
+/** @param {string} outline The `d` of an SVG path, 24 units square. */
+export function icon(outline) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.appendChild(document.createElementNS(svg.namespaceURI, "path")).setAttribute("d", outline);
+  return svg;
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);

@@ -185,6 +185,15 @@ export class Editor {
   }
 
   /**
+   * Where an offset in a file was in the text that was run.
+   * @param {string} file
+   * @param {number} offset
+   */
+  whenRun(file, offset) {
+    return this.#sinceRun.get(file)?.invertedDesc.mapPos(offset, 1) ?? offset;
+  }
+
+  /**
    * Mark the statement at which a run failed, until it is edited.
    * @param {Place | undefined} place
    */

@@ -1,6 +1,6 @@
 // The playground's frame: its message, its toolbar, its panels, and the two views that a phone has.
 
-import { byId, make, messageOf } from "#page/dom.js";
+import { byId, icon, make, messageOf } from "#page/dom.js";
 
 /** Hears of each message that is shown. @type {((text: string) => void)[]} */
 export const messageListeners = [];
@@ -62,11 +62,8 @@ export function onPress(button, job) {
  * @param {() => unknown} job
  */
 export function addControl(id, label, outline, job) {
-  const icon = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  icon.setAttribute("viewBox", "0 0 24 24");
-  icon.appendChild(document.createElementNS(icon.namespaceURI, "path")).setAttribute("d", outline);
   const properties = { id, className: "button", title: label, ariaLabel: label };
-  const button = make("button", properties, icon, make("span", {}, label));
+  const button = make("button", properties, icon(outline), make("span", {}, label));
   onPress(button, job);
   byId("running").append(button);
   return button;

@@ -3,6 +3,7 @@
 import { byId, messageOf } from "#page/dom.js";
 import { listenToKeyboard } from "#page/keyboard.js";
 import { Pad } from "#page/pad.js";
+import { Paper } from "#page/paper.js";
 import { FETCHING, Python } from "#page/python.js";
 import { Screen } from "#page/screen.js";
 import { Speaker } from "#page/speaker.js";
@@ -15,6 +16,9 @@ const NOT_KEPT = "The browser would not keep what was saved, so it will last onl
 
 export class Player {
   python = new Python();
+  paper = new Paper();
+  /** Each is given every update. @type {((update: Update) => void)[]} */
+  updateListeners = [];
   /** @type {(ending: Ending) => void} */
   onEnding = () => {};
   /** @type {(line: ScreenEdit) => void} */
@@ -86,10 +90,12 @@ export class Player {
    * Have the host start a program on a new machine. Throws if it refuses.
    * @param {string} name
    * @param {unknown} program What the host's `start` takes.
+   * @param {unknown[]} options What it takes after the saved files.
    */
-  async start(name, program) {
+  async start(name, program, ...options) {
     const saves = new Store(PLACE, "tapes", name);
-    await this.python.ask("start", program, saves.files());
+    await this.python.ask("start", program, saves.files(), ...options);
+    this.paper.clear();
     [this.#name, this.#saves] = [name, saves];
     this.notify("");
     this.#pause(false);
@@ -99,8 +105,15 @@ export class Player {
     byId("screen").focus({ preventScroll: true });
   }
 
+  /** End any pause. */
+  carryOn() {
+    if (this.#isPaused) {
+      this.#pause(false);
+    }
+  }
+
   pressBreak() {
-    this.#pause(false);
+    this.carryOn();
     this.python.tell("press_break");
   }
 
@@ -159,6 +172,8 @@ export class Player {
       byId("go-on").hidden = !ending.can_go_on;
       this.onEnding(ending);
     }
+    this.paper.show(update);
+    this.updateListeners.forEach((listener) => listener(update));
   }
 
   /**

@@ -5,6 +5,8 @@ import { player, startOrBeEmpty, workspace } from "#page/running.js";
 import { openLink } from "#page/transfer.js";
 import "#page/tabs.js";
 import "#page/messages.js";
+import "#page/debugger.js";
+import "#page/printer.js";
 
 workspace.openLatest();
 await attempt(async () => (await openLink()) && showView("screen"));

@@ -16,9 +16,13 @@ export const workspace = new Workspace(JSON.parse(new TextDecoder().decode(await
 /** Resolves once every line that has been typed on the screen is in the listing. */
 let linesTaken = Promise.resolve();
 
+/** Each gives some of the `StartOptions` in ../workbench.py, as a run starts. @type {(() => object)[]} */
+export const startOptions = [];
+
 async function start() {
   await linesTaken;
-  await workspace.start((key, project) => player.start(key, project));
+  const options = () => Object.assign({}, ...startOptions.map((give) => give()));
+  await workspace.start((key, project) => player.start(key, project, options()));
 }
 
 /** Work in progress may have mistakes, which the editor marks. The Spectrum then starts empty. */
@@ -27,7 +31,7 @@ export function startOrBeEmpty() {
 }
 
 /** Run the program on a new machine. If it has a mistake, go to that instead. Resolves to whether it ran. */
-export async function run() {
+export async function run({ takesKeys = true } = {}) {
   try {
     await start();
   } catch (error) {
@@ -36,8 +40,10 @@ export async function run() {
     }
     throw error;
   }
-  showView("screen");
-  player.focus();
+  if (takesKeys) {
+    showView("screen");
+    player.focus();
+  }
   return true;
 }
 

@@ -39,7 +39,8 @@ export interface Update {
   flash?: boolean;
   text?: string;
   caption?: string;
-  state?: "running" | "stopped";
+  /** Only the playground's debugger holds a run. */
+  state?: "running" | "held" | "stopped";
   ending?: Ending;
   editing?: boolean;
   kempston?: boolean;
@@ -49,6 +50,58 @@ export interface Update {
   notices?: string[];
   saved?: Files;
   typed?: ScreenEdit;
+  printed?: Printed[];
+  /** A `DebuggerView`, and a list of `Heat`, each as JSON. */
+  debugger?: string;
+  heat?: string;
+}
+
+/** A line or a COPY. Each row of dots is 32 bytes, and the 128K's printer has none. */
+export interface Printed {
+  dots: Uint8Array;
+  text: string;
+  seconds: number;
+}
+
+/** What ../debugged_player.py and ../debugger_view.py say of the present moment. */
+export interface DebuggerView {
+  moment: number;
+  /** The latest that the slider asked for. */
+  wanted: number | null;
+  length: number;
+  isInPast: boolean;
+  reason: string;
+  canContinue: boolean;
+  canStepOut: boolean;
+  variables: Variable[];
+  /** Innermost first. It may have only some of the `depth` calls. */
+  stack: Statement[];
+  depth: number;
+  next?: Statement;
+  registers?: Variable[];
+  /** For each, its address, its text, and whether it is the next. */
+  instructions?: [string, string, boolean][];
+}
+
+/** A statement or an instruction. Its name is its line and its number there, or its address. */
+export interface Statement {
+  name: string;
+  text: string;
+  place: Place | null;
+}
+
+/** Only an array has a key. */
+export interface Variable {
+  name: string;
+  value: string;
+  key?: string;
+  elements?: Variable[];
+  hasMore?: boolean;
+}
+
+/** A row, and its share of the run's time. */
+export interface Heat extends Place {
+  share: number;
 }
 
 /** As in ../editable_player.py, which has the fields that only Python reads. */

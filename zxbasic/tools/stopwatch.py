@@ -1,0 +1,37 @@
+"""Timing each statement of a run on the Spectrum's clock, for the profiler and the playground's heat."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from zxbasic.spectrum import Spectrum
+
+Place = tuple[int, int]  # a line, and a statement in it counted from 1
+
+
+class Stopwatch:
+    """A tracer that gives each statement the time from its start to the start of the next."""
+
+    def __init__(self, zx: Spectrum) -> None:
+        self.zx = zx
+        self.seconds: defaultdict[Place, float] = defaultdict(float)
+        self._place: Place | None = None
+        self._since = zx.seconds
+
+    def __call__(self, line: int, statement: int) -> None:
+        self._lap()
+        self._place = (line, statement) if line >= 0 else None  # a direct command is no part of the program
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Only time inside this counts, so the machine may go back, or run untraced, between two of them."""
+        place = self.zx.position
+        self._place, self._since = place if place and place[0] >= 0 else None, self.zx.seconds
+        yield
+        self._lap()
+
+    def _lap(self) -> None:
+        now = self.zx.seconds
+        if self._place:
+            self.seconds[self._place] += now - self._since
+        self._since = now
