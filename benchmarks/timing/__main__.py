@@ -8,7 +8,7 @@ from statistics import mean, median
 import click
 
 from benchmarks.timing import compare, fit
-from benchmarks.timing.tally import table
+from zxbasic.runtime.timing.tally import table
 
 WORST_SHOWN = 10
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from benchmarks.timing import kinds
 from benchmarks.timing.micro import Kind, Micro
-from benchmarks.timing.tally import Entry, table, tallies, using
 from tests.rom.machine import Machine
 from zxbasic import Spectrum, formats
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND
 from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.tally import Entry, Tally, table, using
 
 SEEDS = 3  # programs of each kind
 LONG_ENOUGH = 12 * FRAME  # for contention and the interrupt to average out
@@ -39,7 +39,7 @@ class Sample(NamedTuple):
 def measure(micro: Micro, contention: dict[Entry, float]) -> Sample:
     """Only the difference between many rounds and one is used, so the setting up does not count."""
     rounds, t_states = _extra_rounds(micro)
-    with using(tallies() | contention):
+    with using({entry: Tally(cost, {entry: 1}) for entry, cost in table().items()} | contention):
         ours = _our_time(micro, rounds) - _our_time(micro, 1)
     counts = {entry: count for entry, count in ours.counts.items() if abs(count) > 1e-6}
     figures = table()

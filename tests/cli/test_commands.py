@@ -67,11 +67,24 @@ def test_renumber_lists_a_tape_but_never_rewrites_it(zxbasic):
     assert "writes a listing" in zxbasic("renumber", "p.tap", "-o", "p.tap", "--force").stderr
 
 
-def test_profile_shows_the_slowest_line_and_not_the_programs_text(zxbasic):
+def test_profile_shows_the_slowest_statement_and_not_the_programs_text(zxbasic):
     Path("p.bas").write_text("10 INPUT n: PRINT 6*7\n20 PAUSE n")
     result = zxbasic("profile", "p.bas", "--top", "1", stdin="100\n")
-    _, row, total = result.stdout.splitlines()
-    assert (row.split()[0], total.split()[0], result.stderr) == ("20", "total", "0 OK, 20:1\n")
+    _, row, why, total = result.stdout.partition("\n\n")[0].splitlines()
+    assert row.endswith("1  p.bas:2  20:1  PAUSE n")
+    assert (why.split(), total.split()[2:], result.stderr) == (
+        ["waiting", "100%"],
+        ["3", "in", "all"],
+        "0 OK, 20:1\n",
+    )
+
+
+def test_profile_shows_twenty_statements_unless_asked(zxbasic):
+    Path("p.bas").write_text("LET a=1\n" * 30)
+    assert [zxbasic("profile", "p.bas", *top).stdout.count("p.bas:") for top in ((), ("--top", "25"))] == [
+        20,
+        25,
+    ]
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -66,8 +66,9 @@ def test_only_the_rest_is_paced(headless, monkeypatch):
 def test_the_profile_leaves_out_the_start(zxbasic):
     Path("p.bas").write_text(SLOW_START)
     rows = zxbasic("profile", "p.bas", "--from", "11", "--seconds", "12.5").stdout.splitlines()
-    assert [row.split()[0] for row in rows[1:]] == ["20", "30", "total"]
-    assert float(rows[-1].split()[1]) == pytest.approx(1.5, abs=0.01)
+    statements = rows[1 : rows.index("") : 2]
+    assert [row.split()[4].partition(":")[0] for row in statements] == ["20", "30", "30", "all"]
+    assert float(statements[-1].split()[0]) == pytest.approx(1.5, abs=0.01)
 
 
 def test_a_run_that_ends_sooner_says_so(zxbasic, headless):

@@ -90,7 +90,7 @@ def test_the_printer_is_shown(pipe):
         (".l 20-30", "  20 FOR i=1 TO 3: GO SUB 100: NEXT i\n  30 PRINT t: STOP\n"),
         (".edit 100", "100 LET t=t+i: RETURN\n"),
         (".check", "No mistakes found."),
-        (".profile", "       3           6  LET t=t+i: RETURN"),
+        (".profile", "       3  100:1  LET t=t+i\n"),
     ],
 )
 def test_commands_that_show_something(pipe, line, expected):

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.timing import fit
 from benchmarks.timing.micro import Kind, Micro
-from benchmarks.timing.tally import table
 from zxbasic.runtime.timing import costs
+from zxbasic.runtime.timing.tally import table
 
 
 def test_every_cost_is_a_whole_number_held_as_a_float():

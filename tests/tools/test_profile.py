@@ -87,3 +87,82 @@ def test_totals_for_labels_and_subroutines():
         "@inner",
         "@outer",
     ]
+
+
+MIXED = """
+10 DEF FN h(x)=x/2: DIM c$(2,3): LET total=0
+20 FOR i=1 TO 6: READ n: RESTORE: LET total=total+FN h(n)+VAL STR$ i: LET c$(1)="ab"+CHR$ 65
+30 INPUT k: PRINT total;c$(1): BEEP .01,RND: PAUSE 2: CIRCLE 50,50,k: RANDOMIZE USR 7962: NEXT i
+40 DATA 7
+"""
+
+
+@pytest.mark.parametrize("model", ["48", "128"])
+@pytest.mark.parametrize("start", [0, 0.7, 1.9])
+def test_a_profile_changes_nothing_and_its_causes_add_up(model, start):
+    zx, plain = (zxbasic.Spectrum(["3"] * 6, model=model) for _ in range(2))
+    zx.enter(MIXED), plain.enter(MIXED)
+    measured = profile(zx, max_seconds=3, from_seconds=start)
+    assert (zx.resume(), bytes(zx.memory)) == (plain.run(), bytes(plain.memory))
+    for cost in measured.statements:
+        assert sum(cost.causes.values()) == pytest.approx(cost.seconds, abs=1e-4)
+
+
+def test_no_tally_outlives_a_profile():
+    zx = zxbasic.Spectrum(["3"] * 12)
+    zx.enter(MIXED)
+    profile(zx)
+    zx.enter("GO TO 20")
+    assert type(zx._parts.clock.work) is float
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("PAUSE 9", "waiting"),
+        ("BEEP .5,0", "sound"),
+        ('PLAY "c"', "sound"),
+        ("LET a=SQR 2", "arithmetic"),
+        ('LET a$="abc"+"def"(2 TO )', "strings"),
+        ('LET a=SCREEN$ (0,0)=""', "keys and PEEKs"),
+        ("DIM a(2,2,2)", "arrays"),
+        ("RANDOMIZE USR 3435", "machine code"),
+    ],
+)
+def test_the_main_cause_of_a_statement(statement, cause):
+    (cost,) = profile(machine(f"10 {statement}")).statements
+    assert cost.why.startswith(cause)
+
+
+def test_variables_that_were_made_before_the_profile_are_still_found_as_such():
+    zx = machine("10 LET z=z+1")
+    zx.enter(": ".join(f"LET {name}=0" for name in "abcdefghijklmnopqrstuvwxyz"))
+    zx.autostart = 10
+    assert profile(zx).statements[0].why.startswith("finding variables 7")
+
+
+def test_a_statement_is_given_with_its_file_and_row(tmp_path):
+    (tmp_path / "main.bas").write_text('CLS\n#include "part.bas"\n')
+    (tmp_path / "part.bas").write_text("\n@wait: LET a=1: PAUSE 50\n")
+    zx = zxbasic.Spectrum()
+    zx.load(tmp_path / "main.bas")
+    assert " 1  part.bas:2  12:2  PAUSE 50\n" in profile(zx).summary()
+
+
+def test_machine_code_is_timed_by_label():
+    zx = machine(
+        """10 FOR i=1 TO 100: RANDOMIZE USR @go: NEXT i
+        #asm 60000
+        go:     ld b,200
+        long:   djnz long
+                ld b,50
+        short:  djnz short
+                ret
+        #endasm"""
+    )
+    measured = profile(zx)
+    t_states = {cost.name: cost.seconds * 3_500_000 / 100 for cost in measured.routines}
+    assert t_states["@long"] == pytest.approx(200 * 13, rel=0.03)
+    assert t_states["@short"] == pytest.approx(50 * 13, rel=0.1)
+    assert sum(cost.seconds for cost in measured.routines) == pytest.approx(measured.causes["machine code"])
+    assert "machine code\n" in measured.summary()

@@ -21,14 +21,14 @@ def test_a_crash_names_its_usr_and_the_ret_and_the_push():
     assert result.status == "reset"
     assert told == [
         "USR 60000 (@go) at 10:2 has crashed, and reset the machine\n"
-        "It last ran `ret` at @go+4 (<text>:6), which went to 0, "
-        "left on the stack by `push hl` at @go+3 (<text>:5): is a POP missing?"
+        'It last ran "ret" at @go+4 (<text>:6), which went to 0, '
+        'left on the stack by "push hl" at @go+3 (<text>:5): is a POP missing?'
     ]
 
 
 @pytest.mark.parametrize(
     ("code", "last"),
-    [("00 c30000", "`jp $0000` at 40001"), ("c30100", "`jp $0001` at 40000"), ("c7", "`rst")],
+    [("00 c30000", '"jp $0000" at 40001'), ("c30100", '"jp $0001" at 40000'), ("c7", '"rst')],
 )
 def test_a_crash_in_code_with_no_source_gives_addresses(code, last):
     zx = spectrum("10 RANDOMIZE USR 40000", code)
@@ -59,7 +59,7 @@ def test_new_and_usr_0_are_no_crashes(line):
 def test_a_missing_pop_is_told_wherever_the_ret_goes(start, value):
     _, _, told = run(f"{start} ld hl,{value}\n push hl\nlast: ret")
     assert told
-    assert all("`ret` at @last" in each and each.endswith("is a POP missing?") for each in told)
+    assert all('"ret" at @last' in each and each.endswith("is a POP missing?") for each in told)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_missing_pop_is_told_wherever_the_ret_goes(start, value):
 )
 def test_an_extra_pop_is_told(rows):
     (told,) = run(rows)[2]
-    assert "`ret` at @last" in told
+    assert '"ret" at @last' in told
     assert told.endswith("is there a POP too many?")
 
 
@@ -94,9 +94,9 @@ def test_sound_code_gets_no_warning(rows):
 
 def test_a_subroutine_that_returns_to_the_start_of_its_usr_is_told():
     (told,) = run("go: call sub\n ret\nsub: push bc\nlast: ret", max_seconds=0.1)[2]
-    assert "has started itself again, after `ret` at @last" in told
+    assert 'has started itself again, after "ret" at @last' in told
 
 
 def test_a_ret_that_jumps_within_the_code_is_not_blamed_for_a_later_crash():
     (told,) = run("go: ld hl,on\n push hl\n ret\non: jp 0")[2]
-    assert told.endswith("It last ran `jp $0000` at @on (<text>:7)")
+    assert told.endswith('It last ran "jp $0000" at @on (<text>:7)')

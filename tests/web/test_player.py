@@ -129,7 +129,7 @@ def test_after_a_report_commands_are_taken(page):
         ("10 NEW", "The program has reset the machine"),
         (
             "10 POKE 4e4,195: PRINT USR 4e4",
-            "USR 40000 at 10:2 has crashed, and reset the machine. It last ran `jp $0000` at 40000",
+            'USR 40000 at 10:2 has crashed, and reset the machine. It last ran "jp $0000" at 40000',
         ),
         ('10 LOAD "x"', "LOAD has nothing to load"),
         (formats.Screen(b"\1" * 6912), "0 OK, 0:1"),

@@ -63,22 +63,22 @@ def repl(file: str | None, **options: Any) -> None:
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N slowest lines.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Show the N slowest statements, not 20.")
 @parameters.unattended_options
 @parameters.machine_options
 def profile(top: int | None, **options: Any) -> None:
-    """Show the Spectrum's time on each line, the slowest first.
+    """Show the statements that take most of the Spectrum's time, and why.
 
     The program runs headless, and its own text is not shown. Ctrl-C ends it and shows the time so far.
     """
     from zxbasic.cli.job import Job, exit_status
     from zxbasic.frontends.host.signals import handling
-    from zxbasic.tools.profile import profile
+    from zxbasic.tools.profile import MOST_SHOWN, profile
 
     job = Job(HostOptions(**options))
     with job.headless(quiet=True), handling(lambda *_: job.press_break(), "SIGINT"):
         measured = profile(job.zx, job.options.seconds, job.options.from_seconds)
-    print(measured.tables(top), flush=True)
+    print(measured.summary(top or MOST_SHOWN), flush=True)
     if ending := job.describe_ending(measured.result):
         say(ending)
     sys.exit(exit_status(measured.result, job.zx))

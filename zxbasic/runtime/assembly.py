@@ -59,6 +59,7 @@ from zxbasic.sysvars import POUT
 
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.command_line import CommandLine
+    from zxbasic.runtime.execution.cost_meter import CostMeter
     from zxbasic.runtime.key_player import KeyPlayer
     from zxbasic.runtime.routines.currah import Currah
     from zxbasic.runtime.snapshots.loading import LoadedSnapshot
@@ -296,6 +297,14 @@ class Assembly:
             self.loop,
             self.model_choice,
         )
+
+    def cost_meter(self) -> "CostMeter":
+        from zxbasic.runtime.execution.cost_meter import CostMeter
+
+        return CostMeter(self.clock, self.program, self.variables, self.loop, self._z80_time)
+
+    def _z80_time(self) -> int:
+        return self.processor.z80.time if self.processor else 0
 
     def _after_report(self) -> None:
         self._serial_printer.finish_row()

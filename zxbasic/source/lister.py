@@ -7,6 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from zxbasic.language.charset import ENTER, FIRST_BLOCK, FIRST_UDG, NUMBER_MARK, to_unicode
 from zxbasic.language.keywords import BY_CODE, CODES, KEYWORDS, spelled
@@ -156,6 +157,12 @@ def _list_lines(lines: list[Line]) -> list[str]:
 def list_line(number: int, body: bytes) -> str:
     """One line as text. `body` is what lies between its length and its ENTER."""
     return _list_lines([(number, body)])[0]
+
+
+@lru_cache(maxsize=1024)
+def list_statement(stored: bytes) -> str:
+    """One statement as text, with no line number."""
+    return re.sub(r"^\s*1 ", "", list_line(1, stored)) if stored else ""
 
 
 def _split(program: bytes) -> Iterator[Line | bytes]:

@@ -14,6 +14,7 @@ from zxbasic.runtime.supervisor import CodeTracer, Witness
 from zxbasic.sysvars import DIRECT_LINE
 
 if TYPE_CHECKING:
+    from zxbasic.runtime.execution.cost_meter import CostMeter
     from zxbasic.runtime.usr.crashes import Crash
     from zxbasic.runtime.usr.z80 import Z80
 
@@ -136,6 +137,10 @@ class Hooks:
     def observer(self, observer: Callable[[ast.Statement], None] | None) -> None:
         self._parts.planner.observer = observer
         self._parts.program.reindex()  # so that it is also shown statements that are translated already
+
+    def cost_meter(self) -> "CostMeter":
+        """Something that can split this machine's time by its causes, as the profiler does."""
+        return self._parts.cost_meter()
 
     def set_witness(self, witness: Witness | None) -> None:
         """Have the run followed so that it can be repeated, as `tools.history` does."""

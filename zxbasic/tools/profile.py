@@ -1,21 +1,77 @@
-"""Where a program spends the Spectrum's time, line by line and in totals."""
+"""Where a program spends the Spectrum's time: by statement, line, label and subroutine, and why."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING
 
-from zxbasic.errors import printable
-from zxbasic.source.lister import line_texts
+from zxbasic.errors import Span, printable
+from zxbasic.language.lines import split_statements
+from zxbasic.machine.clock import T_STATES_PER_SECOND
+from zxbasic.machine.memory import RAM
+from zxbasic.source.lister import line_texts, list_statement, with_labels
 
 if TYPE_CHECKING:
+    from zxbasic.runtime.execution.cost_meter import CostMeter
     from zxbasic.source.source_map import SourceMap
     from zxbasic.spectrum import Result, Spectrum
 
+_Place = tuple[int, int]  # a line, and a statement in it
+
+MOST_SHOWN = 20  # rows in each table of a summary
+_MOST_CAUSES, _SMALLEST_CAUSE = 3, 0.1  # that are worth a mention; as a share of a statement's time
+_HALT = 0x76
+_SAMPLES = 5000  # of machine code, each time that its total time has grown about threefold
+
+_STATEMENTS_HEADING = "  seconds   share    count  statement"
+_CAUSES_HEADING = "  seconds   share  spent on"
+_ROUTINES_HEADING = "  seconds   share  machine code"
 _HEADING = " line   seconds   share   passes  statements  text"
 _LABELS_HEADING = "        seconds   share           statements  label"
 _SUBROUTINES_HEADING = " line   seconds   share    calls own seconds  subroutine"
+
+
+@dataclass(frozen=True)
+class StatementCost:
+    """The time on one statement, which ran `count` times. `causes` splits it, the largest part first.
+
+    `span` is where the statement was written, if that is known.
+    """
+
+    line: int
+    statement: int
+    seconds: float
+    count: int
+    text: str
+    span: Span | None
+    causes: dict[str, float]
+
+    @property
+    def place(self) -> str:
+        """Its line and number, after its file and row if it has a file: "game.bas:12  60:2"."""
+        is_in_file = self.span and not self.span.file.startswith("<")
+        source = f"{Path(self.span.file).name}:{self.span.row}  " if self.span and is_in_file else ""
+        return f"{source}{self.line}:{self.statement}"
+
+    @property
+    def why(self) -> str:
+        """Its main causes, each with its share of this statement's time."""
+        shares = {cause: seconds / self.seconds for cause, seconds in [*self.causes.items()][:_MOST_CAUSES]}
+        return ", ".join(
+            f"{cause} {share:.0%}" for cause, share in shares.items() if share >= _SMALLEST_CAUSE
+        )
+
+
+@dataclass(frozen=True)
+class RoutineCost:
+    """The time in the machine code from an assembly label to the next; or in code that has no label."""
+
+    name: str
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -51,16 +107,42 @@ class SubroutineCost:
 
 @dataclass(frozen=True)
 class Profile:
-    """The lines, labels and subroutines that ran, each the slowest first, and how the run ended."""
+    """All that ran, in lists that each have the slowest first, and how the run ended."""
 
     lines: list[LineCost]
     result: Result
     labels: list[LabelCost] = field(default_factory=list)
     subroutines: list[SubroutineCost] = field(default_factory=list)
+    statements: list[StatementCost] = field(default_factory=list)
+    routines: list[RoutineCost] = field(default_factory=list)
 
     @property
     def seconds(self) -> float:
         return sum(cost.seconds for cost in self.lines)
+
+    @property
+    def causes(self) -> dict[str, float]:
+        """The seconds that the whole run spent on each cause."""
+        totals: defaultdict[str, float] = defaultdict(float)
+        for cost in self.statements:
+            for cause, seconds in cost.causes.items():
+                totals[cause] += seconds
+        return _largest_first(totals)
+
+    def summary(self, top: int | None = MOST_SHOWN, width: int = 100) -> str:
+        """The `top` slowest statements with their causes, and then the totals, as the command shows them."""
+        rows = [_STATEMENTS_HEADING]
+        for cost in self.statements[:top]:
+            start = f"{self._time(cost.seconds)} {cost.count:8}  "
+            rows += [start + printable(f"{cost.place}  {cost.text}"), " " * (len(start) + 2) + cost.why]
+        rows.append(f"{self._time(self.seconds)} {sum(cost.count for cost in self.statements):8}  in all")
+        causes = [f"{self._time(seconds)}  {cause}" for cause, seconds in self.causes.items()]
+        routines = [f"{self._time(cost.seconds)}  {printable(cost.name)}" for cost in self.routines[:top]]
+        others = [(_CAUSES_HEADING, causes), (_ROUTINES_HEADING, routines), *self._totals(top)]
+        return "\n\n".join(["\n".join(_cut(row, width) for row in rows), *_with_headings(others)])
+
+    def _time(self, seconds: float) -> str:
+        return f"{seconds:9.3f} {seconds / (self.seconds or 1):7.1%}"
 
     def table(self, top: int | None = None, width: int = 100) -> str:
         """The `top` slowest lines as rows of at most `width` characters, under a heading and over a total."""
@@ -70,12 +152,16 @@ class Profile:
             f"{cost.statements:11}  {printable(cost.text)}"
             for cost in self.lines[:top]
         ]
-        rows = [row if len(row) <= width else row[: width - 3] + "..." for row in rows]
+        rows = [_cut(row, width) for row in rows]
         statements = sum(cost.statements for cost in self.lines)
         return "\n".join([_HEADING, *rows, f"total {total:9.3f} {statements:28}"])
 
     def tables(self, top: int | None = None, width: int = 100) -> str:
         """The table of lines, and then those of labels and subroutines if there are any."""
+        return "\n\n".join([self.table(top, width), *_with_headings(self._totals(top))])
+
+    def _totals(self, top: int | None) -> list[tuple[str, list[str]]]:
+        """The heading and the rows for labels, and those for subroutines."""
         total = self.seconds or 1
         labels = [
             f"{cost.seconds:15.3f} {cost.seconds / total:7.1%} {cost.statements:20}  "
@@ -88,13 +174,24 @@ class Profile:
             + (f"  @{printable(cost.label)}" if cost.label else "")
             for cost in self.subroutines[:top]
         ]
-        totals = ((_LABELS_HEADING, labels), (_SUBROUTINES_HEADING, subroutines))
-        return "\n\n".join(
-            [self.table(top, width), *("\n".join([heading, *rows]) for heading, rows in totals if rows)]
-        )
+        return [(_LABELS_HEADING, labels), (_SUBROUTINES_HEADING, subroutines)]
 
     def __str__(self) -> str:
         return self.table()
+
+
+def _cut(row: str, width: int) -> str:
+    return row if len(row) <= width else row[: width - 3] + "..."
+
+
+def _with_headings(tables: Iterable[tuple[str, list[str]]]) -> list[str]:
+    return ["\n".join([heading, *rows]) for heading, rows in tables if rows]
+
+
+def _largest_first(seconds: Mapping[str, float]) -> dict[str, float]:
+    """Those of less than a T-state are only the errors of rounding."""
+    parts = sorted(seconds.items(), key=lambda part: -part[1])
+    return {str(name): part for name, part in parts if part * T_STATES_PER_SECOND >= 1}
 
 
 class _Calls:
@@ -125,34 +222,87 @@ class _Calls:
         self._depth = depth
 
 
-class _Stopwatch:
-    """A tracer that gives each line the time from the start of its statement to the start of the next."""
+class _CodeSampler:
+    """A `CodeTracer` that gives each label the time from a sample that falls in it to the next sample.
+
+    At first every instruction is a sample. For speed, they grow further apart as the code's time adds up.
+    """
+
+    addresses: frozenset[int] = frozenset()
 
     def __init__(self, zx: Spectrum) -> None:
-        self.zx = zx
-        self.seconds: defaultdict[int, float] = defaultdict(float)
-        self.counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        self._zx, self._random = zx, Random(0)  # so that the samples do not keep step with a loop
+        self.t_states: Counter[str] = Counter()
+        self.total = self._next_sample = 0
+        self.due: float = 0
+        self._since: int | None = None  # None between calls
+        self._name = self._entry = ""
+        self._names: dict[int, str] = {}
+        assembly, name = zx.source_map.assembly, None
+        labels = assembly.names
+        for address in sorted(assembly.rows):
+            if name := labels.get(address) or name:
+                self._names[address] = f"@{name}"
+
+    def stops_before(self) -> bool:
+        z80 = self._zx.z80
+        assert z80
+        if self._since is None:
+            self._entry = f"code from {z80.pc}"
+        self.lap()
+        if self.total >= self._next_sample:
+            self._name = self._names.get(z80.pc) or ("the ROM" if z80.pc < RAM else self._entry)
+            self._name += ", waiting in HALT" * (z80.memory[z80.pc] == _HALT)
+            self._next_sample = self.total + self._random.randint(0, 2 * self.total // _SAMPLES)
+        self.due = z80.time + self._next_sample - self.total
+        return False
+
+    def stops_at_end(self) -> bool:
+        self.lap()
+        self._since, self.due = None, 0
+        return False
+
+    def note_stray_return(self, time: int) -> None:
+        """A profile goes on past it."""
+
+    def lap(self) -> None:
+        z80 = self._zx.z80
+        if z80 and self._since is not None:
+            self.t_states[self._name] += z80.time - self._since
+            self.total += z80.time - self._since
+        self._since = z80.time if z80 else None
+
+
+class _Stopwatch:
+    """A tracer that gives each statement the time from its start to the start of the next, by its causes."""
+
+    def __init__(self, zx: Spectrum, meter: CostMeter, sampler: _CodeSampler) -> None:
+        self.zx, self._meter, self._sampler = zx, meter, sampler
+        self.seconds: defaultdict[_Place, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self.counts: Counter[_Place] = Counter()
         self.calls = _Calls(zx.gosub_depth)
-        self._line: int | None = None
-        self._since = zx.seconds
+        self._place: _Place | None = None
+        self._since, self._code_before = zx.seconds, 0
 
     def __call__(self, line: int, statement: int) -> None:
         self.lap()
         self.calls.follow(line, self.zx.gosub_depth, self._since)
-        self.join(line)
+        self.join((line, statement))
         if line >= 0:
-            self.counts[line][statement] += 1
+            self.counts[line, statement] += 1
 
-    def join(self, line: int) -> None:
-        """Give the time from now on to this line. A direct command is no line of the program."""
-        self._line = line if line >= 0 else None
+    def join(self, place: _Place) -> None:
+        """Give the time from now on to this statement. A direct command is no part of the program."""
+        self._place = place if place[0] >= 0 else None
 
     def lap(self) -> None:
-        now = self.zx.seconds
-        if self._line is not None:
-            self.seconds[self._line] += now - self._since
+        now, work = self.zx.seconds, self._meter.take(self._sampler.total - self._code_before)
+        if self._place is not None:
+            causes = self.seconds[self._place]
+            for cause, seconds in work.items():
+                causes[cause] += seconds
             self.calls.spend(now - self._since)
-        self._since = now
+        self._since, self._code_before = now, self._sampler.total
 
 
 def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float = 0.0) -> Profile:
@@ -166,27 +316,62 @@ def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float 
         if skipped.status != "limit":
             return Profile([], skipped)
         go, max_seconds = zx.resume, None if max_seconds is None else max(0.0, max_seconds - skipped.seconds)
-    texts, source_map = line_texts(zx.listing(), zx.source_map), zx.source_map
-    stopwatch, earlier_tracer = _Stopwatch(zx), zx.tracer
+    texts, source_map, bodies = line_texts(zx.listing(), zx.source_map), zx.source_map, zx.lines
+    meter, sampler, earlier_tracers = zx.cost_meter(), _CodeSampler(zx), (zx.tracer, zx.code_tracer)
+    stopwatch = _Stopwatch(zx, meter, sampler)
     if from_seconds and zx.position:
-        stopwatch.join(zx.position[0])
-    zx.tracer = stopwatch
+        stopwatch.join(zx.position)
+    zx.tracer, zx.code_tracer = stopwatch, sampler
     try:
-        result = go(max_seconds=max_seconds)
+        with meter.running():
+            result = go(max_seconds=max_seconds)
+            sampler.lap()
+            stopwatch.lap()
     finally:
-        zx.tracer = earlier_tracer
-    stopwatch.lap()
+        zx.tracer, zx.code_tracer = earlier_tracers
     stopwatch.calls.follow(0, 0, zx.seconds)  # the calls that never returned end here
     texts |= line_texts(zx.listing(), zx.source_map)  # the program may have loaded another
-    costs = [
-        LineCost(line, seconds, max(counts.values(), default=0), counts.total(), texts.get(line, ""))
-        for line, seconds in stopwatch.seconds.items()
-        if (counts := stopwatch.counts[line]) or seconds
+    statements = _statement_costs(stopwatch, bodies | zx.lines, zx.source_map if zx.lines else source_map)
+    lines = _line_costs(statements, texts)
+    routines = [
+        RoutineCost(name, time / T_STATES_PER_SECOND) for name, time in sampler.t_states.most_common()
     ]
-    costs.sort(key=lambda cost: (-cost.seconds, cost.line))
-    return Profile(
-        costs, result, _label_costs(costs, source_map), _subroutine_costs(stopwatch.calls, source_map)
+    labels, subroutines = _label_costs(lines, source_map), _subroutine_costs(stopwatch.calls, source_map)
+    return Profile(lines, result, labels, subroutines, statements, routines)
+
+
+def _statement_costs(
+    stopwatch: _Stopwatch, bodies: dict[int, bytes], source_map: SourceMap
+) -> list[StatementCost]:
+    costs = []
+    for (line, number), causes in stopwatch.seconds.items():
+        body, location = bodies.get(line, b""), source_map.locate(line, number)
+        spans = dict(enumerate(split_statements(body), 1))
+        stored = body[slice(*spans.get(number, (0, 0)))].strip(b" ")
+        text = location.text if location else with_labels(list_statement(stored), line, source_map)
+        span = location.span if location else None
+        count = stopwatch.counts[line, number]
+        costs.append(
+            StatementCost(line, number, sum(causes.values()), count, text, span, _largest_first(causes))
+        )
+    return sorted(costs, key=lambda cost: (-cost.seconds, cost.line, cost.statement))
+
+
+def _line_costs(statements: list[StatementCost], texts: dict[int, str]) -> list[LineCost]:
+    groups = defaultdict(list)
+    for cost in statements:
+        groups[cost.line].append(cost)
+    totals = (
+        LineCost(
+            line,
+            sum(cost.seconds for cost in group),
+            max(cost.count for cost in group),
+            sum(cost.count for cost in group),
+            texts.get(line, ""),
+        )
+        for line, group in groups.items()
     )
+    return sorted(totals, key=lambda total: (-total.seconds, total.line))
 
 
 def _label_costs(costs: list[LineCost], source_map: SourceMap) -> list[LabelCost]:

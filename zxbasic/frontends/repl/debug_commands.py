@@ -16,7 +16,6 @@ PLACE = rf"{LINE}(?::{NUMBER})?"
 CODE_PLACE = r"([*$]\S+|[^\s@]+\.\w+:[0-9]+)"  # *address, $hexadecimal or file:row
 INSTRUCTIONS_SHOWN, INSTRUCTIONS_BEFORE = 12, 3
 STACK_SHOWN = 8  # words
-PROFILED_LINES = 15
 DEEPEST_SHOWN = 20
 
 
@@ -208,12 +207,12 @@ def trace(session: Session, setting: str | None) -> None:
 
 @COMMANDS.add(".profile", "[SECONDS]", NUMBER + "?")
 def profile_(session: Session, seconds: str | None) -> None:
-    """Run, and show the lines that took the most time."""
+    """Run, and show the slowest statements, and why."""
     tables = []
 
     def measure(limit: int | None) -> Result:
         measured = session.debugger.profile(limit)
-        tables.append(measured.tables(PROFILED_LINES, shutil.get_terminal_size().columns - 1))
+        tables.append(measured.summary(width=shutil.get_terminal_size().columns - 1))
         return measured.result
 
     session.run(partial(measure, int(seconds) if seconds else None))

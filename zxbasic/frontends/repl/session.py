@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +16,7 @@ from zxbasic.frontends.project.workspace import ProgramWorkspace
 from zxbasic.frontends.repl.auto_numbering import AutoNumbering
 from zxbasic.frontends.repl.console import Console
 from zxbasic.reports import Report
-from zxbasic.source.lister import list_line, with_labels
+from zxbasic.source.lister import list_statement, with_labels
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
@@ -152,7 +151,7 @@ class Session:
 
     def show_place(self, place: Place, heading: str = "", source_map: SourceMap | None = None) -> None:
         source_map = source_map or self.zx.source_map
-        text = with_labels(_statement_text(self.debugger.statement_at(place)), place[0], source_map)
+        text = with_labels(list_statement(self.debugger.statement_at(place)), place[0], source_map)
         self.console.say(f"{heading}{place_text(place, source_map)}  {text}".rstrip(), "basic")
 
     def show_instruction(self, address: int, heading: str = "") -> None:
@@ -268,8 +267,3 @@ def instruction_text(row: CodeRow) -> str:
     """An instruction, with the file and row of its source if it has one."""
     source = row.source if row.source and row.source.file != TYPED_FILE else None
     return printable(f"{row.text}  ; {Path(source.file).name}:{source.row}" if source else row.text)
-
-
-@lru_cache(maxsize=1024)
-def _statement_text(stored: bytes) -> str:
-    return re.sub(r"^\s*1 ", "", list_line(1, stored)) if stored else ""

@@ -29,8 +29,6 @@ _STACK_FOR_NEW_NUMBER = 15
 _STACK_FOR_STRING = 20
 _STACK_FOR_DIM = 14
 
-_REPLACING_COST = costs.STRING_ASSIGNMENT + costs.RECLAIM
-
 
 class StoredVariable:
     """A variable of any kind. `rank` counts those before it in the area, or is -1 if it does not exist.
@@ -122,6 +120,10 @@ class Variables:
             variable = self._named[kind][name] = kind(name)
         return variable
 
+    def all_named(self) -> list[StoredVariable]:
+        """Each variable that the program has named, whether or not it exists."""
+        return [variable for named in self._named.values() for variable in named.values()]
+
     @property
     def names(self) -> list[str]:
         return [variable.name for variable in self.order]
@@ -187,7 +189,8 @@ class Variables:
             self.append(variable, size)
             return
         moved = size + size + old_size  # in reclaiming, the ROM moves as many bytes again as it frees
-        self._clock.work += variable.search_cost + _REPLACING_COST + self.byte_cost * moved
+        self._clock.work += variable.search_cost + costs.STRING_ASSIGNMENT + costs.RECLAIM
+        self._clock.work += self.byte_cost * moved
         if variable is self.order[-1]:
             self.size += size - old_size
             variable.size = size

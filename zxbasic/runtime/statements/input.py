@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from zxbasic import formats
-from zxbasic.arithmetic import Number, read_number
+from zxbasic.arithmetic import read_number
 from zxbasic.errors import notify
 from zxbasic.language import ast
 from zxbasic.language.charset import ENTER, encode
@@ -141,7 +141,7 @@ class InputStatement(MachinePart):
         if codes.startswith(_STOP):
             raise BasicError(Code.STOP_IN_INPUT)
         if _is_plain_number(codes):
-            value, cost = _value_and_cost(codes)
+            value, cost = _read_number(codes), lone_number_cost(codes)
             self.clock.work += cost
             return value
         translator, node = Translator(self.environment, is_journaled=True), check_expression(codes)
@@ -186,9 +186,7 @@ class InputStatement(MachinePart):
         return codes
 
 
-@lru_cache(maxsize=256)
-def _value_and_cost(digits: bytes) -> tuple[Number, float]:
-    return read_number(digits), lone_number_cost(digits)
+_read_number = lru_cache(maxsize=256)(read_number)  # for speed
 
 
 def _typing_cost(keys: int, quote: bytes) -> float:

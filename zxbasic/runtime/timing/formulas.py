@@ -73,6 +73,7 @@ def reading_cost(tokens: bytes) -> float:
     return cost
 
 
+@lru_cache(maxsize=256)  # for speed
 def lone_number_cost(digits: bytes) -> float:
     """All that the ROM spends to check and evaluate a text that is only a number."""
     stored = len(digits) + HIDDEN_SIZE

@@ -210,6 +210,6 @@ class CrashFinder:
 
         ran, assembly = suspect.instruction, self._assembly()
         row = assembly.rows.get(ran.address)
-        text = f"`{decode(ran.data, ran.address).text}` at {assembly.label_at(ran.address) or ran.address}"
+        text = f'"{decode(ran.data, ran.address).text}" at {assembly.label_at(ran.address) or ran.address}'
         text += f" ({row.file}:{row.row})" if row else ""
         return printable(text + f", which went to {ran.target}, {suspect.cause}" * bool(suspect.cause))

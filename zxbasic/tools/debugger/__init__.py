@@ -337,7 +337,7 @@ class Debugger:
         return run_beside_code(self.zx, text) if self.zx.z80 else None
 
     def profile(self, max_seconds: float | None = None) -> Profile:
-        """Run the program from its start, past any breakpoints, and time its lines."""
+        """Run the program from its start, past any breakpoints, and time its statements."""
         self.forget_run()
         self.stop = None
         measured = profile(self.zx, max_seconds)
