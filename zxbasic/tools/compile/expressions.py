@@ -471,7 +471,7 @@ class ExpressionCoder:
                         _is_plain_arithmetic(n, has_elements=False) or self._can_skip(n, ())
                         for n in (left, right)
                     )
-                return is_modest and all(not n.operands and _read_by(n) <= {*existing} for n in (left, right))
+                return is_modest and all(not isinstance(n, Operation) and self._can_skip(n, existing) for n in (left, right))
             case Operation(word, operands) if word in _LOGIC:
                 return all(self._can_skip(each, existing) for each in operands)
             case NumberVariable(record) | StringVariable(record):
