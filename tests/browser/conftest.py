@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.browser.visitor import find_chromium, launch, open_context
+from tests.browser.webdriver import launch_webkit
 from zxbasic.cli import main
 from zxbasic.frontends.web import npm
 
@@ -44,6 +45,14 @@ def browser(pyodide):
         do_without("Chromium, on the PATH or named by ZXBASIC_CHROMIUM")
     with launch() as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def webkit(pyodide):
+    if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")):
+        do_without("WebKitWebDriver and Xvfb")
+    with launch_webkit() as driver:
+        yield driver
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,9 @@
-"""Each kind of page in WebKit. Starting one takes seconds, so each test does all that it can with it."""
-
-import shutil
+"""A game page in WebKit. Starting one takes seconds, so the test does all that it can with it."""
 
 import pytest
-from selenium.webdriver import Keys
 
-from tests.browser.conftest import do_without
 from tests.browser.test_machine_code import SCROLLER
-from tests.browser.webdriver import DrivenVisitor, launch_webkit
+from tests.browser.webdriver import DrivenVisitor
 
 LISTING = """\
 10 INPUT "Name? ";n$: PRINT "Hello ";n$;" ";1/2-.5
@@ -16,14 +12,6 @@ LISTING = """\
 """
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium, of its own call
-
-
-@pytest.fixture(scope="module")
-def webkit(pyodide):
-    if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")):
-        do_without("WebKitWebDriver and Xvfb")
-    with launch_webkit() as driver:
-        yield driver
 
 
 def test_a_game_is_played_from_disk(webkit, convert, tmp_path):
@@ -42,14 +30,3 @@ def test_the_scroller_glides_and_fires(webkit, z80, convert):
     player.sees("BASIC prints")
     with player.holding("p"):
         player.sees("Shots: ")
-
-
-def test_the_playground_runs_what_is_typed(webkit, playground_site):
-    author = DrivenVisitor(webkit, playground_site)
-    author.sees("ZX Spectrum")
-    author.click(".cm-content")
-    with author.holding(Keys.CONTROL):
-        author.type("a")
-    author.type("10 PRINT 6*7")
-    author.click("#run")
-    author.sees("42")

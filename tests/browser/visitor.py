@@ -87,8 +87,20 @@ class Visitor:
     def press(self, button):
         self.page.get_by_role("button", name=button, exact=True).first.click()
 
+    def click(self, selector):
+        self.page.locator(selector).first.click()
+
     def type(self, text):
         self.page.keyboard.type(text)
+
+    def type_with_control(self, key):
+        self.page.keyboard.press(f"Control+{key}")
+
+    def evaluate(self, expression):
+        return self.page.evaluate(expression)
+
+    def waits_for(self, expression):
+        self.page.wait_for_function(expression)
 
     def touch(self, *selectors):
         """Have a finger on each of these and no others. One that was down already slides there."""

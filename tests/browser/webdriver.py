@@ -30,6 +30,7 @@ def launch_webkit():
         environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # OpenGL in software is far slower
         service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
         with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
+            driver.set_window_size(1280, 860)
             yield driver
 
 
@@ -56,7 +57,18 @@ class DrivenVisitor:
         self.reads("screen-text", pattern)
 
     def click(self, selector):
+        self.waits_until(lambda: self.driver.find_elements("css selector", selector))
         self.driver.find_element("css selector", selector).click()
+
+    def evaluate(self, expression):
+        return self.driver.execute_script(f"return {expression}")
+
+    def waits_for(self, expression):
+        self.waits_until(lambda: self.evaluate(expression))
+
+    def type_with_control(self, key):
+        with self.holding(webdriver.Keys.CONTROL):
+            self.type(key)
 
     def type(self, text):
         webdriver.ActionChains(self.driver).send_keys(text.replace("\n", webdriver.Keys.RETURN)).perform()

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from zxbasic import FileError
-from zxbasic.pictures import reading
+from zxbasic.pictures import fitting
+from zxbasic.pictures.png import png_bytes, read_png
 from zxbasic.pictures.reading import read_glyphs, read_screen
 from zxbasic.pictures.rendering import image
 
@@ -128,6 +129,20 @@ def test_a_damaged_picture_is_named():
 
 
 def test_a_huge_picture_is_refused_before_it_is_unpacked(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_PIXELS", 100)
+    monkeypatch.setattr(fitting, "MOST_PIXELS", 100)
     with pytest.raises(FileError, match="limit of 100 pixels"):
         read_screen(saved(Image.new("RGB", (20, 20)))[:-30], "a.png")
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "P with few colours", "RGB", "RGBA"])
+@pytest.mark.parametrize("has_transparent_colour", [False, True])
+def test_a_small_png_is_read_as_pillow_reads_it(mode, has_transparent_colour):
+    noise = Image.frombytes("RGBA", (5, 7), random.Random(1).randbytes(140))
+    picture = noise.resize((37, 29), Image.Resampling.BICUBIC)  # which calls for each of PNG's filters
+    picture = picture.convert("RGB").quantize(3) if " " in mode else picture.convert(mode)
+    if has_transparent_colour and picture.mode in ("L", "P", "RGB"):
+        picture.info["transparency"] = picture.getpixel((3, 3))
+    pixels = read_png(data := saved(picture))
+    expected = Image.open(BytesIO(data)).convert("RGBA").tobytes()
+    assert b"".join(pixels.colours) == expected
+    assert Image.open(BytesIO(png_bytes(pixels))).tobytes() == expected

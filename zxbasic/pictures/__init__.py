@@ -1,6 +1,6 @@
 """Pictures: a screen as coloured pixels, and a picture file as a screen, as graphics or as a font.
 
-The modules here import numpy and Pillow, which is slow, so ask `is_picture` before importing one.
+`rendering` and `fitting` import numpy and Pillow, which is slow, so they are imported only when needed.
 """
 
 PICTURE_ENDINGS = (".png", ".gif", ".bmp", ".jpg", ".jpeg")

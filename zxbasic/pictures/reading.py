@@ -1,199 +1,164 @@
 """From a picture file to a screen, or to the 8 x 8 characters of user-defined graphics or a font.
 
-A screen is exact if the picture is in the Spectrum's colours, and is otherwise dithered.
+A screen is exact if the picture is in the Spectrum's colours, and is otherwise dithered. A small PNG that
+needs no fitting is read without numpy and Pillow.
 """
 
-import warnings
-from io import BytesIO
-from itertools import combinations
-from typing import TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from collections import Counter
+from collections.abc import Sequence
 
 from zxbasic.errors import refusal
-from zxbasic.pictures.rendering import PALETTE, SCREEN_HEIGHT, SCREEN_WIDTH
+from zxbasic.pictures.png import Pixels, in_pieces, png_bytes, read_png
 
-MOST_PIXELS = 50_000_000
-
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP")
-
+_MOST_CELLS = 8192  # as many as would fill the memory
 _LEAST_CONTRAST = 32  # of 255. A picture with less is all ink or all paper
+_NEARLY_WHITE = 200
+_LUMA = (19595, 38470, 7471)  # what red, green and blue add to a grey, in 65536ths (ITU-R BT.601)
+_BLACK_PIXEL, _WHITE_PIXEL = b"\0\0\0\xff", b"\xff\xff\xff\xff"
 
-_Bytes: TypeAlias = NDArray[np.uint8]
-
-_BRIGHT = 8  # added to a colour's number, in PALETTE
+_WIDTH, _HEIGHT = 256, 192
+_BRIGHT = 8  # added to a colour's number
 _WHITE = 7
-_WIDEST_BORDER = 64  # of the screen's pixels, in an emulator's screenshot
+_MOST_SHADES = 32  # a picture with more is not in the Spectrum's colours
 
 # Emulators disagree on the colours. These bounds on red, green and blue take in the usual palettes.
 _MOST_WHEN_OFF, _LEAST_WHEN_ON, _LEAST_WHEN_BRIGHT = 48, 150, 240
 
-_Floats: TypeAlias = NDArray[np.floating]
 
-_PAIRS = np.array([*combinations(range(8), 2), *combinations(range(8, 16), 2)], np.uint8)
-
-# Dots of two colours look lighter than the mean of their levels. This is the power in which they mix.
-_GAMMA = 1.4
-# From red, green and blue to lightness and two measures of colour, scaled by how much each matters
-_PERCEIVED = np.array([[0.30, 0.59, 0.11], [0.40, -0.40, 0.0], [0.16, 0.16, -0.32]]).T
-_GRAIN = 0.03  # how much the dots of a mixture count as an error; with more, there are more plain areas
-
-
-def open_picture(data: bytes, file: str) -> Image.Image:
-    """A file's picture, the right way up, in red, green, blue and opacity. Raises FileError."""
-    too_large = refusal(file, f"the picture is larger than the limit of {MOST_PIXELS:,} pixels")
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=_FORMATS) as picture:
-            if picture.width * picture.height > MOST_PIXELS:
-                raise too_large
-            return _in_eight_bits(ImageOps.exif_transpose(picture) or picture).convert("RGBA")
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except UnidentifiedImageError:
-        raise refusal(file, "this is not a PNG, JPEG, GIF or BMP picture, or its header is damaged") from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:  # Pillow's ways to say that it is damaged
-        raise refusal(file, f"the picture is damaged: {error}") from None
-
-
-def _in_eight_bits(picture: Image.Image) -> Image.Image:
-    """Pillow would convert 16-bit greys by clipping them, so that nearly all became white."""
-    return picture.convert("I").point(lambda grey: grey / 257) if picture.mode.startswith("I") else picture
-
-
-def on_background(picture: Image.Image) -> Image.Image:
-    """The picture with nothing transparent: on white, or on black if it is itself nearly white."""
-    *colour, _ = picture.resize((1, 1), Image.Resampling.BOX).tobytes()  # the mean of what is opaque
-    background = Image.new("RGBA", picture.size, "black" if min(colour) > 200 else "white")
-    return Image.alpha_composite(background, picture).convert("RGB")
+# Graphics and fonts
 
 
 def read_glyphs(data: bytes, file: str) -> bytes:
     """Eight bytes for each cell of a picture, in reading order, with dark as ink. Raises FileError."""
+    return _glyphs_of(glyph_pixels(data, file))
+
+
+def glyph_pixels(data: bytes, file: str) -> Pixels:
+    """The pixels of a picture of graphics. Raises FileError."""
+    if pixels := read_png(data):
+        _check_size(pixels.width, pixels.height, file)
+        return pixels
+    from zxbasic.pictures.fitting import open_picture
+
     picture = open_picture(data, file)
-    width, height = picture.size
+    _check_size(picture.width, picture.height, file)
+    return Pixels(picture.width, in_pieces(picture.tobytes(), 4))
+
+
+def _check_size(width: int, height: int, file: str) -> None:
     if width % 8 or height % 8:
         raise refusal(
             file, f"the picture is {width} x {height}, but each side must be a multiple of 8 pixels"
         )
-    greys = np.asarray(on_background(picture).convert("L"))
-    darkest, lightest = int(greys.min()), int(greys.max())
-    is_ink = greys < ((darkest + lightest) / 2 if lightest - darkest >= _LEAST_CONTRAST else 128)
-    opacity = np.asarray(picture.getchannel("A"))
-    is_opaque = opacity >= 128
-    if not (is_ink & is_opaque).any() and not is_opaque.all():  # a white shape with nothing behind it
-        is_ink = is_opaque
-    return np.packbits(is_ink & is_opaque, axis=1).reshape(-1, 8, width // 8).swapaxes(1, 2).tobytes()
+    if width * height > 64 * _MOST_CELLS:
+        raise refusal(file, f"the picture is {width} x {height}, which is more graphics than memory holds")
+
+
+def _glyphs_of(pixels: Pixels) -> bytes:
+    inks = _inks(Counter(pixels.colours))
+    return bytes(
+        _byte([each in inks for each in pixels.colours[start : start + 8]])
+        for start in _row_starts(pixels.width, pixels.height)
+    )
+
+
+def _row_starts(width: int, height: int) -> list[int]:
+    """The index of the first pixel in each row of each cell."""
+    corners = [top * width + left for top in range(0, height, 8) for left in range(0, width, 8)]
+    return [corner + row * width for corner in corners for row in range(8)]
+
+
+def _byte(bits: Sequence[bool]) -> int:
+    return sum(bit << 7 - place for place, bit in enumerate(bits))
+
+
+def _inks(counts: Counter[bytes]) -> set[bytes]:
+    """Which colours are ink. A transparent picture lies on white, or on black if it is nearly white."""
+    weight = sum(colour[3] * count for colour, count in counts.items()) or 1
+    mean = [sum(each[part] * each[3] * count for each, count in counts.items()) / weight for part in range(3)]
+    behind = 0 if round(min(mean)) > _NEARLY_WHITE else 255
+    greys = {colour: _grey(colour, behind) for colour in counts}
+    darkest, lightest = min(greys.values()), max(greys.values())
+    limit = (darkest + lightest) / 2 if lightest - darkest >= _LEAST_CONTRAST else 128
+    opaque = {colour for colour in counts if colour[3] >= 128}
+    inks = {colour for colour in opaque if greys[colour] < limit}
+    return inks if inks or len(opaque) == len(counts) else opaque  # a white shape with nothing behind it
+
+
+def _grey(colour: bytes, behind: int) -> int:
+    *levels, opacity = colour
+    seen = (round((level * opacity + behind * (255 - opacity)) / 255) for level in levels)
+    return sum(share * level for share, level in zip(_LUMA, seen, strict=True)) + 0x8000 >> 16
+
+
+def with_glyphs(pixels: Pixels, glyphs: bytes) -> bytes:
+    """A PNG of the same size that reads as these graphics. It keeps its own colours, if it can."""
+    counts = Counter(pixels.colours)
+    inks, commonest = _inks(counts), [colour for colour, _ in counts.most_common()]
+    paper = next((colour for colour in commonest if colour not in inks), _WHITE_PIXEL)
+    ink = next((colour for colour in commonest if colour in inks), _BLACK_PIXEL)
+    kept, plain = list(pixels.colours), list(pixels.colours)
+    for start, byte in zip(_row_starts(pixels.width, pixels.height), glyphs, strict=True):
+        for at, bit in enumerate(f"{byte:08b}", start):
+            plain[at] = _BLACK_PIXEL if bit == "1" else _WHITE_PIXEL
+            if (kept[at] in inks) != (bit == "1"):
+                kept[at] = ink if bit == "1" else paper
+    redrawn = Pixels(pixels.width, kept)
+    return png_bytes(redrawn if _glyphs_of(redrawn) == glyphs else Pixels(pixels.width, plain))
+
+
+# Screens
 
 
 def read_screen(data: bytes, file: str) -> bytes:
     """A picture file as a display file and attributes. Raises FileError."""
-    picture = on_background(open_picture(data, file))
-    screen = _screen_within(np.asarray(picture))
-    colours = None if screen is None else _spectrum_colours(screen)
-    if colours is not None:
-        return _screen_bytes(_cells(colours))
-    fitted = np.asarray(_fit(picture)) if screen is None else screen
-    return _screen_bytes(dither(_cells(fitted)))
+    pixels = read_png(data)
+    is_screen_sized = pixels and (pixels.width, pixels.height) == (_WIDTH, _HEIGHT)
+    if pixels and is_screen_sized and (colours := _spectrum_colours(pixels.colours)):
+        return _screen_bytes(colours)
+    from zxbasic.pictures import fitting
+
+    picture = fitting.on_background(fitting.open_picture(data, file))
+    screen = fitting.screen_within(picture)
+    colours = _spectrum_colours(in_pieces(screen.convert("RGBA").tobytes(), 4)) if screen else None
+    return _screen_bytes(colours or fitting.dithered(screen or fitting.fitted(picture)))
 
 
-def _screen_within(pixels: _Bytes) -> _Bytes | None:
-    """The screen's own pixels, if the picture is a screenshot: perhaps enlarged, or with a plain border."""
-    height, width, _ = pixels.shape
-    for scale in range(min(width // SCREEN_WIDTH, height // SCREEN_HEIGHT), 0, -1):
-        screen_height, screen_width = scale * SCREEN_HEIGHT, scale * SCREEN_WIDTH
-        top, left = (height - screen_height) // 2, (width - screen_width) // 2
-        if max(top, left) > scale * _WIDEST_BORDER:
-            break
-        inside = np.s_[top : top + screen_height, left : left + screen_width]
-        screen = pixels[inside][::scale, ::scale]
-        expected = np.full_like(pixels, pixels[0, 0])
-        expected[inside] = screen.repeat(scale, axis=0).repeat(scale, axis=1)
-        if np.array_equal(pixels, expected):
-            return screen
-    return None
-
-
-def _spectrum_colours(pixels: _Bytes) -> _Bytes | None:
-    """Each pixel's place in PALETTE, or None if any is of a colour that a Spectrum lacks."""
-    is_on = pixels >= _LEAST_WHEN_ON
-    highest = pixels.max(axis=2, keepdims=True)
-    if not np.where(is_on, highest - pixels <= _MOST_WHEN_OFF, pixels <= _MOST_WHEN_OFF).all():
+def _spectrum_colours(pixels: list[bytes]) -> bytes | None:
+    """Each pixel's colour number, or None if any is of a colour that a Spectrum lacks."""
+    numbers, shades = {}, set(pixels)
+    if len(shades) > _MOST_SHADES:
         return None
-    numbers = is_on @ np.array([2, 4, 1]) + _BRIGHT * (highest[..., 0] >= _LEAST_WHEN_BRIGHT)
-    has_shades = len(np.unique(pixels.reshape(-1, 3), axis=0)) > 2 * len(PALETTE)
-    return None if has_shades else numbers.astype(np.uint8)
+    for shade in shades:
+        *levels, opacity = shade
+        highest, is_on = max(levels), [level >= _LEAST_WHEN_ON for level in levels]
+        strays = (highest - level if level >= _LEAST_WHEN_ON else level for level in levels)
+        if opacity < 255 or max(strays) > _MOST_WHEN_OFF:
+            return None
+        red, green, blue = is_on
+        numbers[shade] = blue + 2 * red + 4 * green + _BRIGHT * (highest >= _LEAST_WHEN_BRIGHT)
+    return bytes(numbers[pixel] for pixel in pixels)
 
 
-def _fit(picture: Image.Image) -> Image.Image:
-    """The whole picture, as large as the screen allows, on black."""
-    width, height = picture.size
-    scale = min(SCREEN_WIDTH / width, SCREEN_HEIGHT / height)
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    fitted = Image.new("RGB", (SCREEN_WIDTH, SCREEN_HEIGHT))
-    corner = (SCREEN_WIDTH - size[0]) // 16 * 8, (SCREEN_HEIGHT - size[1]) // 16 * 8  # on a cell's edge
-    fitted.paste(ImageOps.autocontrast(picture.resize(size), cutoff=1, preserve_tone=True), corner)
-    return fitted
-
-
-def _cells(pixels: _Bytes) -> _Bytes:
-    """A screen's pixels as 768 cells of 64, in reading order."""
-    return pixels.reshape(24, 8, 32, 8, -1).swapaxes(1, 2).reshape(768, 64, *pixels.shape[2:])
-
-
-def _screen_bytes(cells: _Bytes) -> bytes:
-    """The display file and attributes for cells of PALETTE's colours."""
-    attributes, bits = zip(*map(_paper_and_ink, cells), strict=True)
+def _screen_bytes(colours: bytes) -> bytes:
+    """The display file and attributes for a screen of colour numbers, in reading order."""
+    cells = in_pieces(b"".join(colours[start : start + 8] for start in _row_starts(_WIDTH, _HEIGHT)), 64)
+    attributes, glyphs = zip(*map(_paper_and_ink, cells), strict=True)
     # The display file runs by third of the screen, then pixel row within a cell, then row of cells.
-    return np.packbits(bits).reshape(3, 8, 32, 8).transpose(0, 3, 1, 2).tobytes() + bytes(attributes)
+    thirds = (glyphs[start : start + 256] for start in (0, 256, 512))
+    return bytes([*(glyph[row] for third in thirds for row in range(8) for glyph in third), *attributes])
 
 
-def _paper_and_ink(cell: _Bytes) -> tuple[int, NDArray[np.bool_]]:
-    """A cell's attribute, and which of its pixels are ink. Its commonest colour is the paper.
+def _paper_and_ink(cell: bytes) -> tuple[int, list[int]]:
+    """A cell's attribute, and its eight bytes. Its commonest colour is the paper.
 
     If it breaks the rule of two colours and one brightness, its other pixels take the nearer of the two.
     """
-    colours = cell % _BRIGHT
-    counts = np.bincount(colours, minlength=_BRIGHT)
-    paper, ink = (int(colour) for colour in np.argsort(-counts, kind="stable")[:2])
+    counts = [cell.count(colour) + cell.count(colour + _BRIGHT) for colour in range(_BRIGHT)]
+    paper, ink, *_ = sorted(range(_BRIGHT), key=lambda colour: -counts[colour])
     if not counts[ink]:
         ink = 0 if paper >= 4 else _WHITE  # so that what a program prints there can be read
-    is_bright = 2 * np.count_nonzero(cell > _BRIGHT) > np.count_nonzero(colours)  # black is either
-    levels = np.array(PALETTE)
-    to_paper, to_ink = (abs(levels[colours] - levels[colour]).sum(axis=1) for colour in (paper, ink))
-    return int(is_bright) << 6 | paper << 3 | ink, to_ink < to_paper
-
-
-def _thresholds() -> _Floats:
-    """Bayer's pattern for a cell: the share of the second colour at which each pixel changes to it."""
-    order = np.zeros((1, 1))
-    while len(order) < 8:
-        order = np.block([[4 * order, 4 * order + 2], [4 * order + 3, 4 * order + 1]])
-    return (order.ravel() + 0.5) / 64
-
-
-def dither(cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """From cells of 64 pixels in red, green and blue, to the place of each pixel in PALETTE.
-
-    Each cell takes the pair of colours whose mixtures come nearest to its pixels. An ordered pattern makes
-    each mixture, since that carries on evenly from one cell into the next, whatever their colours.
-    """
-    pixels, palette = _perceived(cells), _perceived(np.array(PALETTE))
-    shares, errors = zip(*(_mix(pixels, *palette[pair]) for pair in _PAIRS), strict=True)
-    best = np.argmin(errors, axis=0)
-    is_second = np.array(shares)[best, np.arange(len(cells))] > _thresholds()
-    return np.take_along_axis(_PAIRS[best], is_second.astype(np.intp), axis=1)
-
-
-def _perceived(levels: NDArray[np.integer]) -> _Floats:
-    perceived: _Floats = (levels / 255) ** _GAMMA @ _PERCEIVED
-    return perceived
-
-
-def _mix(pixels: _Floats, first: _Floats, second: _Floats) -> tuple[_Floats, _Floats]:
-    """The share of the second colour that comes nearest to each pixel, and the error left in each cell."""
-    step, offsets = second - first, pixels - first
-    shares = (offsets @ step / (step @ step)).clip(0, 1)
-    misses = ((offsets - shares[..., None] * step) ** 2).sum(axis=2)
-    return shares, (misses + _GRAIN * shares * (1 - shares) * (step @ step)).sum(axis=1)
+    is_bright = 2 * sum(each > _BRIGHT for each in cell) > len(cell) - counts[0]  # black is either
+    is_ink = [(colour ^ ink).bit_count() < (colour ^ paper).bit_count() for colour in range(_BRIGHT)] * 2
+    glyph = [_byte([is_ink[each] for each in row]) for row in in_pieces(cell, 8)]
+    return is_bright << 6 | paper << 3 | ink, glyph

@@ -10,6 +10,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parents[1]
 _PLACES = (_PACKAGE / "docs" / "language.md", _PACKAGE.parent / "docs" / "language.md")  # wheel, checkout
 _REPORTS = "Reports"
+_FIRST_PROGRAM = "A first program"
 _OTHER_WORDS = {  # that people ask for, by the entry that answers them
     "Lines": "programs syntax",
     "Strings": "text slices slicing",
@@ -65,6 +66,11 @@ class Entry:
         first = self.text.partition("\n")[0]
         return first.replace("`", "") if first.startswith("`") else ""
 
+    @property
+    def listing(self) -> str:
+        """The lines of BASIC that it shows."""
+        return "".join(re.findall(r"^```basic\n(.*?)^```", self.text, re.MULTILINE | re.DOTALL))
+
     def plain(self, width: int = 80) -> str:
         """The entry as text for a terminal of that width."""
         blocks = self.text.split("\n\n")
@@ -76,8 +82,18 @@ def page_path() -> Path:
     return next(place for place in _PLACES if place.exists())
 
 
-@cache
 def entries() -> list[Entry]:
+    """All that can be looked up."""
+    return [entry for entry in _all_entries() if entry.section != _FIRST_PROGRAM]
+
+
+def first_program() -> list[Entry]:
+    """The steps of the lesson that the page starts with."""
+    return [entry for entry in _all_entries() if entry.section == _FIRST_PROGRAM]
+
+
+@cache
+def _all_entries() -> list[Entry]:
     page = page_path().read_text(encoding="utf-8")
     return [
         Entry(section, title, text.strip())
@@ -97,6 +113,16 @@ def look_up(topic: str, model: str = "48") -> Entry | None:
     forms = [key, key + "S", key + "$"]
     forms += [_key(_ALIASES[form]) for form in forms if form in _ALIASES]
     return next((_index()[form] for form in forms if form in _index()), None)
+
+
+def search(query: str) -> list[Entry]:
+    """The entries that have all of a query's words. The one that it names is first."""
+    named, words = look_up(query) if query.strip() else None, query.lower().split()
+    found = [each for each in entries() if all(word in f"{each.title} {each.text}".lower() for word in words)]
+    found.sort(key=lambda each: not all(word in each.title.lower() for word in words))
+    if not found and not named:
+        return [entry for title in similar(query) for entry in entries() if entry.title == title]
+    return list(dict.fromkeys([named, *found])) if named else found
 
 
 def similar(topic: str) -> list[str]:

@@ -19,5 +19,6 @@ Inside the playground:
 workbench        all that the playground asks of Python
 project          a program and its files; `project_text` has their words, mistakes and places
 project_files    a project from the user's files, and as a zip; `tape_programs` finds its way on a tape
+project_graphics the graphics panel's figures, and the changes that drawing makes
 editable_player  the player, with the lines that are typed on its screen
 """

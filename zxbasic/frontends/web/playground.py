@@ -61,10 +61,8 @@ def examples() -> Iterator[tuple[str, Project]]:
 
 
 def _sample(path: Path) -> Project:
-    """An asset goes in as the bytes that it becomes, so that the page needs no Pillow to read it."""
     listing = formats.program_of(formats.read(path))
     files = {Path(file).name: Path(file).read_bytes() for file in listing.source_map.files[1:]}
-    files |= {Path(asset.path).name: asset.data for asset in listing.assets.items if asset.path}
     files |= make_game(listing, str(path.parent), Choices(), lambda warning: None).tapes
     return new_project(path.name, path.read_text("utf-8"), files)
 

@@ -16,7 +16,7 @@ from zxbasic.formats.folder import blocks_of
 from zxbasic.formats.tape import catalogue
 from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.web import project as projects
-from zxbasic.frontends.web import project_files, tape_programs
+from zxbasic.frontends.web import project_files, project_graphics, tape_programs
 from zxbasic.frontends.web.editable_player import EditablePlayer, ScreenEdit, with_typed_lines
 from zxbasic.frontends.web.game import Choices, Game, make_game, takes_rom
 from zxbasic.frontends.web.player import Player
@@ -181,6 +181,46 @@ class Workbench:
                     raise FileError(str(error))
         except ZXBasicError as error:
             raise FileError(f"{error}\nThe program keeps its old {', '.join(files)}.") from None
+
+    # Graphics
+
+    def figures(self, project: Project) -> str:
+        """Each graphic and character that can be drawn on, as JSON."""
+        return json.dumps(project_graphics.figures(self._read(project)))
+
+    def draw(self, project: Project, title: str, pixels: list[tuple[int, int, bool]]) -> dict[str, object]:
+        return project_graphics.draw(self._read(project), title, pixels)
+
+    def new_graphic(self, project: Project) -> dict[str, object]:
+        return project_graphics.new_graphic(self._read(project))
+
+    def new_font(self, project: Project) -> dict[str, object]:
+        return project_graphics.new_font(project)
+
+    # The manual
+
+    def manual(self, query: str) -> str:
+        """The entries that a search finds, as JSON. With no query, it is all of them."""
+        return json.dumps([(each.section, each.title, each.text) for each in manual.search(query)])
+
+    def guide(self) -> list[tuple[str, str]]:
+        """The title and Markdown of each step of the first program."""
+        return [(each.title, each.text) for each in manual.first_program()]
+
+    def with_lesson(self, project: Project, steps: int) -> str:
+        """The listing with the lines of the guide's first steps in their places, unless it has them."""
+        main = self._read(project).main
+        lesson = (row for step in manual.first_program()[:steps] for row in step.listing.splitlines())
+        rows = main.page(main.file).text.splitlines()
+        starts = {
+            n: line.origin.row for n, line in main.scan.program_lines.items() if line.origin.file == main.file
+        }
+        for number, row in sorted(((int(row.split()[0]), row) for row in lesson), reverse=True):
+            if number not in main.scan.program_lines:
+                following = min((at for other, at in starts.items() if other > number), default=len(rows) + 1)
+                rows.insert(following - 1, row)
+                starts[number] = following
+        return "".join(row + "\n" for row in rows)
 
     # Downloads
 

@@ -55,6 +55,17 @@ export function onPress(button, job) {
 }
 
 /**
+ * A button that does a job, as `onPress` says.
+ * @param {string} label
+ * @param {() => unknown} job
+ */
+export function makeButton(label, job, className = "button") {
+  const button = make("button", { className }, label);
+  onPress(button, job);
+  return button;
+}
+
+/**
  * Add a button to the toolbar above the screen. On a phone it shows only its icon.
  * @param {string} id
  * @param {string} label

@@ -5,6 +5,9 @@ import { player, startOrBeEmpty, workspace } from "#page/running.js";
 import { openLink } from "#page/transfer.js";
 import "#page/tabs.js";
 import "#page/messages.js";
+import "#page/guide.js";
+import "#page/manual.js";
+import "#page/graphics.js";
 import "#page/debugger.js";
 import "#page/printer.js";
 

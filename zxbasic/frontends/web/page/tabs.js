@@ -20,10 +20,8 @@ function showTabs() {
     return tab;
   });
   list.replaceChildren(...tabs);
-  const shown = tabs.find((tab) => !tab.tabIndex);
-  shown?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (hadFocus) {
-    shown?.focus();
+    tabs.find((tab) => !tab.tabIndex)?.focus();
   }
   const isMain = workspace.file === MAIN;
   byId("delete").hidden = isMain && !workspace.isKept;
@@ -31,6 +29,11 @@ function showTabs() {
   byId("rename").title = byId("rename").ariaLabel = `Rename this ${isMain ? "program" : "file"}`;
   showErrors();
   showCard();
+  scrollToTab();
+}
+
+function scrollToTab() {
+  list.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function showErrors() {
@@ -144,5 +147,6 @@ list.addEventListener("keydown", (event) => {
   }
 });
 
+addEventListener("resize", scrollToTab);
 workspace.on("files", showTabs);
 workspace.on("marks", showErrors);

@@ -134,6 +134,15 @@ export interface Place {
   to: number;
 }
 
+/** A graphic or a character. Its rows have "1" for ink. It has no place if it is in a picture or a font's file. */
+export interface Figure {
+  title: string;
+  isFont: boolean;
+  rows: string[];
+  file: string;
+  place: Place | null;
+}
+
 /** Titles and programs, under the headings of the menu. */
 export type Samples = Record<string, [string, Project][]>;
 

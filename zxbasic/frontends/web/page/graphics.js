@@ -1,0 +1,230 @@
+// The graphics panel. A stroke on its grid is an edit to the figure's source, and the grid shows what that says.
+
+import { invertedEffects, isolateHistory, redo, undo } from "@codemirror/commands";
+import { StateEffect } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { byId, make } from "#page/dom.js";
+import { attempt, complain, makeButton, notify, Panel } from "#page/layout.js";
+import { PixelGrid } from "#page/pixel-grid.js";
+import { workspace } from "#page/running.js";
+
+/** @import { StateEffectType } from "@codemirror/state" */
+/** @import { Stroke } from "#page/pixel-grid.js" */
+/** @import { Figure, Place } from "#page/types.d.ts" */
+
+const { editor } = workspace;
+const panel = new Panel("graphics", "Graphics", "listing");
+const grid = new PixelGrid();
+const heading = make("h2");
+const list = make("div");
+const nothing = make("p", {}, "This program has no graphics or font of its own yet.");
+const tools = make("div", { className: "buttons" }, heading, makeButton("Undo", () => travel(undo)), makeButton("Redo", () => travel(redo)));
+const addFont = makeButton("Add a font", () => add("new_font"));
+const adders = make("div", { className: "buttons" }, makeButton("Add a graphic", () => add("new_graphic")), addFont);
+panel.element.append(make("div", {}, grid.element, make("div", { id: "figure-choices" }, tools, nothing, list, adders)));
+
+/** @type {Figure[]} */
+let figures = [];
+/** The title of the one on the grid. */
+let chosen = "";
+/** Strokes, undoing and showing are done in turn, since each starts from the source that the last one left. */
+let queue = Promise.resolve();
+let waiting = 0;
+
+/** A file that is not text changes by this effect, so that it is in the editor's undo too. @type {StateEffectType<[string, string]>} */
+const changeBytes = StateEffect.define();
+editor.extensions.push(
+  invertedEffects.of(({ effects }) =>
+    effects.filter((each) => each.is(changeBytes)).map(({ value: [before, after] }) => changeBytes.of([after, before])),
+  ),
+  EditorView.updateListener.of(({ transactions }) => {
+    for (const effect of transactions.flatMap((each) => each.effects)) {
+      if (effect.is(changeBytes) && workspace.project.files[editor.file] === effect.value[0]) {
+        workspace.changeBytes(editor.file, effect.value[1]);
+      }
+    }
+  }),
+);
+
+/**
+ * Do something after all that was asked for before. The last in the queue shows the source as it then is.
+ * @param {() => unknown} job
+ */
+function inTurn(job) {
+  waiting++;
+  queue = queue.then(async () => {
+    await Promise.resolve().then(job).catch(complain);
+    if (waiting === 1) {
+      await refresh().catch(() => {}); // the editor's own check says what is wrong
+    }
+    waiting--;
+  });
+  return queue;
+}
+
+function chosenFigure() {
+  return figures.find((figure) => figure.title === chosen);
+}
+
+async function refresh() {
+  figures = JSON.parse(await workspace.askWhileOpen("figures"));
+  chosen = (chosenFigure() ?? figures[0])?.title ?? "";
+  if (waiting === 1) {
+    show();
+  }
+}
+
+function show() {
+  const figure = chosenFigure();
+  grid.element.hidden = tools.hidden = !figure;
+  nothing.hidden = Boolean(figure);
+  addFont.hidden = figures.some((each) => each.isFont);
+  heading.textContent = chosen;
+  grid.show(chosen, figure?.rows ?? []);
+  const hadFocus = list.contains(document.activeElement);
+  const groups = [false, true].map((isFont) => figures.filter((each) => each.isFont === isFont));
+  list.replaceChildren(
+    ...groups.flatMap((group, index) =>
+      group.length
+        ? [make("h3", {}, index ? "Font" : "Graphics"), make("div", { className: "figures" }, ...group.map(thumbnail))]
+        : [],
+    ),
+  );
+  if (hadFocus) {
+    [...list.querySelectorAll("button")].find((each) => !each.tabIndex)?.focus();
+  }
+}
+
+/** @param {Figure} figure */
+function thumbnail({ title, rows, isFont }) {
+  const canvas = make("canvas", { width: rows.length, height: rows.length });
+  const context = canvas.getContext("2d");
+  rows.forEach((row, y) => [...row].forEach((pixel, x) => pixel === "1" && context?.fillRect(x, y, 1, 1)));
+  canvas.style.width = `${rows.length * (isFont || rows.length > 8 ? 2 : 4)}px`;
+  const isChosen = title === chosen;
+  const properties = { title, ariaLabel: title, ariaPressed: String(isChosen), tabIndex: isChosen ? 0 : -1 };
+  const made = make("button", properties, canvas);
+  made.addEventListener("click", () => choose(title));
+  return made;
+}
+
+/** @param {string} title */
+function choose(title) {
+  chosen = title;
+  show();
+  attempt(showSource);
+}
+
+async function showSource() {
+  const figure = chosenFigure();
+  if (figure) {
+    await workspace.showFile(figure.file);
+    if (figure.place) {
+      const from = Math.min(figure.place.from, editor.view.state.doc.length);
+      const effects = EditorView.scrollIntoView(from, { y: "start", yMargin: 52 });
+      editor.view.dispatch({ selection: { anchor: from }, effects });
+    }
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {Stroke} stroke
+ * @returns {Promise<void>}
+ */
+async function draw(title, stroke) {
+  const { project } = workspace;
+  /** @type {{ edits: (Place & { insert: string })[], contents?: string }} */
+  const { edits, contents } = await workspace.askWhileOpen("draw", title, stroke);
+  const file = edits[0]?.file ?? figures.find((each) => each.title === title)?.file ?? editor.file;
+  await Promise.all(edits.map((edit) => workspace.openFile(edit.file)));
+  await workspace.showFile(file);
+  if (project !== workspace.project) {
+    return draw(title, stroke); // the text has changed meanwhile
+  }
+  const annotations = isolateHistory.of("full");
+  if (contents) {
+    editor.dispatch(file, { effects: changeBytes.of([project.files[file], contents]), annotations });
+  }
+  for (const each of new Set(edits.map((edit) => edit.file))) {
+    const changes = edits.filter((edit) => edit.file === each);
+    editor.dispatch(each, { changes, annotations, effects: EditorView.scrollIntoView(changes[0].from) });
+  }
+}
+
+/** @param {typeof undo} command */
+function travel(command) {
+  return inTurn(async () => {
+    await workspace.showFile(chosenFigure()?.file ?? editor.file);
+    command(editor.view);
+  });
+}
+
+/** @param {string} method */
+function add(method) {
+  return inTurn(async () => {
+    const { title, rows, files } = await workspace.askWhileOpen(method);
+    workspace.putFiles(files);
+    workspace.append(rows);
+    chosen = title;
+    await refresh();
+    await showSource();
+  });
+}
+
+grid.onStroke = (/** @type {Stroke} */ stroke) => {
+  const title = chosen;
+  notify("");
+  inTurn(() => draw(title, stroke));
+};
+panel.onOpen = () =>
+  void inTurn(async () => {
+    await refresh();
+    chosen = figureHere()?.title ?? chosen;
+    await showSource();
+  });
+
+/** The figure of the file on show that is nearest to the cursor, unless the chosen one is in that file. */
+function figureHere() {
+  const { head } = editor.view.state.selection.main;
+  const here = figures.filter((figure) => figure.file === editor.file);
+  const inPicture = here.find((figure) => !figure.place && figure.title === chosen);
+  return inPicture ?? here.findLast((figure) => figure.place && figure.place.from <= head) ?? here[0];
+}
+
+/** The tab of a picture or a font gets a button that opens the panel. */
+async function offerToDraw() {
+  await refresh();
+  if (figureHere() && !document.getElementById("draw")) {
+    byId("card").append(Object.assign(makeButton("Draw on it", () => panel.open()), { id: "draw" }));
+  }
+}
+
+workspace.on("marks", () => panel.isOpen && waiting < 2 && inTurn(() => {}));
+workspace.on("files", () => {
+  if (panel.isOpen && !waiting && chosenFigure()?.file !== editor.file) {
+    chosen = figureHere()?.title ?? chosen;
+    show();
+  } else if (!panel.isOpen && workspace.card) {
+    inTurn(offerToDraw);
+  }
+});
+workspace.on("opened", () => {
+  [figures, chosen] = [[], ""];
+  show();
+});
+
+list.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    choose(figures.at((figures.findIndex((each) => each.title === chosen) + step) % figures.length)?.title ?? "");
+  }
+});
+panel.element.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  if ((event.ctrlKey || event.metaKey) && (key === "z" || key === "y")) {
+    event.preventDefault();
+    travel(key === "y" || event.shiftKey ? redo : undo);
+  }
+});
