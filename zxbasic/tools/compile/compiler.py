@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from zxbasic.analysis.constants import constant
 from zxbasic.analysis.dataflow import Entries
-from zxbasic.analysis.dependences import names_read
 from zxbasic.analysis.observations import Aspect, observe
 from zxbasic.analysis.parts import Parts
 from zxbasic.analysis.statements import StoredStatement, disorder, statements_of
@@ -20,7 +18,7 @@ from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.boot import bootable_blocks
-from zxbasic.tools.compile.hazards import Hazards
+from zxbasic.tools.compile.hazards import Hazards, may_read_variables
 from zxbasic.tools.compile.heat import estimated_heat
 from zxbasic.tools.compile.image import Image, ImageBuilder
 from zxbasic.tools.compile.layout import ROOM_FOR_ROM_STACK, free_memory
@@ -150,7 +148,7 @@ def _compile_program(
 
     # Assembly
     origin = memory.stop - image.size
-    names_variables = any(names_read(item) or _has_val(item) for item in hazards.computed_data)
+    names_variables = any(map(may_read_variables, hazards.computed_data))
     constants = {
         "PROGRAM_END": program_end,
         "SPARE_ROOM": spare_room,
@@ -168,13 +166,6 @@ def _compile_program(
                 left.append(LeftToRom(site.line, site.number, "there is no room for it"))
     return CompiledProgram(
         name, listing, left, len(chosen), origin, code, image.runtime_size, assembly, labels, places
-    )
-
-
-def _has_val(item: ast.Expression) -> bool:
-    return any(
-        isinstance(node, ast.Unary) and node.operator in ("VAL", "VAL$", "PEEK") and constant(node) is None
-        for node in ast.walk(item)
     )
 
 

@@ -105,14 +105,6 @@ class Emitter:
         self._path.exit_depths.add(depth := self._depth - self._path.depth)
         self.emit(f"jp {condition},{self._path.label}{f'_{depth}' if depth else ''}")
 
-    def fail_if(self, condition: str, report: str) -> None:
-        """Give a report if a flag is set. A quick path leaves that to its general path."""
-        if self._path:
-            self.leave_if(condition)
-        else:
-            self.emit(f"jp {condition},{report}")
-            self.may_report = True
-
     def finish(self, place: int | None) -> tuple[list[str], list[str]]:
         """The rows and those aside. Each path that may give a report notes the statement's `place`."""
         mark = [] if place is None else [f"\tld hl,{place}", "\tld (place),hl"]

@@ -41,13 +41,13 @@ _COMPARERS = {"=": "number_equal", "<": "number_less", ">": "number_greater"}
 _OPPOSITE_FLAG = {"z": "nz", "nz": "z", "c": "nc", "nc": "c"}
 _LOGIC = ("AND", "OR", "NOT", *COMPARISONS)
 
-# For each way of passing a whole number: the shorts that need no test, and the general way to round into HL
+# For each way of passing a whole number: the shorts that need no test, and the routine that rounds any
 _ROUNDINGS = {
-    Passed.BYTE: (range(256), ("call round_to_byte", "ld l,a", "ld h,0")),
-    Passed.WORD: (range(0x8000), ("call round_to_word", "ld h,b", "ld l,c")),
-    Passed.MAGNITUDE: (range(256), ("call round_to_signed_byte", "ld l,a", "ld h,0")),
-    Passed.SIGNED: (ir.SHORTS, ("call round_to_signed",)),
-    Passed.POKED: (range(256), ("call round_to_signed",)),
+    Passed.BYTE: (range(256), "round_byte"),
+    Passed.WORD: (range(0x8000), "round_word"),
+    Passed.MAGNITUDE: (range(256), "round_magnitude"),
+    Passed.SIGNED: (range(-255, 256), "round_signed"),
+    Passed.POKED: (range(256), "round_signed"),
 }
 # From HL, or from DE and HL, to the registers that a routine wants
 _MOVES = {
@@ -204,10 +204,16 @@ class ExpressionCoder:
     # Arrays
 
     def element_address(self, node: ArrayElement) -> None:
+        out, label = self.out, node.record.label
+
         def address() -> None:
             self._index(node)
-            self.out.emit("ld d,h", "ld e,l", "add hl,hl", "add hl,hl", "add hl,de")
-            self.out.emit(f"ld de,({node.record.label})", "add hl,de")
+            if out.is_on_quick_path:
+                out.emit(
+                    "ld d,h", "ld e,l", "add hl,hl", "add hl,hl", "add hl,de", f"ld de,({label})", "add hl,de"
+                )
+            else:
+                out.emit(f"ld de,({label})", "call element_address")
 
         self.choose(node.subscripts, address, address)
 
@@ -215,9 +221,9 @@ class ExpressionCoder:
         """Put in HL the index of an element or a row, from 0. The ROM checks each subscript in turn."""
         out, label = self.out, node.record.label
         is_quick = out.is_on_quick_path and all(map(_is_plain_arithmetic, node.subscripts))
-        if not is_quick:  # there, an array that does not exist has no subscript that is right
-            out.emit(f"ld a,({label}+1)", "or a")
-            out.fail_if("z", "variable_not_found")
+        if not is_quick:  # on a quick path, an array that does not exist has no subscript that is right
+            out.emit(f"ld hl,{label}")
+            out.call("check_array")
         for count, subscript in enumerate(node.subscripts, 1):
             if count > 1:
                 out.push("hl")
@@ -225,12 +231,12 @@ class ExpressionCoder:
             out.emit(f"ld de,({label}+{2 * count})")
             if count > 1:
                 out.pop("bc")
-                out.emit("call next_subscript")
-                out.fail_if("nc", "subscript_wrong")
-            else:
-                out.emit("dec hl", "or a", "sbc hl,de")
-                out.fail_if("nc", "subscript_wrong")
-                out.emit("add hl,de")
+            if not is_quick:
+                out.call("next_subscript" if count > 1 else "first_subscript")
+                continue
+            out.emit("dec hl", "or a", "sbc hl,de")
+            out.leave_if("nc")
+            out.emit("add hl,de", *["call add_subscript"] * (count > 1))
 
     # Shorts. Unless it has bounds, an expression can be one only on a quick path.
 
@@ -371,10 +377,12 @@ class ExpressionCoder:
             self.out.emit(*(f"ld {name},{n}" for name, n in zip(registers.split(), known, strict=True)))
             return
         nodes = [node for (node, _), value in zip(operands, known, strict=True) if value is None]
-        general = self._round_one if len(operands) == 1 else self._round_two
         is_sure = all(_cannot_fail(*each) for each in operands)
         self.choose(
-            nodes, lambda: self._in_turn(operands, self._short_in_range), lambda: general(*operands), is_sure
+            nodes,
+            lambda: self._in_turn(operands, self._short_in_range),
+            lambda: self._round_numbers(operands),
+            is_sure,
         )
         self.out.emit(*_MOVES[registers])
 
@@ -402,27 +410,17 @@ class ExpressionCoder:
             self.out.emit(*(["bit 7,h"] if passed is Passed.WORD else ["ld a,h", "or a"]))
             self.out.leave_if("nz")
 
-    def _round_one(self, *operands: Operand) -> None:
-        self.number(operands[0][0])
-        self._round_number(operands[0][1])
-
-    def _round_two(self, *operands: Operand) -> None:
-        """The ROM evaluates both before it rounds either, which shows in which report it gives."""
-        (first, passed), second = operands
-        if _cannot_fail(first, passed) or _rounded_constant(*second) is not None:
+    def _round_numbers(self, operands: Sequence[Operand]) -> None:
+        """The ROM evaluates both operands before it rounds either, which shows in its report."""
+        out, (first, passed), (second, second_passed) = self.out, operands[0], operands[-1]
+        if len(operands) == 1:
+            self.number(first)
+            out.call(_ROUNDINGS[passed][1])
+        elif _cannot_fail(first, passed) or _rounded_constant(second, second_passed) is not None:
             self._in_turn(operands, lambda operand: self.rounded([operand], "hl"))
-            return
-        self.number(first)
-        self.out.push("af", "de", "bc")
-        self.rounded([second], "hl")
-        self.out.emit("ld (second_operand),hl")
-        self.out.pop("bc", "de", "af")
-        self._round_number(passed)
-        self.out.emit("ex de,hl", "ld hl,(second_operand)")
-
-    def _round_number(self, passed: Passed) -> None:
-        self.out.emit(*_ROUNDINGS[passed][1])
-        self.out.may_report = True
+        else:
+            self._two_numbers(first, second)
+            out.call(f"{_ROUNDINGS[passed][1]}_pair")
 
     # Conditions
 
@@ -471,7 +469,9 @@ class ExpressionCoder:
                         _is_plain_arithmetic(n, has_elements=False) or self._can_skip(n, ())
                         for n in (left, right)
                     )
-                return is_modest and all(not isinstance(n, Operation) and self._can_skip(n, existing) for n in (left, right))
+                return is_modest and all(
+                    not isinstance(n, Operation) and self._can_skip(n, existing) for n in (left, right)
+                )
             case Operation(word, operands) if word in _LOGIC:
                 return all(self._can_skip(each, existing) for each in operands)
             case NumberVariable(record) | StringVariable(record):
@@ -654,7 +654,7 @@ def _rounded_constant(node: Expr, passed: Passed) -> int | None:
 
 def _cannot_fail(node: Expr, passed: Passed) -> bool:
     """Whether an operand is sure to be in range."""
-    allowed = range(-255, 256) if passed is Passed.SIGNED else _ROUNDINGS[passed][0]
+    allowed = _ROUNDINGS[passed][0]
     is_in_range = node.bounds is not None and all(end in allowed for end in node.bounds)
     return is_in_range or _rounded_constant(node, passed) is not None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from zxbasic import sysvars as sv
-from zxbasic.analysis.constants import walk_into_val, whole_constant
+from zxbasic.analysis.constants import constant, walk_into_val, whole_constant
 from zxbasic.analysis.dataflow import DataFlow
 from zxbasic.analysis.observations import HARMLESS_ROM_ROUTINES
 from zxbasic.formats.tape import Header
@@ -36,6 +36,17 @@ _WORKING_ADDRESSES = frozenset(
         *range(sv.MEMBOT, sv.NMIADD),
     )
 )
+
+
+def may_read_variables(root: ast.Node) -> bool:
+    """Whether the ROM may need the variables' values to evaluate the expressions in a tree."""
+    for node in ast.walk(root):
+        match node:
+            case ast.Variable() | ast.Element() | ast.FnCall():
+                return True
+            case ast.Unary("VAL" | "VAL$" | "PEEK") if constant(node) is None:
+                return True
+    return False
 
 
 class Hazards:

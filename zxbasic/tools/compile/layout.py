@@ -18,7 +18,7 @@ from zxbasic.source.numbers import SIZE
 
 ROOM_FOR_ROM_STACK = 96  # between the code and RAMTOP
 
-_ROOM_TO_WORK = 1024  # for the workspace, and the stack
+_ROOM_TO_WORK = 768  # for the workspace, and the stack
 _USUAL_STRING = 48  # bytes
 _LEAST_ROOM = 2048  # a CLEAR that leaves less for code is not allowed for
 

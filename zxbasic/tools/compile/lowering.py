@@ -27,7 +27,7 @@ from zxbasic.language.lexer import pieces
 from zxbasic.language.lines import HIDDEN, MAX_STATEMENTS, THEN
 from zxbasic.reports import BasicError
 from zxbasic.tools.compile import ir
-from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE, Hazards
+from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE, Hazards, may_read_variables
 from zxbasic.tools.compile.ir import Expr, Invoke, NumberConstant, Operation, Passed, StringConstant
 from zxbasic.tools.compile.symbols import LONGEST_NAME, Record, Site, SymbolTable
 
@@ -116,13 +116,9 @@ class Lowering:
                 is_known = head is not None and self._tags[head] != _SHARED_TAG
                 return [ir.RepeatLoop(self._record(name), head if is_known else None)]
             case ast.Dim():
-                names_variables = any(
-                    isinstance(each, ast.Variable | ast.Element | ast.FnCall | ast.String)
-                    for each in ast.walk(tree)
-                )
-                text = NumberConstant(self._sites[self._index].address)
-                dim = Invoke("dim_by_rom", ((text, Passed.WORD),), "hl")
-                return [ir.SetCheckpoint(), *[Invoke("write_variables")] * names_variables, dim]
+                return [*self._run_by_rom(tree), Invoke("after_dim")]
+            case ast.Print("INPUT") if not ast.targets(tree):  # the usual way to clear the lower screen
+                return self._run_by_rom(tree)
             case ast.Print("PRINT" | "LPRINT" as keyword, items):
                 return [*self._print(keyword, items)]
             case ast.Draw():
@@ -132,6 +128,12 @@ class Lowering:
                 is_redone = keyword in ("POKE", "GO SUB") and not all(each.is_pure for each in operands)
                 return [*self._checkpoint(operands, is_redone), *self._command(keyword, operands)]
         raise _NotCompiled(f"{self._statements[self._index].keyword} is always the ROM's")
+
+    def _run_by_rom(self, tree: ast.Statement) -> list[ir.Action]:
+        """For a statement that changes no number, this is quicker than handing the ROM the run."""
+        text = NumberConstant(self._sites[self._index].address)
+        call = Invoke("run_by_rom", ((text, Passed.WORD),), "hl")
+        return [ir.SetCheckpoint(), *[Invoke("write_variables")] * may_read_variables(tree), call]
 
     def _assignments(self, pairs: Sequence[tuple[ast.Target, Expr]]) -> list[ir.Action]:
         assignments = [ir.Assign(self._expression(target), value) for target, value in pairs]

@@ -250,18 +250,20 @@ calculate:
         or a
         ret
 
-; Have the ROM run the statement whose text is at HL, which is a DIM. It may read, but not change, numbers.
-dim_by_rom:
+; Have the ROM run the statement whose text is at HL. It must not jump, or change a number.
+run_by_rom:
         dec hl
         ld (CH_ADD),hl
         rst NEXT_CHAR
         ld b,0
-        call ROM_DISPATCH
+        jp ROM_DISPATCH
+
+; After the ROM has run a DIM, find the arrays again; or leave it the run, if memory is now short.
+after_dim:
         call test_room
-        jr nc,.full
         ld hl,(VARS)
-        jp find_arrays
-.full:  call show_place
+        jp c,find_arrays
+        call show_place
         ld ix,STMT_RET
         jp leave_by
 
@@ -484,14 +486,56 @@ print_number:
         call number_to_text
         jp print_string
 
-; Round the number as DRAW does, to a short in HL.
-round_to_signed:
+; Round the number to HL, from 0 to 255.
+round_byte:
+        call round_to_byte
+        ld l,a
+        ld h,0
+        ret
+
+; Round the number to HL, from 0 to 65535.
+round_word:
+        call round_to_word
+        ld h,b
+        ld l,c
+        ret
+
+; Round the number as AT and PLOT do, and give its magnitude in HL. Sets the carry if it is negative.
+round_magnitude:
         call round_to_signed_byte
         ld l,a
         ld h,0
+        ret
+
+; Round the number as DRAW does, to a short in HL.
+round_signed:
+        call round_magnitude
         ret nc
         jp negate_word
 
-; An operand that waits while the one before it is rounded.
-second_operand:
-        defw 0
+; Round the number to DE and the operand to HL, as AT and PLOT do.
+round_magnitude_pair:
+        push hl
+        call round_magnitude
+        ex (sp),hl
+        call load_number
+        call round_magnitude
+        pop de
+        ret
+
+; Round the number to DE and the operand to HL, as POKE does.
+round_word_pair:
+        push hl
+        call round_word
+        jr round_signed_pair.second
+
+; Round the number to DE and the operand to HL, as DRAW does.
+round_signed_pair:
+        push hl
+        call round_signed
+.second:
+        ex (sp),hl
+        call load_number
+        call round_signed
+        pop de
+        ret

@@ -478,21 +478,50 @@ pop_left_operand:
         ret
 .right: defs 5
 
-; Count a subscript. HL is the subscript, DE the size of its dimension, and BC the index that those before it
-; make. Sets the carry and gives the new index in HL, unless the subscript is wrong.
-next_subscript:
+; Give report 2 unless the array whose record is at HL exists.
+check_array:
+        inc hl
+        ld a,(hl)
+        or a
+        ret nz
+        jp variable_not_found
+
+; Give in HL the subscript HL less one, or report 3 unless it fits a dimension of size DE.
+first_subscript:
         dec hl
         or a
         sbc hl,de
-        ret nc
         add hl,de
-        push hl
+        ret c
+
+; Report 3.
+subscript_wrong:
+        rst ERROR_1
+        defb 2
+
+; As `first_subscript`, after others that have made the index BC. Gives the new index.
+next_subscript:
+        call first_subscript
+
+; HL = BC*DE+HL, where DE is the size of a dimension.
+add_subscript:
+        ld a,b
+        or a
+        jr nz,.long
+        ld a,c
+.bit:   srl a
+        jr nc,.added
+        add hl,de
+.added: ret z
+        sla e
+        rl d
+        jp .bit
+.long:  push hl
         ld h,b
         ld l,c
         call multiply_words
         pop de
         add hl,de
-        scf
         ret
 
 ; Give in HL the address of element HL, counted from 0, of the numbers at DE.
@@ -504,8 +533,3 @@ element_address:
         add hl,hl
         add hl,de
         ret
-
-; Report 3.
-subscript_wrong:
-        rst ERROR_1
-        defb 2
