@@ -331,12 +331,15 @@ class Assembly:
         from zxbasic.runtime.usr.crashes import CrashFinder
         from zxbasic.runtime.usr.processor import Processor
         from zxbasic.runtime.usr.services import Services
+        from zxbasic.runtime.usr.typist import Typist
         from zxbasic.runtime.usr.z80 import Z80
 
-        z80, clock, supervisor = Z80(self.memory, self.ports.read), self.clock, self.supervisor
+        clock, supervisor, transcript = self.clock, self.supervisor, self.channels.upper.transcript
+        typist = Typist(self.keyboard, self.ports, supervisor, self.answers)
+        z80 = Z80(self.memory, typist.read_port)
         self.ports.pending, z80.is_last_output = z80.outputs, self.board.would_page
         devices = self.keyboard, self.beeper, self.printer, self.deck
-        services = Services(z80, clock, *devices, self.progress, supervisor, self.channels.upper.transcript)
+        services = Services(z80, clock, *devices, self.progress, supervisor, transcript, typist)
         parts = self.memory, clock, self.interrupt, self.ports, self.addresses, supervisor
         return Processor(z80, services.routines, *parts, CrashFinder(z80, supervisor, self._assembly_map))
 

@@ -57,6 +57,19 @@ class CodeTracer(Protocol):
         """The user has just been warned that the RET at this T-state went astray."""
 
 
+class PassiveCodeTracer:
+    """A base for a `CodeTracer` that needs only `stops_before`, and takes no notice of crashes."""
+
+    addresses: frozenset[int] = frozenset()
+    due: float = inf
+
+    def stops_at_end(self) -> bool:
+        return False
+
+    def note_stray_return(self, time: int) -> None:
+        pass
+
+
 class ScriptedKeys(Protocol):
     """The player of key scripts. `KeyPlayer` explains each member."""
 

@@ -1,6 +1,7 @@
 """Converting files to a snapshot that starts the program. It takes a Spectrum, so `formats` cannot do it."""
 
 import warnings
+from collections.abc import Callable
 from functools import partial
 
 from zxbasic.errors import ZXBasicWarning, refusal
@@ -13,9 +14,11 @@ from zxbasic.formats.tape import CODE, DATA_FLAG, Header, first_program, loads, 
 from zxbasic.language.basic_128 import uses_in_program
 from zxbasic.machine.board import PAGING_NOTICE
 from zxbasic.machine.sound_chip import SOUND_REGISTERS
+from zxbasic.runtime.supervisor import PassiveCodeTracer
 from zxbasic.source.assets import PROGRAM_ADDRESS, SYSTEM_VARIABLES, Asset, Assets
 from zxbasic.source.line_text import Comment
 from zxbasic.spectrum import Spectrum
+from zxbasic.z80.names import ROM_ROUTINES
 
 _LONGEST_WAIT_FOR_LOAD = 60.0  # seconds on the Spectrum's clock
 _SECONDS_BETWEEN_LOOKS = (
@@ -141,11 +144,21 @@ def _code_files(conversion: Conversion, blocks: list[bytes]) -> list[Asset]:
     return assets
 
 
+class _EndOfBlock(PassiveCodeTracer):
+    """Stops machine code as the ROM's loader returns to it with a new block."""
+
+    addresses = frozenset([ROM_ROUTINES["SA_LD_RET"]])
+
+    def __init__(self, has_loaded: Callable[[], bool]) -> None:
+        self.stops_before = has_loaded
+
+
 def _after_loading(conversion: Conversion, zx: Spectrum, blocks: list[bytes]) -> Spectrum | None:
     """Let the program load the blocks. Gives the machine as it was after the last, if it loaded any."""
     zx.insert_tape(blocks)
     loaded, position, deadline = None, 0, zx.seconds + _LONGEST_WAIT_FOR_LOAD
     zx.tracer = lambda line, statement: zx.tape_position != position
+    zx.code_tracer = _EndOfBlock(lambda: zx.tape_position != position)
     with warnings.catch_warnings(record=True, action="always", category=ZXBasicWarning) as notices:
         status = zx.run(max_statements=0).status
         while status == "limit" and position < len(blocks) and zx.seconds < deadline:

@@ -32,7 +32,12 @@ TO_FIRST_ROM = {0x3B46: 0x3B41, 0x3B58: 0x3B53, 0x3B67: 0x3B63}
 MAIN_LOOP = range(0x12A2, 0x1391)
 WAIT_FOR_COMMAND = 0x12AC
 SHOW_REPORT_A = 0x1313  # takes the report's number from the A register
-NESTED_ERRORS = (0x107F, 0x1167, 0x213A)  # the editor's and INPUT's; the old ERR_SP is stacked above each
+EDITOR_ERROR = 0x107F
+NESTED_ERRORS = (
+    EDITOR_ERROR,
+    0x1167,
+    0x213A,
+)  # the editor's and INPUT's; the old ERR_SP is stacked above each
 
 # The interpreter
 SET_ERROR = 0x0055  # every error comes this way

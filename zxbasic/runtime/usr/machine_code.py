@@ -9,6 +9,7 @@ from zxbasic.arithmetic import Number, unpack
 from zxbasic.errors import notify
 from zxbasic.formats import trdos
 from zxbasic.formats.snapshot import REGISTERS, Snapshot
+from zxbasic.language.lines import HEADER_SIZE
 from zxbasic.machine import memory as ram
 from zxbasic.machine.clock import FRAME
 from zxbasic.machine.interrupt import Interrupt
@@ -45,6 +46,12 @@ def is_available() -> bool:
 def _start_afresh(restart: Callable[[], None]) -> NoReturn:
     restart()
     raise Ended("reset")
+
+
+def _is_deleted(statement: Statement, memory: bytearray) -> bool:
+    """Whether code has removed the line that called it, as a compiled program's first line does."""
+    start = statement.line.address + HEADER_SIZE + statement.start
+    return statement.line.owner is not None and not memory.startswith(statement.tokens, start)
 
 
 class _Call(NamedTuple):
@@ -132,7 +139,10 @@ class MachineCode(MachinePart):
 
         z80, memory, statement = self.processor.z80, bytearray(self.memory), self.progress.current
         registers = {name: getattr(z80, name) for name in REGISTERS}
-        if self.processor.return_sp is not None and holds_basic(memory):
+        has_caller = self.processor.return_sp is not None and not (
+            statement and _is_deleted(statement, memory)
+        )
+        if has_caller and holds_basic(memory):
             if not (statement and self._call and self._call.is_usr):
                 return None
             pointer = give_rom_its_stacks(

@@ -12,7 +12,7 @@ from zxbasic import sysvars as sv
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats import trdos
 from zxbasic.formats.tape import Header, loads
-from zxbasic.language.charset import AT, ENTER, GLYPH_CODES
+from zxbasic.language.charset import AT, ENTER
 from zxbasic.machine import memory as ram
 from zxbasic.machine.beeper import Beeper, Tone
 from zxbasic.machine.clock import T_STATES_PER_SECOND, Clock
@@ -22,16 +22,16 @@ from zxbasic.machine.keyboard import Keyboard
 from zxbasic.machine.printer import Printer
 from zxbasic.reports import BasicError, Code
 from zxbasic.runtime import MachinePart
-from zxbasic.runtime.routines.output.devices import MOVE, NEWLINE, Transcript
+from zxbasic.runtime.routines.output.devices import Transcript
 from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.usr import landmarks
+from zxbasic.runtime.usr.typist import Typist, is_editing_input
 from zxbasic.runtime.usr.z80 import Z80
 
 _CARRY = 0x01
 _SPARE_BYTE = 0xFF  # fills the end of the 48K's ROM
-_RECORDED_AS = {ENTER: NEWLINE, AT: MOVE} | {code: code for code in GLYPH_CODES}
 
 
 class Services(MachinePart):
@@ -46,12 +46,13 @@ class Services(MachinePart):
     progress: Progress
     supervisor: Supervisor
     transcript: Transcript
+    typist: Typist
 
     def __post_init__(self) -> None:
         self._header: Header | None = None  # saved, and waiting for its data
         self.routines: dict[int, Callable[[], None]] = {
             ram.PRINT_OUT: self._note_character,
-            landmarks.CLEAR_SCREEN: partial(self._record, MOVE),
+            landmarks.CLEAR_SCREEN: partial(self.transcript.note, AT),
             landmarks.PRINT_DOTS: self._print_dots,
             landmarks.BEEPER: self._note_tone,
             landmarks.WAIT_FOR_KEY: self._wait_for_key,
@@ -71,13 +72,8 @@ class Services(MachinePart):
         """Record a printed character. For a keyword or a tab, the ROM comes here again with each one."""
         memory, code = self.z80.memory, self.z80.a
         is_elsewhere = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE or memory[sv.FLAGS] & sv.PRINTER_IN_USE
-        if code in _RECORDED_AS and not is_elsewhere:
-            self._record(_RECORDED_AS[code])
-
-    def _record(self, code: int) -> None:
-        transcript = self.transcript
-        transcript.codes.append(code)
-        transcript.limit_size()
+        if not is_elsewhere:
+            self.transcript.note(code)
 
     def _print_dots(self) -> None:
         """One row of the printer's dots, from HL."""
@@ -96,7 +92,9 @@ class Services(MachinePart):
 
     def _wait_for_key(self) -> None:
         is_prompt = self.z80.return_address in landmarks.AFTER_PROMPTS
-        if not self.supervisor.has_viewer if is_prompt else self._skips_wait():
+        if not is_prompt and is_editing_input(self.z80.memory):
+            self.typist.type_into_editor(self.z80.memory)
+        elif not self.supervisor.has_viewer if is_prompt else self._skips_wait():
             self.z80.memory[sv.LAST_K] = ENTER
             self.z80.memory[sv.FLAGS] |= sv.NEW_KEY
 
@@ -113,21 +111,11 @@ class Services(MachinePart):
         raise self.supervisor.no_key_can_come()
 
     def _load_bytes(self) -> None:
-        """Load DE bytes at IX, or verify them. By now the flag byte and that choice are in AF'."""
-        z80 = self.z80
         block = self.deck.play()
         if block is None:
             notify("machine code wants to load a block, and the tape has no more")
             raise Suspended("waiting")
-        if not block or block[0] != z80.af2 >> 8:
-            return self._finish(carry=False)
-        data, is_good = block[1 : z80.de + 1], loads(block, block[0], z80.de)
-        if z80.af2 & _CARRY:
-            ram.write(z80.memory, z80.ix, data)
-        else:
-            is_good &= ram.read(z80.memory, z80.ix, len(data)) == data
-        z80.ix, z80.de = z80.ix + len(data), z80.de - len(data)
-        return self._finish(carry=is_good)
+        load_block(self.z80, block)
 
     def _save_bytes(self) -> None:
         """Save DE bytes from IX, after the flag byte in A."""
@@ -135,7 +123,7 @@ class Services(MachinePart):
         block = bytes([z80.a]) + ram.read(z80.memory, z80.ix, z80.de)
         self._save(block + bytes([reduce(xor, block)]))
         z80.ix, z80.de = z80.ix + z80.de + 1, 0xFFFF
-        self._finish(carry=True)
+        _finish(z80, carry=True)
 
     def _save(self, block: bytes) -> None:
         deck = self.deck
@@ -154,6 +142,20 @@ class Services(MachinePart):
             notify(f"SAVE failed, and nothing in memory is lost: {error}")
             raise BasicError(Code.BREAK_CONT_REPEATS) from None
 
-    def _finish(self, carry: bool) -> None:
-        self.z80.f = self.z80.f & ~_CARRY | carry
-        self.z80.leave_routine()
+
+def load_block(z80: Z80, block: bytes) -> None:
+    """Load DE bytes at IX, or verify them. By LOAD_BYTES, the flag byte and that choice are in AF'."""
+    if not block or block[0] != z80.af2 >> 8:
+        return _finish(z80, carry=False)
+    data, is_good = block[1 : z80.de + 1], loads(block, block[0], z80.de)
+    if z80.af2 & _CARRY:
+        ram.write(z80.memory, z80.ix, data)
+    else:
+        is_good &= ram.read(z80.memory, z80.ix, len(data)) == data
+    z80.ix, z80.de = z80.ix + len(data), z80.de - len(data)
+    return _finish(z80, carry=is_good)
+
+
+def _finish(z80: Z80, carry: bool) -> None:
+    z80.f = z80.f & ~_CARRY | carry
+    z80.leave_routine()

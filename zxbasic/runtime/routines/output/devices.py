@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from zxbasic import sysvars as sv
-from zxbasic.language.charset import GLYPH_CODES, encode, to_unicode
+from zxbasic.language.charset import AT, ENTER, GLYPH_CODES, encode, to_unicode
 from zxbasic.machine import display
 from zxbasic.machine.clock import Clock
 from zxbasic.machine.display import COLUMNS, ROW_ADDRESSES, ROWS
@@ -292,6 +292,12 @@ def decode(codes: bytes | bytearray) -> str:
     return codecs.charmap_decode(codes, "strict", _UNICODE)[0]
 
 
+_UNPRINTABLE = (*range(6), 10, 11, 12, 14, 15, *range(24, 32))
+_RECORDED_AS = (
+    {code: code for code in GLYPH_CODES} | {ENTER: NEWLINE, AT: MOVE} | dict.fromkeys(_UNPRINTABLE, ord("?"))
+)
+
+
 class Transcript:
     """What has been printed. It is kept as `codes` until it is asked for, then in pages that copies share."""
 
@@ -316,6 +322,12 @@ class Transcript:
         """The text that is new since the last call."""
         unread, self._read_up_to = self._since(self._read_up_to), self._length
         return unread
+
+    def note(self, code: int) -> None:
+        """Add a code that machine code has printed, if it leaves a mark."""
+        if code in _RECORDED_AS:
+            self.codes.append(_RECORDED_AS[code])
+            self.limit_size()
 
     def limit_size(self) -> None:
         if len(self.codes) > LONGEST:
