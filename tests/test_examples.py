@@ -10,6 +10,8 @@ from PIL import Image
 import zxbasic
 from tests.rom.machine import Machine
 from zxbasic import formats
+from zxbasic.machine.display import read_text
+from zxbasic.tools.compile.files import compile_files
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ATTRIBUTES = 22528
@@ -170,6 +172,28 @@ def test_scroller():
     zx.resume(max_seconds=1)
     assert zx.screen_text()[21].strip() == "Shots: 1"
     assert len(edges) == 256 - ord("z")
+
+
+def test_sheepdog():
+    zx = loaded("sheepdog")
+    zx.hold("p")
+    zx.run(max_seconds=50)
+    screen = "".join(zx.screen_text())
+    assert (screen.count("Ⓐ"), screen.count("Ⓑ")) == (20, 1)
+    assert f"Penned {20 - zx.variables['loose']} " in screen
+    assert zx.variables["loose"] < 20
+
+
+def test_the_compiled_sheepdog_keeps_its_pace(tmp_path):
+    compile_files([EXAMPLES / "sheepdog.bas"], tmp_path / "sheepdog.tap")
+    rom, daylight = Machine(contended=True), []
+    rom.tape.extend(formats.read(tmp_path / "sheepdog.tap").blocks)
+    rom.command('LOAD ""', max_seconds=2)
+    rom.hold("p")
+    for _ in range(2):
+        daylight.append(int(read_text(bytes(rom.memory[16384:23296]))[0].split()[-1]))
+        rom.resume(max_seconds=10)
+    assert daylight[0] - daylight[1] in (9, 10)  # it counts one for every twelve steps
 
 
 def test_the_scroller_runs_from_its_tape_on_the_rom(tmp_path):

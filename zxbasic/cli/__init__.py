@@ -42,6 +42,7 @@ COMMANDS = _CommandsOnDemand(
     check="files.check",
     renumber="files.renumber",
     shrink="shrinking.shrink",
+    compile="compiling.compile_",
     playground="web.playground",
     lsp="editor.lsp",
     dap="editor.dap",

@@ -11,9 +11,9 @@ from zxbasic.cli.messages import Exit, describe, say, warn, write_listing
 from zxbasic.cli.parameters import (
     FILE,
     allow_option,
+    autostart_option,
     dialect_option,
     flag,
-    line_or_label,
     model_option,
     output_file,
     program_option,
@@ -98,9 +98,7 @@ def catalogue(file: str, dialect: str | None, allow: tuple[Path, ...]) -> None:
     required=True,
     help="A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr, .png or .html.",
 )
-@click.option(
-    "--autostart", type=line_or_label, metavar="N|@label", help="The line to run from, once it has loaded."
-)
+@autostart_option
 @program_option
 @dialect_option
 @allow_option

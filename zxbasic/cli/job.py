@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from click import UsageError
 
+from zxbasic import formats
 from zxbasic.cli.messages import Exit, notice
 from zxbasic.errors import FileError, notify, printable
 from zxbasic.formats.files import read_data
@@ -19,11 +20,14 @@ from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.runner import FastForward, FrameCallback
 from zxbasic.language.keywords import KEYWORDS
 from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.machine.memory import genuine_rom
 from zxbasic.source.encoding import decode
+from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 
 if TYPE_CHECKING:
     from zxbasic.machine.key_script import KeyScript
+    from zxbasic.tools.compile.compiler import CompiledProgram
 
 _LOOKS_LIKE_A_PATH = r"[^\s;]*[./\\][^\s;]*"
 _RECORDED_OPTIONS: dict[str, Callable[[Any], Any]] = {
@@ -32,6 +36,9 @@ _RECORDED_OPTIONS: dict[str, Callable[[Any], Any]] = {
     "kempston": bool,
     "program": int,
     "dialect": str,
+    "compiled": bool,
+    "drop-delays": bool,
+    "trust-code": bool,
 }
 """Each with the function that reads its value from a key script."""
 
@@ -48,12 +55,18 @@ class Job:
         if options.record_keys:  # as part of the machine's state, they go back with it in a rewind
             self.zx.answer(*options.inputs)
         self.fast_forward = FastForward(self.zx)
+        self.compiled: list[CompiledProgram] = []  # the loaded programs that have compiled code
+        self.map_before_compiling = SourceMap()
+        _check_compiling(options)
         self.load(options.file)
 
     def load(self, path: str | os.PathLike[str] | None) -> None:
         """Load a program, if one is given, and start the answers, the script and the times afresh."""
-        if path is not None:
+        if path is not None and self._is_compiled(path):
+            self._load_compiled(os.fspath(path))
+        elif path is not None:
             self.zx.load(path, self.options.dialect, self._program_in(path))
+            self.compiled = []
         self._answers.restart()
         if self.zx.steps_to_play:
             self.zx.stop_playing()
@@ -64,6 +77,36 @@ class Job:
         self.fast_forward.begin(self.options.from_seconds if path and self._is_file(path) else 0)
         seconds = self.options.seconds
         self._deadline = None if seconds is None else self.zx.seconds_played + seconds
+
+    def _is_compiled(self, path: str | os.PathLike[str]) -> bool:
+        return self.options.compiled and self._is_file(path)
+
+    def _load_compiled(self, file: str) -> None:
+        from zxbasic.tools.compile.compiler import CompileOptions
+        from zxbasic.tools.compile.files import compile_contents
+        from zxbasic.tools.compile.following import PrintFollower
+        from zxbasic.tools.compile.report import describe_losses
+
+        options = self.options
+        contents = formats.read(file, options.dialect, options.program, allow=options.allow)
+        tape, warnings = compile_contents(
+            contents, file, CompileOptions(options.drop_delays, options.trust_code)
+        )
+        self.zx.load_contents(formats.Tape(tape.blocks, warnings), file)
+        self.compiled = [each for each in tape.programs if each.code]
+        self.map_before_compiling = (
+            contents.source_map if isinstance(contents, formats.Listing) else SourceMap()
+        )
+        for loss in describe_losses(tape.programs, self.map_before_compiling, file):
+            notify(loss)
+        if options.mode == "headless":  # for speed, since no other mode shows the text
+            self.zx.code_tracer = PrintFollower(self.zx, self.compiled)
+
+    @property
+    def _source_map(self) -> SourceMap:
+        """A compiled program is loaded from a tape, so the machine does not know where it was written."""
+        is_from_tape = self.options.compiled and not self.zx.source_map.files
+        return self.map_before_compiling.for_program(self.zx.lines) if is_from_tape else self.zx.source_map
 
     def check_file(self, path: str | os.PathLike[str]) -> None:
         """Raises ZXBasicError if a file would not load. The running machine is not touched."""
@@ -114,9 +157,10 @@ class Job:
 
     def _describe_result(self, result: Result) -> str:
         if report := result.report:
-            location = self.zx.source_map.locate(report.line, report.statement) if report.is_error else None
+            location = self._source_map.locate(report.line, report.statement) if report.is_error else None
             return f"{report}\n{location}" if location else str(report)
-        place = " at {}:{}".format(*self.zx.position) if self.zx.position else ""
+        position = None if self.compiled and self.zx.z80 else self.zx.position  # which is that of its USR
+        place = " at {}:{}".format(*position) if position else ""
         if result.status == "limit":
             return notice(f"stopped{place}, after {result.seconds:.2f} seconds on the Spectrum's clock")
         if crash := self.zx.crash:
@@ -147,6 +191,15 @@ def exit_status(result: Result, zx: Spectrum) -> Exit:
     return Exit.WAITING if result.status == "waiting" else Exit.OK
 
 
+def _check_compiling(options: HostOptions) -> None:
+    if (options.drop_delays or options.trust_code) and not options.compiled:
+        raise UsageError("--drop-delays and --trust-code need --compiled.")
+    if options.compiled and options.file is None:
+        raise UsageError("--compiled needs a FILE.")
+    if options.compiled and not genuine_rom():
+        raise UsageError('--compiled needs a Z80 and the ROM: install zxbasic with the extra "rom".')
+
+
 def _check_times(options: HostOptions) -> None:
     if options.seconds is not None and options.seconds < options.from_seconds:
         raise UsageError(
@@ -169,7 +222,7 @@ def _read_key_script(script: str) -> "KeyScript":
 
 def _options_to_record(options: HostOptions) -> list[str]:
     """Those that a replay needs, as a key script's `option` commands give them."""
-    values = {name: getattr(options, name) for name in _RECORDED_OPTIONS}
+    values = {name: getattr(options, name.replace("-", "_")) for name in _RECORDED_OPTIONS}
     return [name if value is True else f"{name} {value}" for name, value in values.items() if value]
 
 
@@ -185,7 +238,9 @@ def _as_recorded(options: HostOptions, script: "KeyScript") -> HostOptions:
         if options.headless and script.seconds and (options.seconds or 0) > script.seconds - FRAME_SECONDS:
             options = options._replace(seconds=None)  # the recording stops itself, at the very same point
     named = dict(option.partition(" ")[::2] for option in script.options)
-    return options._replace(**{name: _RECORDED_OPTIONS[name](value or True) for name, value in named.items()})
+    return options._replace(
+        **{name.replace("-", "_"): _RECORDED_OPTIONS[name](value or True) for name, value in named.items()}
+    )
 
 
 @contextmanager

@@ -148,6 +148,15 @@ allow_option = click.option(
     help="Let a listing read files from here, besides its own folder. Repeatable.",
 )
 trust_code_option = flag("--trust-code", "Take it that the machine code does not look at the BASIC.")
+compiler_options = options(
+    flag("--drop-delays", "In compiled code, let delay loops run fast, and ignore #pace."), trust_code_option
+)
+compiled_options = options(
+    flag("--compiled", "Compile it first, and run the machine code."), compiler_options
+)
+autostart_option = click.option(
+    "--autostart", type=line_or_label, metavar="N|@label", help="The line to run from, once it has loaded."
+)
 dialect_option = click.option(
     "--dialect",
     type=dialect,
@@ -189,7 +198,7 @@ display_options = options(
     ),
     flag("--mute", "Play no sound."),
 )
-unattended_options = options(
+played_options = options(
     click.option("--input", "inputs", multiple=True, metavar="TEXT", help="An answer for INPUT. Repeatable."),
     click.option(
         "--keys",
@@ -200,6 +209,9 @@ unattended_options = options(
     click.option(
         "--seconds", type=seconds, metavar="N", help="Stop after N seconds on the Spectrum's clock."
     ),
+)
+unattended_options = options(
+    played_options,
     click.option(
         "--from",
         "from_seconds",

@@ -16,6 +16,7 @@ _run_options = parameters.options(
     flag("--terminal", "Show the screen in this terminal."),
     parameters.display_options,
     parameters.machine_options,
+    parameters.compiled_options,
     parameters.unattended_options,
     parameters.recording_options,
 )
@@ -66,6 +67,7 @@ def repl(file: str | None, **options: Any) -> None:
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show the N slowest statements, not 20.")
 @parameters.unattended_options
 @parameters.machine_options
+@parameters.compiled_options
 def profile(top: int | None, **options: Any) -> None:
     """Show the statements that take most of the Spectrum's time, and why.
 
@@ -77,7 +79,13 @@ def profile(top: int | None, **options: Any) -> None:
 
     job = Job(HostOptions(**options))
     with job.headless(quiet=True), handling(lambda *_: job.press_break(), "SIGINT"):
-        measured = profile(job.zx, job.options.seconds, job.options.from_seconds)
+        times = job.options.seconds, job.options.from_seconds
+        if job.compiled:
+            from zxbasic.tools.compile.following import profile_compiled
+
+            measured = profile_compiled(job.zx, job.compiled, job.map_before_compiling, *times)
+        else:
+            measured = profile(job.zx, *times)
     print(measured.summary(top or MOST_SHOWN), flush=True)
     if ending := job.describe_ending(measured.result):
         say(ending)

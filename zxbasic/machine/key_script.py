@@ -28,7 +28,9 @@ _EDITOR_KEYS = {
     "PAGE-DOWN": keyboard.PAGE_DOWN,
     **{f"CAPS+{digit}": keyboard.text_of(("CAPS", digit)) for digit in "0123456789"},
 }
-_OPTION = "kempston|currah|model (48|128)|program [1-9][0-9]{0,8}|dialect [a-z0-9]+"
+_OPTION = (
+    "kempston|currah|compiled|drop-delays|trust-code|model (48|128)|program [1-9][0-9]{0,8}|dialect [a-z0-9]+"
+)
 _EXAMPLES = {
     "frame": "frame 250",
     "keys": "keys CAPS+p, or keys none",

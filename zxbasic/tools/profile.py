@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
@@ -133,9 +134,11 @@ class Profile:
         """The `top` slowest statements with their causes, and then the totals, as the command shows them."""
         rows = [_STATEMENTS_HEADING]
         for cost in self.statements[:top]:
-            start = f"{self._time(cost.seconds)} {cost.count:8}  "
+            start = f"{self._time(cost.seconds)} {cost.count or '-':8}  "
             rows += [start + printable(f"{cost.place}  {cost.text}"), " " * (len(start) + 2) + cost.why]
-        rows.append(f"{self._time(self.seconds)} {sum(cost.count for cost in self.statements):8}  in all")
+        rows.append(
+            f"{self._time(self.seconds)} {sum(cost.count for cost in self.statements) or '-':8}  in all"
+        )
         causes = [f"{self._time(seconds)}  {cause}" for cause, seconds in self.causes.items()]
         routines = [f"{self._time(cost.seconds)}  {printable(cost.name)}" for cost in self.routines[:top]]
         others = [(_CAUSES_HEADING, causes), (_ROUTINES_HEADING, routines), *self._totals(top)]
@@ -164,7 +167,7 @@ class Profile:
         """The heading and the rows for labels, and those for subroutines."""
         total = self.seconds or 1
         labels = [
-            f"{cost.seconds:15.3f} {cost.seconds / total:7.1%} {cost.statements:20}  "
+            f"{cost.seconds:15.3f} {cost.seconds / total:7.1%} {cost.statements or '-':20}  "
             + (f"@{printable(cost.name)}" if cost.name else "(before the first)")
             for cost in self.labels[:top]
         ]
@@ -310,12 +313,8 @@ def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float 
 
     The first `from_seconds` of those are run but not measured.
     """
-    go = zx.run
-    if from_seconds:
-        skipped = zx.run(max_seconds=from_seconds if max_seconds is None else min(from_seconds, max_seconds))
-        if skipped.status != "limit":
-            return Profile([], skipped)
-        go, max_seconds = zx.resume, None if max_seconds is None else max(0.0, max_seconds - skipped.seconds)
+    if not callable(go := run_from(zx, from_seconds, max_seconds)):
+        return Profile([], go)
     texts, source_map, bodies = line_texts(zx.listing(), zx.source_map), zx.source_map, zx.lines
     meter, sampler, earlier_tracers = zx.cost_meter(), _CodeSampler(zx), (zx.tracer, zx.code_tracer)
     stopwatch = _Stopwatch(zx, meter, sampler)
@@ -324,40 +323,53 @@ def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float 
     zx.tracer, zx.code_tracer = stopwatch, sampler
     try:
         with meter.running():
-            result = go(max_seconds=max_seconds)
+            result = go()
             sampler.lap()
             stopwatch.lap()
     finally:
         zx.tracer, zx.code_tracer = earlier_tracers
     stopwatch.calls.follow(0, 0, zx.seconds)  # the calls that never returned end here
     texts |= line_texts(zx.listing(), zx.source_map)  # the program may have loaded another
-    statements = _statement_costs(stopwatch, bodies | zx.lines, zx.source_map if zx.lines else source_map)
-    lines = _line_costs(statements, texts)
+    last_map = zx.source_map if zx.lines else source_map
+    statements = statement_costs(stopwatch.seconds, stopwatch.counts, bodies | zx.lines, last_map)
+    lines = line_costs(statements, texts)
     routines = [
         RoutineCost(name, time / T_STATES_PER_SECOND) for name, time in sampler.t_states.most_common()
     ]
-    labels, subroutines = _label_costs(lines, source_map), _subroutine_costs(stopwatch.calls, source_map)
+    labels, subroutines = label_costs(lines, source_map), _subroutine_costs(stopwatch.calls, source_map)
     return Profile(lines, result, labels, subroutines, statements, routines)
 
 
-def _statement_costs(
-    stopwatch: _Stopwatch, bodies: dict[int, bytes], source_map: SourceMap
+def run_from(zx: Spectrum, from_seconds: float, max_seconds: float | None) -> Callable[[], Result] | Result:
+    """Run the part that is not measured. Gives a function that runs the rest, or else the result."""
+    if not from_seconds:
+        return partial(zx.run, max_seconds=max_seconds)
+    skipped = zx.run(max_seconds=from_seconds if max_seconds is None else min(from_seconds, max_seconds))
+    left = None if max_seconds is None else max(0.0, max_seconds - skipped.seconds)
+    return partial(zx.resume, max_seconds=left) if skipped.status == "limit" else skipped
+
+
+def statement_costs(
+    seconds: Mapping[_Place, Mapping[str, float]],
+    counts: Counter[_Place],
+    bodies: dict[int, bytes],
+    source_map: SourceMap,
 ) -> list[StatementCost]:
     costs = []
-    for (line, number), causes in stopwatch.seconds.items():
+    for (line, number), causes in seconds.items():
         body, location = bodies.get(line, b""), source_map.locate(line, number)
         spans = dict(enumerate(split_statements(body), 1))
         stored = body[slice(*spans.get(number, (0, 0)))].strip(b" ")
         text = location.text if location else with_labels(list_statement(stored), line, source_map)
         span = location.span if location else None
-        count = stopwatch.counts[line, number]
+        count = counts[line, number]
         costs.append(
             StatementCost(line, number, sum(causes.values()), count, text, span, _largest_first(causes))
         )
     return sorted(costs, key=lambda cost: (-cost.seconds, cost.line, cost.statement))
 
 
-def _line_costs(statements: list[StatementCost], texts: dict[int, str]) -> list[LineCost]:
+def line_costs(statements: list[StatementCost], texts: dict[int, str]) -> list[LineCost]:
     groups = defaultdict(list)
     for cost in statements:
         groups[cost.line].append(cost)
@@ -374,7 +386,7 @@ def _line_costs(statements: list[StatementCost], texts: dict[int, str]) -> list[
     return sorted(totals, key=lambda total: (-total.seconds, total.line))
 
 
-def _label_costs(costs: list[LineCost], source_map: SourceMap) -> list[LabelCost]:
+def label_costs(costs: list[LineCost], source_map: SourceMap) -> list[LabelCost]:
     groups = defaultdict(list)
     for cost in costs if source_map.labels else ():
         groups[source_map.label_of(cost.line)].append(cost)

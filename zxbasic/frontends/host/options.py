@@ -28,6 +28,11 @@ class HostOptions(NamedTuple):
     program: int | None = None
     allow: Allowed = ()
 
+    # Compiling it first
+    compiled: bool = False
+    drop_delays: bool = False
+    trust_code: bool = False
+
     # The machine
     model: str | None = None
     currah: bool = False

@@ -41,9 +41,12 @@ _BOOT = """
         ld bc,LINE_SIZE
         jp RECLAIM_2
 """
-_AS_IF_TYPED_RUN = (
-    " call SET_MIN\n ld hl,(E_LINE)\n call ONE_SPACE"  # the edit line's size shows in free memory
-)
+_AS_IF_TYPED_RUN = """
+        res 0,(iy+FLAGS-ERR_NR) ; a keyword that is printed first has a space before it
+        call SET_MIN
+        ld hl,(E_LINE)
+        call ONE_SPACE          ; the edit line's size shows in free memory
+"""
 _ROOM_TO_LOAD = 48  # for the stack
 _COMMAND = "1 {clear}RANDOMIZE USR (PEEK 23635+256*PEEK 23636+{offset}): REM"
 _TWO_DIGITS = 99

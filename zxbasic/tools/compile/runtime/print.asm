@@ -127,7 +127,7 @@ print_at:
         ld l,AT_CODE
         ld h,b
         ld (TVDATA),hl
-        jp move_to
+.move:  jp move_to
 .unusual:
         ld a,AT_CODE
         jr print_three_by_rom
@@ -270,7 +270,7 @@ print_newline:
         jr nc,.unusual
         inc b
         ld c,0
-        jp move_to
+.move:  jp move_to
 .unusual:
         ld a,ENTER_CODE
         jp print_by_rom

@@ -1,0 +1,132 @@
+"""Following a compiled program as it runs on a `Spectrum`: for the text that it prints, and for a profile."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from zxbasic import sysvars as sv
+from zxbasic.language.charset import AT, ENTER
+from zxbasic.machine.memory import word
+from zxbasic.runtime.supervisor import PassiveCodeTracer
+from zxbasic.runtime.usr.z80 import CALLS, Z80
+from zxbasic.source.source_map import SourceMap
+from zxbasic.spectrum import Spectrum
+from zxbasic.tools.compile.compiler import CompiledProgram
+from zxbasic.tools.profile import Profile, label_costs, line_costs, run_from, statement_costs
+from zxbasic.tools.stopwatch import Place
+
+_FINGERPRINT = 3  # bytes of code, by which the programs of one tape are told apart
+_SAMPLE_GAP = 4000  # T-states, on average
+_STATEMENT_LABEL = re.compile(r"line([0-9]+)(?:_([0-9]+))?")
+_INTERPRETED, _IN_LINE = "the ROM's interpreter", "its own code"
+
+
+def _is_loaded(program: CompiledProgram, z80: Z80, address: int) -> bool:
+    offset = address - program.origin
+    return z80.memory.startswith(program.code[offset : offset + _FINGERPRINT], address)
+
+
+class PrintFollower(PassiveCodeTracer):
+    """Adds to a machine's output the text that runtime/print.asm draws without calling the ROM."""
+
+    _LABELS = ("print_char.upper", "print_run.draw", "print_newline.move", "print_at.move", "clear_screen")
+
+    def __init__(self, zx: Spectrum, programs: Sequence[CompiledProgram]) -> None:
+        self._zx, self._noted_at = zx, -1
+        self._points = defaultdict[int, list[tuple[CompiledProgram, str]]](list)
+        for program in programs:
+            for label in program.labels.keys() & self._LABELS:
+                self._points[program.labels[label]].append((program, label))
+        self.addresses = frozenset(self._points)
+
+    def stops_before(self) -> bool:
+        z80 = self._zx.z80
+        assert z80
+        labels = (label for program, label in self._points[z80.pc] if _is_loaded(program, z80, z80.pc))
+        if (label := next(labels, None)) and z80.time != self._noted_at:  # a resumed run asks again
+            codes = (z80.bc & 255, z80.memory[z80.hl2], ENTER, AT, AT)
+            self._zx.note_printed(codes[self._LABELS.index(label)])
+            self._noted_at = z80.time
+        return False
+
+
+class _Sampler(PassiveCodeTracer):
+    """Gives the time from each sample to the next to a statement, and to the routine that it called."""
+
+    def __init__(self, zx: Spectrum, programs: Sequence[CompiledProgram]) -> None:
+        self._zx, self._random = zx, Random(0)  # so that the samples do not keep step with a loop
+        self._programs = [
+            (each, sorted((at, name) for name, at in each.labels.items() if at >= each.origin))
+            for each in programs
+            if each.code
+        ]
+        self.seconds = defaultdict[Place, defaultdict[str, float]](lambda: defaultdict(float))
+        self.due = 0
+        self._place: Place | None = None
+        self._cause, self._since = "", zx.seconds
+
+    def lap(self) -> None:
+        if self._place:
+            self.seconds[self._place][self._cause] += self._zx.seconds - self._since
+        self._since = self._zx.seconds
+
+    def trace(self, line: int, statement: int) -> None:
+        """For statements that run once the compiled code has left the rest to the ROM."""
+        self.lap()
+        if self._place and line >= 0:
+            self._place, self._cause = (line, statement), _INTERPRETED
+
+    def stops_before(self) -> bool:
+        z80 = self._zx.z80
+        assert z80
+        self.lap()
+        self.due = z80.time + self._random.randint(1, 2 * _SAMPLE_GAP)
+        for program, labels in self._programs:
+            if _is_loaded(program, z80, program.origin):
+                self._sample(z80, program, labels)
+        return False
+
+    def _sample(self, z80: Z80, program: CompiledProgram, labels: list[tuple[int, str]]) -> None:
+        def label_at(address: int) -> str:
+            return labels[bisect_right(labels, address, key=lambda label: label[0]) - 1][1]
+
+        memory = z80.memory
+        if memory[program.labels["rom_has_variables"]]:
+            if self._place:
+                self._place, self._cause = (word(memory, sv.PPC), max(1, memory[sv.SUBPPC])), _INTERPRETED
+            return
+        stacked = (word(memory, slot) - 3 for slot in range(z80.sp, program.origin, 2))
+        calls = (
+            (at, label_at(word(memory, at + 1)))
+            for at in stacked
+            if at >= program.origin and memory[at] in CALLS
+        )
+        for address, cause in ((z80.pc, _IN_LINE), *calls):
+            if address >= program.origin and (found := _STATEMENT_LABEL.match(label_at(address))):
+                self._place, self._cause = (int(found[1]), int(found[2] or 1)), cause
+                return
+
+
+def profile_compiled(
+    zx: Spectrum,
+    programs: Sequence[CompiledProgram],
+    source_map: SourceMap,
+    max_seconds: float | None = None,
+    from_seconds: float = 0.0,
+) -> Profile:
+    """As `profile`, for a machine that has loaded a compiled tape. It takes samples, so it has no counts."""
+    sampler, earlier_tracers = _Sampler(zx, programs), (zx.tracer, zx.code_tracer)
+    if not callable(go := run_from(zx, from_seconds, max_seconds)):
+        return Profile([], go)
+    zx.tracer, zx.code_tracer = sampler.trace, sampler
+    try:
+        result = go()
+    finally:
+        zx.tracer, zx.code_tracer = earlier_tracers
+    sampler.lap()
+    source_map = source_map.for_program(zx.lines)
+    statements = statement_costs(sampler.seconds, Counter(), zx.lines, source_map)
+    lines = line_costs(statements, {})
+    return Profile(lines, result, label_costs(lines, source_map), statements=statements)
