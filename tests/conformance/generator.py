@@ -121,11 +121,11 @@ def program(theme, seed, lines=20):
     return listing, [str(random.randrange(10)).zfill(length) for length in lengths]
 
 
-def expand(template, random, depth=0):
+def expand(template, random, rules=RULES, depth=0):
     def fill(hole):
         if ".." in hole[1]:
             return str(random.randint(*map(int, hole[1].split(".."))))
-        choices = RULES[hole[1]]
-        return expand(random.choice(choices if depth < _DEEPEST else choices[:2]), random, depth + 1)
+        choices = rules[hole[1]]
+        return expand(random.choice(choices if depth < _DEEPEST else choices[:2]), random, rules, depth + 1)
 
     return _HOLE.sub(fill, template)

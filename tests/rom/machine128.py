@@ -4,17 +4,18 @@
     rom.enter('10 PLAY "c"')
     outcome = rom.run()    # .status, .report, .t_states; then rom.memory, .banks, .ay_writes
 
-It starts in the 128 BASIC editor, and commands are typed there. It has no tape or printer.
+It starts in the 128 BASIC editor, and commands are typed there. It has no printer, and takes a tape
+only through `Machine128.with_tape_loader`.
 """
 
 from functools import cache
 
 from skoolkit import CCMIOSimulator
 from skoolkit.pagingtracer import Memory
-from skoolkit.simutils import PC, T, from_memory, from_snapshot
+from skoolkit.simutils import PC, SP, A, D, F, IXh, T, from_memory, from_snapshot
 from skoolkit.snapshot import Snapshot
 
-from tests.rom.machine import END_MARKER, Outcome, keyboard_port
+from tests.rom.machine import CARRY, END_MARKER, LOAD_BLOCK, Outcome, keyboard_port
 from zxbasic import sysvars as sv
 from zxbasic.formats import read_listing
 from zxbasic.machine.display import read_text
@@ -33,11 +34,16 @@ CURSOR_DOWN = "\n"
 SECOND_ROM, PAGING_LOCK, SOUND_REGISTERS = 0x10, 0x20, 14
 
 
-@cache
-def _in_editor():
+def _at_menu():
     rom = Machine128.__new__(Machine128)
     rom._plug_in(from_memory(CCMIOSimulator, Memory()), paging=0)
     rom.wait(2)
+    return rom
+
+
+@cache
+def _in_editor():
+    rom = _at_menu()
     rom.type(CURSOR_DOWN + "\r")
     return [bytes(bank) for bank in rom.banks], tuple(rom.registers), rom.paging
 
@@ -50,6 +56,22 @@ class Machine128:
         self._plug_in(from_memory(CCMIOSimulator, Memory([*map(list, banks)], paging)), paging)
         for index, value in enumerate(registers):
             self.registers[index] = value
+
+    @staticmethod
+    def with_tape_loader(blocks):
+        """A machine that has just read the last of the blocks, from the menu's Tape Loader."""
+        rom = _at_menu()
+        rom._press("\r")
+        registers = rom.registers
+        for block in blocks:
+            assert rom._run_until((1, LOAD_BLOCK), 5), "nothing wants the next block"
+            start, length = (registers[high] << 8 | registers[high + 1] for high in (IXh, D))
+            assert (block[0], len(block)) == (registers[A], length + 2), "another block was wanted"
+            rom.poke(start, block[1:-1])
+            registers[PC], registers[SP] = rom.word(registers[SP]), registers[SP] + 2
+            registers[F] |= CARRY
+        rom._began = registers[T]
+        return rom
 
     def _plug_in(self, z80, paging):
         z80.set_tracer(self)
