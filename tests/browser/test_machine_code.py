@@ -78,3 +78,15 @@ def test_the_scroller_glides_and_fires_in_an_offline_page(new_context, z80, conv
     visitor.hears()
     visitor.sees("Shots: ")
     visitor.page.close()
+
+
+def test_a_crash_is_explained(new_context, pyodide, z80, convert, tmp_path):
+    (file := tmp_path / "crash.bas").write_text(
+        "10 PRINT USR @go\n#asm\ngo: ld hl,65400\n push hl\n ret\n#endasm"
+    )
+    serve_npm(context := new_context(), pyodide, z80)
+    visitor = Visitor(context, convert(file))
+    visitor.reads(
+        "report", 'has crashed, and reset the machine. It last ran "ret" at 65367, which went to 65400'
+    )
+    visitor.page.close()

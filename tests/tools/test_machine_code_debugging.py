@@ -272,3 +272,28 @@ def test_a_warning_of_a_stray_ret_is_a_stop_from_which_one_steps_back_to_it(rows
         d.run(max_seconds=5)
     assert d.stop.reason == "stray"
     assert places(d, d.step_back, d.step_back) == ["@last", "@go"]
+
+
+@pytest.mark.parametrize("rows", [CRASH, "go: ld hl,30000\n ld sp,23800\nlast: push hl\n push hl\n jr last"])
+def test_a_command_abandons_code_that_would_not_return_before_it_can_do_harm(rows):
+    d = with_code(rows)
+    lines = d.zx.lines
+    d.break_at("last")
+    d.run()
+    assert d.enter("LET a=1").report.code == "0"
+    assert d.zx.lines == lines
+
+
+def test_an_edit_does_not_let_stopped_code_run_on_into_a_crash():
+    d = with_code("go: nop\nlast: jp 0")
+    d.break_at("last")
+    d.run()
+    d.zx.enter("30 REM")
+    assert (list(d.zx.lines), d.zx.crash) == ([10, 20, 30], None)
+
+
+def test_loading_another_program_forgets_a_crash():
+    d = with_code(CRASH)
+    d.run()
+    d.zx.load_bytes(b"10 REM")
+    assert d.zx.crash is None

@@ -94,7 +94,7 @@ def test_sound_code_gets_no_warning(rows):
 
 def test_a_subroutine_that_returns_to_the_start_of_its_usr_is_told():
     (told,) = run("go: call sub\n ret\nsub: push bc\nlast: ret", max_seconds=0.1)[2]
-    assert 'has started itself again, after "ret" at @last' in told
+    assert 'is filling its stack, after "ret" at @last' in told
 
 
 def test_a_ret_that_jumps_within_the_code_is_not_blamed_for_a_later_crash():

@@ -244,8 +244,9 @@ class Assembly:
         processor: Processor | None = vars(vars(self).get("machine_code", self)).get("processor")
         return processor
 
-    def _forget_crash(self) -> bool:
-        return self.processor is not None and self.processor.forget_crash()
+    def _forget_crash(self) -> None:
+        if self.processor:
+            self.processor.forget_crash()
 
     def _assembly_map(self) -> AssemblyMap:
         return self.source_map.assembly

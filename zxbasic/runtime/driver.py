@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 _RUN = bytes([CODES["RUN"]])
 _MOST_FRAMES_ADDED = 4096  # about as long as a tape takes to load
 _SEED_MULTIPLIER, _SEED_MODULUS = 48271, 2**31 - 1  # Lehmer's generator; stored recordings depend on it
-_TIME_TO_RETURN = 0.1  # seconds that unfinished machine code gets, when a command is entered
+TIME_TO_RETURN = 0.1  # seconds that unfinished machine code gets, when a command is entered
 
 
 class Result(NamedTuple):
@@ -91,7 +91,7 @@ class Driver(MachinePart):
     leave_header: Callable[[Header], None]
     load_snapshot: Callable[[formats.Snapshot, str], "LoadedSnapshot"]
     is_in_machine_code: Callable[[], bool]
-    forget_crash: Callable[[], bool]  # says whether there was one
+    forget_crash: Callable[[], None]
 
     def __post_init__(self) -> None:
         self.autostart: int | None = None
@@ -141,17 +141,21 @@ class Driver(MachinePart):
         """The snapshot that `run` would carry on from, if it has only been POKEd since it was loaded."""
         return self._snapshot.with_changes() if self._snapshot and self.autostart is None else None
 
-    def leave_statement(self) -> None:
+    def leave_statement(self, gives_time: bool = True) -> None:
         """Bring a stopped run to a point between statements, so that something else can be done.
 
         A BEEP is played out, and machine code has a moment to return. Any other statement will start again,
-        as will one whose code is stopped at a crash: the reset would lose the program.
+        as will one whose code crashes meanwhile: the reset would lose the program. So does any statement, if
+        not `gives_time`.
         """
-        if self.forget_crash():
-            self.loop.give_up_statement()
         # Interrupts are off in BEEP, machine code and PLAY. Only PLAY sets `on_give_up`, and is cut short.
-        if self.loop.unfinished and not (self.interrupt.enabled or self.supervisor.on_give_up):
-            self.loop.go(0, _TIME_TO_RETURN if self.is_in_machine_code() else None)
+        if gives_time and self.loop.unfinished and not (self.interrupt.enabled or self.supervisor.on_give_up):
+            self.supervisor.forbids_crash = True
+            try:
+                self.loop.go(0, TIME_TO_RETURN if self.is_in_machine_code() else None)
+            finally:
+                self.supervisor.forbids_crash = False
+        self.forget_crash()
         self.loop.give_up_statement()
 
     def enter(self, entries: list[TypedLine], limits: RunLimits) -> Result | None:
@@ -169,6 +173,7 @@ class Driver(MachinePart):
         return result
 
     def load(self, loaded: formats.Loaded, name: str) -> None:
+        self.forget_crash()
         if isinstance(loaded, formats.Snapshot):
             self.loop.give_up_statement()
             self._is_new, self._snapshot = True, self.load_snapshot(loaded, name)

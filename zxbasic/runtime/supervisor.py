@@ -94,6 +94,7 @@ class Supervisor:
         self.recording: Callable[[], AbstractContextManager[None]] = nullcontext  # entered for each call
         self.witness: Witness | None = None
         self.code_tracer: CodeTracer | None = None
+        self.forbids_crash = False  # machine code is then stopped just before it would reset the machine
         self.next_visit = sys.maxsize  # to the witness, as a count of the run's statements
         self._frame_actions: list[Callable[[], None]] = []
         # When the time limit falls, the front end is next called, and the frame actions are next done

@@ -113,10 +113,7 @@ class Hooks:
 
     def leave_machine_code(self, gives_time: bool = True) -> None:
         """Give stopped machine code a moment to return, as a command would, and abandon it if it does not."""
-        if gives_time:
-            self._parts.driver.leave_statement()
-        else:
-            self._loop.give_up_statement()
+        self._parts.driver.leave_statement(gives_time)
 
     @property
     def code_time(self) -> int:

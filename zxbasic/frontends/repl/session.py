@@ -20,7 +20,7 @@ from zxbasic.source.lister import list_statement, with_labels
 from zxbasic.source.source_map import SourceMap
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.tools.debugger import Debugger, Place, Stop
-from zxbasic.tools.debugger.code import FLAGS, CodeRow
+from zxbasic.tools.debugger.code import FLAGS, CodeRow, would_return
 from zxbasic.tools.debugger.expressions import keywords_in
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Session:
 
     def _enter_leaving_code(self, text: str) -> Result | None:
         if self.zx.z80 and keywords_in(self.zx, text) != ["CONTINUE"]:
-            fate = "has been abandoned" if self.zx.crash else "first has a moment to return"
+            fate = "has been run to its end" if would_return(self.zx) else "has been abandoned"
             self.console.say(f"The machine code that was stopped {fate}.", "note")
         return self.debugger.enter(text)
 

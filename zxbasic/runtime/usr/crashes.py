@@ -18,7 +18,7 @@ from zxbasic.source.assets import AssemblyMap
 
 _FRAMES_KEPT = 12  # running through all of an empty memory takes three
 _MOST_EXTRA_POPS = 8
-_STACK_SEARCHED = 64  # bytes
+_STACK_SEARCHED, _DEEP_STACK = 64, 512  # bytes
 _EMPTY_MEMORY = bytes(64)
 
 
@@ -108,11 +108,13 @@ class CrashFinder:
             self.warn_of_stray_return("has left its code")
         elif self._entry in self._stack():  # BC holds this at first, so it is often pushed
             self.warn_of_stray_return("has started itself again")
+        elif self._usr_sp and self._usr_sp - z80.sp > _DEEP_STACK:
+            self.warn_of_stray_return("is filling its stack")
 
     def _stack(self) -> list[int]:
-        """The words that a USR's code has on top of the stack, and the last few that it has taken off."""
+        """The words that a USR's code has on top of the stack."""
         z80 = self._z80
-        slots = range(max(0, z80.sp - 4), min(self._usr_sp or 0, z80.sp + _STACK_SEARCHED), 2)
+        slots = range(z80.sp + 2 * z80.is_interrupted, min(self._usr_sp or 0, z80.sp + _STACK_SEARCHED), 2)
         return [word(z80.memory, slot) for slot in slots]
 
     def warn_of_report(self) -> None:

@@ -102,8 +102,9 @@ class Processor(MachinePart):
                     self._end_frame()
                     self._notice_loader()
             self.crash = crash or (None if self.has_returned else self.crashes.crash())
-            if not crash and self._tracer and self._tracer.stops_at_end() and self.crash:
-                self._stop_for_tracer()
+            must_stop = not crash and self._tracer and self._tracer.stops_at_end()
+            if self.crash and (must_stop or supervisor.forbids_crash):
+                self._pause()
         finally:
             self.memory[:] = self.z80.memory
             if self._can_wait:
@@ -120,9 +121,9 @@ class Processor(MachinePart):
         if tracer and (self.z80.time >= tracer.due or self.z80.pc in tracer.addresses):
             self.memory[:] = self.z80.memory
             if tracer.stops_before():
-                self._stop_for_tracer()
+                self._pause()
 
-    def _stop_for_tracer(self) -> NoReturn:
+    def _pause(self) -> NoReturn:
         self.supervisor.pause()
         raise Suspended
 
@@ -136,11 +137,10 @@ class Processor(MachinePart):
             self.memory[:] = self.z80.memory
         return self._frames <= most_frames and self.has_returned
 
-    def forget_crash(self) -> bool:
-        """Says whether there was one. Warnings that have been given may be given again."""
-        crash, self.crash = self.crash, None
+    def forget_crash(self) -> None:
+        """Forget any warnings too, so that they may be given again."""
+        self.crash = None
         self.crashes.forget_warnings()
-        return crash is not None
 
     def finish(self) -> None:
         """Give the machine back to BASIC."""

@@ -18,7 +18,7 @@ from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
 from zxbasic.sysvars import DIRECT_LINE, OLDPPC, OSPPC
 from zxbasic.tools.debugger.checkpoints import MOST_MEMORY
-from zxbasic.tools.debugger.code import CodeView, Registers, stopped_z80
+from zxbasic.tools.debugger.code import CodeView, Registers, stopped_z80, would_return
 from zxbasic.tools.debugger.expressions import (
     Value,
     array_named,
@@ -316,12 +316,12 @@ class Debugger:
     def enter(self, text: str, max_seconds: float | None = None) -> Result | None:
         """Store or run typed lines, with breakpoints in force. CONTINUE still works after one that fails.
 
-        Stopped machine code first has a moment to return, and is abandoned if it does not, or has crashed.
+        Stopped machine code is first finished if it would return in a moment, and otherwise abandoned.
         """
         if self.zx.z80:
             if keywords_in(self.zx, text) == ["CONTINUE"]:
                 return self.resume(max_seconds)
-            self.zx.leave_machine_code()
+            self.zx.leave_machine_code(gives_time=would_return(self.zx))
             if not is_direct(position := self.zx.position):
                 self._place = self._stopped_at = position
         passing = self._stopped_at is not None and "CONTINUE" in keywords_in(self.zx, text)

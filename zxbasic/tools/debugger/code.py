@@ -1,11 +1,13 @@
 """What a debugger shows of machine code: registers, flags, addresses by name, and a disassembly."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from zxbasic.errors import ZXBasicError, printable
 from zxbasic.machine.memory import SIZE, read, word
+from zxbasic.runtime.driver import TIME_TO_RETURN
 from zxbasic.runtime.usr.landmarks import AFTER_USR
 from zxbasic.spectrum import Spectrum
 
@@ -80,6 +82,14 @@ def stopped_z80(zx: Spectrum) -> "Z80":
     if not (z80 := zx.z80):
         raise ZXBasicError("the program is not stopped in machine code")
     return z80
+
+
+def would_return(zx: Spectrum) -> bool:
+    """Whether stopped machine code would be back in BASIC in a moment, with no warning. A copy tries it."""
+    copy = zx.copy()
+    with warnings.catch_warnings(record=True, action="always") as given:
+        result = copy.resume(0, TIME_TO_RETURN)
+    return not (copy.z80 or given or result.status == "reset")
 
 
 class CodeRow(NamedTuple):
