@@ -7,5 +7,5 @@ export default [
   { rules: { curly: "error", eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["editors/**"], languageOptions: { globals: globals.node } },
   { files: ["zxbasic/**"], languageOptions: { globals: globals.browser } },
-  { files: ["zxbasic/**/compile.js", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["zxbasic/**/prepare.js", "tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -188,7 +188,7 @@ def test_a_listing_a_tape_and_game_pages_are_downloaded(author, new_context, tmp
     zx = Spectrum()
     zx.load(author.download("tape", tmp_path))
     assert "kept 42" in zx.run().output
-    assert author.download("page", tmp_path).stat().st_size < 1_000_000
+    assert author.download("page", tmp_path).stat().st_size < 4_000_000
     friend = Visitor(new_context(), author.download("offline", tmp_path).as_uri())
     friend.sees(re.compile(r"kept 42\s+free \d{5}"))
     friend.page.close()

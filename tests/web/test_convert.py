@@ -19,7 +19,7 @@ from zxbasic.machine.memory import genuine_rom
 
 
 def file_in(page, name):
-    packed = re.search(f'id="file:{name}">([^<]*)<', Path(page).read_text("utf-8"))[1]
+    packed = re.search(f'id="file:{name}" value="([^"]*)"', Path(page).read_text("utf-8"))[1]
     return gzip.decompress(base64.b64decode(packed))
 
 

@@ -4,12 +4,15 @@ To make a page:
 game        what a game page holds
 pad         the keys that a gamepad presses for it
 pages       the page as one file, from the sources in page/
-bundle      the Python that goes into it, with bytecode for a quick start
+poster      the picture that it shows while Python starts
+bundle      the Python that goes into it
+preparing   bytecode and a snapshot of Python's memory, for a quick start
 npm         Pyodide, the Z80 and CodeMirror, fetched once
 writer      writes a game page for `zxbasic convert`
 playground  the playground's page, and its server
 
 Inside the page:
+site_hook   has the standard library compiled less often
 bridge      all that page/worker.js calls
 player      the front end, which is called once a frame
 events      the browser's keys

@@ -1,6 +1,7 @@
 """All that page/worker.js calls. JavaScript's values are made Python's here, and errors are made words."""
 
 import pkgutil
+import random
 from typing import Any, Protocol
 
 from zxbasic.errors import ZXBasicError
@@ -20,6 +21,7 @@ class Bridge:
     """`host` names the class of the page's host, as "module:Class"."""
 
     def __init__(self, host: str) -> None:
+        random.seed()  # or every visit would have the state that is in the snapshot of Python's memory
         self._host: PageHost = pkgutil.resolve_name(host)(_FOLDER)
 
     def tick(self) -> Update | None:

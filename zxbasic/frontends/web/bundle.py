@@ -1,17 +1,7 @@
-"""The Python that a page runs: this package as it is installed, and the parser's tables.
+"""The Python that a page runs: this package as it is installed, the parser's tables, and the ROMs."""
 
-Compiling it is about half of a page's start-up. Bytecode is for one version of Python, so Pyodide itself runs
-`compile_imported`, under Node. That is why only pages that hold Pyodide have any bytecode.
-"""
-
-import importlib
 import json
-import marshal
-import os
-import sys
-import zipfile
 from collections.abc import Iterator
-from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
 import zxbasic
@@ -42,10 +32,6 @@ _LEFT_OUT = (
 )
 
 STANDARD_LIBRARY = "python_stdlib.zip"
-BYTECODE = "bytecode"
-
-_UNCHECKED_HASH = (1).to_bytes(4, "little")  # the flags of a .pyc file
-_FIRST_MODULES = ("web.bridge", "web.workbench", "voice.synthesis")
 
 
 def python_files(with_tools: bool) -> dict[str, bytes]:
@@ -66,7 +52,8 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
             files[f"charset_normalizer/{name}"] = path.read_bytes()
         files["zxbasic/docs/language.md"] = manual.page_path().read_bytes()
     name, tables = saved_tables()
-    return files | {f"zxbasic/language/__pycache__/{name}": tables}
+    files[f"zxbasic/language/__pycache__/{name}"] = tables
+    return files | {"sitecustomize.py": files["zxbasic/frontends/web/site_hook.py"]}
 
 
 def rom_files() -> dict[str, bytes]:
@@ -86,30 +73,3 @@ def _walk(folder: Path, endings: tuple[str, ...]) -> Iterator[tuple[str, Path]]:
     for path in sorted(folder.rglob("*")):
         if path.suffix in endings and "node_modules" not in (name := path.relative_to(folder)).parts:
             yield name.as_posix(), path
-
-
-def compile_imported(folder: str) -> None:
-    """Write the standard library, partly compiled, and an archive of our bytecode, beside the bundle."""
-    for name in _FIRST_MODULES:
-        importlib.import_module(f"zxbasic.frontends.{name}")
-    imported = {str(getattr(module, "__file__", "")) for module in list(sys.modules.values())}
-    library = next(entry for entry in sys.path if entry.endswith(".zip"))
-    # The new zip is not compressed, since the page compresses it better whole.
-    with zipfile.ZipFile(library) as old, zipfile.ZipFile(Path(folder, STANDARD_LIBRARY), "w") as new:
-        for name in old.namelist():
-            if (path := f"{library}/{name}") in imported:
-                new.writestr(zipfile.ZipInfo(name + "c"), _compiled(old.read(name), path))
-            else:
-                new.writestr(zipfile.ZipInfo(name), old.read(name))
-    ours = {
-        os.path.relpath(cache_from_source(path), folder): _compiled(Path(path).read_bytes(), path)
-        for path in sorted(imported)
-        if path.startswith(folder)
-    }
-    Path(folder, BYTECODE).write_bytes(archive(ours))
-
-
-def _compiled(source: bytes, path: str) -> bytes:
-    """A .pyc file of the kind that is used without a look at its source."""
-    code = compile(source, path, "exec", dont_inherit=True)
-    return MAGIC_NUMBER + _UNCHECKED_HASH + source_hash(source) + marshal.dumps(code)

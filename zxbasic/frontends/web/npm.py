@@ -1,6 +1,6 @@
 """The packages that pages take from npm, at the versions in page/package.json, kept in the user's cache.
 
-Pyodide is also kept ready to go inside a page, since packing it takes seconds.
+Pyodide is also kept ready to go inside a page, with what `preparing` makes, since that takes seconds.
 """
 
 import hashlib
@@ -11,14 +11,23 @@ import subprocess
 import tempfile
 import zlib
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 
 from zxbasic.errors import FileError, ZXBasicError, notify, printable
 from zxbasic.frontends.web import bundle
-from zxbasic.frontends.web.pages import PAGE_FOLDER, PYODIDE_FILES, Z80_FILES, packed, pinned_versions
+from zxbasic.frontends.web.pages import (
+    DOWNLOAD_FOLDERS,
+    PAGE_FOLDER,
+    PYODIDE_FILES,
+    Z80_FILES,
+    packed,
+    pinned_versions,
+)
 from zxbasic.writing import write_safely
 
 PYODIDE = frozenset(("pyodide", "ws", "@types/emscripten"))
@@ -30,6 +39,7 @@ _OPTIONS = ("--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", 
 _LONGEST_WAIT = 600  # seconds
 
 _MOST_KEPT = 3  # from other versions of this package
+_PREPARED_FROM = (".py", ".lark", "/prepare.js")
 
 
 class NpmError(ZXBasicError):
@@ -38,9 +48,7 @@ class NpmError(ZXBasicError):
 
 def fetch(names: Iterable[str], what: str) -> Path:
     """The node_modules folder that holds these packages. `what` names them for the user."""
-    versions = pinned_versions()
-    manifest = json.dumps({"private": True, "dependencies": {name: versions[name] for name in sorted(names)}})
-    folder = _cache() / f"{zlib.crc32(manifest.encode()):08x}"
+    manifest, folder = _manifest_and_folder(names)
     if not folder.is_dir():
         try:
             _install(manifest, folder, what)
@@ -48,6 +56,12 @@ def fetch(names: Iterable[str], what: str) -> Path:
             cause = getattr(error, "strerror", None) or "npm took too long"
             raise NpmError(printable(f"cannot fetch {what} into {_cache()}: {cause}")) from None
     return folder / "node_modules"
+
+
+def _manifest_and_folder(names: Iterable[str]) -> tuple[str, Path]:
+    versions = pinned_versions()
+    manifest = json.dumps({"private": True, "dependencies": {name: versions[name] for name in sorted(names)}})
+    return manifest, _cache() / f"{zlib.crc32(manifest.encode()):08x}"
 
 
 def read(path: Path) -> bytes:
@@ -62,16 +76,16 @@ def _cache() -> Path:
     return platformdirs.user_cache_path("zxbasic", appauthor=False) / "npm"
 
 
-def _find_npm() -> str | None:
+def _find(program: str) -> str | None:
     """A search by the bare name would begin, on Windows, in the current folder, which may be a download."""
-    names = ("npm.cmd", "npm.exe") if os.name == "nt" else ("npm",)
+    names = (f"{program}.cmd", f"{program}.exe") if os.name == "nt" else (program,)
     paths = (os.path.join(folder, name) for folder in os.get_exec_path() for name in names)
     return next((path for path in paths if os.path.isabs(path) and shutil.which(path)), None)
 
 
 def _install(manifest: str, folder: Path, what: str) -> None:
     """The folder gets its name only when it is whole, so an interrupted fetch leaves nothing to trust."""
-    npm = _find_npm()
+    npm = _find("npm")
     if not npm:
         raise NpmError(f"npm is needed to fetch {what}, once. It comes with Node.js: install that first")
     notify(f"fetching {what} through npm, once, into {folder.parent}")
@@ -102,18 +116,36 @@ def packed_z80() -> dict[str, str]:
     return {name: packed(read(folder / name)) for name in Z80_FILES}
 
 
-def packed_pyodide() -> dict[str, str]:
-    """Pyodide's files, and bytecode for this package, each `packed`. Raises NpmError."""
+def supplies(kind: Literal["small", "offline", "playground"]) -> dict[str, str]:
+    """The `packed` files of Pyodide, and those that make it start sooner, for a kind of page.
+
+    Raises NpmError. A small page needs no Node and fetches nothing, so it may have to go without them.
+    """
+    if kind == "small" and not (_find("node") and _manifest_and_folder(PYODIDE)[1].is_dir()):
+        return {}
+    files = _packed_pyodide()
+    common = {name: text for name, text in files.items() if "/" not in name and kind != "small"}
+    own = {name.removeprefix(f"{kind}/"): text for name, text in files.items() if name.startswith(f"{kind}/")}
+    return common | own
+
+
+def supplies_for_downloads() -> dict[str, str]:
+    """What else the playground must hold to make game pages, under the kind of page that each is for."""
+    return {name: text for name, text in _packed_pyodide().items() if name.startswith(DOWNLOAD_FOLDERS)}
+
+
+def _packed_pyodide() -> dict[str, str]:
     pyodide = fetch(PYODIDE, "Pyodide") / "pyodide"
     python = bundle.python_files(with_tools=True)
-    digest = hashlib.sha256(b"".join(data for name, data in python.items() if name.endswith(".py")))
-    kept = pyodide.parents[1] / f"packed-{digest.hexdigest()[:16]}.json"
+    sources = (name.encode() + data for name, data in python.items() if name.endswith(_PREPARED_FROM))
+    kept = pyodide.parents[1] / f"packed-{hashlib.sha256(b''.join(sources)).hexdigest()[:16]}.json"
     with suppress(OSError, ValueError):
         return dict(json.loads(kept.read_bytes()))
-    compiled = _compile(pyodide, python)
-    files = {name: read(pyodide / name) for name in PYODIDE_FILES} | compiled
-    texts = {name: packed(data) for name, data in files.items()}
-    if compiled:
+    prepared = _prepare(pyodide, python)
+    files = {name: read(pyodide / name) for name in PYODIDE_FILES} | prepared
+    with ThreadPoolExecutor() as threads:
+        texts = dict(zip(files, threads.map(packed, files.values()), strict=True))
+    if prepared:
         with suppress(OSError, FileError):
             for older in sorted(kept.parent.glob("packed-*.json"), key=os.path.getmtime)[:-_MOST_KEPT]:
                 older.unlink()
@@ -121,20 +153,27 @@ def packed_pyodide() -> dict[str, str]:
     return texts
 
 
-def _compile(pyodide: Path, python: dict[str, bytes]) -> dict[str, bytes]:
-    """The files that `bundle.compile_imported` makes. Without them, the page only starts more slowly."""
+def _prepare(pyodide: Path, python: dict[str, bytes]) -> dict[str, bytes]:
+    """The files that page/prepare.js makes. Without them, the page only starts more slowly."""
     try:
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory(prefix="zxbasic-preparing-") as scratch:
             for name, data in python.items():
-                (path := Path(scratch, name)).parent.mkdir(parents=True, exist_ok=True)
+                (path := Path(scratch, "python", name)).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(data)
-            command = ["node", str(PAGE_FOLDER / "compile.js"), str(pyodide), scratch]
+            (made := Path(scratch, "made")).mkdir()
             subprocess.run(
-                command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=_LONGEST_WAIT
+                [_find("node") or "", PAGE_FOLDER / "prepare.js", pyodide, scratch],
+                env=os.environ | {"TZ": "UTC"},  # or the snapshot would have the author's time zone
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                check=True,
+                timeout=_LONGEST_WAIT,
             )
             return {
-                name: Path(scratch, name).read_bytes() for name in (bundle.STANDARD_LIBRARY, bundle.BYTECODE)
+                path.relative_to(made).as_posix(): path.read_bytes()
+                for path in made.rglob("*")
+                if path.is_file()
             }
     except (OSError, subprocess.SubprocessError):
-        notify("Node could not run Pyodide to compile the page's Python, so the page will start more slowly")
+        notify("Node could not run Pyodide to prepare the page's Python, so the page will start more slowly")
         return {}

@@ -1,7 +1,7 @@
 """Puts a page together as one file, which works from disk and needs nothing of a server.
 
 Scripts go in as they are, through an import map of data: URLs, so no bundler is needed. Other files go in
-compressed, as elements that page/files.js reads.
+compressed, for page/files.js to read. They are attributes, since WebKit takes seconds over so much text.
 """
 
 import base64
@@ -16,6 +16,7 @@ from string import Template
 
 from zxbasic.frontends.web import bundle, events
 from zxbasic.frontends.web.game import Game
+from zxbasic.frontends.web.poster import Poster, poster_of
 
 NPM_FILE = "https://cdn.jsdelivr.net/npm/{package}@{version}/{path}"
 """Where a small page fetches a file of one of npm's packages. The hashes below were taken from npm's own."""
@@ -38,6 +39,9 @@ Z80_FILES = {
 }
 """The same for the Z80's scripts, each of which comes after those that it imports."""
 
+DOWNLOAD_FOLDERS = ("small/", "offline/")
+"""How the names begin of the files that the playground holds only for the game pages that it makes."""
+
 _PICKLE_PROTOCOL = 5  # the page's Python is not this one
 _SURROGATE = re.compile("[\ud800-\udfff]")  # what a file's name has for a byte that is not UTF-8
 
@@ -47,19 +51,25 @@ _IMPORT = re.compile(r'^(?:import|export) (?:[^;]*? from )?"#page/([\w/-]+\.js)"
 
 
 def game_page(title: str, game: Game, has_rom: bool, supplies: Mapping[str, str]) -> str:
-    """`supplies` are the `packed` files from npm that the page is to hold. It fetches any others itself."""
+    """`supplies` are `packed` files from `npm`. The page fetches those of npm's that it is not given."""
     files = {name: text for name, text in supplies.items() if has_rom or name not in Z80_FILES}
-    files |= python_and_rom(with_tools=False, has_rom=has_rom)
+    files |= packed_rom() if has_rom else {}
+    if "python" not in files:
+        files["python"] = packed_python(with_tools=False)
     content = {"game": packed(pickle.dumps(game.for_sharing(), _PICKLE_PROTOCOL))}
-    return page("game", title, content, files, scripts_of("game.js"))
+    return page("game", title, content, files, scripts_of("game.js"), poster_of(game))
 
 
-def python_and_rom(with_tools: bool, has_rom: bool) -> dict[str, str]:
-    """The `packed` files for the worker that do not come from npm."""
-    files = {"python": bundle.archive(bundle.python_files(with_tools))}
-    if has_rom:
-        files |= {"roms": bundle.archive(bundle.rom_files()), "z80.js": read_source("z80.js").encode()}
-    return {name: packed(data) for name, data in files.items()}
+def packed_python(with_tools: bool) -> str:
+    return packed(bundle.archive(bundle.python_files(with_tools)))
+
+
+def packed_rom() -> dict[str, str]:
+    """The ROMs, and our own script for the Z80."""
+    return {
+        "roms": packed(bundle.archive(bundle.rom_files())),
+        "z80.js": packed(read_source("z80.js").encode()),
+    }
 
 
 def packed(data: bytes) -> str:
@@ -72,16 +82,20 @@ def page(
     content: Mapping[str, str],
     for_worker: Mapping[str, str],
     modules: Mapping[str, str],
+    poster: Poster | None = None,
 ) -> str:
     """The page of this name in page/, with its own `packed` files, its worker's, and its scripts."""
     downloads = {file: _download(f"pyodide/{file}", digest) for file, digest in PYODIDE_FILES.items()}
     if "roms" in for_worker:
         downloads |= {file: _download(file, digest) for file, digest in Z80_FILES.items()}
+    for_worker = {file: for_worker[file] for file in sorted(for_worker, key=_when_needed)}
     settings = {
         "downloads": downloads,
         "workerFiles": [*downloads, *(file for file in for_worker if file not in downloads)],
+        "held": list(for_worker),
         "distribution": PYODIDE_DISTRIBUTION.format(version=pinned_versions()["pyodide"]),
         "keyboard": events.keyboard_rows(),
+        "poster": poster and poster._asdict() | {"display": base64.b64encode(poster.display).decode()},
     }
     files = {**content, **for_worker}
     scripts = {**modules, "#page/worker.js": read_source("worker.js")}
@@ -89,14 +103,22 @@ def page(
     elements = [
         f'<script type="application/json" id="settings">{_json(settings)}</script>',
         f'<script type="importmap">{_json({"imports": imports})}</script>',
-        *(f'<script type="text/plain" id="file:{key}">{text}</script>' for key, text in files.items()),
-        f'<script type="module">import "#page/{name}.js";</script>',
+        f'<script type="module" async>import "#page/{name}.js";</script>',
+        *(
+            f'<data id="file:{key}" value="{files[key]}" hidden></data>'
+            for key in sorted(files, key=_when_needed)
+        ),
     ]
     shown = html.escape(_SURROGATE.sub("\ufffd", title))
     style = read_source("player.css") + read_source(f"{name}.css")
     head = _filled("head.html", title=shown, credits=read_source("credits.txt"), style=style)
     player = read_source("player.html")
     return _filled(f"{name}.html", title=shown, head=head, player=player, scripts="\n".join(elements))
+
+
+def _when_needed(file: str) -> int:
+    """For sorting: a page starts on its first files while the later ones are still arriving."""
+    return 2 if file.startswith(DOWNLOAD_FOLDERS) else int(file == "snapshot")
 
 
 def _download(file: str, digest: str) -> dict[str, str]:

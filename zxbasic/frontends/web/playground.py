@@ -24,12 +24,13 @@ _PACKAGE_IMPORT = re.compile(r"""^(?:import|export) [^;]*? from ["']([^#"']+)["'
 def playground_page() -> bytes:
     """Raises NpmError."""
     samples = pages.packed(json.dumps({"Games": list(games()), "Examples": list(examples())}).encode())
+    content = {"samples": samples} | npm.supplies_for_downloads()
     has_rom = genuine_rom() is not None
-    files = npm.packed_pyodide() | (npm.packed_z80() if has_rom else {})
-    files |= pages.python_and_rom(with_tools=True, has_rom=has_rom)
+    files = npm.supplies("playground") | (npm.packed_z80() if has_rom else {})
+    files |= {"python": pages.packed_python(with_tools=True)} | (pages.packed_rom() if has_rom else {})
     modules = pages.scripts_of("playground.js")
     modules |= _packages(modules)
-    return pages.page("playground", "zxbasic playground", {"samples": samples}, files, modules).encode()
+    return pages.page("playground", "zxbasic playground", content, files, modules).encode()
 
 
 def _packages(modules: dict[str, str]) -> dict[str, str]:

@@ -17,7 +17,9 @@ def page_bytes(conversion: Conversion, offline: bool, choices: Choices) -> bytes
     game = make_game(contents, folder, choices, warn, conversion.allow, conversion.packed.extend)
     title = os.path.splitext(os.path.basename(conversion.output if file == "-" else file))[0]
     has_rom = takes_rom(game, warn)
-    supplies = npm.packed_pyodide() | (npm.packed_z80() if has_rom else {}) if offline else {}
+    supplies = npm.supplies("offline" if offline else "small") | (
+        npm.packed_z80() if offline and has_rom else {}
+    )
     return pages.game_page(title, game, has_rom, supplies).encode()
 
 

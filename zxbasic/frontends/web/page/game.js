@@ -1,8 +1,15 @@
 // A game page: the player, and one game.
 
-import { byId, icon, make, messageOf } from "#page/dom.js";
+import { fromBase64 } from "#page/bytes.js";
+import { byId, icon, make, messageOf, settings } from "#page/dom.js";
 import { read } from "#page/files.js";
 import { Player } from "#page/player.js";
+import { screen } from "#page/screen.js";
+
+if (settings.poster) {
+  const { display, border, until } = settings.poster;
+  screen.showPoster(fromBase64(display), border, until);
+}
 
 const player = new Player(start);
 

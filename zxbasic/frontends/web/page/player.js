@@ -5,7 +5,7 @@ import { listenToKeyboard } from "#page/keyboard.js";
 import { Pad } from "#page/pad.js";
 import { Paper } from "#page/paper.js";
 import { FETCHING, Python } from "#page/python.js";
-import { Screen } from "#page/screen.js";
+import { screen } from "#page/screen.js";
 import { Speaker } from "#page/speaker.js";
 import { PLACE, Store } from "#page/store.js";
 import { TouchKeys } from "#page/touch-keys.js";
@@ -25,7 +25,6 @@ export class Player {
   onTyped = () => {};
 
   #element = byId("player");
-  #screen = new Screen();
   #speaker = new Speaker();
   #keys = new TouchKeys(byId("keys"), this.python);
   #pad = new Pad(this.python);
@@ -139,7 +138,7 @@ export class Player {
   /** @param {Update} update */
   #show(update) {
     const { state, ending, caption, notices, saved } = update;
-    this.#screen.show(update);
+    screen.show(update);
     this.#speaker.play(update);
     this.#keys.isEditing = update.editing ?? this.#keys.isEditing;
     if (update.seconds !== undefined) {

@@ -1,7 +1,7 @@
 // The page's side of the worker.
 
-import { settings } from "#page/dom.js";
-import { pythonFiles } from "#page/files.js";
+import { messageOf, settings } from "#page/dom.js";
+import { readWorkerFiles } from "#page/files.js";
 
 /** @import { Reply, Request, Update } from "#page/types.d.ts" */
 
@@ -29,13 +29,15 @@ export class Python {
    * @param {string} host The Python class that `ask` calls, as "module:Class".
    */
   async boot(host) {
-    const files = await pythonFiles((fraction) => this.onProgress(fraction * FETCHING));
     // The import map gives a data: URL. That is the only kind from which a page on disk may start a module.
     this.#worker = new Worker(import.meta.resolve("#page/worker.js"), { type: "module" });
     this.#worker.onmessage = (event) => this.#receive(event.data);
     this.#worker.onerror = (event) => this.#fail(event.message || "The browser would not start a worker.");
-    const buffers = Object.values(files).map((file) => file.buffer);
-    this.#send({ kind: "boot", host, files, distribution: settings.distribution }, buffers);
+    this.#send({ kind: "boot", host, names: settings.workerFiles, distribution: settings.distribution });
+    readWorkerFiles(
+      (name, data) => this.#send({ kind: "file", name, data }, [data.buffer]),
+      (fraction) => this.onProgress(fraction * FETCHING),
+    ).catch((error) => this.#fail(messageOf(error)));
     await this.#ready.promise;
   }
 

@@ -18,13 +18,16 @@ const PALETTE = [215, 255].flatMap((level) =>
 );
 const PIXELS = new Uint32Array(Uint8Array.from(PALETTE.flatMap((rgb) => [...rgb, 255])).buffer);
 
-export class Screen {
+class Screen {
   #border = byId("screen");
   #canvas = byId("picture", HTMLCanvasElement);
   #image = new ImageData(WIDTH, HEIGHT);
   /** @type {Uint8Array} */
   #display = new Uint8Array(ATTRIBUTES + 768);
   #flash = false;
+  /** The time on the Spectrum's clock until which a poster hides its screen. */
+  #posterEnd = -1;
+  #borderColour = 0;
   #announced = [""];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #announcing;
@@ -34,15 +37,29 @@ export class Screen {
     addEventListener("resize", () => this.#fit()); // zooming changes the size of a pixel, and maybe nothing else
   }
 
+  /**
+   * Show a picture until the Spectrum has run for so many seconds.
+   * @param {Uint8Array} display
+   * @param {number} border
+   * @param {number} seconds
+   */
+  showPoster(display, border, seconds) {
+    [this.#display, this.#borderColour, this.#posterEnd] = [display, border, seconds];
+    this.#draw();
+    byId("player").dataset.poster = "";
+  }
+
   /** @param {Update} update */
-  show({ display, flash, border, text }) {
+  show({ display, flash, border, text, seconds, state }) {
     this.#display = display ?? this.#display;
     this.#flash = flash ?? this.#flash;
-    if (display || flash !== undefined) {
-      this.#draw();
-    }
-    if (border !== undefined) {
-      this.#border.style.background = `rgb(${PALETTE[border].join(" ")})`;
+    this.#borderColour = border ?? this.#borderColour;
+    const hadPoster = this.#posterEnd >= 0;
+    if (state === "stopped" || (seconds ?? 0) >= this.#posterEnd) {
+      this.#posterEnd = -1;
+      if (hadPoster || display || flash !== undefined || border !== undefined) {
+        this.#draw();
+      }
     }
     if (text !== undefined) {
       this.#showText(text);
@@ -65,6 +82,7 @@ export class Screen {
       }
     }
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
+    this.#border.style.background = `rgb(${PALETTE[this.#borderColour].join(" ")})`;
   }
 
   /** Each pixel gets a whole number of the device's, and the border takes the rest. Below two, size matters more. */
@@ -94,3 +112,5 @@ export class Screen {
     }, SETTLING_TIME);
   }
 }
+
+export const screen = new Screen();

@@ -1,7 +1,7 @@
 // The ways in and out for a program: files that are chosen or dropped, downloads, and links.
 
-import { byId, make, settings } from "#page/dom.js";
-import { packed } from "#page/files.js";
+import { byId, make } from "#page/dom.js";
+import { suppliesFor } from "#page/files.js";
 import { attempt, notify } from "#page/layout.js";
 import { linkedProject, linkTo } from "#page/link.js";
 import { ask, run, workspace } from "#page/running.js";
@@ -75,8 +75,7 @@ async function download(ending, method, ...parameters) {
 
 /** @param {boolean} isOffline */
 function downloadPage(isOffline) {
-  const names = isOffline ? [...Object.keys(settings.downloads), "bytecode"].filter(packed) : [];
-  return download(".html", "page", Object.fromEntries(names.map((name) => [name, packed(name)])));
+  return download(".html", "page", suppliesFor(isOffline));
 }
 
 async function share() {

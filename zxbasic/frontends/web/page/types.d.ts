@@ -8,8 +8,12 @@ export interface Settings {
   downloads: Record<string, { url: string; hash: string }>;
   /** The names of all the files that the worker starts with. */
   workerFiles: string[];
+  /** Those of them that the page holds, in the order in which they arrive. */
+  held: string[];
   /** The folder that numpy and Pillow are fetched from. */
   distribution: string;
+  /** As in ../poster.py, with the display file in base 64. */
+  poster?: { display: string; border: number; until: number };
   keyboard: { key: string; symbol: string; caps: string }[][];
 }
 
@@ -159,7 +163,8 @@ export interface Findings {
 }
 
 export type Request =
-  | { kind: "boot"; host: string; files: Files; distribution: string }
+  | { kind: "boot"; host: string; names: string[]; distribution: string }
+  | { kind: "file"; name: string; data: Uint8Array<ArrayBuffer> }
   | { kind: "host"; id: number; method: string; parameters: unknown[] }
   | { kind: "player"; method: string; parameters: unknown[] };
 

@@ -1,10 +1,11 @@
 // Runs Python, away from the page's own thread. It imports nothing of ours, as a worker has no import map.
 
 /** @import { PyodideAPI } from "pyodide" */
-/** @import { Files, Reply, Request, Update } from "#page/types.d.ts" */
+/** @import { Reply, Request, Update } from "#page/types.d.ts" */
 
 const LIBRARY = "/zxbasic";
 const ROMS = "/roms"; // ROMS_IN_PAGE, in zxbasic/machine/memory.py
+const DATA_WORDS = 1 << 20; // as in prepare.js
 
 /** @type {PyodideAPI} */
 let pyodide;
@@ -15,14 +16,24 @@ let timer;
 /** Requests are dealt with in turn, though some must wait for a download. */
 let queue = Promise.resolve();
 
-self.addEventListener("message", (event) => {
-  queue = queue.then(() => handle(event.data)).catch(fail);
+/** The files that Python starts with, which the page sends one by one. @type {Record<string, any>} */
+let arrivals = {};
+
+self.addEventListener("message", (/** @type {MessageEvent<Request>} */ { data: request }) => {
+  if (request.kind === "file") {
+    arrivals[request.name].resolve(request.data);
+    return;
+  }
+  if (request.kind === "boot") {
+    arrivals = Object.fromEntries(request.names.map((name) => [name, Promise.withResolvers()]));
+  }
+  queue = queue.then(() => handle(request)).catch(fail);
 });
 
-/** @param {Request} request */
+/** @param {Exclude<Request, { kind: "file" }>} request */
 async function handle(request) {
   if (request.kind === "boot") {
-    await boot(request.host, request.files, request.distribution);
+    await boot(request.host, request.distribution);
     reply({ kind: "ready" });
   } else if (request.kind === "host") {
     reply({ id: request.id, ...(await askHost(request.method, request.parameters)) });
@@ -39,60 +50,93 @@ async function handle(request) {
 
 /**
  * @param {string} host
- * @param {Files} files
  * @param {string} distribution
  */
-async function boot(host, files, distribution) {
-  // Pyodide asks for its files by URL. They are here already, whether they came in the page or were fetched.
-  const fetchFromNetwork = fetch;
-  self.fetch = async (url) => {
-    const file = files[String(url).replace(distribution, "")];
-    const headers = { "Content-Type": "application/wasm" };
-    return new Response(file, { headers, status: file ? 200 : 404 });
-  };
-  /** @type {typeof import("pyodide")} */
-  const { loadPyodide } = await importScript(textOf(files["pyodide.mjs"]), "pyodide.mjs");
-  const { default: createPyodideModule } = await importScript(textOf(files["pyodide.asm.mjs"]), "asm.mjs");
-  // Pyodide would wait for ever on WebAssembly that does not compile.
-  if (!WebAssembly.validate(files["pyodide.asm.wasm"])) {
-    throw new Error("This browser is too old for Python's WebAssembly, or the download was damaged.");
-  }
+async function boot(host, distribution) {
+  const [{ loadPyodide }, { default: createModule }, program] = await Promise.all([
+    importFiles(["pyodide.mjs"]),
+    importFiles(["pyodide.asm.mjs"]),
+    arrivals["pyodide.asm.wasm"].promise.then(compile),
+  ]);
   reply({ kind: "progress", fraction: 0.6 });
+
+  // Pyodide asks for its files by URL. They are on their way already, and its WebAssembly is compiled.
+  const [fetchFromNetwork, instantiateStreaming] = [fetch, WebAssembly.instantiateStreaming];
+  self.fetch = async (url) => {
+    const name = String(url).replace(distribution, "");
+    return new Response(name.endsWith(".wasm") ? null : await arrivals[name].promise);
+  };
+  WebAssembly.instantiateStreaming = async (_, imports) => ({
+    module: program,
+    instance: await WebAssembly.instantiate(/** @type {WebAssembly.Module} */ (program), imports),
+  });
+  /** Emscripten's `Module`. @type {any} */
+  let module;
   pyodide = await loadPyodide({
     indexURL: distribution,
-    createPyodideModule,
     env: { PYTHONPATH: LIBRARY },
-    async fsInit(disk) {
-      unpack(files.python, disk, LIBRARY);
-      unpack(files.bytecode, disk, LIBRARY);
-      unpack(files.roms, disk, ROMS);
+    _loadSnapshot: arrivals.snapshot && new Uint8Array(), // see `useSnapshot`
+    createPyodideModule: (/** @type {object} */ settings) => createModule((module = settings)),
+    async fsInit(/** @type {PyodideAPI["FS"]} */ disk) {
+      unpack(await arrivals.python.promise, disk, LIBRARY);
+      unpack(await arrivals.bytecode?.promise, disk, LIBRARY);
+      unpack(await arrivals.roms?.promise, disk, ROMS);
+      if (arrivals.snapshot) {
+        useSnapshot(await arrivals.snapshot.promise, module);
+      }
     },
   });
-  if (files.roms) {
-    pyodide.registerJsModule("z80_script", { ...(await importZ80(files)) });
+  [self.fetch, WebAssembly.instantiateStreaming] = [fetchFromNetwork, instantiateStreaming];
+  if (arrivals.roms) {
+    const scripts = Object.keys(arrivals).filter((name) => name.startsWith("z80"));
+    pyodide.registerJsModule("z80_script", { ...(await importFiles(scripts)) });
   }
-  self.fetch = fetchFromNetwork;
+  arrivals = {};
   reply({ kind: "progress", fraction: 0.9 });
   bridge = pyodide.pyimport("zxbasic.frontends.web.bridge").Bridge(host);
 }
 
-/**
- * Import a script from a data: URL, since WebKit does not let this worker import from a blob: URL.
- * @param {string} script
- * @param {string} name Without one, each row of a stack trace would hold the whole script.
- */
-function importScript(script, name) {
-  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(`${script}\n//# sourceURL=${name}`)}`);
+/** @param {Uint8Array<ArrayBuffer>} wasm */
+function compile(wasm) {
+  return WebAssembly.compile(wasm).catch(() => {
+    throw new Error("This browser is too old for Python's WebAssembly, or the download was damaged.");
+  });
 }
 
 /**
- * z80.js and the scripts that it needs, which come before it. They are joined, as they cannot import each other.
- * @param {Files} files
+ * Have Pyodide start from a snapshot of Python's memory that prepare.js made. It is given an empty one at first,
+ * so that it gets ready while the real one is being unpacked.
+ * @param {Uint8Array} snapshot
+ * @param {any} module Its memory must be as its WebAssembly has it, since the snapshot is a difference from that.
  */
-function importZ80(files) {
-  const scripts = Object.keys(files).filter((name) => name.startsWith("z80"));
-  const joined = scripts.map((name) => textOf(files[name])).join("\n");
-  return importScript(joined.replace(/^import .*$/gm, ""), "z80.js");
+function useSnapshot(snapshot, module) {
+  const [words, firstMemory] = [new Uint32Array(snapshot.buffer), module.HEAPU32];
+  const start = words[1] / 4;
+  for (let index = 0; index < DATA_WORDS; index++) {
+    words[start + index] ^= firstMemory[index];
+  }
+  if (words.length - start > firstMemory.length) {
+    module.growMemory(4 * (words.length - start)); // which Pyodide forgets to do
+  }
+  const { restoreSnapshot } = module.API;
+  module.API.restoreSnapshot = () => {
+    module.API.restoreSnapshot = restoreSnapshot;
+    return restoreSnapshot(snapshot);
+  };
+}
+
+/**
+ * Import some scripts, joined as one module, since they cannot import each other here. It is given a blob: URL,
+ * as a long data: URL costs Firefox half a second; but WebKit lets this worker use only the second kind.
+ * @param {string[]} names
+ */
+async function importFiles(names) {
+  const scripts = (await Promise.all(names.map((name) => arrivals[name].promise))).map(textOf);
+  const joined = scripts.length > 1 ? scripts.join("\n").replace(/^import .*$/gm, "") : scripts[0];
+  const script = `${joined}\n//# sourceURL=${names.at(-1)}`; // or each row of a stack trace would hold the URL
+  return import(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))).catch(
+    () => import(`data:text/javascript;charset=utf-8,${encodeURIComponent(script)}`),
+  );
 }
 
 /** @param {Uint8Array} bytes */
