@@ -5,10 +5,10 @@ import re
 import zipfile
 
 import pytest
+from PIL import Image
 
 from tests.browser.test_playground import Author
 from tests.browser.visitor import Visitor, serve_npm
-from zxbasic.pictures.rendering import screen_png
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,8 @@ def test_a_changed_package_is_not_run(new_context, playground_site):
     context.route("**/pyodide/v*/full/*.whl", serve)
     author = Author(context, playground_site)
     author.sees("ZX Spectrum")
-    author.drop("picture.png", screen_png(bytes(6912)))
+    Image.new("RGB", (256, 192)).save(picture := io.BytesIO(), "GIF")
+    author.drop("picture.gif", picture.getvalue())
     author.reads("message-text", re.compile("it ran|could not be fetched"))
     assert asked
     assert "it ran" not in author.page.text_content("#message-text")
