@@ -29,7 +29,8 @@ from zxbasic.tools.debugger.expressions import (
     run_beside_code,
     value_of,
 )
-from zxbasic.tools.debugger.history import History, Moment, is_direct
+from zxbasic.tools.debugger.history import History
+from zxbasic.tools.debugger.replay import Moment, is_direct
 from zxbasic.tools.debugger.stepping import CodeStep, StepKind
 from zxbasic.tools.profile import Profile, profile
 from zxbasic.views import Value as VariableValue
