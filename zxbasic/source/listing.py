@@ -50,17 +50,17 @@ def read_typed(
     text: str,
     file: str = "<text>",
     names: Iterable[str] = (),
-    labels: Mapping[str, int] | None = None,
-    allow: Allowed = (),
-    addresses: Mapping[str, int] | None = None,
+    source_map: SourceMap | None = None,
     assets: Assets = NO_ASSETS,
-    words: Mapping[str, str] = {},
+    allow: Allowed = (),
 ) -> TypedText:
-    """Lines as typed at the prompt, where some variables, labels, assets and defined words exist already.
+    """Lines as typed at the prompt, beside a program that is there already. Raises ListingError.
 
-    `labels` are those of lines, and `addresses` those of assembly. Raises ListingError.
+    They may use its variables' `names`, its `assets`, and the labels and defined words in its `source_map`.
     """
-    read_file, labels = reader_for(file, allow), labels if "@" in text else None
+    source_map = source_map or SourceMap()
+    read_file, labels = reader_for(file, allow), source_map.labels if "@" in text else None
+    addresses, words = source_map.assembly.labels, source_map.words
     scan = Scanner(
         text, file, "zmakebas", read_file, None, True, names, labels, addresses, assets, words
     ).scan_strictly()

@@ -89,11 +89,9 @@ class Spectrum(KeysAndAnswers, Outputs, Hooks):
         typed = read_typed(
             text,
             names=self._parts.variables.names,
-            labels=source_map.labels,
-            allow=self.allow,
-            addresses=source_map.assembly.labels,
+            source_map=source_map,
             assets=self.assets,
-            words=source_map.words,
+            allow=self.allow,
         )
         self._parts.model_choice.check(typed)
         for warning in typed.warnings:

@@ -311,10 +311,7 @@ class Adapter:
         """Raises ZXBasicError for a line of a program, and for a command with a mistake."""
         zx = self.session.debuggee.zx
         try:
-            labels, addresses = zx.source_map.labels, zx.source_map.assembly.labels
-            entries = read_typed(
-                text, names=zx.variables, labels=labels, addresses=addresses, words=zx.source_map.words
-            ).entries
+            entries = read_typed(text, names=zx.variables, source_map=zx.source_map).entries
         except ListingError as error:
             if _starts_with_statement(text, zx):
                 raise ZXBasicError(error.cause) from None

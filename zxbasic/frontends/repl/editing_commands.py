@@ -91,12 +91,7 @@ def replace(session: Session, old: str, new: str, *limits: str | None) -> None:
         )
     try:  # with the rest of the program, which shows which words are variables
         rows = (f"{line} {text}" for line, text in (texts | changed).items())
-        typed = read_typed(
-            "\n".join(rows),
-            labels=source_map.labels,
-            addresses=source_map.assembly.labels,
-            words=source_map.words,
-        )
+        typed = read_typed("\n".join(rows), source_map=source_map)
     except ListingError as error:
         raise ZXBasicError(
             f"nothing was replaced, as it would make a bad line: {error.cause}\n{error.text}"

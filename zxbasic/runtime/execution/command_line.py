@@ -204,15 +204,7 @@ class CommandLine(MachinePart):
     def _mistake_in(self, text: str) -> ListingError | None:
         source_map, names = self._source_map(), self.variables.names
         try:
-            self.model_choice.check(
-                read_typed(
-                    text,
-                    names=names,
-                    labels=source_map.labels,
-                    addresses=source_map.assembly.labels,
-                    words=source_map.words,
-                )
-            )
+            self.model_choice.check(read_typed(text, names=names, source_map=source_map))
         except ListingError as error:
             return error
         return None

@@ -101,16 +101,7 @@ def with_numbers(zx: Spectrum, expression: str) -> str:
 
 def keywords_in(zx: Spectrum, text: str) -> list[str]:
     """The keyword of each statement in some typed text's direct commands, or "" for one of a special form."""
-    source_map = zx.source_map
-    typed = read_typed(
-        text,
-        names=zx.variables,
-        labels=source_map.labels,
-        allow=zx.allow,
-        addresses=source_map.assembly.labels,
-        assets=zx.assets,
-        words=source_map.words,
-    )
+    typed = read_typed(text, names=zx.variables, source_map=zx.source_map, assets=zx.assets, allow=zx.allow)
     statements = (each for line in typed.entries if line.number is None for each in parse_line(line.body))
     return [getattr(statement, "keyword", "") for statement in statements]
 
