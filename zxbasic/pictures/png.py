@@ -55,7 +55,7 @@ def _read(data: bytes) -> Pixels | None:
 
 
 def _chunks(data: bytes) -> dict[bytes, bytes]:
-    """Those of one kind are joined."""
+    """The data of each kind of chunk, joined where there are several."""
     chunks: dict[bytes, bytearray] = {}
     start = len(_SIGNATURE)
     while b"IEND" not in chunks:

@@ -192,7 +192,7 @@ def _with_headings(tables: Iterable[tuple[str, list[str]]]) -> list[str]:
 
 
 def _largest_first(seconds: Mapping[str, float]) -> dict[str, float]:
-    """Those of less than a T-state are only the errors of rounding."""
+    """The parts in order of size, without any below a T-state, which are only errors of rounding."""
     parts = sorted(seconds.items(), key=lambda part: -part[1])
     return {str(name): part for name, part in parts if part * T_STATES_PER_SECOND >= 1}
 

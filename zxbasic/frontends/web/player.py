@@ -186,7 +186,7 @@ class Player:
         self._controls.type(press.character)
 
     def _command_line(self, max_seconds: float) -> Result | None:
-        """As `Spectrum.command_line`, but the line goes to `_enter`."""
+        """Let the player type a line on the screen, and give it to `_enter` once it is whole."""
         end = self.zx.seconds + max_seconds
         if (text := self.zx.read_line(max_seconds)) is None:
             return None

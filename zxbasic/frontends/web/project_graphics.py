@@ -47,7 +47,7 @@ def new_graphic(text: ProjectText) -> dict[str, object]:
 
 
 def new_font(project: Project) -> dict[str, object]:
-    """The same for a font, which is one of the "files". It starts as the Spectrum's own."""
+    """The "rows" and "files" that give a new font, which starts as the Spectrum's own, and its "title"."""
     names = (f"font{number if number > 1 else ''}.ch8" for number in count(1))
     name = next(name for name in names if name not in map(str.lower, project["files"]))
     title = drawing.title_of(True, ord("A") - ord(" "))

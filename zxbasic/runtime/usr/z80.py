@@ -38,10 +38,10 @@ class Core(Protocol):
     registers: Any  # an array of integers
 
     def run(self, until: int, stops: Set[int], likeliest: int) -> None:
-        """As `Z80.run`."""
+        """Run towards the time `until`, and end early at `likeliest` or a stop. `Z80.run` has the rules."""
 
     def explore(self, until: int) -> set[int]:
-        """As `Z80.explore`."""
+        """Run to the time `until`, and return the address of each instruction on the way."""
 
 
 class _Register:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from zxbasic.z80.assembler import AsmRow
 
 
-class _Bits(NamedTuple):
+class _Field(NamedTuple):
     """Some of the bits of one of the `Z80`'s members."""
 
     member: str
@@ -29,13 +29,15 @@ FLAGS = {"sign": 7, "zero": 6, "half": 4, "parity": 2, "subtract": 1, "carry": 0
 """Each flag's bit in F."""
 
 _REGISTERS = {
-    **{name: _Bits(pair, shift, 255) for pair in PAIRS[:4] for name, shift in zip(pair, (8, 0), strict=True)},
-    **{pair: _Bits(pair.replace("'", "2"), 0, 65535) for pair in PAIRS},
-    "i": _Bits("i", 0, 255),
-    "r": _Bits("r", 0, 255),
-    "im": _Bits("im", 0, 2),
-    "iff": _Bits("iff", 0, 1),
-    **{flag: _Bits("f", bit, 1) for flag, bit in FLAGS.items()},
+    **{
+        name: _Field(pair, shift, 255) for pair in PAIRS[:4] for name, shift in zip(pair, (8, 0), strict=True)
+    },
+    **{pair: _Field(pair.replace("'", "2"), 0, 65535) for pair in PAIRS},
+    "i": _Field("i", 0, 255),
+    "r": _Field("r", 0, 255),
+    "im": _Field("im", 0, 2),
+    "iff": _Field("iff", 0, 1),
+    **{flag: _Field("f", bit, 1) for flag, bit in FLAGS.items()},
 }
 _LONGEST_INSTRUCTION = 4
 _LEAD_IN = 24  # bytes: a disassembly that begins so far back nearly always falls into step with the code
@@ -126,7 +128,7 @@ class CodeView:
         return following[1]
 
     def address_in_file_named(self, name: str, row: int) -> int:
-        """As `address_of_row`, for a file's path or just the end of that. Raises ZXBasicError."""
+        """The address of a row, in the file whose path is `name` or ends with it. Raises ZXBasicError."""
         for file in dict.fromkeys(each.file for each in self.assembly.rows.values()):
             is_named = PurePath(file).parts[-len(PurePath(name).parts) :] == PurePath(name).parts
             if is_named and (address := self.address_of_row(file, row)) is not None:

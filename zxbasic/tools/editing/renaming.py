@@ -32,7 +32,7 @@ from zxbasic.tools.editing.document import Document, Place
 from zxbasic.tools.editing.tokens import Symbol, Token, split_at_statements
 from zxbasic.tools.renumber.listing import pins_of_scan, span_of
 from zxbasic.tools.renumber.numbering import Numbering
-from zxbasic.tools.renumber.pins import Cause
+from zxbasic.tools.renumber.pins import PinCause
 from zxbasic.z80.lexer import RESERVED
 
 _HAVE_ONE_LETTER = {"array": "an array", "function": "a function", "parameter": "a parameter"}
@@ -206,7 +206,7 @@ def _refuse_observed_name(before: Document, after: Document, old: Symbol, new: S
 
     if found := next(filter(notices, observations.found), None):
         place = None if found.statement is None else positions(statements)[found.statement]
-        where = _where(span_of(before.scan, Cause(found.cause, place)))
+        where = _where(span_of(before.scan, PinCause(found.cause, place)))
         raise CannotRename(f"{old} cannot safely become {new}: {found.cause}, at {where}")
     saved = {variable.name for variable in saved_variables(renamed.variables)}
     if old.kind != "parameter" and (str(old) in saved or str(new) in observations.values.saved):

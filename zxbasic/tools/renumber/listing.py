@@ -21,7 +21,7 @@ from zxbasic.source.includes import FileReader
 from zxbasic.source.scanner import Scan, ScannedLine, Scanner, scan
 from zxbasic.source.tokeniser import RAW
 from zxbasic.tools.renumber.numbering import Changes, Numbering, references_in
-from zxbasic.tools.renumber.pins import Cause, Pins, UnsafeRenumbering
+from zxbasic.tools.renumber.pins import PinCause, Pins, UnsafeRenumbering
 
 AUTOSTART_LINE = r"\s*(?:#autostart +|(?i:Auto) *)([0-9]{1,9})\s*"
 
@@ -114,22 +114,24 @@ def pins_of_scan(listing: Scan, neighbours: Neighbours, shared: Mapping[str, str
         for _, _, reference in references_in(line.body or b"") if labels or shared else ():
             written = line.origin.text[slice(*line.text_range(*map(line.typed_offset, reference.digits)))]
             if written.startswith("@") and written[1:] not in listing.labels:
-                pins.pin([reference.number], Cause(f"the assembly label {written} names a line", (number, 1)))
+                pins.pin(
+                    [reference.number], PinCause(f"the assembly label {written} names a line", (number, 1))
+                )
             elif labels[written]:
                 labels[written] -= 1
             else:
                 literals.append(reference.number)
         for label in +labels if line.body else ():
             if label[1:] in listing.labels:
-                cause = Cause(f"the label {label} is used as a number", (number, 1))
+                cause = PinCause(f"the label {label} is used as a number", (number, 1))
                 pins.pin([min(listing.labels[label[1:]].line, last)], cause)
         if other := shared.get(line.origin.file):
-            cause = Cause(f"{other} includes {os.path.basename(line.origin.file)} too")
+            cause = PinCause(f"{other} includes {os.path.basename(line.origin.file)} too")
             pins.pin([number] * bool(line.digits) + literals, cause)
     return pins
 
 
-def span_of(listing: Scan, cause: Cause) -> Span:
+def span_of(listing: Scan, cause: PinCause) -> Span:
     """Where the statement that a cause is about was written."""
     if cause.place and (line := listing.program_lines.get(cause.place[0])):
         return line.origin.span(*line.statement_range(cause.place[1]) or ())

@@ -18,7 +18,7 @@ from zxbasic.tools.renumber.numbering import Numbering, literal_spans, reference
 _MOST_LINES_NAMED = 6
 
 
-class Cause(NamedTuple):
+class PinCause(NamedTuple):
     """A clause for a message, and the line and statement that it is about, if it is about one."""
 
     text: str
@@ -28,8 +28,8 @@ class Cause(NamedTuple):
 class UnsafeRenumbering(ZXBasicError):
     """No line can move without the risk of changing what the program does."""
 
-    def __init__(self, cause: Cause) -> None:
-        self.cause = Cause(f"no line can safely be renumbered: {cause.text}", cause.place)
+    def __init__(self, cause: PinCause) -> None:
+        self.cause = PinCause(f"no line can safely be renumbered: {cause.text}", cause.place)
         super().__init__(printable((f"line {cause.place[0]}: " if cause.place else "") + self.cause.text))
 
 
@@ -41,7 +41,7 @@ class Pins:
         statements = observations.values.statements
         self._lines, self._places = list(split_program(listing.program)), positions(statements)
         self._numbers = sorted({number for _, number, _ in self._lines})
-        self._causes: dict[int, Cause] = {}  # by the pinned number
+        self._causes: dict[int, PinCause] = {}  # by the pinned number
         self.distrusts_code = bool(observations.of(Aspect.UNTRUSTED))
         self._references = list(self._find_references())
         # Of all that observe where bytes are, only the one that looks furthest matters.
@@ -54,11 +54,11 @@ class Pins:
         for place, (_, stored, tree) in zip(self._places, statements, strict=True):
             named = line_operand(tree)
             if named and not literal_spans(named[1], stored) and (line := whole_constant(named[1]) or 0) > 0:
-                self.pin([line], Cause(f"{named[0]} has a computed line number", place))
+                self.pin([line], PinCause(f"{named[0]} has a computed line number", place))
         for observation in observations.of(Aspect.BYTES):
             self.pin([*self._numbers_at(observation.addresses)], self._cause(observation))
 
-    def pin(self, numbers: Sequence[int], cause: Cause) -> None:
+    def pin(self, numbers: Sequence[int], cause: PinCause) -> None:
         """Pin some numbers. Of a range, it is enough to pin the lowest number that reaches each line."""
         if isinstance(numbers, range) and numbers:
             numbers = [numbers[0], *(line + 1 for line in self._numbers if line + 1 in numbers)]
@@ -72,7 +72,7 @@ class Pins:
         only: Iterable[int] | None = None,
         anyway: bool = False,
         leaders: Mapping[int, int] = {},
-    ) -> tuple[Numbering, list[Cause]]:
+    ) -> tuple[Numbering, list[PinCause]]:
         """The numbering nearest to the one asked for that is safe, with a note on each way that it differs.
 
         With `anyway` it is the one asked for, and the notes say what may break. `leaders` gives, for a line
@@ -92,7 +92,7 @@ class Pins:
             raise UnsafeRenumbering(causes[0])
         return numbering, list(self._notes())
 
-    def against(self, numbering: Numbering, leaders: Mapping[int, int] = {}) -> list[Cause]:
+    def against(self, numbering: Numbering, leaders: Mapping[int, int] = {}) -> list[PinCause]:
         """Why a numbering is not safe. This adds the pins that it shows to be needed."""
         for observation in self._in_memory:
             self.pin([*self._lengthened(numbering, observation.addresses)], self._cause(observation))
@@ -102,9 +102,9 @@ class Pins:
             self.pin([leaders[line] for line in neighbours if line in leaders], cause)
         return list(dict.fromkeys(cause for pin, cause in self._causes.items() if not numbering.keeps(pin)))
 
-    def _cause(self, observation: Observation) -> Cause:
+    def _cause(self, observation: Observation) -> PinCause:
         index = observation.statement
-        return Cause(observation.cause, None if index is None else self._places[index])
+        return PinCause(observation.cause, None if index is None else self._places[index])
 
     def _find_references(self) -> Iterator[tuple[range, int, int]]:
         """Each line number that a statement names with a literal: its addresses, its value and its digits."""
@@ -133,8 +133,8 @@ class Pins:
             if stored.start <= addresses[-1] and new != number and len(str(new)) != digits:
                 yield number
 
-    def _notes(self) -> Iterator[Cause]:
-        by_cause: dict[Cause, list[int]] = {}
+    def _notes(self) -> Iterator[PinCause]:
+        by_cause: dict[PinCause, list[int]] = {}
         for number, cause in sorted(self._causes.items()):
             by_cause.setdefault(cause, []).append(reached_by(self._numbers, number))
         for cause, reached in by_cause.items():
