@@ -6,8 +6,8 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from tests.browser.visitor import find_chromium, launch, open_context
-from tests.browser.webdriver import launch_webkit
+from tests.browser.visitor import Visitor, find_chromium, launch, open_context
+from tests.browser.webdriver import DrivenVisitor, launch_webkit
 from zxbasic.cli import main
 from zxbasic.frontends.web import npm
 
@@ -91,3 +91,16 @@ def playground_site(pyodide, tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
     assert CliRunner().invoke(main, ["playground", "-o", str(site)]).exit_code == 0
     return (site / "index.html").as_uri()
+
+
+@pytest.fixture(scope="module", params=["Chromium", "WebKit"])
+def author(request, playground_site):
+    """Someone at the playground, in each engine."""
+    if request.param == "WebKit":
+        author = DrivenVisitor(request.getfixturevalue("webkit"), playground_site)
+    else:
+        author = Visitor(request.getfixturevalue("new_context")(), playground_site)
+    author.sees("ZX Spectrum")
+    yield author
+    if request.param == "Chromium":
+        author.page.close()

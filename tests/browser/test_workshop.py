@@ -10,8 +10,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from tests.browser.visitor import Visitor
-from tests.browser.webdriver import DrivenVisitor
+from tests.browser.visitor import CHOOSE
 from zxbasic.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium, of its own call
@@ -24,22 +23,6 @@ CATCH_DOWNLOAD = """(() => {
     reader.readAsDataURL(await (await fetch(this.href)).blob());
   };
 })()"""
-CHOOSE = """(() => {
-  programs.value = [...programs.options].find((option) => option.text === "%s").value;
-  programs.dispatchEvent(new Event("change"));
-})()"""
-
-
-@pytest.fixture(scope="module", params=["Chromium", "WebKit"])
-def author(request, playground_site):
-    if request.param == "WebKit":
-        author = DrivenVisitor(request.getfixturevalue("webkit"), playground_site)
-    else:
-        author = Visitor(request.getfixturevalue("new_context")(), playground_site)
-    author.sees("ZX Spectrum")
-    yield author
-    if request.param == "Chromium":
-        author.page.close()
 
 
 def pixel(x, y):

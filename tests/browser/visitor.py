@@ -33,6 +33,12 @@ AudioBufferSourceNode.prototype.start = function (when) {
 };
 """
 
+# Chooses the program with this title from the playground's menu.
+CHOOSE = """(() => {
+  programs.value = [...programs.options].find((option) => option.text === "%s").value;
+  programs.dispatchEvent(new Event("change"));
+})()"""
+
 
 def find_chromium():
     names = (os.environ.get("ZXBASIC_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")

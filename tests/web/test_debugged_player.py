@@ -6,6 +6,7 @@ import pytest
 
 from tests.web.test_player import Page
 from zxbasic import Spectrum
+from zxbasic.errors import ZXBasicError
 from zxbasic.frontends.web.project import new_project
 from zxbasic.frontends.web.workbench import Workbench
 
@@ -31,7 +32,7 @@ class Debugging(Page):
     def __init__(self, text, folder, files=(), **options):
         super().__init__("", folder)
         self.project = new_project("game", text, dict(files))
-        bench = Workbench(str(folder), clock=lambda: self.now)
+        self.bench = bench = Workbench(str(folder), clock=lambda: self.now)
         bench.start(self.project, {}, {"shown": (True, False, {})} | options)
         self.player = bench.player
         self.configure()
@@ -154,6 +155,14 @@ def test_a_step_goes_into_machine_code(debugging):
     assert debugging(CODE, breakpoints=[("", CODE.index("    ret"))]).next == "ret"
 
 
+def test_a_crash_is_held_and_leads_to_the_instruction_to_blame(debugging):
+    pytest.importorskip("skoolkit")
+    page = debugging(CODE.replace("inc bc", "ld c,1\n    push bc"))
+    explained = page.bench.explain(page.project, page.shown["ending"]["report"])
+    assert (page.view["reason"], explained["markdown"], explained["place"]["row"]) == ("crash", "", 6)
+    assert page.order("back").next == "ret"
+
+
 @pytest.mark.parametrize("full_speed", [False, True])
 def test_an_ordinary_run_keeps_its_pace_and_ends_on_the_librarys_bytes(tmp_path, full_speed):
     listing = "10 FOR i=1 TO 60: PLOT RND*255,RND*175: BEEP .05,i/9: NEXT i"
@@ -163,3 +172,25 @@ def test_an_ordinary_run_keeps_its_pace_and_ends_on_the_librarys_bytes(tmp_path,
     page.configure(full_speed=full_speed)
     assert page.wait(3).shown["state"] == ("stopped" if full_speed else "running")
     assert (page.wait(9).shown["display"], any(page.sound)) == (zx.display, not full_speed)
+
+
+CHOICES = {"drop_delays": False, "trust_code": False}
+SQUARES = "10 LET s=0: FOR i=1 TO 900: LET s=s+i*i: NEXT i: PRINT s\n20 PRINT 1/0"
+
+
+def test_a_compiled_run_is_faster_and_its_report_has_its_place(debugging):
+    pytest.importorskip("skoolkit")
+    assert debugging(SQUARES).wait(1).shown["state"] == "running"
+    page = debugging(SQUARES, compiled=CHOICES).wait(1)
+    assert (page.rows[0], page.shown["ending"]["report"]) == ("2.4340515E+8", "6 Number too big, 20:1")
+    assert page.bench.explain(page.project, "6 Number too big, 20:1")["place"]["row"] == 2
+
+
+def test_what_is_left_to_the_rom_leads_to_its_row_and_the_code_can_be_downloaded(tmp_path):
+    bench, project = Workbench(str(tmp_path)), new_project("game", SQUARES + "\n30 LLIST", {})
+    project["text"] = project["text"].replace("1/0", "1")
+    assert [each["place"]["row"] for each in bench.compiler_remarks(project, CHOICES) if each["place"]] == [3]
+    assert len(bench.tape(project, CHOICES)["data"]) > len(bench.tape(project)["data"]) + 500
+    assert b"PRINT s" in bench.assembly(project, CHOICES)["data"]
+    with pytest.raises(ZXBasicError, match="48K"):
+        bench.start(project | {"text": '10 PLAY "c"'}, {}, {"compiled": CHOICES})

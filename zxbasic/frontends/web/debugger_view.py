@@ -7,8 +7,9 @@ from itertools import islice
 
 from zxbasic.errors import Span
 from zxbasic.frontends.host.values import as_typed, with_sizes
+from zxbasic.frontends.web.player import span_of_instruction
 from zxbasic.frontends.web.project import MAIN, Project
-from zxbasic.frontends.web.project_text import EditorPlace, ProjectText
+from zxbasic.frontends.web.project_text import ProjectText
 from zxbasic.source.lister import list_line
 from zxbasic.source.source_map import SourceMap
 from zxbasic.tools.debugger import Debugger, Place
@@ -117,12 +118,8 @@ class DebuggerView:
         return {"name": f"{line}:{number}", "text": text.strip(), "place": None}
 
     def _instruction(self, address: int) -> dict[str, object]:
-        row = self._debugger.code.row_at(address)
-        place: EditorPlace | None = None
-        if source := row.source:
-            start = len(source.text) - len(source.text.lstrip()) + 1
-            place = self._text.place(Span(source.file, source.row, start, source.row, len(source.text) + 1))
-        return {"name": str(address), "text": row.text, "place": place}
+        span, text = span_of_instruction(self._zx, address), self._debugger.code.row_at(address).text
+        return {"name": str(address), "text": text, "place": span and self._text.place(span)}
 
     def _registers(self) -> list[dict[str, object]]:
         registers = self._debugger.registers

@@ -22,7 +22,7 @@ from zxbasic.frontends.web.missing_file import command_to_go_on
 from zxbasic.frontends.web.saves import SaveFolder, with_saved_files, without_packed_files
 from zxbasic.machine.beeper import Sound
 from zxbasic.machine.clock import FRAME_SECONDS
-from zxbasic.spectrum import Result
+from zxbasic.spectrum import Result, Spectrum
 
 Update = dict[str, object]
 """What has changed since the last one. page/types.d.ts lists the keys."""
@@ -241,8 +241,8 @@ class Player:
         if not (crash := self.zx.crash):
             return None
         ending: Update = {"report": crash.message.replace("\n", ". "), "failed": True}
-        if row := self.zx.source_map.assembly.rows.get(crash.address or 0):
-            ending["span"] = Span(row.file, row.row, 1, row.row, len(row.text) + 1)._asdict()
+        if span := span_of_instruction(self.zx, crash.address or 0):
+            ending["span"] = span._asdict()
         return ending
 
     def _present(self) -> Update:
@@ -286,6 +286,14 @@ class Player:
             if issubclass(warning.category, ZXBasicWarning):
                 advice = ". This page was made without the ROM and the Z80"
                 self._notices.append(_ADVICE_TO_INSTALL.sub(advice, str(warning.message)))
+
+
+def span_of_instruction(zx: Spectrum, address: int) -> Span | None:
+    """The row of assembly that made the instruction at an address, if any did."""
+    if not (row := zx.source_map.assembly.rows.get(address)):
+        return None
+    indent = len(row.text) - len(row.text.lstrip())
+    return Span(row.file, row.row, indent + 1, row.row, len(row.text) + 1)
 
 
 class GameHost:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from zxbasic import formats
 from zxbasic.errors import FileError, Span, ZXBasicError
@@ -19,7 +19,7 @@ from zxbasic.frontends.web import project as projects
 from zxbasic.frontends.web import project_files, project_graphics, tape_programs
 from zxbasic.frontends.web.editable_player import EditablePlayer, ScreenEdit, with_typed_lines
 from zxbasic.frontends.web.game import Choices, Game, make_game, takes_rom
-from zxbasic.frontends.web.player import Player
+from zxbasic.frontends.web.player import Player, span_of_instruction
 from zxbasic.frontends.web.project import Project
 from zxbasic.frontends.web.project_text import EditorPlace, ProjectText
 from zxbasic.frontends.web.saves import SaveFolder
@@ -27,10 +27,21 @@ from zxbasic.pictures import is_picture
 from zxbasic.source.source_map import SourceMap, is_same_line
 from zxbasic.tools import editing, manual
 
+if TYPE_CHECKING:
+    from zxbasic.tools.compile.compiler import CompiledTape
+
+
+class CompilerChoices(TypedDict):
+    """Those fields of `CompileOptions` that the page offers."""
+
+    drop_delays: bool
+    trust_code: bool
+
 
 class StartOptions(TypedDict, total=False):
-    """What the page's debugger has set, as the methods of `DebuggedPlayer` take it."""
+    """How the page has asked for a program to be run. The debugger's are as `DebuggedPlayer` takes them."""
 
+    compiled: CompilerChoices
     breakpoints: list[tuple[str, int]]
     shown: tuple[bool, bool, Mapping[str, int]]
     steps: bool
@@ -44,6 +55,7 @@ class Workbench:
         self._folder, self._clock = Path(folder), clock
         self.player: Player | None = None
         self._last_read: ProjectText | None = None
+        self._last_compiled: tuple[Project, CompilerChoices, CompiledTape] | None = None
 
     def _read(self, project: Project) -> ProjectText:
         last = self._last_read
@@ -90,7 +102,7 @@ class Workbench:
         self, project: Project, saved: Mapping[str, bytes], options: StartOptions | None = None
     ) -> None:
         options = options or {}
-        game = self._game(project, [])
+        game = self._game(project, [], options.get("compiled"))
         self.player = player = EditablePlayer(game, saved, self._folder / "tapes", project, self._clock)
         player.set_breakpoints(options.get("breakpoints", []))
         player.watch(*options.get("shown", (False, False, {})))
@@ -100,6 +112,9 @@ class Workbench:
     def explain(self, project: Project | None, report: str) -> dict[str, object]:
         """The manual's words for a report, and its statement's place in the project that was started."""
         zx = self.player.zx if self.player else None
+        if zx and zx.crash:  # its message explains it
+            span = span_of_instruction(zx, zx.crash.address or 0)
+            return {"markdown": "", "place": self._read(project).place(span) if project and span else None}
         entry = manual.look_up(report.partition(" ")[0], "128") or manual.look_up("LOAD")
         line, _, statement = report.rpartition(", ")[2].partition(":")
         place = None
@@ -112,12 +127,51 @@ class Workbench:
             place = text.place(location.span) if location else None
         return {"markdown": entry.text if entry else "", "place": place}
 
-    def _game(self, project: Project, warnings: list[str]) -> Game:
+    def _game(self, project: Project, warnings: list[str], compiled: CompilerChoices | None = None) -> Game:
         files = {
             name: projects.read_file(project, name) for name in project["files"] if name != project["origin"]
         }
         beside = SaveFolder(self._folder / "beside", files)
-        return make_game(projects.contents_of(project), str(beside.path), Choices(), warnings.append)
+        game = make_game(projects.contents_of(project), str(beside.path), Choices(), warnings.append)
+        return (
+            game._replace(contents=formats.Tape(self._compiled(project, compiled).blocks, []))
+            if compiled
+            else game
+        )
+
+    # Compiling
+
+    def compiler_remarks(self, project: Project, choices: CompilerChoices) -> list[dict[str, object]]:
+        """The rows that `zxbasic compile` would print, each with any place that it names."""
+        from zxbasic.tools.compile.report import describe_programs
+
+        contents, remarks = projects.contents_of(project), list[dict[str, object]]()
+        listings = [contents] if isinstance(contents, formats.Listing) else []
+        for row in describe_programs(
+            self._compiled(project, choices).programs, listings, projects.file_name(project)
+        ):
+            place = self.place_named_in(project, row.strip())
+            remarks.append({"text": row.partition(": ")[2] if place else row.strip(), "place": place})
+        return remarks
+
+    def assembly(self, project: Project, choices: CompilerChoices) -> dict[str, object]:
+        programs = self._compiled(project, choices).programs
+        if not any(program.code for program in programs):
+            raise ZXBasicError(f"There is no assembly, as {programs[-1].left[0].reason}.")
+        return {"data": "\n".join(program.assembly for program in programs).encode(), "warnings": []}
+
+    def _compiled(self, project: Project, choices: CompilerChoices) -> "CompiledTape":
+        from zxbasic.tools.compile.compiler import CompileOptions
+        from zxbasic.tools.compile.files import compile_contents
+
+        if not self._last_compiled or self._last_compiled[:2] != (project, choices):
+            contents, file = projects.contents_of(project), projects.file_name(project)
+            self._last_compiled = (
+                project,
+                choices,
+                compile_contents(contents, file, CompileOptions(**choices))[0],
+            )
+        return self._last_compiled[2]
 
     # A project's files
 
@@ -242,8 +296,8 @@ class Workbench:
             "warnings": warnings,
         }
 
-    def tape(self, project: Project) -> dict[str, object]:
-        game = self._game(project, [])
+    def tape(self, project: Project, compiled: CompilerChoices | None = None) -> dict[str, object]:
+        game = self._game(project, [], compiled)
         warnings = ["Only the program and its variables were taken"] * isinstance(
             game.contents, formats.Snapshot
         )
@@ -254,11 +308,13 @@ class Workbench:
         file = projects.file_name(project)
         return tap_bytes(blocks_of(game.contents, tape_name(file), file)) + b"".join(game.tapes.values())
 
-    def page(self, project: Project, supplies: Mapping[str, str]) -> dict[str, object]:
+    def page(
+        self, project: Project, supplies: Mapping[str, str], compiled: CompilerChoices | None = None
+    ) -> dict[str, object]:
         from zxbasic.frontends.web.pages import game_page
 
         warnings: list[str] = []
-        game = self._game(project, warnings)
+        game = self._game(project, warnings, compiled)
         page = game_page(project["name"], game, takes_rom(game, warnings.append), supplies)
         return {"data": page.encode(), "warnings": warnings}
 

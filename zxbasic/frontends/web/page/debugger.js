@@ -1,7 +1,7 @@
 // The debugger's panel: the slider, the buttons, the variables and the stack. ../debugged_player.py does the work.
 
-import { icon, make } from "#page/dom.js";
-import { attempt, complain, onPress, Panel } from "#page/layout.js";
+import { byId, icon, make } from "#page/dom.js";
+import { attempt, complain, onPress, Panel, showView } from "#page/layout.js";
 import { breakpointListeners, breakpointPlaces, showHeat, showNext } from "#page/margin.js";
 import { player, run, startOptions, workspace } from "#page/running.js";
 
@@ -26,6 +26,8 @@ const elementsWanted = {};
 let wanted;
 /** Whether the next run is to stop before its first statement. */
 let startsWithStep = false;
+/** Whether the program that is running was compiled. */
+let isCompiled = false;
 
 // The controls
 
@@ -77,8 +79,8 @@ async function step(name) {
 }
 
 const buttons = {
-  pause: control("debug-pause", "Pause", "F8", "M9 6v12M15 6v12", () => order("pause")),
-  continue: control("debug-continue", "Continue", "F8", "M6 6v12M11 6v12l9-6z", carryOn),
+  pause: control("debug-pause", "Pause", "F5", "M9 6v12M15 6v12", () => order("pause")),
+  continue: control("debug-continue", "Continue", "F5", "M6 6v12M11 6v12l9-6z", carryOn),
   step: control("debug-step", "Step", "F11", "M12 4v10m-4-4 4 4 4-4m-4 10h0", () => step("step")),
   over: control("debug-over", "Over", "F10", "M4 14a8 8 0 0 1 15.500-2M20 7v5h-5m-3 6h0", () => step("over")),
   out: control("debug-out", "Out", "Shift+F11", "M12 15V4M8 8l4-4 4 4m-4 12h0", () => order("out")),
@@ -100,6 +102,7 @@ panel.element.append(
   ),
   status,
   lists,
+  make("p", { id: "not-debugged" }, "The debugger follows BASIC as it is interpreted. Switch Compiled off to use it."),
 );
 
 slider.addEventListener("pointerdown", () => state === "running" && order("pause"));
@@ -115,7 +118,7 @@ addEventListener(
   (event) => {
     const key = (event.shiftKey ? "Shift+" : "") + event.key;
     const button = Object.values(buttons).find((each) => each.ariaKeyShortcuts === key && !each.hidden);
-    if (button && (panel.isOpen || key === "F8") && !(event.ctrlKey || event.altKey || event.metaKey)) {
+    if (button && panel.isOpen && !isCompiled && !(event.ctrlKey || event.altKey || event.metaKey)) {
       event.preventDefault();
       event.stopPropagation();
       button.click();
@@ -127,7 +130,7 @@ addEventListener(
 // What Python is told
 
 function whatIsShown() {
-  return [panel.isOpen, heatSwitch.checked, elementsWanted];
+  return [panel.isOpen && !isCompiled, heatSwitch.checked && !isCompiled, elementsWanted];
 }
 
 function tellWhatIsShown() {
@@ -135,10 +138,13 @@ function tellWhatIsShown() {
 }
 
 new MutationObserver(tellWhatIsShown).observe(panel.element, { attributeFilter: ["hidden"] });
-breakpointListeners.push(() => workspace.started && player.python.tell("set_breakpoints", breakpointPlaces()));
+breakpointListeners.push(() => workspace.started && !isCompiled && player.python.tell("set_breakpoints", breakpointPlaces()));
 startOptions.push(() => {
   wanted = undefined;
-  return { breakpoints: breakpointPlaces(), shown: whatIsShown(), steps: startsWithStep };
+  isCompiled = byId("compiled").ariaPressed === "true";
+  panel.element.classList.toggle("compiled", isCompiled);
+  showHeat([]);
+  return { breakpoints: isCompiled ? [] : breakpointPlaces(), shown: whatIsShown(), steps: startsWithStep };
 });
 
 // What it says
@@ -159,10 +165,22 @@ player.updateListeners.push((update) => {
   if (update.state === "held" && !panel.isOpen) {
     panel.open();
   }
-  if (update.editing && state === "running" && panel.element.contains(document.activeElement)) {
-    player.focus(); // a step has come to an INPUT
+  if (update.editing && state === "running" && panel.isOpen) {
+    makeWayForInput();
   }
 });
+
+/** The program has come to an INPUT. On a phone the panel has taken the keys' place, so it shuts until the next stop. */
+function makeWayForInput() {
+  const hadKeys = panel.element.contains(document.activeElement);
+  if (byId("player").dataset.controls === "keys" && !byId("keys").getClientRects().length) {
+    panel.close();
+    showView("screen");
+  }
+  if (hadKeys || document.activeElement === document.body) {
+    player.focus();
+  }
+}
 
 function showControls() {
   const { moment = 0, length = 0, isInPast, canContinue, canStepOut } = view ?? {};

@@ -9,6 +9,7 @@ import "#page/guide.js";
 import "#page/manual.js";
 import "#page/graphics.js";
 import "#page/debugger.js";
+import "#page/compiled.js";
 import "#page/printer.js";
 
 workspace.openLatest();

@@ -60,7 +60,7 @@ async function open(files) {
  * @param {string} method The one that makes the file.
  * @param {unknown[]} parameters
  */
-async function download(ending, method, ...parameters) {
+export async function download(ending, method, ...parameters) {
   const { project } = workspace;
   // The main listing by itself needs no Python, so work can be rescued even if that has stopped.
   const { data, warnings } =

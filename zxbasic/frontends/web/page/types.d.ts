@@ -103,6 +103,12 @@ export interface Variable {
   hasMore?: boolean;
 }
 
+/** One row of what the compiler says of a program. */
+export interface CompilerRemark {
+  text: string;
+  place?: Place | null;
+}
+
 /** A row, and its share of the run's time. */
 export interface Heat extends Place {
   share: number;
