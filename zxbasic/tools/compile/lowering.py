@@ -138,7 +138,7 @@ class Lowering:
     def _assignments(self, pairs: Sequence[tuple[ast.Target, Expr]]) -> list[ir.Action]:
         assignments = [ir.Assign(self._expression(target), value) for target, value in pairs]
         parts = [part for each in assignments for part in (each.target, each.value)]
-        may_grow = any(isinstance(each.target, ir.StringVariable) for each in assignments)
+        may_grow = any(each.target.is_string for each in assignments)
         return [*self._checkpoint(parts, may_grow), *assignments]
 
     def _command(self, keyword: str, operands: Sequence[Expr]) -> list[ir.Action]:

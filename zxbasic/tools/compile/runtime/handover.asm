@@ -24,6 +24,7 @@ ROM_EXPECT_TWO  equ $1C7A
 ROM_TWO_PARAM   equ $1E85
 ROM_PRINT_ITEMS equ $1FD8       ; the rest of a PRINT, from CH_ADD
 ROM_NONSENSE    equ $1C8A
+ROM_LDIR        equ $33C3       ; an LDIR and a RET
 ROM_RETURN      equ $0052       ; a RET
 
 ; The statement that is running. Code that cannot give a report does not keep it up to date.
@@ -131,10 +132,12 @@ leave_by:
         pop de
         ld bc,CODE_END
 
-; Move the GO SUB stack to the ROM's own, and jump to IX with DE stacked, unless that is 0. Free memory is
-; cleared as far as BC. The stack may land on this very code, so the last steps run from a copy.
+; Move the GO SUB stack to the ROM's own, and jump to IX with DE stacked, unless that is 0. The memory that
+; is given up is cleared, as far as BC. The stack may land on this code, so the last steps run from a copy.
 give_back_stack:
         ld sp,(ERR_SP)
+        ld hl,-256
+        add hl,sp               ; where clearing begins
         exx
         ld hl,(rom_stack)
         inc hl
@@ -188,6 +191,8 @@ give_back_stack:
         jr z,.stacked
         push de
 .stacked:
+        push ix
+        ex de,hl
         ld hl,-64               ; leave room for an interrupt
         add hl,sp
         sbc hl,bc
@@ -197,17 +202,16 @@ give_back_stack:
         ld c,l
 .clear: ld h,b
         ld l,c
-        ld de,CODE_START
-        or a
+        scf
         sbc hl,de
-        jr c,.go
-        jr z,.go
+        ret c
         ld b,h
         ld c,l
-        ld hl,CODE_START-1
+        ld h,d
+        ld l,e
+        inc de
         ld (hl),0
-        ldir
-.go:    jp (ix)
+        jp ROM_LDIR
 .end:
 
 ; Turn a compiled GO SUB's entry into the ROM's. HL is its second byte, and DE the address of its place.

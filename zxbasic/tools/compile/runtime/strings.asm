@@ -42,14 +42,15 @@ reserve:
 ; Copy the string to the workspace, and give the copy.
 copy_string:
         call reserve
+        push hl
         ld a,b
         or c
-        ret z
-        push hl
+        jr z,.copied
         push bc
         ex de,hl
         ldir
         pop bc
+.copied:
         pop de
         ret
 
@@ -80,20 +81,19 @@ number_string:
         pop af
         ret
 
-; The pushed string, followed by this one.
+; The pushed string, followed by this one. The ROM copies both to the workspace. For speed, a short string
+; that ends the workspace is added to where it is; a long one is copied, so that memory runs out no later.
 join_strings:
         pop ix
-        ld a,b
-        or c
-        jr nz,.both
-        pop bc
-        pop de
-        jp (ix)
-.both:  pop hl
-        ld a,h
-        or l
-        jr nz,.copy
         pop hl
+        ld a,h
+        or a
+        jr nz,.copy
+        or b
+        or c
+        jr nz,.copy
+        ld c,l                  ; there is nothing to add
+        pop de
         jp (ix)
 .copy:  ex (sp),hl
         push de
@@ -108,7 +108,10 @@ join_strings:
         ld hl,(STKBOT)
         sbc hl,de
         sbc hl,bc
-        call nz,copy_string     ; for speed, a string that ends the workspace is added to where it is
+        ld a,h
+        or l
+        or b
+        call nz,copy_string
         pop hl
         push de
         push hl
@@ -247,8 +250,18 @@ string_row:
 assign_part:
         pop ix
         pop hl
+        ld a,h
         or a
-        sbc hl,bc
+        jr z,.room
+        push bc                 ; the ROM pads it in the workspace, for which there must be room
+        push hl
+        ld b,h
+        ld c,l
+        call reserve
+        pop hl
+        pop bc
+        or a
+.room:  sbc hl,bc
         jr nc,.fits
         add hl,bc
         ld b,h
@@ -292,8 +305,8 @@ move_bytes:
         lddr
         ret
 
-; As `assign_string`, for a program that cannot tell the order of its variables. A string that keeps its
-; length then keeps its place.
+; As `assign_string`, for a program that cannot tell the order of its variables. A short string that keeps
+; its length then keeps its place.
 assign_in_place:
         push hl
         inc hl
@@ -306,7 +319,7 @@ assign_in_place:
         jr nz,.moves
         inc hl
         ld a,(hl)
-        cp b
+        or b
         jr nz,.moves
         pop hl
         or c
