@@ -42,8 +42,8 @@ def test_a_label_is_defined_once():
 
 
 def test_the_whole_library_assembles():
-    from_compiler = "CODE_START CODE_END PROGRAM_END SPARE_ROOM DATA_NAMES_VARIABLES steering_bytes"
-    tables = "entry_table line_table data_table records_by_letter"
+    from_compiler = "CODE_START CODE_END PROGRAM_END SPARE_ROOM write_data_variables steering_bytes"
+    tables = "entry_table line_table data_table record_index"
     source = "".join(f"{name} equ 1\n" for name in f"{from_compiler} {tables}".split())
     assert Bench(*runtime_library().labels, source=source).size
 

@@ -18,7 +18,7 @@ from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.boot import bootable_blocks
-from zxbasic.tools.compile.hazards import Hazards, may_read_variables
+from zxbasic.tools.compile.hazards import Hazards
 from zxbasic.tools.compile.heat import estimated_heat
 from zxbasic.tools.compile.image import Image, ImageBuilder
 from zxbasic.tools.compile.layout import ROOM_FOR_ROM_STACK, free_memory
@@ -137,7 +137,8 @@ def _compile_program(
     # Code generation
     keeps_order = bool(observed.of(Aspect.ADDRESSES | Aspect.MACHINE_CODE))
     keeps_order |= any(each.keyword == "SAVE" for each in values.statements)
-    coder = StatementCoder(values.flow, sites, actions, keeps_order)
+    for_data = lowering.records_for(hazards.numbers_read(*hazards.computed_data))
+    coder = StatementCoder(values.flow, sites, actions, keeps_order, for_data)
     pace = options.pace if is_main and not options.drop_delays else {}
     builder = ImageBuilder(values, sites, symbols, actions, coder, listing.autostart or 0, pace)
     chosen = _hottest_that_fit(builder, actions, heat, len(memory))
@@ -148,12 +149,7 @@ def _compile_program(
 
     # Assembly
     origin = memory.stop - image.size
-    names_variables = any(map(may_read_variables, hazards.computed_data))
-    constants = {
-        "PROGRAM_END": program_end,
-        "SPARE_ROOM": spare_room,
-        "DATA_NAMES_VARIABLES": int(names_variables),
-    }
+    constants = {"PROGRAM_END": program_end, "SPARE_ROOM": spare_room}
     assembly, code, labels = _assembled(image, origin, constants)
     places = {labels[site.label]: site[:2] for site in sites if site.label in labels}
 
@@ -162,6 +158,8 @@ def _compile_program(
         match actions[index]:
             case [ir.LeaveToRom(reason, is_for_good)] if heat[index]:
                 left.append(LeftToRom(site.line, site.number, reason, is_for_good))
+            case [_, ir.RunByRom(str(reason))] if heat[index]:
+                left.append(LeftToRom(site.line, site.number, reason))
             case [_, *_] if heat[index] and index not in chosen:
                 left.append(LeftToRom(site.line, site.number, "there is no room for it"))
     return CompiledProgram(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from zxbasic import sysvars as sv
-from zxbasic.analysis.constants import constant, walk_into_val, whole_constant
+from zxbasic.analysis.constants import expression_in, walk_into_val, whole_constant
 from zxbasic.analysis.dataflow import DataFlow
 from zxbasic.analysis.observations import HARMLESS_ROM_ROUTINES
 from zxbasic.formats.tape import Header
@@ -36,17 +36,6 @@ _WORKING_ADDRESSES = frozenset(
         *range(sv.MEMBOT, sv.NMIADD),
     )
 )
-
-
-def may_read_variables(root: ast.Node) -> bool:
-    """Whether the ROM may need the variables' values to evaluate the expressions in a tree."""
-    for node in ast.walk(root):
-        match node:
-            case ast.Variable() | ast.Element() | ast.FnCall():
-                return True
-            case ast.Unary("VAL" | "VAL$" | "PEEK") if constant(node) is None:
-                return True
-    return False
 
 
 class Hazards:
@@ -90,6 +79,19 @@ class Hazards:
         )
         return any(whole_constant(node.operand) in _WORKING_ADDRESSES for node in peeks)
 
+    def numbers_read(self, *roots: ast.Node) -> set[str] | None:
+        """The simple numbers that the ROM may need to run some trees, or None if it may need any."""
+        names = set()
+        for node in self._evaluated(*roots):
+            match node:
+                case ast.Variable(name) if not name.endswith("$"):
+                    names.add(name)
+                case ast.Unary("VAL" | "VAL$") if not expression_in(node):
+                    return None
+                case ast.Unary("PEEK", address) if whole_constant(address) not in range(sv.PPC):
+                    return None
+        return names
+
     def _is_clear_of_code(self, tree: ast.Tape) -> bool:
         """What a LOAD leaves unsaid is in the headers on the tape."""
         given = [whole_constant(each) for each in tree.arguments]
@@ -100,9 +102,9 @@ class Hazards:
                 return False
         return True
 
-    def _evaluated(self, tree: ast.Statement) -> Iterator[ast.Node]:
-        """The nodes of a statement, and of the functions and the DATA that it may use."""
-        roots: list[ast.Node] = [tree, *(self.computed_data if isinstance(tree, ast.Read) else ())]
+    def _evaluated(self, *trees: ast.Node) -> Iterator[ast.Node]:
+        """The nodes of some trees, and of the functions and the DATA that they may use."""
+        roots = [*trees, *(self.computed_data if any(isinstance(each, ast.Read) for each in trees) else ())]
         functions = dict(self._values.declarations.functions)
         for root in roots:
             for node in walk_into_val(root):

@@ -153,33 +153,28 @@ class ImageBuilder:
 
     def _linked(self, rows: list[str]) -> Image:
         """Add the constants, functions, records and routines that the rows need."""
-        names, shared = _names_in(rows), dict(self._coder.shared)
+        names, library = _names_in(rows), runtime_library()
+        shared = dict(self._coder.shared)
+        if names & {"read_number", "read_string"}:
+            data = (at for at, each in enumerate(self._statements) if each.keyword == "DATA")
+            shared["data_table"] = _table("data_table", ((self._keyword_address(at), "0") for at in data))
+            names |= {"data_table", "write_data_variables"}
         while found := sorted(names & shared.keys()):
             for label in found:
                 names |= _names_in(shared[label])
                 rows += shared.pop(label)
         rows += ["", "; The variables"]
         rows += record_rows(record for label, record in self._symbols.records.items() if label in names)
-        library = runtime_library()
         runtime = library.link({*names, "NOT_SHORT"})
-        if "next_item" in (defined := {row.text.partition(":")[0] for row in runtime}):
-            data = (
-                site
-                for site, each in zip(self._sites, self._statements, strict=True)
-                if each.keyword == "DATA"
-            )
-            rows += _table("data_table", ((self._keyword_address(site), "0") for site in data))
-        if "poke" in defined:
-            bits = sum(1 << address - SYSTEM_PAGE for address in STEERING_ADDRESSES)
-            rows += ["steering_bytes:", f"\tdefb {','.join(map(str, bits.to_bytes(32, 'little')))}"]
+        bits = sum(1 << address - SYSTEM_PAGE for address in STEERING_ADDRESSES)
+        rows += ["steering_bytes:", f"\tdefb {','.join(map(str, bits.to_bytes(32, 'little')))}"]
         texts = [row.text for row in runtime]
         return Image(
             [*rows, "", "; The runtime", *texts], sum(map(_size, rows)), _runtime_size(tuple(runtime))
         )
 
-    def _keyword_address(self, site: Site) -> int:
-        stored = self._statements[self._sites.index(site)].stored
-        return site.address + stored.index(CODES["DATA"])
+    def _keyword_address(self, index: int) -> int:
+        return self._sites[index].address + self._statements[index].stored.index(CODES["DATA"])
 
 
 def _table(label: str, rows: Iterable[tuple[int, str]], otherwise: str = "0") -> list[str]:

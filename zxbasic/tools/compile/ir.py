@@ -280,8 +280,22 @@ class RepeatLoop:
 
 
 @dataclass
+class RunByRom:
+    """The whole of a statement that compiled code has the ROM run, with only the numbers that it needs.
+
+    `needed` is None for all of them. There is no `reason` if the ROM's way is the usual one, as for DIM.
+    """
+
+    reason: str | None
+    needed: list[Record] | None
+    assigned: list[Record]
+    may_grow: bool  # it makes a string or an array
+    is_if: bool
+
+
+@dataclass
 class LeaveToRom:
-    """The whole of a statement that the ROM must run; and all that follow it, if `is_for_good`."""
+    """The whole of a statement at which the ROM takes over the run, for a while or for good."""
 
     reason: str
     is_for_good: bool = False
@@ -298,5 +312,6 @@ Action = (
     | ReturnFromCall
     | BeginLoop
     | RepeatLoop
+    | RunByRom
     | LeaveToRom
 )

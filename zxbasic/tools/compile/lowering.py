@@ -1,11 +1,11 @@
 """Lowering: from a statement's syntax tree to its actions in the intermediate form.
 
 Names are resolved, constants are folded, and each keyword becomes calls of the runtime. A statement that has
-anything unusual in it becomes one `LeaveToRom`, with the reason.
+anything unusual in it becomes a `RunByRom` or a `LeaveToRom`, with the reason.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from zxbasic import arithmetic
@@ -18,7 +18,7 @@ from zxbasic.analysis.constants import (
     slice_of,
 )
 from zxbasic.analysis.dataflow import DataFlow
-from zxbasic.analysis.statements import array_name
+from zxbasic.analysis.statements import array_name, assigned_names
 from zxbasic.arithmetic.pitch import beeper_operands
 from zxbasic.arithmetic.rounding import nearest
 from zxbasic.language import ast
@@ -27,7 +27,7 @@ from zxbasic.language.lexer import pieces
 from zxbasic.language.lines import HIDDEN, MAX_STATEMENTS, THEN
 from zxbasic.reports import BasicError
 from zxbasic.tools.compile import ir
-from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE, Hazards, may_read_variables
+from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE, Hazards
 from zxbasic.tools.compile.ir import Expr, Invoke, NumberConstant, Operation, Passed, StringConstant
 from zxbasic.tools.compile.symbols import LONGEST_NAME, Record, Site, SymbolTable
 
@@ -37,6 +37,7 @@ _BEYOND_ANY_LINE = 0x4000
 _COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")
 _PLAIN_COLOURS = {"INK": 8, "PAPER": 8, "FLASH": 2, "BRIGHT": 2}  # below this, a value has a quicker routine
 _SEPARATORS = {";": None, ",": "print_comma", "'": "print_newline"}
+_HANDED_OVER = ("GO TO", "GO SUB", "RUN", "CONTINUE", "CLEAR", "NEW", "FOR", "NEXT", "POKE", "READ")
 _SHARED_TAG = 124  # for the FORs of a variable that has too many to give each its own
 
 # The operations that use the workspace, or that may find that only the ROM can finish their statement
@@ -85,11 +86,30 @@ class Lowering:
         if index in self._delays or index in self._delays.values():
             return [ir.LeaveToRom("it is a delay, and keeps its time", is_delay=index in self._delays)]
         if self._hazards.reads_interpreter(statement.tree):
-            return [ir.LeaveToRom("PEEK reads the interpreter's own workings")]
+            return self._by_rom(statement.tree, "PEEK reads the interpreter's own workings")
         try:
             return self._statement(statement.tree)
         except _NotCompiled as reason:
-            return [ir.LeaveToRom(str(reason))]
+            return self._by_rom(statement.tree, str(reason))
+
+    def records_for(self, names: Iterable[str] | None) -> list[Record] | None:
+        """The records of those of some names that are simple numbers. None stands for all."""
+        if names is None:
+            return None
+        numbers = (name for name in sorted(names) if name[-1] not in "$)" and len(name) <= LONGEST_NAME)
+        return [*filter(None, map(self._symbols.record, numbers))]
+
+    def _by_rom(self, tree: ast.Statement, reason: str | None) -> list[ir.Action]:
+        """A statement that steers the run, or may touch any variable, needs the ROM's whole attention."""
+        keyword, names = self._statements[self._index].keyword, assigned_names(tree)
+        if isinstance(tree, ast.Tape) or keyword in _HANDED_OVER or (keyword == "INPUT" and names):
+            return [ir.LeaveToRom(reason or "")]
+        needed = self._hazards.numbers_read(tree)
+        may_grow = keyword == "DIM" or any(name.endswith("$") for name in names)
+        run = ir.RunByRom(
+            reason, self.records_for(needed), self.records_for(names) or [], may_grow, keyword == "IF"
+        )
+        return [ir.SetCheckpoint(), run]
 
     # Statements
 
@@ -115,10 +135,8 @@ class Lowering:
                 head = next(heads, None)
                 is_known = head is not None and self._tags[head] != _SHARED_TAG
                 return [ir.RepeatLoop(self._record(name), head if is_known else None)]
-            case ast.Dim():
-                return [*self._run_by_rom(tree), Invoke("after_dim")]
-            case ast.Print("INPUT") if not ast.targets(tree):  # the usual way to clear the lower screen
-                return self._run_by_rom(tree)
+            case ast.Dim() | ast.Print("INPUT") if not ast.targets(tree):
+                return self._by_rom(tree, None)
             case ast.Print("PRINT" | "LPRINT" as keyword, items):
                 return [*self._print(keyword, items)]
             case ast.Draw():
@@ -128,12 +146,6 @@ class Lowering:
                 is_redone = keyword in ("POKE", "GO SUB") and not all(each.is_pure for each in operands)
                 return [*self._checkpoint(operands, is_redone), *self._command(keyword, operands)]
         raise _NotCompiled(f"{self._statements[self._index].keyword} is always the ROM's")
-
-    def _run_by_rom(self, tree: ast.Statement) -> list[ir.Action]:
-        """For a statement that changes no number, this is quicker than handing the ROM the run."""
-        text = NumberConstant(self._sites[self._index].address)
-        call = Invoke("run_by_rom", ((text, Passed.WORD),), "hl")
-        return [ir.SetCheckpoint(), *[Invoke("write_variables")] * may_read_variables(tree), call]
 
     def _assignments(self, pairs: Sequence[tuple[ast.Target, Expr]]) -> list[ir.Action]:
         assignments = [ir.Assign(self._expression(target), value) for target, value in pairs]

@@ -9,7 +9,7 @@ from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.emitter import Emitter
 from zxbasic.tools.compile.expressions import ExpressionCoder
 from zxbasic.tools.compile.ir import Expr, NumberConstant, Passed
-from zxbasic.tools.compile.symbols import Site
+from zxbasic.tools.compile.symbols import Record, Site
 
 END_LABEL = "program_end"
 
@@ -24,14 +24,30 @@ class StatementCode(NamedTuple):
     targets: set[int]
 
 
+def writing_back(records: Sequence[Record] | None) -> list[str]:
+    """The instructions that let the ROM see some numbers; or with None, all of them and the run's place."""
+    if records is None:
+        return ["call write_variables", "call show_place"]
+    return [row for record in records for row in (f"ld hl,{record.label}", "call write_variable")]
+
+
 class StatementCoder:
-    """`actions` are every statement's. With `keeps_order`, the program can see its variables' order."""
+    """`actions` are every statement's. With `keeps_order`, the program can see its variables' order.
+
+    `for_data` are the numbers that an item of DATA may use, or None for any.
+    """
 
     def __init__(
-        self, flow: ControlFlow, sites: Sequence[Site], actions: Sequence[list[ir.Action]], keeps_order: bool
+        self,
+        flow: ControlFlow,
+        sites: Sequence[Site],
+        actions: Sequence[list[ir.Action]],
+        keeps_order: bool,
+        for_data: Sequence[Record] | None,
     ) -> None:
         self._flow, self._sites, self._actions, self._keeps_order = flow, sites, actions, keeps_order
-        self.shared: dict[str, list[str]] = {}  # the rows of constants and functions, by their labels
+        routine = ["write_data_variables:", *(f"\t{row}" for row in (*writing_back(for_data), "ret"))]
+        self.shared = {"write_data_variables": routine}  # the rows of constants and routines, by their labels
 
     def label(self, index: int) -> str:
         return self._sites[index].label if index < self._flow.end else END_LABEL
@@ -88,6 +104,20 @@ class StatementCoder:
                 self._begin_loop(action)
             case ir.RepeatLoop():
                 self._repeat_loop(action)
+            case ir.RunByRom():
+                self._run_by_rom(action)
+
+    def _run_by_rom(self, action: ir.RunByRom) -> None:
+        out = self._out
+        out.emit(*writing_back(action.needed), f"ld hl,{self._site.address}")
+        if action.is_if:
+            out.emit("call test_by_rom", f"jp z,{self._jump_to(self._flow.line_after(self._index))}")
+            return
+        out.emit("call run_by_rom")
+        for record in action.assigned:
+            out.emit(f"ld hl,{record.label}", "call take_variable")
+        if action.may_grow:
+            out.emit("call after_growth")
 
     def _assign(self, target: Expr, value: Expr) -> None:
         out, expressions = self._out, self._expressions

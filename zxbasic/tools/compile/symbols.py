@@ -19,7 +19,7 @@ CONTROL_SIZE = 18  # of the contents of a FOR loop's variable
 
 _LOOP_RECORD_SIZE = CONTROL_SIZE + 3
 _HAS_LOOP = _LAST_LETTER = 0x80
-_LETTERS = 32
+_LETTERS = _HASHES = 32
 _WHOLE_FUNCTIONS = ("INT", "SGN", "NOT", "LEN", "CODE", "PEEK", "IN", "USR", "VAL")
 _DEEPEST = 50
 
@@ -71,7 +71,7 @@ class Record:
         return bytes([letter | 0x20, *rest[:-1], rest[-1] | _LAST_LETTER] if rest else [letter | 0x60])
 
     def rows(self, following: "Record | None" = None) -> list[str]:
-        """Its assembly, with a link to the `following` record of the same letter."""
+        """Its assembly, with a link to the `following` record with the same hash."""
         if self.dimensions:
             facts, contents = self.dimensions, f"defs {2 + 2 * self.dimensions}"
         else:
@@ -88,11 +88,11 @@ def record_rows(records: Iterable[Record]) -> Iterator[str]:
     """The assembly of some variables' records, and of the index by which the runtime finds them."""
     firsts: dict[int, Record] = {}
     for record in sorted(records, key=lambda each: each.name, reverse=True):
-        letter = record.stored_name[0] % _LETTERS
-        yield from record.rows(firsts.get(letter))
-        firsts[letter] = record
-    yield "records_by_letter:"
-    yield "\tdefw " + ",".join(f"{firsts[at].label}_link" if at in firsts else "0" for at in range(_LETTERS))
+        key = sum(record.stored_name) % _HASHES
+        yield from record.rows(firsts.get(key))
+        firsts[key] = record
+    yield "record_index:"
+    yield "\tdefw " + ",".join(f"{firsts[at].label}_link" if at in firsts else "0" for at in range(_HASHES))
 
 
 class SymbolTable:

@@ -108,13 +108,12 @@ read_string:
         pop hl
         xor a
 
-; Have the ROM evaluate the item of DATA at HL. Bit 6 of A is set if it must be a number.
+; Have the ROM evaluate the item of DATA at HL. Bit 6 of A is set if it must be a number. The compiler
+; defines `write_data_variables`, for the numbers that any item may use.
 evaluate_item:
         push af
         ld (CH_ADD),hl
-        ld a,DATA_NAMES_VARIABLES
-        or a
-        call nz,write_variables
+        call write_data_variables
         call SCANNING
         pop af
         xor (iy+FLAGS-ERR_NR)
@@ -178,24 +177,17 @@ val_string:
 ; value, and the rest of the program if the string may call machine code.
 val_by_rom:
         push af
+        call write_variables_named
         xor a
         call STK_STORE
-        ld l,a                  ; all the bits of its codes
-.code:  ld a,b
+        ex de,hl
+        ld a,b
         or c
-        jr z,.seen
-        ld a,(de)
-        cp USR_CODE
+        jr z,.harmless
+        ld a,USR_CODE
+        cpir
         jp z,redo_for_good
-        or l
-        ld l,a
-        inc de
-        dec bc
-        jr .code
-.seen:  ld a,l
-        and %11000000           ; with no letter or keyword, it names no variable
-        call nz,write_variables
-        call show_place
+.harmless:
         pop af
         call calculate
         push de
@@ -258,8 +250,17 @@ run_by_rom:
         ld b,0
         jp ROM_DISPATCH
 
-; After the ROM has run a DIM, find the arrays again; or leave it the run, if memory is now short.
-after_dim:
+; Have the ROM evaluate the condition of the IF whose text is at HL. Sets the zero flag if it is false.
+test_by_rom:
+        ld (CH_ADD),hl
+        rst GET_CHAR
+        rst NEXT_CHAR
+        call ROM_EXPECT_NUMBER
+        call STK_FETCH
+        jp test_number
+
+; After the ROM has made a string or an array, find them all again; or leave it the run if memory is short.
+after_growth:
         call test_room
         ld hl,(VARS)
         jp c,find_arrays
@@ -312,7 +313,8 @@ peek:   ld a,h
         jr c,.plain
 .variables:
         push hl
-        call write_variables
+        ex de,hl
+        call write_variable_at
         pop hl
 .plain: ld l,(hl)
         ld h,0

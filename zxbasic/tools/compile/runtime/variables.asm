@@ -3,7 +3,7 @@
 ; The variables area always has the ROM's own order and sizes. Strings and arrays live there, and their
 ; records say where. A simple number lives in its record, and is written back only when the ROM may look.
 ;
-; A record is a link to the next one of the same letter, the name as the ROM stores it but with bit 7 of the
+; A record is a link to the next one with the same hash, the name as the ROM stores it but with bit 7 of the
 ; first byte clear, one byte of facts, and then what its label points to:
 ;
 ;   a number   a tag, and five bytes. A loop's variable has more: see control.asm
@@ -11,7 +11,10 @@
 ;   an array   the address of its elements, or 0; and the size of each dimension
 ;
 ; A "short" is a small integer from -32768 to 32767, in a register pair. An even tag says that the number is
-; one, and then only its word at VALUE_WORD is sure to be up to date. The compiler defines `records_by_letter`.
+; one, and then only its word at VALUE_WORD is sure to be up to date.
+;
+; The compiler defines `record_index`: the first link for each hash, which is the sum of the name's bytes,
+; modulo 32.
 
 NOT_SHORT       equ 1
 ABSENT          equ 255
@@ -19,11 +22,15 @@ VALUE_WORD      equ 3
 
 ; The facts of a number are the length of its name, and these bits. Those of a string or an array are the
 ; count of its dimensions, and IS_FIXED.
+NAME_LENGTH     equ 63
 HAS_LOOP        equ 7           ; its record has room for a loop
 IS_CONTROL      equ 6           ; FOR has made it a control variable
 IS_FIXED        equ 7           ; DIM has made it
 
 END_OF_VARIABLES equ $80
+FN_CODE         equ $A8
+PEEK_CODE       equ $BE
+ROM_IS_ALPHANUMERIC equ $2C88
 LONGEST_STRING  equ $7F00       ; so that a length is a short
 
 ; Make the variables area true, for the ROM to run statements on. Changes every register.
@@ -40,13 +47,18 @@ write_variables:
         ret nz
         ld ix,write_number
 
-; Call IX for each variable that has a record: with its first byte in A, its record in DE, and the address
-; and the size of its contents in HL and BC.
+; Call `visit_variable` for each variable.
 each_variable:
         ld hl,(VARS)
-.from:  ld a,(hl)
+.next:  ld a,(hl)
         cp END_OF_VARIABLES
         ret z
+        call visit_variable
+        jp .next
+
+; Move HL past a variable. If that has a record, call IX: with its first byte in A, its record in DE, and the
+; address and the size of its contents in HL and BC.
+visit_variable:
         call find_record
         ld a,(hl)
         push af
@@ -58,10 +70,109 @@ each_variable:
         pop bc
         pop hl
         add hl,bc
-        jp .from
+        ret
 .visit: jp (ix)
 
-; Copy a number from its record, for `each_variable`.
+; Copy the number whose record is at HL to the variables area.
+write_variable:
+        ld ix,write_number
+        jr visit_number
+
+; Copy the number whose record is at HL from the variables area.
+take_variable:
+        ld ix,read_variable
+
+; Call `visit_variable` for the number whose record is at HL, if it exists.
+visit_number:
+        dec hl
+        ld a,(hl)
+        and NAME_LENGTH
+        ld c,a
+        ld b,0
+        sbc hl,bc
+        ex de,hl
+        ld hl,(VARS)
+.next:  ld a,(de)
+        xor (hl)
+        add a,a
+        call z,is_same_name
+        jp z,visit_variable
+        ld a,(hl)
+        cp END_OF_VARIABLES
+        ret z
+        call pass_name
+        add hl,bc
+        jp .next
+
+; Copy a number from its record to the variables area, if it has a byte at DE.
+write_variable_at:
+        ld hl,(VARS)
+.next:  ld a,(hl)
+        cp END_OF_VARIABLES
+        ret z
+        push hl
+        call pass_name
+        add hl,bc
+        pop bc
+        scf
+        sbc hl,de
+        inc hl
+        jr nc,.found
+        add hl,de
+        jp .next
+.found: ld h,b
+        ld l,c
+        ld ix,write_number
+        jp visit_variable
+
+; Copy to the variables area each number that the expression in the string may use. Keeps the string.
+write_variables_named:
+        push de
+        push bc
+        ld l,0                  ; 255 after a letter
+.next:  ld a,b
+        or c
+        jr z,.done
+        ld a,(de)
+        inc de
+        dec bc
+        cp ' '+1
+        jr c,.next
+        cp FN_CODE
+        jr z,.all
+        cp PEEK_CODE
+        jr z,.all
+        call ROM_IS_ALPHANUMERIC
+        jr c,.in_name
+        ld l,0
+        jr .next
+.in_name:
+        inc l
+        jr z,.all               ; a long name
+        dec l
+        cp 'A'
+        jr c,.next
+        push de
+        push bc
+        or $60
+        ld (.letter),a
+        ld de,.letter
+        ld ix,write_number
+        ld hl,(VARS)
+        call visit_number.next
+        pop bc
+        pop de
+        ld l,255
+        jr .next
+.all:   call write_variables
+        call show_place
+.done:  pop bc
+        pop de
+        ret
+.letter:
+        defb 0
+
+; Copy a number from its record, for `visit_variable`.
 write_number:
         bit 5,a
         ret z
@@ -83,10 +194,10 @@ read_variables:
         ld (rom_has_variables),a
         ret
 
-; Bring a record up to date, for `each_variable`.
+; Bring a record up to date, for `visit_variable`.
 read_variable:
         bit 5,a
-        jr z,read_array.known
+        jp z,read_array
         push de
         inc de
         ldi
@@ -111,14 +222,22 @@ read_variable:
 ; Note where the strings and arrays are, from the variable at HL on, after they have moved.
 find_arrays:
         ld ix,read_array
-        jp each_variable.from
+.next:  ld a,(hl)
+        cp END_OF_VARIABLES
+        ret z
+        bit 5,a
+        jr nz,.number
+        call visit_variable
+        jp .next
+.number:
+        call pass_name
+        add hl,bc
+        jp .next
 
-; Note where a string or an array is, for `each_variable`. Only the ROM can go on if it has another count of
+; Note where a string or an array is, for `visit_variable`. Only the ROM can go on if it has another count of
 ; dimensions than the code was compiled for.
 read_array:
-        bit 5,a
-        ret nz
-.known: rla
+        rla
         dec de
         ld a,(de)
         jr c,.array
@@ -172,15 +291,26 @@ store_string:
 find_record:
         ex de,hl
         ld a,(de)
+        ld c,a
+        and $E0
+        cp $A0
+        ld a,c
+        jr nz,.summed
+        push de                 ; a long name
+.add:   inc de
+        ex de,hl
+        add a,(hl)
+        bit 7,(hl)
+        ex de,hl
+        jr z,.add
+        pop de
+.summed:
         and 31
         add a,a
         ld c,a
         ld b,0
-        ld hl,records_by_letter
+        ld hl,record_index
         add hl,bc
-        ld a,(de)
-        and 127
-        ld c,a
 .next:  ld a,(hl)
         inc hl
         ld h,(hl)
@@ -189,37 +319,45 @@ find_record:
         jr z,.none
         inc hl
         inc hl
-        ld a,(hl)
-        cp c
-        jr z,.first_is_same
-.other: dec hl
+        ld a,(de)
+        xor (hl)
+        add a,a
+        call z,is_same_name
+        jr z,.found
+        dec hl
         dec hl
         jp .next
-.first_is_same:
-        and $60
-        cp $20
-        jr nz,.found
-        push hl                 ; a long name
-        push de
-.letter:
+.found: add hl,bc
         inc hl
-        inc de
-        ld a,(de)
-        cp (hl)
-        jr nz,.differs
-        rla
-        jr nc,.letter
-        pop de
-        pop bc
-.found: inc hl
         inc hl
         scf
 .none:  ex de,hl
         ret
-.differs:
-        pop de
+
+; Sets the zero flag if the names at DE and HL, whose first bytes are alike, are the same. BC is then their
+; length less one. Keeps DE and HL.
+is_same_name:
+        ld bc,0
+        ld a,(de)
+        and $60
+        cp $20
+        jr z,.long
+        xor a
+        ret
+.long:  push hl
+        push de
+.letter:
+        inc hl
+        inc de
+        inc c
+        ld a,(de)
+        cp (hl)
+        jr nz,.done
+        rla
+        jr nc,.letter
+.done:  pop de
         pop hl
-        jr .other
+        ret
 
 ; Move HL from a variable whose first byte is A to its contents, and give their size in BC.
 pass_name:
@@ -246,10 +384,9 @@ pass_name:
 
 ; Mark every record as that of a variable that does not exist.
 forget_variables:
-        ld hl,records_by_letter
+        ld hl,record_index
         ld b,32
-.letter:
-        push hl
+.hash:  push hl
 .next:  ld a,(hl)
         inc hl
         ld h,(hl)
@@ -283,7 +420,7 @@ forget_variables:
 .ended: pop hl
         inc hl
         inc hl
-        djnz .letter
+        djnz .hash
         ret
 
 ; End the variables area at DE, and move the edit line and an empty workspace to suit. Nothing reads the
@@ -320,7 +457,7 @@ create_number:
         push hl
         dec hl
         ld a,(hl)
-        and 63
+        and NAME_LENGTH
         ld c,a
         ld b,0
         sbc hl,bc
