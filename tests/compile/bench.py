@@ -28,13 +28,19 @@ BYTES = {name: getattr(simutils, name.upper()) for name in "afbcdehl"}
 PAIRS = {"bc": simutils.B, "de": simutils.D, "hl": simutils.H, "ix": simutils.IXh, "iy": simutils.IYh}
 CARRY, ZERO = 0x01, 0x40
 
+# The names that the library leaves for the compiler to define
+FROM_COMPILER = (
+    *("CODE_START", "CODE_END", "PROGRAM_END", "SPARE_ROOM", "steering_bytes", "write_data_variables"),
+    *("entry_table", "line_table", "data_table", "record_index"),
+)
+
 
 class Bench:
     """`source` is more assembly, which may use the library. `labels` and `size` are of the whole."""
 
     def __init__(self, *wanted, source="", origin=ORIGIN):
         rows = rows_of(source, "source") + runtime_library().link([*wanted, *re.findall(r"\w+", source)])
-        program = assemble([AsmBlock(rows, origin)])
+        program = assemble([AsmBlock(rows, origin)], dict.fromkeys(FROM_COMPILER, 1))
         assert not program.diagnostics, "\n".join(f"{found.span}: {found}" for found in program.diagnostics)
         self.labels = {name: label.value for name, label in program.labels.items()}
         self.size = program.blocks[0].size

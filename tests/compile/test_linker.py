@@ -42,10 +42,7 @@ def test_a_label_is_defined_once():
 
 
 def test_the_whole_library_assembles():
-    from_compiler = "CODE_START CODE_END PROGRAM_END SPARE_ROOM write_data_variables steering_bytes"
-    tables = "entry_table line_table data_table record_index"
-    source = "".join(f"{name} equ 1\n" for name in f"{from_compiler} {tables}".split())
-    assert Bench(*runtime_library().labels, source=source).size
+    assert Bench(*runtime_library().labels).size
 
 
 def test_the_bench_gives_registers_times_and_reports():

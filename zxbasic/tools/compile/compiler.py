@@ -1,14 +1,14 @@
 """The compiler's driver: it runs the stages on each program of a tape, and chooses what to compile."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from zxbasic.analysis.dataflow import Entries
+from zxbasic.analysis.dataflow import DataFlow, Entries
 from zxbasic.analysis.observations import Aspect, observe
 from zxbasic.analysis.parts import Parts
-from zxbasic.analysis.statements import StoredStatement, disorder, statements_of
+from zxbasic.analysis.statements import disorder, statements_of
 from zxbasic.errors import ZXBasicError
 from zxbasic.formats.files import listing_of
 from zxbasic.formats.tape import CHARACTER_ARRAY, CODE, NUMBER_ARRAY, Header, tape_files
@@ -24,10 +24,11 @@ from zxbasic.tools.compile.image import Image, ImageBuilder
 from zxbasic.tools.compile.layout import ROOM_FOR_ROM_STACK, free_memory
 from zxbasic.tools.compile.lowering import Lowering
 from zxbasic.tools.compile.statements import StatementCoder
-from zxbasic.tools.compile.symbols import SymbolTable, sites_of
+from zxbasic.tools.compile.symbols import Site, SymbolTable, sites_of
 from zxbasic.z80.assembler import AsmBlock, assemble, rows_of
 
 _ROOM_FOR_STATEMENT = 384  # for its stack and its workspace
+_MOST_PASSED_OVER = 4  # statements, in filling the memory
 _LARGEST_LOADER = 500  # bytes
 _QUICK_PATH_WORTH = 1 / 32  # what quick paths save, beside what compiling a statement at all saves
 
@@ -83,7 +84,7 @@ def compile_tape(blocks: Sequence[bytes], options: CompileOptions) -> CompiledTa
     files = list(tape_files([*blocks]))
     headers = [file.header for file in files if file.header]
     tape = CompiledTape([], [])
-    earlier: list[StoredStatement] = []
+    earlier: list[Listing] = []
     for file, end in zip(files, [*(each.start for each in files[1:]), len(blocks)], strict=True):
         new = [*blocks[file.start : end]]
         if file.header and file.is_program and not file.faults:
@@ -92,7 +93,7 @@ def compile_tape(blocks: Sequence[bytes], options: CompileOptions) -> CompiledTa
             if program.code:
                 new = bootable_blocks(program.name, listing, program.origin, program.code)
             tape.programs.append(program)
-            earlier += statements_of(listing.program)
+            earlier.append(listing)
         tape.blocks.extend(new)
     return tape
 
@@ -102,7 +103,7 @@ def _compile_program(
     listing: Listing,
     options: CompileOptions,
     headers: Sequence[Header],
-    earlier: Sequence[StoredStatement],
+    earlier: Sequence[Listing],
 ) -> CompiledProgram:
     for line, number, word in uses_in_program(listing.program):
         raise CannotCompile(f"line {line}:{number} has {word}, and only programs for the 48K can be compiled")
@@ -126,7 +127,7 @@ def _compile_program(
     spare_room = _ROOM_FOR_STATEMENT + symbols.size_of_numbers
     loaded = sum(each.length for each in headers if each.kind in (NUMBER_ARRAY, CHARACTER_ARRAY))
     used = program_end + len(listing.variables) + loaded + symbols.size_of_numbers + spare_room
-    memory = free_memory(values, used, earlier, code_files)
+    memory = free_memory(values, used, [*map(DataFlow, earlier)], code_files)
 
     # Lowering
     hazards = Hazards(values, memory.stop + ROOM_FOR_ROM_STACK, code_files, options.trust_code)
@@ -153,28 +154,34 @@ def _compile_program(
     assembly, code, labels = _assembled(image, origin, constants)
     places = {labels[site.label]: site[:2] for site in sites if site.label in labels}
 
-    left = []
-    for index, site in enumerate(sites):
-        match actions[index]:
-            case [ir.LeaveToRom(reason, is_for_good)] if heat[index]:
-                left.append(LeftToRom(site.line, site.number, reason, is_for_good))
-            case [_, ir.RunByRom(str(reason))] if heat[index]:
-                left.append(LeftToRom(site.line, site.number, reason))
-            case [_, *_] if heat[index] and index not in chosen:
-                left.append(LeftToRom(site.line, site.number, "there is no room for it"))
+    left = [*_left_to_rom(sites, actions, heat, chosen)]
     return CompiledProgram(
         name, listing, left, len(chosen), origin, code, image.runtime_size, assembly, labels, places
     )
 
 
-def _reason_to_leave(listing: Listing, earlier: Sequence[StoredStatement]) -> str | None:
+def _left_to_rom(
+    sites: Sequence[Site], actions: Sequence[list[ir.Action]], heat: Sequence[float], chosen: Collection[int]
+) -> Iterator[LeftToRom]:
+    """The statements that may run, and are not compiled."""
+    for index, (line, number, _, _) in enumerate(sites):
+        match actions[index] if heat[index] else []:
+            case [ir.LeaveToRom(reason, is_for_good)]:
+                yield LeftToRom(line, number, reason, is_for_good)
+            case [_, ir.RunByRom(str(reason))]:
+                yield LeftToRom(line, number, reason)
+            case [_, *_] if index not in chosen:
+                yield LeftToRom(line, number, "there is no room for it")
+
+
+def _reason_to_leave(listing: Listing, earlier: Sequence[Listing]) -> str | None:
     """Why a program is best left as it is, if it is."""
     if odd := disorder(listing.program):
         return odd[1]
     statements = statements_of(listing.program)
     if not statements or statements[-1].line < (listing.autostart or 0):
         return "it has nothing to run"
-    if any(each.keyword == "MERGE" for each in earlier):
+    if any(each.keyword == "MERGE" for part in earlier for each in statements_of(part.program)):
         return "a program before it may MERGE it"
     tapes = (each.tree for each in statements if isinstance(each.tree, ast.Tape))
     if len(listing.program) <= _LARGEST_LOADER and any(
@@ -206,7 +213,11 @@ def _hottest_that_fit(
 
     if not steps or not is_too_large(len(steps)):
         return choice(len(steps))
-    return choice(bisect_left(range(1, len(steps)), True, key=is_too_large)) or None
+    count = 0
+    for _ in range(_MOST_PASSED_OVER):  # a statement may not fit only because it needs much of the runtime
+        count += bisect_left(range(count + 1, len(steps) + 1), True, key=is_too_large)
+        steps[count:] = [step for step in steps[count:] if step[1] != steps[count][1]]
+    return choice(count) or None
 
 
 def _assembled(image: Image, origin: int, constants: Mapping[str, int]) -> tuple[str, bytes, dict[str, int]]:

@@ -54,6 +54,8 @@ class ImageBuilder:
         self._paces = {self._flow.start_of(line): rate for line, rate in pace.items()}
         self._paces.pop(self._flow.end, None)
         self._code = cache(coder.code)
+        texts = (list_line(line, stored).strip() for line, stored, _ in self._statements)
+        self._comments = [f"; {text[:_LONGEST_COMMENT]}" for text in texts]
 
     def build(self, chosen: Mapping[int, bool]) -> Image:
         """`chosen` has the statements to compile, and says of each whether it is to have quick paths."""
@@ -86,8 +88,8 @@ class ImageBuilder:
     def _statement_rows(self, codes: Mapping[int, StatementCode], wanted: set[int]) -> Iterator[str]:
         """A statement that is not compiled has code only if compiled code may come to it."""
         aside: list[str] = []
-        for index, (line, stored, _) in enumerate(self._statements):
-            yield f"; {list_line(line, stored).strip()[:_LONGEST_COMMENT]}"
+        for index, comment in enumerate(self._comments):
+            yield comment
             if index not in codes and index not in wanted:
                 continue
             yield f"{self._coder.label(index)}:"

@@ -16,7 +16,7 @@ from zxbasic.formats.tape import Header
 from zxbasic.language import ast
 from zxbasic.source.numbers import SIZE
 
-ROOM_FOR_ROM_STACK = 96  # between the code and RAMTOP
+ROOM_FOR_ROM_STACK = 192  # below RAMTOP, so that commands typed after a report leave the code whole
 
 _ROOM_TO_WORK = 768  # for the workspace, and the stack
 _USUAL_STRING = 48  # bytes
@@ -24,19 +24,19 @@ _LEAST_ROOM = 2048  # a CLEAR that leaves less for code is not allowed for
 
 
 def free_memory(
-    values: DataFlow, used: int, others: Sequence[StoredStatement], code_files: Sequence[Header]
+    values: DataFlow, used: int, earlier: Sequence[DataFlow], code_files: Sequence[Header]
 ) -> range:
     """The largest run of addresses for code. `used` is the end of the program, its numbers and spare room.
 
-    `others` are the statements of the programs before it on the tape, which may have moved RAMTOP.
+    The `earlier` programs on the tape may have moved RAMTOP, or left something in memory for this one.
     """
     floor = used + _size_of_arrays(values) + _ROOM_TO_WORK
-    ceiling = min(
-        [FIRST_RAMTOP, *_ramtops(others), *(each.first for each in code_files if each.first > used)]
-    )
-    ceiling = min([ceiling, *(top for top in _ramtops(values.statements) if top > floor + _LEAST_ROOM)])
-    gaps = []
-    for area in sorted(_addresses_used(values, floor), key=lambda each: each.start):
+    ceilings = [FIRST_RAMTOP, *(top for each in earlier for top in _ramtops(each.statements))]
+    ceilings += (each.first for each in code_files if each.first > used)
+    ceilings += (top for top in _ramtops(values.statements) if top > floor + _LEAST_ROOM)
+    ceiling, gaps = min(ceilings), []
+    areas = [area for each in (values, *earlier) for area in _addresses_used(each, floor)]
+    for area in sorted(areas, key=lambda each: each.start):
         gaps.append(range(floor, min(area.start, ceiling) - ROOM_FOR_ROM_STACK))
         floor = max(floor, area.stop + _ROOM_TO_WORK)
     return max([*gaps, range(floor, ceiling - ROOM_FOR_ROM_STACK)], key=len)

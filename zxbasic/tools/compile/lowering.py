@@ -106,9 +106,8 @@ class Lowering:
             return [ir.LeaveToRom(reason or "")]
         needed = self._hazards.numbers_read(tree)
         may_grow = keyword == "DIM" or any(name.endswith("$") for name in names)
-        run = ir.RunByRom(
-            reason, self.records_for(needed), self.records_for(names) or [], may_grow, keyword == "IF"
-        )
+        written = self.records_for(None if needed is None else {*needed, *names})  # each is read back whole
+        run = ir.RunByRom(reason, written, self.records_for(names) or [], may_grow, keyword == "IF")
         return [ir.SetCheckpoint(), run]
 
     # Statements

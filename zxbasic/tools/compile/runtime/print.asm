@@ -187,15 +187,60 @@ print_string:
         or c
         ret z
         ld a,(hl)
+        sub INK_CODE
+        cp AT_CODE-INK_CODE+1
+        jr c,.control
+.char:  ld a,(hl)
         push bc
         push hl
         call print_char
+.printed:
         pop hl
         pop bc
         cpi                     ; step on, and count
         ret po
         call print_run
         jr .next
+.control:                       ; for speed, a colour or an AT whose operands follow it is done as an item
+        ld e,a
+        ld a,(print_route)
+        or a
+        jr nz,.char
+        ld a,e
+        cp AT_CODE-INK_CODE
+        ld a,c
+        jr z,.at
+        cp 2
+        jr c,.char
+        dec bc
+        inc hl
+        push bc
+        push hl
+        ld a,(hl)
+        ld hl,.printed
+        push hl
+        dec e
+        jp m,ink_item
+        jp z,paper_item
+        ld c,a
+        ld a,e
+        add a,INK_CODE+1
+        ld b,a
+        ld a,c
+        jp colour_item
+.at:    cp 3
+        jr c,.char
+        dec bc
+        inc hl
+        ld d,(hl)
+        dec bc
+        inc hl
+        push bc
+        push hl
+        ld b,d
+        ld c,(hl)
+        call print_at
+        jr .printed
 
 ; For speed: print characters from the BC at HL for as long as they fit on a row of the upper screen that
 ; has been begun, keeping the position in registers. Gives what is left in HL and BC.

@@ -29,6 +29,8 @@ IS_FIXED        equ 7           ; DIM has made it
 
 END_OF_VARIABLES equ $80
 FN_CODE         equ $A8
+VAL_STRING_CODE equ $AE
+VAL_CODE        equ $B0
 PEEK_CODE       equ $BE
 ROM_IS_ALPHANUMERIC equ $2C88
 LONGEST_STRING  equ $7F00       ; so that a length is a short
@@ -139,6 +141,10 @@ write_variables_named:
         cp ' '+1
         jr c,.next
         cp FN_CODE
+        jr z,.all
+        cp VAL_CODE
+        jr z,.all
+        cp VAL_STRING_CODE
         jr z,.all
         cp PEEK_CODE
         jr z,.all
