@@ -112,3 +112,9 @@ def test_the_code_can_be_continued_and_started_again_after_a_report():
     assert new.then(f"RANDOMIZE USR {origin + 3}")["variables"] == old.then("CONTINUE")["variables"]
     assert new.outcome.t_states < old.outcome.t_states / 10
     assert new.then(f"RANDOMIZE USR {origin}")["variables"] == old.then("GO TO 0")["variables"]
+
+
+def test_an_array_that_cannot_fit_does_not_stop_a_program_from_being_compiled():
+    text = "10 FOR i=1 TO 9: PRINT i: NEXT i: DIM a(8000): DIM z(9999)"
+    assert compiled(text).programs[0].code
+    check_alike(text)

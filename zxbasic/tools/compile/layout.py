@@ -7,6 +7,7 @@ that for its result: if the program does come to need the memory, the runtime gi
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from zxbasic.analysis.constants import whole_constant
@@ -14,13 +15,15 @@ from zxbasic.analysis.dataflow import FIRST_RAMTOP, DataFlow
 from zxbasic.analysis.statements import StoredStatement, variable_name
 from zxbasic.formats.tape import Header
 from zxbasic.language import ast
+from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.numbers import SIZE
 
 ROOM_FOR_ROM_STACK = 192  # below RAMTOP, so that commands typed after a report leave the code whole
 
 _ROOM_TO_WORK = 768  # for the workspace, and the stack
-_USUAL_STRING = 48  # bytes
-_LEAST_ROOM = 2048  # a CLEAR that leaves less for code is not allowed for
+_SHARE_FOR_GROWTH = 1 / 8  # of the free memory, since the coldest code is worth less than not running out
+_USUAL_STRING, _USUAL_ARRAY = 48, 2048  # bytes, where the size is not known
+_LEAST_ROOM = 3072  # for code. A CLEAR or an array that would leave less is not allowed for
 
 
 def free_memory(
@@ -30,11 +33,14 @@ def free_memory(
 
     The `earlier` programs on the tape may have moved RAMTOP, or left something in memory for this one.
     """
-    floor = used + _size_of_arrays(values) + _ROOM_TO_WORK
+    floor = used + _ROOM_TO_WORK
     ceilings = [FIRST_RAMTOP, *(top for each in earlier for top in _ramtops(each.statements))]
     ceilings += (each.first for each in code_files if each.first > used)
     ceilings += (top for top in _ramtops(values.statements) if top > floor + _LEAST_ROOM)
     ceiling, gaps = min(ceilings), []
+    for size in sorted(_sizes_of_arrays(values)):
+        floor += size if floor + size + _LEAST_ROOM < ceiling else 0
+    floor += int(max(0, ceiling - floor - 2 * _LEAST_ROOM) * _SHARE_FOR_GROWTH)
     areas = [area for each in (values, *earlier) for area in _addresses_used(each, floor)]
     for area in sorted(areas, key=lambda each: each.start):
         gaps.append(range(floor, min(area.start, ceiling) - ROOM_FOR_ROM_STACK))
@@ -49,22 +55,25 @@ def _ramtops(statements: Sequence[StoredStatement]) -> Iterator[int]:
                 yield top
 
 
-def _size_of_arrays(values: DataFlow) -> int:
-    """What the strings and arrays are likely to take. One whose size cannot be told counts for nothing."""
-    sizes: dict[str, float] = {}
+def _sizes_of_arrays(values: DataFlow) -> list[int]:
+    """What each string and array is likely to take, apart from those that were saved with the program."""
+    sizes: dict[str, float] = defaultdict(float)
     for index in values.reached:
         match tree := values.statements[index].tree:
             case ast.Dim(name, subscripts):
-                nodes = (each for each in subscripts if not isinstance(each, ast.Range))
-                count = math.prod(max(1, values.value(index, each).high) for each in nodes)
-                size = count * (1 if name.endswith("$") else SIZE)
-                sizes[variable_name(tree)] = max(
-                    size * (size < FIRST_RAMTOP) if math.isfinite(size) else 0,
-                    sizes.get(variable_name(tree), 0),
-                )
-            case ast.Let(ast.Variable(name)) if name.endswith("$"):
-                sizes.setdefault(name, _USUAL_STRING)
-    return int(sum(size for name, size in sizes.items() if name not in values.saved))
+                bounds = [values.value(index, each) for each in subscripts if not isinstance(each, ast.Range)]
+                unit = 1 if name.endswith("$") else SIZE
+                least = unit * math.prod(max(1, each.low) for each in bounds)
+                most = unit * math.prod(max(1, each.high) for each in bounds)
+                name, size = variable_name(tree), min(most, max(least, _USUAL_ARRAY))
+            case ast.Let(ast.Variable(name), value) if name.endswith("$"):
+                literals = (each for each in ast.walk(value) if isinstance(each, ast.String))
+                size = _USUAL_STRING + sum(len(each.value) for each in literals)
+            case _:
+                continue
+        if size < FIRST_RAMTOP - PROGRAM_ADDRESS and name not in values.saved:
+            sizes[name] = max(size, sizes[name])
+    return [*map(int, sizes.values())]
 
 
 def _addresses_used(values: DataFlow, floor: int) -> Iterator[range]:
