@@ -127,3 +127,8 @@ def test_a_program_of_35k_is_compiled_where_it_is_hottest():
     old, new = check_alike(text)
     assert old.word(sv.VARS) - old.word(sv.PROG) > 35 * 1024
     assert new.outcome.t_states < old.outcome.t_states / 5
+
+
+def test_no_room_is_kept_for_an_array_that_could_never_fit():
+    old, new = check_alike(COUNTING + "20 DIM z(9999)")
+    assert new.outcome.t_states < old.outcome.t_states / 3
