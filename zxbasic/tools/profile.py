@@ -134,10 +134,10 @@ class Profile:
         """The `top` slowest statements with their causes, and then the totals, as the command shows them."""
         rows = [_STATEMENTS_HEADING]
         for cost in self.statements[:top]:
-            start = f"{self._time(cost.seconds)} {cost.count or '-':8}  "
+            start = f"{self._time(cost.seconds)} {cost.count or '-':>8}  "
             rows += [start + printable(f"{cost.place}  {cost.text}"), " " * (len(start) + 2) + cost.why]
         rows.append(
-            f"{self._time(self.seconds)} {sum(cost.count for cost in self.statements) or '-':8}  in all"
+            f"{self._time(self.seconds)} {sum(cost.count for cost in self.statements) or '-':>8}  in all"
         )
         causes = [f"{self._time(seconds)}  {cause}" for cause, seconds in self.causes.items()]
         routines = [f"{self._time(cost.seconds)}  {printable(cost.name)}" for cost in self.routines[:top]]
@@ -167,7 +167,7 @@ class Profile:
         """The heading and the rows for labels, and those for subroutines."""
         total = self.seconds or 1
         labels = [
-            f"{cost.seconds:15.3f} {cost.seconds / total:7.1%} {cost.statements or '-':20}  "
+            f"{cost.seconds:15.3f} {cost.seconds / total:7.1%} {cost.statements or '-':>20}  "
             + (f"@{printable(cost.name)}" if cost.name else "(before the first)")
             for cost in self.labels[:top]
         ]

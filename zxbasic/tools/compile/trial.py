@@ -105,6 +105,7 @@ class _TrialRun:
                 (landmarks.SHOW_REPORT, landmarks.SAVE_BYTES, landmarks.NEW, landmarks.RESET), self._end
             ),
         }
+        self._is_repeating = False
         self.times: dict[_Moment, float] = {}
         self.events, self.latest, self.has_ended = 0, 0.0, False
 
@@ -126,9 +127,13 @@ class _TrialRun:
                 self._note(is_event=False)
 
     def _note(self, is_event: bool) -> None:
+        """Once a picture has come round again, pictures no longer tell how far a run has got."""
         moment = _Moment(self.events, hash(bytes(self._z80.memory[DISPLAY:DISPLAY_END])), is_event)
-        if moment not in self.times:
+        if moment in self.times:
+            self._is_repeating |= moment != next(reversed(self.times))
+        elif is_event or not self._is_repeating:
             self.times[moment] = self.latest = self.seconds
+            self._is_repeating = False
 
     def _note_event(self) -> None:
         """The keys change only here, so that both runs see the same ones."""
