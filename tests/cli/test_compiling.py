@@ -165,9 +165,9 @@ def test_the_trial_times_only_what_the_two_runs_have_in_common():
 
 
 def test_the_trial_is_not_misled_by_pictures_that_repeat():
-    text = f'10 FOR i=1 TO 60: POKE 23692,9: PRINT "{"seven.." * 19}": NEXT i'
+    text = "10 FOR i=1 TO 60: FOR j=1 TO 7: POKE 23692,9: PRINT j: NEXT j: NEXT i"
     blocks = listing_blocks(formats.read_listing(text), b"p"), compiled(text).blocks
-    assert measure(*blocks).is_whole_run
+    assert measure(*blocks).ratio > 1.5
 
 
 # run --compiled

@@ -13,6 +13,7 @@ PROLOGUE = (
     "READ p,q,r: DATA {limit},{limit},{small}: LET w={small}: LET w$=s$: LET n=0: DIM e(8): LET k={1..3}",
     "DEF FN h(p,b)=p*b-FN f(q): DEF FN r()=INT (RND*10): DEF FN l(s$)=LEN s$+CODE s$: DEF FN e$()=w$+u$",
     "FOR i=1 TO 2: FOR j=1 TO 2: NEXT j: NEXT i",
+    "FOR o=1 TO 2",  # only statements in a loop are given quick paths
 )
 
 RULES = generator.RULES | {
@@ -94,6 +95,38 @@ RULES = generator.RULES | {
         r"\{VAL}u$",
         "{0..99}",
     ),
+    "name": ("c", "d", "x", "Z", "cd", "C D", "a long one", "o2", "total"),
+    "restart": ("RUN", "CLEAR: GO TO 10", "CLEAR {28000..65000}: RUN", "GO TO 10"),
+    "observed": (
+        "{23621..23624}",
+        "{23635..23640}",
+        "{23670..23671}",
+        "{23677..23678}",
+        "{23684..23697}",
+        "23659",
+    ),
+    "setting": (
+        *(
+            "23606,{0..16}",
+            "23607,{59..61}",
+            "23692,{1..255}",
+            "23693,{0..255}",
+            "23694,{0..255}",
+            "23624,{0..255}",
+        ),
+        *(
+            "23697,{0..255}",
+            "23670,k",
+            "23677,{0..99}",
+            "23678,k",
+            "23658,8",
+            "23675,{0..88}",
+            "23659,{2..4}",
+        ),
+        *("23688,{2..33}", "23689,{5..24}", "23695,k", "23618,{20..24}*10: POKE 23619,0: POKE 23620,1"),
+    ),
+    "row": ("{0..21}", "k", "k*{1..7}", "{1..20}+.5", "INT (RND*22)", "21-k", "-k", "RND*21", "{0..60}/3"),
+    "column": ("{0..31}", "k", "k*{1..9}", "o+{1..28}+.4", "INT (RND*32)", "31-o", "-o", "LEN u$"),
     "index": ("k", "{1..4}", "i", "j", "k+{0..1}", "LEN u$", "{1..6}/2", "1+INT (RND*3)"),
     "slice": ("{index}", "{index} TO {index}", " TO {index}", "{index} TO ", " TO ", "{index} TO 0"),
     "place": ("w$", "s$", "s$({slice})", "t$(k)", "t$(k,{slice})", "t$(k)({slice})", "f$", "f$({slice})"),
@@ -202,6 +235,58 @@ THEMES = {
         ),
         *('SAVE "c" CODE USR "a",8: LOAD "" CODE USR "b"', 'SAVE "s" SCREEN$: CLS: LOAD "" SCREEN$', "{use}"),
     ),
+    "lifetimes": (
+        *("LET {name}={whole}", "LET {name}={whole}", "IF o=2 THEN LET p={whole}: LET {name}=p", "{use}"),
+        *("FOR c={bounds}: LET {name}=c: NEXT c", "DIM c({index})", 'LET c$="{word}"', "DIM c$({index})"),
+        *(
+            "IF RND<.1 THEN PRINT {name}",
+            "READ {name}: RESTORE",
+            "INPUT {name}",
+            "GO SUB 920",
+            "DIM d$({index})",
+        ),
+        "IF RND<.2 THEN LET d$=s$+s$: FOR d=1 TO k: NEXT d",
+        "IF PEEK 65400<2 THEN POKE 65400,PEEK 65400+1: {restart}",
+    ),
+    "own memory": (
+        *(
+            "LET w=PEEK (PEEK 23627+256*PEEK 23628+{0..200})",
+            "POKE PEEK 23627+256*PEEK 23628+{3..4},{0..127}",
+        ),
+        *(
+            "LET w=PEEK (23755+{0..300})",
+            "LET w=PEEK {observed}",
+            "LET w=PEEK ({observed}+k-k)",
+            "{use}",
+            "{use}",
+        ),
+        *("POKE {setting}", "POKE {setting}", "PRINT {items}{end}", "PLOT {pen}i,k: DRAW 9,{0..9}", "CLS"),
+        *(
+            "POKE 30000+k*{0..9999},i: LET w=PEEK (30000+k*{0..9999})",
+            "POKE 22528+{0..700}+k,o: LET p=ATTR (k,i)",
+        ),
+        "LET w=PEEK 23641+256*PEEK 23642-PEEK 23627-256*PEEK 23628",
+    ),
+    "output": (
+        *(
+            "PRINT AT {row},{column};{pen}{piece};{end}",
+            "PRINT {pen}{whole}{end}",
+            "{colour}",
+            "BORDER k+{0..4}",
+        ),
+        *("PRINT TAB {column}+{0..40};{number}{end}", "PRINT #k-1;{piece};", "INK k+{0..6}: PAPER {row}/3"),
+        *(
+            "PLOT {pen}{column}*8,{row}*8",
+            "PLOT 128,88: DRAW {pen}{small}/4,{small}/4",
+            "BEEP k/999,{small}/4",
+        ),
+        *("CIRCLE {pen}128+k,88,{row}", "LET w=ATTR ({row},{column})+POINT ({column},{row})", "{use}"),
+        *(
+            "LET w$=SCREEN$ ({row},{column})",
+            'IF SCREEN$ ({row},{column})=" " THEN {use}',
+            "LPRINT {piece};k",
+        ),
+    ),
     "machine code": (
         *(
             'RESTORE 910: FOR i=0 TO 7: READ w: POKE USR "u"+i,w: NEXT i: LET {kept}=USR USR "u"',
@@ -212,13 +297,18 @@ THEMES = {
         *('POKE USR "s",201: PRINT {whole};USR USR "s";{whole}', "POKE 23692,255", "POKE 23693,{0..255}"),
     ),
 }
-EPILOGUE = "900 DATA {formula},{whole}: STOP\n910 DATA 62,42,215,1,{0..255},{0..255},0,201\n"
+EPILOGUE = "890 NEXT o\n900 DATA {formula},{whole}: STOP\n910 DATA 62,42,215,1,{0..255},{0..255},0,201\n"
+EPILOGUE += "920 FOR d=1 TO 2: LET {name}=d+o: IF d<k THEN NEXT d\n930 RETURN\n"
 
 
 def program(theme, seed, lines=16):
-    """A listing, and answers for its INPUTs, which are expressions."""
+    """A listing, and answers for its INPUTs, which are expressions.
+
+    With an odd seed, a CLEAR leaves room for only part of the code, so the ROM and it must take turns.
+    """
     random = Random(f"{theme} {seed}")
     templates = [*PROLOGUE, *random.choices(THEMES[theme], k=lines)]
     text = "".join(f"{10 * n} {template}\n" for n, template in enumerate(templates, 1)) + EPILOGUE
+    text = "1 CLEAR {31000..39000}\n" * (seed % 2) + text
     answers = [generator.expand("{formula}", random, RULES) for _ in range(40)]
     return generator.expand(text, random, RULES), answers
