@@ -231,6 +231,15 @@ def test_the_printed_text_is_the_same(theme):
     assert fast.run().output == plain.run().output
 
 
+def test_load_finds_a_file_in_the_folder(headless):
+    headless('10 DIM a(2): LET a(2)=42: SAVE "scores" DATA a()')
+    result = headless(
+        SUM + '30 LOAD "scores" DATA b(): PRINT b(2): SAVE "again" DATA b(): VERIFY "again" DATA b()',
+        "--compiled",
+    )
+    assert ("42" in result.stdout.split(), result.stderr) == (True, "0 OK, 30:4\n")
+
+
 def test_the_compilers_options_need_compiled(headless):
     assert "need --compiled" in headless(SUM, "--drop-delays").stderr
 

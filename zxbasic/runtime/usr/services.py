@@ -11,7 +11,7 @@ from operator import xor
 from zxbasic import sysvars as sv
 from zxbasic.errors import ZXBasicError, notify
 from zxbasic.formats import trdos
-from zxbasic.formats.tape import Header, loads
+from zxbasic.formats.tape import NAME_LENGTH, Header, loads
 from zxbasic.language.charset import AT, ENTER
 from zxbasic.machine import memory as ram
 from zxbasic.machine.beeper import Beeper, Tone
@@ -31,6 +31,7 @@ from zxbasic.runtime.usr.typist import Typist, is_editing_input
 from zxbasic.runtime.usr.z80 import Z80
 
 _CARRY = 0x01
+_ANY_NAME = 0xFF  # the first character of a name that was left empty
 _SPARE_BYTE = 0xFF  # fills the end of the 48K's ROM
 
 
@@ -57,6 +58,7 @@ class Services(MachinePart):
             landmarks.BEEPER: self._note_tone,
             landmarks.WAIT_FOR_KEY: self._wait_for_key,
             landmarks.PAUSE_COUNTS: self._pause,
+            landmarks.LOOK_FOR_FILE: self._cue_file,
             landmarks.LOAD_BYTES: self._load_bytes,
             landmarks.SAVE_BYTES: self._save_bytes,
             **dict.fromkeys(landmarks.TO_FIRST_ROM, self._stay_in_second_rom),
@@ -109,6 +111,16 @@ class Services(MachinePart):
         if self.supervisor.has_keys or self.keyboard.held or self.z80.memory[sv.FLAGS] & sv.NEW_KEY:
             return False
         raise self.supervisor.no_key_can_come()
+
+    def _cue_file(self) -> None:
+        """Let a LOAD that the ROM runs, as it does for a compiled program, find a file in the folders."""
+        if self.deck.has_folders:
+            wanted = ram.read(self.z80.memory, self.z80.ix, 1 + NAME_LENGTH)
+            self.supervisor.note_unrepeatable()
+            try:
+                self.deck.cue(wanted[0], None if wanted[1] == _ANY_NAME else wanted[1:], chained=True)
+            except ZXBasicError as error:
+                notify(str(error).partition("\n")[0])
 
     def _load_bytes(self) -> None:
         block = self.deck.play()
