@@ -13,7 +13,6 @@ from zxbasic import Spectrum, formats
 from zxbasic.formats.loader import listing_blocks
 from zxbasic.machine.display import DISPLAY, DISPLAY_END, read_text
 from zxbasic.tools.compile.files import compile_files
-from zxbasic.tools.compile.following import PrintFollower
 from zxbasic.tools.compile.trial import measure
 
 SUM = "10 LET t=0: FOR i=1 TO 300: LET t=t+i: NEXT i\n20 PRINT t\n"
@@ -153,6 +152,19 @@ def test_a_tape_of_128_basic_is_refused(zxbasic):
     assert "a.tap: line 10:1 has PLAY" in zxbasic("compile", "a.tap", "-o", "p.tap").stderr
 
 
+@pytest.mark.parametrize("file", ["p.tap", "p.z80"])
+def test_what_it_writes_prints_its_text_when_run_headless(build, zxbasic, file):
+    build(SUM, file)
+    assert zxbasic("run", "--headless", file).stdout == "45150\n"
+
+
+@pytest.mark.parametrize("start", ["", "#autostart 10\n"])
+def test_a_compiled_tape_is_not_compiled_again(build, zxbasic, start):
+    build(start + SUM)
+    assert "compiled already" in zxbasic("compile", "p.tap", "-o", "again.tap").stdout
+    assert Path("again.tap").read_bytes() == Path("p.tap").read_bytes()
+
+
 def test_the_library_call_gives_the_speed_up():
     Path("p.bas").write_text(SUM)
     assert compile_files(["p.bas"], "p.tap").speed_up.ratio > 5
@@ -227,7 +239,6 @@ def test_the_printed_text_is_the_same(theme):
     plain, fast, tape = Spectrum(), Spectrum(), compiled(text)
     plain.enter(text)
     fast.load_contents(formats.Tape(tape.blocks, []))
-    fast.code_tracer = PrintFollower(fast, tape.programs)
     assert fast.run().output == plain.run().output
 
 

@@ -84,7 +84,6 @@ class Job:
     def _load_compiled(self, file: str) -> None:
         from zxbasic.tools.compile.compiler import CompileOptions
         from zxbasic.tools.compile.files import compile_contents
-        from zxbasic.tools.compile.following import PrintFollower
         from zxbasic.tools.compile.report import describe_losses
 
         options = self.options
@@ -99,8 +98,6 @@ class Job:
         )
         for loss in describe_losses(tape.programs, self.map_before_compiling, file):
             notify(loss)
-        if options.mode == "headless":  # for speed, since no other mode shows the text
-            self.zx.code_tracer = PrintFollower(self.zx, self.compiled)
 
     @property
     def _source_map(self) -> SourceMap:

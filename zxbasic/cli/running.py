@@ -81,7 +81,7 @@ def profile(top: int | None, **options: Any) -> None:
     with job.headless(quiet=True), handling(lambda *_: job.press_break(), "SIGINT"):
         times = job.options.seconds, job.options.from_seconds
         if job.compiled:
-            from zxbasic.tools.compile.following import profile_compiled
+            from zxbasic.tools.compile.sampling import profile_compiled
 
             measured = profile_compiled(job.zx, job.compiled, job.map_before_compiling, *times)
         else:

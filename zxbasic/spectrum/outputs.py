@@ -93,10 +93,6 @@ class Outputs:
         """The text printed to the upper screen since the last call."""
         return self._parts.channels.upper.transcript.read()
 
-    def note_printed(self, code: int) -> None:
-        """Add a character, ENTER or AT to the output, for machine code that prints without the ROM."""
-        self._parts.channels.upper.transcript.note(code)
-
     @property
     def fonts(self) -> list[bytes]:
         """The font that CHARS points to, then others that the program has printed with: 768 bytes each."""

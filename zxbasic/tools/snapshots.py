@@ -15,10 +15,10 @@ from zxbasic.language.basic_128 import uses_in_program
 from zxbasic.machine.board import PAGING_NOTICE
 from zxbasic.machine.sound_chip import SOUND_REGISTERS
 from zxbasic.runtime.supervisor import PassiveCodeTracer
+from zxbasic.runtime.usr.landmarks import AFTER_BLOCK
 from zxbasic.source.assets import PROGRAM_ADDRESS, SYSTEM_VARIABLES, Asset, Assets
 from zxbasic.source.line_text import Comment
 from zxbasic.spectrum import Spectrum
-from zxbasic.z80.names import ROM_ROUTINES
 
 _LONGEST_WAIT_FOR_LOAD = 60.0  # seconds on the Spectrum's clock
 _SECONDS_BETWEEN_LOOKS = (
@@ -147,7 +147,7 @@ def _code_files(conversion: Conversion, blocks: list[bytes]) -> list[Asset]:
 class _EndOfBlock(PassiveCodeTracer):
     """Stops machine code as the ROM's loader returns to it with a new block."""
 
-    addresses = frozenset([ROM_ROUTINES["SA_LD_RET"]])
+    addresses = frozenset([AFTER_BLOCK])
 
     def __init__(self, has_loaded: Callable[[], bool]) -> None:
         self.stops_before = has_loaded

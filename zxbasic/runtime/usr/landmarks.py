@@ -14,6 +14,7 @@ PRINT_A = 0x0010
 BEEPER = 0x03B5
 SAVE_BYTES = 0x04C6  # these two are a few instructions in, where loaders with their own borders join
 LOAD_BYTES = 0x0562
+AFTER_BLOCK = 0x053F  # the loader returns through here
 LOOK_FOR_FILE = 0x0761  # in LOAD, VERIFY and MERGE, with IX at the header that is wanted
 CLEAR_SCREEN = 0x0DAF
 PRINT_DOTS = 0x0EF4

@@ -182,6 +182,7 @@ class Processor(MachinePart):
     def _pass_stop(self, pc: int) -> None:
         if service := self.services.get(pc):
             service()
+            self._stops.update(self.services if pc == landmarks.AFTER_BLOCK else ())  # which may add some
         if self.z80.pc == pc:
             self.z80.step()
         if pc == _OFTEN_PASSED:

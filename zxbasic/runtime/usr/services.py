@@ -27,6 +27,7 @@ from zxbasic.runtime.state.progress import Progress
 from zxbasic.runtime.supervisor import Supervisor
 from zxbasic.runtime.suspension import Suspended
 from zxbasic.runtime.usr import landmarks
+from zxbasic.runtime.usr.compiled_text import TEXT_POINTS, TEXT_TABLE, text_points
 from zxbasic.runtime.usr.typist import Typist, is_editing_input
 from zxbasic.runtime.usr.z80 import Z80
 
@@ -60,6 +61,7 @@ class Services(MachinePart):
             landmarks.PAUSE_COUNTS: self._pause,
             landmarks.LOOK_FOR_FILE: self._cue_file,
             landmarks.LOAD_BYTES: self._load_bytes,
+            landmarks.AFTER_BLOCK: self._follow_compiled_text,
             landmarks.SAVE_BYTES: self._save_bytes,
             **dict.fromkeys(landmarks.TO_FIRST_ROM, self._stay_in_second_rom),
             **{address: partial(trdos.refuse_call, address) for address in trdos.ENTRY_POINTS},
@@ -76,6 +78,18 @@ class Services(MachinePart):
         is_elsewhere = memory[sv.TV_FLAG] & sv.LOWER_SCREEN_IN_USE or memory[sv.FLAGS] & sv.PRINTER_IN_USE
         if not is_elsewhere:
             self.transcript.note(code)
+
+    def _follow_compiled_text(self) -> None:
+        """Record what newly loaded compiled code prints. For speed, it is skipped if the screen is shown."""
+        table = -1 if self.supervisor.is_watched else self.z80.memory.find(TEXT_TABLE, ram.RAM)
+        while table >= 0:
+            for address, label in text_points(self.z80.memory, table):
+                self.routines[address] = partial(self._note_compiled_text, table, label)
+            table = self.z80.memory.find(TEXT_TABLE, table + 1)
+
+    def _note_compiled_text(self, table: int, label: str) -> None:
+        if self.z80.memory.startswith(TEXT_TABLE, table):  # or else other code has taken its place
+            self.transcript.note(TEXT_POINTS[label](self.z80))
 
     def _print_dots(self) -> None:
         """One row of the printer's dots, from HL."""

@@ -49,13 +49,14 @@ _AS_IF_TYPED_RUN = """
 """
 _ROOM_TO_LOAD = 48  # for the stack
 _COMMAND = "1 {clear}RANDOMIZE USR (PEEK 23635+256*PEEK 23636+{offset}): REM"
+_AS_RUN = "RESTORE : CLEAR : "
 _TWO_DIGITS = 99
 
 
 def bootable_blocks(name: bytes, listing: Listing, origin: int, code: bytes) -> list[bytes]:
     """A program with no autostart line starts as RUN would start it."""
     is_run, line = listing.autostart is None, listing.autostart or 0
-    clear = "RESTORE : CLEAR : " * is_run
+    clear = _AS_RUN * is_run
     command = _command(clear, HEADER_SIZE + len(_command(clear, _TWO_DIGITS)))
     rows = rows_of("boot:" + _BOOT.format(as_if_typed_run=_AS_IF_TYPED_RUN * is_run), "boot")
     names = {
@@ -72,6 +73,12 @@ def bootable_blocks(name: bytes, listing: Listing, origin: int, code: bytes) -> 
         names["LINE_SIZE"] = len(first)
     variables = b"" if is_run else listing.variables
     return [*program_blocks(name, first + listing.program, variables, line), data_block(code)]
+
+
+def is_compiled(listing: Listing) -> bool:
+    """Whether a program begins with the line that `bootable_blocks` adds."""
+    commands = (_command(clear, HEADER_SIZE + len(_command(clear, _TWO_DIGITS))) for clear in ("", _AS_RUN))
+    return listing.program.startswith(tuple(commands), HEADER_SIZE)
 
 
 def _command(clear: str, offset: int) -> bytes:

@@ -17,7 +17,7 @@ from zxbasic.language.basic_128 import uses_in_program
 from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.listing import Listing
 from zxbasic.tools.compile import ir
-from zxbasic.tools.compile.boot import bootable_blocks
+from zxbasic.tools.compile.boot import bootable_blocks, is_compiled
 from zxbasic.tools.compile.hazards import Hazards
 from zxbasic.tools.compile.heat import estimated_heat
 from zxbasic.tools.compile.image import Image, ImageBuilder
@@ -176,6 +176,8 @@ def _left_to_rom(
 
 def _reason_to_leave(listing: Listing, earlier: Sequence[Listing]) -> str | None:
     """Why a program is best left as it is, if it is."""
+    if is_compiled(listing):
+        return "it has been compiled already"
     if odd := disorder(listing.program):
         return odd[1]
     statements = statements_of(listing.program)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from zxbasic.analysis.dataflow import DataFlow
 from zxbasic.language.keywords import CODES
+from zxbasic.runtime.usr.compiled_text import TEXT_POINTS, TEXT_TABLE
 from zxbasic.source.lister import list_line
 from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE
@@ -171,6 +172,7 @@ class ImageBuilder:
         bits = sum(1 << address - SYSTEM_PAGE for address in STEERING_ADDRESSES)
         rows += ["steering_bytes:", f"\tdefb {','.join(map(str, bits.to_bytes(32, 'little')))}"]
         texts = [row.text for row in runtime]
+        rows += _text_table({text.partition(":")[0] for text in texts})
         return Image(
             [*rows, "", "; The runtime", *texts], sum(map(_size, rows)), _runtime_size(tuple(runtime))
         )
@@ -183,6 +185,12 @@ def _table(label: str, rows: Iterable[tuple[int, str]], otherwise: str = "0") ->
     """A table for the runtime's `search_table`. Its keys are in ascending order."""
     texts = [f"\tdefw {key},{value}" for key, value in rows]
     return [f"{label}:", f"\tdefw {4 * len(texts)}", *texts, f"\tdefw {_LAST_KEY},{otherwise}"]
+
+
+def _text_table(linked: Collection[str]) -> list[str]:
+    """The table from which zxbasic learns what the program prints. A Spectrum makes no use of it."""
+    points = (label if label.partition(".")[0] in linked else "0" for label in TEXT_POINTS)
+    return ["text_table:", f'\tdefm "{TEXT_TABLE.decode()}"', f"\tdefw {','.join(points)}"]
 
 
 def _names_in(rows: Iterable[str]) -> set[str]:

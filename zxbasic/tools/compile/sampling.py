@@ -1,4 +1,4 @@
-"""Following a compiled program as it runs on a `Spectrum`: for the text that it prints, and for a profile."""
+"""The profile of a compiled program, from samples of where its code is as it runs on a `Spectrum`."""
 
 import re
 from bisect import bisect_right
@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from random import Random
 
 from zxbasic import sysvars as sv
-from zxbasic.language.charset import AT, ENTER
 from zxbasic.machine.memory import word
 from zxbasic.runtime.supervisor import PassiveCodeTracer
 from zxbasic.runtime.usr.z80 import CALLS, Z80
@@ -17,39 +16,10 @@ from zxbasic.tools.compile.compiler import CompiledProgram
 from zxbasic.tools.profile import Profile, label_costs, line_costs, run_from, statement_costs
 from zxbasic.tools.stopwatch import Place
 
-_FINGERPRINT = 3  # bytes of code, by which the programs of one tape are told apart
+_FINGERPRINT = 6  # bytes of code, by which the programs of one tape are told apart
 _SAMPLE_GAP = 4000  # T-states, on average
 _STATEMENT_LABEL = re.compile(r"line([0-9]+)(?:_([0-9]+))?")
 _INTERPRETED, _IN_LINE = "the ROM's interpreter", "its own code"
-
-
-def _is_loaded(program: CompiledProgram, z80: Z80, address: int) -> bool:
-    offset = address - program.origin
-    return z80.memory.startswith(program.code[offset : offset + _FINGERPRINT], address)
-
-
-class PrintFollower(PassiveCodeTracer):
-    """Adds to a machine's output the text that runtime/print.asm draws without calling the ROM."""
-
-    _LABELS = ("print_char.upper", "print_run.draw", "print_newline.move", "print_at.move", "clear_screen")
-
-    def __init__(self, zx: Spectrum, programs: Sequence[CompiledProgram]) -> None:
-        self._zx, self._noted_at = zx, -1
-        self._points = defaultdict[int, list[tuple[CompiledProgram, str]]](list)
-        for program in programs:
-            for label in program.labels.keys() & self._LABELS:
-                self._points[program.labels[label]].append((program, label))
-        self.addresses = frozenset(self._points)
-
-    def stops_before(self) -> bool:
-        z80 = self._zx.z80
-        assert z80
-        labels = (label for program, label in self._points[z80.pc] if _is_loaded(program, z80, z80.pc))
-        if (label := next(labels, None)) and z80.time != self._noted_at:  # a resumed run asks again
-            codes = (z80.bc & 255, z80.memory[z80.hl2], ENTER, AT, AT)
-            self._zx.note_printed(codes[self._LABELS.index(label)])
-            self._noted_at = z80.time
-        return False
 
 
 class _Sampler(PassiveCodeTracer):
@@ -84,7 +54,7 @@ class _Sampler(PassiveCodeTracer):
         self.lap()
         self.due = z80.time + self._random.randint(1, 2 * _SAMPLE_GAP)
         for program, labels in self._programs:
-            if _is_loaded(program, z80, program.origin):
+            if z80.memory.startswith(program.code[:_FINGERPRINT], program.origin):
                 self._sample(z80, program, labels)
         return False
 
