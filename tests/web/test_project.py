@@ -123,7 +123,7 @@ def test_the_listing_alone_is_not_downloaded_in_silence(bench):
 def test_a_tape_opens_at_its_main_program_and_offers_the_others(bench):
     project, remarks = opened({"t.tap": tap_bytes(TAPE)})
     assert "the game has" in project["text"]
-    assert "all 3 programs" in remarks[0]
+    assert "has 3 programs" in remarks[0]
     project["text"] = project["text"].replace("has", "still has")
     assert "the game still has 7" in output(contents_of(project))
     back = opened({"t.zip": bench.zip(project)["data"]}).project
@@ -165,6 +165,11 @@ def test_a_new_file_gets_the_row_that_names_it_unless_it_has_one(bench):
     assert rows == ['#include "a.bas"', "", '#code "c.asm"', ""]
 
 
+def test_a_dropped_file_keeps_its_name_and_its_folder(bench):
+    project = new_project("main.bas", '#code "blob" 50000\n#include "lib/a.bas"', {"lib/a.bas": b"10 CLS"})
+    assert set(bench.open(project, {"blob": b"\1", "a.bas": b"10 STOP"})["attached"]) == {"blob", "lib/a.bas"}
+
+
 def test_the_rows_that_name_a_file_follow_it(bench):
     files = {"a.bas": b'#udg a "s.bin"\n10 PRINT "a.bas"', "s.bin": bytes(8)}
     renamed = bench.rename_file(new_project("m.bas", '#include "a.bas"', files), "a.bas", "lib/b")
@@ -202,15 +207,24 @@ def test_mistakes_in_includes_and_assembly_have_their_files_and_rows(bench):
 def test_a_report_is_explained_and_placed_in_its_include(bench):
     include = "10 CLS\n20 CLS: PRINT 1/0: STOP"
     project = new_project("m.bas", '#include "a.bas"', {"a.bas": include.encode()})
-    explained = bench.explain(project, ending(bench, project)["report"])
+    explained = bench.explain(project, ending(bench, project))
     assert "division by zero" in explained["markdown"]
     assert (explained["place"]["file"], text_at(include, explained["place"])) == ("a.bas", "PRINT 1/0")
 
 
 def test_a_report_from_a_tape_is_placed_in_its_listing(bench):
     project = opened({"t.tap": tap_bytes(program(b"a", "10 CLS: READ a") + BYTES)}).project
-    explained = bench.explain(project, ending(bench, project)["report"])
+    explained = bench.explain(project, ending(bench, project))
     assert text_at(project["text"], explained["place"]) == "READ a"
+
+
+@pytest.mark.filterwarnings("ignore::zxbasic.errors.ZXBasicWarning")
+@pytest.mark.parametrize(("statement", "words"), [('LOAD "lost"', "LOAD"), ("STOP", "CONTINUE goes on")])
+def test_a_stop_and_a_missing_file_are_explained_and_placed(bench, statement, words):
+    project = new_project("m.bas", f"10 CLS: {statement}: CLS", {})
+    explained = bench.explain(project, ending(bench, project))
+    assert (words in explained["markdown"], explained["isQuiet"]) == (True, False)
+    assert text_at(project["text"], explained["place"]) == statement
 
 
 def test_stop_does_not_wait_out_a_beep(bench):

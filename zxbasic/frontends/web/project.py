@@ -70,7 +70,11 @@ def read_file(project: Project, path: str) -> bytes:
     """A `FileReader`, once it has been given the project."""
     key = key_of(project, path)
     try:
-        return project["text"].encode() if key == MAIN else b64decode(project["files"][key or ""])
+        return (
+            project["text"].encode(errors="replace")
+            if key == MAIN
+            else b64decode(project["files"][key or ""])
+        )
     except (KeyError, ValueError):
         raise OSError(MISSING) from None
 
@@ -151,8 +155,6 @@ def is_in_directive(text: str, file: str) -> bool:
 def checked_name(project: Project, name: str, old: str | None = None) -> str:
     """The key for a file that is new, or that is `old` renamed. Raises FileError if it cannot have it."""
     key = posixpath.normpath(name.strip().replace("\\", "/"))
-    if "." not in key:
-        key += posixpath.splitext(old)[1] if old else ".bas"
     if re.search(r'["“”<>:|?*]|(?:^|/)[./ ]|[. ]$', key) or not key.isprintable() or len(key) > _LONGEST_NAME:
         rule = 'does not start with . or /, and has none of " < > : | ? *'
         raise FileError(f"A file's name has at most {_LONGEST_NAME} characters, {rule}")

@@ -75,9 +75,7 @@ def _from_tape(name: str, data: bytes, tape: formats.Tape, others: dict[str, byt
     project = new_project(name, text, others | {origin: tap_bytes(tape.blocks)}, origin)
     if main and main.number and (count := len(tape_programs.programs(tape))) > 1:
         project["program"] = main.number
-        remarks.append(
-            f"This is {main.describe()}. The tab {origin} offers all {count} programs on the tape."
-        )
+        remarks.append(f"This is {main.describe()}. The tape has {count} programs: see the tab {origin}.")
     return OpenedProject(project, remarks)
 
 
@@ -101,7 +99,7 @@ def zipped(project: Project, paths: Iterable[str], tape: bytes | None) -> bytes:
     keys = {_within_zip(path): projects.key_of(project, path) for path in paths}
     keys |= {_within_zip(key): key for key in project["files"] if key not in keys.values()}
     main = projects.file_name(project)
-    files = {main: project["text"].encode()}
+    files = {main: projects.read_file(project, main)}
     files |= {path: projects.read_file(project, key) for path, key in keys.items() if key and path != main}
     whole = f"{main.removesuffix('.bas')}-whole.tap"
     folder = "program/" * max(path.count("../") for path in files)  # so that none is outside the zip

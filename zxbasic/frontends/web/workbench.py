@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -46,6 +47,9 @@ class StartOptions(TypedDict, total=False):
     shown: tuple[bool, bool, Mapping[str, int]]
     steps: bool
     """Whether to stop before the first statement."""
+
+
+_ASKED_FOR = ("9", "D", "H", "L")  # the reports that STOP and BREAK give
 
 
 class Workbench:
@@ -109,23 +113,35 @@ class Workbench:
         if options.get("steps"):
             player.order("step")
 
-    def explain(self, project: Project | None, report: str) -> dict[str, object]:
-        """The manual's words for a report, and its statement's place in the project that was started."""
-        zx = self.player.zx if self.player else None
-        if zx and zx.crash:  # its message explains it
-            span = span_of_instruction(zx, zx.crash.address or 0)
+    def explain(self, project: Project | None, ending: Mapping[str, Any]) -> dict[str, object]:
+        """The manual's words for how a run ended, and the place of that in the project that was started."""
+        if self.player and (crash := self.player.zx.crash):  # its message explains it
+            span = span_of_instruction(self.player.zx, crash.address or 0)
             return {"markdown": "", "place": self._read(project).place(span) if project and span else None}
-        entry = manual.look_up(report.partition(" ")[0], "128") or manual.look_up("LOAD")
-        line, _, statement = report.rpartition(", ")[2].partition(":")
-        place = None
-        if project and zx and line.isdecimal():
-            text, number = self._read(project), int(line)
-            location = zx.source_map.locate(number, int(statement))
-            written = text.main.scan.program_lines.get(number)  # a tape's program has no map of its own
-            if not location and written and is_same_line(written.body or b"", zx.lines.get(number, b"")):
-                location = SourceMap.of(text.main.scan).locate(number, int(statement))
-            place = text.place(location.span) if location else None
-        return {"markdown": entry.text if entry else "", "place": place}
+        code = ending["report"].partition(" ")[0]
+        entry = manual.look_up(code, "128") if len(code) == 1 or code == "LOAD" else None
+        span = self._span_of(project, ending) if project and code != "0" else None
+        return {
+            "markdown": entry.text.split("\n\n")[bool(entry.syntax)] if entry else "",
+            "place": self._read(project).place(span) if project and span else None,
+            "isQuiet": not ending.get("failed") and code != "9",
+            "isHarmless": code in _ASKED_FOR,
+        }
+
+    def _span_of(self, project: Project, ending: Mapping[str, Any]) -> Span | None:
+        """A tape's program has no source map, so its line is looked for in the listing."""
+        if "span" in ending:
+            return Span(**ending["span"])
+        if not self.player:
+            return None
+        zx, scan = self.player.zx, self._read(project).main.scan
+        found = re.search(r", (\d+):(\d+)$", ending["report"])
+        line, statement = (int(found[1]), int(found[2])) if found else zx.position or (0, 0)
+        written = scan.program_lines.get(line)
+        if not (written and is_same_line(written.body or b"", zx.lines.get(line, b""))):
+            return None
+        location = SourceMap.of(scan).locate(line, statement)
+        return location.span if location else None
 
     def _game(self, project: Project, warnings: list[str], compiled: CompilerChoices | None = None) -> Game:
         files = {
@@ -184,6 +200,15 @@ class Workbench:
         if tape := None if is_picture(data) else _tape_in(project, key):
             programs = [(each.number, each.describe()) for each in tape_programs.programs(tape)]
             return shown | {"summary": catalogue(tape.blocks), "programs": programs}
+        if key != project["origin"] and not any(
+            projects.names(each, posixpath.basename(key)) for each in projects.texts(project).values()
+        ):
+            ways = (
+                f'#udg a "{key}", #font "{key}" or #screen "{key}"'
+                if is_picture(data)
+                else f'#code "{key}" 60000'
+            )
+            return shown | {"advice": f"To use it, put a row such as {ways} in a listing."}
         return shown
 
     def program_on_tape(self, project: Project, key: str, number: int) -> Project:
@@ -192,11 +217,11 @@ class Workbench:
         return project_files.program_on_tape(project, key, file)
 
     def new_file(self, project: Project, name: str) -> dict[str, str]:
-        key = projects.checked_name(project, name)
+        key = projects.checked_name(project, _with_ending(name, ".bas"))
         return {"key": key, "directive": projects.directive_for(project, key)}
 
     def rename_file(self, project: Project, old: str, name: str) -> dict[str, object]:
-        key = projects.checked_name(project, name, old)
+        key = projects.checked_name(project, _with_ending(name, posixpath.splitext(old)[1]), old)
         return {"key": key, "texts": list(projects.texts_after_renaming(project, old, key).items())}
 
     def open(self, project: Project, files: Mapping[str, bytes]) -> dict[str, object]:
@@ -281,7 +306,10 @@ class Workbench:
     def listing(self, project: Project) -> dict[str, object]:
         left_out = ", ".join(project["files"])
         warning = f"This is the main listing alone, without {left_out}. The zip has them all."
-        return {"data": project["text"].encode(), "warnings": [warning] if left_out else []}
+        return {
+            "data": projects.read_file(project, projects.file_name(project)),
+            "warnings": [warning] if left_out else [],
+        }
 
     def zip(self, project: Project) -> dict[str, object]:
         """A program with a mistake can be downloaded too."""
@@ -317,6 +345,10 @@ class Workbench:
         game = self._game(project, warnings, compiled)
         page = game_page(project["name"], game, takes_rom(game, warnings.append), supplies)
         return {"data": page.encode(), "warnings": warnings}
+
+
+def _with_ending(name: str, ending: str) -> str:
+    return name if "." in name else name.strip() + ending
 
 
 def _tape_in(project: Project, key: str) -> formats.Tape | None:

@@ -82,8 +82,10 @@ def title_of(is_font: bool, index: int, count: int = 1) -> str:
 
 def _figures_in(document: Document, asset: Asset) -> Iterator[Figure]:
     is_font, pixels = asset.kind == "font", [] if asset.path else _drawn_pixels(document, asset)
-    columns = _columns(document, asset, pixels)
-    count = 4 if columns == 2 and not is_font and len(asset.data) % (4 * CELL) == 0 else 1
+    is_in_squares = (
+        not is_font and len(asset.data) % (4 * CELL) == 0 and _columns(document, asset, pixels) == 2
+    )
+    count = 4 if is_in_squares else 1
     for start in range(0, len(asset.data), count * CELL):
         title = title_of(is_font, start // CELL if is_font else udg_index(asset.address + start), count)
         span = Span(asset.path) if asset.path else _pixel_span(pixels, start, 0)

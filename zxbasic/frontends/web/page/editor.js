@@ -273,7 +273,7 @@ export class Editor {
       ]),
       EditorView.lineWrapping,
       EditorView.theme({}, { dark: true }),
-      EditorView.contentAttributes.of({ "aria-label": "The listing" }),
+      EditorView.contentAttributes.of({ "aria-label": "The listing", "aria-describedby": "problems" }),
       EditorView.updateListener.of((update) => this.#noteChange(this.#file, update)),
     ];
     return EditorState.create({ doc: text, extensions });

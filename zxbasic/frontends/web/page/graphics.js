@@ -17,21 +17,28 @@ const panel = new Panel("graphics", "Graphics", "listing");
 const grid = new PixelGrid();
 const heading = make("h2");
 const list = make("div");
-const nothing = make("p", {}, "This program has no graphics or font of its own yet.");
-const tools = make("div", { className: "buttons" }, heading, makeButton("Undo", () => travel(undo)), makeButton("Redo", () => travel(redo)));
+const nothing = make("p", {}, "This program has no graphics or font to draw on yet.");
+const undoButtons = [makeButton("Undo", () => useHistory(undo)), makeButton("Redo", () => useHistory(redo))];
+const tools = make("div", { className: "buttons" }, heading, ...undoButtons);
 const addFont = makeButton("Add a font", () => add("new_font"));
 const adders = make("div", { className: "buttons" }, makeButton("Add a graphic", () => add("new_graphic")), addFont);
-panel.element.append(make("div", {}, grid.element, make("div", { id: "figure-choices" }, tools, nothing, list, adders)));
+const choices = make("div", { id: "figure-choices" }, tools, nothing, list, adders);
+panel.element.append(make("div", {}, grid.element, choices));
 
 /** @type {Figure[]} */
 let figures = [];
+/** A button for each, by its title. @type {Map<string, HTMLButtonElement>} */
+let thumbnails = new Map();
 /** The title of the one on the grid. */
 let chosen = "";
 /** Strokes, undoing and showing are done in turn, since each starts from the source that the last one left. */
 let queue = Promise.resolve();
 let waiting = 0;
 
-/** A file that is not text changes by this effect, so that it is in the editor's undo too. @type {StateEffectType<[string, string]>} */
+/**
+ * A file that is not text changes by this effect, so that it is in the editor's undo too.
+ * @type {StateEffectType<[before: string, after: string]>}
+ */
 const changeBytes = StateEffect.define();
 editor.extensions.push(
   invertedEffects.of(({ effects }) =>
@@ -81,37 +88,46 @@ function show() {
   addFont.hidden = figures.some((each) => each.isFont);
   heading.textContent = chosen;
   grid.show(chosen, figure?.rows ?? []);
-  const hadFocus = list.contains(document.activeElement);
-  const groups = [false, true].map((isFont) => figures.filter((each) => each.isFont === isFont));
-  list.replaceChildren(
-    ...groups.flatMap((group, index) =>
-      group.length
-        ? [make("h3", {}, index ? "Font" : "Graphics"), make("div", { className: "figures" }, ...group.map(thumbnail))]
-        : [],
-    ),
-  );
-  if (hadFocus) {
-    [...list.querySelectorAll("button")].find((each) => !each.tabIndex)?.focus();
+  if (String([...thumbnails.keys()]) !== String(figures.map((each) => each.title))) {
+    fillList();
+  }
+  figures.forEach(showThumbnail);
+}
+
+/** The buttons are kept while the titles stay the same, so that a click or the focus is never lost. */
+function fillList() {
+  thumbnails = new Map(figures.map(({ title }) => [title, make("button", { title, ariaLabel: title })]));
+  thumbnails.forEach((button, title) => {
+    button.append(make("canvas"));
+    button.addEventListener("click", () => choose(title));
+  });
+  list.replaceChildren();
+  for (const [name, isFont] of Object.entries({ Graphics: false, Font: true })) {
+    const buttons = [...thumbnails.values()].filter((_, index) => figures[index].isFont === isFont);
+    if (buttons.length) {
+      list.append(make("h3", {}, name), make("div", { className: "figures" }, ...buttons));
+    }
   }
 }
 
 /** @param {Figure} figure */
-function thumbnail({ title, rows, isFont }) {
-  const canvas = make("canvas", { width: rows.length, height: rows.length });
-  const context = canvas.getContext("2d");
-  rows.forEach((row, y) => [...row].forEach((pixel, x) => pixel === "1" && context?.fillRect(x, y, 1, 1)));
-  canvas.style.width = `${rows.length * (isFont || rows.length > 8 ? 2 : 4)}px`;
-  const isChosen = title === chosen;
-  const properties = { title, ariaLabel: title, ariaPressed: String(isChosen), tabIndex: isChosen ? 0 : -1 };
-  const made = make("button", properties, canvas);
-  made.addEventListener("click", () => choose(title));
-  return made;
+function showThumbnail({ title, rows, isFont }) {
+  const button = thumbnails.get(title);
+  const canvas = button?.querySelector("canvas");
+  if (button && canvas) {
+    Object.assign(button, { ariaPressed: String(title === chosen), tabIndex: title === chosen ? 0 : -1 });
+    canvas.width = canvas.height = rows.length;
+    canvas.style.width = `${rows.length * (isFont || rows.length > 8 ? 2 : 4)}px`;
+    const context = canvas.getContext("2d");
+    rows.forEach((row, y) => [...row].forEach((pixel, x) => pixel === "1" && context?.fillRect(x, y, 1, 1)));
+  }
 }
 
 /** @param {string} title */
 function choose(title) {
   chosen = title;
   show();
+  thumbnails.get(title)?.focus();
   attempt(showSource);
 }
 
@@ -152,8 +168,8 @@ async function draw(title, stroke) {
   }
 }
 
-/** @param {typeof undo} command */
-function travel(command) {
+/** @param {typeof undo} command Undo or redo, for the chosen figure's file. */
+function useHistory(command) {
   return inTurn(async () => {
     await workspace.showFile(chosenFigure()?.file ?? editor.file);
     command(editor.view);
@@ -184,7 +200,7 @@ panel.onOpen = () =>
     await showSource();
   });
 
-/** The figure of the file on show that is nearest to the cursor, unless the chosen one is in that file. */
+/** The figure at the cursor, or one from the picture or the font that is on show. */
 function figureHere() {
   const { head } = editor.view.state.selection.main;
   const here = figures.filter((figure) => figure.file === editor.file);
@@ -225,6 +241,6 @@ panel.element.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if ((event.ctrlKey || event.metaKey) && (key === "z" || key === "y")) {
     event.preventDefault();
-    travel(key === "y" || event.shiftKey ? redo : undo);
+    useHistory(key === "y" || event.shiftKey ? redo : undo);
   }
 });

@@ -15,9 +15,15 @@ let steps = [];
 let step = 0;
 /** Whether the open program was begun empty, and so may be given the guide's lines. */
 let isLesson = false;
+/** Those two, as the panel last showed them. */
+let shown = "";
 
 async function show() {
   steps = steps.length ? steps : await ask("guide");
+  if (shown === String([step, isLesson])) {
+    return;
+  }
+  shown = String([step, isLesson]);
   const [title, markdown] = steps[step];
   const hadFocus = panel.element.contains(document.activeElement);
   const heading = make("h2", { tabIndex: -1 }, make("small", {}, `${step + 1} of ${steps.length}`), title);

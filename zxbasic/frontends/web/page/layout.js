@@ -2,15 +2,11 @@
 
 import { byId, icon, make, messageOf } from "#page/dom.js";
 
-/** Hears of each message that is shown. @type {((text: string) => void)[]} */
-export const messageListeners = [];
-
 /** @param {string} text The message at the top of the page, or "" for none. */
 export function notify(text) {
   byId("message-text").textContent = text;
   byId("message").hidden = !text;
   byId("message").classList.remove("refusal");
-  messageListeners.forEach((listener) => listener(text));
 }
 
 /** @param {unknown} error */

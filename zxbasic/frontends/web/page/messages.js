@@ -1,7 +1,7 @@
 // The mistakes, the explanation of a report, and the way from any message to its file and row.
 
 import { byId, make } from "#page/dom.js";
-import { attempt, complain, messageListeners, notify } from "#page/layout.js";
+import { attempt, complain, notify } from "#page/layout.js";
 import { fromMarkdown } from "#page/markdown.js";
 import { ask, player, workspace } from "#page/running.js";
 
@@ -62,23 +62,31 @@ function forgetReport() {
 }
 
 /** @param {Ending} ending */
-async function explain({ report, failed }) {
+async function explain(ending) {
+  const { report } = ending;
   forgetReport();
-  if (!report || !failed) {
+  byId("report").title = "";
+  if (!report) {
     return;
   }
-  const ending = endings;
-  const { markdown, place } = await ask("explain", workspace.started, report);
-  if (place && !workspace.editor.hasFocus && ending === endings) {
+  const count = endings;
+  const { markdown, place, isQuiet, isHarmless } = await ask("explain", workspace.started, ending);
+  const [words = make("p")] = fromMarkdown(markdown);
+  if (isQuiet) {
+    byId("report").title = words.textContent;
+    return;
+  }
+  if (place && !workspace.editor.hasFocus && count === endings) {
     await workspace.showFile(place.file);
   }
-  if (ending !== endings) {
+  if (count !== endings) {
     return;
   }
   const marked = place && workspace.editor.sinceRun(place);
   workspace.editor.showFailure(marked);
   byId("explanation-report").textContent = report;
-  byId("explanation-text").replaceChildren(...fromMarkdown(markdown).slice(0, 1));
+  byId("explanation-text").replaceChildren(words);
+  byId("explanation").classList.toggle("harmless", Boolean(isHarmless));
   byId("explanation-place").textContent = marked ? describe(marked) : "";
   byId("explanation-place").hidden = !marked;
   byId("explanation-place").onclick = () => attempt(() => workspace.reveal(workspace.editor.sinceRun(place)));
@@ -92,23 +100,32 @@ player.onEnding = (ending) => void explain(ending).catch(complain);
 byId("explanation-close").addEventListener("click", forgetReport);
 workspace.on("opened", forgetReport);
 
-// The message at the top
+// The message at the top, and the Spectrum's own notices
 
-messageListeners.push(async (text) => {
-  const button = byId("message-place");
-  button.hidden = true;
+/**
+ * End a message with a button that leads to the place that it names, if it names one.
+ * @param {HTMLElement} message
+ */
+async function linkToPlace(message) {
+  const [words, text] = [message.firstChild, message.textContent];
   const place = text && (await ask("place_named_in", workspace.project, text).catch(() => null));
-  if (place && text === byId("message-text").textContent) {
-    button.textContent = describe(place);
-    button.onclick = () => workspace.reveal(place).catch(complain);
-    button.hidden = false;
+  if (place && words === message.lastChild) {
+    const button = make("button", { className: "place" }, describe(place));
+    button.addEventListener("click", () => workspace.reveal(place).catch(complain));
+    message.append(" ", button);
   }
-});
+}
+
+for (const message of [byId("message-text"), byId("notice")]) {
+  new MutationObserver(() => message.childNodes.length === 1 && linkToPlace(message)).observe(message, {
+    childList: true,
+  });
+}
 
 // An edit may have mended what a message was about.
 workspace.on("edit", () => {
   marksVisited = 0;
-  if (byId("message").classList.contains("refusal") || !byId("message-place").hidden) {
+  if (byId("message").classList.contains("refusal") || byId("message").querySelector(".place")) {
     notify("");
   }
   if (!workspace.editor.hasFailure) {

@@ -82,6 +82,11 @@ export function parseProject(json) {
   if (![name, text, origin, ...Object.values(files)].every((value) => typeof value === "string")) {
     throw new TypeError("not a project");
   }
+  const isFile = (/** @type {[string, string]} */ [file, data]) =>
+    !/(^|\/)\.{0,2}$|\0/.test(file) && data.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(data);
+  if (!Object.entries(files).every(isFile)) {
+    throw new TypeError("not a project's files");
+  }
   const project = { name, text: withPlainRows(text), files: { ...files }, origin };
   return Number.isInteger(program) ? { ...project, program } : project;
 }

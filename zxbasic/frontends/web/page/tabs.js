@@ -10,18 +10,30 @@ const list = byId("files");
 const dialog = byId("name-panel", HTMLDialogElement);
 const nameBox = byId("name", HTMLInputElement);
 
+function tabs() {
+  return [...list.querySelectorAll("button")];
+}
+
+/** @param {string} file */
+function newTab(file) {
+  const tab = make("button", { role: "tab", value: file });
+  tab.addEventListener("click", () => attempt(() => workspace.showFile(file)));
+  return tab;
+}
+
 function showTabs() {
   const hadFocus = list.contains(document.activeElement);
-  const tabs = [MAIN, ...Object.keys(workspace.project.files)].map((file) => {
-    const isShown = file === workspace.file;
-    const properties = { role: "tab", ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1, value: file };
-    const tab = make("button", properties, workspace.titleOf(file));
-    tab.addEventListener("click", () => attempt(() => workspace.showFile(file)));
-    return tab;
-  });
-  list.replaceChildren(...tabs);
-  if (hadFocus) {
-    tabs.find((tab) => !tab.tabIndex)?.focus();
+  const files = [MAIN, ...Object.keys(workspace.project.files)];
+  if (String(files) !== String(tabs().map((tab) => tab.value)) || !tabs().length) {
+    list.replaceChildren(...files.map(newTab));
+  }
+  for (const tab of tabs()) {
+    const isShown = tab.value === workspace.file;
+    Object.assign(tab, { ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1 });
+    tab.textContent = workspace.titleOf(tab.value);
+    if (hadFocus && isShown) {
+      tab.focus();
+    }
   }
   const isMain = workspace.file === MAIN;
   byId("delete").hidden = isMain && !workspace.isKept;
@@ -37,7 +49,7 @@ function scrollToTab() {
 }
 
 function showErrors() {
-  for (const tab of list.querySelectorAll("button")) {
+  for (const tab of tabs()) {
     const hasError = workspace.marks.some(({ file, severity }) => file === tab.value && severity === "error");
     tab.classList.toggle("has-error", hasError);
     tab.title = hasError ? "This file has an error" : "";
@@ -59,7 +71,7 @@ function showCard() {
   }
   const buttons = card.programs.map(([number, title]) => {
     const disabled = file === project.origin && number === (project.program ?? card.programs[0][0]);
-    const button = make("button", { className: "button", disabled }, `Open ${number}, ${title}`);
+    const button = make("button", { className: "button", disabled }, `${number}: ${disabled ? `${title} is open` : `open ${title}`}`);
     button.addEventListener("click", () =>
       attempt(async () => {
         workspace.add(await workspace.askWhileOpen("program_on_tape", file, number));
@@ -68,7 +80,8 @@ function showCard() {
     );
     return button;
   });
-  byId("card").replaceChildren(...(card.isPicture ? [picture] : []), make("pre", {}, card.summary), ...buttons);
+  const words = [make("pre", {}, card.summary), ...(card.advice ? [make("p", {}, card.advice)] : [])];
+  byId("card").replaceChildren(...(card.isPicture ? [picture] : buttons), ...words);
 }
 
 /**
@@ -138,12 +151,11 @@ byId("delete").addEventListener("click", () => {
 });
 
 list.addEventListener("keydown", (event) => {
-  const tabs = [...list.querySelectorAll("button")];
-  const at = tabs.findIndex((tab) => tab === event.target);
-  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+  const at = tabs().findIndex((tab) => tab === event.target);
+  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs().length, Home: 0, End: -1 }[event.key];
   if (next !== undefined) {
     event.preventDefault();
-    tabs.at(next)?.click();
+    tabs().at(next)?.click();
   }
 });
 

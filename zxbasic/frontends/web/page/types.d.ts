@@ -132,6 +132,7 @@ export interface Project {
 /** What is shown of a file that is not text. A program on a tape is its number and its description. */
 export interface Card {
   summary: string;
+  advice?: string;
   isPicture: boolean;
   programs: [number, string][];
 }

@@ -188,6 +188,9 @@ export class Workspace {
   async openFile(file) {
     while (!this.editor.states.has(file)) {
       const data = this.#project.files[file];
+      if (data === undefined) {
+        throw new Error(`This program no longer has a file called ${file}.`);
+      }
       const { text, ...card } = await this.askWhileOpen("view", file);
       if (data === this.#project.files[file]) {
         this.editor.open(file, text ?? "");
