@@ -91,6 +91,7 @@ def test_words_are_coloured_and_mistakes_are_marked(author):
 def test_a_mistake_stops_a_run_in_words(author):
     author.write("10 PRNT 1")
     author.reads("problems", "1 error")
+    author.listing.blur()
     author.press("Run")
     expect(author.listing).to_be_focused()
     author.reads("problem", ".bas, row 1")
@@ -218,6 +219,44 @@ def test_a_bad_asset_does_not_replace_the_good_one(author):
     author.sees("has 42")
 
 
+def test_files_are_added_renamed_and_removed(author):
+    author.write("10 CLS")
+    author.press("Add a file")
+    author.type("<b>\n")
+    author.reads("name-refusal", "has none of")
+    author.page.fill("#name", "part")
+    author.type("\n")
+    expect(author.listing).to_be_focused()
+    author.page.keyboard.insert_text('20 PRINT "in the part"')
+    author.press("Rename this file")
+    author.type("other\n")
+    author.reads("files", "other.bas")
+    author.press("Run")
+    author.sees("in the part")
+    author.page.once("dialog", lambda question: question.accept())
+    author.press("Delete this file")
+    author.has_rows("10 CLS", '#include "other.bas"', "")
+    author.reads("problems", "no such file")
+
+
+def test_programs_that_version_2_kept_under_one_name_open_under_two(author):
+    author.page.evaluate("""() => {
+      for (const id of ["1-a", "1-b"]) {
+        const project = { name: "twin", text: `10 PRINT "${id}"`, files: {}, origin: "" };
+        localStorage['["zxbasic","/","programs"]' + id] = JSON.stringify(project);
+      }
+      dispatchEvent(new Event("storage"));
+    }""")
+    for key, name in [("1-a", "twin 2.bas"), ("1-b", "twin.bas")]:
+        author.page.select_option("#programs", f"mine:{key}")
+        author.sees(key)
+        author.reads("files", name)
+    author.press("Rename this program")
+    author.type("Twin 2\n")
+    author.reads("name-refusal", "already")
+    author.press("Cancel")
+
+
 def test_run_keeps_the_lines_that_were_typed_on_the_screen(author):
     author.write('# mine\n10 print "one";')
     author.press("Run")
@@ -294,3 +333,15 @@ def test_the_static_site_works_from_disk_on_a_phone(new_context, tmp_path):
     author.sees("on a phone")
     expect(author.page.locator("#keys")).to_be_visible()
     assert author.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+    author.choose("Floe")
+    author.sees("Press a key")
+    outside = """[...document.querySelectorAll("header nav > *, #toolbar button, #pixels, #screen, .key")]
+      .filter((each) => ((box) => box.right > %d.5 || box.bottom > %d.5)(each.getBoundingClientRect()))
+      .map((each) => each.outerHTML.slice(0, 60))"""
+    for width, height in [(320, 568), (568, 320), (750, 340)]:
+        author.page.set_viewport_size({"width": width, "height": height})
+        for button in ("Screen", "Listing", "Graphics", "Graphics"):
+            author.press(button)
+            assert author.evaluate(outside % (width, height)) == []
+            assert author.evaluate("running.scrollWidth <= running.clientWidth")

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from tests.browser.visitor import CHOOSE, PHONE, Visitor
+from tests.browser.visitor import CHOOSE
 from zxbasic.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium, of its own call
@@ -115,19 +115,3 @@ def test_the_guide_types_a_first_program_and_a_mended_mistake_leaves_no_message(
     author.waits_for("document.activeElement.matches('.cm-content')")
     author.type(":PRINT ")
     author.waits_for("message.hidden && problems.hidden")
-
-
-def test_nothing_overflows_a_phone_either_way_up(new_context, playground_site):
-    author = Visitor(new_context(**PHONE), playground_site)
-    author.evaluate(CHOOSE % "Floe")
-    author.sees("Press a key")
-    outside = """[...document.querySelectorAll(".masthead nav > *, #toolbar button, #pixels, .television, .key")]
-      .filter((each) => ((box) => box.right > %d.5 || box.bottom > %d.5)(each.getBoundingClientRect()))
-      .map((each) => each.outerHTML.slice(0, 60))"""
-    for width, height in [(320, 568), (568, 320), (750, 340)]:
-        author.page.set_viewport_size({"width": width, "height": height})
-        for button in ("Screen", "Listing", "Graphics", "Graphics"):
-            author.press(button)
-            assert author.evaluate(outside % (width, height)) == []
-            assert author.evaluate("running.scrollWidth <= running.clientWidth")
-    author.page.close()

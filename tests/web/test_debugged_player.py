@@ -158,7 +158,7 @@ def test_a_step_goes_into_machine_code(debugging):
 def test_a_crash_is_held_and_leads_to_the_instruction_to_blame(debugging):
     pytest.importorskip("skoolkit")
     page = debugging(CODE.replace("inc bc", "ld c,1\n    push bc"))
-    explained = page.bench.explain(page.project, page.shown["ending"]["report"])
+    explained = page.bench.explain(page.project, page.shown["ending"])
     assert (page.view["reason"], explained["markdown"], explained["place"]["row"]) == ("crash", "", 6)
     assert page.order("back").next == "ret"
 
@@ -183,7 +183,7 @@ def test_a_compiled_run_is_faster_and_its_report_has_its_place(debugging):
     assert debugging(SQUARES).wait(1).shown["state"] == "running"
     page = debugging(SQUARES, compiled=CHOICES).wait(1)
     assert (page.rows[0], page.shown["ending"]["report"]) == ("2.4340515E+8", "6 Number too big, 20:1")
-    assert page.bench.explain(page.project, "6 Number too big, 20:1")["place"]["row"] == 2
+    assert page.bench.explain(page.project, {"report": "6 Number too big, 20:1"})["place"]["row"] == 2
 
 
 def test_what_is_left_to_the_rom_leads_to_its_row_and_the_code_can_be_downloaded(tmp_path):
