@@ -31,7 +31,7 @@ CARRY, ZERO = 0x01, 0x40
 # The names that the library leaves for the compiler to define
 FROM_COMPILER = (
     *("CODE_START", "CODE_END", "PROGRAM_END", "SPARE_ROOM", "steering_bytes", "write_data_variables"),
-    *("entry_table", "line_table", "data_table", "record_index"),
+    *("entry_table", "line_table", "data_table", "record_index", "ROOM_FOR_ROM_STACK"),
 )
 
 

@@ -45,6 +45,9 @@ PROGRAMS = {
     "LOAD changes an array's shape": """
         10 DIM a(2,2): SAVE "a" DATA a(): DIM b(3): LET b(1)=4: LOAD "a" DATA b(): PRINT "ok": PRINT b(1)""",
     "DATA inside a REM": "10 REM a: \\{228}5\n20 READ a: PRINT a: DATA 6",
+    "CLEAR takes the code's memory": "10 INPUT a: CLEAR a+RND: FOR i=1 TO 3: PRINT i,PEEK 23730: NEXT i",
+    "POKE stops the program running": "10 LET a=76: POKE 23611,a: PRINT 1",
+    "very many dimensions": "10 DIM w({0}): LET w({0})=2".format(",".join("1" * 130)),
     "RND is never skipped": "10 FOR i=1 TO 3: IF i<9 OR RND<.5 THEN NEXT i",
     "control codes inside a string": """
         10 LET a$=CHR$ 16+CHR$ 2+"a"+CHR$ 17+CHR$ 9+CHR$ 22+CHR$ 3+CHR$ 4+"b"+CHR$ 18+CHR$ 1+CHR$ 21+CHR$ 1
@@ -118,3 +121,11 @@ def test_an_array_that_cannot_fit_does_not_stop_a_program_from_being_compiled():
     text = "10 FOR i=1 TO 9: PRINT i: NEXT i: DIM a(8000): DIM z(9999)"
     assert compiled(text).programs[0].code
     check_alike(text)
+
+
+@pytest.mark.parametrize(
+    "start", ["LET a=50000: CLEAR a", 'CLEAR USR "a"-9', "POKE 23739,244", "POKE 23611,204"]
+)
+def test_a_harmless_clear_or_poke_does_not_end_the_compiled_run(start):
+    old, new = check_alike(f"10 {start}: FOR i=1 TO 3000: LET t=i: NEXT i")
+    assert new.outcome.t_states < old.outcome.t_states / 10

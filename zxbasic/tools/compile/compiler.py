@@ -32,6 +32,13 @@ _MOST_PASSED_OVER = 4  # statements, in filling the memory
 _LARGEST_LOADER = 500  # bytes
 _QUICK_PATH_WORTH = 1 / 32  # what quick paths save, beside what compiling a statement at all saves
 
+_HEADING = """\
+; Compiled by zxbasic. Each statement's code follows its BASIC.
+; A number that goes to `place` names the statement, for a report: it is its line's address plus its number.
+; A label with two underscores belongs to the statement that it begins with.
+
+"""
+
 
 class CannotCompile(ZXBasicError):
     """The program is not one for a 48K Spectrum."""
@@ -150,7 +157,11 @@ def _compile_program(
 
     # Assembly
     origin = memory.stop - image.size
-    constants = {"PROGRAM_END": program_end, "SPARE_ROOM": spare_room}
+    constants = {
+        "PROGRAM_END": program_end,
+        "SPARE_ROOM": spare_room,
+        "ROOM_FOR_ROM_STACK": ROOM_FOR_ROM_STACK,
+    }
     assembly, code, labels = _assembled(image, origin, constants)
     places = {labels[site.label]: site[:2] for site in sites if site.label in labels}
 
@@ -224,7 +235,7 @@ def _hottest_that_fit(
 
 def _assembled(image: Image, origin: int, constants: Mapping[str, int]) -> tuple[str, bytes, dict[str, int]]:
     """The whole text, its bytes, and its labels."""
-    head = [f"{name} equ {value}" for name, value in constants.items()]
+    head = [*_HEADING.splitlines(), *(f"{name} equ {value}" for name, value in constants.items())]
     text = "\n".join([*head, f"\torg {origin}", "CODE_START:", *image.rows, "CODE_END:", ""]).expandtabs()
     result = assemble([AsmBlock(rows_of(text, "compiled code"))])
     code = result.blocks[0].data

@@ -22,7 +22,7 @@ STEERING_ADDRESSES = frozenset(
         *(sv.PR_CC + 1, sv.DF_CC + 1, sv.DF_CCL + 1),  # by which PRINT could write anywhere
         *range(sv.RAMTOP, SYSTEM_PAGE + 256),
     )
-)
+) - {sv.CHANNELS + 2, sv.CHANNELS + 5}  # the usual POKEs to skip SAVE's prompt and to hide LOAD's messages
 """The addresses among the system variables at which a POKE changes how the ROM runs a program."""
 
 # The system variables that hold the interpreter's own work, which compiled code does not imitate
@@ -54,11 +54,12 @@ class Hazards:
                 return f"{tree.keyword} changes the program"
             case ast.Tape(form="CODE") if not self._is_clear_of_code(tree):
                 return f"{tree.keyword} CODE may use the memory of the program or of the compiled code"
-            case ast.Command("CLEAR", (operand,)):
-                if (ramtop := whole_constant(operand)) is None or 0 < ramtop < self._top:
-                    return "CLEAR may put RAMTOP below the compiled code"
-            case ast.Command("POKE", (address, _)) if whole_constant(address) in STEERING_ADDRESSES:
-                return "POKE changes how the ROM runs the program"
+            case ast.Command("CLEAR", (operand,)) if 0 < (whole_constant(operand) or 0) < self._top:
+                return "CLEAR puts RAMTOP below the compiled code"
+            case ast.Command("POKE", (address, _)):
+                poked = whole_constant(address)
+                if poked in STEERING_ADDRESSES and poked != sv.FLAGS:  # there the runtime looks at the value
+                    return "POKE changes how the ROM runs the program"
         for node in self._evaluated(tree):
             match node:
                 case ast.Unary("PEEK", address) if whole_constant(address) in (sv.ERR_SP, sv.ERR_SP + 1):

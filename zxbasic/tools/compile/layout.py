@@ -10,12 +10,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from zxbasic.analysis.constants import whole_constant
 from zxbasic.analysis.dataflow import FIRST_RAMTOP, DataFlow
-from zxbasic.analysis.statements import StoredStatement, variable_name
+from zxbasic.analysis.statements import variable_name
 from zxbasic.formats.tape import Header
 from zxbasic.language import ast
-from zxbasic.source.assets import PROGRAM_ADDRESS
+from zxbasic.source.assets import MEMORY_END, PROGRAM_ADDRESS
 from zxbasic.source.numbers import SIZE
 
 ROOM_FOR_ROM_STACK = 192  # below RAMTOP, so that commands typed after a report leave the code whole
@@ -34,9 +33,9 @@ def free_memory(
     The `earlier` programs on the tape may have moved RAMTOP, or left something in memory for this one.
     """
     floor = used + _ROOM_TO_WORK
-    ceilings = [FIRST_RAMTOP, *(top for each in earlier for top in _ramtops(each.statements))]
+    ceilings = [FIRST_RAMTOP, *(top for each in earlier for top in _ramtops(each))]
     ceilings += (each.first for each in code_files if each.first > used)
-    ceilings += (top for top in _ramtops(values.statements) if top > floor + _LEAST_ROOM)
+    ceilings += (top for top in _ramtops(values) if top > floor + _LEAST_ROOM)
     ceiling, gaps = min(ceilings), []
     for size in sorted(_sizes_of_arrays(values)):
         floor += size if floor + size + _LEAST_ROOM < ceiling else 0
@@ -48,11 +47,14 @@ def free_memory(
     return max([*gaps, range(floor, ceiling - ROOM_FOR_ROM_STACK)], key=len)
 
 
-def _ramtops(statements: Sequence[StoredStatement]) -> Iterator[int]:
-    for statement in statements:
-        match statement.tree:
-            case ast.Command("CLEAR", (operand,)) if top := whole_constant(operand):
-                yield top
+def _ramtops(values: DataFlow) -> Iterator[int]:
+    """The least that each CLEAR may make RAMTOP, where that can be told."""
+    for index in values.reached:
+        match values.statements[index].tree:
+            case ast.Command("CLEAR", (operand,)) if (
+                PROGRAM_ADDRESS < (top := values.value(index, operand).low) < MEMORY_END
+            ):
+                yield int(top)
 
 
 def _sizes_of_arrays(values: DataFlow) -> list[int]:

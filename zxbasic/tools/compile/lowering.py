@@ -353,7 +353,7 @@ class Lowering:
             raise _NotCompiled("a name is very long")
         if record := self._parameters.get(name) or self._symbols.record(name):
             return record
-        raise _NotCompiled(f"{name} does not always have the same number of dimensions")
+        raise _NotCompiled(f"{name} has no one number of dimensions, or very many")
 
     def _element(self, node: ast.Element, depth: int) -> Expr:
         record, subscripts = self._record(array_name(node.name)), node.subscripts

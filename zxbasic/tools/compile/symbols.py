@@ -21,6 +21,7 @@ _LOOP_RECORD_SIZE = CONTROL_SIZE + 3
 _HAS_LOOP = _LAST_LETTER = 0x80
 _LETTERS = _HASHES = 32
 _WHOLE_FUNCTIONS = ("INT", "SGN", "NOT", "LEN", "CODE", "PEEK", "IN", "USR", "VAL")
+_MOST_DIMENSIONS = 63
 _DEEPEST = 50
 
 
@@ -114,9 +115,9 @@ class SymbolTable:
         )
 
     def record(self, name: str) -> Record | None:
-        """A variable's record, or None if it may have more than one count of dimensions."""
+        """A variable's record, or None unless it has one modest count of dimensions."""
         counts = self._dimensions.get(name, {0})
-        if len(counts) > 1:
+        if len(counts) > 1 or max(counts) > _MOST_DIMENSIONS:
             return None
         kind = "string" if name.endswith("$") else "array" if name.endswith(")") else "var"
         label = f"the_{kind}_{name.rstrip('$()')}"

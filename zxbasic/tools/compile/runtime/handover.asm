@@ -6,7 +6,7 @@
 ;
 ; A "place" names a statement in one word: the address of its line, plus its number.
 ;
-; The compiler defines CODE_START, CODE_END, PROGRAM_END, SPARE_ROOM and `entry_table`.
+; The compiler defines CODE_START, CODE_END, PROGRAM_END, SPARE_ROOM, ROOM_FOR_ROM_STACK and `entry_table`.
 
 STACK_END_MARK  equ $3E         ; the high byte of the word that ends the GO SUB stack
 OUT_OF_MEMORY   equ 3           ; as ERR_NR holds it
@@ -14,6 +14,7 @@ IF_CODE         equ $FA
 THEN_CODE       equ $CB
 REM_CODE        equ $EA
 POKE_CODE       equ $F4
+CLEAR_CODE      equ $FD
 RETURN_CODE     equ $FE
 
 ROM_JUMP_IF_ASKED equ $1B7D     ; STMT-R-1: goes to NEWPPC and NSPPC
@@ -21,6 +22,8 @@ ROM_DISPATCH    equ $1B41       ; runs the statement whose keyword is in A, and 
 ROM_EACH_STMT   equ $198B
 ROM_EXPECT_NUMBER equ $1C82
 ROM_EXPECT_TWO  equ $1C7A
+ROM_OPTIONAL_NUMBER equ $1CDE
+ROM_CLEAR       equ $1EAF       ; CLEAR BC
 ROM_TWO_PARAM   equ $1E85
 ROM_PRINT_ITEMS equ $1FD8       ; the rest of a PRINT, from CH_ADD
 ROM_NONSENSE    equ $1C8A
@@ -431,6 +434,8 @@ interpret:
         jp z,return_from_sub.here
         cp POKE_CODE
         jr z,.poke
+        cp CLEAR_CODE
+        jp z,.clear
         ld b,0
         call ROM_DISPATCH
 .done:  ld hl,-CODE_START
@@ -442,7 +447,7 @@ interpret:
         ld ix,ROM_JUMP_IF_ASKED
         jp nc,leave_by
         bit 7,(iy+NSPPC-ERR_NR)
-        jr z,interpret_jump.asked
+        jp z,interpret_jump.asked
 .after: rst GET_CHAR
         cp ':'
         jr z,interpret
@@ -451,7 +456,7 @@ interpret:
 .line_end:
         ld hl,(NXTLIN)
         xor a
-        jr interpret_jump.line
+        jp interpret_jump.line
 
 .if:    rst NEXT_CHAR
         call ROM_EXPECT_NUMBER
@@ -471,6 +476,18 @@ interpret:
         ld e,a
         call poke
         jr .done
+
+.clear: rst NEXT_CHAR
+        call ROM_OPTIONAL_NUMBER
+        call FIND_INT2
+        ld hl,-(CODE_END+ROOM_FOR_ROM_STACK)
+        add hl,bc
+        jr c,.above
+        ld a,b
+        or c
+        jp nz,redo_for_good
+.above: call ROM_CLEAR
+        jp .done
 
 ; Go to statement A of line HL, or with 0 to the first line from HL on.
 interpret_jump:
@@ -508,7 +525,7 @@ interpret_jump:
         jr nz,.lost
         pop af
         jp z,interpret
-        jr interpret.after
+        jp interpret.after
 .lost:  rst ERROR_1
         defb $16                ; N Statement lost
 .beyond:

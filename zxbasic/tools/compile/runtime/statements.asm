@@ -335,6 +335,11 @@ poke:   ld a,h
         ret
 .system:
         ld a,l
+        cp low FLAGS
+        jr nz,.listed
+        bit 7,e                 ; the program is still running
+        jr nz,.safe
+.listed:
         rrca
         rrca
         rrca
