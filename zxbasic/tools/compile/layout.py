@@ -2,8 +2,8 @@
 
     program | variables ->      <- stack | compiled code |   the ROM's stack | RAMTOP
 
-It goes as high as it can, but clear of all the memory that the program is known to use. Nothing depends on
-that for its result: if the program does come to need the memory, the runtime gives it up.
+It goes as high as it can, but if possible clear of all the memory that the program is known to use. No result
+depends on that: if the program does come to need the memory, the runtime gives it up.
 """
 
 import math
@@ -36,11 +36,17 @@ def free_memory(
     ceilings = [FIRST_RAMTOP, *(top for each in earlier for top in _ramtops(each))]
     ceilings += (each.first for each in code_files if each.first > used)
     ceilings += (top for top in _ramtops(values) if top > floor + _LEAST_ROOM)
-    ceiling, gaps = min(ceilings), []
+    ceiling = min(ceilings)
     for size in sorted(_sizes_of_arrays(values)):
         floor += size if floor + size + _LEAST_ROOM < ceiling else 0
     floor += int(max(0, ceiling - floor - 2 * _LEAST_ROOM) * _SHARE_FOR_GROWTH)
-    areas = [area for each in (values, *earlier) for area in _addresses_used(each, floor)]
+    inherited = [area for each in earlier for area in _addresses_used(each, floor)]
+    gap = _largest_gap(floor, ceiling, [*inherited, *_addresses_used(values, floor)])
+    return gap if len(gap) >= _LEAST_ROOM else _largest_gap(floor, ceiling, inherited)
+
+
+def _largest_gap(floor: int, ceiling: int, areas: Sequence[range]) -> range:
+    gaps = []
     for area in sorted(areas, key=lambda each: each.start):
         gaps.append(range(floor, min(area.start, ceiling) - ROOM_FOR_ROM_STACK))
         floor = max(floor, area.stop + _ROOM_TO_WORK)
