@@ -45,11 +45,13 @@ def python_files(with_tools: bool) -> dict[str, bytes]:
     }
     if with_tools:
         import charset_normalizer
+        import png
 
         from zxbasic.tools import manual
 
         for name, path in _walk(Path(charset_normalizer.__file__).parent, (".py",)):  # for dropped listings
             files[f"charset_normalizer/{name}"] = path.read_bytes()
+        files["png.py"] = Path(png.__file__).read_bytes()
         files["zxbasic/docs/language.md"] = manual.page_path().read_bytes()
     name, tables = saved_tables()
     files[f"zxbasic/language/__pycache__/{name}"] = tables
