@@ -218,7 +218,7 @@ def _read_key_script(script: str) -> "KeyScript":
 
 
 def _options_to_record(options: HostOptions) -> list[str]:
-    """Those that a replay needs, as a key script's `option` commands give them."""
+    """The options that a replay needs, as a key script's `option` commands give them."""
     values = {name: getattr(options, name.replace("-", "_")) for name in _RECORDED_OPTIONS}
     return [name if value is True else f"{name} {value}" for name, value in values.items() if value]
 

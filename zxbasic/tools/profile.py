@@ -19,9 +19,8 @@ from zxbasic.source.lister import line_texts, list_statement, with_labels
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.cost_meter import CostMeter
     from zxbasic.source.source_map import SourceMap
-    from zxbasic.spectrum import Result, Spectrum
-
-_Place = tuple[int, int]  # a line, and a statement in it
+    from zxbasic.tools.stopwatch import Place, Stopwatch
+from zxbasic.spectrum import Result, Spectrum
 
 MOST_SHOWN = 20  # rows in each table of a summary
 _MOST_CAUSES, _SMALLEST_CAUSE = 3, 0.1  # that are worth a mention; as a share of a statement's time
@@ -276,36 +275,31 @@ class _CodeSampler:
         self._since = z80.time if z80 else None
 
 
-class _Stopwatch:
-    """A tracer that gives each statement the time from its start to the start of the next, by its causes."""
+class _CauseStopwatch(Stopwatch):
+    """Also counts the statements, follows GO SUB, and divides each statement's time among its causes."""
 
     def __init__(self, zx: Spectrum, meter: CostMeter, sampler: _CodeSampler) -> None:
-        self.zx, self._meter, self._sampler = zx, meter, sampler
-        self.seconds: defaultdict[_Place, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-        self.counts: Counter[_Place] = Counter()
+        super().__init__(zx)
+        self._meter, self._sampler, self._code_before = meter, sampler, 0
+        self.causes: defaultdict[Place, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self.counts: Counter[Place] = Counter()
         self.calls = _Calls(zx.gosub_depth)
-        self._place: _Place | None = None
-        self._since, self._code_before = zx.seconds, 0
 
     def __call__(self, line: int, statement: int) -> None:
-        self.lap()
+        super().__call__(line, statement)
         self.calls.follow(line, self.zx.gosub_depth, self._since)
-        self.join((line, statement))
         if line >= 0:
             self.counts[line, statement] += 1
 
-    def join(self, place: _Place) -> None:
-        """Give the time from now on to this statement. A direct command is no part of the program."""
-        self._place = place if place[0] >= 0 else None
-
     def lap(self) -> None:
-        now, work = self.zx.seconds, self._meter.take(self._sampler.total - self._code_before)
-        if self._place is not None:
-            causes = self.seconds[self._place]
+        work = self._meter.take(self._sampler.total - self._code_before)
+        self._code_before = self._sampler.total
+        if self._place:
+            causes = self.causes[self._place]
             for cause, seconds in work.items():
                 causes[cause] += seconds
-            self.calls.spend(now - self._since)
-        self._since, self._code_before = now, self._sampler.total
+            self.calls.spend(self.zx.seconds - self._since)
+        super().lap()
 
 
 def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float = 0.0) -> Profile:
@@ -317,9 +311,9 @@ def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float 
         return Profile([], go)
     texts, source_map, bodies = line_texts(zx.listing(), zx.source_map), zx.source_map, zx.lines
     meter, sampler, earlier_tracers = zx.cost_meter(), _CodeSampler(zx), (zx.tracer, zx.code_tracer)
-    stopwatch = _Stopwatch(zx, meter, sampler)
-    if from_seconds and zx.position:
-        stopwatch.join(zx.position)
+    stopwatch = _CauseStopwatch(zx, meter, sampler)
+    if from_seconds:
+        stopwatch.give_time_to(zx.position)
     zx.tracer, zx.code_tracer = stopwatch, sampler
     try:
         with meter.running():
@@ -331,7 +325,7 @@ def profile(zx: Spectrum, max_seconds: float | None = None, from_seconds: float 
     stopwatch.calls.follow(0, 0, zx.seconds)  # the calls that never returned end here
     texts |= line_texts(zx.listing(), zx.source_map)  # the program may have loaded another
     last_map = zx.source_map if zx.lines else source_map
-    statements = statement_costs(stopwatch.seconds, stopwatch.counts, bodies | zx.lines, last_map)
+    statements = statement_costs(stopwatch.causes, stopwatch.counts, bodies | zx.lines, last_map)
     lines = line_costs(statements, texts)
     routines = [
         RoutineCost(name, time / T_STATES_PER_SECOND) for name, time in sampler.t_states.most_common()
@@ -350,8 +344,8 @@ def run_from(zx: Spectrum, from_seconds: float, max_seconds: float | None) -> Ca
 
 
 def statement_costs(
-    seconds: Mapping[_Place, Mapping[str, float]],
-    counts: Counter[_Place],
+    seconds: Mapping[Place, Mapping[str, float]],
+    counts: Counter[Place],
     bodies: dict[int, bytes],
     source_map: SourceMap,
 ) -> list[StatementCost]:

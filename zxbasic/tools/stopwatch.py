@@ -19,18 +19,23 @@ class Stopwatch:
         self._since = zx.seconds
 
     def __call__(self, line: int, statement: int) -> None:
-        self._lap()
-        self._place = (line, statement) if line >= 0 else None  # a direct command is no part of the program
+        self.lap()
+        self.give_time_to((line, statement))
+
+    def give_time_to(self, place: Place | None) -> None:
+        """A direct command gets none, since it is no part of the program."""
+        self._place = place if place and place[0] >= 0 else None
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Only time inside this counts, so the machine may go back, or run untraced, between two of them."""
-        place = self.zx.position
-        self._place, self._since = place if place and place[0] >= 0 else None, self.zx.seconds
+        self._since = self.zx.seconds
+        self.give_time_to(self.zx.position)
         yield
-        self._lap()
+        self.lap()
 
-    def _lap(self) -> None:
+    def lap(self) -> None:
+        """Add the time so far to the present statement's."""
         now = self.zx.seconds
         if self._place:
             self.seconds[self._place] += now - self._since
