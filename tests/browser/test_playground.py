@@ -339,9 +339,9 @@ def test_the_static_site_works_from_disk_on_a_phone(new_context, tmp_path):
     outside = """[...document.querySelectorAll("header nav > *, #toolbar button, #pixels, #screen, .key")]
       .filter((each) => ((box) => box.right > %d.5 || box.bottom > %d.5)(each.getBoundingClientRect()))
       .map((each) => each.outerHTML.slice(0, 60))"""
-    for width, height in [(320, 568), (568, 320), (750, 340)]:
+    for width, height in [(320, 568), (360, 640), (568, 320), (750, 340)]:
         author.page.set_viewport_size({"width": width, "height": height})
         for button in ("Screen", "Listing", "Graphics", "Graphics"):
             author.press(button)
             assert author.evaluate(outside % (width, height)) == []
-            assert author.evaluate("running.scrollWidth <= running.clientWidth")
+            assert author.evaluate("running.scrollWidth <= running.clientWidth && running.clientHeight < 50")
