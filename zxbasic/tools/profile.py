@@ -15,6 +15,7 @@ from zxbasic.language.lines import split_statements
 from zxbasic.machine.clock import T_STATES_PER_SECOND
 from zxbasic.machine.memory import RAM
 from zxbasic.source.lister import line_texts, list_statement, with_labels
+from zxbasic.tools.stopwatch import Place, Stopwatch
 
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.cost_meter import CostMeter
