@@ -20,8 +20,7 @@ from zxbasic.tools.stopwatch import Place, Stopwatch
 if TYPE_CHECKING:
     from zxbasic.runtime.execution.cost_meter import CostMeter
     from zxbasic.source.source_map import SourceMap
-    from zxbasic.tools.stopwatch import Place, Stopwatch
-from zxbasic.spectrum import Result, Spectrum
+    from zxbasic.spectrum import Result, Spectrum
 
 MOST_SHOWN = 20  # rows in each table of a summary
 _MOST_CAUSES, _SMALLEST_CAUSE = 3, 0.1  # that are worth a mention; as a share of a statement's time
