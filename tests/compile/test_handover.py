@@ -129,3 +129,9 @@ def test_an_array_that_cannot_fit_does_not_stop_a_program_from_being_compiled():
 def test_a_harmless_clear_or_poke_does_not_end_the_compiled_run(start):
     old, new = check_alike(f"10 {start}: FOR i=1 TO 3000: LET t=i: NEXT i")
     assert new.outcome.t_states < old.outcome.t_states / 10
+
+
+def test_what_comes_only_after_the_rom_has_taken_over_is_not_compiled():
+    text = "10 GO SUB 90: FOR i=1 TO 9: PRINT i: NEXT i: STOP\n90 RANDOMIZE USR 40000: RETURN"
+    assert compiled(text).programs[0].compiled == 1
+    assert compiled(text, trust_code=True).programs[0].compiled == 7

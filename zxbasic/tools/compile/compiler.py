@@ -65,7 +65,7 @@ class LeftToRom(NamedTuple):
 
 
 class CompiledProgram(NamedTuple):
-    """With no `code`, the program is on the tape as it was, and the one entry in `left` says why."""
+    """With no `code`, the program is on the tape as it was, and the first entry in `left` says why."""
 
     name: bytes
     listing: Listing
@@ -141,6 +141,8 @@ def _compile_program(
     sees_own_text = any(each.aspects == Aspect.BYTES | Aspect.ADDRESSES for each in observed.found)
     lowering = Lowering(values, sites, symbols, hazards, heat, not options.drop_delays, sees_own_text)
     actions = [lowering.actions(index) for index in range(len(sites))]
+    reached = _reached_while_compiled(values, actions, listing.autostart or 0)
+    heat = [each * (index in reached) for index, each in enumerate(heat)]
 
     # Code generation
     keeps_order = bool(observed.of(Aspect.ADDRESSES | Aspect.MACHINE_CODE))
@@ -150,9 +152,11 @@ def _compile_program(
     pace = options.pace if is_main and not options.drop_delays else {}
     builder = ImageBuilder(values, sites, symbols, actions, coder, listing.autostart or 0, pace)
     chosen = _hottest_that_fit(builder, actions, heat, len(memory))
+    left = [*_left_to_rom(sites, actions, heat, chosen or ())]
     if not chosen:
         reason = "there is no room for compiled code" if chosen is None else "none of it can be made faster"
-        return CompiledProgram(name, listing, [LeftToRom(0, 1, reason, True)])
+        endings = [each for each in left if each.is_for_good]
+        return CompiledProgram(name, listing, [LeftToRom(0, 1, reason, True), *endings])
     image = builder.build(chosen)
 
     # Assembly
@@ -165,10 +169,23 @@ def _compile_program(
     assembly, code, labels = _assembled(image, origin, constants)
     places = {labels[site.label]: site[:2] for site in sites if site.label in labels}
 
-    left = [*_left_to_rom(sites, actions, heat, chosen)]
     return CompiledProgram(
         name, listing, left, len(chosen), origin, code, image.runtime_size, assembly, labels, places
     )
+
+
+def _reached_while_compiled(
+    values: DataFlow, actions: Sequence[list[ir.Action]], first_line: int
+) -> set[int]:
+    """The statements that a run may come to before the ROM has taken it over for good."""
+    reached, pending = {len(actions)}, {values.flow.start_of(first_line)}
+    while pending:
+        reached.add(index := pending.pop())
+        match actions[index]:
+            case [ir.LeaveToRom(is_for_good=True)]:
+                continue
+        pending |= values.successors(index) - reached
+    return reached
 
 
 def _left_to_rom(

@@ -70,7 +70,7 @@ class Hazards:
                         if called not in HARMLESS_ROM_ROUTINES:
                             return "USR calls a ROM routine that may look at the program"
                     elif not self._trusts_code:
-                        return "USR runs machine code, which may use any memory, unless it is trusted"
+                        return "USR runs machine code, which may use any memory (see --trust-code)"
         return None
 
     def reads_interpreter(self, tree: ast.Statement) -> bool:

@@ -26,6 +26,7 @@ def describe_programs(
         name = source_map.files[0] if source_map.files else f'{file}, "{file_name(program.name)}"'
         if not program.code:
             yield printable(f"{name}: not compiled, as {program.left[0].reason}")
+            yield from (printable(f"  {row}") for row in _left_to_rom(program.left[1:], source_map))
             continue
         yield printable(
             f"{name}: {len(program.listing.program):,} bytes of BASIC, and {len(program.code):,} of code at "
@@ -39,6 +40,7 @@ def describe_losses(programs: Sequence[CompiledProgram], source_map: SourceMap, 
     """What someone who only runs the result must know: where it will be no faster than before."""
     if programs and not any(program.code for program in programs):
         yield f"{file}: not compiled, as {programs[-1].left[0].reason}"
+        yield from _left_to_rom(programs[-1].left[1:2], source_map)
     for program in programs:
         if program.code:
             yield from _left_to_rom([each for each in program.left if each.is_for_good][:1], source_map)
