@@ -14,7 +14,6 @@ from zxbasic.reports import BasicError
 from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.emitter import Emit, Emitter
 from zxbasic.tools.compile.ir import (
-    ArrayElement,
     Expr,
     FunctionCall,
     NumberConstant,
@@ -23,8 +22,9 @@ from zxbasic.tools.compile.ir import (
     Passed,
     StringConstant,
     StringVariable,
+    Subscripted,
 )
-from zxbasic.tools.compile.symbols import Record
+from zxbasic.tools.compile.symbols import VariableRecord
 
 Operand = tuple[Expr, Passed]
 UseFlag = Callable[[str], None]  # emits what follows a test, given the flag that is set if it is true
@@ -114,7 +114,7 @@ class ExpressionCoder:
             case NumberVariable(record):
                 self.out.emit(f"ld hl,{record.label}")
                 self.out.call("variable_operand")
-            case ArrayElement():
+            case Subscripted():
                 self.element_address(node)
 
     def _two_numbers(self, left: Expr, right: Expr) -> None:
@@ -124,7 +124,7 @@ class ExpressionCoder:
             self._operand(right)
             return
         self.out.push("af", "de", "bc")
-        if isinstance(right, ArrayElement):
+        if isinstance(right, Subscripted):
             self._operand(right)
             self.out.pop("bc", "de", "af")
         else:
@@ -179,7 +179,7 @@ class ExpressionCoder:
             rows, aside = body.out.finish(None)
             self._shared[function.label] = [f"{function.label}:", *rows, "\tret", *aside]
 
-    def assign_number(self, record: Record, value: Expr) -> None:
+    def assign_number(self, record: VariableRecord, value: Expr) -> None:
         out, label = self.out, record.label
 
         def quick() -> None:
@@ -203,7 +203,7 @@ class ExpressionCoder:
 
     # Arrays
 
-    def element_address(self, node: ArrayElement) -> None:
+    def element_address(self, node: Subscripted) -> None:
         out, label = self.out, node.record.label
 
         def address() -> None:
@@ -217,7 +217,7 @@ class ExpressionCoder:
 
         self.choose(node.subscripts, address, address)
 
-    def _index(self, node: ArrayElement) -> None:
+    def _index(self, node: Subscripted) -> None:
         """Put in HL the index of an element or a row, from 0. The ROM checks each subscript in turn."""
         out, label = self.out, node.record.label
         is_quick = out.is_on_quick_path and all(map(_is_plain_arithmetic, node.subscripts))
@@ -245,7 +245,7 @@ class ExpressionCoder:
         match node:
             case NumberConstant() | NumberVariable():
                 self._load("hl", node)
-            case ArrayElement():
+            case Subscripted():
                 self.element_address(node)
                 out.emit("ld a,(hl)", "or a")
                 out.leave_if("nz")
@@ -435,7 +435,7 @@ class ExpressionCoder:
         else:
             branch()
 
-    def _branch(self, node: Expr, target: str, when: bool, existing: set[Record]) -> None:
+    def _branch(self, node: Expr, target: str, when: bool, existing: set[VariableRecord]) -> None:
         """`existing` are the variables that have been read on every way here."""
         match node:
             case Operation("NOT", (operand,)):
@@ -454,7 +454,7 @@ class ExpressionCoder:
                     node, lambda flag: self.out.emit(f"jp {flag if when else _OPPOSITE_FLAG[flag]},{target}")
                 )
 
-    def _can_skip(self, node: Expr, existing: Collection[Record]) -> bool:
+    def _can_skip(self, node: Expr, existing: Collection[VariableRecord]) -> bool:
         """Whether evaluating something can have no effect and give no report. The ROM skips nothing."""
         is_quick = self.out.is_on_quick_path
         match node:
@@ -566,7 +566,7 @@ class ExpressionCoder:
             case StringVariable(record):
                 out.emit(f"ld hl,{record.label}")
                 out.call("load_string")
-            case ArrayElement(record, subscripts):
+            case Subscripted(record, subscripts):
                 self.choose(subscripts, lambda: self._index(node), lambda: self._index(node))
                 out.emit(
                     f"ld de,({record.label})",
@@ -662,12 +662,12 @@ def _cannot_fail(node: Expr, passed: Passed) -> bool:
 def _is_plain_arithmetic(node: Expr, has_elements: bool = True) -> bool:
     """Whether a quick path can work something out with no report; and, without elements, any path can."""
     words = ir.WHOLE_ARITHMETIC if has_elements else ("+", "-", "NEGATE", "ABS")
-    kinds = (NumberConstant, NumberVariable, *[ArrayElement] * has_elements)
+    kinds = (NumberConstant, NumberVariable, *[Subscripted] * has_elements)
     return all(
         each.is_whole and (each.word in words if isinstance(each, Operation) else isinstance(each, kinds))
         for each in node.walk()
     )
 
 
-def _read_by(node: Expr) -> set[Record]:
+def _read_by(node: Expr) -> set[VariableRecord]:
     return {each.record for each in node.walk() if isinstance(each, NumberVariable | StringVariable)}

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from zxbasic.analysis.bounds import COMPARISONS
 from zxbasic.arithmetic import Number
-from zxbasic.tools.compile.symbols import Record
+from zxbasic.tools.compile.symbols import VariableRecord
 
 SHORTS = range(-0x8000, 0x8000)
 LONGEST_STRING = 0x7F00  # the runtime leaves a program with a longer one to the ROM
@@ -80,7 +80,7 @@ class StringConstant(Expr):
 
 @dataclass
 class NumberVariable(Expr):
-    record: Record
+    record: VariableRecord
 
     @cached_property
     def is_whole(self) -> bool:
@@ -91,15 +91,15 @@ class NumberVariable(Expr):
 class StringVariable(Expr):
     """A simple string, or a string array of one dimension."""
 
-    record: Record
+    record: VariableRecord
     is_string = True
 
 
 @dataclass
-class ArrayElement(Expr):
+class Subscripted(Expr):
     """A number in a numeric array, or a row of a string array."""
 
-    record: Record
+    record: VariableRecord
     subscripts: tuple[Expr, ...]
 
     def __post_init__(self) -> None:
@@ -178,17 +178,17 @@ class Operation(Expr):
 
 
 @dataclass
-class UserFunction:
+class DefinedFunction:
     """A DEF FN. As in the ROM, each parameter has one record, which all calls share."""
 
     label: str
-    parameters: tuple[Record, ...]
+    parameters: tuple[VariableRecord, ...]
     body: Expr
 
 
 @dataclass
 class FunctionCall(Expr):
-    function: UserFunction
+    function: DefinedFunction
     arguments: tuple[Expr, ...]
 
     def __post_init__(self) -> None:
@@ -265,7 +265,7 @@ class ReturnFromCall:
 class BeginLoop:
     """FOR. `tag` is its own, as runtime/control.asm explains; `after` is where it goes to run no times."""
 
-    record: Record
+    record: VariableRecord
     operands: tuple[Expr, Expr, Expr]  # the first value, the limit and the step
     tag: int
     after: int | None
@@ -275,7 +275,7 @@ class BeginLoop:
 class RepeatLoop:
     """NEXT. `head` is the FOR that it most likely belongs to."""
 
-    record: Record
+    record: VariableRecord
     head: int | None
 
 
@@ -287,8 +287,8 @@ class RunByRom:
     """
 
     reason: str | None
-    needed: list[Record] | None
-    assigned: list[Record]
+    needed: list[VariableRecord] | None
+    assigned: list[VariableRecord]
     may_grow: bool  # it makes a string or an array
     is_if: bool
 

@@ -29,7 +29,7 @@ from zxbasic.reports import BasicError
 from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE, Hazards
 from zxbasic.tools.compile.ir import Expr, Invoke, NumberConstant, Operation, Passed, StringConstant
-from zxbasic.tools.compile.symbols import LONGEST_NAME, Record, Site, SymbolTable
+from zxbasic.tools.compile.symbols import LONGEST_NAME, Site, SymbolTable, VariableRecord
 
 _DEEPEST = 24  # operands within operands, which keeps the machine stack small
 _MOST_NODES = 1000  # in a function, with those that it calls
@@ -64,8 +64,8 @@ class Lowering:
         self._statements, self._flow, self._sites = values.statements, values.flow, sites
         self._symbols, self._hazards, self._sees_own_text = symbols, hazards, sees_own_text
         self._definitions = values.declarations.functions
-        self._functions: dict[str, ir.UserFunction | None] = {}  # None while it is being lowered
-        self._parameters: Mapping[str, Record] = {}  # of the function that is being lowered
+        self._functions: dict[str, ir.DefinedFunction | None] = {}  # None while it is being lowered
+        self._parameters: Mapping[str, VariableRecord] = {}  # of the function that is being lowered
         self._index = 0
         self._delays = dict(self._empty_loops()) if keeps_delays else {}
         self._tags = self._loop_tags(heat)
@@ -92,7 +92,7 @@ class Lowering:
         except _NotCompiled as reason:
             return self._by_rom(statement.tree, str(reason))
 
-    def records_for(self, names: Iterable[str] | None) -> list[Record] | None:
+    def records_for(self, names: Iterable[str] | None) -> list[VariableRecord] | None:
         """The records of those of some names that are simple numbers. None stands for all."""
         if names is None:
             return None
@@ -348,7 +348,7 @@ class Lowering:
         offset = self._statements[self._index].stored.find(value)
         return StringConstant(value, None if offset < 0 else self._sites[self._index].address + offset)
 
-    def _record(self, name: str) -> Record:
+    def _record(self, name: str) -> VariableRecord:
         if len(name) > LONGEST_NAME:
             raise _NotCompiled("a name is very long")
         if record := self._parameters.get(name) or self._symbols.record(name):
@@ -362,7 +362,7 @@ class Lowering:
         if len(indices) != count or len(subscripts) > record.dimensions:
             raise _NotCompiled(f"{record.name} has the wrong number of subscripts")
         lowered = tuple(self._expression(each, depth) for each in indices)
-        whole = ir.ArrayElement(record, lowered) if count else ir.StringVariable(record)
+        whole = ir.Subscripted(record, lowered) if count else ir.StringVariable(record)
         return self._slice(whole, subscripts[-1], depth) if len(subscripts) > count else whole
 
     def _slice(self, text: Expr, subscript: ast.Expression | ast.Range, depth: int) -> Expr:
@@ -452,7 +452,7 @@ class Lowering:
             raise _NotCompiled(f"FN {name} is given the wrong arguments")
         return ir.FunctionCall(function, arguments)
 
-    def _define(self, name: str) -> ir.UserFunction:
+    def _define(self, name: str) -> ir.DefinedFunction:
         definitions = [each for each in self._statements if each.keyword == "DEF FN"]
         if not (tree := self._definitions.get(name)) or not all(each.tree for each in definitions):
             raise _NotCompiled(f"FN {name} has no sure definition")
@@ -461,14 +461,14 @@ class Lowering:
             raise _NotCompiled(f"DEF FN {name} has no room for its arguments")
         label = f"fn_{name.replace('$', '_string')}"
         records = tuple(
-            Record(each, f"{label}_{at}", "$" not in each, int("$" in each), is_parameter=True)
+            VariableRecord(each, f"{label}_{at}", "$" not in each, int("$" in each), is_parameter=True)
             for at, each in enumerate(tree.parameters, 1)
         )
         self._parameters = {record.name: record for record in reversed(records)}
         body = self._expression(tree.body, _DEEPEST // 2)
         if sum(1 for _ in body.walk()) > _MOST_NODES:
             raise _NotCompiled(f"FN {name} is very large")
-        return ir.UserFunction(label, records, body)
+        return ir.DefinedFunction(label, records, body)
 
 
 def _value_of(node: Expr) -> Constant | None:

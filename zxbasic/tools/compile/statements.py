@@ -9,7 +9,7 @@ from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.emitter import Emitter
 from zxbasic.tools.compile.expressions import ExpressionCoder
 from zxbasic.tools.compile.ir import Expr, NumberConstant, Passed
-from zxbasic.tools.compile.symbols import Record, Site
+from zxbasic.tools.compile.symbols import Site, VariableRecord
 
 END_LABEL = "program_end"
 
@@ -24,7 +24,7 @@ class StatementCode(NamedTuple):
     targets: set[int]
 
 
-def writing_back(records: Sequence[Record] | None) -> list[str]:
+def writing_back(records: Sequence[VariableRecord] | None) -> list[str]:
     """The instructions that let the ROM see some numbers; or with None, all of them and the run's place."""
     if records is None:
         return ["call write_variables", "call show_place"]
@@ -43,7 +43,7 @@ class StatementCoder:
         sites: Sequence[Site],
         actions: Sequence[list[ir.Action]],
         keeps_order: bool,
-        for_data: Sequence[Record] | None,
+        for_data: Sequence[VariableRecord] | None,
     ) -> None:
         self._flow, self._sites, self._actions, self._keeps_order = flow, sites, actions, keeps_order
         routine = ["write_data_variables:", *(f"\t{row}" for row in (*writing_back(for_data), "ret"))]
@@ -127,7 +127,7 @@ class StatementCoder:
             expressions.string(value)
             out.emit(f"ld hl,{target.record.label}")
             out.call("assign_string" if self._keeps_order else "assign_in_place")
-        elif isinstance(target, ir.ArrayElement) and not target.is_string:
+        elif isinstance(target, ir.Subscripted) and not target.is_string:
             expressions.element_address(target)
             out.push("hl")
             self._store(value)

@@ -53,7 +53,7 @@ def sites_of(program: bytes) -> list[Site]:
 
 
 @dataclass(frozen=True)
-class Record:
+class VariableRecord:
     """A variable, or a parameter of DEF FN. `name` is as `variable_name` gives it."""
 
     name: str
@@ -71,7 +71,7 @@ class Record:
             return bytes([letter | 0x40 if rest == b"$" else letter])
         return bytes([letter | 0x20, *rest[:-1], rest[-1] | _LAST_LETTER] if rest else [letter | 0x60])
 
-    def rows(self, following: "Record | None" = None) -> list[str]:
+    def rows(self, following: "VariableRecord | None" = None) -> list[str]:
         """Its assembly, with a link to the `following` record with the same hash."""
         if self.dimensions:
             facts, contents = self.dimensions, f"defs {2 + 2 * self.dimensions}"
@@ -85,9 +85,9 @@ class Record:
         return [f"{self.label}_link:", f"\tdefw {link}", f"\tdefb {name}", f"{self.label}:", f"\t{contents}"]
 
 
-def record_rows(records: Iterable[Record]) -> Iterator[str]:
+def record_rows(records: Iterable[VariableRecord]) -> Iterator[str]:
     """The assembly of some variables' records, and of the index by which the runtime finds them."""
-    firsts: dict[int, Record] = {}
+    firsts: dict[int, VariableRecord] = {}
     for record in sorted(records, key=lambda each: each.name, reverse=True):
         key = sum(record.stored_name) % _HASHES
         yield from record.rows(firsts.get(key))
@@ -106,7 +106,7 @@ class SymbolTable:
         self._dimensions = self._count_dimensions(values)
         self._fractional: set[str] = set()
         self._find_fractional()
-        self.records: dict[str, Record] = {}  # by their labels
+        self.records: dict[str, VariableRecord] = {}  # by their labels
 
         names = {name for tree in self._trees for name in assigned_names(tree)}
         numbers = (name for name in names if name[-1] not in "$)")
@@ -114,7 +114,7 @@ class SymbolTable:
             len(each) + (CONTROL_SIZE if each in self._looped else SIZE) for each in numbers
         )
 
-    def record(self, name: str) -> Record | None:
+    def record(self, name: str) -> VariableRecord | None:
         """A variable's record, or None unless it has one modest count of dimensions."""
         counts = self._dimensions.get(name, {0})
         if len(counts) > 1 or max(counts) > _MOST_DIMENSIONS:
@@ -122,7 +122,7 @@ class SymbolTable:
         kind = "string" if name.endswith("$") else "array" if name.endswith(")") else "var"
         label = f"the_{kind}_{name.rstrip('$()')}"
         is_whole = kind != "string" and name not in self._fractional
-        record = Record(name, label, is_whole, max(counts), name in self._looped)
+        record = VariableRecord(name, label, is_whole, max(counts), name in self._looped)
         return self.records.setdefault(label, record)
 
     def _count_dimensions(self, values: DataFlow) -> dict[str, set[int]]:
