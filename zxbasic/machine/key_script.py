@@ -89,12 +89,12 @@ class EditorKeys(NamedTuple):
     text: str
 
 
-class Interruption(Enum):
+class Halt(Enum):
     BREAK = "break"
     END = "end"
 
 
-Step = Wait | At | Press | Enter | AtFrame | KeysDown | JoystickPush | EditorKeys | Interruption
+Step = Wait | At | Press | Enter | AtFrame | KeysDown | JoystickPush | EditorKeys | Halt
 
 
 class KeyScript(NamedTuple):
@@ -113,7 +113,7 @@ class KeyScript(NamedTuple):
     def seconds(self) -> float | None:
         """How long a recording lasts, if it was stopped: None if the program came to its own end."""
         match self.steps[-2:]:
-            case AtFrame(frame), Interruption.END:
+            case AtFrame(frame), Halt.END:
                 return frame * FRAME_SECONDS
         return None
 
@@ -218,7 +218,7 @@ def _steps(command: _Word, arguments: list[_Word]) -> list[Step]:
         case "paste", [_, *_]:
             return [EditorKeys(keyboard.as_pasted(_editor_keys(arguments)))]
         case "break" | "end" as name, []:
-            return [Interruption(name)]
+            return [Halt(name)]
         case name, _ if name in _EXAMPLES:
             raise _Mistake(command, f"{name} is written as in: {_EXAMPLES[name]}")
         case "wait" | "at" as name, _:
@@ -315,5 +315,5 @@ def _recorded_commands(step: Step) -> Iterator[str]:
                     yield f"paste {_editor_words(part.replace(keyboard.PASTED, ''))}"
                 elif part:
                     yield f"text {_editor_words(part)}"
-        case Interruption():
+        case Halt():
             yield step.value

@@ -151,11 +151,11 @@ class KeyPlayer(MachinePart):
                 self.ports.push_joystick(directions)
             case steps.EditorKeys(text):
                 self.keyboard.typed.extend(text)
-            case steps.Interruption.BREAK:
+            case steps.Halt.BREAK:
                 self.supervisor.press_break()
-            case steps.Interruption.END if self.supervisor.is_watched:
+            case steps.Halt.END if self.supervisor.is_watched:
                 self._hold(())  # whoever is watching may play on
-            case steps.Interruption.END:
+            case steps.Halt.END:
                 self._has_reached_end = True
                 self.supervisor.note_unrepeatable()
                 self.supervisor.stop()
@@ -210,14 +210,14 @@ class KeyRecorder:
         if text := "".join(islice(keyboard.typed, typed, None)):
             changes.append(steps.EditorKeys(text))
         if supervisor.is_break_pressed and not was_break_pressed:
-            changes.append(steps.Interruption.BREAK)
+            changes.append(steps.Halt.BREAK)
         if changes:
             self._changes.append((self._last_frame, changes))
         self._has_stopped = supervisor.is_stopping
 
     def script(self, has_report: bool = False) -> KeyScript:
         """The recording so far. A run that `has_report`, and was not stopped, is left to come to that."""
-        ending: list[Step] = [] if has_report and not self._has_stopped else [steps.Interruption.END]
+        ending: list[Step] = [] if has_report and not self._has_stopped else [steps.Halt.END]
         frames = [*self._changes, (self._last_frame, ending)]
         return self._setup._replace(
             steps=tuple(step for frame, changes in frames for step in (steps.AtFrame(frame), *changes))
