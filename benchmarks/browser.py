@@ -9,7 +9,6 @@ import os
 import queue
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -32,17 +31,19 @@ BROWSERS = ("chromium", "firefox", "webkit")
 # The browser's own start-up is over before the page is asked for.
 WAITING_ROOM = b"<script>setTimeout(() => location.replace('/page'), 2500)</script>"
 
-# Tells the server when the page first had a picture, and when its Spectrum had run a frame.
+# Tells the server when the page first had a picture, and when its Spectrum had run a frame, if ever.
 STOPWATCH = b"""<head><script>
 let picture;
 const watcher = new MutationObserver(() => {
-  picture ??= performance.now();
-  if (player.dataset.seconds) {
+  const { poster, seconds, state } = player.dataset;
+  const now = state === "failed" ? "inf" : performance.now() / 1000;
+  picture ??= poster !== undefined || seconds ? now : undefined;
+  if (seconds || state === "failed") {
     watcher.disconnect();
-    fetch(`/times/${picture / 1000}/${performance.now() / 1000}`);
+    fetch(`/times/${picture ?? now}/${now}`);
   }
 });
-watcher.observe(document, { subtree: true, attributeFilter: ["data-poster", "data-seconds"] });
+watcher.observe(document, { subtree: true, attributeFilter: ["data-poster", "data-seconds", "data-state"] });
 </script>"""
 
 # Notes the wall clock and the Spectrum's at each update.
@@ -143,7 +144,7 @@ def measure_start(browsers, checkouts):
                     with serving(page) as (url, times), visiting(browser, url):
                         result.append(times.get(timeout=120))
             for (kind, page), result, checkout in zip(kinds, results, checkouts, strict=True):
-                picture, running = map(statistics.median, zip(*result, strict=True))
+                picture, running = map(min, zip(*result, strict=True))
                 figures = (
                     f"{len(page) / 1e6:.2f} MB, picture after {picture:.2f} s, running after {running:.2f} s"
                 )

@@ -35,7 +35,7 @@ def path_of(url):
 
 
 def test_the_first_screen_is_there_before_python_is(new_context, convert, file):
-    (context := new_context()).route(re.compile("^https:"), lambda route: None)  # which never answers
+    (context := new_context()).add_init_script("fetch = () => new Promise(() => {})")  # a CDN that hangs
     visitor = Visitor(context, convert(file))
     visitor.page.wait_for_selector("#player[data-poster][data-state=starting]")
     zx = Spectrum()
