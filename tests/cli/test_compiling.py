@@ -147,6 +147,13 @@ def test_a_refusal_says_why_and_writes_nothing(build, text, output, message):
     assert message in result.stderr
 
 
+def test_without_the_rom_it_makes_a_tape_but_no_snapshot(build, monkeypatch):
+    monkeypatch.setattr("zxbasic.machine.memory.genuine_rom", lambda *_: None)
+    assert "not measured" in build(SUM).stdout
+    assert 'the extra "rom"' in build(SUM, "p.z80").stderr
+    assert not Path("p.z80").exists()
+
+
 def test_a_tape_of_128_basic_is_refused(zxbasic):
     Path("a.tap").write_bytes(formats.tap_bytes(listing_blocks(formats.read_listing('10 PLAY "c"'), b"a")))
     assert "a.tap: line 10:1 has PLAY" in zxbasic("compile", "a.tap", "-o", "p.tap").stderr

@@ -52,6 +52,10 @@ def compile_files(
 
     def write(writer: Writer | None, conversion: Conversion) -> bytes:
         nonlocal speed_up
+        if writer and writer not in WRITERS.values() and not is_available():
+            raise refusal(
+                output, 'this needs a Z80 and the ROM: install zxbasic with the extra "rom", or make a tape'
+            )
         original, name = _original_tape(conversion), shown_name(conversion.inputs[0].file)
         counts = profiler(original) if profiler else {}
         options = _options(conversion, CompileOptions(drop_delays, trust_code, counts=counts))
