@@ -103,6 +103,12 @@ def test_machine_code_ends_the_compiled_run_unless_it_is_trusted(build):
     assert rows_of(Recorder(formats.read("p.tap").blocks))[:2] == ["45150", "1"]
 
 
+def test_it_says_where_the_trial_was_left_to_the_rom(build):
+    text = SUM + '30 READ a: DATA 23627: CLS\n40 POKE a+t-t,PEEK a\n50 PRINT "done"'
+    assert "left all the rest to the ROM at line 40" in build(text).stdout
+    assert "all the rest" not in build(SUM).stdout
+
+
 def test_several_files_make_one_tape(zxbasic):
     Path("p.bas").write_text(
         '5 STOP\n@go: LOAD ""CODE: LET t=0\n20 FOR i=0 TO 2: LET t=t+PEEK (65400+i): NEXT i: CLS: PRINT t'
@@ -180,7 +186,7 @@ def test_the_library_call_gives_the_speed_up():
 def test_the_trial_times_only_what_the_two_runs_have_in_common():
     same, other = (listing_blocks(formats.read_listing(f"{SUM}30 PAUSE 0: PRINT {n}"), b"p") for n in (1, 2))
     assert (measure(same, same).ratio, measure(same, same).then_differs) == (1, False)
-    assert measure(same, other)[2:] == (False, True)
+    assert measure(same, other)[2:4] == (False, True)
 
 
 def test_the_trial_is_not_misled_by_pictures_that_repeat():
@@ -267,3 +273,13 @@ def test_a_profile_names_the_slowest_statement_and_what_it_calls(zxbasic):
     _, slowest, cause, *_ = zxbasic("profile", "--compiled", "p.bas").stdout.splitlines()
     assert slowest.endswith("p.bas:2  20:1  LET s=SIN i")
     assert cause.split()[0] == "sin_number"
+
+
+@pytest.mark.parametrize("start", ["0", "1"])
+def test_a_profile_goes_on_once_the_rom_has_taken_over(zxbasic, start):
+    Path("p.bas").write_text(SUM + "30 POKE 23627,PEEK 23627\n40 FOR i=1 TO 40: LET s=SIN i: NEXT i")
+    _, slowest, cause, *_ = zxbasic("profile", "--compiled", "p.bas", "--from", start).stdout.splitlines()
+    assert (slowest.split()[-4:], cause.strip()) == (
+        ["40:2", "LET", "s=SIN", "i"],
+        "the ROM's interpreter 100%",
+    )

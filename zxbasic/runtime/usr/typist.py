@@ -3,6 +3,7 @@
 A compiled program is the usual case. Its INPUT uses the ROM's editor, which takes one key at a time.
 """
 
+import re
 from collections import deque
 from collections.abc import Iterable
 
@@ -91,14 +92,11 @@ class Typist(MachinePart):
         key = self.keyboard.typed.popleft()
         if key == '"' and not memory[sv.FLAGX] & (_WANTS_NUMBER | _WANTS_LINE):
             return b'""'  # it stands between the quotes that the ROM has typed
-        if key in "\r\n":
-            line = _edited_line(memory)
-            may_have_keywords = memory[sv.FLAGX] & _WANTS_NUMBER and any(
-                map(str.isalpha, text := line.decode("latin-1"))
-            )
-            return keys_of_answer(memory, text) if may_have_keywords and line.isascii() else bytes([ENTER])
-        return (
-            encode(key)
-            if key.isprintable()
-            else bytes([_EDITING_CODES[key]] if key in _EDITING_CODES else [])
-        )
+        if key in _EDITING_CODES:
+            return bytes([_EDITING_CODES[key]])
+        if key not in "\r\n":
+            return encode(key) if key.isprintable() else b""
+        line = _edited_line(memory)
+        if memory[sv.FLAGX] & _WANTS_NUMBER and line.isascii() and re.search(b"[A-Za-z]", line):
+            return keys_of_answer(memory, line.decode())  # type it again, with a code for each keyword
+        return bytes([ENTER])

@@ -80,6 +80,10 @@ class CompiledProgram(NamedTuple):
         int, tuple[int, int]
     ] = {}  # the line and statement, by the address at which its code begins
 
+    def is_in(self, memory: bytearray) -> bool:
+        """Whether its code is loaded, and not another program's. It begins with two jumps."""
+        return memory.startswith(self.code[:6], self.origin)
+
 
 class CompiledTape(NamedTuple):
     blocks: list[bytes]

@@ -65,10 +65,12 @@ def compile_files(
             is_paced = bool(options.pace) and not drop_delays
             if is_available():
                 timed = _compiled(name, original, replace(options, pace={})) if is_paced else tape
-                speed_up = measure(original, timed.blocks, inputs)
+                speed_up = measure(original, timed.blocks, inputs, timed.programs)
             report.extend(describe_speed_up(speed_up, is_paced))
         if writer is None:
-            return "\n".join(each.assembly for each in tape.programs).encode()
+            return "\n".join(
+                each.assembly or "; This program is not compiled.\n" for each in tape.programs
+            ).encode()
         conversion.inputs = [Input(conversion.inputs[0].file, Tape(tape.blocks, []))]
         conversion.autostart = None
         return writer(conversion)

@@ -71,5 +71,7 @@ def describe_speed_up(speed_up: SpeedUp | None, is_paced: bool) -> Iterator[str]
             f"measured speed-up: {speed_up.ratio:.1f}x{', before #pace holds it back' * is_paced}; "
             f"{extent} {speed_up.before:.2f} s of work on a Spectrum took {speed_up.after:.2f} s"
         )
+        if speed_up.left_at is not None:
+            yield f"in that run, the compiled code left all the rest to the ROM at line {speed_up.left_at}"
         if speed_up.then_differs:
             yield "after that the two runs showed different screens: does the program depend on its speed?"

@@ -16,7 +16,6 @@ from zxbasic.tools.compile.compiler import CompiledProgram
 from zxbasic.tools.profile import Profile, label_costs, line_costs, run_from, statement_costs
 from zxbasic.tools.stopwatch import Place
 
-_FINGERPRINT = 6  # bytes of code, by which the programs of one tape are told apart
 _SAMPLE_GAP = 4000  # T-states, on average
 _STATEMENT_LABEL = re.compile(r"line([0-9]+)(?:_([0-9]+))?")
 _INTERPRETED, _IN_LINE = "the ROM's interpreter", "its own code"
@@ -34,6 +33,7 @@ class _Sampler(PassiveCodeTracer):
         ]
         self.seconds = defaultdict[Place, defaultdict[str, float]](lambda: defaultdict(float))
         self.due = 0
+        self.has_begun = False  # the loaders are over
         self._place: Place | None = None
         self._cause, self._since = "", zx.seconds
 
@@ -45,7 +45,7 @@ class _Sampler(PassiveCodeTracer):
     def trace(self, line: int, statement: int) -> None:
         """For statements that run once the compiled code has left the rest to the ROM."""
         self.lap()
-        if self._place and line >= 0:
+        if self.has_begun and line >= 0:
             self._place, self._cause = (line, statement), _INTERPRETED
 
     def stops_before(self) -> bool:
@@ -54,7 +54,8 @@ class _Sampler(PassiveCodeTracer):
         self.lap()
         self.due = z80.time + self._random.randint(1, 2 * _SAMPLE_GAP)
         for program, labels in self._programs:
-            if z80.memory.startswith(program.code[:_FINGERPRINT], program.origin):
+            if program.is_in(z80.memory):
+                self.has_begun = True
                 self._sample(z80, program, labels)
         return False
 
@@ -90,6 +91,7 @@ def profile_compiled(
     sampler, earlier_tracers = _Sampler(zx, programs), (zx.tracer, zx.code_tracer)
     if not callable(go := run_from(zx, from_seconds, max_seconds)):
         return Profile([], go)
+    sampler.has_begun = from_seconds > 0
     zx.tracer, zx.code_tracer = sampler.trace, sampler
     try:
         result = go()

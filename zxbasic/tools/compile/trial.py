@@ -6,6 +6,7 @@ time that the program reads the keys, beeps, pauses or ends, and each new pictur
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain, repeat
 from random import Random
 from typing import NamedTuple
@@ -16,13 +17,14 @@ from zxbasic.language.charset import ENTER
 from zxbasic.machine.clock import FRAME, T_STATES_PER_SECOND
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
 from zxbasic.machine.keyboard import HALF_ROWS
-from zxbasic.machine.memory import RAM, genuine_rom
+from zxbasic.machine.memory import RAM, genuine_rom, word
 from zxbasic.machine.ports import NO_DEVICE, NO_KEYS
 from zxbasic.runtime.usr import landmarks
 from zxbasic.runtime.usr.services import load_block
 from zxbasic.runtime.usr.typist import is_editing_input, keys_of_answer
 from zxbasic.runtime.usr.z80 import Z80
 from zxbasic.spectrum import Spectrum
+from zxbasic.tools.compile.compiler import CompiledProgram
 from zxbasic.z80.names import ROM_ROUTINES
 
 # The original runs for this many seconds of work, or for longer if it has shown nothing lately.
@@ -30,6 +32,7 @@ _ENOUGH, _LONGEST = 20, 300
 _MOST_EVENTS = 2000
 _LEAST_MEASURED = 0.2  # seconds
 
+_LEAVING = "leave_by.returning"  # in runtime/handover.asm
 _IDLE_INTERRUPT = b"\xfb\xc9"  # EI, RET: so FRAMES stands still, and RANDOMIZE gives both runs one seed
 _KEYS = [
     (row, bit)
@@ -46,6 +49,7 @@ class SpeedUp(NamedTuple):
     after: float
     is_whole_run: bool
     then_differs: bool  # the two screens are not the same at the next event
+    left_at: int | None  # the line at which the compiled code left the rest of the run to the ROM
 
     @property
     def ratio(self) -> float:
@@ -58,10 +62,18 @@ class _Moment(NamedTuple):
     is_event: bool
 
 
-def measure(original: list[bytes], compiled: list[bytes], answers: Iterable[str] = ()) -> SpeedUp | None:
-    """None if there is too little work to time. INPUT is given the `answers`, and after those, 1."""
+def measure(
+    original: list[bytes],
+    compiled: list[bytes],
+    answers: Iterable[str] = (),
+    programs: Iterable[CompiledProgram] = (),
+) -> SpeedUp | None:
+    """None if there is too little work to time. INPUT is given the `answers`, and after those, 1.
+
+    `programs` are those on the compiled tape.
+    """
     answers = list(answers)
-    old, new = _TrialRun(original, answers), _TrialRun(compiled, answers)
+    old, new = _TrialRun(original, answers), _TrialRun(compiled, answers, programs)
     old.run_while(lambda: old.latest < _ENOUGH and old.seconds < _LONGEST and old.events < _MOST_EVENTS)
     if not old.times:
         return None
@@ -76,13 +88,21 @@ def measure(original: list[bytes], compiled: list[bytes], answers: Iterable[str]
     if not shared or old.times[shared[-1]] < _LEAST_MEASURED:
         return None
     moment = shared[-1]
-    return SpeedUp(old.times[moment], new.times[moment], old.has_ended and moment == last, parted is not None)
+    return SpeedUp(
+        old.times[moment],
+        new.times[moment],
+        old.has_ended and moment == last,
+        parted is not None,
+        new.left_at,
+    )
 
 
 class _TrialRun:
     """One tape on a bare 48K. `times` gives the second at which each moment first came."""
 
-    def __init__(self, blocks: list[bytes], answers: list[str]) -> None:
+    def __init__(
+        self, blocks: list[bytes], answers: list[str], programs: Iterable[CompiledProgram] = ()
+    ) -> None:
         zx = Spectrum(model="48")
         zx.load_contents(Tape(blocks, []))
         start = zx.snapshot()
@@ -105,6 +125,10 @@ class _TrialRun:
                 (landmarks.SHOW_REPORT, landmarks.SAVE_BYTES, landmarks.NEW, landmarks.RESET), self._end
             ),
         }
+        self._routines |= {
+            each.labels[_LEAVING]: partial(self._note_leaving, each) for each in programs if each.code
+        }
+        self.left_at: int | None = None
         self._is_repeating = False
         self.times: dict[_Moment, float] = {}
         self.events, self.latest, self.has_ended = 0, 0.0, False
@@ -141,6 +165,10 @@ class _TrialRun:
         self._note(is_event=True)
         if self._random.random() < 0.5:
             self._key = self._random.choice(_KEYS) if self._random.random() < 0.7 else None
+
+    def _note_leaving(self, program: CompiledProgram) -> None:
+        if program.is_in(self._z80.memory):
+            self.left_at = word(self._z80.memory, sv.PPC)
 
     def _read_port(self, port: int) -> int:
         if port & 1:
