@@ -64,7 +64,7 @@ def visitor(shared_visitor):
 
 
 def restart(visitor):
-    visitor.press("Restart")
+    visitor.restart()
     visitor.page.wait_for_selector("#player[data-state=running]")
     visitor.sees(re.compile(r"Name\? \"L\"$"))
 
@@ -132,7 +132,7 @@ def test_three_voices_of_play_reach_web_audio(visitor):
 def test_the_beeper_and_the_keys_on_the_screen(visitor):
     command(visitor, "BEEP 5,0")
     visitor.hears()
-    visitor.press("Restart")
+    visitor.restart()
     visitor.sees("Name?")
     visitor.press("Keys on the screen")
     for key in ("CAPS", "h", "i", "x", "CAPS", "0", "SYMBOL", "1"):

@@ -28,7 +28,7 @@ def visitor(shared_visitor):
     """At the program's question, upright, with the forty keys."""
     shared_visitor.page.set_viewport_size(PHONE["viewport"])
     shared_visitor.page.evaluate("player.dataset.controls = 'keys'")
-    shared_visitor.press("Restart")
+    shared_visitor.restart()
     shared_visitor.sees(re.compile(r"Name\? \"L\"$"))
     return shared_visitor
 

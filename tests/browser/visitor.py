@@ -119,6 +119,12 @@ class Visitor:
         self._touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         self._fingers = len(points)
 
+    def restart(self):
+        """The old run may look just like the new one, so it waits for the new one to clear the notice."""
+        self.page.evaluate("notice.textContent = 'the old run'")
+        self.press("Restart")
+        self.page.wait_for_function("notice.textContent !== 'the old run'")
+
     def hears(self):
         self.page.evaluate("peaks.length = 0")
         self.page.wait_for_function("peaks.some(peak => peak > 0.1)")
