@@ -13,11 +13,17 @@ from zxbasic import sysvars as sv
 from zxbasic.formats import read_listing
 from zxbasic.formats.loader import listing_blocks
 
-UNBROKEN_CASES = [case for case in CASES if case.keys != ["CAPS", "SPACE"]]  # BREAK would stop the tape
+# BREAK would stop the tape. And the ROM jumps astray on closing a stream that is not open: typed in, that
+# program happens to end well, but loaded from a tape it crashes even without compiling.
+COMPARABLE_CASES = [
+    case
+    for case in CASES
+    if case.keys != ["CAPS", "SPACE"] and not case.name.endswith("CLOSE of a stream that is not open")
+]
 COUNTING = "10 LET t=0: FOR i=1 TO 300: LET t=t+i: NEXT i\n"
 
 
-@pytest.mark.parametrize("case", UNBROKEN_CASES, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", COMPARABLE_CASES, ids=lambda case: case.name)
 def test_conformance_case(case):
     check_alike(case.listing, case.inputs, case.keys)
 
