@@ -336,6 +336,25 @@ def test_the_command_plays_in_a_window_and_writes_only_messages(tmp_path):
         assert server.wait(PATIENCE) == 0
 
 
+def test_randomize_gives_a_new_game_each_time_in_the_window(tmp_path):
+    (path := tmp_path / "a.bas").write_text("10 RANDOMIZE")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+
+    def seed():
+        with subprocess.Popen([sys.executable, "-m", "zxbasic", "dap"], **pipes) as server:
+            client = Client(server.stdin, open(os.dup(server.stdout.fileno()), "rb"))  # noqa: SIM115
+            client.ask("launch", program=str(path), mute=True)
+            client.ask("configurationDone")
+            client.await_words("Close its window")
+            client.go("pause")
+            value = client.value("PEEK 23670+256*PEEK 23671", "repl")
+            client.ask("disconnect")
+        return value
+
+    first = seed()
+    assert any(seed() != first for _ in range(2))
+
+
 @pytest.mark.parametrize("delay", range(0, 24, 3))
 def test_a_pause_is_not_lost_wherever_in_a_frame_the_command_begins(client, launch, delay):
     client.break_at(launch(f"10 PAUSE 1: REM\n20 LET a=1{'+1-1' * delay}\n30 REM"), 3)
