@@ -198,4 +198,4 @@ set_border:
 ; Give report K, Invalid colour.
 invalid_colour:
         rst ERROR_1
-        defb $13
+        defb $13                ; K Invalid colour

@@ -300,12 +300,12 @@ next_loop:
         jp (hl)
 .without_for:
         rst ERROR_1
-        defb 0
+        defb $00                ; 1 NEXT without FOR
 
 ; Report I.
 for_without_next:
         rst ERROR_1
-        defb $11
+        defb $11                ; I FOR without NEXT
 
 ; Wait until a paced line is due. At HL is when that is, in 256ths of a frame on the low byte of FRAMES, and
 ; DE is its period. A line that is late does not hurry afterwards.

@@ -296,8 +296,8 @@ ln_number:
         ld hl,series_argument
         jmp add_numbers
 .invalid:
-        rst 8
-        defb 9
+        rst ERROR_1
+        defb $09                ; A Invalid argument
 .four_fifths:
         defb $80,$4C,$CC,$CC,$CD
 .five_halves:
@@ -348,7 +348,7 @@ exp_number:
         ret
 .by_rom:
         call STK_STORE
-        rst $28
+        rst FP_CALC
         defb $26,$38            ; exp, end
         jp STK_FETCH
 .log2_e:

@@ -629,7 +629,7 @@ stop_if_break:
 ; Report L.
 break_into_program:
         rst ERROR_1
-        defb $14
+        defb $14                ; L BREAK into program
 
 ; Search a table for the least key that is not below DE. Gives that key in BC and its value in HL.
 ; At HL is the table's size in bytes, then rows of two words, and then one more row whose key is 65535.

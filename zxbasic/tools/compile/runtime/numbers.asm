@@ -183,8 +183,8 @@ zero_number:
 
 ; Report 6.
 number_too_big:
-        rst 8
-        defb 5
+        rst ERROR_1
+        defb $05                ; 6 Number too big
 
 ; Sets the zero flag if the number is 0, as IF, AND and OR judge it. Changes only A.
 test_number:
@@ -306,7 +306,7 @@ int_number:
         ret z
 .by_rom:
         call STK_STORE
-        rst $28
+        rst FP_CALC
         defb $27,$38            ; int, end
         jp STK_FETCH
 
@@ -378,8 +378,8 @@ round_to_word:
 
 ; Report B.
 integer_out_of_range:
-        rst 8
-        defb 10
+        rst ERROR_1
+        defb $0A                ; B Integer out of range
 
 ; Rounds the number to A, as FIND_INT1 does. Report B unless it is from 0 to 255.
 round_to_byte:

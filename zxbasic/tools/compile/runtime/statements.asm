@@ -397,7 +397,7 @@ write_port:
 ; STOP.
 stop_program:
         rst ERROR_1
-        defb 8
+        defb $08                ; 9 STOP statement
 
 ; The duration of a BEEP.
 beep_duration:

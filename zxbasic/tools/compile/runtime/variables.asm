@@ -515,7 +515,7 @@ short_to_number:
 ; Report 2.
 variable_not_found:
         rst ERROR_1
-        defb 1
+        defb $01                ; 2 Variable not found
 
 ; Make the number whose record is at HL the operand. Changes only HL and the flags.
 variable_operand:
@@ -640,7 +640,7 @@ first_subscript:
 ; Report 3.
 subscript_wrong:
         rst ERROR_1
-        defb 2
+        defb $02                ; 3 Subscript wrong
 
 ; As `first_subscript`, after others that have made the index BC. Gives the new index.
 next_subscript:
