@@ -56,8 +56,7 @@ _TWO_DIGITS = 99
 def bootable_blocks(name: bytes, listing: Listing, origin: int, code: bytes) -> list[bytes]:
     """A program with no autostart line starts as RUN would start it."""
     is_run, line = listing.autostart is None, listing.autostart or 0
-    clear = _AS_RUN * is_run
-    command = _command(clear, HEADER_SIZE + len(_command(clear, _TWO_DIGITS)))
+    command = _boot_command(is_run)
     rows = rows_of("boot:" + _BOOT.format(as_if_typed_run=_AS_IF_TYPED_RUN * is_run), "boot")
     names = {
         "FIRST_LINE": line,
@@ -77,8 +76,13 @@ def bootable_blocks(name: bytes, listing: Listing, origin: int, code: bytes) -> 
 
 def is_compiled(listing: Listing) -> bool:
     """Whether a program begins with the line that `bootable_blocks` adds."""
-    commands = (_command(clear, HEADER_SIZE + len(_command(clear, _TWO_DIGITS))) for clear in ("", _AS_RUN))
-    return listing.program.startswith(tuple(commands), HEADER_SIZE)
+    return listing.program.startswith((_boot_command(False), _boot_command(True)), HEADER_SIZE)
+
+
+def _boot_command(is_run: bool) -> bytes:
+    """The line's BASIC, whose USR goes to the byte after it. That offset always has two digits."""
+    clear = _AS_RUN * is_run
+    return _command(clear, HEADER_SIZE + len(_command(clear, _TWO_DIGITS)))
 
 
 def _command(clear: str, offset: int) -> bytes:
