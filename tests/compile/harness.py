@@ -45,9 +45,8 @@ class Recorder(Machine):
         return self.state()
 
     def state(self):
-        """RAMTOP is left out, since compiled code lies above it, and so is the order of the variables."""
+        """The order of the variables is left out: it may differ where the program cannot tell."""
         state = describe(self.outcome, bytes(self.memory), self.border, self.tones, self.printer_rows)
-        state.pop("RAMTOP", None)
         if "variables" in state:
             state["variables"] = sorted(split_area(state["variables"]))
         return state | {"screens at tones": self.screens, "saved": list(self.tape)}
