@@ -8,13 +8,12 @@ sound alone is the difference that `--wav` makes, so it includes importing numpy
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+
+from benchmarks import startup
 
 RUNS = 5
 PROGRAMS = {
@@ -27,13 +26,8 @@ PROGRAMS = {
 
 
 def seconds(copy: Path, folder: Path, *options: str) -> float:
-    import resource  # only on Unix, so this benchmark runs only there
-
-    command = [sys.executable, "-m", "zxbasic", "run", "--headless", "p.bas", "--seconds", "60", *options]
-    settings = {"PYTHONPATH": str(copy), "PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    command = ["-m", "zxbasic", "run", "--headless", "p.bas", "--seconds", "60", *options]
+    return startup.seconds(command, copy, str(folder))
 
 
 def compare(copies: list[Path], folder: Path, program: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from zxbasic import Spectrum
+from tests.library.machines import spectrum
 from zxbasic.errors import ListingError, ZXBasicError
 from zxbasic.machine.key_script import At, AtFrame, EditorKeys, Enter, KeyScript, Press, Wait, parse
 from zxbasic.machine.keyboard import as_pasted
@@ -59,12 +59,6 @@ def test_any_typed_text_reads_back_from_a_recording():
 
 
 ECHO = "10 PAUSE 0: PRINT INKEY$;: GO TO 10"
-
-
-def spectrum(listing, **options):
-    zx = Spectrum(**options)
-    zx.enter(listing)
-    return zx
 
 
 def test_presses_and_scripts_are_played_in_turn_and_then_the_program_is_left_waiting():

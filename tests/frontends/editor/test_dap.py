@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from base64 import b64decode, b64encode
+from contextlib import contextmanager
 
 import pytest
 
@@ -320,36 +321,37 @@ def test_a_bad_request_is_refused(client, command, arguments, cause):
         client.ask(command, **arguments)
 
 
-def test_the_command_plays_in_a_window_and_writes_only_messages(tmp_path):
-    """The window loads numpy while a thread is waiting for a message, which on Windows could hang."""
-    (path := tmp_path / "a.bas").write_text("10 PLOT 1,1: INPUT n\n20 PRINT n")
+@contextmanager
+def launched_in_a_window(path):
+    """Gives a client of the real command, which must then exit cleanly when told to."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen([sys.executable, "-m", "zxbasic", "dap"], **pipes) as server:
         client = Client(server.stdin, open(os.dup(server.stdout.fileno()), "rb"))  # noqa: SIM115
         client.ask("launch", program=str(path), mute=True)
         client.ask("configurationDone")
-        client.await_words("INPUT")
-        client.value("5", "repl")
-        client.await_words("Close its window")
-        assert (client.go("pause"), client.go("stepBack")) == (("pause", "20:1"), ("step", "20:1"))
+        yield client
         client.ask("disconnect")
         assert server.wait(PATIENCE) == 0
 
 
+def test_the_command_plays_in_a_window_and_writes_only_messages(tmp_path):
+    """The window loads numpy while a thread is waiting for a message, which on Windows could hang."""
+    (path := tmp_path / "a.bas").write_text("10 PLOT 1,1: INPUT n\n20 PRINT n")
+    with launched_in_a_window(path) as client:
+        client.await_words("INPUT")
+        client.value("5", "repl")
+        client.await_words("Close its window")
+        assert (client.go("pause"), client.go("stepBack")) == (("pause", "20:1"), ("step", "20:1"))
+
+
 def test_randomize_gives_a_new_game_each_time_in_the_window(tmp_path):
     (path := tmp_path / "a.bas").write_text("10 RANDOMIZE")
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
 
     def seed():
-        with subprocess.Popen([sys.executable, "-m", "zxbasic", "dap"], **pipes) as server:
-            client = Client(server.stdin, open(os.dup(server.stdout.fileno()), "rb"))  # noqa: SIM115
-            client.ask("launch", program=str(path), mute=True)
-            client.ask("configurationDone")
+        with launched_in_a_window(path) as client:
             client.await_words("Close its window")
             client.go("pause")
-            value = client.value("PEEK 23670+256*PEEK 23671", "repl")
-            client.ask("disconnect")
-        return value
+            return client.value("PEEK 23670+256*PEEK 23671", "repl")
 
     first = seed()
     assert any(seed() != first for _ in range(2))
