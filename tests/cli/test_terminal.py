@@ -83,6 +83,7 @@ def test_frames_that_were_run_flat_out_are_not_slept_for_later():
     listing = """
         10 PAUSE 60000: INPUT "Number? ";a: PAUSE 60000: PRINT a*2
         20 PAUSE 9: IF INKEY$="" THEN GO TO 20
+        30 PAUSE 1: REM Takes a key that came after the last PAUSE, or it would be typed over the report
     """
     with play(listing, "--speed", "max", command=rare_calls) as user:
         user.sees("Number?")
