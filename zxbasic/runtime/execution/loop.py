@@ -37,6 +37,7 @@ from zxbasic.runtime.suspension import (
 Tracer: TypeAlias = Callable[[int, int], bool | None]
 
 _NO_LIMIT = sys.maxsize
+_MOST_BETWEEN_ALARMS = 1_000_000  # statements; for speed, since Python is quicker to compare small numbers
 
 
 class RunLoop(MachinePart):
@@ -224,7 +225,8 @@ class RunLoop(MachinePart):
                 self._step(statement)
                 self._handle_alarm(statement)
             else:
-                self._handle_alarm(self._run_until_alarm(statement, min(last, self.supervisor.next_visit)))
+                until = min(last, self.supervisor.next_visit, self.progress.executed + _MOST_BETWEEN_ALARMS)
+                self._handle_alarm(self._run_until_alarm(statement, until))
 
     def _run_until_alarm(self, statement: Statement, last: int) -> Statement | None:
         """Run until the alarm, the limit or the end. Returns the last statement that ran, if it is known.

@@ -337,7 +337,7 @@ class NumberWriter:
         exact = f"{'not ' * opposite}{code.name(test)}({left.text}, {right.text})"
         for known, other in ((left, right), (right, left)):
             if test is not arithmetic.equal and known.constant is not None and orders_plainly(known.constant):
-                exact = f"{plain} if {other.text} != -65536 else {exact}"
+                exact = f"{plain} if {other.text} != {other.minus_65536} else {exact}"
         if float in (type(left.constant), type(right.constant)):
             code.charge_later(costs.FLOAT_COMPARE)
             return Value(code.assign(exact), is_truth=True)

@@ -134,7 +134,12 @@ class Value(NamedTuple):
 
     def is_minus_65536(self) -> list[str]:
         is_ruled_out = self.bounds and self.bounds[0] > -65536
-        return [] if is_ruled_out else [f"{self.text} == -65536"]
+        return [] if is_ruled_out else [f"{self.text} == {self.minus_65536}"]
+
+    @property
+    def minus_65536(self) -> str:
+        """That number in the type that this value is likely to have, as Python compares those quickly."""
+        return "-65536.0" if self.is_likely_float else "-65536"
 
 
 def outside(text: str, bounds: tuple[int, int], lowest: int, highest: int) -> list[str]:
