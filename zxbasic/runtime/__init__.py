@@ -13,11 +13,10 @@ class MachinePart:
     A dataclass would do the same, but to generate the code for dozens of them slows start-up.
     """
 
-    def __init__(self, *parts: object, **named: object) -> None:
-        fields, defaults = type(self).__annotations__, vars(type(self))
-        given = dict(zip(fields, parts, strict=False)) | named
-        for name in fields:
-            setattr(self, name, given[name] if name in given else defaults[name])
+    def __init__(self, *parts: object) -> None:
+        kind, given = type(self), len(parts)
+        for place, name in enumerate(kind.__annotations__):
+            setattr(self, name, parts[place] if place < given else getattr(kind, name))
         self.__post_init__()
 
     def __post_init__(self) -> None:

@@ -12,7 +12,7 @@ from zxbasic.machine.clock import Clock
 from zxbasic.machine.deck import Deck
 from zxbasic.machine.interrupt import Interrupt
 from zxbasic.machine.keyboard import Keyboard
-from zxbasic.machine.memory import power_up
+from zxbasic.machine.memory import SIZE
 from zxbasic.machine.ports import Ports
 from zxbasic.machine.printer import Printer
 from zxbasic.machine.ram_disc import RamDisc
@@ -79,7 +79,7 @@ class Assembly:
         self.source_map = SourceMap()
 
         # machine/
-        self.memory = memory = power_up()
+        self.memory = memory = bytearray(SIZE)
         self.clock = clock = Clock()
         self.keyboard = keyboard = Keyboard()
         self.beeper, self.printer, self.deck = Beeper(), Printer(), deck
@@ -115,7 +115,7 @@ class Assembly:
             memory, interrupt, ports, program, variables, addresses, progress, channels, board, model_choice
         )
 
-        # translator/
+        # expressions/ and statements/
         journal = Journal(clock, program, progress)
         functions = Functions(
             MachineFunctions(memory, clock, keyboard, ports, addresses, self._usr),
@@ -168,7 +168,7 @@ class Assembly:
         )
         self.planner = planner = Planner(environment, families, model_choice)
 
-        # hot/ and execution/
+        # fast/ and execution/
         hot = HotCode(clock, program, variables, addresses, progress, jumps)
         reporter = Reporter(memory, clock, board, program, addresses, progress, channels)
         self.loop = loop = RunLoop(

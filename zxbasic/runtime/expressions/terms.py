@@ -1,7 +1,7 @@
 """Terms: expressions with their variables resolved and their constants folded.
 
 Each term makes a closure that gives its value. Most operations are simply `Apply`; the others are
-those that `runtime.hot` writes out in line, and it must charge the clock exactly as they do.
+those that `runtime.fast` writes out in line, and it must charge the clock exactly as they do.
 """
 
 import operator

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 
-from zxbasic.copying import state_without
 from zxbasic.language import ast
 from zxbasic.language.basic_128 import name_in_128_basic
 from zxbasic.language.keywords import Quirk
@@ -25,10 +24,9 @@ from zxbasic.runtime.statements.plans import (
     ComputedJump,
     Plan,
     Run,
-    StatementPlanner,
     Steps,
     TrailingJunk,
-    planner_table,
+    marked_methods,
 )
 from zxbasic.runtime.timing import costs
 from zxbasic.runtime.timing.basic_128 import extra_cost
@@ -50,11 +48,7 @@ class Planner(MachinePart):
     observer: Callable[[ast.Statement], None] | None = None
 
     def __getstate__(self) -> dict[str, object]:
-        return state_without(self, "planners") | {"observer": None}
-
-    @cached_property
-    def planners(self) -> dict[str, StatementPlanner]:
-        return planner_table(*self.families)
+        return vars(self) | {"observer": None}
 
     def closure(self, plan: Plan, statement: Statement, defadd_poked: bool = False) -> Run:
         """The function that runs a statement with this plan, and returns the next statement."""
@@ -87,7 +81,8 @@ class Planner(MachinePart):
         if Quirk.PASSED_OVER in statement.traits.quirks:
             return Steps(), cost + scanning_cost(tokens)
 
-        node, fault = _parsed(tokens) if keyword in self.planners else (None, Code.NONSENSE)
+        methods = marked_methods(*map(type, self.families))
+        node, fault = _parsed(tokens) if keyword in methods else (None, Code.NONSENSE)
         if node is None:
             return Steps(failure(fault or Code.NONSENSE)), cost
         if (name := name_in_128_basic(node)) and basic != "128":
@@ -96,7 +91,9 @@ class Planner(MachinePart):
         if self.observer and not is_journaled:
             self.observer(ast.copied(node))
         translator = Translator(self.environment, {}, defadd_poked, is_journaled)
-        plan = self.planners.get(name or keyword, self.planners[keyword])(translator, statement, node)
+        family, method_name = methods.get(name or keyword, methods[keyword])
+        method = getattr(self.families[family], method_name)
+        plan: Plan = method.to_planner(method)(translator, statement, node)
         if fault:
             plan = TrailingJunk(plan)
         plan.needs_journal = translator.needs_journal

@@ -1,8 +1,7 @@
 """Plans: what a statement does, and where it goes next. Each makes the closure that runs it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from types import MethodType
+from functools import cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 from zxbasic.machine.clock import Clock
@@ -19,7 +18,7 @@ Run: TypeAlias = Callable[[], Statement]
 
 
 class Plan:
-    """What one statement does. It is run by its `closure`, or written as Python by `runtime.hot`."""
+    """What one statement does. It is run by its `closure`, or written as Python by `runtime.fast`."""
 
     needs_journal = False  # the run may have to stop inside one of its expressions
 
@@ -166,12 +165,13 @@ def plans(*keywords: str) -> Callable[[Method], Method]:
     return lambda method: _marked(method, keywords, lambda planner: planner)
 
 
-def planner_table(*families: object) -> dict[str, StatementPlanner]:
-    """The planner for each keyword that the methods of these objects are marked with."""
+@cache  # for speed: every machine has the same classes
+def marked_methods(*families: type) -> dict[str, tuple[int, str]]:
+    """For each keyword, the index of the class that has a method marked with it, and that method's name."""
     return {
-        keyword: method.to_planner(MethodType(method, family))
-        for family in families
-        for method in vars(type(family)).values()
+        keyword: (index, name)
+        for index, family in enumerate(families)
+        for name, method in vars(family).items()
         for keyword in getattr(method, "keywords", ())
     }
 
