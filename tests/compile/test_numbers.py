@@ -30,7 +30,6 @@ OPERATORS = {
     "multiply_numbers": model.multiply,
     "divide_numbers": model.divide,
     "int_quotient": int_quotient,
-    "int_remainder": int_remainder,
 }
 COMPARISONS = {"number_less": model.less, "number_greater": model.greater, "number_equal": model.equal}
 SIMPLE_FUNCTIONS = {

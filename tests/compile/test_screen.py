@@ -362,14 +362,6 @@ def test_a_string_of_more_than_255_codes():
     assert pair.check(basic("PRINT") + call("print_begin") + string_item(codes) + basic(";")) is None
 
 
-def test_a_literal_is_printed_and_passed_over():
-    pair = machines()
-    code = b"\xcd%b\x02Hi\x3e!\xc3%b" % tuple(  # CALL, the text, LD A and JP
-        pair.ours.labels[label].to_bytes(2, "little") for label in ("print_literal", "print_char")
-    )
-    assert pair.check(basic("PRINT", '"Hi!";') + call("print_begin") + call(TEXT, {TEXT: code})) is None
-
-
 def test_attr_and_point():
     pair = machines()
     for first, second in product([0, 1, 7, 8, 23, 24, 31, 32, 100, 175, 176, 255], repeat=2):

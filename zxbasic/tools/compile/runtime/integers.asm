@@ -120,7 +120,7 @@ divide_words:
         ret
 
 ; If the number and the operand are both small integers from 0 to 65535, sets the zero flag and gives
-; their quotient in HL and remainder in DE. Otherwise changes only the flags.
+; their quotient in HL. Otherwise changes only the flags.
 divide_if_words:
         or a
         ret nz
@@ -150,30 +150,6 @@ int_quotient:
         jmp z,word_to_number
         call divide_numbers
         jmp int_number
-
-; number-INT (number/operand)*operand, for any two numbers.
-int_remainder:
-        call divide_if_words
-        ex de,hl
-        jmp z,word_to_number
-        ex de,hl
-        push af
-        push de
-        push bc
-        push hl
-        call divide_numbers
-        call int_number
-        pop hl
-        call multiply_numbers
-        ld hl,.product
-        call store_number
-        pop bc
-        pop de
-        pop af
-        ld hl,.product
-        jmp subtract_numbers
-.product:
-        defs 5
 
 ; Moves SEED on, as RND does, and gives it in HL. RND is then HL/65536. Changes A and DE.
 ; The new seed is (75*seed+74) mod 65537, and as 65536 is -1 in that modulus, the top byte is taken away.

@@ -169,17 +169,6 @@ print_spaces_to:
 .spaces:
         defs 31,' '
 
-; Print the text that follows the CALL: a byte for its length, and then its codes.
-print_literal:
-        pop hl
-        ld c,(hl)
-        ld b,0
-        inc hl
-        ld d,h
-        ld e,l
-        add hl,bc
-        push hl
-
 ; Print the BC codes at DE.
 print_string:
         ex de,hl
