@@ -276,7 +276,7 @@ class _CodeSampler:
 
 
 class _CauseStopwatch(Stopwatch):
-    """Also counts the statements, follows GO SUB, and divides each statement's time among its causes."""
+    """A stopwatch that counts the statements, follows GO SUB, and divides the time among its causes."""
 
     def __init__(self, zx: Spectrum, meter: CostMeter, sampler: _CodeSampler) -> None:
         super().__init__(zx)

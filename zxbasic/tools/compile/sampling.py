@@ -87,7 +87,7 @@ def profile_compiled(
     max_seconds: float | None = None,
     from_seconds: float = 0.0,
 ) -> Profile:
-    """As `profile`, for a machine that has loaded a compiled tape. It takes samples, so it has no counts."""
+    """Profile a machine that has loaded a compiled tape. It takes samples, so it has no counts."""
     sampler, earlier_tracers = _Sampler(zx, programs), (zx.tracer, zx.code_tracer)
     if not callable(go := run_from(zx, from_seconds, max_seconds)):
         return Profile([], go)

@@ -65,7 +65,7 @@ class VariableRecord:
 
     @property
     def stored_name(self) -> bytes:
-        """As in the variables area, but with bit 7 of the first byte clear."""
+        """The name as the variables area has it, but with bit 7 of the first byte clear."""
         letter, rest = ord(self.name[0]) % _LETTERS, self.name[1:].encode()
         if self.dimensions:
             return bytes([letter | 0x40 if rest == b"$" else letter])
@@ -126,7 +126,7 @@ class SymbolTable:
         return self.records.setdefault(label, record)
 
     def _count_dimensions(self, values: DataFlow) -> dict[str, set[int]]:
-        """As DIM gives them; or else as they are used, since LOAD may make the array."""
+        """How many subscripts each array may have: by its DIMs, or else by its uses, as LOAD may make it."""
         counts = defaultdict(set, {name: each - {0} for name, each in values.declarations.dimensions.items()})
         used = defaultdict(set)
         for tree in self._trees:

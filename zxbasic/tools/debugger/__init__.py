@@ -120,7 +120,7 @@ class Debugger:
         self.breakpoints: dict[Place, str | None] = {}
         """Each breakpoint's place, with its condition if it has one."""
         self.code_breakpoints: dict[int, str | None] = {}
-        """The same for machine code, by address."""
+        """The address of each breakpoint in machine code, with its condition if it has one."""
         self.registers = Registers(zx)
         self.conditions: dict[str, bool] = {}
         """The conditions of `break_when`, each with whether it held when last tried."""
