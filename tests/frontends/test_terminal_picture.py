@@ -5,19 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.frontends.screen import Screen
-from zxbasic import Spectrum
+from tests.library.machines import display_after
 from zxbasic.frontends.terminal.glyphs import CellCharacters, CellText, Zoom
 from zxbasic.frontends.terminal.painter import TerminalPainter, lay_out
 from zxbasic.machine.font import FONT
 
 USUAL, LARGE = Zoom(2, 1), Zoom(4, 2)
 A = FONT[33 * 8 : 34 * 8]
-
-
-def display_after(commands):
-    zx = Spectrum()
-    zx.enter(commands)
-    return zx.display
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Spectrums that are ready to run, and a front end that follows a script."""
 
 from zxbasic import Spectrum
+from zxbasic.tools.debugger import Debugger
 
 MOST_FRAMES = 5000
 
@@ -9,6 +10,14 @@ def spectrum(listing, *arguments, **options):
     zx = Spectrum(*arguments, **options)
     zx.enter(listing)
     return zx
+
+
+def debugging(listing, **options):
+    return Debugger(spectrum(listing, **options))
+
+
+def display_after(commands):
+    return spectrum(commands).display
 
 
 def word(zx, address):

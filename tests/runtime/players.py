@@ -2,8 +2,8 @@
 
 from random import Random
 
-import zxbasic
 from tests.conformance.generator import expand
+from tests.library.machines import spectrum
 from zxbasic.machine.memory import genuine_rom
 
 ROUTINES = {
@@ -101,8 +101,7 @@ def program(seed, is_quick):
 
 
 def with_routines(listing, **options):
-    zx = zxbasic.Spectrum(**options)
-    zx.enter(listing)
+    zx = spectrum(listing, **options)
     for address, code in ROUTINES.items():
         data = bytes.fromhex(code)
         zx.memory[address : address + len(data)] = data

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from tests.library.machines import spectrum
 from zxbasic import Spectrum
 from zxbasic import sysvars as sv
 from zxbasic.language.charset import AT, BACKSPACE, COMMA, ENTER, FORWARD, PRINTABLE, TAB
@@ -103,8 +104,7 @@ def test_random_items(first_seed):
 
 
 def outcome(listing):
-    zx = Spectrum()
-    zx.enter(listing)
+    zx = spectrum(listing)
     result = zx.run()
     return result.report, result.seconds, result.output, bytes(zx.memory)
 
@@ -140,8 +140,7 @@ def test_the_items_before_a_report_are_drawn():
 
 def answered(listing, answer):
     """How a run stands when its INPUT waits for a second answer."""
-    zx = Spectrum([answer])
-    zx.enter(listing)
+    zx = spectrum(listing, [answer])
     result = zx.run()
     assert result.status == "waiting"
     return result.seconds, bytes(zx.memory)

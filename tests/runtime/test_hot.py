@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import zxbasic
+from tests.library.machines import spectrum
 from zxbasic.runtime.fast.regions import Region
 
 SETUP = (
@@ -91,8 +92,7 @@ class Watcher:
 
 
 def outcome(listing, closures_only, act=None, seed=0, **limits):
-    zx = zxbasic.Spectrum()
-    zx.enter(listing)
+    zx = spectrum(listing)
     watcher = Watcher(zx, seed, act)
     if act:
         zx.attach(watcher)

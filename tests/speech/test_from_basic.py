@@ -1,11 +1,11 @@
 import pytest
 
 import zxbasic
+from tests.library.machines import spectrum
 
 
 def run(listing, currah=True):
-    zx = zxbasic.Spectrum(currah=currah)
-    zx.enter(listing)
+    zx = spectrum(listing, currah=currah)
     return zx, zx.run(max_seconds=120)
 
 

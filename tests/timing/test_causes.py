@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-import zxbasic
+from tests.library.machines import spectrum
 from zxbasic.runtime.timing.causes import cause_of
 from zxbasic.runtime.timing.tally import table
 from zxbasic.runtime.usr.landmarks import SHOW_REPORT
@@ -41,8 +41,7 @@ PROGRAMS = {
 
 
 def shares_on_rom(listing):
-    zx = zxbasic.Spectrum()
-    zx.enter(listing)
+    zx = spectrum(listing)
     snapshot = zx.snapshot()
     z80 = Z80(bytearray(zx.memory[:16384] + snapshot.ram), lambda port: 255)
     for register, value in snapshot.registers.items():
@@ -65,8 +64,7 @@ def shares_on_rom(listing):
 
 
 def shares(listing):
-    zx = zxbasic.Spectrum()
-    zx.enter(listing)
+    zx = spectrum(listing)
     measured = profile(zx)
     return {cause: seconds / measured.seconds for cause, seconds in measured.causes.items()}
 

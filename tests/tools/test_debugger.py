@@ -1,6 +1,6 @@
 import pytest
 
-import zxbasic
+from tests.library.machines import debugging
 from zxbasic.errors import ZXBasicError
 from zxbasic.tools.debugger import Debugger, Stop
 
@@ -14,18 +14,12 @@ PROGRAM = """
 """
 
 
-def debugging(listing=PROGRAM, **options):
-    zx = zxbasic.Spectrum(**options)
-    zx.enter(listing)
-    return Debugger(zx)
-
-
 def places(debugger, action, count):
     return [action() and debugger.place for _ in range(count)]
 
 
 def test_a_breakpoint_stops_before_its_statement_each_time():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_at(100, 2)
     assert debugger.run().status == "limit"
     assert (debugger.stop, debugger.look("total")) == (Stop("breakpoint", 100, 2), 0)
@@ -37,7 +31,7 @@ def test_a_breakpoint_stops_before_its_statement_each_time():
 
 
 def test_a_condition_chooses_the_pass():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_at(200, condition="i=4")
     debugger.run()
     assert (debugger.look("i"), debugger.stack) == (4, [(20, 2), (100, 1)])
@@ -45,14 +39,14 @@ def test_a_condition_chooses_the_pass():
 
 
 def test_a_condition_that_fails_stops_with_its_report():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_at(200, condition="totl>1")
     debugger.run()
     assert debugger.stop.error.code == "2"
 
 
 def test_a_condition_with_no_line_stops_only_as_it_becomes_true():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_when("total>5")
     debugger.run()
     assert (debugger.stop, debugger.look("total")) == (Stop("condition", 100, 3, "total>5"), 6)
@@ -71,14 +65,14 @@ def test_a_condition_with_no_line_stops_only_as_it_becomes_true():
     ],
 )
 def test_an_unsound_breakpoint_is_refused(arguments, error, message):
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     with pytest.raises(error, match=message):
         debugger.break_at(*arguments)
     assert not debugger.breakpoints
 
 
 def test_step_starts_the_program_and_goes_into_subroutines():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     assert places(debugger, debugger.step, 5) == [(10, 1), (20, 1), (20, 2), (100, 1), (200, 1)]
     assert places(debugger, debugger.step_out, 2) == [(100, 2), (20, 3)]
     with pytest.raises(ZXBasicError, match="not in a subroutine"):
@@ -86,7 +80,7 @@ def test_step_starts_the_program_and_goes_into_subroutines():
 
 
 def test_step_over_passes_a_subroutine_but_not_a_breakpoint_in_it():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     assert places(debugger, debugger.step_over, 5) == [(10, 1), (20, 1), (20, 2), (20, 3), (20, 2)]
     debugger.break_at(200)
     assert places(debugger, debugger.step_over, 1) == [(200, 1)]
@@ -103,7 +97,7 @@ def test_step_goes_on_after_stop_and_after_a_mended_error():
 
 @pytest.mark.parametrize("carry_on", [Debugger.resume, lambda debugger: debugger.enter("continue")])
 def test_direct_commands_at_a_stop_keep_the_place_even_if_they_fail(carry_on):
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_at(200, condition="i=5")
     debugger.run()
     debugger.enter("LET total=100")
@@ -113,7 +107,7 @@ def test_direct_commands_at_a_stop_keep_the_place_even_if_they_fail(carry_on):
 
 
 def test_run_stops_again_at_the_breakpoint_where_it_stood():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_at(10)
     for _ in range(2):
         assert debugger.enter("RUN").status == "limit"
@@ -121,7 +115,7 @@ def test_run_stops_again_at_the_breakpoint_where_it_stood():
 
 
 def test_a_line_can_be_mended_at_a_stop():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     debugger.break_at(30)
     debugger.run()
     assert debugger.enter("30 PRINT -total: STOP") is None
@@ -151,7 +145,7 @@ def test_the_trace_has_each_statement_once_even_across_stops():
 
 
 def test_watches_give_values_or_reports():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     for expression in ("total", "STR$ i", "1/0", "total"):
         debugger.watch(expression)
     debugger.run()
@@ -181,7 +175,7 @@ def test_looking_never_calls_machine_code(expression):
 
 
 def test_the_machine_is_traced_only_while_there_is_something_to_look_for():
-    debugger = debugging()
+    debugger = debugging(PROGRAM)
     tracers = set()
     debugger.zx.observer = lambda statement: tracers.add(debugger.zx.tracer)
     debugger.watch("total")

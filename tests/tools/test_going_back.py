@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 import zxbasic
+from tests.library.machines import debugging
 from zxbasic.errors import ZXBasicError
 from zxbasic.tools.debugger import Debugger, Stop
 
@@ -27,12 +28,6 @@ GAME = """
 60 IF RND<.1 THEN CIRCLE 99,99,RND*40
 70 GO TO 20
 """
-
-
-def debugging(listing=SUMS, **options):
-    zx = zxbasic.Spectrum(**options)
-    zx.enter(listing)
-    return Debugger(zx)
 
 
 def state(zx):
@@ -92,7 +87,7 @@ def test_a_long_run_at_full_speed_goes_back_across_its_copies():
 
 
 def test_reverse_continue_visits_the_breakpoints_in_reverse_and_then_the_start():
-    debugger = debugging()
+    debugger = debugging(SUMS)
     debugger.run()
     debugger.break_at(100, condition="i>3")
     for i in (5, 4):
@@ -107,7 +102,7 @@ def test_reverse_continue_visits_the_breakpoints_in_reverse_and_then_the_start()
 
 
 def test_reverse_continue_stops_where_a_condition_became_true():
-    debugger = debugging()
+    debugger = debugging(SUMS)
     debugger.run()
     debugger.break_when("total>5")
     debugger.reverse_continue()
@@ -166,7 +161,7 @@ def test_a_file_that_has_changed_is_not_read_again(tmp_path):
     ],
 )
 def test_an_edit_at_a_stop_is_part_of_the_past(edit):
-    debugger = debugging()
+    debugger = debugging(SUMS)
     debugger.break_at(100, condition="i=3")
     debugger.run()
     edit(debugger)
@@ -199,7 +194,7 @@ def test_a_wait_and_a_break_can_be_stepped_back_over():
 
 
 def test_run_starts_a_new_history():
-    debugger = debugging()
+    debugger = debugging(SUMS)
     debugger.enter("RUN")
     debugger.break_at(10)
     debugger.enter("RUN")
@@ -224,7 +219,7 @@ def test_the_history_keeps_within_its_memory():
 
 
 def test_with_no_memory_there_is_no_history():
-    debugger = Debugger(debugging().zx, memory=0)
+    debugger = Debugger(debugging(SUMS).zx, memory=0)
     debugger.run()
     assert debugger.history.size == 0
     with pytest.raises(ZXBasicError, match="no earlier statement"):
@@ -339,7 +334,7 @@ def test_the_end_of_a_run_can_be_gone_back_to_with_its_answers_used():
 
 
 def test_running_on_from_an_earlier_moment_starts_a_new_future():
-    debugger = debugging()
+    debugger = debugging(SUMS)
     debugger.run()
     debugger.go_to(3)
     debugger.step_back()

@@ -3,9 +3,10 @@ import random
 import pytest
 
 import zxbasic
+from tests.library.machines import debugging
 from tests.tools.test_going_back import Player
 from zxbasic.errors import ZXBasicError
-from zxbasic.tools.debugger import Debugger, history
+from zxbasic.tools.debugger import history
 
 TWICE = """
 10 LET b=7: PRINT USR @go
@@ -51,12 +52,6 @@ go:     halt
         ret
 #endasm
 """
-
-
-def debugging(listing):
-    zx = zxbasic.Spectrum()
-    zx.enter(listing)
-    return Debugger(zx)
 
 
 def with_code(rows):

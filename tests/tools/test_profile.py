@@ -1,6 +1,7 @@
 import pytest
 
 import zxbasic
+from tests.library.machines import spectrum
 from zxbasic.tools.profile import profile
 
 PROGRAM = """
@@ -14,14 +15,8 @@ PROGRAM = """
 """
 
 
-def machine(listing):
-    zx = zxbasic.Spectrum()
-    zx.enter(listing)
-    return zx
-
-
 def test_counts_are_exact_and_the_slowest_line_comes_first():
-    lines = profile(machine(PROGRAM)).lines
+    lines = profile(spectrum(PROGRAM)).lines
     assert {cost.line: (cost.passes, cost.statements) for cost in lines} == {
         10: (1, 1),
         20: (20, 40),
@@ -35,27 +30,27 @@ def test_counts_are_exact_and_the_slowest_line_comes_first():
 
 
 def test_the_lines_share_out_the_time_of_a_plain_run():
-    zx = machine(PROGRAM)
+    zx = spectrum(PROGRAM)
     measured = profile(zx)
-    assert measured.seconds == pytest.approx(machine(PROGRAM).run().seconds, rel=0.01)
+    assert measured.seconds == pytest.approx(spectrum(PROGRAM).run().seconds, rel=0.01)
     assert str(measured.result.report) == "9 STOP statement, 50:1"
     assert zx.tracer is None
 
 
 def test_a_wait_belongs_to_its_own_line():
-    seconds = {cost.line: cost.seconds for cost in profile(machine("10 REM\n20 PAUSE 100\n30 REM")).lines}
+    seconds = {cost.line: cost.seconds for cost in profile(spectrum("10 REM\n20 PAUSE 100\n30 REM")).lines}
     assert seconds[20] == pytest.approx(2, abs=0.05)
     assert seconds[10] + seconds[30] < 0.01
 
 
 def test_an_endless_program_is_cut_off():
-    measured = profile(machine("10 GO TO 10"), max_seconds=3)
+    measured = profile(spectrum("10 GO TO 10"), max_seconds=3)
     assert measured.result.status == "limit"
     assert measured.seconds == pytest.approx(3, abs=0.05)
 
 
 def test_the_table_keeps_to_its_rows_and_width():
-    rows = profile(machine(PROGRAM)).table(top=1, width=60).splitlines()
+    rows = profile(spectrum(PROGRAM)).table(top=1, width=60).splitlines()
     assert [row.split()[0] for row in rows] == ["line", "20", "total"]
     assert rows[1].endswith("...")
     assert max(map(len, rows)) == 60
@@ -130,12 +125,12 @@ def test_no_tally_outlives_a_profile():
     ],
 )
 def test_the_main_cause_of_a_statement(statement, cause):
-    (cost,) = profile(machine(f"10 {statement}")).statements
+    (cost,) = profile(spectrum(f"10 {statement}")).statements
     assert cost.why.startswith(cause)
 
 
 def test_variables_that_were_made_before_the_profile_are_still_found_as_such():
-    zx = machine("10 LET z=z+1")
+    zx = spectrum("10 LET z=z+1")
     zx.enter(": ".join(f"LET {name}=0" for name in "abcdefghijklmnopqrstuvwxyz"))
     zx.autostart = 10
     assert profile(zx).statements[0].why.startswith("finding variables 7")
@@ -150,7 +145,7 @@ def test_a_statement_is_given_with_its_file_and_row(tmp_path):
 
 
 def test_machine_code_is_timed_by_label():
-    zx = machine(
+    zx = spectrum(
         """10 FOR i=1 TO 100: RANDOMIZE USR @go: NEXT i
         #asm 60000
         go:     ld b,200

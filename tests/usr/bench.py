@@ -1,6 +1,6 @@
 """A Spectrum with a routine in its memory, and the ROM to compare it with."""
 
-import zxbasic
+from tests.library import machines
 from tests.rom.machine import Machine
 from zxbasic import sysvars as sv
 
@@ -14,8 +14,7 @@ def place(memory, code, address=ORIGIN):
 
 
 def spectrum(listing, code="c9", **options):
-    zx = zxbasic.Spectrum(**options)
-    zx.enter(listing)
+    zx = machines.spectrum(listing, **options)
     place(zx.memory, code)
     return zx
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-import zxbasic
+from tests.library.machines import display_after
 from zxbasic import formats
 from zxbasic.frontends.web.game import Choices, make_game
 from zxbasic.frontends.web.poster import poster_of
@@ -12,12 +12,6 @@ from zxbasic.frontends.web.poster import poster_of
 
 def poster(listing, folder="."):
     return poster_of(make_game(formats.read_listing(listing), str(folder), Choices(), print))
-
-
-def screen_after(listing):
-    zx = zxbasic.Spectrum()
-    zx.enter(listing)
-    return zx.display
 
 
 def upper(display):
@@ -38,12 +32,12 @@ def upper(display):
 )
 def test_it_is_the_first_screen(rest):
     first = poster(f'10 BORDER 2: PRINT "Title": PAUSE 10: PRINT "by me"\n20 {rest}')
-    assert (upper(first.display), first.border) == (upper(screen_after('PRINT "Title"\'"by me"')), 2)
+    assert (upper(first.display), first.border) == (upper(display_after('PRINT "Title"\'"by me"')), 2)
 
 
 def test_a_random_number_that_is_not_shown_yet_makes_no_difference():
     first = poster("10 RANDOMIZE: LET n=RND: CIRCLE 99,120,50: PAUSE 0: PRINT n")
-    assert upper(first.display) == upper(screen_after("CIRCLE 99,120,50"))
+    assert upper(first.display) == upper(display_after("CIRCLE 99,120,50"))
 
 
 def test_a_title_picture_comes_before_anything_that_is_printed(tmp_path):
