@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from skoolkit.snapshot import write_snapshot
 
+from tests.formats.signals import standard, tzx
 from zxbasic.errors import FileError, ZXBasicError
 from zxbasic.formats import Screen, program_blocks, program_of, read, read_bytes, read_listing, tap_bytes
 from zxbasic.formats.files import LARGEST_FILE
@@ -47,14 +48,6 @@ Z80_VERSION_1 = (
     + fields("<7H3B", "de bc2 de2 hl2 af2 iy ix iff iff im", af2=0x1413)
     + RAM
 )
-
-
-def tzx(*blocks):
-    return b"ZXTape!\x1a\1\x14" + b"".join(blocks)
-
-
-def standard(block):
-    return b"\x10\xe8\3" + struct.pack("<H", len(block)) + block
 
 
 TZX = tzx(b"\x30\2hi", standard(BLOCKS[0]), b"\x20\0\0", b"\x11" + bytes(15) + b"\x0e\0\0" + BLOCKS[1])

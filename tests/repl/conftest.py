@@ -14,6 +14,10 @@ class Transcript(NamedTuple):
     err: str
 
 
+def rows(text):
+    return [row.strip() for row in text.splitlines()]
+
+
 @pytest.fixture(autouse=True)
 def drafts(tmp_path, monkeypatch, state_folder):
     """Each test has its own current folder and state folder."""

@@ -2,16 +2,14 @@
 
 import pytest
 
+from tests.repl.conftest import rows
+
 GAME = (
     '10 LET a=1: LET a$="a cat": PAUSE 10',
     "20 GO SUB 100: PRINT a;10.5: REM a cat",
     '30 PRINT "\\a";a$: GO TO 20',
     "100 LET a=a+10: RETURN",
 )
-
-
-def rows(text):
-    return [row.strip() for row in text.splitlines()]
 
 
 @pytest.mark.parametrize(

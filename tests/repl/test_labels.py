@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.repl.conftest import rows
+
 MAIN = """\
 # Counts, slowly
 #define TOP 3
@@ -28,10 +30,6 @@ def project(pipe):
     Path("main.bas").write_text(MAIN)
     Path("show.bas").write_text(SHOW)
     return lambda *lines: pipe(*lines, file="main.bas")
-
-
-def rows(text):
-    return [row.strip() for row in text.splitlines()]
 
 
 def test_lines_are_shown_and_chosen_by_label(project):

@@ -16,12 +16,6 @@ from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.frontends.web import playground
 from zxbasic.frontends.web.project import contents_of, new_project
 from zxbasic.frontends.web.project_files import opened
-from zxbasic.frontends.web.workbench import Workbench
-
-
-@pytest.fixture
-def bench(tmp_path):
-    return Workbench(str(tmp_path))
 
 
 def output(contents):

@@ -13,7 +13,6 @@ from zxbasic.formats.tape.tap import tap_bytes
 from zxbasic.formats.tape.wav import wav_bytes
 from zxbasic.frontends.web import playground, project_files
 from zxbasic.frontends.web.project import contents_of, new_project
-from zxbasic.frontends.web.workbench import Workbench
 from zxbasic.pictures.rendering import screen_png
 
 LOADER = formats.read_listing('10 LOAD "" CODE: PRINT "got ";PEEK 40000').program
@@ -23,11 +22,6 @@ BLOCKS = [
     data_block(b"\7"),
 ]
 SCREEN = b"\xf0" * 6144 + b"\x38" * 768
-
-
-@pytest.fixture
-def bench(tmp_path):
-    return Workbench(str(tmp_path))
 
 
 def opened(files):
