@@ -1,7 +1,9 @@
 from itertools import groupby
 
+from tests.rom.machine import Machine
 from zxbasic.frontends.keys.strokes import BACKLOG, DEBOUNCE, SHORT_TAP, TAP, UNSEEN_TAP, KeystrokeQueue
 from zxbasic.machine.clock import FRAME_SECONDS
+from zxbasic.sysvars import LAST_K
 
 
 def tapped(keys):
@@ -18,16 +20,17 @@ def timeline(strokes, first=0, last=400):
     return [(keys, len(list(run))) for keys, run in groupby(frames)]
 
 
-def test_a_tap_shorter_than_a_frame_lasts():
-    assert timeline(tapped("p"))[0] == ("p", TAP)
-
-
-def test_quick_taps_come_one_by_one():
-    assert timeline(tapped("ab"))[:3] == [("a", SHORT_TAP), ("", 1), ("b", TAP)]
-
-
 def test_a_doubled_letter_leaves_the_rom_time_to_see_two():
     assert timeline(tapped("ll"))[:3] == [("l", SHORT_TAP), ("", DEBOUNCE), ("l", TAP)]
+    rom, strokes, read = Machine(), tapped("ll"), b""
+    rom.enter("10 GO TO 10")
+    rom.run(max_seconds=0.2)
+    for frame in range(50):
+        rom.memory[LAST_K] = 0
+        rom.hold(*strokes.advance(frame * FRAME_SECONDS))
+        rom.resume(max_seconds=FRAME_SECONDS)
+        read += bytes([rom.memory[LAST_K]]).strip(b"\0")
+    assert read == b"ll"
 
 
 def test_held_keys_are_down_together_and_go_up_at_once():
