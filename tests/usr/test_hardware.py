@@ -84,6 +84,23 @@ def test_the_rom_s_beeper_is_heard_edge_by_edge():
     assert [tone.hertz for tone in zx.tones] == pytest.approx([T_STATES_PER_SECOND / period])
 
 
+def test_the_speaker_moves_at_the_first_of_equal_outs():
+    out = "d3fe 0664 10fe "  # OUT (254),A and a delay: 1,313 T-states in all
+    zx, sounds = spectrum(CALL, f"f3 3e12 {out * 3} 3e05 {out * 2} 3e11 {out * 2} fb c9"), []
+    zx.listen(sounds.append)
+    zx.run()
+    gaps = [(later.time - earlier.time) * T_STATES_PER_SECOND for earlier, later in pairwise(sounds)]
+    assert gaps == pytest.approx([3 * 1313 + 7, 2 * 1313 + 7], abs=20)  # the ULA delays an OUT a little
+    assert zx.border == 1
+
+
+@pytest.mark.parametrize("port", ["fdbf", "fcbf"], ids=["the chip alone", "the ULA too"])
+def test_the_sound_chip_gets_each_of_equal_outs(port):
+    zx = spectrum(CALL, f"01fdff 3e0d ed79 d3fe 01{port} ed79 ed79 c9")
+    zx.run()
+    assert [(write.register, write.value) for write in zx.ay] == [(13, 13)] * 2
+
+
 def test_the_rom_s_pause_takes_its_time():
     assert spectrum(CALL, "016400 c33d1f").run().seconds == pytest.approx(100 * FRAME_SECONDS, abs=0.03)
 

@@ -195,14 +195,11 @@ class Processor(MachinePart):
         return self.z80.pc in landmarks.RETURNS_FROM_CODE
 
     def _pass_time(self) -> None:
-        clock, outputs = self.clock, self.z80.outputs
         try:
-            for time, port, value in outputs:
-                clock.wait_until(time)
-                self.ports.write(port, value)
+            self.ports.write_in_turn(self.z80.outputs)
         finally:
-            outputs.clear()
-        clock.wait_until(self.z80.time)
+            self.z80.outputs.clear()
+        self.clock.wait_until(self.z80.time)
 
     def _notice_loader(self) -> None:
         if self._frames % _LOADER_CHECK:

@@ -74,9 +74,8 @@ class SkoolKitCore:
 
     def _time_of_last_output(self, otherwise: int) -> int:
         is_last, outputs = self._z80.is_last_output, self._z80.outputs
-        return next(
-            (time - _WITHIN_OUT for time, *output in outputs if is_last and is_last(*output)), otherwise
-        )
+        times = (time - _WITHIN_OUT for time, port, value in outputs if is_last and is_last(port, value))
+        return next(times, otherwise)
 
     def _trace_in_python(self, pc: int, stop: int | None, _: int, until: int, *options: Any) -> None:
         """What the C simulator's `trace` does, for a SkoolKit that was built without it."""
