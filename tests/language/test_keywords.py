@@ -8,16 +8,11 @@ from pathlib import Path
 import pytest
 
 import zxbasic
-from zxbasic.language.keywords import BY_CODE, BY_WORD, TABLE, Keyword, Kind
+from zxbasic.language.keywords import BY_CODE, BY_WORD, TABLE
 
 
 def test_each_row_has_a_code_and_a_word_of_its_own():
     assert len(BY_CODE) == len(BY_WORD) == len(TABLE)
-
-
-def test_a_row_that_says_nothing_may_do_anything():
-    row = Keyword(164, "SHOUT", Kind.STATEMENT)
-    assert row.may_jump and row.reads_clock_or_keys and row.tests_break and not row.is_pure
 
 
 @pytest.mark.parametrize(

@@ -120,10 +120,6 @@ class Keyword(NamedTuple):
         return Effect.JUMPS in self.effects
 
     @property
-    def reads_clock_or_keys(self) -> bool:
-        return Effect.CLOCK in self.effects or Effect.KEYS in self.effects
-
-    @property
     def tests_break(self) -> bool:
         """Whether the ROM looks at the BREAK key after this statement."""
         return Quirk.NO_BREAK_TEST not in self.quirks
