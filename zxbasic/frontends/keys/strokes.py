@@ -15,7 +15,7 @@ UNSEEN_TAP, SHORT_UNSEEN_TAP = 15, 8
 """The fewest frames that a key stays down if the program has not read it: normally, and with one waiting."""
 
 DEBOUNCE = 6
-"""Frames that a key must be up before the ROM takes it for a new press."""
+"""Frames that a key is kept up, so that the ROM is sure to take it for a new press."""
 
 BACKLOG = 32
 """The most presses that may wait their turn."""
