@@ -102,6 +102,12 @@ def test_stepping_over_follows_a_subroutine_that_takes_data_from_after_its_call(
     assert places(d, d.step, d.step, d.step_over) == [(10, 1), "@go", "@next"]
 
 
+@pytest.mark.parametrize("ending", ["ret", "reti", "retn"])
+def test_stepping_over_stops_after_each_kind_of_return(ending):
+    d = with_code(f"go: call one\nback: nop\n nop\n ret\none: nop\n {ending}")
+    assert places(d, d.step, d.step, d.step_over) == [(10, 1), "@go", "@back"]
+
+
 def test_stepping_out_is_not_misled_by_a_call_after_a_pop():
     d = with_code("go: call one\nback: ret\none: push bc\nhere: pop bc\n call two\n ret\ntwo: ret")
     d.break_at("here")

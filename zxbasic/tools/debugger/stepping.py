@@ -14,6 +14,7 @@ _EXTENDED_RETURNS = (0x45, 0x4D)  # RETN and RETI
 _REPEATING = frozenset((*range(0xB0, 0xB4), *range(0xB8, 0xBC)))  # LDIR and its like
 _JUMP_TO_HL = 0xE9
 _PREFIXED_JUMPS = (b"\xdd\xe9", b"\xfd\xe9")
+_PREFIXED_RETURNS = (*_PREFIXED_JUMPS, *(bytes([_EXTENDED, code]) for code in _EXTENDED_RETURNS))
 
 
 class InterruptFilter:
@@ -95,9 +96,11 @@ class CodeStep:
 
 
 def _possible_returns(memory: bytearray) -> frozenset[int]:
-    """Each address that holds a RET or a JP (HL), (IX) or (IY), be it code or data."""
+    """Each address that holds a RET, RETI or RETN, or a JP (HL), (IX) or (IY), be it code or data."""
     return frozenset(
         at
         for at, byte in enumerate(memory)
-        if byte in RETURNS or byte == _JUMP_TO_HL or (byte > 0xDC and memory[at : at + 2] in _PREFIXED_JUMPS)
+        if byte in RETURNS
+        or byte == _JUMP_TO_HL
+        or (byte > 0xDC and memory[at : at + 2] in _PREFIXED_RETURNS)
     )
