@@ -43,6 +43,11 @@ def test_the_text_comes_back(encoding, words, lines_before):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("padding", [1, 2, 3, 117])
+def test_a_short_listing_may_be_padded_with_nuls(padding):
+    assert decode(b"10 PRINT 1\n" + bytes(padding)) == "10 PRINT 1\n"
+
+
 def test_dos_text_that_could_be_windows_s_is_not_misread_in_silence():
     (warning,) = read_bytes('10 PRINT "£9"'.encode("cp437"), "x").warnings
     assert warning.startswith("x:1: the Spectrum has no 'œ'")

@@ -39,7 +39,7 @@ def _is_binary(data: bytes) -> bool:
 
 def _as_text(data: bytes) -> str:
     with suppress(UnicodeDecodeError):  # for speed: plain UTF-8 is spared the library's import
-        if b"\0" not in data:
+        if b"\0" not in data.rstrip(b"\0"):
             return data.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
