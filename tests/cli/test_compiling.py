@@ -229,6 +229,21 @@ def test_input_takes_what_is_typed_with_its_keywords_in_full(headless):
     assert [zx.variables[name] for name in ("n", "a$", "b$")] == [1, '"', '"']
 
 
+@pytest.mark.parametrize(
+    ("keys", "codes"),
+    [
+        ('paste "ab" ENTER', "97 98"),
+        ('text CAPS+2 "ab" ENTER', "65 66"),
+        ('text CAPS+2 "a"; paste "b"; text ENTER', "65 98"),
+        ('text CAPS+9 "a" CAPS+9 "b" ENTER', "144 98"),
+    ],
+)
+def test_input_obeys_pasting_caps_lock_and_graphics_as_it_does_without_compiling(headless, keys, codes):
+    listing, script = '10 INPUT a$: PRINT CODE a$;" ";CODE a$(2)', f"wait 3; {keys}"
+    assert headless(listing, "--keys", script).stdout == f"{codes}\n"
+    assert headless(listing, "--keys", script, "--compiled").stdout == f"{codes}\n"
+
+
 def test_an_input_with_no_answer_leaves_it_waiting(headless):
     result = headless(ASKING, "--compiled", stdin="")
     assert (result.exit_code, "left waiting for an answer" in result.stderr) == (3, True)

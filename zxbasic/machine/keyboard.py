@@ -142,6 +142,21 @@ class Keyboard:
             self.main_code = decode(key, frozenset(), "C")
             self.characters = {mode: bytes([decode(key, shifts, mode)]) for mode in _MODES}
 
+    def take_typed(self, mode: str) -> str | int:
+        """The next of the `typed` keys: a character as it stands, or else the code that it has in this mode.
+
+        A typed character is a press of the keys that give it, so it obeys caps lock and graphics mode.
+        """
+        typed = self.typed
+        key = typed.popleft().replace("\r", "\n")
+        if key == PASTED and typed:
+            return typed.popleft()
+        if key == WITH_CAPS_SHIFT and typed and typed[0] in "0123456789":
+            return decode(typed.popleft(), frozenset(["CAPS"]), mode)
+        if mode == "L" or not (keys := keys_for(key)):
+            return key
+        return decode(keys[-1], frozenset(keys[:-1]), mode)
+
     def character(self, caps_lock: int) -> bytes:
         """What INKEY$ gives. It takes no notice of graphics mode."""
         self.seen = True

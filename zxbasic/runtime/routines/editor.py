@@ -21,14 +21,10 @@ from zxbasic.machine.keyboard import (
     LEFT,
     PAGE_DOWN,
     PAGE_UP,
-    PASTED,
     RIGHT,
     UP,
-    WITH_CAPS_SHIFT,
     Keyboard,
     as_pasted,
-    decode,
-    keys_for,
     mode_of,
 )
 from zxbasic.reports import BasicError
@@ -151,21 +147,10 @@ class Editor(MachinePart):
         if self.supervisor.take_break():
             return BREAK
         if self.keyboard.typed:
-            return self._next_typed()
+            key = self.keyboard.take_typed(mode_of(self.memory))
+            return key if isinstance(key, str) else self._take_code(key)
         code = self.interrupt.take_key()
         return None if code is None else self._take_code(code)
-
-    def _next_typed(self) -> str:
-        """A typed character is a press of the keys that give it, so it obeys caps lock and graphics mode."""
-        typed, mode = self.keyboard.typed, mode_of(self.memory)
-        key = typed.popleft().replace("\r", ENTER_KEY)
-        if key == PASTED and typed:
-            return typed.popleft()
-        if key == WITH_CAPS_SHIFT and typed and typed[0] in "0123456789":
-            return self._take_code(decode(typed.popleft(), frozenset(["CAPS"]), mode))
-        if mode == "L" or not (keys := keys_for(key)):
-            return key
-        return self._take_code(decode(keys[-1], frozenset(keys[:-1]), mode))
 
     def _take_code(self, code: int) -> str:
         """Change the mode, if that is what a key's code does. Gives the text or editing key for any other."""

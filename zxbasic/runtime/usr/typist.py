@@ -89,7 +89,11 @@ class Typist(MachinePart):
         if not self.keyboard.typed:
             answer = next(iter(self.answers), None)
             return b"" if answer is None else keys_of_answer(memory, answer)
-        key = self.keyboard.typed.popleft()
+        key = self.keyboard.take_typed(keys.mode_of(memory))
+        if isinstance(key, int):
+            if key not in (ENTER, ord('"')):
+                return bytes([key])
+            key = chr(key)
         if key == '"' and not memory[sv.FLAGX] & (_WANTS_NUMBER | _WANTS_LINE):
             return b'""'  # it stands between the quotes that the ROM has typed
         if key in _EDITING_CODES:
