@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
+from zxbasic.copying import state_without
 from zxbasic.language import ast
 from zxbasic.language.basic_128 import name_in_128_basic
 from zxbasic.language.keywords import Quirk
@@ -48,7 +49,11 @@ class Planner(MachinePart):
     observer: Callable[[ast.Statement], None] | None = None
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"observer": None}
+        return state_without(self, "_methods") | {"observer": None}
+
+    @cached_property
+    def _methods(self) -> dict[str, tuple[int, str]]:
+        return marked_methods(*map(type, self.families))
 
     def closure(self, plan: Plan, statement: Statement, defadd_poked: bool = False) -> Run:
         """The function that runs a statement with this plan, and returns the next statement."""
@@ -81,8 +86,7 @@ class Planner(MachinePart):
         if Quirk.PASSED_OVER in statement.traits.quirks:
             return Steps(), cost + scanning_cost(tokens)
 
-        methods = marked_methods(*map(type, self.families))
-        node, fault = _parsed(tokens) if keyword in methods else (None, Code.NONSENSE)
+        node, fault = _parsed(tokens) if keyword in self._methods else (None, Code.NONSENSE)
         if node is None:
             return Steps(failure(fault or Code.NONSENSE)), cost
         if (name := name_in_128_basic(node)) and basic != "128":
@@ -91,7 +95,7 @@ class Planner(MachinePart):
         if self.observer and not is_journaled:
             self.observer(ast.copied(node))
         translator = Translator(self.environment, {}, defadd_poked, is_journaled)
-        family, method_name = methods.get(name or keyword, methods[keyword])
+        family, method_name = self._methods.get(name or keyword, self._methods[keyword])
         method = getattr(self.families[family], method_name)
         plan: Plan = method.to_planner(method)(translator, statement, node)
         if fault:

@@ -1,7 +1,7 @@
 """Plans: what a statement does, and where it goes next. Each makes the closure that runs it."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 from zxbasic.machine.clock import Clock
@@ -165,7 +165,7 @@ def plans(*keywords: str) -> Callable[[Method], Method]:
     return lambda method: _marked(method, keywords, lambda planner: planner)
 
 
-@cache  # for speed: every machine has the same classes
+@lru_cache(maxsize=1)  # for speed: every machine has the same classes
 def marked_methods(*families: type) -> dict[str, tuple[int, str]]:
     """For each keyword, the index of the class that has a method marked with it, and that method's name."""
     return {
