@@ -13,7 +13,7 @@ MOST_LISTED = 300  # values that are kept one by one: enough for every character
 
 _ROUNDING_ERROR = 1e-8  # well above the relative error of one of the ROM's operations
 _TOO_BIG = 1e39
-_LANDMARKS = (-math.inf, -256, -32, -1, 0, 1, 24, 32, 256, math.inf)  # where widening stops
+_THRESHOLDS = (-math.inf, -256, -32, -1, 0, 1, 24, 32, 256, math.inf)  # where widening stops
 
 COMPARISONS = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}  # each with its opposite
 
@@ -70,9 +70,9 @@ class Bounds(NamedTuple):
         """Bounds that hold `larger`, which has grown from these, and that can grow only a few times more."""
         low, high = larger.low, larger.high
         if low < self.low:
-            low = max(landmark for landmark in _LANDMARKS if landmark <= low)
+            low = max(each for each in _THRESHOLDS if each <= low)
         if high > self.high:
-            high = min(landmark for landmark in _LANDMARKS if landmark >= high)
+            high = min(each for each in _THRESHOLDS if each >= high)
         return Bounds(low, high, larger.is_whole)
 
     def between(self, low: float, high: float) -> "Bounds":
@@ -194,3 +194,10 @@ def _around(results: list[float], error: float, is_whole: bool = False) -> Bound
     if error:
         low, high = low - abs(low) * error, high + abs(high) * error
     return Bounds(-math.inf, math.inf, is_whole).between(low, high)
+
+
+def within(addresses: Sequence[int], area: range) -> Sequence[int]:
+    """Those of some addresses, as `Bounds.rounded` gives them, that lie in an area."""
+    if isinstance(addresses, range):
+        return range(max(addresses.start, area.start), min(addresses.stop, area.stop))
+    return [address for address in addresses if address in area]

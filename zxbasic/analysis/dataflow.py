@@ -499,10 +499,10 @@ class DataFlow:
 def _within_loop(counter: Bounds, limit: Bounds, step: Bounds) -> Bounds:
     """The values with which NEXT may go round again, however many times it does."""
     if counter.is_empty or limit.is_empty or step.is_empty:
-        return counter.between(1, 0)
+        return NO_NUMBER
     is_whole = counter.is_whole and step.is_whole
-    rising = Bounds(counter.low, limit.high) if step.high >= 0 else Bounds(math.inf, -math.inf)
-    falling = Bounds(limit.low, counter.high) if step.low < 0 else Bounds(math.inf, -math.inf)
+    rising = Bounds(counter.low, limit.high) if step.high >= 0 else NO_NUMBER
+    falling = Bounds(limit.low, counter.high) if step.low < 0 else NO_NUMBER
     span = Bounds(-math.inf, math.inf, is_whole).between(
         min(rising.low, falling.low), max(rising.high, falling.high)
     )

@@ -1,18 +1,18 @@
 """What a program needs: a screen, keys, sound, files, machine code, or an add-on."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Flag, auto
 from typing import NamedTuple
 
 from zxbasic import sysvars as sv
+from zxbasic.analysis.bounds import within
 from zxbasic.analysis.constants import string_constant, walk_into_val, whole_constant
 from zxbasic.analysis.dataflow import DataFlow, Entries
 from zxbasic.analysis.evaluation import Access
 from zxbasic.analysis.statements import StoredStatement, any_keyword, irregularity
 from zxbasic.formats.tape import CHARACTER_ARRAY, CODE, NAME_LENGTH, NUMBER_ARRAY, PROGRAM
 from zxbasic.language import ast
-from zxbasic.language.keywords import CODES, TABLE, Quirk
+from zxbasic.language.keywords import CODES, COLOUR_WORDS
 from zxbasic.machine.display import DISPLAY, DISPLAY_END
 from zxbasic.machine.font import FONT_ADDRESS
 from zxbasic.machine.memory import PAGING_ROUTINES
@@ -20,7 +20,6 @@ from zxbasic.source.assets import PROGRAM_ADDRESS
 from zxbasic.source.listing import Listing
 
 _KEMPSTON_PORT = 31
-_COLOURS = {row.word for row in TABLE if Quirk.COLOUR_ITEM in row.quirks}
 
 
 class Need(Flag):
@@ -43,7 +42,7 @@ def _need(node: ast.Node) -> Need:
     match node:
         case ast.Draw() | ast.Control("AT") | ast.Command("BORDER") | ast.Tape("LOAD", form="SCREEN$"):
             return Need.SCREEN
-        case ast.Command(keyword) | ast.Control(keyword) if keyword in _COLOURS:
+        case ast.Command(keyword) | ast.Control(keyword) if keyword in COLOUR_WORDS:
             return Need.SCREEN
         case ast.Command("POKE", (address, _)) if any(map(_is_screen_address, ast.walk(address))):
             return Need.SCREEN
@@ -178,7 +177,7 @@ def _leads_to_rom(values: DataFlow, index: int, program: range) -> bool:
 
 
 def _overlaps(addresses: Sequence[int], areas: Iterable[range]) -> bool:
-    return any(bisect_left(addresses, area.start) < bisect_left(addresses, area.stop) for area in areas)
+    return any(within(addresses, area) for area in areas)
 
 
 class TapeUse(NamedTuple):

@@ -12,7 +12,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from zxbasic import sysvars as sv
-from zxbasic.analysis.bounds import BYTE, Bounds, bounds_of_operation
+from zxbasic.analysis.bounds import BYTE, Bounds, bounds_of_operation, within
 from zxbasic.analysis.constants import joined_parts, number_constant, read_as_expression, whole_constant
 from zxbasic.analysis.dataflow import SAVED_LOOP, DataFlow, Entries
 from zxbasic.analysis.dependences import names_read
@@ -39,7 +39,7 @@ from zxbasic.source.numbers import SIZE
 
 
 class Aspect(Flag):
-    """Something about a program that a tool might change, and that is no part of its meaning as a rule."""
+    """Something that a tool might change, and that most programs do not depend on."""
 
     NOTHING = 0
     LINE_NUMBERS = auto()  # which line each of some `lines` reaches
@@ -297,12 +297,6 @@ _POINTERS = {
 }
 
 
-def _within(addresses: Sequence[int], area: range) -> Sequence[int]:
-    if isinstance(addresses, range):
-        return range(max(addresses.start, area.start), min(addresses.stop, area.stop))
-    return [address for address in addresses if address in area]
-
-
 class _Memory:
     """What is observed by a use of memory, according to what may be at its addresses."""
 
@@ -317,19 +311,19 @@ class _Memory:
 
     def reads(self, index: int, keyword: str, addresses: Sequence[int]) -> Iterator[Observation]:
         action = f"{keyword} may read"
-        if _within(addresses, range(sv.FRAMES, sv.FRAMES + 3)):
+        if within(addresses, range(sv.FRAMES, sv.FRAMES + 3)):
             yield Observation(Aspect.CLOCK, index, "it reads the clock")
         if own := self._own_bytes(index, action, addresses):
             yield own
             if own.aspects == Aspect.EVERYTHING:
                 return
         for area, aspects, name in _SYSTEM_VARIABLES:
-            if _within(addresses, area):
-                is_own_line = len(_within(addresses, range(sv.PPC, sv.SUBPPC + 1))) == len(addresses)
+            if within(addresses, area):
+                is_own_line = len(within(addresses, range(sv.PPC, sv.SUBPPC + 1))) == len(addresses)
                 statement = self._values.statements[index]  # a DEF FN or DATA sees the line that uses it
                 lines = [statement.line] if is_own_line and not statement.does_nothing else ANY_LINE
                 yield Observation(aspects, index, f"{action} {name}", lines)
-        if _within(addresses, self._gosub_stack(index)):
+        if within(addresses, self._gosub_stack(index)):
             yield Observation(_PLACES, index, f"{action} the GO SUB stack")
 
     def writes(
@@ -341,15 +335,15 @@ class _Memory:
                 yield Observation(Aspect.EVERYTHING, index, f"{action} the program or its variables")
                 return
             yield own
-        for area, aspects, name in _SYSTEM_VARIABLES[:-1]:
-            if _within(addresses, area):
+        for area, aspects, name in _SYSTEM_VARIABLES[:-1]:  # all but the calculator's memory
+            if within(addresses, area):
                 observed = _PLACES if aspects == _PLACES else Aspect.EVERYTHING
                 yield Observation(observed, index, f"{action} {name}", diverts=observed == _PLACES)
-        if any(_within(addresses, area) for area in _DIVERSIONS):
+        if any(within(addresses, area) for area in _DIVERSIONS):
             yield Observation(
                 Aspect.EVERYTHING, index, f"{action} the ROM's way to its channels or the program"
             )
-        if _within(addresses, self._gosub_stack(index)):
+        if within(addresses, self._gosub_stack(index)):
             yield Observation(_PLACES, index, f"{action} the GO SUB stack", diverts=True)
         for pointer, name in _POINTERS.items():
             if pointer in addresses and (pages := byte.rounded()):
@@ -369,10 +363,10 @@ class _Memory:
         elif self._trusts_code:
             if own := self._own_bytes(index, "USR may run code in", addresses):
                 yield own._replace(aspects=own.aspects | Aspect.MACHINE_CODE)
-        elif any(_within(addresses, range(each.address, each.end)) for each in self._listing.assets.items):
+        elif any(within(addresses, range(each.address, each.end)) for each in self._listing.assets.items):
             cause = "USR runs machine code, which may look at the program"
             yield Observation(Aspect.EVERYTHING | Aspect.UNTRUSTED, index, cause)
-        elif _within(addresses, _ROM):
+        elif within(addresses, _ROM):
             yield Observation(
                 Aspect.EVERYTHING | Aspect.UNTRUSTED,
                 index,
@@ -387,9 +381,9 @@ class _Memory:
         if not addresses or addresses[-1] < self._program.start:
             return None
         top = max(0, self._values.ramtop(index).high)
-        if _within(addresses, range(self._program.stop, int(min(self._variables_end, top, MEMORY_END)))):
+        if within(addresses, range(self._program.stop, int(min(self._variables_end, top, MEMORY_END)))):
             return Observation(Aspect.EVERYTHING, index, f"{action} the program or its variables")
-        if own := _within(addresses, self._program):
+        if own := within(addresses, self._program):
             return Observation(
                 Aspect.BYTES | Aspect.ADDRESSES, index, f"{action} its own text", addresses=own
             )

@@ -111,7 +111,9 @@ def any_keyword(*words: str) -> re.Pattern[bytes]:
     return re.compile(b"[%b]" % bytes(CODES[word] for word in words))
 
 
-_SOUGHT_IN_REMARK = rb"(?::|%b)[\x00-\x20]*%b" % (THEN, any_keyword("DATA", "NEXT", "DEF FN").pattern)
+def sought_in_remark(*words: str) -> re.Pattern[bytes]:
+    """A pattern for where the ROM's search for any of these keywords may stop inside a REM."""
+    return re.compile(rb"(?::|%b)[\x00-\x20]*%b" % (THEN, any_keyword(*words).pattern))
 
 
 def disorder(program: bytes) -> tuple[int | None, str] | None:
@@ -131,7 +133,7 @@ def irregularity(program: bytes) -> tuple[int | None, str] | None:
         return found
     for _, number, body in split_program(program):
         last = statements_in(body)[-1][1]
-        if first_code(last) == CODES["REM"] and re.search(_SOUGHT_IN_REMARK, last):
+        if first_code(last) == CODES["REM"] and sought_in_remark("DATA", "NEXT", "DEF FN").search(last):
             return number, "the ROM's searches may find a DATA, a NEXT or a DEF FN inside a REM"
     return None
 

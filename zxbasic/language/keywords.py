@@ -284,6 +284,7 @@ TABLE = (
 # fmt: on
 
 BY_CODE: dict[int, Keyword] = {keyword.code: keyword for keyword in TABLE}
+COLOUR_WORDS = frozenset(row.word for row in TABLE if Quirk.COLOUR_ITEM in row.quirks)
 BY_WORD: dict[str, Keyword] = {keyword.word: keyword for keyword in TABLE}
 
 

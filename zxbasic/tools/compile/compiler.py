@@ -76,9 +76,6 @@ class CompiledProgram(NamedTuple):
     runtime_size: int = 0
     assembly: str = ""
     labels: Mapping[str, int] = {}
-    places: Mapping[
-        int, tuple[int, int]
-    ] = {}  # the line and statement, by the address at which its code begins
 
     def is_in(self, memory: bytearray) -> bool:
         """Whether its code is loaded, and not another program's. It begins with two jumps."""
@@ -171,10 +168,8 @@ def _compile_program(
         "ROOM_FOR_ROM_STACK": ROOM_FOR_ROM_STACK,
     }
     assembly, code, labels = _assembled(image, origin, constants)
-    places = {labels[site.label]: site[:2] for site in sites if site.label in labels}
-
     return CompiledProgram(
-        name, listing, left, len(chosen), origin, code, image.runtime_size, assembly, labels, places
+        name, listing, left, len(chosen), origin, code, image.runtime_size, assembly, labels
     )
 
 

@@ -642,13 +642,9 @@ def _rounded_constant(node: Expr, passed: Passed) -> int | None:
             if passed in (Passed.BYTE, Passed.WORD):
                 return round_unsigned(node.value, 255 if passed is Passed.BYTE else 0xFFFF)
             signed = round_to_signed_byte(node.value)
-            return (
-                abs(signed)
-                if passed is Passed.MAGNITUDE
-                else signed % 256
-                if passed is Passed.POKED
-                else signed
-            )
+            if passed is Passed.MAGNITUDE:
+                return abs(signed)
+            return signed % 256 if passed is Passed.POKED else signed
     return None
 
 

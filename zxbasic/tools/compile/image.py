@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from zxbasic.analysis.dataflow import DataFlow
 from zxbasic.language.keywords import CODES
+from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.runtime.usr.compiled_text import TEXT_POINTS, TEXT_TABLE
 from zxbasic.source.lister import list_line
 from zxbasic.tools.compile import ir
@@ -18,7 +19,6 @@ from zxbasic.z80.assembler import AsmBlock, AsmRow, measure
 from zxbasic.z80.names import PREDEFINED
 from zxbasic.z80.parser import parse_row
 
-_FRAMES_A_SECOND = 3_500_000 / 69_888
 _LAST_KEY = 0xFFFF
 _LAST_LINE_NUMBER = 0x3FFF
 _LONGEST_COMMENT = 200
@@ -95,10 +95,8 @@ class ImageBuilder:
                 continue
             yield f"{self._coder.label(index)}:"
             if index in self._paces:
-                due, period = (
-                    f"{self._coder.label(index)}_due",
-                    round(256 * _FRAMES_A_SECOND / self._paces[index]),
-                )
+                due = f"{self._coder.label(index)}_due"
+                period = round(256 / FRAME_SECONDS / self._paces[index])  # in 256ths of a frame
                 yield from (f"\tld hl,{due}", f"\tld de,{period}", "\tcall keep_pace")
                 aside += f"{due}:", "\tdefw 0"
             if self._actions[index]:
@@ -198,13 +196,9 @@ def _names_in(rows: Iterable[str]) -> set[str]:
 
 
 def _size(row: str) -> int:
-    return (
-        int(row.split()[1])
-        if row.startswith("\tdefs")
-        else parse_row(row).size
-        if row.startswith("\t")
-        else 0
-    )
+    if row.startswith("\tdefs"):
+        return int(row.split()[1])
+    return parse_row(row).size if row.startswith("\t") else 0
 
 
 @lru_cache(maxsize=64)

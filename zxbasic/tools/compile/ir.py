@@ -16,6 +16,7 @@ from zxbasic.arithmetic import Number
 from zxbasic.tools.compile.symbols import VariableRecord
 
 SHORTS = range(-0x8000, 0x8000)
+COUNTS_DOWN = 2  # the bit of a FOR's tag which says that its step is taken to be negative
 LONGEST_STRING = 0x7F00  # the runtime leaves a program with a longer one to the ROM
 
 Interval = tuple[int, int]

@@ -18,13 +18,13 @@ from zxbasic.analysis.constants import (
     slice_of,
 )
 from zxbasic.analysis.dataflow import DataFlow
-from zxbasic.analysis.statements import array_name, assigned_names
+from zxbasic.analysis.statements import array_name, assigned_names, sought_in_remark
 from zxbasic.arithmetic.pitch import beeper_operands
 from zxbasic.arithmetic.rounding import nearest
 from zxbasic.language import ast
-from zxbasic.language.keywords import CODES
+from zxbasic.language.keywords import CODES, COLOUR_WORDS
 from zxbasic.language.lexer import pieces
-from zxbasic.language.lines import HIDDEN, MAX_STATEMENTS, THEN
+from zxbasic.language.lines import HIDDEN, MAX_STATEMENTS
 from zxbasic.reports import BasicError
 from zxbasic.tools.compile import ir
 from zxbasic.tools.compile.hazards import STEERING_ADDRESSES, SYSTEM_PAGE, Hazards
@@ -34,7 +34,6 @@ from zxbasic.tools.compile.symbols import LONGEST_NAME, Site, SymbolTable, Varia
 _DEEPEST = 24  # operands within operands, which keeps the machine stack small
 _MOST_NODES = 1000  # in a function, with those that it calls
 _BEYOND_ANY_LINE = 0x4000
-_COLOURS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")
 _PLAIN_COLOURS = {"INK": 8, "PAPER": 8, "FLASH": 2, "BRIGHT": 2}  # below this, a value has a quicker routine
 _SEPARATORS = {";": None, ",": "print_comma", "'": "print_newline"}
 _HANDED_OVER = ("GO TO", "GO SUB", "RUN", "CONTINUE", "CLEAR", "NEW", "FOR", "NEXT", "POKE", "READ")
@@ -127,7 +126,9 @@ class Lowering:
                 self._refuse_if_in_remark("NEXT")
                 a, b, c = operands = self._operands((first, limit, step or ast.Number(1)))
                 after = next((end + 1 for end in self._flow.end_of_loop(self._index, name)), None)
-                tag = self._tags[self._index] + 2 * (isinstance(c, NumberConstant) and c.value < 0)
+                tag = self._tags[self._index] + ir.COUNTS_DOWN * (
+                    isinstance(c, NumberConstant) and c.value < 0
+                )
                 return [*self._checkpoint(operands), ir.BeginLoop(self._record(name), (a, b, c), tag, after)]
             case ast.Next(name):
                 heads = (at for at in range(self._index, -1, -1) if self._loop_name(at) == name)
@@ -186,7 +187,7 @@ class Lowering:
                 return [Invoke("write_port", (words[0], (byte, Passed.POKED)), "hl e")]
             case "BEEP", [duration, pitch]:
                 return [*_beep(duration, pitch), Invoke("stop_if_break")]
-            case _, [colour] if keyword in _COLOURS:
+            case _, [colour] if keyword in COLOUR_WORDS:
                 return [Invoke("colours_begin"), _colour_item(keyword, colour), Invoke("colours_end")]
         raise _NotCompiled(f"{keyword} is always the ROM's")
 
@@ -291,7 +292,7 @@ class Lowering:
         return tags
 
     def _is_in_remark(self, word: str) -> bool:
-        sought = re.compile(rb"(?::|%b)[\x00-\x20]*%c" % (THEN, CODES[word]))
+        sought = sought_in_remark(word)
         return any(sought.search(each.stored) for each in self._statements if each.keyword == "REM")
 
     def _refuse_if_in_remark(self, word: str) -> None:
@@ -303,12 +304,7 @@ class Lowering:
     def _operands(self, nodes: Sequence[ast.Expression], depth: int = 0) -> tuple[Expr, ...]:
         """Values that wait together on the ROM's calculator stack, where SCREEN$ displaces an earlier one."""
         operands = tuple(self._expression(node, depth) for node in nodes)
-        if any(
-            isinstance(node, Operation) and node.word == "SCREEN$"
-            for each in operands[1:]
-            for node in each.walk()
-        ):
-            raise _NotCompiled("SCREEN$ leaves a stray value, which displaces the operand before it")
+        _refuse_stray_screen(operands[1:])
         return operands
 
     def _expression(self, node: ast.Expression, depth: int = 0, is_alone: bool = False) -> Expr:
@@ -413,7 +409,8 @@ class Lowering:
             raise _NotCompiled("an expression is very long")
         left = self._expression(links[-1].left, depth)
         for link in reversed(links):
-            _, right = self._operands((ast.Number(0), link.right), depth)
+            right = self._expression(link.right, depth)
+            _refuse_stray_screen([right])
             left = self._operator(link.operator, left, right)
         return left
 
@@ -491,3 +488,9 @@ def _beep(duration: Expr, pitch: Expr) -> list[ir.Action]:
             operands = (NumberConstant(cycles - 1), Passed.WORD), (NumberConstant(delay), Passed.WORD)
             return [Invoke("BEEPER", operands, "de hl")] if cycles else []
     return [ir.StoreNumber("beep_duration", duration), Invoke("beep", ((pitch, Passed.AS_IT_IS),))]
+
+
+def _refuse_stray_screen(later: Iterable[Expr]) -> None:
+    """Check operands that are evaluated while an earlier one waits on the calculator stack."""
+    if any(isinstance(node, Operation) and node.word == "SCREEN$" for each in later for node in each.walk()):
+        raise _NotCompiled("SCREEN$ leaves a stray value, which displaces the operand before it")

@@ -223,11 +223,14 @@ class StatementCoder:
             out.emit(f"ld a,({label})", f"cp {loop.tag}", f"jr nz,{general}", f"ld hl,({label}+VALUE_WORD)")
             if is_by_one:  # the general way has the last time, and one in every 256
                 out.emit(f"ld a,({label}+LIMIT_WORD)", "cp l", f"jr z,{general}")
-                out.emit("dec hl" if loop.tag & 2 else "inc hl", f"ld ({label}+VALUE_WORD),hl")
+                out.emit("dec hl" if loop.tag & ir.COUNTS_DOWN else "inc hl", f"ld ({label}+VALUE_WORD),hl")
             else:
                 out.emit(f"ld de,({label}+STEP_WORD)", "add hl,de", "ld b,h", "ld c,l")
                 out.emit(
-                    f"ld de,({label}+LIMIT_WORD)", *["ex de,hl"] * (not loop.tag & 2), "or a", "sbc hl,de"
+                    f"ld de,({label}+LIMIT_WORD)",
+                    *["ex de,hl"] * (not loop.tag & ir.COUNTS_DOWN),
+                    "or a",
+                    "sbc hl,de",
                 )
                 out.emit(f"jp m,{general}", f"ld ({label}+VALUE_WORD),bc")
             out.emit(f"jp {self.label(head + 1)}")
