@@ -10,7 +10,7 @@ import click
 from zxbasic.cli import parameters
 from zxbasic.cli.files import all_writers
 from zxbasic.cli.messages import say, warn
-from zxbasic.cli.parameters import FILE, output_file
+from zxbasic.cli.parameters import FILE, output_option
 from zxbasic.cli.web import page_options
 from zxbasic.frontends.host.options import HostOptions
 
@@ -19,14 +19,7 @@ _USUAL_SECONDS = 120  # of a run to profile, on the Spectrum's clock
 
 @click.command("compile")
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
-@click.option(
-    "-o",
-    "--output",
-    type=output_file,
-    metavar="OUT",
-    required=True,
-    help="A .tap, .tzx, .wav, .z80, .szx, .sna or .html; or an .asm, to read the code.",
-)
+@output_option("A .tap, .tzx, .wav, .z80, .szx, .sna or .html; or an .asm, to read the code.")
 @parameters.compiler_options
 @parameters.played_options
 @parameters.autostart_option

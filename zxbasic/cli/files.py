@@ -15,7 +15,7 @@ from zxbasic.cli.parameters import (
     dialect_option,
     flag,
     model_option,
-    output_file,
+    output_option,
     program_option,
     trust_code_option,
 )
@@ -90,14 +90,7 @@ def catalogue(file: str, dialect: str | None, allow: tuple[Path, ...]) -> None:
 
 @click.command()
 @click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
-@click.option(
-    "-o",
-    "--output",
-    type=output_file,
-    metavar="OUT",
-    required=True,
-    help="A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr, .png or .html.",
-)
+@output_option("A .tap, .tzx, .wav, .z80, .szx, .sna, .bas, .scr, .png or .html.")
 @autostart_option
 @program_option
 @dialect_option
@@ -176,7 +169,7 @@ def _check_file(
 @click.option(
     "--step", type=_LINE_NUMBER, metavar="N", default=10, help="The gap between lines.  [default: 10]"
 )
-@click.option("-o", "--output", type=output_file, metavar="OUT", help="Write the listing to a new file.")
+@output_option("Write the listing to a new file.", required=False)
 @flag("--force", "Let OUT replace a file, which is backed up.")
 @flag("--in-place", "Rewrite FILE and its includes, with backups.")
 @flag("--anyway", "Renumber every line, although the program may break.")

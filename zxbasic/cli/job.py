@@ -19,6 +19,7 @@ from zxbasic.frontends.headless import Headless, InputAnswers
 from zxbasic.frontends.host.options import HostOptions
 from zxbasic.frontends.host.runner import FastForward, FrameCallback
 from zxbasic.language.keywords import KEYWORDS
+from zxbasic.language.lines import nth_statement
 from zxbasic.machine.clock import FRAME_SECONDS
 from zxbasic.machine.memory import genuine_rom
 from zxbasic.source.encoding import decode
@@ -169,13 +170,12 @@ class Job:
 
     def _describe_wait(self) -> str:
         """Machine code that waits for a tape has been reported as it began to, so it gets no words here."""
-        from zxbasic.tools.debugger import Debugger
-
         if self.zx.editing:
             return "for an answer: give one with --input, or on standard input"
         if self.zx.idle:
             return "for a key: press one with --keys"
-        statement = Debugger(self.zx).statement_at(self.zx.position or (0, 0))
+        line, number = self.zx.position or (0, 0)
+        statement = nth_statement(self.zx.lines.get(line, b""), number)
         keyword = next((KEYWORDS[code] for code in statement if code in KEYWORDS), "")
         return "for a file" if keyword in ("LOAD", "MERGE", "VERIFY") else ""
 

@@ -127,6 +127,10 @@ def flag(name: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, is_flag=True, help=help)
 
 
+def output_option(help: str, required: bool = True) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", type=output_file, metavar="OUT", required=required, help=help)
+
+
 def recording(name: str, ending: str, help: str) -> Callable[[Command], Command]:
     """An option that names a file to record to. A wrong ending is refused: it may name a file by mistake."""
 

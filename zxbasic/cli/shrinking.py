@@ -14,7 +14,7 @@ from zxbasic.cli.parameters import (
     dialect_option,
     flag,
     model_option,
-    output_file,
+    output_option,
     program_option,
     trust_code_option,
 )
@@ -23,14 +23,7 @@ from zxbasic.cli.web import page_options
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option(
-    "-o",
-    "--output",
-    type=output_file,
-    metavar="OUT",
-    required=True,
-    help="A listing, tape, snapshot or game page.",
-)
+@output_option("A listing, tape, snapshot or game page.")
 @flag("--numbers", 'Spell numbers the short way, as NOT PI or VAL "300". The program runs slower.')
 @click.option("--lines", type=click.IntRange(1, 9999), metavar="N", help="Pack into at most N lines.")
 @click.option(

@@ -79,3 +79,9 @@ def split_items(statement: bytes) -> list[tuple[int, int]]:
                 spans.append((start, piece.start()))
                 start = piece.end()
     return [*spans, (start, len(statement))]
+
+
+def nth_statement(body: bytes, number: int) -> bytes:
+    """A line's statement as it is stored, counting from 1; or nothing if it is empty or missing."""
+    spans = dict(enumerate(split_statements(body), 1))
+    return body[slice(*spans.get(number, (0, 0)))].strip(b" ")

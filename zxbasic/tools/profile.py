@@ -11,9 +11,10 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from zxbasic.errors import Span, printable
-from zxbasic.language.lines import split_statements
+from zxbasic.language.lines import nth_statement
 from zxbasic.machine.clock import T_STATES_PER_SECOND
 from zxbasic.machine.memory import RAM
+from zxbasic.runtime.supervisor import PassiveCodeTracer
 from zxbasic.source.lister import line_texts, list_statement, with_labels
 from zxbasic.tools.stopwatch import Place, Stopwatch
 
@@ -224,13 +225,11 @@ class _Calls:
         self._depth = depth
 
 
-class _CodeSampler:
+class _CodeSampler(PassiveCodeTracer):
     """A `CodeTracer` that gives each label the time from a sample that falls in it to the next sample.
 
     At first every instruction is a sample. For speed, they grow further apart as the code's time adds up.
     """
-
-    addresses: frozenset[int] = frozenset()
 
     def __init__(self, zx: Spectrum) -> None:
         self._zx, self._random = zx, Random(0)  # so that the samples do not keep step with a loop
@@ -263,9 +262,6 @@ class _CodeSampler:
         self.lap()
         self._since, self.due = None, 0
         return False
-
-    def note_stray_return(self, time: int) -> None:
-        """A profile goes on past it."""
 
     def lap(self) -> None:
         z80 = self._zx.z80
@@ -352,8 +348,7 @@ def statement_costs(
     costs = []
     for (line, number), causes in seconds.items():
         body, location = bodies.get(line, b""), source_map.locate(line, number)
-        spans = dict(enumerate(split_statements(body), 1))
-        stored = body[slice(*spans.get(number, (0, 0)))].strip(b" ")
+        stored = nth_statement(body, number)
         text = location.text if location else with_labels(list_statement(stored), line, source_map)
         span = location.span if location else None
         count = counts[line, number]

@@ -12,7 +12,7 @@ from math import inf
 from typing import Literal, NamedTuple, TypeVar
 
 from zxbasic.errors import ZXBasicError, printable
-from zxbasic.language.lines import LAST_LINE, split_statements
+from zxbasic.language.lines import LAST_LINE, nth_statement, split_statements
 from zxbasic.machine.memory import RAM, SIZE
 from zxbasic.reports import Report
 from zxbasic.spectrum import Result, Spectrum
@@ -237,9 +237,7 @@ class Debugger:
 
     def statement_at(self, place: Place) -> bytes:
         """A statement as it is stored, or nothing if it is empty or missing."""
-        body = self.zx.lines.get(place[0], b"")
-        spans = dict(enumerate(split_statements(body), 1))
-        return body[slice(*spans.get(place[1], (0, 0)))].strip(b" ")
+        return nth_statement(self.zx.lines.get(place[0], b""), place[1])
 
     def run(self, max_seconds: float | None = None) -> Result:
         """Run the program from its start."""
