@@ -81,7 +81,7 @@ def test_completion(at, word, offered, absent):
 )
 def test_rename(at, word, new, expected):
     document, place = at(cursor_in(word))
-    assert document.page("main.bas").edited(editing.rename(document, place, new)) == expected
+    assert document.file_text("main.bas").edited(editing.rename(document, place, new)) == expected
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_a_rename_that_would_change_the_code_is_refused(at, word, new):
 
 def test_formatting_leaves_assembly_alone(at):
     document, _ = at(GAME.replace("RANDOMIZE", "randomize").replace("-1", " -1"))
-    assert document.page("main.bas").edited(editing.format_file(document, "main.bas")) == GAME.replace(
+    assert document.file_text("main.bas").edited(editing.format_file(document, "main.bas")) == GAME.replace(
         "-1", " -1"
     )
 

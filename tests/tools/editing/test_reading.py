@@ -16,7 +16,7 @@ PROGRAMS = Path(__file__).parents[3] / "programs"
 
 
 def text_of(document, span):
-    return document.page(span.file).text_of(span)
+    return document.file_text(span.file).text_of(span)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_fix_mends_its_mistake(bad, good):
     document = Document(f"5 CLS\n{bad}")
     assert document.fixes(Span("<text>", 1, 1, 1, 1)) == []
     ((_, fix),) = document.fixes(Span("<text>", 2, 1, 2, 1))
-    assert document.page("<text>").edited([(fix.span, fix.text)]) == f"5 CLS\n{good}"
+    assert document.file_text("<text>").edited([(fix.span, fix.text)]) == f"5 CLS\n{good}"
 
 
 def test_a_listing_that_is_too_large_is_one_mistake():

@@ -22,7 +22,7 @@ LARGEST_MESSAGE = 64_000_000  # bytes
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
-_METHOD = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+_FILES_CHANGED = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
 
 _SIGNATURE = "signature_help.signature_information"
 
@@ -230,7 +230,7 @@ class Watchers:
             return
         uris = {Path(folder).as_uri() for folder in folders}
         for uri in sorted(self._outside - uris):
-            params = types.UnregistrationParams([types.Unregistration(uri, _METHOD)])
+            params = types.UnregistrationParams([types.Unregistration(uri, _FILES_CHANGED)])
             self._server.client_unregister_capability(params)
         for uri in sorted(uris - self._outside):
             self._register(uri, types.RelativePattern(uri, "*"))
@@ -238,5 +238,5 @@ class Watchers:
 
     def _register(self, name: str, pattern: str | types.RelativePattern) -> None:
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(pattern)])
-        registration = types.Registration(name, _METHOD, options)
+        registration = types.Registration(name, _FILES_CHANGED, options)
         self._server.client_register_capability(types.RegistrationParams([registration]))

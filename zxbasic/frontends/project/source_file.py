@@ -134,7 +134,7 @@ class SourceFile:
         return self._rows[origin.file]
 
     def _replace(self, rows: dict[_Row, list[str]], line: ScannedLine, new_rows: list[str]) -> None:
-        self._rows_of(line)
+        self._rows_of(line)  # which refuses a line in a file that may not be changed
         origin = line.origin
         rows |= {(origin.file, row): [] for row in range(origin.row, origin.last_row + 1)}
         rows[origin.file, origin.row] = new_rows

@@ -177,7 +177,7 @@ class ProgramWorkspace:
                 raise SaveRefused(printable(f"{path} would lose its comments and directives: {loss}"))
         is_listing = path.suffix.lower() != ".tap"
         is_flattened = is_listing and self._source is not None and loss is not None
-        is_recoded = is_expected and (decode(self._on_disk) or "").encode() != self._on_disk
+        is_recoded = is_expected and not self._is_text_on_disk(self._on_disk)
         loses_text = existing not in (None, b"", data) and (is_flattened or is_recoded or not is_expected)
         write_outputs({**includes, str(path): data})
         self._includes_on_disk |= includes
@@ -196,6 +196,7 @@ class ProgramWorkspace:
         )
 
     def _is_text_on_disk(self, data: bytes) -> bool:
+        """Whether the file's text, as last read or written, is these bytes in plain UTF-8."""
         return (decode(self._on_disk) or "").encode() == data
 
     def _check_unchanged(self, includes: Mapping[str, bytes]) -> None:

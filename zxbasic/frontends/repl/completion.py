@@ -41,7 +41,9 @@ _FILE_COMMANDS = (".open", ".save", ".save!", ".screenshot", ".screenshot!")
 
 def _pieces(row: str) -> Iterator[tuple[str, str]]:
     """The whole of a row, cut as the tokeniser reads it, with the style of each piece."""
-    from zxbasic.tools.editing.roles import tokens_of  # slow to import, so not before the first prompt
+    if not row:  # as at the first prompt, which must not wait for the slow import below
+        return
+    from zxbasic.tools.editing.roles import tokens_of
 
     head = _HEAD.match(row)
     assert head is not None  # every part of the pattern is optional
@@ -56,13 +58,13 @@ def _pieces(row: str) -> Iterator[tuple[str, str]]:
 
 
 def highlighted(row: str) -> StyleAndTextTuples:
-    return [(f"class:{style}", text) for style, text in _pieces(row) if text] if row else []
+    return [(f"class:{style}", text) for style, text in _pieces(row) if text]
 
 
 def syntax_hint(before_cursor: str) -> str:
     """The forms of the statement that is being typed."""
     entry = None
-    for style, text in _pieces(before_cursor) if before_cursor else ():
+    for style, text in _pieces(before_cursor):
         if text.upper() in (":", "THEN"):
             entry = None
         elif style == "keyword":

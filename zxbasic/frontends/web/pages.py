@@ -37,7 +37,7 @@ Z80_FILES = {
     "z80-emulator/dist/Decode.js": "sha256-MfzYHITdn1TGa5ee234ul+w54NuuB1u/umDbDLzJ0BI=",
     "z80-emulator/dist/Z80.js": "sha256-hCb/m/yJhW5PUZugLYhW/oRHeHpCecYghxUld/6KEnE=",
 }
-"""The digest of each of the Z80's scripts, each of which comes after those that it imports."""
+"""The hash of each of the Z80's scripts. A script comes after those that it imports."""
 
 DOWNLOAD_FOLDERS = ("small/", "offline/")
 """How the names begin of the files that the playground holds only for the game pages that it makes."""

@@ -11,7 +11,7 @@ from zxbasic.errors import ZXBasicError
 from zxbasic.formats.files import screen_of
 from zxbasic.frontends.web.game import Game
 from zxbasic.frontends.web.saves import SaveFolder
-from zxbasic.machine.display import ATTRIBUTES, DISPLAY
+from zxbasic.machine.display import ATTRIBUTES_OFFSET
 from zxbasic.spectrum import Spectrum
 from zxbasic.sysvars import FRAMES
 
@@ -21,8 +21,7 @@ _LONGEST_BLANK = 30  # how long to wait for anything to be drawn
 _LONGEST_DRAWING = 5
 _LONGEST_HIDDEN = 1.5  # drawing that is over by then stays behind the poster, which it would only flicker
 
-_PIXEL_BYTES = ATTRIBUTES - DISPLAY
-_OTHER_FRAMES = 123
+_OTHER_FRAMES = 123  # FRAMES for the second run, so that RANDOMIZE gives it another seed
 
 
 class Poster(NamedTuple):
@@ -48,7 +47,7 @@ def _first_screen(screens: Iterator[Poster], others: Iterator[Poster]) -> Poster
     """The last screen, before anything is rubbed out, that both runs show whatever RANDOMIZE has done."""
     poster, first_drawn, pixels = None, None, 0
     for screen, other in zip(screens, others, strict=False):
-        earlier, pixels = pixels, int.from_bytes(screen.display[:_PIXEL_BYTES])
+        earlier, pixels = pixels, int.from_bytes(screen.display[:ATTRIBUTES_OFFSET])
         deadline = _LONGEST_BLANK if first_drawn is None else first_drawn + _LONGEST_DRAWING
         if earlier & ~pixels or screen.until > deadline:
             break

@@ -152,6 +152,11 @@ def is_in_directive(text: str, file: str) -> bool:
     return any(re.split(r"[/\\]", found[2])[-1] == file for found in _NAMED_FILE.finditer(text))
 
 
+def is_only_loaded(text: str, file: str) -> bool:
+    """Whether a listing names a file in a LOAD or a MERGE, and in no directive."""
+    return names(text, file) and not is_in_directive(text, file)
+
+
 def checked_name(project: Project, name: str, old: str | None = None) -> str:
     """The key for a file that is new, or that is `old` renamed. Raises FileError if it cannot have it."""
     key = posixpath.normpath(name.strip().replace("\\", "/"))

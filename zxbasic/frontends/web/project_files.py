@@ -79,9 +79,8 @@ def _from_tape(name: str, data: bytes, tape: formats.Tape, others: dict[str, byt
     return OpenedProject(project, remarks)
 
 
-def program_on_tape(project: Project, key: str, file: TapeFile) -> Project:
+def program_on_tape(project: Project, key: str, tape: formats.Tape, file: TapeFile) -> Project:
     """A new project for a program on one of this project's tapes."""
-    tape = formats.read_bytes(projects.read_file(project, key), key, allow_damage=True)
     title = (file.header and file.header.title) or project["name"]
     text = projects.listed(tape, file.number)
     return Project(name=title, text=text, files=project["files"], origin=key, program=file.number or 1)
@@ -119,8 +118,7 @@ def zipped(project: Project, paths: Iterable[str], tape: bytes | None) -> bytes:
 def needs_tape(project: Project) -> bool:
     """Whether the listing is not enough to run from a zip, where LOAD finds no files."""
     return any(
-        key.lower().endswith(TAPE_ENDINGS)
-        or (projects.names(text, key) and not projects.is_in_directive(text, key))
+        key.lower().endswith(TAPE_ENDINGS) or projects.is_only_loaded(text, key)
         for text in projects.texts(project).values()
         for key in project["files"]
     )

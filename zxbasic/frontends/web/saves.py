@@ -60,7 +60,7 @@ def with_saved_files(game: Game, saved: Mapping[str, bytes]) -> Game:
         if packed_name := packed_names.get(name.lower()):
             name, blocks = packed_name, _blocks(tapes[packed_name])
             packed = _files(blocks)
-            files = [each for each in files if _is_players(each, name, len(files) == 1, packed, game)]
+            files = [each for each in files if _belongs_to_player(each, name, len(files) == 1, packed, game)]
             for file in files:
                 blocks = _replaced(blocks, file) or blocks + file.blocks
             data = tap_bytes(blocks)
@@ -84,11 +84,13 @@ def without_packed_files(game: Game, tapes: Mapping[str, bytes]) -> dict[str, by
     return own
 
 
-def _is_players(file: _SavedFile, tape: str, is_alone: bool, packed: list[_SavedFile], game: Game) -> bool:
+def _belongs_to_player(
+    file: _SavedFile, tape: str, is_alone: bool, packed: list[_SavedFile], game: Game
+) -> bool:
     """Whether a file on a saved tape is to be used, where the game has a `packed` tape of the same name.
 
-    A saved program is, only if it has this edition's lines. Pages from version 0.2.0 stored the game's own
-    files with the player's, so a file among several is the player's only if the game could have saved it.
+    A saved program is used only if it has this edition's lines. Pages from version 0.2.0 stored the game's
+    own files with the player's, so a file among several is the player's only if the game could have saved it.
     """
     header = file.header
     if f"{file_name(header.name)}.tap".lower() != tape.lower():

@@ -214,7 +214,7 @@ class Workbench:
     def program_on_tape(self, project: Project, key: str, number: int) -> Project:
         tape = _tape_in(project, key) or formats.Tape([], [])
         file = next(each for each in tape_programs.programs(tape) if each.number == number)
-        return project_files.program_on_tape(project, key, file)
+        return project_files.program_on_tape(project, key, tape, file)
 
     def new_file(self, project: Project, name: str) -> dict[str, str]:
         key = projects.checked_name(project, _with_ending(name, ".bas"))
@@ -246,12 +246,9 @@ class Workbench:
         changed["files"] = project["files"] | projects.encoded(files)
         try:
             for key, data in files.items():
-                if any(
-                    projects.names(text, key) and not projects.is_in_directive(text, key) for text in texts
-                ):
-                    formats.read_bytes(
-                        data, key, read_file=partial(projects.read_file, changed)
-                    )  # as LOAD will
+                if any(projects.is_only_loaded(text, key) for text in texts):
+                    # Read it as LOAD will, which raises an error if it is bad.
+                    formats.read_bytes(data, key, read_file=partial(projects.read_file, changed))
             old_errors = Counter(error.message for error in self._read(project).main.diagnostics)
             for error in self._read(changed).main.diagnostics:
                 old_errors[error.message] -= 1
@@ -290,7 +287,7 @@ class Workbench:
         """The listing with the lines of the guide's first steps in their places, unless it has them."""
         main = self._read(project).main
         lesson = (row for step in manual.first_program()[:steps] for row in step.listing.splitlines())
-        rows = main.page(main.file).text.splitlines()
+        rows = main.file_text(main.file).text.splitlines()
         starts = {
             n: line.origin.row for n, line in main.scan.program_lines.items() if line.origin.file == main.file
         }

@@ -6,7 +6,7 @@ take the `Place` of a cursor. Those that change the text return edits, which `Fi
 >>> document = Document("10 let a=1\\n20 print a")
 >>> definition(document, Place("<text>", 2, 10))
 Span(file='<text>', row=1, column=8, end_row=1, end_column=9)
->>> document.page("<text>").edited(format_file(document, "<text>"))
+>>> document.file_text("<text>").edited(format_file(document, "<text>"))
 '10 LET a=1\\n20 PRINT a'
 """
 

@@ -47,7 +47,7 @@ class Completions(NamedTuple):
 
 
 def complete(document: Document, place: Place) -> Completions:
-    row = document.page(place.file).text_of(Span(place.file, place.row, 1, place.row, place.column))
+    row = document.file_text(place.file).text_of(Span(place.file, place.row, 1, place.row, place.column))
     typed, choices = _choices(document, place, row)
     return Completions(Span(place.file, place.row, place.column - len(typed), *place[1:]), list(choices))
 

@@ -56,7 +56,7 @@ class Document:
         self.diagnostics: list[Diagnostic] = refusals or check_scan(self.scan)
         kept = self._tokens
         self._tokens = {key: kept[key] for line in self.scan.lines if (key := id(line.tokens)) in kept}
-        self._pages: dict[str, FileText] = {}
+        self._file_texts: dict[str, FileText] = {}
 
     def with_edits(self, edits: list[Edit]) -> "Document":
         """Another document, which is what this one would be after some edits."""
@@ -67,11 +67,11 @@ class Document:
 
         return Document(texts[self.file], self.file, self.dialect, read_file)
 
-    def page(self, file: str) -> FileText:
+    def file_text(self, file: str) -> FileText:
         """The text of one of the listing's files."""
-        if file not in self._pages:
-            self._pages[file] = FileText(self.scan.files.get(file, ""))
-        return self._pages[file]
+        if file not in self._file_texts:
+            self._file_texts[file] = FileText(self.scan.files.get(file, ""))
+        return self._file_texts[file]
 
     def is_assembly(self, place: Place) -> bool:
         """Whether a cursor is in a row of assembly."""
@@ -98,7 +98,7 @@ class Document:
 
         They are read afresh, because the scanner may take a row that is half typed for part of another line.
         """
-        rows = self.page(place.file).rows[: place.row]
+        rows = self.file_text(place.file).rows[: place.row]
         text = rows.pop()[: place.column - 1]
         while rows and ends_in_backslash(rows[-1]):
             text = rows.pop().rstrip()[:-1] + text

@@ -106,7 +106,7 @@ def _columns(document: Document, asset: Asset, drawn: list[list[Span]]) -> int:
 def _drawn_pixels(document: Document, asset: Asset) -> list[list[Span]]:
     """Where each . and X below a `#udg` is, row by row."""
     file = asset.directive.file
-    drawings = take_drawings(file, list(document.page(file).rows))
+    drawings = take_drawings(file, list(document.file_text(file).rows))
     rows = next(rows for directive, rows in drawings.items() if directive.row == asset.directive.row)
     return [
         [Span(file, row.row, dot.end(), row.row, dot.end() + 1) for dot in re.finditer(r"\S", row.text)]
@@ -147,7 +147,7 @@ def _number_edit(document: Document, figure: Figure, row: int, byte: int) -> Edi
         raise CannotDraw(f"Row {row + 1} of this character does not come from a number in the listing.")
     if figure.spans.count(span) > 1:
         raise CannotDraw(f"Row {row + 1} of this character shares its number with other rows.")
-    written = document.page(span.file).text_of(span)
+    written = document.file_text(span.file).text_of(span)
     if binary := re.match(r"(?i)BIN\s*", written):
         return span, f"{binary[0].ljust(4)}{byte:08b}"
     if re.fullmatch(r'(?i)VAL\s*"[0-9]+"', written):

@@ -39,24 +39,26 @@ def _stored_lines(document: Document) -> set[tuple[str, int, int | None, bytes |
 
 
 def _line_edits(document: Document, line: ScannedLine) -> Iterator[Edit]:
-    page = document.page(line.origin.file)
+    file_text = document.file_text(line.origin.file)
     words = list(_written_tokens(document, line))
     edits: list[Edit] = []
     for token, span in words:
-        if token.kind == "keyword" and not page.text_of(span).startswith(("\\", "{")):
+        if token.kind == "keyword" and not file_text.text_of(span).startswith(("\\", "{")):
             edits.append((span, token.word))
     for (left, before), (right, after) in zip(words, words[1:], strict=False):
         between = Span(before.file, *before[3:], *after[1:3])
-        if right.kind != "comment" and not page.text_of(between).strip():
+        if right.kind != "comment" and not file_text.text_of(between).strip():
             edits.append((between, _gap(left, right)))
     if words and line.start and not line.origin.text[line.start - 1].isspace():
         first = words[0][1]
         edits.append((Span(*first[:3], *first[1:3]), " "))  # after the number or the label
     if words and words[-1][0].kind != "comment":
         row, column = words[-1][1][3:]
-        if not page.rows[row - 1][column - 1 :].strip():
-            edits.append((Span(line.origin.file, row, column, row, len(page.rows[row - 1]) + 1), ""))
-    return ((span, text) for span, text in edits if span.row == span.end_row and page.text_of(span) != text)
+        if not file_text.rows[row - 1][column - 1 :].strip():
+            edits.append((Span(line.origin.file, row, column, row, len(file_text.rows[row - 1]) + 1), ""))
+    return (
+        (span, text) for span, text in edits if span.row == span.end_row and file_text.text_of(span) != text
+    )
 
 
 def _written_tokens(document: Document, line: ScannedLine) -> Iterator[tuple[Token, Span]]:

@@ -69,9 +69,9 @@ def graphics(document: Document) -> dict[int, bytes]:
         if asset.address + start in range(UDG_ADDRESS, MEMORY_END, CELL)
     }
     statements = list(_statements(document))
+    cells = {udg_index(at): slice(at, at + CELL) for at in range(UDG_ADDRESS, MEMORY_END, CELL)}
     for stretch in islice(_stretches(statements), _MOST_STRETCHES):
         before, after = _memory_after(()), _memory_after(_lines(_with_data(stretch, statements)))
-        cells = {udg_index(at): slice(at, at + CELL) for at in range(UDG_ADDRESS, MEMORY_END, CELL)}
         found = {index: after[cell] for index, cell in cells.items() if after[cell] != before[cell]} | found
     return found
 

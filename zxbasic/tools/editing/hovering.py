@@ -67,7 +67,7 @@ def _describe_symbol(document: Document, symbol: Symbol, is_definition: bool) ->
         title = f"A {'string' if symbol.name.endswith('$') else 'numeric'} variable, first set here:"
     else:
         title = ""
-    return span and f"{title}\n\n{_quoted(document.page(span.file).rows[span.row - 1])}".strip()
+    return span and f"{title}\n\n{_quoted(document.file_text(span.file).rows[span.row - 1])}".strip()
 
 
 def _quoted(row: str) -> str:
@@ -101,7 +101,7 @@ def _graphics_in(document: Document, word: Word) -> list[int]:
     if word.kind == "escape":
         codes = word.codes[:1]
     elif word.kind == "string":
-        codes = document.escapes.decode(document.page(word.span.file).text_of(word.span))
+        codes = document.escapes.decode(document.file_text(word.span.file).text_of(word.span))
         if re.fullmatch(b'"[a-uA-U]"', codes) and _word_before(document, word) == "USR":
             return [codes.lower()[1] - ord("a")]
     else:

@@ -27,7 +27,7 @@ def outline(document: Document, file: str) -> list[Heading]:
     starts = sorted(_starts(document, lines, file), key=lambda heading: heading.span)
     headings = []
     for heading, following in zip(starts, [*starts[1:], None], strict=False):
-        rows = document.page(file).rows[: following.span.row - 1 if following else None]
+        rows = document.file_text(file).rows[: following.span.row - 1 if following else None]
         while rows and not rows[-1].strip():
             rows.pop()
         end = max(heading.span[3:], (len(rows), len(rows[-1]) + 1 if rows else 1))

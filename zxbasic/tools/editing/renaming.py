@@ -83,7 +83,7 @@ def _rename_address(document: Document, old: str, text: str) -> list[Edit]:
         raise CannotRename(f"{old} is predefined")
     _refuse_unread_assembly(document)
     definition = assembled.labels[old].definition
-    written = document.page(definition.file).text_of(definition)
+    written = document.file_text(definition.file).text_of(definition)
     scope = old.removesuffix(written)
     if scope:
         text = "." + text.removeprefix(scope).removeprefix(".")
@@ -97,15 +97,14 @@ def _rename_address(document: Document, old: str, text: str) -> list[Edit]:
     for word in document.words():
         name = word.symbol.name if word.symbol and word.symbol.kind == "address" else ""
         if name == old or name.startswith(old + "."):
-            use = document.page(word.span.file).text_of(word.span)
+            use = document.file_text(word.span.file).text_of(word.span)
             if not use.startswith("."):
                 edits.append((word.span, "@" * (word.kind == "label") + new + name.removeprefix(old)))
             elif scope and name == old:
                 edits.append((word.span, text))
     after = document.with_edits(edits).scan
-    if [line.body for line in after.lines] != [line.body for line in document.scan.lines] or _code(
-        after
-    ) != _code(document.scan):
+    has_same_lines = [line.body for line in after.lines] == [line.body for line in document.scan.lines]
+    if not has_same_lines or _code(after) != _code(document.scan):
         raise CannotRename(f"with {new} in place of {old}, the program would not be the same")
     return edits
 

@@ -35,7 +35,9 @@ def renumber(
     )
     texts = {document.file: text, **includes}
     edits = [
-        edit for file, new in texts.items() for edit in _differences(file, document.page(file), FileText(new))
+        edit
+        for file, new in texts.items()
+        for edit in _differences(file, document.file_text(file), FileText(new))
     ]
     known = set(document.scan.diagnostics)
     return edits, [warning for warning in warnings if warning not in known]

@@ -34,7 +34,7 @@ export class Paper {
     const shown = this.#pieces.findLastIndex(([time]) => time <= (seconds ?? Infinity)) + 1;
     if (seconds !== undefined && (shown !== this.#shown || printed.length)) {
       this.#shown = shown;
-      this.#pieces.forEach(([, piece], at) => piece.hidden === at < shown && (piece.hidden = at >= shown));
+      this.#pieces.forEach(([, piece], at) => piece.toggleAttribute("hidden", at >= shown));
       this.scrollToEnd();
     }
     if (wasPrinted !== this.#pieces.length > 0) {
