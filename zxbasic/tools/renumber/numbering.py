@@ -117,7 +117,8 @@ class Numbering:
 
     def changes(self, body: bytes) -> Changes:
         references, warnings = [], []
-        for start, keyword, reference in references_in(body):
+        literals = list(references_in(body))
+        for start, keyword, reference in literals:
             old, new = reference.number, self.target(reference.number)
             if new != old:
                 references.append(reference._replace(number=new))
@@ -130,7 +131,7 @@ class Numbering:
             (start, "a bad statement was left as it is") for start, _, tree in statements if not tree
         ]
         naming = sum(line_operand(tree) is not None for _, _, tree in statements)
-        return Changes(references, warnings, naming > len([*references_in(body)]))
+        return Changes(references, warnings, naming > len(literals))
 
 
 def references_in(body: bytes) -> Iterator[tuple[int, str, Reference]]:

@@ -81,7 +81,8 @@ def _shrink_input(conversion: Conversion, options: Options, only_first: bool) ->
     programs = [each for each in tape_files(blocks) if each.is_program and not each.faults]
     for each in programs[:1] if only_first else programs:
         assert each.header is not None
-        shrunk = shrink(listing_of(each), options, neighbours.parts_of(listing_of(each)))
+        listing = listing_of(each)
+        shrunk = shrink(listing, options, neighbours.parts_of(listing))
         if (new := shrunk.new) != shrunk.old:
             saved = program_blocks(each.header.name, new.program, new.variables, new.autostart)
             blocks[each.start : each.start + len(saved)] = saved
