@@ -24,6 +24,7 @@ from zxbasic.source.extensions import remark_on_timex
 from zxbasic.source.includes import LARGEST_FILE, FileReader, reader_for
 from zxbasic.source.listing import Listing, read_listing
 from zxbasic.source.rows import is_statement, split_rows
+from zxbasic.sysvars import E_LINE, PROG, VARS
 
 LARGEST_RECORDING = 2048 << 20  # an hour in stereo at 96 kHz and 24 bits
 _BASIN_ENDINGS = (".bsc", ".bsd")  # of bytes, and of an array
@@ -48,7 +49,6 @@ _OWN_ENDINGS = (
 ENDINGS = (*_OWN_ENDINGS, *PICTURE_ENDINGS)
 LISTING_ENDINGS = (".bas", ".basic", ".txt")
 
-_VARS, _PROG, _E_LINE = 23627, 23635, 23641
 _PLUS3_HEADER, _BASIN_HEADER = 128, 17
 
 _NOT_READ = "not a listing, a tape or a snapshot that zxbasic reads"
@@ -394,9 +394,9 @@ def screen_of(loaded: Loaded) -> Screen | None:
 def _snapshot_program(loaded: Snapshot, file: str) -> Listing:
     program, variables, edit_line = (
         struct.unpack_from("<H", loaded.ram, address - snapshot.RAM_START)[0] - snapshot.RAM_START
-        for address in (_PROG, _VARS, _E_LINE)
+        for address in (PROG, VARS, E_LINE)
     )
-    if not _E_LINE - snapshot.RAM_START < program <= variables < edit_line:
+    if not E_LINE - snapshot.RAM_START < program <= variables < edit_line:
         raise FileError(printable(f"{file} holds no BASIC program: its system variables are overwritten"))
     return Listing(loaded.ram[program:variables], loaded.ram[variables : edit_line - 1], None, [])
 

@@ -95,7 +95,7 @@ def wipe(memory: bytearray) -> None:
     """NEW: clear the RAM up to RAMTOP, and set up the system variables, channels and streams."""
     kept = {address: word(memory, address) for address in (sv.RAMTOP, sv.P_RAMT, sv.RASP, sv.UDG)}
     top = max(kept[sv.RAMTOP], sv.CHANNELS)
-    memory[RAM:top] = bytearray(top - RAM)
+    memory[RAM:top] = bytearray(top - RAM)  # for speed: Python would copy `bytes` twice
     memory[top] = STACK_MARK
 
     program = _set_up_channels(memory)

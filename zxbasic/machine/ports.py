@@ -15,7 +15,7 @@ NO_KEYS = 191  # an issue 3 board with a silent EAR socket
 NO_DEVICE = 255
 _KEMPSTON_LINE = 0x20  # the interface answers any port with this address line low
 _SOUND_CHIP_LINE = 0x8000
-_LOW_LINES = 0x03  # the ULA answers if the first is low; paging and the sound chip only if the second is
+_LOW_LINES = 0x03  # the ULA answers if address line 0 is low; paging and the sound chip need line 1 low
 _SPEAKER = 0x10
 
 
@@ -70,11 +70,11 @@ class Ports:
         self.board.write_port(port, value)
 
     def write_in_turn(self, outputs: Iterable[tuple[int, int, int]]) -> None:
-        """Make some OUTs, each a time, a port and a value, and bring the clock to each that matters."""
-        held = None  # by the ULA
+        """Make some OUTs, each a T-state, a port and a value. The clock moves on as they are made."""
+        ula_value = None  # what the last OUT wrote, if it reached only the ULA
         for time, port, value in outputs:
             is_ula_alone = port & _LOW_LINES == _ULA & _LOW_LINES
-            if not is_ula_alone or value != held:  # for speed: beeper music mostly repeats its last value
+            if not is_ula_alone or value != ula_value:  # for speed: beeper music repeats many values
                 self._clock.wait_until(time)
                 self.write(port, value)
-                held = value if is_ula_alone else None
+                ula_value = value if is_ula_alone else None

@@ -241,8 +241,8 @@ class Assembly:
     @property
     def processor(self) -> "Processor | None":
         """What runs machine code, if any has been run."""
-        processor: Processor | None = vars(vars(self).get("machine_code", self)).get("processor")
-        return processor
+        has_run = "machine_code" in vars(self) and "processor" in vars(self.machine_code)
+        return self.machine_code.processor if has_run else None
 
     def _forget_crash(self) -> None:
         if self.processor:

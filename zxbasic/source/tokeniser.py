@@ -10,7 +10,7 @@ from typing import NamedTuple
 from zxbasic.language.charset import from_unicode
 from zxbasic.language.keywords import BY_CODE, BY_WORD, CODES, TABLE
 from zxbasic.language.parser import check_line
-from zxbasic.language.syntax_error import BadSyntax
+from zxbasic.language.syntax_error import INSERTIONS, BadSyntax
 from zxbasic.source.escapes import Escapes
 from zxbasic.source.words import (
     NUMBER,
@@ -278,8 +278,6 @@ class Tokeniser:
 
 def describe_mistake(tokens: Tokens, error: BadSyntax) -> Note:
     """A mistake in the typed codes of a line, at its place in the line's text."""
-    from zxbasic.language.syntax_error import INSERTIONS
-
     start, end = tokens.text_range(error.offset)
     cause, hint = error.cause, error.hint
     word = re.compile(_NUMBER_THEN_WORD).match("".join(tokens.pieces), start)

@@ -140,7 +140,7 @@ class Hooks:
         return self._parts.cost_meter()
 
     def set_witness(self, witness: Witness | None) -> None:
-        """Have the run followed so that it can be repeated, as `tools.history` does."""
+        """Have the run followed so that it can be repeated, as `tools.debugger.history` does."""
         self._parts.supervisor.set_witness(witness)
 
     @property

@@ -21,9 +21,7 @@ from zxbasic.source.line_text import Comment
 from zxbasic.spectrum import Spectrum
 
 _LONGEST_WAIT_FOR_LOAD = 60.0  # seconds on the Spectrum's clock
-_SECONDS_BETWEEN_LOOKS = (
-    0.1  # seconds: how soon a loader in machine code is stopped after it has read a block
-)
+_SECONDS_BETWEEN_LOOKS = 0.1  # how soon a loader in machine code is stopped after it has read a block
 
 
 def starting_snapshot(conversion: Conversion, model: str | None = None) -> bytes:

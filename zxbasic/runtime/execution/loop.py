@@ -37,7 +37,9 @@ from zxbasic.runtime.suspension import (
 Tracer: TypeAlias = Callable[[int, int], bool | None]
 
 _NO_LIMIT = sys.maxsize
-_MOST_BETWEEN_ALARMS = 1_000_000  # statements; for speed, since Python is quicker to compare small numbers
+# For speed: generated loops compare the count of statements with a limit, and Python does that faster with
+# one below 2**30. So they are given a limit this far ahead, and are entered again when they reach it.
+_STATEMENTS_AT_A_TIME = 1_000_000
 
 
 class RunLoop(MachinePart):
@@ -225,7 +227,7 @@ class RunLoop(MachinePart):
                 self._step(statement)
                 self._handle_alarm(statement)
             else:
-                until = min(last, self.supervisor.next_visit, self.progress.executed + _MOST_BETWEEN_ALARMS)
+                until = min(last, self.supervisor.next_visit, self.progress.executed + _STATEMENTS_AT_A_TIME)
                 self._handle_alarm(self._run_until_alarm(statement, until))
 
     def _run_until_alarm(self, statement: Statement, last: int) -> Statement | None:

@@ -66,9 +66,8 @@ class Translator:
         self.stray_sources = 0  # how many terms so far may leave something on the calculator stack
         self.calls = 0.0  # of FN, at all depths. Infinite if it uses VAL, or asks which function is running
         self.runs_machine_code = False
-        self.translates_when_run = (
-            False  # VAL's or READ's, translated as it runs: they may recurse or call USR
-        )
+        # Whether it has a VAL or a READ, whose text is translated as it runs, and may recurse or call USR
+        self.translates_when_run = False
         self._has_joined = False  # whether joined strings are in the workspace, until the statement ends
         self.stacked = 0  # values that wait on the calculator stack while the present one is evaluated
 

@@ -280,7 +280,7 @@ class ExpressionWriter:
 
 # Operators and rounding
 #
-# Operators and rounding as lines of Python: a quick form for the usual operands, and a call for the rest.
+# Each is written as lines of Python: a quick form for the usual operands, and a call for the rest.
 
 _SMALL_REGION = 16  # statements; in so small a region, each runs often enough to be worth longer code
 _PYTHON_SYMBOLS = {"=": "==", "<>": "!="}

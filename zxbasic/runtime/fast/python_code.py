@@ -138,7 +138,7 @@ class Value(NamedTuple):
 
     @property
     def minus_65536(self) -> str:
-        """That number in the type that this value is likely to have, as Python compares those quickly."""
+        """-65536 as a literal of this value's likely type, since Python compares like with like faster."""
         return "-65536.0" if self.is_likely_float else "-65536"
 
 

@@ -103,7 +103,7 @@ _IN_TIME = "clock.work < clock.soon and n < last"
 
 class StatementWriter:
     def __init__(self, members: set[Statement], jumps: Jumps, addresses: WatchedAddresses) -> None:
-        self._members, self._flow = members, jumps
+        self._members, self._jumps = members, jumps
         self.code = PythonCode()
         self.expressions = ExpressionWriter(self.code, jumps.clock, addresses, len(members))
         leaders = sorted(self._leaders(), key=lambda each: (each.line.address, each.number))
@@ -129,7 +129,7 @@ class StatementWriter:
                 reached.add(statement.line.skip_rest(statement.number))
             if not isinstance(statement.plan, Jump | Return):
                 reached.add(statement.following)
-        targets = self._flow.program.jump_targets
+        targets = self._jumps.program.jump_targets
         leaders = {each for each in self._members if each in targets or each not in reached}
         leaders |= self._reentry_points()
         for leader in list(leaders):  # an IF before a leader makes two blocks that go on to the next line

@@ -12,7 +12,7 @@ from zxbasic.runtime.timing import basic_128 as costs
 
 # Reading one string
 #
-# Reads one string of a PLAY statement as the ROM does: bit by bit, so the notes before a mistake play.
+# The ROM reads a string of PLAY bit by bit, so the notes before a mistake play.
 
 REST = 128  # in place of a note
 NOTES = range(128)  # numbered as MIDI does, so middle C is 60

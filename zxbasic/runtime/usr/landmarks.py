@@ -35,11 +35,8 @@ MAIN_LOOP = range(0x12A2, 0x1391)
 WAIT_FOR_COMMAND = 0x12AC
 SHOW_REPORT_A = 0x1313  # takes the report's number from the A register
 EDITOR_ERROR = 0x107F
-NESTED_ERRORS = (
-    EDITOR_ERROR,
-    0x1167,
-    0x213A,
-)  # the editor's and INPUT's; the old ERR_SP is stacked above each
+# The error addresses of the editor and of INPUT. The old ERR_SP is stacked above each.
+NESTED_ERRORS = (EDITOR_ERROR, 0x1167, 0x213A)
 
 # The interpreter
 SET_ERROR = 0x0055  # every error comes this way
